@@ -1,0 +1,1 @@
+"""What every layer shares: immutable models, messages, explained numbers and errors."""

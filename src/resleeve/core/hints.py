@@ -1,0 +1,50 @@
+"""Marks on a model's fields (`Annotated[Name, Pick(...)]`) that tell the shells how to ask for them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic.fields import FieldInfo
+
+from resleeve.core.messages import Message
+
+H = TypeVar("H")
+
+
+class Choice(NamedTuple):
+    value: str
+    label: Message
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One of the character's things, or several for a tuple. With `free`, other text is allowed too."""
+
+    choices: Callable[[Any], Iterable[Choice]]
+    free: bool = False
+
+
+@dataclass(frozen=True)
+class FromCatalogue:
+    """A whole catalogue entry of this kind. The shells also take its id or name and look it up."""
+
+    kind: str
+
+
+@dataclass(frozen=True)
+class Other:
+    """Text in this field refers to another character, which the shell loads for the action."""
+
+
+@dataclass(frozen=True)
+class Advanced:
+    """Rarely changed: a form folds it away."""
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """Never asked for in a form."""
+
+
+def hint(field: FieldInfo, kind: type[H]) -> H | None:
+    return next((mark for mark in field.metadata if isinstance(mark, kind)), None)

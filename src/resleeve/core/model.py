@@ -1,0 +1,148 @@
+"""The immutable model that all stored and typed-in data is made of, and its field types."""
+
+import math
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    WithJsonSchema,
+)
+
+from resleeve.core import limits
+from resleeve.core.errors import Invalid
+from resleeve.core.messages import Message, msg, verbatim
+
+K = TypeVar("K")
+V = TypeVar("V")
+Number: TypeAlias = int | Fraction
+
+
+class FrozenMap(dict[K, V]):
+    """A dict that cannot change, so that models are safe to share and can be hashed."""
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("this mapping is read-only")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenMap, (dict(self),)
+
+
+EMPTY: FrozenMap[Any, Any] = FrozenMap()
+
+
+def freeze(value: Any) -> Any:
+    """Plain JSON-like data with its dicts and lists made read-only, all the way down."""
+    if isinstance(value, dict) and not isinstance(value, FrozenMap):
+        return FrozenMap({key: freeze(item) for key, item in value.items()})
+    if isinstance(value, list):
+        return tuple(freeze(item) for item in value)
+    return value
+
+
+def exact(value: Any) -> Number:
+    """A number as written: 0.1 is one tenth."""
+    if isinstance(value, str) and re.fullmatch(r"\s*[+-]?\d{1,18}(\.\d{1,12})?\s*", value):
+        value = Fraction(value.strip())
+    elif isinstance(value, float) and math.isfinite(value):
+        value = Fraction(repr(value))
+    if isinstance(value, bool) or not isinstance(value, int | Fraction):
+        raise Invalid(msg("input.number"))
+    if abs(value) > limits.AMOUNT:
+        raise Invalid(msg("input.at_most", limit=limits.AMOUNT))
+    return int(value) if value.denominator == 1 else value
+
+
+def json_number(value: Number) -> int | float:
+    return int(value) if value.denominator == 1 else float(value)
+
+
+def half(amount: int) -> int:
+    """Half, rounded up, as both games do."""
+    return -(-amount // 2)
+
+
+def _no_bool(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise Invalid(msg("input.whole_number"))
+    return value
+
+
+def _not_negative(value: Number) -> Number:
+    if value < 0:
+        raise Invalid(msg("input.at_least", limit=0))
+    return value
+
+
+def _one_line(text: str) -> str:
+    if not text.strip():
+        raise Invalid(msg("input.empty"))
+    if re.search(r"[\x00-\x1f\x7f]", text.strip()):
+        raise Invalid(msg("input.control_characters"))
+    return text.strip()
+
+
+Map: TypeAlias = Annotated[Mapping[K, V], AfterValidator(FrozenMap)]
+Foreign: TypeAlias = Annotated[Any, AfterValidator(freeze)]
+"""JSON-like data that is kept without being understood."""
+Whole: TypeAlias = Annotated[int, Field(ge=-limits.FIGURE, le=limits.FIGURE), BeforeValidator(_no_bool)]
+Count: TypeAlias = Annotated[int, Field(ge=0, le=limits.FIGURE), BeforeValidator(_no_bool)]
+Exact: TypeAlias = Annotated[
+    Number, PlainValidator(exact), PlainSerializer(json_number), WithJsonSchema({"type": "number"})
+]
+Money: TypeAlias = Annotated[
+    Exact, AfterValidator(_not_negative), WithJsonSchema({"type": "number", "minimum": 0})
+]
+Name: TypeAlias = Annotated[str, Field(min_length=1, max_length=limits.NAME), AfterValidator(_one_line)]
+Prose: TypeAlias = Annotated[str, Field(max_length=limits.PROSE)]
+
+
+class Model(BaseModel):
+    """Frozen, with no unknown keys, and built on first use so that importing stays quick."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, coerce_numbers_to_str=True)
+
+    area: ClassVar[str] = "common"
+    """The wording file that labels this model's fields (`field.NAME`) and choices (`choice.VALUE`)."""
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed. The new values are trusted, not validated."""
+        if unknown := changes.keys() - type(self).model_fields.keys():
+            raise TypeError(f"{type(self).__name__} has no field {sorted(unknown)}")
+        copy = self.model_copy(update={key: freeze(value) for key, value in changes.items()})
+        for cached in copy.__dict__.keys() - type(self).model_fields.keys():
+            del copy.__dict__[cached]
+        return copy
+
+    def to_data(self) -> dict[str, Any]:
+        """Plain JSON data that validates back to an equal model. Defaults are left out."""
+        return self.model_dump(mode="json", exclude_defaults=True, by_alias=True)
+
+
+class Named(Model):
+    """Something with a name and rules text. `translations` holds both again, by language."""
+
+    name: Name
+    rules: Prose = ""
+    translations: Map[str, Map[str, Prose]] = EMPTY
+
+    def text(self, field: str) -> Message:
+        found = {code: texts[field] for code, texts in self.translations.items() if texts.get(field)}
+        return verbatim(getattr(self, field), **{code: found[code] for code in found if code != "text"})
+
+    @property
+    def label(self) -> Message:
+        return self.text("name")

@@ -1,0 +1,53 @@
+"""Where faces come from: the program's generator, or the table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from random import Random
+
+from resleeve.core import limits
+from resleeve.core.errors import Refused
+from resleeve.core.messages import Message, msg
+from resleeve.dice.throws import Faces, Pool, Throw
+
+
+class Dice(ABC):
+    def roll(self, throw: Throw, purpose: Message) -> Faces:
+        if throw.count > limits.POOL:
+            raise Refused(msg("dice.pool_too_large", count=throw.count, limit=limits.POOL))
+        return self._faces(throw, purpose) if throw.count > 0 else ()
+
+    @abstractmethod
+    def _faces(self, throw: Throw, purpose: Message) -> Faces: ...
+
+
+class Rolled(Dice):
+    """The program rolls. The same seed gives the same rolls."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._random = Random(seed)
+
+    def _faces(self, throw: Throw, purpose: Message) -> Faces:
+        return tuple(throw.face(self._random) for _ in range(throw.count))
+
+
+class Given(Dice):
+    """Dice rolled at the table, as one flat list in the order that the rules ask for them."""
+
+    def __init__(self, faces: Iterable[int]) -> None:
+        self._given = tuple(faces)
+        self._used = 0
+
+    def _faces(self, throw: Throw, purpose: Message) -> Faces:
+        faces = self._given[self._used : self._used + throw.count]
+        for face in faces:
+            if not throw.allows(face):
+                code = "dice.impossible_total" if isinstance(throw, Pool) else "dice.impossible_face"
+                raise Refused(msg(code, face=face))
+        if len(faces) < throw.count:
+            raise Refused(msg("dice.too_few", missing=throw.count - len(faces), purpose=purpose))
+        self._used += throw.count
+        return faces
+
+    def finish(self) -> None:
+        if self._used < len(self._given):
+            raise Refused(msg("dice.too_many", given=len(self._given), needed=self._used))

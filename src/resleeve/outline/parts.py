@@ -1,0 +1,60 @@
+"""The parts of an outline."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from resleeve.core.messages import Message
+from resleeve.rules.common.events import Tone
+from resleeve.rules.common.sheet import Sheet
+
+Tab = Literal["play", "body", "fight", "gear", "story"]
+
+
+class Offer(NamedTuple):
+    """A button: an action with some of its arguments filled in. A form asks for the rest."""
+
+    action: Mapping[str, Any]
+    label: Message | None = None
+    """By default the action's title."""
+    chance: float | None = None
+    """Of success, where the action is a roll whose figures are known."""
+
+
+def offer(do: str, label: Message | None = None, chance: float | None = None, /, **arguments: Any) -> Offer:
+    return Offer({"do": do, **arguments}, label, chance)
+
+
+class Row(NamedTuple):
+    label: Message
+    value: Any = ""
+    """A number, a message or a list of them."""
+    key: str = ""
+    """The entry of `Sheet.values` that explains the value."""
+    note: Message | None = None
+    roll: Offer | None = None
+    """What tapping the row rolls."""
+    offers: Sequence[Offer] = ()
+    tone: Tone = "plain"
+
+
+class Section(NamedTuple):
+    key: str
+    title: Message
+    tab: Tab
+    rows: Sequence[Row] = ()
+    offers: Sequence[Offer] = ()
+    tiles: bool = False
+    """Short figures side by side, not a list."""
+
+
+class Outline(NamedTuple):
+    sheet: Sheet
+    subtitle: Message
+    """What the character is, in a few words: lineage and occupation, or the morph."""
+    vitals: Sequence[Row]
+    """The four to six figures by which the GM sees the character's state at a glance."""
+    pending: Sequence[Row]
+    """Choices that wait for a person, each with the offers that settle it."""
+    sections: Sequence[Section]
+    initiative: tuple[float, ...] | None = None
+    """In a fight, the character's place in the turn order: the highest goes first."""

@@ -1,0 +1,1 @@
+"""The rules of both games: no I/O, no clock, no translation."""

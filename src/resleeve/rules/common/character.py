@@ -1,0 +1,47 @@
+"""What every character has. It stores choices and play state, never a derived value."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from resleeve.core.errors import Invalid
+from resleeve.core.messages import msg
+from resleeve.core.model import EMPTY, Exact, Map, Model, Name, Prose
+
+
+class Options(Model):
+    """A campaign's settings. On the server they replace the character's own."""
+
+
+class Character(Model):
+    ruleset: str
+    name: Name
+    options: Options = Options.model_construct()
+    notes: Prose = ""
+    creating: bool = False
+    """Still being built: things are simply bought, within the campaign's budget."""
+    overrides: Map[Name, Exact] = EMPTY
+    """Figures that the GM has put in place of the sheet's, by the keys of `Sheet.values`."""
+
+    def to_data(self) -> dict[str, Any]:
+        return {"ruleset": self.ruleset, **super().to_data()}
+
+
+C = TypeVar("C", bound=Character)
+
+
+def check_unique(ids: Iterable[str], field: str, key: str = "id") -> None:
+    """For validators: no two entries of the list `field` have the same `key`."""
+    seen: set[str] = set()
+    for index, one in enumerate(ids):
+        if one in seen:
+            raise Invalid(msg("input.duplicate", word=one), field, index, key)
+        seen.add(one)
+
+
+def free_id(wanted: str, taken: Iterable[str]) -> str:
+    """`wanted`, or the first of `wanted-2`, `wanted-3`, … that is not taken."""
+    used, candidate, number = set(taken), wanted, 1
+    while candidate in used:
+        number += 1
+        candidate = f"{wanted[:190]}-{number}"
+    return candidate

@@ -1,0 +1,129 @@
+"""Actions that are the same in every game: texts, money, free rolls and the GM's corrections."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.hints import Choice, Pick
+from resleeve.core.messages import msg
+from resleeve.core.model import Exact, Foreign, Name, Prose
+from resleeve.core.validation import unknown, validate
+from resleeve.dice.expression import parse
+from resleeve.rules.common.action import Action, Result, Turn
+from resleeve.rules.common.character import Character
+
+
+class Describe(Action[Character]):
+    """Change the name or the notes."""
+
+    do = "describe"
+    overwrites = True
+    name: Name | None = None
+    notes: Prose | None = None
+
+    @classmethod
+    def current(cls, character: Character) -> Mapping[str, Any]:
+        return {"name": character.name, "notes": character.notes}
+
+    def run(self, turn: Turn[Character]) -> None:
+        if self.name not in (None, turn.me.name):
+            turn.say(msg("common.renamed", old=turn.me.name, new=self.name))
+            turn.change(name=self.name)
+        if self.notes not in (None, turn.me.notes):
+            turn.say(msg("common.notes_changed"))
+            turn.change(notes=self.notes)
+
+
+class GiveMoney(Action[Character]):
+    """Hand out money, or take it with a negative amount. A player can only spend."""
+
+    do = "give_money"
+    amount: Exact
+
+    def run(self, turn: Turn[Character]) -> None:
+        if self.amount > 0:
+            turn.need_gm()
+        turn.game.pay(turn, -self.amount)
+        turn.say(msg("common.money_changed", amount=self.amount, funds=turn.game.funds(turn.me)))
+
+
+class RollDice(Action[Character]):
+    """Roll any dice, such as 3d6+2."""
+
+    do = "roll_dice"
+    expression: Name = "3d6"
+
+    def run(self, turn: Turn[Character]) -> Result:
+        total, faces = parse(self.expression).roll(turn.dice)
+        turn.say(msg("dice.rolled", expression=self.expression, total=total), "plain", faces)
+        return {"total": total, "faces": faces}
+
+
+def _figures(character: Character) -> Iterator[Choice]:
+    from resleeve.rules.games import sheet
+
+    return (Choice(key, figure.label) for key, figure in sheet(character).values.items())
+
+
+class Override(Action[Character]):
+    """Put a figure in place of a derived value, or without `value` go back to the rules' own."""
+
+    do = "override"
+    gm_only = overwrites = True
+    key: Annotated[Name, Pick(_figures)]
+    value: Exact | None = None
+
+    def run(self, turn: Turn[Character]) -> None:
+        values = turn.game.sheet(turn.me).values
+        if self.key not in values and (self.value is not None or self.key not in turn.me.overrides):
+            raise Refused(unknown(self.key, values))
+        label = values[self.key].label if self.key in values else self.key
+        overrides = {key: value for key, value in turn.me.overrides.items() if key != self.key}
+        if self.value is None:
+            turn.say(msg("common.override_lifted", label=label))
+        else:
+            overrides[self.key] = self.value
+            turn.say(msg("common.overridden", label=label, old=values[self.key].value.total, new=self.value))
+        turn.change(overrides=overrides)
+
+
+class Set(Action[Character]):
+    """Set anything that is stored, by its path in the file: `wounds`, `ego.stress`, `implants.eye.charges`."""
+
+    do = "set"
+    gm_only = overwrites = True
+    path: Name
+    value: Foreign
+
+    def run(self, turn: Turn[Character]) -> None:
+        data = turn.me.model_dump(mode="json", by_alias=True)
+        *steps, last = self.path.split(".")
+        holder = data
+        for step in steps:
+            holder = holder[_place(holder, step, must_exist=True)]
+        place = _place(holder, last, must_exist=False)
+        old = holder.get(place) if isinstance(holder, dict) else holder[place]
+        holder[place] = self.value
+        if data["ruleset"] != turn.me.ruleset:
+            raise Refused(msg("common.ruleset_fixed"))
+        turn.me = validate(type(turn.me), data)
+        if all(value is None or isinstance(value, str | int | float) for value in (old, self.value)):
+            turn.say(msg("common.set", path=self.path, old=old, new=self.value))
+        else:
+            turn.say(msg("common.replaced", path=self.path))
+
+
+def _place(holder: Any, step: str, *, must_exist: bool) -> Any:
+    """A mapping's key, or the index of the list entry with that id, name or number."""
+    if isinstance(holder, dict) and (step in holder or not must_exist):
+        return step
+    known = list(holder) if isinstance(holder, dict) else []
+    for index, entry in enumerate(holder if isinstance(holder, list) else ()):
+        names = [entry[key] for key in ("id", "name") if isinstance(entry, dict) and entry.get(key)]
+        if step in names or step == str(index):
+            return index
+        known += names
+    raise InputError(unknown(step, known)).inside("path")
+
+
+EDITS = (Describe, GiveMoney, RollDice, Override, Set)

@@ -1,0 +1,58 @@
+"""What a ruleset provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic
+
+from resleeve.core.errors import Refused
+from resleeve.core.messages import msg
+from resleeve.core.model import Number
+from resleeve.rules.common.character import C, Options
+from resleeve.rules.common.sheet import Sheet
+
+if TYPE_CHECKING:
+    from resleeve.rules.common.action import Action, Result, Turn
+
+
+class Game(ABC, Generic[C]):
+    """Reading a sheet must not import the actions, so a game imports those inside its methods."""
+
+    key: str
+    character: type[C]
+    options: type[Options]
+    purse: str
+    """The character's field that holds their money."""
+
+    @abstractmethod
+    def sheet(self, character: C) -> Sheet: ...
+
+    @abstractmethod
+    def campaign_options(self) -> Options:
+        """The options with which a new campaign starts."""
+
+    @abstractmethod
+    def new(self, name: str, options: Any) -> C:
+        """A blank character in creation, with the budget and the money that the options give."""
+
+    @abstractmethod
+    def action_types(self) -> "Sequence[type[Action[Any]]]": ...
+
+    @cached_property
+    def actions(self) -> "Mapping[str, type[Action[Any]]]":
+        return {action.do: action for action in self.action_types()}
+
+    def perform(self, turn: "Turn[C]", action: "Action[C]") -> "Result | None":
+        """Runs an action. A game puts here what holds for all of its actions."""
+        return action.run(turn)
+
+    def funds(self, character: C) -> Number:
+        amount: Number = getattr(character, self.purse)
+        return amount
+
+    def pay(self, turn: "Turn[C]", price: Number) -> None:
+        """Takes money, or gives it for a negative price. Nobody goes into debt."""
+        funds = self.funds(turn.me)
+        if price > funds:
+            raise Refused(msg("common.too_dear", price=price, funds=funds))
+        turn.change(**{self.purse: funds - price})

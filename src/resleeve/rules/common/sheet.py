@@ -1,0 +1,33 @@
+"""What every sheet offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from resleeve.core.messages import Message
+from resleeve.core.values import Value
+
+
+class Figure(NamedTuple):
+    label: Message
+    value: Value
+
+    def explain(self) -> Message:
+        return self.value.explain(self.label)
+
+
+class Sheet(ABC):
+    """A character's derived values."""
+
+    values: Mapping[str, Figure]
+    """Every derived number with its reasons, under the key by which the GM can override it."""
+    warnings: Sequence[Message]
+
+    @abstractmethod
+    def figures(self) -> dict[str, Any]:
+        """The bare figures, under the keys that `resleeve sheet --json` promises."""
+
+    def report(self) -> dict[str, Any]:
+        """The figures with the warnings and every breakdown, for `resleeve.text.plain`."""
+        breakdowns = {key: figure.value for key, figure in self.values.items()}
+        return {**self.figures(), "warnings": self.warnings, "breakdowns": breakdowns}

@@ -1,0 +1,211 @@
+"""What a set of implants does to one body: slots, strain and energy (B2–B8)."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from resleeve.core.errors import Invalid, Refused
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import EMPTY, Number, half
+from resleeve.core.validation import nearest
+from resleeve.core.values import Term, Value
+from resleeve.rules.common.character import check_unique
+from resleeve.rules.common.sheet import Figure
+from resleeve.rules.implants.implant import Implant, Region
+from resleeve.rules.implants.options import ImplantOptions
+
+HUMAN_SLOTS: Mapping[Region, int] = {"head": 3, "torso": 5, "arms": 3, "legs": 3}
+SIDES: Mapping[Region, tuple[Region, Region]] = {
+    "arms": ("left_arm", "right_arm"),
+    "legs": ("left_leg", "right_leg"),
+}
+_PAIR_OF: Mapping[Region, Region] = {side: pair for pair, sides in SIDES.items() for side in sides}
+TIER_LIMITS = (5, 10, 15)
+DISCHARGE_FROM = 10
+
+
+def strain_tier(strain: int) -> int:
+    return sum(strain > limit for limit in TIER_LIMITS)
+
+
+def counted_in(region: Region, limbs: str) -> tuple[Region, ...]:
+    """The regions of a body that a named region stands for (B3)."""
+    return (_PAIR_OF.get(region, region),) if limbs == "pooled" else SIDES.get(region, (region,))
+
+
+def region_label(region: str) -> Message:
+    return msg(f"implants.choice.{region}")
+
+
+class Load(NamedTuple):
+    used: Value
+    capacity: Value
+
+    @property
+    def free(self) -> int:
+        return int(self.capacity) - int(self.used)
+
+
+@dataclass(frozen=True)
+class Body:
+    """A view of a Phase Six character or of a morph."""
+
+    implants: tuple[Implant, ...]
+    options: ImplantOptions
+    pending_failures: int = 0
+    slots: Mapping[Region, int] = EMPTY
+    """The body's own, where they are not a human's."""
+    overrides: Mapping[str, Number] = EMPTY
+
+    def having(self, implants: Iterable[Implant]) -> "Body":
+        return replace(self, implants=tuple(implants))
+
+    def changing(self, implant: Implant) -> "Body":
+        return self.having(implant if old.id == implant.id else old for old in self.implants)
+
+    def get(self, id: str) -> Implant:
+        for implant in self.implants:
+            if implant.id == id:
+                return implant
+        if match := nearest(id, (implant.id for implant in self.implants)):
+            raise Refused(msg("implants.refused.not_installed_near", id=id, nearest=match))
+        raise Refused(msg("implants.refused.not_installed", id=id))
+
+    def _own_slots(self) -> dict[Region, int]:
+        limbs = self.options.limbs
+        own = {part: n for region, n in HUMAN_SLOTS.items() for part in counted_in(region, limbs)}
+        stated: dict[Region, int] = {}
+        for region, count in self.slots.items():
+            for part in counted_in(region, limbs):
+                stated[part] = stated.get(part, 0) + count
+        return own | stated
+
+    @cached_property
+    def regions(self) -> Mapping[Region, Load]:
+        limbs, own = self.options.limbs, self._own_slots()
+        taken: dict[Region, list[Term]] = {region: [] for region in own}
+        added: dict[Region, list[Term]] = {region: [] for region in own}
+        for implant in self.implants:
+            for region, count in implant.slots.items():
+                # A limb without a side can only be left from before the option was changed.
+                taken[counted_in(region, limbs)[0]].append(Term(count, implant.label))
+            for region, count in implant.adds_slots.items():
+                for part in counted_in(region, limbs):
+                    added[part].append(Term(count, implant.label))
+        return {
+            region: Load(
+                Value.sum(taken[region]),
+                Value.of(count).plus_all(added[region]).overridden(self.overrides, f"slots.{region}"),
+            )
+            for region, count in own.items()
+        }
+
+    @cached_property
+    def overloaded(self) -> tuple[Region, ...]:
+        return tuple(sorted(region for region, load in self.regions.items() if load.free < 0))
+
+    @cached_property
+    def strain(self) -> Value:
+        strain = Value.sum((implant.strain, implant.label) for implant in self.implants)
+        if self.overloaded:
+            regions = [region_label(region) for region in self.overloaded]
+            strain = strain.plus(strain.total, msg("implants.doubled", regions=regions))
+        return strain.overridden(self.overrides, "strain")
+
+    @cached_property
+    def tier(self) -> Value:
+        passed = TIER_LIMITS[: strain_tier(int(self.strain))]
+        tier = Value.sum((1, msg("implants.strain_above", limit=limit)) for limit in passed)
+        return tier.overridden(self.overrides, "strain_tier")
+
+    @cached_property
+    def energy(self) -> Value:
+        """The balance: feed minus draw over the running implants."""
+        balance = Value.sum((-implant.energy, implant.label) for implant in self.implants if implant.running)
+        return balance.overridden(self.overrides, "energy")
+
+    @property
+    def passive_energy(self) -> int:
+        return -sum(implant.energy for implant in self.implants if implant.activation == "passive")
+
+    def _half_strain(self, key: str) -> Value:
+        amount = Value.of(half(int(self.strain)), msg("implants.half_of", strain=self.strain.total))
+        return amount.overridden(self.overrides, key)
+
+    @property
+    def heal_penalty(self) -> Value:
+        return self._half_strain("heal_penalty")
+
+    @property
+    def magic_penalty(self) -> Value:
+        return self._half_strain("magic_penalty")
+
+    @cached_property
+    def effects(self) -> Mapping[str, list[Term]]:
+        """What the running implants add, by the key of the figure."""
+        effects: dict[str, list[Term]] = {}
+        for implant in self.implants:
+            for key, amount in implant.effects.items() if implant.running else ():
+                effects.setdefault(key, []).append(Term(amount, implant.label))
+        return effects
+
+    @property
+    def can_fail(self) -> tuple[Implant, ...]:
+        """The implants from which the player picks after a deficit roll (B10)."""
+        states = ("running", "idle") if self.options.failure_pick == "any" else ("running",)
+        return tuple(implant for implant in self.implants if implant.state in states)
+
+    def values(self) -> dict[str, Figure]:
+        """The body's share of `Sheet.values`."""
+        values = {
+            "strain": Figure(msg("implants.strain"), self.strain),
+            "strain_tier": Figure(msg("implants.strain_tier"), self.tier),
+            "energy": Figure(msg("implants.energy"), self.energy),
+            "heal_penalty": Figure(msg("implants.heal_penalty"), self.heal_penalty),
+            "magic_penalty": Figure(msg("implants.magic_penalty"), self.magic_penalty),
+        }
+        for region, load in self.regions.items():
+            values[f"slots.{region}"] = Figure(msg("implants.slots_in", region=region_label(region)), load.capacity)
+        return values
+
+    def figures(self) -> dict[str, Any]:
+        """The body's share of `Sheet.figures`."""
+        return {
+            "strain": self.strain.total,
+            "strain_tier": self.tier.total,
+            "energy": self.energy.total,
+            "overloaded": list(self.overloaded),
+            "heal_penalty": self.heal_penalty.total,
+            "magic_penalty": self.magic_penalty.total,
+            "pending_failures": self.pending_failures,
+            "implants": {i.id: {"state": i.state, "charges": i.charges} for i in self.implants},
+            "slots": {r: {"used": x.used.total, "capacity": x.capacity.total} for r, x in self.regions.items()},
+        }
+
+    def warnings(self) -> Iterator[Message]:
+        if self.overloaded:
+            yield msg("implants.warning.overloaded", regions=[region_label(r) for r in self.overloaded])
+        if self.energy.total < 0:
+            yield msg("implants.warning.deficit", missing=-self.energy.total)
+        for implant in self.implants:
+            if not implant.exists_in(self.options.epoch):
+                yield msg("implants.warning.epoch", implant=implant.label)
+
+    def check(self, *path: str | int) -> None:
+        """For the validator of whatever holds `implants` and `pending_failures`, at `path`."""
+        try:
+            check_unique((implant.id for implant in self.implants), "implants")
+            for index, implant in enumerate(self.implants):
+                if problem := self.side_missing(implant):
+                    raise Invalid(problem, "implants", index, "slots")
+            if self.pending_failures > len(self.can_fail):
+                raise Invalid(msg("input.at_most", limit=len(self.can_fail)), "pending_failures")
+        except Invalid as error:
+            raise Invalid(error.cause, *path, *error.path) from None
+
+    def side_missing(self, implant: Implant) -> Message | None:
+        for region in implant.slots if self.options.limbs == "separate" else ():
+            if region in SIDES:
+                return msg("implants.invalid.side", implant=implant.label, sides=SIDES[region])
+        return None

@@ -1,0 +1,68 @@
+"""What the implant rules need from a game."""
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+from pydantic import Field
+
+from resleeve.core import limits
+from resleeve.rules.common.character import Character
+from resleeve.rules.common.game import Game
+from resleeve.rules.implants.body import Body
+from resleeve.rules.implants.implant import Implant
+
+if TYPE_CHECKING:
+    from resleeve.rules.common.action import Turn
+    from resleeve.rules.common.trial import Trial, Verdict
+
+Implants = Annotated[tuple[Implant, ...], Field(max_length=limits.IMPLANTS)]
+
+
+class Augmented(Character):
+    """A character who can own implants."""
+
+    spares: Implants = ()
+    """Bought or taken out, and not in any body."""
+
+    @abstractmethod
+    def body(self) -> Body:
+        """The body that the character lives in now; an empty one if they have none."""
+
+    @abstractmethod
+    def with_body(self, body: Body) -> Any:
+        """The character with that body's implants and pending failures."""
+
+
+A = TypeVar("A", bound=Augmented)
+
+
+class Host(Game[A]):
+    """A game in which bodies take implants."""
+
+    @abstractmethod
+    def need_body(self, character: A) -> None:
+        """Refuses if the character has no body that takes implants."""
+
+    @abstractmethod
+    def spend_actions(self, turn: "Turn[A]", count: int) -> None:
+        """In a fight, takes the actions that a switch costs, or refuses (B8)."""
+
+    @abstractmethod
+    def discharge_trial(self, character: A, balance: int) -> "Trial[Verdict]":
+        """The roll that resists a discharge (B9, X4)."""
+
+    @abstractmethod
+    def suffer_discharge(self, turn: "Turn[A]") -> None: ...
+
+    @abstractmethod
+    def surgery_trial(self, surgeon: "int | A", implant: Implant, difficulty: int) -> "Trial[Verdict]":
+        """The roll of a surgeon given as dice or a level, or as a character (B12, X3)."""
+
+    @abstractmethod
+    def hurt(self, turn: "Turn[A]", amount: int) -> None:
+        """Deals wounds or injury, and logs it."""
+
+
+def host_of(turn: "Turn[A]") -> Host[A]:
+    assert isinstance(turn.game, Host)
+    return turn.game

@@ -1,0 +1,104 @@
+"""An implant: as a catalogue lists it, and as one copy in a body (B1)."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, model_validator
+
+from resleeve.core.errors import Invalid
+from resleeve.core.messages import msg
+from resleeve.core.model import EMPTY, Count, Map, Money, Name, Named, Whole
+
+Region = Literal["head", "torso", "arms", "legs", "left_arm", "right_arm", "left_leg", "right_leg"]
+Rarity = Literal["common", "uncommon", "rare", "legendary", "unique"]
+State = Literal["running", "idle", "failed"]
+Epoch = Literal[
+    "antiquity", "middle_ages", "victorian", "world_wars", "cold_war", "modern", "science_fiction"
+]
+Slots = Map[Region, Count]
+
+TYPES = ("generator", "sensor", "weapon", "limb", "protection", "enhancement")
+
+
+def slug(name: str) -> str:
+    return re.sub(r"\W+", "-", name.casefold()).strip("-")[:120] or "entry"
+
+
+class Design(Named):
+    """What all copies of an implant have in common."""
+
+    area = "implants"
+
+    id: Name
+    type: Name = "enhancement"
+    """One of `TYPES`, or a group's own."""
+    price: Money = 0
+    rarity: Rarity = "common"
+    epochs: tuple[Epoch, ...] = ()
+    """Where it exists; none means everywhere."""
+    strain: Count = 0
+    energy: Whole = 0
+    """In mA: positive draws, negative feeds."""
+    activation: Literal["passive", "active"] = "passive"
+    charges: Count | None = None
+    adds_slots: Slots = EMPTY
+    effects: Map[Name, Whole] = EMPTY
+    """What it adds to attributes, skills and other figures while it runs."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _id_from_name(cls, data: Any) -> Any:
+        if isinstance(data, Mapping) and "id" not in data and isinstance(data.get("name"), str):
+            return {**data, "id": slug(data["name"])}
+        if isinstance(data, Mapping) and "name" not in data and "id" in data:
+            return {**data, "name": data["id"]}
+        return data
+
+    def exists_in(self, epoch: str | None) -> bool:
+        return epoch is None or not self.epochs or epoch in self.epochs
+
+
+class Implant(Design):
+    """One copy, installed or spare. `charges` is what is left."""
+
+    source: Name | None = None
+    slots: Slots = EMPTY
+    state: State = Field(default=None)  # type: ignore[assignment]
+    """By default a passive implant is running and an active one idle."""
+    max_charges: Count | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _dependent_defaults(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        state = "idle" if data.get("activation") == "active" else "running"
+        full = {"state": state, "max_charges": data.get("charges"), "charges": data.get("max_charges")}
+        return {**data, **{key: value for key, value in full.items() if data.get(key) is None}}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Implant":
+        if self.activation == "passive" and self.state == "idle":
+            raise Invalid(msg("implants.invalid.passive_idle"), "state")
+        if (self.charges or 0) > (self.max_charges or 0):
+            raise Invalid(msg("input.at_most", limit=self.max_charges), "charges")
+        return self
+
+    @property
+    def running(self) -> bool:
+        return self.state == "running"
+
+    def at_rest(self) -> "Implant":
+        """As it is when nobody has switched it on and nothing has made it fail."""
+        return self.but(state="idle" if self.activation == "active" else "running")
+
+
+class CatalogueImplant(Design):
+    placements: Annotated[tuple[Slots, ...], Field(max_length=64)] = ()
+    """The alternatives to pick one from; none means that it takes no slot."""
+
+    def copy_as(self, id: str, slots: Mapping[Region, int]) -> Implant:
+        shared = {name: getattr(self, name) for name in Design.model_fields}
+        copy = Implant.model_construct(**{**shared, "id": id}, source=self.id, max_charges=self.charges)
+        return copy.but(slots=dict(slots)).at_rest()

@@ -1,0 +1,190 @@
+"""Buying implants, and getting them into and out of a body (B12, B13)."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated
+
+from pydantic import Field
+
+from resleeve.core import limits
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Advanced, Choice, FromCatalogue, Other, Pick
+from resleeve.core.messages import msg
+from resleeve.core.model import EMPTY, Money, Name, Whole
+from resleeve.core.validation import unknown
+from resleeve.rules.common.action import Result, Turn
+from resleeve.rules.common.character import free_id
+from resleeve.rules.common.trial import Verdict
+from resleeve.rules.implants.body import SIDES, Body
+from resleeve.rules.implants.host import A, Augmented, host_of
+from resleeve.rules.implants.implant import CatalogueImplant, Implant, Region
+from resleeve.rules.implants.power import ImplantAction, installed, roll_passive_deficit, settled_body
+
+Practitioner = Annotated[Whole | Name, Field(union_mode="left_to_right"), Other()]
+"""Dice or a skill level, or another character."""
+
+
+def placements(entry: CatalogueImplant, limbs: str) -> list[Mapping[Region, int]]:
+    """Where a catalogue's implant can go in this campaign: with separate limbs, `arms` is either side."""
+    found: list[Mapping[Region, int]] = []
+    for listed in entry.placements or (EMPTY,):
+        sided = [{SIDES[r][side] if r in SIDES else r: n for r, n in listed.items()} for side in (0, 1)]
+        found += sided if limbs == "separate" else [listed]
+    return [way for index, way in enumerate(found) if way not in found[:index]]
+
+
+def need_balanced_passives(turn: Turn[A], body: Body, *, allowed: bool) -> None:
+    """Creation does not finish on a passive deficit, unless the GM allows it (B13)."""
+    if body.passive_energy < 0:
+        if not allowed:
+            raise Refused(msg("implants.refused.passive_deficit", missing=-body.passive_energy))
+        turn.need_gm()
+
+
+def _operate(turn: Turn[A], surgeon: int | str, implant: Implant, difficulty: int) -> Verdict:
+    host = host_of(turn)
+    who = turn.other(surgeon) if isinstance(surgeon, str) else surgeon
+    verdict = turn.attempt(host.surgery_trial(who, implant, difficulty))
+    if not verdict.success:
+        turn.say(msg("implants.event.surgery_failed", implant=implant.label), "bad")
+        if wounds := turn.me.body().options.surgery_wounds:
+            host.hurt(turn, wounds)
+    return verdict
+
+
+def _shelve(turn: Turn[A], implant: Implant) -> Implant:
+    if len(turn.me.spares) >= limits.IMPLANTS:
+        raise Refused(msg("implants.refused.too_many", limit=limits.IMPLANTS))
+    spare = implant.at_rest().but(id=free_id(implant.id, (spare.id for spare in turn.me.spares)))
+    turn.change(spares=(*turn.me.spares, spare))
+    return spare
+
+
+def _install(turn: Turn[A], implant: Implant, surgeon: int | str | None, difficulty: int) -> Result:
+    body = settled_body(turn)
+    if any(other.id == implant.id for other in body.implants):
+        raise Refused(msg("implants.refused.id_taken", id=implant.id))
+    if len(body.implants) >= limits.IMPLANTS:
+        raise Refused(msg("implants.refused.too_many", limit=limits.IMPLANTS))
+    if problem := body.side_missing(implant):
+        raise Refused(problem)
+    verdict = None if surgeon is None else _operate(turn, surgeon, implant, difficulty)
+    if verdict and not verdict.success:
+        return verdict.figures()
+    body = body.having((*body.implants, implant.at_rest()))
+    turn.me = turn.me.with_body(body)
+    told = msg("implants.event.installed", implant=implant.label, strain=body.strain.total, balance=body.energy.total)
+    turn.say(told, "good")
+    return {**verdict.figures(), "failures": roll_passive_deficit(turn)} if verdict else {}
+
+
+def _spare(character: Augmented, id: str) -> Implant:
+    for spare in character.spares:
+        if spare.id == id:
+            return spare
+    raise Refused(msg("implants.refused.no_spare", cause=unknown(id, (s.id for s in character.spares))))
+
+
+def _spares(character: Augmented) -> Iterator[Choice]:
+    return (Choice(spare.id, spare.label) for spare in character.spares)
+
+
+def _unshelve(turn: Turn[A], id: str) -> None:
+    turn.change(spares=tuple(spare for spare in turn.me.spares if spare.id != id))
+
+
+class Install(ImplantAction):
+    """Operate to put in an implant: a whole one, or a spare by its id. Nothing is paid here."""
+
+    do = "install"
+    implant: Annotated[Implant | Name, Pick(_spares)]
+    surgeon: Practitioner
+    difficulty: Whole = 0
+
+    def run(self, turn: Turn[Augmented]) -> Result:
+        if isinstance(self.implant, str):
+            spare = _spare(turn.me, self.implant)
+            implant = spare.but(id=free_id(spare.id, (i.id for i in turn.me.body().implants)))
+        else:
+            spare = implant = self.implant
+        result = _install(turn, implant, self.surgeon, self.difficulty)
+        if result["success"] and spare in turn.me.spares:
+            _unshelve(turn, spare.id)
+        return result
+
+
+class Remove(ImplantAction):
+    """Operate to take an implant out. It is kept as a spare."""
+
+    do = "remove"
+    implant: Annotated[Name, installed()]
+    surgeon: Practitioner
+    difficulty: Whole = 0
+
+    def run(self, turn: Turn[Augmented]) -> Result:
+        body = settled_body(turn)
+        implant = body.get(self.implant)
+        verdict = _operate(turn, self.surgeon, implant, self.difficulty)
+        if verdict.success:
+            turn.me = turn.me.with_body(body.having(i for i in body.implants if i.id != implant.id))
+            _shelve(turn, implant)
+            turn.say(msg("implants.event.removed", implant=implant.label), "good")
+        return verdict.figures()
+
+
+class BuyImplant(ImplantAction):
+    """Pay for an implant. In creation it goes straight in; in play it is a spare until a surgeon succeeds."""
+
+    do = "buy_implant"
+    implant: Annotated[CatalogueImplant, FromCatalogue("implants")]
+    placement: Annotated[int, Field(ge=0, le=128)] = 0
+    """Which of the implant's placements, counted from 0."""
+    surgeon: Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other()] = None
+    difficulty: Annotated[Whole, Advanced()] = 0
+
+    def run(self, turn: Turn[Augmented]) -> Result:
+        entry, body = self.implant, turn.me.body()
+        if not entry.exists_in(body.options.epoch):
+            raise Refused(msg("implants.warning.epoch", implant=entry.label))
+        ways = placements(entry, body.options.limbs)
+        if self.placement >= len(ways):
+            raise Refused(msg("implants.refused.placement", implant=entry.label, count=len(ways)))
+        taken = (implant.id for implant in (*body.implants, *turn.me.spares))
+        implant = entry.copy_as(free_id(entry.id, taken), ways[self.placement])
+        turn.game.pay(turn, entry.price)
+        turn.say(msg("implants.event.bought", implant=entry.label, price=entry.price))
+        if turn.me.creating:
+            return {"implant": implant.id, **_install(turn, implant, None, 0)}
+        result = {} if self.surgeon is None else _install(turn, implant, self.surgeon, self.difficulty)
+        if not result.get("success"):
+            _shelve(turn, implant)
+            turn.say(msg("implants.event.spare", implant=entry.label))
+        return {"implant": implant.id, **result}
+
+
+def _sellable(character: Augmented) -> Iterator[Choice]:
+    fitted = character.body().implants if character.creating else ()
+    return (Choice(implant.id, implant.label) for implant in (*character.spares, *fitted))
+
+
+class SellImplant(ImplantAction):
+    """Sell a spare, by default for half its price. In creation, any implant goes back for its full price."""
+
+    do = "sell_implant"
+    implant: Annotated[Name, Pick(_sellable)]
+    price: Money | None = None
+
+    def run(self, turn: Turn[Augmented]) -> None:
+        if turn.me.creating and all(spare.id != self.implant for spare in turn.me.spares):
+            body = settled_body(turn)
+            implant = body.get(self.implant)
+            turn.me = turn.me.with_body(body.having(i for i in body.implants if i.id != implant.id))
+        else:
+            implant = _spare(turn.me, self.implant)
+            _unshelve(turn, implant.id)
+        price = self.price
+        if price is None:
+            price = implant.price if turn.me.creating else implant.price // 2
+        elif price > implant.price:
+            turn.need_gm()
+        turn.game.pay(turn, -price)
+        turn.say(msg("implants.event.sold", implant=implant.label, price=price))

@@ -1,0 +1,52 @@
+"""The one call through which every shell changes a character."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import msg
+from resleeve.core.model import EMPTY
+from resleeve.core.validation import unknown, validate
+from resleeve.dice import Dice, Given, Rolled
+from resleeve.rules.common.action import Action, Context, Outcome, Turn
+from resleeve.rules.common.character import Character
+from resleeve.rules.games import RULESETS, game, tag
+
+
+def action_type(ruleset: str, name: str) -> type[Action[Any]]:
+    actions = game(ruleset).actions
+    if name in actions:
+        return actions[name]
+    if any(name in game(other).actions for other in RULESETS):
+        raise InputError(msg("common.other_game", action=name, ruleset=ruleset)).inside("do")
+    raise InputError(unknown(name, actions)).inside("do")
+
+
+def build_action(ruleset: str, data: Any) -> Action[Any]:
+    """An action from `{"do": NAME, ...}`. Raises `InputError`."""
+    kind = action_type(ruleset, tag(data, "do"))
+    return validate(kind, {key: value for key, value in data.items() if key != "do"})
+
+
+def apply(
+    character: Character,
+    action: Action[Any],
+    *,
+    others: Mapping[str, Character] = EMPTY,
+    dice: Dice | None = None,
+    context: Context | None = None,
+) -> Outcome:
+    """Plays one action. `dice` rolls unless the action brings the table's. Raises `Refused`."""
+    for other in others.values():
+        if other.ruleset != character.ruleset:
+            raise Refused(msg("common.different_games", name=other.name))
+    given = None if action.dice is None else Given(action.dice)
+    rules = game(character.ruleset)
+    turn = Turn(rules, character, given or dice or Rolled(), context or Context(), dict(others))
+    if action.gm_only:
+        turn.need_gm()
+    result = rules.perform(turn, action)
+    if given:
+        given.finish()
+    changed = {name: other for name, other in turn.others.items() if other != others[name]}
+    return Outcome(turn.me, result or {}, tuple(turn.events), changed, tuple(turn.created), tuple(turn.trials))
