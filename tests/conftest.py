@@ -9,7 +9,12 @@ os.environ["RESLEEVE_STRICT_WORDING"] = "1"
 os.environ["RESLEEVE_LANGUAGE"] = "en"
 
 settings.register_profile(
-    "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "quick",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
 

@@ -63,7 +63,9 @@ class Value(NamedTuple):
         first, *rest = self.terms
         terms = [msg("common.first_term", amount=first.amount, reason=first.reason)]
         for amount, reason in rest:
-            terms.append(msg("common.term", sign="−" if amount < 0 else "+", amount=abs(amount), reason=reason))
+            terms.append(
+                msg("common.term", sign="−" if amount < 0 else "+", amount=abs(amount), reason=reason)
+            )
         return msg("common.breakdown", label=label, total=self.total, terms=terms)
 
 

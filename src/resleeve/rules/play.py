@@ -49,4 +49,6 @@ def apply(
     if given:
         given.finish()
     changed = {name: other for name, other in turn.others.items() if other != others[name]}
-    return Outcome(turn.me, result or {}, tuple(turn.events), changed, tuple(turn.created), tuple(turn.trials))
+    return Outcome(
+        turn.me, result or {}, tuple(turn.events), changed, tuple(turn.created), tuple(turn.trials)
+    )

@@ -1,8 +1,8 @@
 """Messages in German and English.
 
-Each file in `wording/` maps the rest of a code to its English and German text. In a text, `{name}` is a value,
-`{n:+}` a signed number, `{p:%}` a chance, `{n:wound|wounds}` a word that follows a count, and a list is joined
-with commas, or with spaces (`{items:words}`) or line breaks (`{items:lines}`).
+Each file in `wording/` maps the rest of a code to its English and German text. In a text, `{name}` is a
+value, `{n:+}` a signed number, `{p:%}` a chance and `{n:wound|wounds}` a word that follows a count. A list is
+joined with commas, or with spaces (`{items:words}`) or line breaks (`{items:lines}`).
 """
 
 from resleeve.text.labels import action_title, choice_label, field_help, field_label

@@ -1,10 +1,9 @@
-"""What a model's fields and choices are called. A model's own wording area is asked first, then its bases'."""
+"""What a model's fields and choices are called. Its own wording area is asked first, then its bases'."""
 
 from typing import TYPE_CHECKING, Any
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model
-
 from resleeve.text.render import known
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""An action is one typed model and one function. The CLI, the API schema and the forms come from the model."""
+"""An action is one typed model and one function. CLI, API schema and forms come from the model."""
 
 import re
 from abc import abstractmethod
@@ -37,7 +37,7 @@ class Context:
 
 @dataclass
 class Turn(Generic[C]):
-    """The workbench of one action. It assigns changed characters here; a refusal throws the whole turn away."""
+    """The workbench of one action. Changed characters are assigned here; a refusal discards it all."""
 
     game: "Game[C]"
     me: C

@@ -88,7 +88,7 @@ class Override(Action[Character]):
 
 
 class Set(Action[Character]):
-    """Set anything that is stored, by its path in the file: `wounds`, `ego.stress`, `implants.eye.charges`."""
+    """Set anything stored, by its path in the file: `wounds`, `ego.stress`, `implants.eye.charges`."""
 
     do = "set"
     gm_only = overwrites = True
