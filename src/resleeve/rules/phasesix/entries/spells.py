@@ -1,0 +1,50 @@
+"""Spells, and what changes them."""
+
+from resleeve.core.model import EMPTY, Count, Map, Model, Name, Prose, Whole
+from resleeve.rules.phasesix.entries.entry import Entry
+
+
+class Healing(Model):
+    """The wounds that a spell heals, as the sum of these factors."""
+
+    area = "entries"
+
+    base: Count = 0
+    power: Count = 0
+    magic_level: Count = 0
+    power_times_level: Count = 0
+
+    def amount(self, power: int, level: int) -> int:
+        return self.base + self.power * power + (self.magic_level + self.power_times_level * power) * level
+
+
+class Spell(Entry):
+    """`category` is its origin, such as `white_magic`. `translations` may also hold `duration`."""
+
+    cost: Count = 1
+    """The spell points that it takes to learn."""
+    arcana: Count = 1
+    range: Count = 0
+    actions: Count = 1
+    power: Whole = 1
+    duration: Prose = ""
+    concentration: bool = False
+    type: Name | None = None
+    """Such as `healing`, `damage` or `illusion`."""
+    variant: Name | None = None
+    """Its element."""
+    shape: Name | None = None
+    attribute: Name | None = None
+    """Rolled together with Spell Casting, where the spell names one."""
+    heals: Healing | None = None
+
+
+class SpellModification(Entry):
+    """The rulebook calls these spell templates."""
+
+    cost: Whole = 0
+    changes: Map[Name, Whole] = EMPTY
+    """What it adds to the spell's `power`, `arcana`, `range` and `actions`."""
+    type: Name | None = None
+    variant: Name | None = None
+    shape: Name | None = None
