@@ -1,0 +1,1 @@
+"""Measures what the docs claim. `python -m benchmarks [AREA...]` runs each area's `run()`."""

@@ -1,0 +1,69 @@
+"""The versioned character document, as files, the server's storage and its API all hold it."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from resleeve.core.errors import InputError, Path
+from resleeve.core.messages import msg
+from resleeve.rules.common.character import Character
+from resleeve.rules.games import build_character
+
+MIGRATIONS: tuple[Callable[[dict[str, Any]], dict[str, Any]], ...] = ()
+"""The first takes a document from version 1 to 2, and so on. Append only: adding one raises the version."""
+VERSION = len(MIGRATIONS) + 1
+SCHEMA_KEY = "$schema"
+"""Editors look for the JSON Schema under this key. It says nothing about the character."""
+
+
+def from_document(data: Any) -> Character:
+    """The character in a document of any version up to today's. Raises `InputError`."""
+    if not isinstance(data, Mapping):
+        raise InputError(msg("input.empty") if data is None else msg("files.not_a_character"))
+    current = {key: value for key, value in data.items() if key not in ("version", SCHEMA_KEY)}
+    for migrate in MIGRATIONS[_version(data) - 1 :]:
+        current = migrate(current)
+    while True:
+        try:
+            return build_character(current)
+        except InputError as error:
+            # A key with nothing after it, such as `implants:`, means the default.
+            filled = current
+            for problem in error.problems:
+                if not problem.cause.code.startswith("input.unknown"):
+                    with suppress(LookupError, TypeError):
+                        filled = _without_blank(filled, problem.path)
+            if filled is current:
+                raise
+            current = filled
+
+
+def to_document(character: Character) -> dict[str, Any]:
+    """Plain JSON data, without the defaults."""
+    return {"version": VERSION, **character.to_data()}
+
+
+def _version(data: Mapping[str, Any]) -> int:
+    version = data.get("version", 1)
+    if isinstance(version, str) and version.isdecimal() and len(version) < 10:
+        version = int(version)
+    if isinstance(version, bool) or not isinstance(version, int | float) or version % 1:
+        raise InputError(msg("input.whole_number")).inside("version")
+    if version < 1:
+        raise InputError(msg("input.at_least", limit=1)).inside("version")
+    if version > VERSION:
+        raise InputError(msg("input.newer_version", found=version, known=VERSION))
+    return int(version)
+
+
+def _without_blank(data: Any, path: Path) -> Any:
+    """A copy without the key at `path`. Raises `LookupError` unless that key is there and blank."""
+    step, rest = path[0], path[1:]
+    if not rest and (not isinstance(data, Mapping) or data[step] is not None):
+        raise LookupError(step)
+    copy: Any = dict(data) if isinstance(data, Mapping) else list(data)
+    if rest:
+        copy[step] = _without_blank(data[step], rest)
+    else:
+        del copy[step]
+    return copy

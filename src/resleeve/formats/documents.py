@@ -1,0 +1,175 @@
+"""YAML or JSON, as people really save it, to plain data. The content decides which it is, not the name."""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError, Problem
+from resleeve.core.messages import msg
+from resleeve.formats.files import check_size, decode, read_bytes
+from resleeve.formats.yaml.reading import at_line, read_tree
+
+Syntax = Literal["yaml", "json"]
+_INDENT = re.compile(r"^[ \t\xa0]*[\t\xa0][ \t\xa0]*", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Document:
+    data: Any
+    source: str
+    text: str
+    """With `\\n` for line ends and spaces for indents."""
+    syntax: Syntax
+    line_end: str = "\n"
+
+    @contextmanager
+    def placing(self) -> Iterator[None]:
+        """An `InputError` about this document's data leaves the block with its source and lines."""
+        try:
+            yield
+        except InputError as error:
+            if error.source not in ("", self.source):
+                raise
+            raise InputError(*self._placed(error.problems), source=self.source) from None
+
+    def _placed(self, problems: tuple[Problem, ...]) -> list[Problem]:
+        try:
+            check_size(len(self.text), limits.YAML_BYTES)
+            tree = read_tree(self.text)
+        except InputError:  # JSON that YAML cannot read: the path alone names the place
+            return list(problems)
+        lines = (self.text.count("\n", 0, tree.offset_of(problem.path)) + 1 for problem in problems)
+        return [
+            Problem(p.cause, p.path, msg("input.line", line=line)) if p.path and not p.where else p
+            for p, line in zip(problems, lines, strict=True)
+        ]
+
+
+def read(path: Path | str) -> Document:
+    """Raises `InputError`."""
+    return parse(read_bytes(path), str(path))
+
+
+def parse(content: bytes | str, source: str = "", *, json_only: bool = False) -> Document:
+    """Raises `InputError`. An empty document's data is `None`."""
+    check_size(len(content), limits.FILE_BYTES, source)
+    text = decode(content.encode(errors="replace") if isinstance(content, str) else content, source)
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        data, text, syntax = _either(text, json_only)
+    except InputError as error:
+        raise error.inside(source=source) from None
+    return Document(data, source, text, syntax, line_end)
+
+
+def dump(data: Any, syntax: Syntax = "yaml") -> str:
+    if syntax == "json":
+        return json.dumps(data, ensure_ascii=False, indent=2) + "\n"
+    from resleeve.formats.yaml.writing import write
+
+    return write(data)
+
+
+def syntax_for(path: Path | str) -> Syntax:
+    """For a file that is yet to be written."""
+    return "json" if Path(path).suffix.lower() == ".json" else "yaml"
+
+
+def _either(text: str, json_only: bool) -> tuple[Any, str, Syntax]:
+    if not json_only and not text.lstrip().startswith(("{", "[")):
+        return *_yaml(text), "yaml"
+    try:
+        return _json(text), text, "json"
+    except json.JSONDecodeError as error:
+        # YAML reads JSON with a trailing comma, and `{name: Ada}`.
+        meant_as_json = json_only or bool(re.match(r'[\s\[]*(\{\s*)?"', text))
+        if not meant_as_json:
+            return *_yaml(text), "yaml"
+        if not json_only:
+            with suppress(InputError):
+                return *_yaml(text), "yaml" if re.search(r"\s#", text) else "json"
+        raise at_line(msg("files.bad_json", cause=error.msg, column=error.colno), error.lineno) from None
+
+
+def _yaml(text: str) -> tuple[Any, str]:
+    check_size(len(text), limits.YAML_BYTES)
+    text = _INDENT.sub(lambda indent: indent[0].replace("\xa0", " "), text) if "\xa0" in text else text
+    try:
+        return read_tree(text).value, text
+    except InputError as error:
+        if "\t" not in text or error.problems[0].cause.code != "files.bad_yaml":
+            raise
+        # Tabs may not indent YAML. They are accepted where their width makes no difference to the meaning.
+        readings = []
+        for width in (2, 4, 8):
+            with suppress(InputError):
+                spaced = _without_tabs(text, width)
+                readings.append((read_tree(spaced).value, spaced))
+        if not readings:
+            read_tree(_without_tabs(text, 2))
+        if any(data != readings[0][0] for data, _ in readings):
+            raise InputError(Problem(msg("files.tabs"), where=error.problems[0].where)) from None
+        return readings[0]
+
+
+def _without_tabs(text: str, width: int) -> str:
+    indent = r"^[ \t]*(?:-[ \t]+)*"
+    return re.sub(indent, lambda found: found[0].expandtabs(width), text, flags=re.MULTILINE)
+
+
+def _json(text: str) -> Any:
+    def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        made = dict(pairs)
+        if len(made) < len(pairs):
+            if len(text) <= limits.YAML_BYTES:
+                _name_the_duplicate(text)
+            twice = Counter(key for key, _ in pairs).most_common(1)[0][0]
+            raise InputError(msg("input.duplicate", word=twice[: limits.NAME]))
+        return made
+
+    try:
+        data = json.loads(text, object_pairs_hook=mapping, parse_constant=_finite, parse_float=_finite)
+        _check_depth(data)
+        if re.search(r"\\u[dD][89a-fA-F]", text):
+            json.dumps(data, ensure_ascii=False).encode()
+    except RecursionError:
+        raise InputError(msg("input.too_deep", limit=limits.NESTING)) from None
+    except UnicodeError:
+        raise InputError(msg("files.control_character")) from None
+    except json.JSONDecodeError:
+        raise
+    except ValueError:
+        raise InputError(msg("files.bad_number")) from None
+    return data
+
+
+def _name_the_duplicate(text: str) -> None:
+    """The YAML reader knows lines, and JSON's does not."""
+    try:
+        read_tree(text)
+    except InputError as error:
+        if error.problems[0].cause.code == "input.duplicate":
+            raise
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
+
+
+def _check_depth(data: Any) -> None:
+    level = [data] if isinstance(data, dict | list) else []
+    for _ in range(limits.NESTING):
+        inside = (holder.values() if type(holder) is dict else holder for holder in level)
+        level = [item for items in inside for item in items if type(item) is dict or type(item) is list]
+    if level:
+        raise RecursionError

@@ -1,0 +1,154 @@
+"""Reading and writing files so that nothing is lost and every failure is said in words."""
+
+import codecs
+import errno
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CAUSES = {
+    errno.ENOENT: msg("files.not_found"),
+    errno.EISDIR: msg("files.is_folder"),
+    errno.EACCES: msg("files.forbidden"),
+    errno.EPERM: msg("files.forbidden"),
+    errno.EROFS: msg("files.forbidden"),
+    errno.ENOSPC: msg("files.disk_full"),
+    errno.EEXIST: msg("files.exists"),
+}
+
+
+@contextmanager
+def explained(path: Path | str) -> Iterator[None]:
+    """Turns the system's errors about this file into `InputError`."""
+    try:
+        yield
+    except OSError as error:
+        cause = _CAUSES.get(error.errno or 0) or msg("files.failed", cause=error.strerror or str(error))
+        raise InputError(cause, source=str(path)) from None
+
+
+def check_size(size: int, limit: int, source: str = "") -> None:
+    if size > limit:
+        raise InputError(msg("input.too_large", megabytes=limit // 2**20), source=source)
+
+
+def read_bytes(path: Path | str, limit: int = limits.FILE_BYTES) -> bytes:
+    if "\0" in str(path):
+        raise InputError(msg("files.not_found"), source=str(path))
+    with explained(path), Path(path).open("rb") as file:
+        content = file.read(limit + 1)
+    check_size(len(content), limit, str(path))
+    return content
+
+
+def decode(content: bytes, source: str = "") -> str:
+    """Text in UTF-8, UTF-16, UTF-32 or Windows-1252, without its byte order mark. Line ends are kept."""
+    try:
+        text = _decoded(content)
+    except UnicodeError:
+        raise InputError(msg("files.not_text"), source=source) from None
+    text = text.lstrip("\ufeff").rstrip("\0\x1a")
+    if "\0" in text:
+        raise InputError(msg("files.not_text"), source=source)
+    return text
+
+
+def _decoded(content: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if content.startswith(mark):
+            return content.decode(encoding)
+    if re.match(rb"(?:[^\0]\0){2}|(?:\0[^\0]){2}", content):
+        return content.decode("utf-16-le" if content[0] else "utf-16-be")
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252")
+
+
+def write_atomically(path: Path | str, content: bytes | str, *, overwrite: bool = True) -> None:
+    """The file is either as it was or whole. It keeps its mode and owner, and a link stays a link."""
+    data = content.encode() if isinstance(content, str) else content
+    with explained(path):
+        old = Path(path).stat() if Path(path).exists() else None
+        if old and not stat.S_ISREG(old.st_mode):
+            Path(path).write_bytes(data)  # a pipe or a device is written to, never replaced
+            return
+        target = Path(os.path.realpath(path))
+        if old and not overwrite:
+            raise OSError(errno.EEXIST, "")
+        if old and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, "")
+        draft = target.with_name(f".resleeve-{os.urandom(6).hex()}.tmp")
+        try:
+            _write_draft(draft, data, old)
+            if not overwrite:
+                target.touch(exist_ok=False)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+        with suppress(OSError), _opened(target.parent) as folder:
+            os.fsync(folder)
+
+
+def _write_draft(draft: Path, data: bytes, old: os.stat_result | None) -> None:
+    with draft.open("xb") as file:
+        if old:
+            if sys.platform != "win32":
+                with suppress(OSError):
+                    os.chown(draft, old.st_uid, old.st_gid)
+            with suppress(OSError):  # memory sticks know no modes
+                draft.chmod(stat.S_IMODE(old.st_mode))
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _opened(path: Path, flags: int = os.O_RDONLY) -> Iterator[int]:
+    descriptor = os.open(path, flags)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def locked(paths: Iterable[Path]) -> Iterator[None]:
+    """Holds off other Resleeve commands that would change these files, from reading them to saving them.
+
+    Saving replaces a file, so the lock is on its folder. Folders are taken in one order: no two commands
+    wait for each other.
+    """
+    with ExitStack() as stack:
+        for folder in sorted({Path(os.path.realpath(path)).parent for path in paths}):
+            # A missing folder is reported by the read that follows; some network drives have no locks.
+            with suppress(OSError):
+                _lock(folder, stack)
+        yield
+
+
+def _lock(folder: Path, stack: ExitStack) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        flags = os.O_RDWR | os.O_CREAT | os.O_TEMPORARY
+        descriptor = stack.enter_context(_opened(folder / ".resleeve.lock", flags))
+        msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(stack.enter_context(_opened(folder)), fcntl.LOCK_EX)
