@@ -1,0 +1,35 @@
+"""What the engine is given."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from resleeve.core.model import EMPTY, Number
+from resleeve.core.values import Term, Value
+from resleeve.rules.gurps.rows import AttributeDef, Equipment, Skill, Trait
+
+
+class Build(NamedTuple):
+    attributes: Sequence[AttributeDef]
+    bought: Mapping[str, Number] = EMPTY
+    """Levels above or below each attribute's base. These cost points."""
+    traits: Sequence[Trait] = ()
+    skills: Sequence[Skill] = ()
+    equipment: Sequence[Equipment] = ()
+    given: Mapping[str, Value | None] = EMPTY
+    """In place of an attribute's base, at no cost. With None it is absent, as is all that needs it."""
+    bonuses: Mapping[str, Sequence[Term]] = EMPTY
+    """From outside, by an attribute's id, `dodge`, `parry`, `block`, `dr` or a skill's name as a slug."""
+    overrides: Mapping[str, Number] = EMPTY
+    """In place of the result, by an attribute's id or `skill.` and a skill's title."""
+    spent: Mapping[str, Number] = EMPTY
+    """What each pool has lost."""
+    tech_level: str = ""
+    size: int = 0
+    body_weight: Number = 0
+    locations: Mapping[str, int] = EMPTY
+    """The DR that hit locations have by themselves, such as the skull's."""
+    damage_progression: str = "basic_set"
+    multiplicative_modifiers: bool = False
+    half_stat_defaults: bool = False
+    dice_for_adds: bool = False
+    """Large adds to damage become dice."""

@@ -1,0 +1,66 @@
+"""What a row changes elsewhere on the sheet, and what it needs there. The kinds are named as in GCS."""
+
+from resleeve.core.model import Exact, Name, Prose
+from resleeve.rules.gurps.rows.criteria import AnyNumber, AnyText
+from resleeve.rules.gurps.rows.row import Part
+
+
+class Feature(Part):
+    """Each `type` reads only some of the fields; one that is not known is kept and does nothing.
+
+    - `attribute_bonus`: `attribute` (also `dodge`, `parry`, `block`, `sm`), `limitation`
+    - `cost_reduction`: `attribute`, with `amount` in percent
+    - `skill_bonus`, `skill_point_bonus`: `selection`, `name`, `specialization`, `tags`
+    - `spell_bonus`, `spell_point_bonus`: `selection`, `name`, `tags`
+    - `trait_bonus`: `name`, `tags`
+    - `dr_bonus`: `locations`, `against`
+    - `reaction_bonus`, `conditional_modifier`: `situation`
+    - `weapon_bonus` and `weapon_*_bonus`: `selection`, `name`, `specialization`, `usage`, `level`, `tags`
+    - `weapon_switch`: as those, with `switch` and `on`
+    - `contained_weight_reduction`: `reduction`
+    """
+
+    type: Name
+    amount: Exact = 0
+    per_level: bool = False
+    per_die: bool = False
+    percent: bool = False
+    attribute: Prose = ""
+    limitation: Prose = ""
+    """Of ST: `striking_only`, `lifting_only` or `throwing_only`."""
+    selection: Prose = ""
+    name: AnyText = None
+    specialization: AnyText = None
+    optional_specialization: AnyText = None
+    usage: AnyText = None
+    tags: AnyText = None
+    level: AnyNumber = None
+    locations: tuple[Prose, ...] = ()
+    """Hit locations, or `all`. None adds to the armour that it is part of."""
+    against: Prose = "all"
+    situation: Prose = ""
+    switch: Prose = ""
+    on: bool = False
+    reduction: Prose = ""
+
+
+class Prereq(Part):
+    """A list of conditions (`prereq_list`) or one of them, such as `trait_prereq` or `skill_prereq`."""
+
+    type: Name = "prereq_list"
+    all: bool = True
+    """Of a list: all of its conditions must hold, not just one."""
+    prereqs: tuple["Prereq", ...] = ()
+    when_tl: AnyNumber = None
+    has: bool = True
+    name: AnyText = None
+    specialization: AnyText = None
+    optional_specialization: AnyText = None
+    notes: AnyText = None
+    tags: AnyText = None
+    level: AnyNumber = None
+    """The level, or whichever number the type tests: an attribute, a count or a weight in pounds."""
+    attribute: Prose = ""
+    combined_with: Prose = ""
+    selection: Prose = ""
+    script: Prose = ""

@@ -1,0 +1,90 @@
+"""What traits, skills, equipment and their modifiers share: a place in a tree, and data from elsewhere."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from pydantic import SerializerFunctionWrapHandler, model_serializer, model_validator
+
+from resleeve.core.messages import Message, verbatim
+from resleeve.core.model import EMPTY, Foreign, Map, Model, Name, Named, Prose
+from resleeve.rules.gurps.rows.criteria import filled
+from resleeve.rules.implants.implant import slug
+
+
+class Part(Model):
+    """Something inside a row that has no name of its own."""
+
+    area = "gurps"
+
+    foreign: Foreign = EMPTY
+    """What its GCS file held beyond these fields. It is written back on export."""
+
+
+class Row(Named, Part):
+    id: Name = ""
+    """By default it is made from the name."""
+    reference: Prose = ""
+    """Book and page."""
+    tags: tuple[Prose, ...] = ()
+    choices: Map[Prose, Prose] = EMPTY
+    """What stands for each `@blank@` in its texts."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def children(self) -> tuple[Self, ...] | None:
+            """A row that has this list is a container, even if the list is empty."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _id_from_name(cls, data: Any) -> Any:
+        if isinstance(data, Mapping) and "id" not in data and isinstance(data.get("name"), str | int | float):
+            return {**data, "id": _plain_id(data["name"], data.get("specialization"))}
+        return data
+
+    @model_serializer(mode="wrap")
+    def _without_plain_id(self, dump: SerializerFunctionWrapHandler, info: Any) -> Any:
+        data = dump(self)
+        if info.exclude_defaults and self.id == _plain_id(self.name, data.get("specialization")):
+            data.pop("id", None)
+        return data
+
+    @property
+    def enabled(self) -> bool:
+        return True
+
+    @property
+    def title(self) -> str:
+        """The name with its blanks filled in."""
+        return filled(self.name, self.choices)
+
+    def text(self, field: str) -> Message:
+        texts = super().text(field).values
+        if not self.choices:
+            return Message(verbatim("").code, texts)
+        shown = {code: filled(text, self.choices) for code, text in texts.items()}
+        return verbatim(shown.pop("text"), **shown)
+
+
+def _plain_id(name: object, specialization: object) -> str:
+    return slug(f"{name} {specialization or ''}")
+
+
+R = TypeVar("R", bound=Row)
+
+
+def walk(rows: Iterable[R]) -> Iterator[R]:
+    """Every row of a tree, each container before its contents."""
+    for row in rows:
+        yield row
+        if row.children:
+            yield from walk(row.children)
+
+
+def active(rows: Iterable[R]) -> Iterator[R]:
+    """As `walk`, without what is switched off or lies in something that is."""
+    for row in rows:
+        if row.enabled:
+            yield row
+            if row.children:
+                yield from active(row.children)

@@ -1,0 +1,67 @@
+"""Skills, techniques and spells."""
+
+from functools import cached_property
+from typing import Literal
+
+from resleeve.core.messages import Message, verbatim
+from resleeve.core.model import Count, Exact, Money, Prose
+from resleeve.rules.gurps.rows.criteria import filled
+from resleeve.rules.gurps.rows.default import WrittenDefault, split_name
+from resleeve.rules.gurps.rows.feature import Feature, Prereq
+from resleeve.rules.gurps.rows.row import Row
+from resleeve.rules.gurps.rows.weapon import Weapon
+
+Difficulty = Literal["easy", "average", "hard", "very_hard", "wildcard"]
+
+
+class Skill(Row):
+    kind: Literal["skill", "technique", "spell", "ritual_spell"] = "skill"
+    specialization: Prose | None = None
+    """By default what the name has in brackets."""
+    optional_specialization: Prose = ""
+    attribute: Prose | None = None
+    difficulty: Difficulty | None = None
+    points: Money = 0
+    tech_level: Prose | None = None
+    defaults: tuple[WrittenDefault, ...] = ()
+    """A technique has one: what it is a technique of."""
+    limit: Exact | None = None
+    """How far a technique can rise above that."""
+    encumbrance_penalty: Exact = 0
+    """For each level of encumbrance."""
+    colleges: tuple[Prose, ...] = ()
+    power_source: Prose = ""
+    base_skill: Prose = ""
+    """What a ritual spell defaults from, less its `prereq_count`."""
+    prereq_count: Count = 0
+    features: tuple[Feature, ...] = ()
+    prereqs: Prereq | None = None
+    weapons: tuple[Weapon, ...] = ()
+    children: tuple["Skill", ...] | None = None
+
+    @cached_property
+    def parts(self) -> tuple[str, str]:
+        """The name and the specialisation, each with its blanks filled in."""
+        name = filled(self.name, self.choices)
+        if self.specialization is None:
+            return split_name(name)
+        return name, filled(self.specialization, self.choices)
+
+    @property
+    def title(self) -> str:
+        """The name with its specialisations: `Psychology (Clinical)`."""
+        return filled(self.name, self.choices) + self._brackets()
+
+    @property
+    def label(self) -> Message:
+        names, brackets = self.text("name"), self._brackets()
+        if not brackets:
+            return names
+        shown = {code: text + brackets for code, text in names.values.items()}
+        return verbatim(shown.pop("text"), **shown)
+
+    def _brackets(self) -> str:
+        if not (self.specialization or self.optional_specialization):
+            return ""
+        given = (self.specialization, self.optional_specialization)
+        return f" ({', '.join(filled(text, self.choices) for text in given if text)})"
