@@ -40,7 +40,8 @@ def _run(arguments: list[str]) -> None:
 
 def _take_language(arguments: list[str]) -> list[str]:
     """`--language` may stand anywhere, with any command."""
-    rest, words = [], iter(arguments)
+    rest: list[str] = []
+    words = iter(arguments)
     for word in words:
         if word == "--":
             return [*rest, word, *words]

@@ -6,6 +6,7 @@ and so that only what JSON can hold comes out: `no`, `007` and `2031-05-01` stay
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -91,9 +92,12 @@ class _Builder:
         self.line = 1
 
     def build(self, text: str) -> Node:
-        for event in yaml.parse(text, _LOADER):
+        events: Iterator[Any] = yaml.parse(text, _LOADER)
+        for event in events:
             self.line = event.start_mark.line + 1
             if node := self._take(event):
+                if node.style in ("|", ">"):
+                    node.end = node.start + len(text[node.start : node.end].rstrip())
                 self._add(node)
         documents = self.open[0].children
         return documents[0] if documents else Node(None, 0, 0)

@@ -19,16 +19,17 @@ class _Dumper(yaml.SafeDumper):
         super().increase_indent(flow, False)
 
 
-def _node(value: Any, *, one_line: bool, top: bool = False) -> yaml.Node:
+def _node(value: Any, *, one_line: bool, blocks: int = 0) -> yaml.Node:
+    """`blocks` is how many of the outer levels are written as blocks however short they are."""
     if isinstance(value, str):
         return yaml.ScalarNode("tag:yaml.org,2002:str", value, style=_quotes(value, one_line))
     if not isinstance(value, dict | list | tuple):
         return yaml.representer.SafeRepresenter().represent_data(value)
-    flow = one_line or (not top and fits_a_line(value))
+    flow = one_line or (blocks < 1 and fits_a_line(value))
     if isinstance(value, dict):
         pairs = [(_node(str(key), one_line=True), _node(item, one_line=flow)) for key, item in value.items()]
         return yaml.MappingNode("tag:yaml.org,2002:map", pairs, flow_style=flow)
-    entries = [_node(item, one_line=flow) for item in value]
+    entries = [_node(item, one_line=flow, blocks=blocks - 1) for item in value]
     return yaml.SequenceNode("tag:yaml.org,2002:seq", entries, flow_style=flow)
 
 
@@ -43,7 +44,7 @@ def _quotes(text: str, one_line: bool) -> str | None:
 def fits_a_line(value: Any) -> bool:
     if isinstance(value, list | tuple) and any(isinstance(item, dict) for item in value):
         return False
-    shown = str(value).replace("'", "")
+    shown = repr(value).replace("'", "")
     return len(shown) <= WIDTH and "\\n" not in shown and "[{" not in shown
 
 
@@ -52,9 +53,9 @@ def _emit(node: yaml.Node) -> str:
     return text.removesuffix("...\n") if text.endswith("\n...\n") else text
 
 
-def write(data: Any) -> str:
-    """A whole document, or a block of one."""
-    return _emit(_node(data, one_line=False, top=True))
+def write(data: Any, *, blocks: bool = False) -> str:
+    """A whole document, or a block of one. With `blocks`, a list's short entries are blocks too."""
+    return _emit(_node(data, one_line=False, blocks=1 + blocks))
 
 
 def write_inline(value: Any) -> str:

@@ -1,0 +1,62 @@
+"""Characters on disk. Saving changes only what has changed: comments, key order and style stay."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError
+from resleeve.formats import documents
+from resleeve.formats.characters import from_document, to_document
+from resleeve.formats.documents import Document
+from resleeve.formats.files import check_size, write_atomically
+from resleeve.rules.common.character import Character
+
+
+def character_in(document: Document) -> Character:
+    with document.placing():
+        return from_document(document.data)
+
+
+def load_character(path: Path | str) -> Character:
+    """Raises `InputError`, with the file, the line and the cause."""
+    return character_in(documents.read(path))
+
+
+def save_character(character: Character, path: Path | str, *, overwrite: bool = True) -> None:
+    """A character file that is already there is edited. A new one is JSON if its name ends in `.json`."""
+    write_atomically(path, content_for(character, path), overwrite=overwrite)
+
+
+def content_for(character: Character, path: Path | str) -> bytes:
+    """What `save_character` writes. It refuses what could not be read again."""
+    document = _existing(Path(path))
+    syntax = document.syntax if document else documents.syntax_for(path)
+    text = _edited(document, character) if document else documents.dump(to_document(character), syntax)
+    if document:
+        text = text.replace("\n", document.line_end)
+    content = text.encode()
+    check_size(len(content), limits.FILE_BYTES if syntax == "json" else limits.YAML_BYTES, str(path))
+    documents.parse(content, str(path))
+    return content
+
+
+def _existing(path: Path) -> Document | None:
+    with suppress(InputError, OSError):
+        if path.is_file():
+            document = documents.read(path)
+            from_document(document.data)
+            return document
+    return None
+
+
+def _edited(document: Document, character: Character) -> str:
+    from resleeve.formats.revising import revised
+    from resleeve.formats.yaml.editing import edit
+
+    data = revised(document.data, character)
+    if document.syntax == "yaml":
+        return edit(document.text, data)
+    margin = re.search(r"\n([ \t]+)\S", document.text)
+    return json.dumps(data, ensure_ascii=False, indent=margin[1] if margin else None) + "\n"

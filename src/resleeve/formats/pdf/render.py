@@ -1,0 +1,79 @@
+"""Hands a character's printout to Typst."""
+
+import io
+import json
+import re
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+from resleeve.formats.printout import printout
+from resleeve.outline import outline
+from resleeve.rules.common.character import Character
+from resleeve.text import say
+
+Paper = Literal["a4", "letter"]
+PAPERS = {"a4": "a4", "letter": "us-letter"}
+PORTRAIT_MEGAPIXELS = 100
+_PORTRAIT_SIZE = (600, 750)
+_LAYOUT = Path(__file__).with_name("sheet.typ")
+_BEYOND_OWN_FONTS = re.compile(r"[^\0-\u052f\u1e00-\u22ff]")
+_LONG_WORD = re.compile(r"\S{30}(?=\S{5})")
+
+
+def render_pdf(
+    character: Character, language: str = "en", paper: Paper = "a4", portrait: bytes | None = None
+) -> bytes:
+    """Raises `InputError` for a portrait that is no picture."""
+    import typst
+
+    sheet = {
+        **_plain(printout(character.name, outline(character), language)),
+        "game": say(msg(f"common.game.{character.ruleset}"), language),
+        "pending_title": say(msg("printout.pending"), language),
+        "language": language,
+        "paper": PAPERS[paper],
+        "portrait": portrait is not None,
+    }
+    data = json.dumps(sheet, ensure_ascii=False)
+    with TemporaryDirectory() as folder:
+        if portrait is not None:
+            Path(folder, "portrait.jpg").write_bytes(_cropped(portrait))
+        # Typst brings its own fonts. Looking through the system's is slow, and only other scripts need them.
+        own_fonts_do = not _BEYOND_OWN_FONTS.search(data)
+        layout = str(shutil.copy(_LAYOUT, folder))
+        return typst.compile(layout, sys_inputs={"sheet": data}, ignore_system_fonts=own_fonts_do)
+
+
+def _plain(part: Any) -> Any:
+    if hasattr(part, "_asdict"):
+        return {key: _plain(value) for key, value in part._asdict().items()}
+    if isinstance(part, list):
+        return [_plain(item) for item in part]
+    if isinstance(part, str):
+        return _LONG_WORD.sub("\\g<0>\u200b", re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", part))
+    return part
+
+
+def _cropped(picture: bytes) -> bytes:
+    from PIL import Image, ImageOps
+
+    too_large = InputError(msg("printout.huge_portrait", megapixels=PORTRAIT_MEGAPIXELS))
+    try:
+        with Image.open(io.BytesIO(picture), formats=("PNG", "JPEG", "WEBP", "GIF", "BMP")) as opened:
+            if opened.width * opened.height > PORTRAIT_MEGAPIXELS * 10**6:
+                raise too_large
+            opened.thumbnail((2000, 2000))
+            upright = ImageOps.exif_transpose(opened).convert("RGBA")
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, ValueError, SyntaxError):
+        raise InputError(msg("printout.bad_portrait")) from None
+    fitted = ImageOps.fit(upright, _PORTRAIT_SIZE, centering=(0.5, 0.3))
+    on_white = Image.alpha_composite(Image.new("RGBA", fitted.size, "white"), fitted).convert("RGB")
+    saved = io.BytesIO()
+    on_white.save(saved, "JPEG", quality=88)
+    return saved.getvalue()

@@ -1,0 +1,52 @@
+"""An outline in words and without its buttons: what the terminal and the PDF print."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from resleeve.core.messages import msg
+from resleeve.outline.parts import Outline, Row
+from resleeve.rules.common.events import Tone
+from resleeve.text import say
+
+
+class Line(NamedTuple):
+    label: str
+    value: str
+    why: str = ""
+    """The terms that add up to the value, where there is more to say than the value itself."""
+    note: str = ""
+    tone: Tone = "plain"
+
+
+class Block(NamedTuple):
+    title: str
+    lines: list[Line]
+    tiles: bool = False
+
+
+class Printout(NamedTuple):
+    name: str
+    subtitle: str
+    vitals: list[Line]
+    pending: list[Line]
+    warnings: list[str]
+    blocks: list[Block]
+
+
+def printout(name: str, outline: Outline, language: str) -> Printout:
+    def lines(rows: Iterable[Row]) -> list[Line]:
+        return [_line(row, outline, language) for row in rows]
+
+    blocks = [Block(say(s.title, language), lines(s.rows), s.tiles) for s in outline.sections if s.rows]
+    warnings = [say(warning, language) for warning in outline.sheet.warnings]
+    subtitle = say(outline.subtitle, language)
+    return Printout(name, subtitle, lines(outline.vitals), lines(outline.pending), warnings, blocks)
+
+
+def _line(row: Row, outline: Outline, language: str) -> Line:
+    why = ""
+    figure = outline.sheet.values.get(row.key)
+    if figure and any(term.reason != msg("common.base") for term in figure.value.terms):
+        why = say(msg("printout.terms", terms=figure.explain().values["terms"]), language)
+    note = say(row.note, language) if row.note else ""
+    return Line(say(row.label, language), say(row.value, language), why, note, row.tone)
