@@ -1,0 +1,1 @@
+"""What the Eclipse Phase house rules change in GURPS: ego, morph, backups and sanity."""

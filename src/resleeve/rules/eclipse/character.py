@@ -1,0 +1,116 @@
+"""One ego, and the morphs, backups and money that it has (E1)."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, model_validator
+
+from resleeve.core.errors import Invalid, Refused
+from resleeve.core.messages import msg
+from resleeve.core.model import EMPTY, Count, Foreign, Map, Money, Name, Prose
+from resleeve.core.validation import unknown
+from resleeve.rules.common.character import check_unique
+from resleeve.rules.eclipse.ego import Backup, Ego, Gear
+from resleeve.rules.eclipse.morph import Morph
+from resleeve.rules.eclipse.options import EclipseOptions
+from resleeve.rules.eclipse.state import Blow, Fight
+from resleeve.rules.implants.body import Body
+from resleeve.rules.implants.host import Augmented
+
+MOST_MORPHS = 500
+MOST_BACKUPS = 1_000
+MOST_BLOWS = 200
+
+
+class EclipseCharacter(Augmented):
+    area = "eclipse"
+
+    ruleset: Literal["eclipse"] = "eclipse"
+    options: EclipseOptions = EclipseOptions.model_construct()
+    credits: Money = 0
+    ego: Ego = Ego.model_construct()
+    sleeved: Name | None = None
+    """Left out, it is the first morph. Without one the ego runs as an infomorph."""
+    morphs: Annotated[tuple[Morph, ...], Field(max_length=MOST_MORPHS)] = ()
+    backups: Annotated[tuple[Backup, ...], Field(max_length=MOST_BACKUPS)] = ()
+    equipment: Gear = ()
+    life: Literal["alive", "in_stack", "stack_lost"] = "alive"
+    """After a morph's death the ego waits in its stack, unless that is lost too (E7)."""
+    fight: Fight | None = None
+    blows: Annotated[tuple[Blow, ...], Field(max_length=MOST_BLOWS)] = ()
+    """Attacks that wait for an answer."""
+    fired: Map[Prose, Count] = EMPTY
+    """The shots that each weapon has used since it was loaded."""
+    tech_level: Prose = ""
+    foreign: Foreign = EMPTY
+    """What an imported file held beyond these fields."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "EclipseCharacter":
+        check_unique((morph.id for morph in self.morphs), "morphs")
+        check_unique((backup.label for backup in self.backups), "backups", "label")
+        for index, morph in enumerate(self.morphs):
+            Body(morph.implants, self.options, morph.pending_failures, morph.slots).check("morphs", index)
+        if "sleeved" not in self.model_fields_set and self.life == "alive":
+            self.__dict__["sleeved"] = next((morph.id for morph in self.morphs if morph.vacant), None)
+        if self.sleeved is not None and self.morph is None:
+            raise Invalid(unknown(self.sleeved, (morph.id for morph in self.morphs)), "sleeved")
+        return self
+
+    def to_data(self) -> dict[str, Any]:
+        bodiless = {"sleeved": None} if self.morphs and self.sleeved is None else {}
+        return {**super().to_data(), **bodiless}
+
+    @property
+    def morph(self) -> Morph | None:
+        """The one that is worn."""
+        return next((morph for morph in self.morphs if morph.id == self.sleeved), None)
+
+    @property
+    def shell(self) -> Morph | None:
+        """The morph that is worn, if it is a physical one."""
+        morph = self.morph
+        return morph if morph and morph.physical else None
+
+    @property
+    def dead(self) -> bool:
+        return self.life == "stack_lost" and not self.backups
+
+    def need_shell(self) -> Morph:
+        if shell := self.shell:
+            return shell
+        raise Refused(msg("eclipse.refused.no_body", name=self.name))
+
+    def owned(self, id: str) -> Morph:
+        by_id: Mapping[str, Morph] = {morph.id: morph for morph in self.morphs}
+        if id not in by_id:
+            raise Refused(msg("eclipse.refused.no_morph", cause=unknown(id, by_id)))
+        return by_id[id]
+
+    def backup(self, label: str) -> Backup:
+        by_label: Mapping[str, Backup] = {backup.label: backup for backup in self.backups}
+        if label not in by_label:
+            raise Refused(msg("eclipse.refused.no_backup", cause=unknown(label, by_label)))
+        return by_label[label]
+
+    def with_ego(self, **changes: Any) -> "EclipseCharacter":
+        return self.but(ego=self.ego.but(**changes))
+
+    def with_morph(self, morph: Morph) -> "EclipseCharacter":
+        return self.but(morphs=tuple(morph if old.id == morph.id else old for old in self.morphs))
+
+    def with_shell(self, **changes: Any) -> "EclipseCharacter":
+        return self.with_morph(self.need_shell().but(**changes))
+
+    def body(self) -> Body:
+        shell = self.shell
+        if shell is None:
+            return Body((), self.options, slots=dict.fromkeys(("head", "torso", "arms", "legs"), 0))
+        if not self.options.implants:
+            return Body((), self.options, slots=shell.slots)
+        return Body(shell.implants, self.options, shell.pending_failures, shell.slots, self.overrides)
+
+    def with_body(self, body: Body) -> "EclipseCharacter":
+        if self.shell is None or not self.options.implants:
+            return self
+        return self.with_shell(implants=body.implants, pending_failures=body.pending_failures)

@@ -1,0 +1,116 @@
+"""The lasting part of a character (E1, E2), and its backups (E7)."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, model_validator
+
+from resleeve.core.errors import Invalid
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Exact, Model, Name, Named, Prose, Whole
+from resleeve.core.validation import nearest
+from resleeve.rules.eclipse.known import entries, known_skill
+from resleeve.rules.eclipse.state import Condition
+from resleeve.rules.gurps.rows import Equipment, Skill, Trait
+from resleeve.rules.implants.implant import slug
+
+MOST_ROWS = 2_000
+EGO_COSTS = {"iq": 10, "will": 5, "per": 5, "cha": 5}
+"""The ego's attributes, with the points that a level costs."""
+PHYSICAL = ("st", "dx", "ht")
+SENSES = ("vision", "hearing", "taste_smell", "touch")
+
+
+def checked_skill(skill: Skill) -> Skill:
+    """For validators: a skill that is not a known one must say what it is based on."""
+    if skill.children is not None:
+        return skill.but(children=_checked_children(skill.children))
+    if skill.kind != "skill":
+        return skill
+    if not (skill.attribute and skill.difficulty) and known_skill(skill.name) is None:
+        like = nearest(skill.name, (entry["name"] for entry in entries("skills")))
+        raise Invalid(msg("eclipse.invalid.unknown_skill", name=skill.name, nearest=like), "name")
+    if skill.attribute is None:
+        return skill
+    based_on = (*EGO_COSTS, *PHYSICAL)
+    # An imported skill may rest on an attribute that only its own file defines; it then has no level.
+    if skill.attribute.lower() not in (*based_on, *SENSES, "10") and not (skill.foreign or skill.reference):
+        raise Invalid(msg("input.one_of", choices=", ".join(based_on), given=skill.attribute), "attribute")
+    return skill if skill.attribute.islower() else skill.but(attribute=skill.attribute.lower())
+
+
+def _checked_children(skills: Sequence[Skill]) -> tuple[Skill, ...]:
+    checked = []
+    for index, skill in enumerate(skills):
+        try:
+            checked.append(checked_skill(skill))
+        except Invalid as error:
+            raise Invalid(error.cause, "children", index, *error.path) from None
+    return tuple(checked)
+
+
+def with_id(data: Any) -> Any:
+    """For validators: an entry's id follows from its name, or its name from its id."""
+    if isinstance(data, dict) and "id" not in data and isinstance(data.get("name"), str):
+        return {**data, "id": slug(data["name"])}
+    if isinstance(data, dict) and "name" not in data and "id" in data:
+        return {**data, "name": data["id"]}
+    return data
+
+
+CheckedSkill = Annotated[Skill, AfterValidator(checked_skill)]
+Skills = Annotated[tuple[CheckedSkill, ...], Field(max_length=MOST_ROWS)]
+Traits = Annotated[tuple[Trait, ...], Field(max_length=MOST_ROWS)]
+Gear = Annotated[tuple[Equipment, ...], Field(max_length=MOST_ROWS)]
+
+
+class FrightResult(Model):
+    """A total on the Fright Check table that waits to be applied or waived."""
+
+    total: Annotated[int, Field(ge=4)]
+    modifier: Whole = 0
+    """What the check had beyond Will, for the rows that ask for a modified Will roll."""
+
+
+class Ego(Model):
+    area = "eclipse"
+
+    iq: Whole = 10
+    will: Whole = 10
+    per: Whole = 10
+    cha: Whole = 10
+    traits: Traits = ()
+    skills: Skills = ()
+    stress: Count = 0
+    derangement: Count = 0
+    owed_points: Count = 0
+    """Of mental disadvantages that are still to be taken (S4)."""
+    quiet: bool = True
+    """Today has brought no new Stress or Derangement (S6)."""
+    unspent_points: Exact = 0
+    forfeited_points: Exact = 0
+    """What disadvantages and lost levels would have given back, had they been chosen freely."""
+    frights: tuple[FrightResult, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+
+
+class Backup(Model):
+    label: Name
+    date: Prose = ""
+    ego: Ego
+
+
+class EgoPackage(Named):
+    """A catalogue's bundle for a mind, such as a background or an AI. Its attributes are levels to add."""
+
+    area = "eclipse"
+
+    id: Name
+    iq: Whole = 0
+    will: Whole = 0
+    per: Whole = 0
+    cha: Whole = 0
+    traits: Traits = ()
+    skills: Skills = ()
+
+    _with_id = model_validator(mode="before")(with_id)

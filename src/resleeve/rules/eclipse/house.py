@@ -1,0 +1,66 @@
+"""The house rules as data for the GURPS engine (E2–E4)."""
+
+from functools import cache
+from typing import Any
+
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import freeze
+from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, SENSES
+from resleeve.rules.gurps.rows import AttributeDef, Trait
+
+
+def attribute_label(id: str) -> Message:
+    return msg(f"eclipse.attribute.{id}")
+
+
+def _attribute(id: str, name: str, **fields: Any) -> AttributeDef:
+    return AttributeDef.model_construct(id=id, name=name, **fields)
+
+
+def _german(name: str) -> Any:
+    return freeze({"de": {"name": name}})
+
+
+_NAMES = {"iq": "IQ", "will": "Will", "per": "Per", "cha": "Cha"}
+_GERMAN = {
+    "iq": "IQ",
+    "will": "Wille",
+    "per": "Wahrnehmung",
+    "cha": "Charisma",
+    "st": "ST",
+    "dx": "GE",
+    "ht": "KO",
+}
+
+ATTRIBUTES = (
+    *(
+        _attribute(id, _NAMES[id], cost=cost, translations=_german(_GERMAN[id]))
+        for id, cost in EGO_COSTS.items()
+    ),
+    *(_attribute(id, id.upper(), translations=_german(_GERMAN[id])) for id in PHYSICAL),
+    _attribute("hp", "HP", kind="pool", base="$st", translations=_german("TP")),
+    _attribute("fp", "FP", kind="pool", base="$ht", translations=_german("EP")),
+    _attribute(
+        "basic_speed",
+        "Basic Speed",
+        kind="decimal",
+        base="$per / 2",
+        translations=_german("Grundgeschwindigkeit"),
+    ),
+    _attribute("basic_move", "Move", kind="decimal", base="0", translations=_german("Bewegung")),
+    _attribute("fright_check", "Fright Check", base="0"),
+    *(_attribute(id, id.replace("_", " and ").capitalize(), base="$per") for id in SENSES),
+)
+"""The morph gives ST, DX, HT and Move. `fright_check` holds only what features add to S1's target."""
+
+
+@cache
+def bare_hands() -> Trait:
+    """What any body can attack with."""
+    punch = {"usage": "Punch", "damage": "thr-1 cr", "reach": "C", "parry": "0"}
+    kick = {"usage": "Kick", "damage": "thr cr", "reach": "C,1"}
+    weapons = [
+        {**punch, "defaults": ["DX", "Boxing", "Brawling", "Karate"]},
+        {**kick, "defaults": ["DX-2", "Brawling-2", "Karate-2"]},
+    ]
+    return Trait.model_validate({"name": "Unarmed", "translations": _german("Waffenlos"), "weapons": weapons})

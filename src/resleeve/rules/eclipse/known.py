@@ -1,0 +1,146 @@
+"""The skills and traits that need only their name, in English or German, and no catalogue."""
+
+import json
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from resleeve.core.model import freeze
+from resleeve.rules.gurps.rows import Default, Match, Skill, Trait
+from resleeve.rules.gurps.rows.default import split_name
+from resleeve.rules.implants.implant import slug
+
+Entry = Mapping[str, Any]
+
+FRIGHT_TRAITS = {"Fearlessness": 1, "Fearfulness": -1, "Combat Reflexes": 2, "Combat Paralysis": -2}
+"""What each level adds to a Fright Check (S1)."""
+INFLUENCE = ("Diplomacy", "Fast-Talk", "Intimidation", "Savoir-Faire", "Sex Appeal", "Streetwise")
+STEADY_HAND = ("Explosives", "Surgery")
+CHARISMATIC = ("Fortune-Telling", "Leadership", "Panhandling", "Public Speaking")
+"""The skills that the Charisma advantage raises."""
+
+
+@cache
+def entries(kind: str) -> tuple[Entry, ...]:
+    return tuple(json.loads((Path(__file__).with_name("data") / f"{kind}.json").read_bytes()))
+
+
+@cache
+def _by_name(kind: str) -> Mapping[str, Entry]:
+    return {entry[key].casefold(): entry for key in ("de", "name") for entry in entries(kind)}
+
+
+def _entry(kind: str, name: str) -> tuple[Entry | None, str]:
+    """The entry that a name means, and the brackets that the name has beyond it."""
+    if found := _by_name(kind).get(name.casefold()):
+        return found, ""
+    base, detail = split_name(name)
+    return _by_name(kind).get(base.casefold().partition("/tl")[0]), f" ({detail})" if detail else ""
+
+
+def _names(entry: Entry, brackets: str) -> dict[str, Any]:
+    return {
+        "name": entry["name"] + brackets,
+        "translations": freeze({"de": {"name": entry["de"] + brackets}}),
+    }
+
+
+def english(skill: str) -> str:
+    """A skill's name as the rules know it, without its specialisation."""
+    entry, _ = _entry("skills", skill)
+    return str(entry["name"]) if entry else split_name(skill)[0]
+
+
+def _default(source: str, modifier: int) -> Default:
+    if source.islower():
+        return Default.model_construct(type=source, modifier=modifier)
+    return Default.model_construct(name=Match.model_construct(text=source), modifier=modifier)
+
+
+@lru_cache(maxsize=1024)
+def known_skill(name: str) -> Skill | None:
+    """The unlearned skill of that name, with its defaults.
+
+    >>> known_skill("Gassenwissen").attribute
+    'cha'
+    """
+    entry, brackets = _entry("skills", name)
+    if entry is None:
+        return None
+    return Skill.model_construct(
+        **_names(entry, brackets),
+        id=slug(entry["name"] + brackets),
+        attribute=entry["attribute"],
+        difficulty=entry["difficulty"],
+        defaults=tuple(_default(*default) for default in entry["defaults"].items()),
+    )
+
+
+@lru_cache(maxsize=1024)
+def known_trait(name: str) -> Trait | None:
+    entry, brackets = _entry("traits", name)
+    if entry is None:
+        return None
+    cost = {"level": 1, "points_per_level": entry["points"]}
+    return Trait.model_construct(
+        **_names(entry, brackets),
+        **(cost if entry.get("levelled") else {"base_points": entry["points"]}),
+        id=slug(entry["name"] + brackets),
+        tags=("Physical" if entry["holder"] == "morph" else "Mental",),
+        self_control=entry.get("self_control", 0),
+    )
+
+
+def known_skills() -> tuple[Skill, ...]:
+    """As catalogue entries."""
+    return tuple(filter(None, (known_skill(entry["name"]) for entry in entries("skills"))))
+
+
+def known_traits() -> tuple[Trait, ...]:
+    return tuple(filter(None, (known_trait(entry["name"]) for entry in entries("traits"))))
+
+
+def completed_skill(skill: Skill) -> Skill:
+    """The skill with what its name implies. Points in it make its level by G2 alone, not from a default."""
+    if skill.children is not None:
+        return skill.but(children=tuple(map(completed_skill, skill.children)))
+    known = known_skill(skill.name) if skill.kind == "skill" else None
+    if known is None or (skill.attribute and skill.difficulty and (skill.points or skill.defaults)):
+        return skill
+    return skill.but(
+        name=known.name,
+        translations=skill.translations or known.translations,
+        attribute=skill.attribute or known.attribute,
+        difficulty=skill.difficulty or known.difficulty,
+        defaults=skill.defaults or (() if skill.points else known.defaults),
+    )
+
+
+def completed_trait(trait: Trait) -> Trait:
+    """The trait with what its name implies. What S1 adds by name is not added by a feature as well."""
+    if trait.children is not None:
+        return trait.but(children=tuple(map(completed_trait, trait.children)))
+    known = known_trait(trait.name)
+    if known is None:
+        return trait
+    changes: dict[str, Any] = {"name": known.name, "translations": trait.translations or known.translations}
+    if known.name in FRIGHT_TRAITS:
+        changes["features"] = tuple(f for f in trait.features if f.attribute != "fright_check")
+    if not (trait.base_points or trait.points_per_level or trait.modifiers):
+        changes["self_control"] = trait.self_control or known.self_control
+        if trait.points is None:
+            changes["level"] = known.level if trait.level is None else trait.level
+            changes |= {"base_points": known.base_points, "points_per_level": known.points_per_level}
+    return trait.but(**changes)
+
+
+def on_charisma(skill: Skill) -> Skill:
+    """A standard GURPS skill under the house rules: twelve are based on Cha and default from it (E5)."""
+    if skill.children is not None:
+        return skill.but(children=tuple(map(on_charisma, skill.children)))
+    known = known_skill(skill.name) if skill.kind == "skill" else None
+    if known is None or known.attribute != "cha" or skill.attribute not in ("iq", "ht"):
+        return skill
+    defaults = tuple(d.but(type="cha") if d.type in ("iq", "ht") else d for d in skill.defaults)
+    return skill.but(attribute="cha", defaults=defaults)

@@ -1,0 +1,74 @@
+"""The exchangeable part of a character (E1, E4, E6). A catalogue lists morphs in the same form."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, model_validator
+
+from resleeve.core.hints import Advanced, Hidden
+from resleeve.core.model import EMPTY, Count, Exact, Foreign, Map, Money, Name, Named, Whole
+from resleeve.rules.eclipse.ego import PHYSICAL, Gear, Traits, with_id
+from resleeve.rules.eclipse.state import Check, Condition
+from resleeve.rules.implants.host import Implants
+from resleeve.rules.implants.implant import Slots
+
+Kind = Literal["biomorph", "synthmorph", "pod", "infomorph"]
+
+
+class Morph(Named):
+    area = "eclipse"
+
+    id: Name
+    kind: Kind = "biomorph"
+    price: Money | None = 0
+    """Nothing where its source names none."""
+    st: Whole = 10
+    dx: Whole = 10
+    ht: Whole = 10
+    hp: Whole | None = None
+    """By default the final ST."""
+    fp: Annotated[Whole | Literal["ht"] | None, Field(union_mode="left_to_right")] = "ht"
+    """By default the final HT. A machine has none."""
+    move: Money = 5
+    dr: Count = 0
+    size: Annotated[Whole, Advanced()] = 0
+    bonuses: Map[Name, Whole] = EMPTY
+    """What it adds to the ego's attributes, or to skills, while it is worn."""
+    slots: Annotated[Slots, Advanced()] = EMPTY
+    points: Annotated[Exact | None, Advanced()] = None
+    """Its cost where morphs cost points. By default that is worked out from its figures."""
+    traits: Traits = ()
+    equipment: Annotated[Gear, Advanced()] = ()
+    """Gear that is part of this body and stays with it."""
+    implants: Annotated[Implants, Advanced()] = ()
+    pending_failures: Annotated[Count, Hidden()] = 0
+    injury: Annotated[Count, Hidden()] = 0
+    fatigue: Annotated[Count, Hidden()] = 0
+    untreated: Annotated[Count, Hidden()] = 0
+    """The injury taken since it last had first aid."""
+    conditions: Annotated[tuple[Condition, ...], Hidden()] = ()
+    checks: Annotated[tuple[Check, ...], Hidden()] = ()
+    owed_points: Annotated[Count, Hidden()] = 0
+    """Of physical disadvantages that are still to be taken."""
+    dead: Annotated[bool, Hidden()] = False
+    rent: Annotated[Money | None, Hidden()] = None
+    """The credits that it earns a day, while it is rented out."""
+    paid_points: Annotated[Exact, Hidden()] = 0
+    """The points that were paid for it, where morphs cost points."""
+    foreign: Annotated[Foreign, Hidden()] = EMPTY
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_people_write_it(cls, data: Any) -> Any:
+        if isinstance(data, dict) and data.get("kind") == "infomorph":
+            absent = (*PHYSICAL, "move", "dr")
+            data = {key: value for key, value in data.items() if value is not None or key not in absent}
+        return with_id(data)
+
+    @property
+    def physical(self) -> bool:
+        return self.kind != "infomorph"
+
+    @property
+    def vacant(self) -> bool:
+        """Nothing keeps an ego from moving in."""
+        return not self.dead and self.rent is None

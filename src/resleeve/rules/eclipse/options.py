@@ -1,0 +1,58 @@
+"""The settings of an Eclipse Phase campaign."""
+
+from typing import Literal, NamedTuple
+
+from resleeve.core.model import Count, Money, Number
+from resleeve.rules.implants.options import ImplantOptions
+
+Procedure = Literal["backup", "resleeve", "restore"]
+
+
+class Toll(NamedTuple):
+    fee: Number
+    hours: Number
+    stress: int
+
+
+class EclipseOptions(ImplantOptions):
+    area = "eclipse"
+
+    budget: Count = 150
+    """The points from which a new ego is built."""
+    disadvantage_limit: Count | None = None
+    starting_money: Money = 0
+    morph_cost: Literal["credits", "points"] = "credits"
+    implants: bool = True
+    metric: bool = False
+    cosmic_horror: bool = False
+    stress_penalties: bool = True
+    derangement_penalties: bool = True
+    strict_fearlessness: bool = False
+    stress_recovery: Literal["automatic", "will_roll"] = "automatic"
+    backup_fee: Money = 0
+    backup_hours: Money = 0
+    backup_stress: Count = 0
+    resleeve_fee: Money = 0
+    resleeve_hours: Money = 0
+    resleeve_stress: Count = 0
+    restore_fee: Money = 0
+    restore_hours: Money = 0
+    restore_stress: Count = 0
+
+    def toll(self, procedure: Procedure) -> Toll:
+        """What the procedure costs (E8)."""
+        return Toll(*(getattr(self, f"{procedure}_{part}") for part in Toll._fields))
+
+
+NEW_CAMPAIGN = {
+    "disadvantage_limit": 75,
+    "starting_money": 50_000,
+    "backup_fee": 100,
+    "backup_hours": 1,
+    "resleeve_fee": 500,
+    "resleeve_hours": 2,
+    "resleeve_stress": 1,
+    "restore_fee": 1_000,
+    "restore_hours": 4,
+    "restore_stress": 2,
+}

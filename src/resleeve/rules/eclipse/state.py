@@ -1,0 +1,86 @@
+"""What play leaves on a character for a while: conditions, rolls that are due, and a fight."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from resleeve.core import limits
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Count, Model, Money, Name, Whole
+from resleeve.rules.gurps.play.wounds import DamageType, Location
+
+MOST_HITS = 100
+
+Ailment = Literal[
+    "stunned",
+    "panicking",
+    "catatonic",
+    "dazed",
+    "retching",
+    "seizure",
+    "unconscious",
+    "coma",
+    "knocked_down",
+    "mortally_wounded",
+    "crippled",
+]
+
+
+class Condition(Model):
+    """It lasts `duration` units of time. From then on the `recovery` roll ends it, or it just ends."""
+
+    kind: Ailment
+    duration: Count = 0
+    unit: Literal["seconds", "minutes", "hours", "days"] = "seconds"
+    recovery: Literal["will", "ht"] | None = None
+    modifier: Whole = 0
+    relapse: bool = False
+    """A failed recovery roll brings another 1d units of it."""
+    elapsed: Count = 0
+    """The units of earlier bouts."""
+    location: Location | None = None
+
+    @property
+    def label(self) -> Message:
+        return msg(f"eclipse.condition.{self.kind}")
+
+
+class Check(Model):
+    """An HT roll that an injury has made due."""
+
+    kind: Literal["death", "knockdown", "consciousness"]
+    modifier: Whole = 0
+
+
+class Fight(Model):
+    turn: Count = 1
+    busy: Count = 0
+    """The turns, this one included, whose manoeuvre is already spent."""
+    shock: Count = 0
+    next_shock: Count = 0
+    """From injuries that came after this turn's manoeuvre."""
+    aimed: Count = 0
+    """For how many turns."""
+    stance: Literal["normal", "all_out_attack", "all_out_defence"] = "normal"
+    parries: Count = 0
+    blocks: Count = 0
+    retreated: bool = False
+
+
+class Blow(Model):
+    """An attack that will hit unless it is defended against."""
+
+    attacker: Name
+    weapon: Name
+    dice: Annotated[int, Field(ge=0, le=limits.POOL)] = 1
+    adds: Whole = 0
+    multiplier: Money = 1
+    type: DamageType = "cr"
+    divisor: Annotated[Money, Field(gt=0)] = 1
+    location: Location = "torso"
+    hits: Annotated[int, Field(ge=1, le=MOST_HITS)] = 1
+    ranged: bool = False
+    halved: bool = False
+    """It comes from beyond the weapon's half-damage range."""
+    critical: bool = False
+    """There is no defence against it."""
