@@ -12,3 +12,7 @@ ScriptPath = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 Seed = Annotated[int | None, typer.Option(help="Makes the program's dice repeatable.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
+Catalogues = Annotated[
+    list[Path] | None,
+    typer.Option("--catalogue", metavar="PATH", help="Also look for entries in this file or folder."),
+]

@@ -77,9 +77,13 @@ def complain(message: Any) -> None:
 
 
 def show_json(data: Any) -> None:
+    print(json_text(data))
+
+
+def json_text(data: Any) -> str:
     """One line. Messages become text, and explained numbers their total and terms."""
     text = json.dumps(plain(data, _language), ensure_ascii=False)
-    print(_STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
+    return _STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def width(text: str) -> int:

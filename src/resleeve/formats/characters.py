@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from resleeve.core.errors import InputError, Path
 from resleeve.core.messages import msg
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import build_character
 
+T = TypeVar("T")
+
 MIGRATIONS: tuple[Callable[[dict[str, Any]], dict[str, Any]], ...] = ()
 """The first takes a document from version 1 to 2, and so on. Append only: adding one raises the version."""
 VERSION = len(MIGRATIONS) + 1
 SCHEMA_KEY = "$schema"
 """Editors look for the JSON Schema under this key. It says nothing about the character."""
+_BLANK_ROUNDS = 10
 
 
 def from_document(data: Any) -> Character:
@@ -21,21 +24,26 @@ def from_document(data: Any) -> Character:
     if not isinstance(data, Mapping):
         raise InputError(msg("input.empty") if data is None else msg("files.not_a_character"))
     current = {key: value for key, value in data.items() if key not in ("version", SCHEMA_KEY)}
-    for migrate in MIGRATIONS[_version(data) - 1 :]:
+    for migrate in MIGRATIONS[version_of(data, VERSION) - 1 :]:
         current = migrate(current)
-    while True:
+    return blanks_as_defaults(build_character, current)
+
+
+def blanks_as_defaults(build: Callable[[Any], T], data: Any) -> T:
+    """`build(data)`, where a key with nothing after it, such as `implants:`, means the default."""
+    for _ in range(_BLANK_ROUNDS):
         try:
-            return build_character(current)
+            return build(data)
         except InputError as error:
-            # A key with nothing after it, such as `implants:`, means the default.
-            filled = current
+            filled = data
             for problem in error.problems:
                 if not problem.cause.code.startswith("input.unknown"):
                     with suppress(LookupError, TypeError):
                         filled = _without_blank(filled, problem.path)
-            if filled is current:
+            if filled is data:
                 raise
-            current = filled
+            data = filled
+    return build(data)
 
 
 def to_document(character: Character) -> dict[str, Any]:
@@ -43,7 +51,8 @@ def to_document(character: Character) -> dict[str, Any]:
     return {"version": VERSION, **character.to_data()}
 
 
-def _version(data: Mapping[str, Any]) -> int:
+def version_of(data: Mapping[str, Any], known: int) -> int:
+    """A document's version, which is 1 unless it says otherwise. One above `known` is refused."""
     version = data.get("version", 1)
     if isinstance(version, str) and version.isdecimal() and len(version) < 10:
         version = int(version)
@@ -51,8 +60,8 @@ def _version(data: Mapping[str, Any]) -> int:
         raise InputError(msg("input.whole_number")).inside("version")
     if version < 1:
         raise InputError(msg("input.at_least", limit=1)).inside("version")
-    if version > VERSION:
-        raise InputError(msg("input.newer_version", found=version, known=VERSION))
+    if version > known:
+        raise InputError(msg("input.newer_version", found=version, known=known))
     return int(version)
 
 

@@ -79,6 +79,13 @@ def _decoded(content: bytes) -> str:
         return content.removeprefix(codecs.BOM_UTF8).decode("cp1252")
 
 
+def check_writable(path: Path | str) -> None:
+    """Saving replaces a file, which the system would allow even for a read-only one."""
+    target = Path(os.path.realpath(path))
+    if any(place.exists() and not os.access(place, os.W_OK) for place in (target, target.parent)):
+        raise InputError(msg("files.forbidden"), source=str(path))
+
+
 def write_atomically(path: Path | str, content: bytes | str, *, overwrite: bool = True) -> None:
     """The file is either as it was or whole. It keeps its mode and owner, and a link stays a link."""
     data = content.encode() if isinstance(content, str) else content
@@ -90,8 +97,7 @@ def write_atomically(path: Path | str, content: bytes | str, *, overwrite: bool 
         target = Path(os.path.realpath(path))
         if old and not overwrite:
             raise OSError(errno.EEXIST, "")
-        if old and not os.access(target, os.W_OK):
-            raise OSError(errno.EACCES, "")
+        check_writable(path)
         draft = target.with_name(f".resleeve-{os.urandom(6).hex()}.tmp")
         try:
             _write_draft(draft, data, old)

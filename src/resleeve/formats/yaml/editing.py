@@ -1,7 +1,7 @@
 """Changes the data in a YAML text and leaves every other character where it was.
 
 A round trip through a YAML library would lay the whole file out anew, and leave comments behind when a
-list's entries move. Here only the spans that differ are written again, and the result is read back to be sure.
+list's entries move. Here only the spans that differ are written again, and the result is checked.
 """
 
 import re

@@ -1,0 +1,54 @@
+"""`resleeve act`."""
+
+from typing import Annotated
+
+import typer
+
+from resleeve.cli import completion, output
+from resleeve.cli.options import AsJson, Catalogues, CharacterPath, Seed
+from resleeve.core.errors import Refused
+
+
+def command(
+    file: CharacterPath,
+    action: Annotated[
+        str,
+        typer.Argument(help="`resleeve actions FILE` lists them.", autocompletion=completion.action_names),
+    ],
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[KEY=VALUE]...",
+            help="Such as `implant=pump` or `dice=5,2,9`.",
+            autocompletion=completion.action_arguments,
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    seed: Seed = None,
+    catalogue: Catalogues = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what happens, and save nothing.")] = False,
+) -> None:
+    """Do one action, and save the character."""
+    from resleeve.cli import display, playing
+    from resleeve.cli.arguments import action_data
+    from resleeve.cli.reading import action_from
+    from resleeve.cli.sitting import sitting
+    from resleeve.formats.character_files import load_character
+    from resleeve.rules.play import action_type
+
+    ruleset = load_character(file).ruleset
+    data = action_data(action_type(ruleset, action.replace("-", "_")), arguments or ())
+    asked = action_from(data, ruleset, tuple(catalogue or ()))
+    with sitting(file, [asked], seed, saving=not dry_run) as table:
+        try:
+            outcome = table.play(asked)
+        except Refused as refusal:
+            if as_json:
+                output.show_json({"refused": refusal.message})
+            raise
+        saved = [] if dry_run else table.save()
+    if as_json:
+        print(playing.step_json(outcome))
+    else:
+        display.show_events(outcome.events)
+        playing.show_state(table.character, file, saved)

@@ -1,0 +1,55 @@
+"""`resleeve play`."""
+
+from typing import Annotated
+
+import typer
+
+from resleeve.cli import output
+from resleeve.cli.options import AsJson, Catalogues, CharacterPath, ScriptPath, Seed
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import msg
+
+
+def command(
+    file: CharacterPath,
+    script: ScriptPath,
+    as_json: AsJson = False,
+    save: Annotated[bool, typer.Option("--save", help="Write the character, if every step ran.")] = False,
+    seed: Seed = None,
+    catalogue: Catalogues = None,
+) -> None:
+    """Play a list of actions. The first that the rules forbid ends it."""
+    from resleeve.cli import display, playing
+    from resleeve.cli.reading import actions_in, read_script
+    from resleeve.cli.sitting import sitting
+    from resleeve.formats.character_files import load_character
+    from resleeve.text import action_title
+
+    ruleset, document = load_character(file).ruleset, read_script(script)
+    actions = actions_in(document, ruleset, tuple(catalogue or ()))
+    steps, events, refusal = [], [], None
+    with sitting(file, actions, seed, saving=save, script=script) as table:
+        for index, action in enumerate(actions):
+            try:
+                outcome = table.play(action)
+            except Refused as error:
+                steps.append(output.json_text({"refused": error.message}))
+                refusal = Refused(msg("cli.step_refused", number=index + 1, do=action.do, why=error.message))
+                break
+            except InputError as error:
+                with document.placing():
+                    raise error.inside(index) from None
+            events.append(outcome.events)
+            if as_json:
+                steps.append(playing.step_json(outcome))
+        saved = table.save() if save and not refusal else []
+    if as_json:
+        print(f'{{"steps": [{", ".join(steps)}]}}')
+    else:
+        for index, told in enumerate(events):
+            output.show(msg("cli.step", number=index + 1, title=action_title(type(actions[index]))), "strong")
+            display.show_events(told, "   ")
+        if not refusal:
+            playing.show_state(table.character, file, saved)
+    if refusal:
+        raise refusal

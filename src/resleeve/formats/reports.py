@@ -1,0 +1,18 @@
+"""A sheet and a step as programs get them. `resleeve.text.plain` makes JSON data of either."""
+
+from typing import TYPE_CHECKING, Any
+
+from resleeve.rules.common.character import Character
+from resleeve.rules.games import sheet
+
+if TYPE_CHECKING:
+    from resleeve.rules.common.action import Outcome
+
+
+def sheet_report(character: Character) -> dict[str, Any]:
+    return {"ruleset": character.ruleset, "name": character.name, **sheet(character).report()}
+
+
+def step_report(outcome: "Outcome") -> dict[str, Any]:
+    events = [event.report() for event in outcome.events]
+    return {"result": outcome.result, "sheet": sheet_report(outcome.character), "events": events}
