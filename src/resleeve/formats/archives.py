@@ -1,0 +1,104 @@
+"""The files in a folder or a zip archive, read one at a time and within limits. Nothing is unpacked."""
+
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+from resleeve.formats.files import check_size, explained, read_bytes
+
+ZIP_MARK = b"PK\x03\x04"
+_BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
+_DIRECTORY_BYTES = 400 * limits.ARCHIVE_FILES
+
+
+class Member(NamedTuple):
+    path: PurePosixPath
+    """Within the folder or the archive."""
+    read: Callable[[], bytes]
+
+
+@contextmanager
+def members(path: Path) -> Iterator[list[Member]]:
+    """In the order of their paths, without hidden files. A file that is no archive is its own only member."""
+    if path.is_dir():
+        yield _in_folder(path)
+    elif path.suffix.lower() == ".zip":
+        with explained(path):
+            file = path.open("rb")
+        with file, open_zip(file, str(path)) as archive:
+            yield _in_archive(archive, str(path))
+    else:
+        yield [Member(PurePosixPath(path.name), partial(read_bytes, path))]
+
+
+def open_zip(file: IO[bytes], source: str, limit: int = limits.ARCHIVE_BYTES) -> zipfile.ZipFile:
+    """Refuses an archive that says it holds too much. No member is read beyond its stated size."""
+    try:
+        # The standard library reads an archive's whole directory before anything can be counted.
+        end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
+        if end and end[zipfile._ECD_SIZE] > _DIRECTORY_BYTES:  # type: ignore[attr-defined]
+            raise _too_many(source)
+        archive = zipfile.ZipFile(file)
+    except _BROKEN:
+        raise InputError(msg("library.bad_archive"), source=source) from None
+    if len(archive.infolist()) > limits.ARCHIVE_FILES:
+        raise _too_many(source)
+    if sum(info.file_size for info in archive.infolist()) > limit:
+        raise InputError(msg("library.archive_too_large", megabytes=limit // 2**20), source=source)
+    return archive
+
+
+def unpack(
+    archive: zipfile.ZipFile, info: zipfile.ZipInfo, source: str, limit: int = limits.FILE_BYTES
+) -> bytes:
+    place = f"{source}: {info.filename}"
+    check_size(info.file_size, limit, place)
+    # The other methods decompress without bound, whatever size the archive states.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(msg("library.bad_archive"), source=place)
+    try:
+        with archive.open(info) as member:
+            return member.read(info.file_size + 1)
+    except _BROKEN:
+        raise InputError(msg("library.bad_archive"), source=place) from None
+
+
+def _too_many(source: str) -> InputError:
+    return InputError(msg("library.too_many_files", limit=limits.ARCHIVE_FILES), source=source)
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name == "__MACOSX"
+
+
+def _in_archive(archive: zipfile.ZipFile, source: str) -> list[Member]:
+    paths = {PurePosixPath(info.filename.replace("\\", "/")): info for info in archive.infolist()}
+    return [
+        Member(path, partial(unpack, archive, info, source))
+        for path, info in sorted(paths.items())
+        if not info.filename.endswith(("/", "\\")) and not any(map(_is_hidden, path.parts))
+    ]
+
+
+def _in_folder(top: Path) -> list[Member]:
+    found: list[Path] = []
+    seen = 0
+    for folder, inner, names in os.walk(top):
+        inner[:] = [name for name in inner if not _is_hidden(name)]
+        found += (Path(folder, name) for name in names if not _is_hidden(name))
+        seen += len(inner) + len(names)
+        if seen > limits.ARCHIVE_FILES:
+            raise _too_many(str(top))
+    return [
+        Member(PurePosixPath(path.relative_to(top).as_posix()), partial(read_bytes, path))
+        for path in sorted(found)
+        if path.is_file()
+    ]

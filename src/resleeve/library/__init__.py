@@ -1,0 +1,1 @@
+"""Catalogues: the starter data, installed libraries, and searching all of them at once."""

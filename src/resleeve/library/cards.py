@@ -1,0 +1,93 @@
+"""The few facts about an entry by which it is found, whatever its kind."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from resleeve.core.messages import LANGUAGES, Message, msg, verbatim
+from resleeve.formats.vocabulary import fold, spellings
+from resleeve.text import known, say
+
+_AREAS = ("implants", "entries", "eclipse")
+
+
+@dataclass(frozen=True)
+class Filters:
+    """What a search keeps. `None` keeps everything."""
+
+    category: str | None = None
+    """An implant's type, a morph's kind or another entry's category."""
+    rarity: str | None = None
+    max_price: float | None = None
+    source: str | None = None
+    region: str | None = None
+    """Implants that can go there; `arms` takes in either arm, and an arm takes in `arms`."""
+    extensions: tuple[str, ...] | None = None
+    """The campaign's, so that what needs another is left out."""
+
+
+class Card(NamedTuple):
+    """Lists are kept as ` one two `, so that SQL can look for ` one `."""
+
+    en: str
+    de: str
+    names: str
+    category: str
+    rarity: str
+    price: float | None
+    epochs: str
+    extensions: str
+    regions: str
+
+
+def word_label(word: str) -> Message:
+    """A category, type or keyword: translated where it is a known key, else as its author wrote it."""
+    codes = (f"{area}.choice.{word}" for area in _AREAS)
+    return next((msg(code) for code in codes if known(code)), verbatim(word))
+
+
+def category_of(kind: str, entry: Any) -> str:
+    field = {"implants": "type", "morphs": "kind"}.get(kind, "category")
+    return str(getattr(entry, field, None) or next(iter(getattr(entry, "tags", ())), ""))
+
+
+def price_of(entry: Any) -> Any:
+    return getattr(entry, "price", getattr(entry, "value", None))
+
+
+def card(kind: str, entry: Any) -> Card:
+    en, de = (say(entry.label, language) for language in LANGUAGES)
+    names = dict.fromkeys((*spellings(en), *spellings(de)))
+    price = price_of(entry)
+    return Card(
+        en,
+        de,
+        "|".join(("", *names, "")),
+        category_of(kind, entry),
+        getattr(entry, "rarity", ""),
+        None if price is None else float(price),
+        _listed(getattr(entry, "epochs", ())),
+        _listed(getattr(entry, "extensions", ())),
+        _listed(region for slots in getattr(entry, "placements", ()) for region in slots),
+    )
+
+
+def searched_text(kind: str, entry: Any) -> str:
+    """What an entry is found by, besides its names."""
+    texts = [getattr(entry, field, "") for field in ("rules", "description", "notes")]
+    texts += [text for texts in getattr(entry, "translations", {}).values() for text in texts.values()]
+    labels = [word_label(word) for word in (category_of(kind, entry), *getattr(entry, "tags", ()))]
+    if isinstance(effects := getattr(entry, "effects", None), Mapping):
+        labels += map(effect_label, effects)
+    texts += [say(label, language) for label in labels for language in LANGUAGES]
+    return fold(" ".join(text[:2000] for text in dict.fromkeys(texts) if isinstance(text, str)))
+
+
+def effect_label(key: str) -> Message:
+    code = f"entries.key.{key}"
+    return msg(code) if known(code) else verbatim(key.partition(".")[2] or key)
+
+
+def _listed(words: Iterable[str]) -> str:
+    listed = " ".join(dict.fromkeys(words))
+    return f" {listed} " if listed else ""
