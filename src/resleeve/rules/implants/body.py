@@ -1,6 +1,6 @@
 """What a set of implants does to one body: slots, strain and energy (B2–B8)."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from resleeve.core.validation import nearest
 from resleeve.core.values import Term, Value
 from resleeve.rules.common.character import check_unique
 from resleeve.rules.common.sheet import Figure
-from resleeve.rules.implants.implant import Implant, Region
+from resleeve.rules.implants.implant import Design, Implant, Region
 from resleeve.rules.implants.options import ImplantOptions
 
 HUMAN_SLOTS: Mapping[Region, int] = {"head": 3, "torso": 5, "arms": 3, "legs": 3}
@@ -32,6 +32,24 @@ def strain_tier(strain: int) -> int:
 def counted_in(region: Region, limbs: str) -> tuple[Region, ...]:
     """The regions of a body that a named region stands for (B3)."""
     return (_PAIR_OF.get(region, region),) if limbs == "pooled" else SIDES.get(region, (region,))
+
+
+def hosted_regions(design: Design, slots: Mapping[Region, int], limbs: str) -> frozenset[Region]:
+    """The body's regions in which an implant, placed so, takes in others. Its state does not matter."""
+    return frozenset(counted_in(region, limbs)[0] for region in slots if design.hosts)
+
+
+def slots_taken(
+    design: Design, slots: Mapping[Region, int], limbs: str, hosted: Collection[Region] = ()
+) -> dict[Region, int]:
+    """The slots that an implant, placed so, takes in each of the body's regions. No host hosts a host."""
+    taken: dict[Region, int] = {}
+    for named, count in slots.items():
+        # A limb without a side can only be left from before the option was changed.
+        region = counted_in(named, limbs)[0]
+        if design.hosts or region not in hosted:
+            taken[region] = taken.get(region, 0) + count
+    return taken
 
 
 def region_label(region: str) -> Message:
@@ -59,7 +77,10 @@ class Body:
     overrides: Mapping[str, Number] = EMPTY
 
     def having(self, implants: Iterable[Implant]) -> "Body":
-        return replace(self, implants=tuple(implants))
+        body = replace(self, implants=tuple(implants))
+        if self.pending_failures and self.pending_failures > len(body.can_fail):
+            return replace(body, pending_failures=len(body.can_fail))
+        return body
 
     def changing(self, implant: Implant) -> "Body":
         return self.having(implant if old.id == implant.id else old for old in self.implants)
@@ -82,14 +103,23 @@ class Body:
         return own | stated
 
     @cached_property
+    def hosted(self) -> frozenset[Region]:
+        """The regions in which implants need no slots, since another takes them in."""
+        limbs = self.options.limbs
+        return frozenset(r for i in self.implants if i.hosts for r in hosted_regions(i, i.slots, limbs))
+
+    @property
+    def running(self) -> Iterator[Implant]:
+        return (implant for implant in self.implants if implant.running)
+
+    @cached_property
     def regions(self) -> Mapping[Region, Load]:
         limbs, own = self.options.limbs, self._own_slots()
         taken: dict[Region, list[Term]] = {region: [] for region in own}
         added: dict[Region, list[Term]] = {region: [] for region in own}
         for implant in self.implants:
-            for region, count in implant.slots.items():
-                # A limb without a side can only be left from before the option was changed.
-                taken[counted_in(region, limbs)[0]].append(Term(count, implant.label))
+            for region, count in slots_taken(implant, implant.slots, limbs, self.hosted).items():
+                taken[region].append(Term(count, implant.label))
             for region, count in implant.adds_slots.items():
                 for part in counted_in(region, limbs):
                     added[part].append(Term(count, implant.label))
@@ -166,7 +196,9 @@ class Body:
             "magic_penalty": Figure(msg("implants.magic_penalty"), self.magic_penalty),
         }
         for region, load in self.regions.items():
-            values[f"slots.{region}"] = Figure(msg("implants.slots_in", region=region_label(region)), load.capacity)
+            values[f"slots.{region}"] = Figure(
+                msg("implants.slots_in", region=region_label(region)), load.capacity
+            )
         return values
 
     def figures(self) -> dict[str, Any]:
@@ -180,7 +212,9 @@ class Body:
             "magic_penalty": self.magic_penalty.total,
             "pending_failures": self.pending_failures,
             "implants": {i.id: {"state": i.state, "charges": i.charges} for i in self.implants},
-            "slots": {r: {"used": x.used.total, "capacity": x.capacity.total} for r, x in self.regions.items()},
+            "slots": {
+                r: {"used": x.used.total, "capacity": x.capacity.total} for r, x in self.regions.items()
+            },
         }
 
     def warnings(self) -> Iterator[Message]:
@@ -209,3 +243,9 @@ class Body:
             if region in SIDES:
                 return msg("implants.invalid.side", implant=implant.label, sides=SIDES[region])
         return None
+
+
+def discharge_balance(before: Body, after: Body) -> int | None:
+    """The surplus that an activation has to resist, if it is large enough to discharge (B9)."""
+    balance = int((after if after.options.surplus_read == "after" else before).energy)
+    return balance if balance >= DISCHARGE_FROM else None

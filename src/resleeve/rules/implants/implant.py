@@ -9,6 +9,14 @@ from pydantic import Field, model_validator
 from resleeve.core.errors import Invalid
 from resleeve.core.messages import msg
 from resleeve.core.model import EMPTY, Count, Map, Money, Name, Named, Whole
+from resleeve.rules.implants.mechanisms import (
+    Condition,
+    CoverRoll,
+    Formula,
+    ImplantAttack,
+    Protection,
+    Situation,
+)
 
 Region = Literal["head", "torso", "arms", "legs", "left_arm", "right_arm", "left_leg", "right_leg"]
 Rarity = Literal["common", "uncommon", "rare", "legendary", "unique"]
@@ -45,6 +53,33 @@ class Design(Named):
     adds_slots: Slots = EMPTY
     effects: Map[Name, Whole] = EMPTY
     """What it adds to attributes, skills and other figures while it runs."""
+    hosts: bool = False
+    """Other implants in the regions that it takes are built into it, and need no slots there."""
+
+    action_cost: Count = 1
+    """Of switching it on, or of using a passive one."""
+    lasts: Literal["until_off", "instant", "rounds", "fight"] = "until_off"
+    rounds: Formula = "1"
+    """With `lasts: rounds`. The round in which it starts is the first."""
+    uses: Count | None = None
+    uses_per: Literal["day", "fight", "rest"] = "day"
+    refills_at_rest: bool = False
+    heals: Formula | None = None
+    """Each time that it is switched on or used."""
+    heals_at_rest: Count = 0
+
+    attack: ImplantAttack | None = None
+    situation: Situation | None = None
+    cover: CoverRoll | None = None
+    cover_against: Literal["any", "ranged", "melee", "special"] = "any"
+    """With `special` the player says when it counts."""
+    protection: Map[Protection, Count] = EMPTY
+    """Units for the protection pool, which come back after the fight."""
+    wards: Map[Condition, Count] = EMPTY
+    """How often a round it keeps an attack from causing a condition. It stops no hit."""
+    harder_to_hit: Whole = 0
+    """Added to the minimum roll of attacks on its bearer."""
+    ends_on_attack: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -67,6 +102,9 @@ class Implant(Design):
     state: State = Field(default=None)  # type: ignore[assignment]
     """By default a passive implant is running and an active one idle."""
     max_charges: Count | None = None
+    used: Count = 0
+    """How many of its `uses` are gone."""
+    rounds_left: Count | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -91,7 +129,13 @@ class Implant(Design):
 
     def at_rest(self) -> "Implant":
         """As it is when nobody has switched it on and nothing has made it fail."""
-        return self.but(state="idle" if self.activation == "active" else "running")
+        return self.but(state="idle" if self.activation == "active" else "running", rounds_left=None)
+
+    @property
+    def usable(self) -> bool:
+        """Whether it is a passive implant with something that its bearer sets off."""
+        limited = self.uses is not None or self.charges is not None
+        return self.activation == "passive" and (limited or self.heals is not None)
 
 
 class CatalogueImplant(Design):

@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Annotated
 
+from resleeve.core import limits
 from resleeve.core.errors import Refused
 from resleeve.core.hints import Choice, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Name
 from resleeve.dice import Ones
 from resleeve.rules.common.action import Action, Result, Turn
-from resleeve.rules.implants.body import DISCHARGE_FROM, Body
+from resleeve.rules.implants import timers
+from resleeve.rules.implants.body import Body, discharge_balance
 from resleeve.rules.implants.host import A, Augmented, host_of
 from resleeve.rules.implants.implant import Implant
+from resleeve.rules.implants.mechanisms import roll_formula
 
 
 class ImplantAction(Action[Augmented]):
@@ -37,12 +40,6 @@ def settled_body(turn: Turn[A]) -> Body:
 def need_no_pending_failures(body: Body) -> None:
     if body.pending_failures:
         raise Refused(msg("implants.refused.pick_first", count=body.pending_failures))
-
-
-def discharge_balance(before: Body, after: Body) -> int | None:
-    """The surplus that an activation has to resist, if it is large enough to discharge (B9)."""
-    balance = int((after if after.options.surplus_read == "after" else before).energy)
-    return balance if balance >= DISCHARGE_FROM else None
 
 
 def deficit_throw(body: Body) -> Ones:
@@ -73,6 +70,9 @@ def roll_passive_deficit(turn: Turn[A]) -> int:
 
 def recover_implants(turn: Turn[A]) -> int:
     """The end of a rest: failed implants work again. Returns the new failures, if the option rolls any."""
+    if healing := sum(implant.heals_at_rest for implant in turn.me.body().running):
+        host_of(turn).mend(turn, healing)
+    timers.after_rest(turn)
     body = turn.me.body()
     if failed := [implant.label for implant in body.implants if implant.state == "failed"]:
         body = body.having(i.at_rest() if i.state == "failed" else i for i in body.implants)
@@ -90,6 +90,42 @@ def _switchable(body: Body, id: str) -> Implant:
     return implant
 
 
+def drawn_on(turn: Turn[A], implant: Implant) -> Implant:
+    """The implant with a charge and one of its uses spent, as far as it has them (B11)."""
+    if implant.charges == 0:
+        raise Refused(msg("implants.refused.no_charges", implant=implant.label))
+    if implant.uses is not None and (implant.uses_per != "fight" or host_of(turn).in_fight(turn.me)):
+        if implant.used >= implant.uses:
+            period = msg(f"implants.choice.uses_per.{implant.uses_per}")
+            raise Refused(
+                msg("implants.refused.used_up", implant=implant.label, uses=implant.uses, period=period)
+            )
+        implant = implant.but(used=implant.used + 1)
+    return implant if implant.charges is None else implant.but(charges=implant.charges - 1)
+
+
+def _heal(turn: Turn[A], implant: Implant) -> None:
+    if implant.heals is not None:
+        amount, faces = roll_formula(implant.heals, turn.dice, msg("implants.field.heals"))
+        turn.say(msg("implants.event.heals", implant=implant.label, amount=amount), "good", faces)
+        host_of(turn).mend(turn, amount)
+
+
+def _start_clock(turn: Turn[A], implant: Implant) -> None:
+    if implant.lasts == "rounds":
+        rounds, faces = roll_formula(implant.rounds, turn.dice, msg("implants.field.rounds"))
+        implant = implant.but(rounds_left=min(max(1, rounds), limits.FIGURE))
+        turn.say(
+            msg("implants.event.lasts", implant=implant.label, rounds=implant.rounds_left), "plain", faces
+        )
+    elif implant.lasts == "instant":
+        implant = implant.at_rest()
+        turn.say(msg("implants.event.ran_out", implants=[implant.label]))
+    else:
+        return
+    turn.me = turn.me.with_body(turn.me.body().changing(implant))
+
+
 class Activate(ImplantAction):
     """Switch an active implant on. A large surplus may discharge, and a deficit may make implants fail."""
 
@@ -101,11 +137,9 @@ class Activate(ImplantAction):
         implant = _switchable(before, self.implant)
         if implant.running:
             raise Refused(msg("implants.refused.already_running", implant=implant.label))
-        if implant.charges == 0:
-            raise Refused(msg("implants.refused.no_charges", implant=implant.label))
-        host.spend_actions(turn, 1)
-        left = None if implant.charges is None else implant.charges - 1
-        after = before.changing(implant.but(state="running", charges=left))
+        implant = drawn_on(turn, implant).but(state="running")
+        host.spend_actions(turn, implant.action_cost)
+        after = before.changing(implant)
         turn.me = turn.me.with_body(after)
         turn.say(msg("implants.event.activated", implant=implant.label, balance=after.energy.total))
         discharge = None
@@ -113,7 +147,30 @@ class Activate(ImplantAction):
             discharge = turn.attempt(host.discharge_trial(turn.me, balance))
             if not discharge.success:
                 host.suffer_discharge(turn)
-        return {"discharge": discharge.figures() if discharge else None, "failures": roll_deficit(turn)}
+        roll_deficit(turn)
+        _heal(turn, implant)
+        _start_clock(turn, implant)
+        failures = turn.me.body().pending_failures
+        return {"discharge": discharge.figures() if discharge else None, "failures": failures}
+
+
+class UseImplant(ImplantAction):
+    """Set off a passive implant that has charges, a number of uses or healing."""
+
+    do = "use_implant"
+    implant: Annotated[Name, installed(lambda implant: implant.usable and implant.running)]
+
+    def run(self, turn: Turn[Augmented]) -> None:
+        implant = settled_body(turn).get(self.implant)
+        if not implant.usable:
+            raise Refused(msg("implants.refused.not_usable", implant=implant.label))
+        if not implant.running:
+            raise Refused(msg("implants.refused.failed", implant=implant.label))
+        implant = drawn_on(turn, implant)
+        host_of(turn).spend_actions(turn, implant.action_cost)
+        turn.me = turn.me.with_body(turn.me.body().changing(implant))
+        turn.say(msg("implants.event.used", implant=implant.label))
+        _heal(turn, implant)
 
 
 class Deactivate(ImplantAction):
@@ -170,6 +227,8 @@ class Fail(ImplantAction):
             if implant not in body.can_fail:
                 why = "implants.refused.failed" if implant.state == "failed" else "implants.refused.idle_pick"
                 raise Refused(msg(why, implant=implant.label))
-        body = body.having(i.but(state="failed") if i in picked else i for i in body.implants)
+        body = body.having(
+            i.but(state="failed", rounds_left=None) if i in picked else i for i in body.implants
+        )
         turn.me = turn.me.with_body(replace(body, pending_failures=0))
         turn.say(msg("implants.event.failed", implants=[implant.label for implant in picked]), "bad")

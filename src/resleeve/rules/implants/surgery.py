@@ -70,9 +70,11 @@ def _install(turn: Turn[A], implant: Implant, surgeon: int | str | None, difficu
     verdict = None if surgeon is None else _operate(turn, surgeon, implant, difficulty)
     if verdict and not verdict.success:
         return verdict.figures()
-    body = body.having((*body.implants, implant.at_rest()))
+    body = body.having((*body.implants, implant))
     turn.me = turn.me.with_body(body)
-    told = msg("implants.event.installed", implant=implant.label, strain=body.strain.total, balance=body.energy.total)
+    told = msg(
+        "implants.event.installed", implant=implant.label, strain=body.strain.total, balance=body.energy.total
+    )
     turn.say(told, "good")
     return {**verdict.figures(), "failures": roll_passive_deficit(turn)} if verdict else {}
 

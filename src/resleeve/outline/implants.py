@@ -1,0 +1,152 @@
+"""The implant sections and pending rows that both games' outlines use."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from resleeve.core.messages import Message, msg, verbatim
+from resleeve.outline.parts import Offer, Row, Section, offer
+from resleeve.rules.common.events import Tone
+from resleeve.rules.implants.body import DISCHARGE_FROM, Body, counted_in, discharge_balance, region_label
+from resleeve.rules.implants.host import Augmented, Host
+from resleeve.rules.implants.implant import TYPES, Implant
+
+Labels = Callable[[str], Message | None]
+"""Names an effect's key, or gives `None` for one that belongs to the other game."""
+
+
+def implant_vitals(body: Body) -> list[Row]:
+    """Strain and energy, for `Outline.vitals`."""
+    strained: Tone = "bad" if body.overloaded or body.tier.total else "plain"
+    risky: Tone = "plain" if 0 <= body.energy.total < DISCHARGE_FROM else "bad"
+    balance = msg("implants.milliamps", amount=body.energy.total)
+    return [
+        Row(msg("implants.strain"), body.strain.total, "strain", tone=strained),
+        Row(msg("implants.energy"), balance, "energy", tone=risky),
+    ]
+
+
+def implant_pending(body: Body) -> list[Row]:
+    if not body.pending_failures:
+        return []
+    label = msg("implants.pending", count=body.pending_failures)
+    return [Row(label, offers=[offer("fail")], tone="bad")]
+
+
+def implant_sections(host: Host[Any], character: Augmented, labels: Labels = verbatim) -> list[Section]:
+    """For a character whose body takes implants. Otherwise there is only `spare_sections`."""
+    body = character.body()
+    figures = [
+        *implant_vitals(body),
+        Row(msg("implants.strain_tier"), body.tier.total, "strain_tier"),
+        Row(msg("implants.heal_penalty"), body.heal_penalty.total, "heal_penalty"),
+        Row(msg("implants.magic_penalty"), body.magic_penalty.total, "magic_penalty"),
+    ]
+    slots = [
+        Row(
+            region_label(region),
+            msg("common.of", have=load.used.total, most=load.capacity.total),
+            f"slots.{region}",
+            tone="bad" if load.free < 0 else "plain",
+        )
+        for region, load in body.regions.items()
+    ]
+    installed = [
+        Row(
+            implant.label,
+            msg(f"implants.choice.{implant.state}"),
+            note=_note(implant, body, labels),
+            offers=list(_offers(host, character, body, implant)),
+            tone="bad" if implant.state == "failed" else "plain",
+        )
+        for implant in body.implants
+    ]
+    return [
+        Section("strain", msg("implants.section.strain"), "body", figures, tiles=True),
+        Section("slots", msg("implants.section.slots"), "body", slots, tiles=True),
+        Section("implants", msg("implants.section.implants"), "body", installed, [offer("buy_implant")]),
+        *spare_sections(character, labels),
+    ]
+
+
+def spare_sections(character: Augmented, labels: Labels = verbatim) -> list[Section]:
+    bare = character.body().having(())
+    rows = [
+        Row(
+            spare.label,
+            note=_note(spare, bare, labels),
+            offers=[offer("install", implant=spare.id), offer("sell_implant", implant=spare.id)],
+        )
+        for spare in character.spares
+    ]
+    return [Section("spares", msg("implants.section.spares"), "body", rows)] if rows else []
+
+
+def _offers(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> Iterator[Offer]:
+    if not body.pending_failures:
+        if implant.state == "idle" and implant.charges != 0:
+            yield _switch_on(host, character, body, implant)
+        elif implant.running and implant.activation == "active":
+            yield offer("deactivate", implant=implant.id)
+        elif implant.running and implant.usable and implant.charges != 0:
+            yield offer("use_implant", implant=implant.id)
+    if implant.charges != implant.max_charges:
+        yield offer("recharge", implant=implant.id)
+    if not body.pending_failures:
+        yield offer("sell_implant" if character.creating else "remove", implant=implant.id)
+
+
+def _switch_on(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> Offer:
+    """Where it is a gamble, the chance is that of getting away with it."""
+    after = body.changing(implant.but(state="running"))
+    missing = max(0, -int(after.energy))
+    label, chance = None, None
+    if missing:
+        label, chance = msg("implants.offer.risk_deficit", missing=missing), (5 / 6) ** missing
+    if (balance := discharge_balance(body, after)) is not None:
+        label = msg("implants.offer.risk_discharge", balance=balance)
+        chance = host.discharge_trial(character.with_body(after), balance).chance * (5 / 6) ** missing
+    return offer("activate", label, chance, implant=implant.id)
+
+
+def _note(implant: Implant, body: Body, labels: Labels) -> Message:
+    facts = list(_facts(implant, body, labels))
+    if implant.rules:
+        return msg("implants.note", facts=facts, rules=implant.text("rules"))
+    return msg("common.list", items=facts)
+
+
+def _facts(implant: Implant, body: Body, labels: Labels) -> Iterator[Message]:
+    yield msg(f"implants.choice.{implant.type}") if implant.type in TYPES else verbatim(implant.type)
+    if body.options.epoch:
+        yield msg(f"implants.material.{body.options.epoch}")
+    yield msg("implants.fact.strain", amount=implant.strain)
+    if implant.energy:
+        yield msg(
+            "implants.fact.draws" if implant.energy > 0 else "implants.fact.feeds", amount=abs(implant.energy)
+        )
+    for region, count in implant.slots.items():
+        if not implant.hosts and counted_in(region, body.options.limbs)[0] in body.hosted:
+            yield msg("implants.fact.hosted", region=region_label(region))
+        else:
+            yield msg("implants.fact.slots", region=region_label(region), count=count)
+    for region, count in implant.adds_slots.items():
+        yield msg("implants.fact.adds", region=region_label(region), count=count)
+    if implant.hosts:
+        yield msg("implants.fact.hosts")
+    for key, amount in implant.effects.items():
+        if label := labels(key):
+            yield msg("implants.fact.effect", label=label, amount=amount)
+    if implant.heals:
+        yield msg("implants.fact.heals", formula=implant.heals)
+    if implant.cover:
+        against = msg(f"implants.choice.cover_against.{implant.cover_against}")
+        yield msg("implants.fact.cover", roll=implant.cover, against=against)
+    if implant.charges is not None:
+        yield msg("implants.fact.charges", left=implant.charges, most=implant.max_charges)
+    if implant.uses is not None:
+        period = msg(f"implants.choice.uses_per.{implant.uses_per}")
+        yield msg(
+            "implants.fact.uses", left=max(0, implant.uses - implant.used), most=implant.uses, period=period
+        )
+    if implant.rounds_left:
+        yield msg("implants.fact.rounds_left", rounds=implant.rounds_left)
