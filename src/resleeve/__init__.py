@@ -1,8 +1,36 @@
-"""Resleeve plays the rules of games in which bodies are rebuilt and replaced."""
+"""Resleeve plays the rules of games in which bodies are rebuilt and replaced.
+
+>>> import resleeve
+>>> kestrel = resleeve.Character({"ruleset": "eclipse", "name": "Kestrel", "ego": {"will": 12}})
+>>> kestrel.act("fright", dice=[3, 4, 2]).result["success"]
+True
+
+The names in `__all__` are the public API. Every sub-package is private.
+"""
+
+from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from resleeve.core import messages as _messages
+from resleeve.core.errors import InputError, Refused, ResleeveError
+
+if _TYPE_CHECKING:
+    from resleeve.api import Character, Step, load, new
 
 __version__ = "0.1.0"
+__all__ = ["Character", "InputError", "Refused", "ResleeveError", "Step", "load", "new"]
+
+
+def __getattr__(name: str) -> object:
+    """The API is imported on first use, so that the command line starts without it."""
+    if name not in __all__:
+        raise AttributeError(f"module 'resleeve' has no attribute {name!r}")
+    from resleeve import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def _in_english(message: _messages.Message) -> str:

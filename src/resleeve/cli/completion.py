@@ -42,7 +42,8 @@ def _given(ctx: typer.Context, name: str, position: int) -> str:
     return str(found)
 
 
-def rulesets() -> list[str]:
+def starts() -> list[str]:
+    from resleeve.library.starter import ready_characters
     from resleeve.rules.games import RULESETS
 
-    return list(RULESETS)
+    return [*RULESETS, *ready_characters()]

@@ -7,13 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
-from resleeve.core.hints import FromCatalogue, hint
 from resleeve.formats import documents
-from resleeve.formats.characters import blanks_as_defaults
 from resleeve.formats.scripts import steps_of
+from resleeve.library.actions import action_from
 from resleeve.rules.common.action import Action
-from resleeve.rules.games import tag
-from resleeve.rules.play import action_type, build_action
 
 if TYPE_CHECKING:
     from resleeve.library.shelf import Shelf
@@ -22,20 +19,10 @@ if TYPE_CHECKING:
 @cache
 def shelf_with(catalogues: tuple[Path, ...]) -> "Shelf":
     """The starter data, the installed libraries, and these files as homebrew."""
-    from resleeve.library.reading import read_catalogue
+    from resleeve.library.reading import read_path
     from resleeve.library.shelf import Shelf
 
-    return Shelf(*(read_catalogue(path).catalogue for path in catalogues))
-
-
-def action_from(data: Any, ruleset: str, catalogues: tuple[Path, ...] = ()) -> Action[Any]:
-    """Ids and names of catalogue entries are looked up. Raises `InputError`."""
-    fields = action_type(ruleset, tag(data, "do")).model_fields
-    if any(
-        hint(info, FromCatalogue) and not isinstance(data.get(key, {}), dict) for key, info in fields.items()
-    ):
-        data = shelf_with(catalogues).resolve(ruleset, data)
-    return blanks_as_defaults(lambda given: build_action(ruleset, given), data)
+    return Shelf(*(read_path(path).catalogue for path in catalogues))
 
 
 def read_script(path: Path) -> documents.Document:
@@ -51,7 +38,7 @@ def actions_in(
     with script.placing():
         for index, step in enumerate(steps_of(script.data)):
             try:
-                actions.append(action_from(step, ruleset, catalogues))
+                actions.append(action_from(step, ruleset, lambda: shelf_with(catalogues)))
             except InputError as error:
                 raise (
                     error.inside(index) if isinstance(script.data, list) and not error.source else error

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from resleeve.cli.writing import file_stem
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.dice import Rolled
@@ -15,7 +16,6 @@ from resleeve.formats.character_files import content_for, load_character
 from resleeve.formats.files import check_writable, locked, write_atomically
 from resleeve.rules.common.action import Action, Context, Outcome
 from resleeve.rules.common.character import Character
-from resleeve.rules.implants.implant import slug
 from resleeve.rules.play import apply
 
 _SUFFIXES = ("", ".yaml", ".yml", ".json")
@@ -63,10 +63,6 @@ class Sitting:
         stems = (file_stem(name) + (f"-{number}" if number > 1 else "") for number in count(1))
         paths = (self._file.with_name(stem + self._file.suffix) for stem in stems)
         return next(path for path in paths if path not in taken and not os.path.lexists(path))
-
-
-def file_stem(name: str) -> str:
-    return slug(name)[:60]
 
 
 @contextmanager

@@ -31,14 +31,15 @@ def command(
     """Do one action, and save the character."""
     from resleeve.cli import display, playing
     from resleeve.cli.arguments import action_data
-    from resleeve.cli.reading import action_from
+    from resleeve.cli.reading import shelf_with
     from resleeve.cli.sitting import sitting
     from resleeve.formats.character_files import load_character
+    from resleeve.library.actions import action_from
     from resleeve.rules.play import action_type
 
     ruleset = load_character(file).ruleset
     data = action_data(action_type(ruleset, action.replace("-", "_")), arguments or ())
-    asked = action_from(data, ruleset, tuple(catalogue or ()))
+    asked = action_from(data, ruleset, lambda: shelf_with(tuple(catalogue or ())))
     with sitting(file, [asked], seed, saving=not dry_run) as table:
         try:
             outcome = table.play(asked)

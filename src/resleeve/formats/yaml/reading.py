@@ -77,6 +77,8 @@ def read_tree(text: str) -> Node:
         opened = unclosed or "simple key" in (error.context or "")
         mark = (opened and error.context_mark) or error.problem_mark
         cause = msg("files.bad_yaml", cause=error.problem or error.context)
+        if "nesting depth" in str(error.problem):  # libyaml looks ahead, and may get there first
+            cause = msg("input.too_deep", limit=limits.NESTING)
         raise at_line(cause, mark.line + 1 if mark else 1) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1

@@ -1,0 +1,6 @@
+"""The Python API. Only what `resleeve/__init__.py` exports from here is public."""
+
+from resleeve.api.character import Character, load, new
+from resleeve.api.step import Step
+
+__all__ = ["Character", "Step", "load", "new"]

@@ -1,0 +1,28 @@
+"""An action from what a person wrote, with the catalogue entries that it names looked up."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from resleeve.core.hints import FromCatalogue, hint
+from resleeve.formats.characters import blanks_as_defaults
+from resleeve.rules.common.action import Action
+from resleeve.rules.games import tag
+from resleeve.rules.play import action_type, build_action
+
+if TYPE_CHECKING:
+    from resleeve.library.shelf import Shelf
+
+
+def _own_shelf() -> "Shelf":
+    from resleeve.library.shelf import Shelf
+
+    return Shelf()
+
+
+def action_from(data: Any, ruleset: str, shelf: "Callable[[], Shelf]" = _own_shelf) -> Action[Any]:
+    """The shelf is only opened for an action that names an entry. Raises `InputError`."""
+    fields = action_type(ruleset, tag(data, "do")).model_fields
+    named = (key for key, info in fields.items() if hint(info, FromCatalogue) and key in data)
+    if not all(isinstance(data[key], dict) for key in named):
+        data = shelf().resolve(ruleset, data)
+    return blanks_as_defaults(lambda given: build_action(ruleset, given), data)
