@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from resleeve.core.model import EMPTY, Number
+from resleeve.core.model import EMPTY, FrozenMap, Number
 from resleeve.core.values import Term, Value
 from resleeve.rules.gurps.rows import AttributeDef, Equipment, Skill, Trait
 
@@ -26,7 +26,7 @@ class Build(NamedTuple):
     tech_level: str = ""
     size: int = 0
     body_weight: Number = 0
-    locations: Mapping[str, int] = EMPTY
+    locations: Mapping[str, int] = FrozenMap({"skull": 2})
     """The DR that hit locations have by themselves, such as the skull's."""
     damage_progression: str = "basic_set"
     multiplicative_modifiers: bool = False

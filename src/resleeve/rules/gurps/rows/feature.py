@@ -25,6 +25,7 @@ class Feature(Part):
     per_level: bool = False
     per_die: bool = False
     percent: bool = False
+    switchable: bool = False
     attribute: Prose = ""
     limitation: Prose = ""
     """Of ST: `striking_only`, `lifting_only` or `throwing_only`."""

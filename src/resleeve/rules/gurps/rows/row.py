@@ -28,6 +28,8 @@ class Row(Named, Part):
     tags: tuple[Prose, ...] = ()
     choices: Map[Prose, Prose] = EMPTY
     """What stands for each `@blank@` in its texts."""
+    switched_on: bool = False
+    """Whether its switchable features count."""
 
     if TYPE_CHECKING:
 
@@ -59,10 +61,9 @@ class Row(Named, Part):
         return filled(self.name, self.choices)
 
     def text(self, field: str) -> Message:
-        texts = super().text(field).values
         if not self.choices:
-            return Message(verbatim("").code, texts)
-        shown = {code: filled(text, self.choices) for code, text in texts.items()}
+            return super().text(field) if self.translations else verbatim(getattr(self, field))
+        shown = {code: filled(text, self.choices) for code, text in super().text(field).values.items()}
         return verbatim(shown.pop("text"), **shown)
 
 

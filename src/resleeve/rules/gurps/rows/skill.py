@@ -25,6 +25,8 @@ class Skill(Row):
     tech_level: Prose | None = None
     defaults: tuple[WrittenDefault, ...] = ()
     """A technique has one: what it is a technique of."""
+    defaulted_from: WrittenDefault | None = None
+    """The default that the player chose to improve it from. Without one the best counts."""
     limit: Exact | None = None
     """How far a technique can rise above that."""
     encumbrance_penalty: Exact = 0

@@ -13,6 +13,7 @@ class TraitModifier(Row):
     """`+20%`, `x2`, `x1/3`, or points such as `-5`."""
     level: Exact = 0
     level_from_trait: bool = False
+    cost_ignores_level: bool = False
     affects: Literal["total", "base_only", "levels_only"] = "total"
     disabled: bool = False
     features: tuple[Feature, ...] = ()
@@ -43,6 +44,8 @@ class Trait(Row):
     prereqs: Prereq | None = None
     weapons: tuple[Weapon, ...] = ()
     container: Literal["group", "alternative_abilities", "ancestry", "attributes", "meta_trait"] = "group"
+    alternative_slots: Count = 1
+    """How many alternative abilities can be in use at once, and so cost in full."""
     children: tuple["Trait", ...] | None = None
 
     @property

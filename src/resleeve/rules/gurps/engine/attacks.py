@@ -1,0 +1,333 @@
+"""A weapon in this character's hands: its skill level, damage, defences and ranges."""
+
+import math
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Number, json_number
+from resleeve.core.values import Term, Value
+from resleeve.rules.gurps.engine.bonuses import Bonus, Owner, bonuses_of
+from resleeve.rules.gurps.engine.damage import DamageDice, dice_in, strength_dice
+from resleeve.rules.gurps.engine.defaults import Route
+from resleeve.rules.gurps.engine.numbers import first_number, numbers_in, tidy
+from resleeve.rules.gurps.rows import Default, Equipment, Skill, Weapon
+from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled, within
+from resleeve.rules.gurps.rows.default import SKILL_BASED
+
+if TYPE_CHECKING:
+    from resleeve.rules.gurps.engine.figures import Figures
+
+_YARDS_A_MILE = 1760
+
+
+class Attack:
+    def __init__(self, figures: "Figures", owner: Owner, weapon: Weapon) -> None:
+        self.figures, self.owner, self.weapon = figures, owner, weapon
+        self.usage = filled(weapon.usage, owner.choices)
+        self.damage_type = weapon.damage.type.strip()
+
+    @property
+    def label(self) -> Message:
+        return msg("gurps.with", name=self.owner.label, detail=self.usage) if self.usage else self.owner.label
+
+    # Skill
+
+    @cached_property
+    def _options(self) -> list[tuple[Default, Route, Value]]:
+        """Each skill or attribute with which it can be used, and the level there."""
+        table = self.figures.skill_table
+        found = []
+        for default in self.weapon.defaults:
+            sources: list[Skill | None] = [None] if table.routes.permitted(default) else []
+            if default.type in SKILL_BASED:
+                sources = [*table.routes.matching(default, self.owner.choices)]
+            for source in sources:
+                route = Route(default.type, default.modifier, source)
+                if (level := table.along(route)) is not None:
+                    found.append((default, route, level))
+        return found
+
+    @cached_property
+    def _adjustments(self) -> list[Term]:
+        figures = self.figures
+        thrown = self._muscle_powered and not any(
+            one.name and one.name.text == "Crossbow" for one in self.weapon.defaults
+        )
+        st = figures.strength("striking" if thrown or not self.weapon.is_ranged else "lifting")
+        terms = [Term(min((st or 0) - self.minimum_st, 0), msg("gurps.too_weak", st=self.minimum_st))]
+        named = (one for one in figures.bonuses.of("skill_bonus", self.owner.title) if self._named(one))
+        own = (
+            one
+            for one in self._own.get("skill_bonus", ())
+            if accepts(one.feature.specialization, self.usage, one.choices)
+        )
+        return terms + figures.terms((*named, *own))
+
+    def _fencing(self, level: Value) -> Value:
+        if self._can("parry") and self._switched("fencing", "f" in self.weapon.parry.lower()):
+            return level.plus(-self.figures.encumbrance_for_skills, msg("gurps.encumbrance"))
+        return level
+
+    @cached_property
+    def level(self) -> Value | None:
+        if not self._options:
+            return None
+        best = max((level for _, _, level in self._options), key=lambda level: level.total)
+        return self._fencing(best.plus_all(self._adjustments)).at_least(0)
+
+    def _can(self, defence: str) -> bool:
+        text = getattr(self.weapon, defence).strip().lower()
+        stated = text not in ("", "-", "–", "—") and not text.startswith("n")
+        return not self.weapon.is_ranged and self._switched(f"can_{defence}", stated)
+
+    def _defence(self, kind: str) -> Value | None:
+        if not self._options or not self._can(kind):
+            return None
+        levels = [
+            level.plus_all(self._adjustments)
+            if default.type == kind
+            else self.figures.defence(level.plus_all(self._adjustments), kind)
+            for default, _, level in self._options
+        ]
+        best = max(levels, key=lambda level: level.total)
+        best = self._fencing(best) if kind == "parry" else best
+        best = best.plus(first_number(getattr(self.weapon, kind)), self.owner.label)
+        return best.plus_all(self.figures.terms(self._bonuses(f"weapon_{kind}_bonus"))).at_least(0)
+
+    @cached_property
+    def parry(self) -> Value | None:
+        return self._defence("parry")
+
+    @cached_property
+    def block(self) -> Value | None:
+        return self._defence("block")
+
+    # Features
+
+    @cached_property
+    def _own(self) -> dict[str, list[Bonus]]:
+        found: dict[str, list[Bonus]] = {}
+        for bonus in bonuses_of(self.owner):
+            if bonus.feature.selection == "this_weapon":
+                found.setdefault(bonus.feature.type, []).append(bonus)
+        return found
+
+    def _named(self, bonus: Bonus) -> bool:
+        feature, choices = bonus.feature, bonus.choices
+        return (
+            feature.selection == "weapons_with_name"
+            and accepts(feature.name, self.owner.title, choices)
+            and accepts(feature.specialization, self.usage, choices)
+            and accepts_list(feature.tags, self.owner.tags, choices)
+        )
+
+    def _by_skill(self, bonus: Bonus) -> bool:
+        feature, choices = bonus.feature, bonus.choices
+        if feature.selection not in ("", "weapons_with_required_skill"):
+            return False
+        skilled = [(level.total, route.source) for _, route, level in self._options if route.source]
+        skill = max(skilled, key=lambda option: option[0])[1] if skilled else None
+        name, specialization = skill.parts if skill else ("", "")
+        trained = skill is not None and self.figures.skill_table.routes.trained(skill)
+        relative = self.figures.skill_table.learned(skill).relative if skill and trained else -(10**9)
+        return (
+            within(feature.level, relative)
+            and accepts(feature.name, name, choices)
+            and accepts(feature.specialization, specialization, choices)
+            and accepts(feature.usage, self.usage, choices)
+            and accepts_list(feature.tags, self.owner.tags, choices)
+        )
+
+    def _bonuses(self, type: str) -> Iterator[Bonus]:
+        for bonus in self._own.get(type, ()):
+            if accepts(bonus.feature.usage or bonus.feature.specialization, self.usage, bonus.choices):
+                yield bonus
+        found = self.figures.bonuses.of(type)
+        self.figures.spend(len(found) * (1 + len(self.weapon.defaults)))
+        yield from (bonus for bonus in found if self._named(bonus) or self._by_skill(bonus))
+
+    def _switched(self, switch: str, stated: bool) -> bool:
+        votes = [one.feature.on for one in self._bonuses("weapon_switch") if one.feature.switch == switch]
+        return stated if votes.count(True) == votes.count(False) else votes.count(True) > votes.count(False)
+
+    def _changes(self, type: str, dice: int = 1) -> tuple[list[Number], Number]:
+        """What the features of a type add, and the percentage by which they raise the result."""
+        adds: list[Number] = []
+        percent: Number = 0
+        for bonus in self._bonuses(type):
+            amount = self.figures.amount(bonus) * (dice if bonus.feature.per_die else 1)
+            if bonus.feature.percent:
+                percent += amount
+            else:
+                adds.append(amount)
+        return adds, percent
+
+    def _adjusted(self, figure: Number, type: str, dice: int = 1) -> Number:
+        adds, percent = self._changes(type, dice)
+        figure += sum(adds)
+        return tidy(figure + figure * Fraction(percent, 100)) if percent else figure
+
+    # Strength and damage
+
+    @property
+    def _rated_st(self) -> Number:
+        return max(self.owner.rated_strength, 0) if isinstance(self.owner, Equipment) else 0
+
+    @cached_property
+    def minimum_st(self) -> Number:
+        stated = self._rated_st or first_number(self.weapon.strength)
+        return max(self._adjusted(stated, "weapon_min_st_bonus"), 0)
+
+    def _effective_st(self, own: Number | None) -> Number | None:
+        if (st := self._rated_st or own) is None:
+            return None
+        st = max(self._adjusted(st, "weapon_effective_st_bonus"), 0)
+        return min(st, 3 * self.minimum_st) if self.minimum_st else st
+
+    @cached_property
+    def _plain_damage(self) -> DamageDice | None:
+        figures, damage = self.figures, self.weapon.damage
+        levels = 0 if isinstance(self.owner, Skill) else int(figures.level_of(self.owner))
+        dice = dice_in(damage.base) or DamageDice()
+        if levels and damage.base_leveled:
+            dice = dice.joined((dice_in(damage.base_leveled) or DamageDice()).times(levels))
+        source, _, motion = damage.st.rpartition("_")
+        if motion not in ("thr", "sw"):
+            return dice
+        own: Number | None = figures.strength("lifting" if source == "lift" else "striking")
+        own = {"tk": figures.trait_level("Telekinesis"), "iq": figures.attributes.current("iq")}.get(
+            source, own
+        )
+        if (st := self._effective_st(own)) is None:
+            return None
+        muscle = strength_dice(
+            int(st * (damage.st_multiplier or 1)), motion == "sw", figures.build.damage_progression
+        )
+        return dice.joined(muscle.times(levels) if damage.leveled else muscle)
+
+    @cached_property
+    def damage(self) -> DamageDice | None:
+        """None if it needs a ST that the character does not have."""
+        if (dice := self._plain_damage) is None:
+            return None
+        if dice.dice < 0:
+            return DamageDice()
+        adds, percent = self._changes("weapon_bonus", dice.dice)
+        dice = dice.plus(sum(map(int, adds)) + int(self.weapon.damage.modifier_per_die * dice.dice))
+        return self._shown(dice.scaled(percent) if percent else dice)
+
+    def _shown(self, dice: DamageDice) -> DamageDice:
+        return dice.with_dice_for_adds() if self.figures.build.dice_for_adds else dice
+
+    @cached_property
+    def armor_divisor(self) -> Number:
+        dice = self._plain_damage.dice if self._plain_damage else 0
+        divisor = self._adjusted(self.weapon.damage.armor_divisor or 1, "weapon_dr_divisor_bonus", dice)
+        return divisor if divisor > 0 else 1
+
+    @property
+    def damage_text(self) -> str:
+        """As the tables print it: `3d(2) burn`, `4d cr ex [2d cut]`."""
+        dice, damage = self.damage, self.weapon.damage
+        text = _damage_text(dice, self.armor_divisor, self.damage_type)
+        if (shards := dice_in(damage.fragmentation)) and (shards.dice or shards.adds):
+            divisor = damage.fragmentation_armor_divisor
+            text += f" [{_damage_text(self._shown(shards), divisor, damage.fragmentation_type)}]"
+        return text.strip()
+
+    # Reach and range
+
+    @cached_property
+    def reach(self) -> str:
+        """`C`, `1`, `C,1-2` or `1-2*`."""
+        text = self.weapon.reach.lower()
+        stated = [int(found) for found in re.findall(r"\d{1,6}", text[:200])]
+        nearest = int(self._adjusted(stated[0] if stated else 0, "weapon_min_reach_bonus"))
+        farthest = max(int(self._adjusted(max(stated, default=0), "weapon_max_reach_bonus")), nearest)
+        nearest = max(nearest, 1)
+        parts = ["C"] if self._switched("close_combat", "c" in text) else []
+        if farthest > 0:
+            parts.append(f"{nearest}-{farthest}" if farthest > nearest else str(farthest))
+        return ",".join(parts) + "*" * self._switched("reach_change_requires_ready", "*" in text)
+
+    @property
+    def _muscle_powered(self) -> bool:
+        return self._switched("muscle_powered", bool(re.search("[x×]", self.weapon.range.lower())))
+
+    @cached_property
+    def ranges(self) -> tuple[Number, Number, Number]:
+        """Half damage, minimum and maximum, in yards; 0 where there is none."""
+        text = self.weapon.range.lower()
+        half, _, rest = text.rpartition("/")
+        *least, most = numbers_in(rest.replace("-", " ")) or [0]
+        stated = [first_number(half), least[0] if least else 0, most]
+        if self._muscle_powered:
+            st = self._effective_st(self.figures.strength("throwing")) or 0
+            stated = [math.floor(yards * st) for yards in stated]
+        kinds, unit = ("half_damage", "min", "max"), _YARDS_A_MILE if "mi" in text else 1
+        first, second, third = (
+            max(self._adjusted(yards, f"weapon_{kind}_range_bonus"), 0) * unit
+            for yards, kind in zip(stated, kinds, strict=True)
+        )
+        return first if first < third else 0, second, third
+
+    @property
+    def half_range(self) -> Number:
+        return self.ranges[0]
+
+    @property
+    def max_range(self) -> Number:
+        return self.ranges[2]
+
+    def _figure(self, text: str, type: str, place: int = 0) -> int:
+        return int(self._adjusted((numbers_in(text)[place : place + 1] or [0])[0], type))
+
+    @property
+    def accuracy(self) -> int:
+        """With any built-in scope."""
+        text = self.weapon.accuracy
+        return max(
+            self._figure(text, "weapon_acc_bonus") + self._figure(text, "weapon_scope_acc_bonus", 1), 0
+        )
+
+    @property
+    def rate_of_fire(self) -> int:
+        return max(self._figure(self.weapon.rate_of_fire, "weapon_rof_mode_1_shots_bonus"), 1)
+
+    @property
+    def projectiles(self) -> int:
+        """In each shot: the 9 of `3x9`."""
+        first_mode = self.weapon.rate_of_fire.partition("/")[0]
+        return max(self._figure(first_mode, "weapon_rof_mode_1_secondary_bonus", 1), 1)
+
+    @property
+    def shots(self) -> int:
+        """Before reloading, with one in the chamber; 1 if it is thrown, and 0 if it never runs out."""
+        text = self.weapon.shots.partition("(")[0].lower().partition("x")[0]
+        if text.strip().startswith("t"):
+            return 1
+        chamber = self._figure(text, "weapon_chamber_shots_bonus", 1)
+        return max(self._figure(text, "weapon_non_chamber_shots_bonus") + chamber, 0)
+
+    @property
+    def reload(self) -> int:
+        """In seconds."""
+        return max(self._figure(self.weapon.shots.partition("(")[2], "weapon_reload_time_bonus"), 0)
+
+    @property
+    def recoil(self) -> int:
+        return max(self._figure(self.weapon.recoil, "weapon_recoil_bonus"), 1)
+
+    @property
+    def bulk(self) -> int:
+        return min(self._figure(self.weapon.bulk, "weapon_bulk_bonus"), 0)
+
+
+def _damage_text(dice: DamageDice | None, divisor: Number, type: str) -> str:
+    text = str(dice) if dice and (dice.dice or dice.adds) else ""
+    text += f"({json_number(divisor)})" if divisor not in (0, 1) else ""
+    return f"{text} {type.strip()}".strip()

@@ -1,0 +1,90 @@
+"""The features that are in force, each with the row that gives it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from resleeve.core.messages import Message, msg
+from resleeve.rules.gurps.rows import (
+    Equipment,
+    EquipmentModifier,
+    Feature,
+    Match,
+    Skill,
+    Trait,
+    TraitModifier,
+    active,
+)
+
+Owner: TypeAlias = Trait | Skill | Equipment
+
+
+class Bonus(NamedTuple):
+    feature: Feature
+    owner: Owner
+    modifier: TraitModifier | EquipmentModifier | None = None
+
+    @property
+    def choices(self) -> Mapping[str, str]:
+        if self.modifier and self.modifier.choices:
+            return {**self.owner.choices, **self.modifier.choices}
+        return self.owner.choices
+
+    @property
+    def reason(self) -> Message:
+        if self.modifier is None:
+            return self.owner.label
+        modifier = self.modifier.but(choices=self.choices) if "@" in self.modifier.name else self.modifier
+        return msg("gurps.with", name=self.owner.label, detail=modifier.label)
+
+
+def bonuses_of(owner: Owner) -> Iterator[Bonus]:
+    for feature in owner.features:
+        if owner.switched_on or not feature.switchable:
+            yield Bonus(feature, owner)
+    if isinstance(owner, Skill):
+        return
+    modifiers: Sequence[TraitModifier | EquipmentModifier] = owner.modifiers
+    for modifier in active(modifiers):
+        for feature in modifier.features:
+            if owner.switched_on or not feature.switchable:
+                yield Bonus(feature, owner, modifier)
+    if isinstance(owner, Trait) and owner.self_control_effect:
+        yield from (Bonus(feature, owner) for feature in _from_self_control(owner))
+
+
+def _from_self_control(trait: Trait) -> Iterator[Feature]:
+    if not trait.self_control:
+        return
+    penalty = -5 if trait.self_control == 1 else (trait.self_control + 1) // 3 - 6
+    if trait.self_control_effect == "major_cost_of_living_increase":
+        yield Feature(type="skill_bonus", name=Match(text="Merchant"), amount=penalty)
+    elif trait.self_control_effect == "reaction_penalty":
+        yield Feature(type="reaction_bonus", situation=trait.title, amount=penalty)
+
+
+class Bonuses:
+    """Looked up by type and, where a feature names just one thing, by that."""
+
+    def __init__(self, owners: Iterable[Owner]) -> None:
+        self._found: dict[tuple[str, str], list[Bonus]] = defaultdict(list)
+        self.types: set[str] = set()
+        for owner in owners:
+            for bonus in bonuses_of(owner):
+                self._found[bonus.feature.type, _subject(bonus.feature)].append(bonus)
+                self.types.add(bonus.feature.type)
+
+    def of(self, type: str, subject: str = "") -> Sequence[Bonus]:
+        """Those that may concern the subject: an attribute's id, or a skill's or a trait's name."""
+        if type not in self.types:
+            return ()
+        general = self._found.get((type, ""), [])
+        return self._found.get((type, subject.lower()), []) + general if subject else general
+
+
+def _subject(feature: Feature) -> str:
+    if feature.type in ("attribute_bonus", "cost_reduction"):
+        return feature.attribute.lower() or "?"
+    name = feature.name
+    by_name = feature.type in ("skill_bonus", "skill_point_bonus", "trait_bonus")
+    return name.text.lower() if by_name and name and name.compare == "is" and "@" not in name.text else ""

@@ -1,0 +1,84 @@
+"""Exact numbers from the text in which GURPS tables give them."""
+
+import math
+import re
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from resleeve.core import limits
+from resleeve.core.messages import Message
+from resleeve.core.model import Number
+from resleeve.core.values import Value
+
+_NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:\.\d{0,12})?|\.\d{1,12})")
+# The game's own round conversions, which GCS uses too.
+_POUNDS: dict[str, Number] = {
+    "lb": 1,
+    "lbs": 1,
+    "#": 1,
+    "oz": Fraction(1, 16),
+    "tn": 2000,
+    "t": 2000,
+    "kg": 2,
+    "g": Fraction(1, 500),
+}
+
+
+def tidy(number: Number) -> Number:
+    """Four decimals at most, within the limits, and an int where it is whole."""
+    if number.denominator != 1:
+        number = Fraction(math.trunc(number * 10_000), 10_000)
+    number = max(-limits.AMOUNT, min(number, limits.AMOUNT))
+    return int(number) if number.denominator == 1 else number
+
+
+def nearest(number: Number) -> int:
+    """Halves go away from zero."""
+    return -nearest(-number) if number < 0 else math.floor(number + Fraction(1, 2))
+
+
+def becomes(value: Value, total: Number, reason: Message) -> Value:
+    return value.plus(total - value.total, reason)._replace(total=tidy(total))
+
+
+def numbers_in(text: str) -> list[Number]:
+    """
+    >>> numbers_in("1,500/4,000")
+    [1500, 4000]
+    """
+    return [tidy(Fraction(found)) for found in _NUMBER.findall(text[:200].replace(",", "").replace("−", "-"))]
+
+
+@lru_cache(maxsize=1024)
+def first_number(text: str) -> Number:
+    return next(iter(numbers_in(text)), 0)
+
+
+def pounds_in(text: str, unit: str = "lb") -> Number:
+    """What one of the unit at the end of the text weighs."""
+    written = text.lower().rstrip(" .").lstrip("+-0123456789.,/ ")
+    return _POUNDS.get(written) or _POUNDS.get(unit, 1)
+
+
+class Adjustment(NamedTuple):
+    kind: Literal["add", "percent", "times", "factor"]
+    amount: Number
+
+
+@lru_cache(maxsize=1024)
+def adjustment(text: str) -> Adjustment:
+    """A modifier's cost or weight.
+
+    >>> adjustment("x1/3"), adjustment("-20%")
+    (Adjustment(kind='times', amount=Fraction(1, 3)), Adjustment(kind='percent', amount=-20))
+    """
+    text = text.strip().lower().replace("×", "x")
+    above, _, below = text.partition("/")
+    amount = first_number(above)
+    if divisor := first_number(below):
+        amount = Fraction(amount) / divisor
+    if text.startswith("x") or text.endswith("x"):
+        amount = Fraction(amount, 100) if text.endswith("%") else amount
+        return Adjustment("times", amount if amount > 0 else 1)
+    return Adjustment("percent" if text.endswith("%") else "factor" if text.endswith("cf") else "add", amount)

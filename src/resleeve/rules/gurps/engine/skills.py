@@ -1,0 +1,237 @@
+"""The levels of skills, techniques and spells."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from resleeve.core.messages import msg
+from resleeve.core.model import Number
+from resleeve.core.values import Term, Value
+from resleeve.rules.gurps.engine import prereqs
+from resleeve.rules.gurps.engine.bonuses import Bonus
+from resleeve.rules.gurps.engine.defaults import Route, Routes
+from resleeve.rules.gurps.rows import Default, Match, Skill, walk
+from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled
+from resleeve.rules.implants.implant import slug
+
+if TYPE_CHECKING:
+    from resleeve.rules.gurps.engine.figures import Figures
+
+_START = {"easy": 0, "average": -1, "hard": -2, "very_hard": -3, "wildcard": -3}
+_DIFFICULTY = {key: msg(f"gurps.choice.{key}") for key in _START}
+_DEFAULT, _ENCUMBRANCE = msg("gurps.default"), msg("gurps.encumbrance")
+_DEEPEST_CHAIN = 50
+
+
+class Learned(NamedTuple):
+    skill: Skill
+    level: Value | None
+    relative: Number = 0
+    """To its attribute; of a technique or a ritual spell, to the skill that it rests on."""
+
+
+def steps_for(points: Number) -> int:
+    """Levels above the first that these points buy (G2)."""
+    return 0 if points < 2 else 1 + int(points // 4)
+
+
+def points_for(steps: int) -> int:
+    return 0 if steps < 0 else 1 + steps if steps < 2 else 4 * (steps - 1)
+
+
+class Skills:
+    def __init__(self, figures: "Figures") -> None:
+        self.figures, self.build = figures, figures.build
+        self.rows = [skill for skill in walk(self.build.skills) if skill.children is None]
+        self.routes = Routes(self.rows, self.build.tech_level, self._trained, figures.spend)
+        self._done: dict[int, Learned] = {}
+        self._open: set[int] = set()
+
+    @cached_property
+    def _settled(self) -> dict[int, list[Route]]:
+        return self.routes.settled(self._strength)
+
+    def _trained(self, skill: Skill) -> bool:
+        return skill.kind == "technique" or self.points(skill) > 0
+
+    def _strength(self, skill: Skill) -> Number:
+        base = self.figures.attributes.current(skill.attribute or "") or 0
+        return base + _START[skill.difficulty or "average"] + steps_for(skill.points)
+
+    def points(self, skill: Skill) -> Number:
+        """With those that features give for free."""
+        type = "spell_point_bonus" if skill.kind.endswith("spell") else "skill_point_bonus"
+        if type not in self.figures.bonuses.types:
+            return skill.points
+        return max(skill.points + sum(amount for amount, _ in self.bonus(skill, type)), 0)
+
+    def learned(self, skill: Skill) -> Learned:
+        key = id(skill)
+        if key not in self._done:
+            if key in self._open or len(self._open) > _DEEPEST_CHAIN:
+                return Learned(skill, None)
+            self._open.add(key)
+            try:
+                self._done[key] = self._finished(skill, *self._unmodified(skill))
+            finally:
+                self._open.discard(key)
+        return self._done[key]
+
+    def _unmodified(self, skill: Skill) -> tuple[Value | None, Number]:
+        if skill.kind == "ritual_spell":
+            return self._technique(skill, self._ritual_routes(skill), 0)
+        if skill.kind == "spell":
+            return self._skill(skill, ())
+        routes = self._settled.get(id(skill))
+        routes = list(self.routes.of(skill)) if routes is None else routes
+        return (
+            self._technique(skill, routes, skill.limit)
+            if skill.kind == "technique"
+            else self._skill(skill, routes)
+        )
+
+    def _finished(self, skill: Skill, level: Value | None, relative: Number) -> Learned:
+        if level is None:
+            return Learned(skill, None)
+        if skill.kind != "technique" and (terms := self._all_bonuses(skill)):
+            level, relative = level.plus_all(terms), relative + sum(amount for amount, _ in terms)
+        if skill.encumbrance_penalty:
+            level = level.plus(-self.figures.encumbrance_for_skills * skill.encumbrance_penalty, _ENCUMBRANCE)
+        if self.build.overrides:
+            level = level.overridden(self.build.overrides, f"skill.{skill.title}")
+        return Learned(skill, level, relative)
+
+    def _skill(self, skill: Skill, routes: Sequence[Route]) -> tuple[Value | None, Number]:
+        base = self.figures.attributes.current(skill.attribute or "")
+        if base is None:
+            return None, 0
+        if self.build.half_stat_defaults and skill.kind == "skill":
+            base = base // 2 + 5
+        difficulty, points = skill.difficulty or "average", self.points(skill)
+        start = Value.of(base, self.figures.attributes.label(skill.attribute or ""))
+        start = start.plus(_START[difficulty], _DIFFICULTY[difficulty])
+        if difficulty == "wildcard":
+            points, routes = points // 3, ()
+        elif _START[difficulty] and filled(skill.optional_specialization, skill.choices):
+            start = start.plus(1, msg("gurps.optional_specialization"))
+        default = self._best(routes, skill)
+        credit = points_for(math.floor(default.total) - math.floor(start.total)) if default else 0
+        level = default
+        if points >= 1:
+            own = steps_for(points)
+            level = start.plus(own, msg("gurps.points", points=self.points(skill)))
+            if default and credit:
+                reason = msg("gurps.improved_from", name=default.terms[0].reason)
+                level = level.plus(steps_for(points + credit) - own, reason)
+        return level, level.total - base if level else 0
+
+    def _best(self, routes: Iterable[Route], skill: Skill) -> Value | None:
+        best = None
+        for route in routes:
+            if (level := self.along(route)) is None:
+                continue
+            if route.source is not None:
+                # What a trait adds to the other skill would otherwise count twice.
+                shared = sum(amount for amount, _ in self.bonus(route.source, "skill_bonus", skill.tags))
+                level = level.plus(-shared, msg("gurps.bonus_stays"))
+            if best is None or level.total > best.total:
+                best = level
+        return best
+
+    def along(self, route: Route, rule_of_20: bool = True) -> Value | None:
+        """The level that a default gives."""
+        figures = self.figures
+        if route.source is not None:
+            if (source := self.learned(route.source).level) is None:
+                return None
+            level = Value.of(source.total, route.source.label)
+            if route.type != "skill":
+                level = figures.defence(level, route.type)
+            return level.plus(route.modifier, _DEFAULT)
+        if route.type == "dodge":
+            base, label = (dodge := figures.dodge()) and dodge.total, msg("gurps.dodge")
+        else:
+            base, label = figures.attributes.current(route.type), figures.attributes.label(route.type)
+            base = int(route.type) if route.type == "10" else base
+        if base is None:
+            return None
+        level = Value.of(base, label)
+        level = level.at_most(20) if rule_of_20 else level
+        if self.build.half_stat_defaults and route.type != "dodge":
+            level = level.plus(level.total // 2 + 5 - level.total, msg("gurps.half_stat"))
+        return level.plus(route.modifier, _DEFAULT)
+
+    def _technique(
+        self, skill: Skill, routes: Iterable[Route], limit: Number | None
+    ) -> tuple[Value | None, Number]:
+        best: tuple[Value | None, Number] = (None, 0)
+        points = self.points(skill)
+        for route in routes:
+            if (level := self.along(route, rule_of_20=False)) is None:
+                continue
+            base = level.total - route.modifier
+            bought = max(points - (skill.difficulty == "hard"), 0)
+            level = level.plus(bought, msg("gurps.points", points=points))
+            if skill.kind == "technique":
+                level = level.plus_all(self._all_bonuses(skill))
+            level = level if limit is None else level.at_most(base + limit)
+            if best[0] is None or level.total > best[0].total:
+                best = level, level.total - base
+        return best
+
+    def _ritual_routes(self, spell: Skill) -> Iterable[Route]:
+        colleges = {filled(college, spell.choices).lower() for college in spell.colleges}
+        for source in self.routes.matching(Default(name=Match(text=spell.base_skill)), spell.choices):
+            path = source.parts[1].lower()
+            if path in colleges or not colleges:
+                yield Route("skill", -spell.prereq_count, source)
+            elif not path:
+                yield Route("skill", -spell.prereq_count - 6, source)
+
+    def _all_bonuses(self, skill: Skill) -> list[Term]:
+        terms = self.bonus(skill, "spell_bonus" if skill.kind.endswith("spell") else "skill_bonus")
+        if self.build.bonuses:
+            for key in {slug(skill.parts[0]): None, slug(skill.title): None}:
+                if key not in self.figures.attributes.definitions:
+                    terms += self.build.bonuses.get(key, ())
+        if skill.prereqs and prereqs.lacks_equipment(self.figures, skill):
+            terms.append(Term(-10 if skill.tech_level else -5, msg("gurps.no_equipment")))
+        return terms
+
+    def bonus(self, skill: Skill, type: str, tags: Sequence[str] | None = None) -> list[Term]:
+        found = self.figures.bonuses.of(type, skill.parts[0])
+        if not found:
+            return []
+        self.figures.spend(len(found))
+        tags = skill.tags if tags is None else tags
+        return self.figures.terms(one for one in found if _concerns(one, skill, tags))
+
+    def for_script(self, name: str, specialization: str, relative: bool) -> int:
+        for skill in self.routes.by_name.get(name.lower(), ()):
+            if skill.parts[1].lower() == specialization.lower():
+                _, level, above = self.learned(skill)
+                return int(above if relative else level.total) if level else 0
+        return 0
+
+
+def _concerns(bonus: Bonus, skill: Skill, tags: Sequence[str]) -> bool:
+    feature, choices = bonus.feature, bonus.choices
+    if not accepts_list(feature.tags, tags, choices):
+        return False
+    match feature.selection:
+        case "all_colleges":
+            return True
+        case "college_name":
+            return accepts_list(feature.name, [filled(one, skill.choices) for one in skill.colleges], choices)
+        case "power_source_name":
+            return accepts(feature.name, filled(skill.power_source, skill.choices), choices)
+        case "this_weapon" | "weapons_with_name":
+            return False
+    return (
+        accepts(feature.name, skill.parts[0], choices)
+        and accepts(feature.specialization, skill.parts[1], choices)
+        and accepts(
+            feature.optional_specialization, filled(skill.optional_specialization, skill.choices), choices
+        )
+    )
