@@ -1,0 +1,1 @@
+"""The server: storage, the services that guard it, the JSON API, live streams and the pages."""

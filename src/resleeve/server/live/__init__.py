@@ -1,0 +1,1 @@
+"""Live streams. A stream holds no thread and no database connection."""

@@ -1,0 +1,49 @@
+"""What has happened in a campaign since some entry, loaded once for everyone who listens."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from resleeve.server.services.access import Seat, view_of
+from resleeve.server.services.journal import entries_of
+from resleeve.server.services.records import Campaign, Entry, Record
+from resleeve.server.store.models import CharacterRow
+
+
+@dataclass(frozen=True)
+class Change:
+    """Nothing in it is filtered. Use `entries_for`, and ask `access.sight` about each record."""
+
+    campaign: Campaign
+    entries: tuple[Entry, ...]
+    """Oldest first, and never empty."""
+    records: Mapping[str, Record]
+    """Every character in those entries as it is now, deleted and hidden ones too."""
+    undone: tuple[Entry, ...] = ()
+    """The earlier entries that these have taken back."""
+    memo: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
+    """For a renderer to keep what several subscribers share."""
+
+    @property
+    def seq(self) -> int:
+        return self.entries[-1].seq
+
+    def entries_for(self, seat: Seat) -> list[Entry]:
+        return [view for entry in self.entries if (view := view_of(seat, entry))]
+
+    def undone_for(self, seat: Seat) -> list[Entry]:
+        return [view for entry in self.undone if (view := view_of(seat, entry))]
+
+
+def entries_between(campaign_id: str, after: int, until: int) -> tuple[Entry, ...]:
+    rows = entries_of(campaign_id).filter(seq__gt=after, seq__lte=until).order_by("seq")
+    return tuple(Entry.of(row) for row in rows)
+
+
+def load_change(campaign: Campaign, entries: tuple[Entry, ...]) -> Change:
+    ids = {part.id for entry in entries for part in entry.cast}
+    undone = [entry.undoes for entry in entries if entry.undoes]
+    rows = CharacterRow.objects.filter(pk__in=ids) if ids else ()
+    undone_rows = entries_of(campaign.id).filter(seq__in=undone) if undone else ()
+    records = {row.id: Record.of(row, campaign) for row in rows}
+    return Change(campaign, entries, records, tuple(Entry.of(row) for row in undone_rows))

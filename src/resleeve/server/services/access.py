@@ -1,0 +1,142 @@
+"""Who may see and do what. Everything here is pure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from resleeve.core.errors import NeedsGM
+from resleeve.core.messages import msg
+from resleeve.server.errors import Forbidden, not_found
+from resleeve.server.services.records import Campaign, Card, Entry, Member, Role
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A place at one campaign's table. The owner has one everywhere, as a GM without a member."""
+
+    campaign: Campaign
+    member: Member | None
+    token_id: str = ""
+    """The device or invite by which it was taken."""
+    own: frozenset[str] = frozenset()
+    """Its characters. They are looked up only where players see nothing of each other's."""
+
+    @property
+    def role(self) -> Role:
+        return self.member.role if self.member else "gm"
+
+    @property
+    def gm(self) -> bool:
+        return self.role == "gm"
+
+    @property
+    def member_id(self) -> str | None:
+        return self.member.id if self.member else None
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """Whoever sent a request. `seats.seat_in` and `characters.find` take them to a table."""
+
+    owner: bool = False
+    seats: Mapping[str, Seat] = field(default_factory=dict)
+    """Their memberships, by campaign."""
+    token_id: str = ""
+    """The owner's device or link."""
+    digest: str = field(default="", repr=False)
+
+    @property
+    def signed_in(self) -> bool:
+        return self.owner or bool(self.seats)
+
+
+class Sight(IntEnum):
+    NONE = 0
+    NAME = 1
+    """The name and the portrait. The character can be targeted."""
+    SUMMARY = 2
+    SHEET = 3
+
+
+_SIGHTS = {"nothing": Sight.NAME, "summary": Sight.SUMMARY, "sheet": Sight.SHEET}
+UNDOABLE = ("action", "roll")
+
+
+def owns(seat: Seat, card: Card) -> bool:
+    return seat.member is not None and card.owner_id == seat.member.id and not card.npc
+
+
+def sight(seat: Seat, card: Card) -> Sight:
+    if seat.gm or owns(seat, card):
+        return Sight.SHEET
+    if card.hidden or card.deleted:
+        return Sight.NONE
+    return Sight.NAME if card.npc else _SIGHTS[seat.campaign.openness]
+
+
+def controls(seat: Seat, card: Card) -> bool:
+    """Whether the seat may change this character."""
+    return seat.gm or (seat.role == "player" and owns(seat, card))
+
+
+def plays(seat: Seat) -> bool:
+    """Whether the seat may change anything at all."""
+    return seat.role != "spectator"
+
+
+def confined(seat: Seat) -> bool:
+    """Whether the seat's log leaves out other people's characters."""
+    return not seat.gm and seat.campaign.openness == "nothing"
+
+
+def view_of(seat: Seat, entry: Entry) -> Entry | None:
+    """The entry as the seat may read it, if at all. The reasons for a roll show only with its sheet."""
+    if seat.gm:
+        return entry
+    if entry.secret:
+        return None
+    if not entry.cast:
+        return entry
+    if confined(seat) and not any(part.id in seat.own for part in entry.cast):
+        return None
+    mine = entry.author_id == seat.member_id or entry.cast[0].id in seat.own
+    open_sheet = seat.campaign.openness == "sheet" and not any(part.npc for part in entry.cast)
+    return entry if mine or open_sheet else entry.without_reasons()
+
+
+def may_undo(seat: Seat, entry: Entry) -> bool:
+    """Players take back what they did themselves, unless dice fell. A later entry can still be in the way."""
+    if entry.kind not in UNDOABLE or entry.undone:
+        return False
+    own = plays(seat) and entry.author_id == seat.member_id
+    return seat.gm or (own and not entry.rolled and not entry.secret)
+
+
+def need_owner(visitor: Visitor) -> None:
+    if not visitor.owner:
+        raise Forbidden(msg("server.needs_owner"))
+
+
+def need_gm(seat: Seat) -> None:
+    if not seat.gm:
+        raise NeedsGM(msg("common.needs_gm"))
+
+
+def need_player(seat: Seat) -> None:
+    if not plays(seat):
+        raise Forbidden(msg("server.spectator"))
+
+
+def need_sight(seat: Seat, card: Card, level: Sight = Sight.SHEET) -> None:
+    seen = sight(seat, card)
+    if seen == Sight.NONE:
+        raise not_found()
+    if seen < level:
+        raise Forbidden(msg("server.sheet_closed", name=card.name))
+
+
+def need_control(seat: Seat, card: Card) -> None:
+    need_sight(seat, card, Sight.NAME)
+    need_player(seat)
+    if not controls(seat, card):
+        raise Forbidden(msg("server.not_yours", name=card.name))

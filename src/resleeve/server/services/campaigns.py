@@ -1,0 +1,119 @@
+"""Campaigns and their settings."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+from resleeve.core.model import EMPTY, Foreign, Map, Model, Name
+from resleeve.core.validation import validate
+from resleeve.rules.common.character import Options
+from resleeve.rules.games import game
+from resleeve.server.errors import Conflict
+from resleeve.server.services.access import Seat, Visitor, need_gm, need_owner
+from resleeve.server.services.journal import Journal, writing
+from resleeve.server.services.records import Campaign, Openness, need_valid
+from resleeve.server.services.seats import need_signed_in
+from resleeve.server.store.models import CampaignRow, CharacterRow
+from resleeve.server.store.packing import as_text
+from resleeve.server.store.transactions import atomic
+
+
+class NewCampaign(Model):
+    name: Name
+    ruleset: str
+    options: Map[str, Foreign] = EMPTY
+    """Those that differ from what the game starts a campaign with."""
+    openness: Openness = "sheet"
+
+
+class CampaignChange(Model):
+    """What is left out stays as it is, within `options` too."""
+
+    name: Name | None = None
+    options: Map[str, Foreign] = EMPTY
+    openness: Openness | None = None
+
+
+def seats_of(visitor: Visitor, *, deleted: bool = False) -> list[Seat]:
+    """The visitor's campaigns by name, or the deleted ones that they could restore."""
+    if visitor.owner:
+        seats = [Seat(Campaign.of(row), None, visitor.token_id) for row in CampaignRow.objects.all()]
+    else:
+        seats = list(visitor.seats.values())
+    wanted = [seat for seat in seats if seat.campaign.deleted == deleted and (seat.gm or not deleted)]
+    return sorted(wanted, key=lambda seat: (seat.campaign.name.casefold(), seat.campaign.id))
+
+
+def stored_options(options: Options, changes: Mapping[str, Any]) -> str:
+    """Defaults are written out too, so that a later release's defaults cannot change a running campaign."""
+    try:
+        changed = validate(type(options), {**options.model_dump(mode="json", by_alias=True), **changes})
+    except InputError as error:
+        raise error.inside("options") from None
+    return as_text(changed.model_dump(mode="json", by_alias=True))
+
+
+def create(visitor: Visitor, data: Any) -> Seat:
+    """`data` is a `NewCampaign`. Only the owner starts campaigns; an invite makes someone else a GM."""
+    need_signed_in(visitor)
+    need_owner(visitor)
+    new = validate(NewCampaign, data)
+    options = stored_options(game(new.ruleset).campaign_options(), new.options)
+    with atomic():
+        row = CampaignRow.objects.create(
+            name=new.name, ruleset=new.ruleset, options=options, openness=new.openness
+        )
+        with writing(Seat(Campaign.of(row), None, visitor.token_id)) as journal:
+            journal.add("campaign", "create", [msg("journal.campaign_created", name=new.name)])
+            return _settle(journal)
+
+
+def change(seat: Seat, data: Any, *, base_revision: int | None = None) -> Seat:
+    """`data` is a `CampaignChange`. New options are refused if a character would not be valid under them."""
+    need_gm(seat)
+    wanted = validate(CampaignChange, data)
+    with writing(seat) as journal:
+        old = journal.campaign
+        name, openness = wanted.name or old.name, wanted.openness or old.openness
+        options = stored_options(old.options, wanted.options)
+        events = []
+        if name != old.name:
+            events.append(msg("journal.campaign_renamed", old=old.name, new=name))
+        if openness != old.openness:
+            events.append(msg(f"journal.openness.{openness}"))
+        if replace(old, stored_options=options).options != old.options:
+            for row in CharacterRow.objects.filter(campaign_id=old.id, deleted=False):
+                need_valid(row.name, row.document, options)
+            events.append(msg("journal.options_changed"))
+        if not events:
+            return journal.seat
+        if base_revision not in (None, old.revision):
+            raise Conflict(msg("server.conflict_whole", name=old.name))
+        journal.add("campaign", "change", events)
+        return _settle(journal, name=name, openness=openness, options=options)
+
+
+def delete(seat: Seat) -> None:
+    """Nothing is erased: `restore` brings it all back."""
+    need_gm(seat)
+    with writing(seat) as journal:
+        journal.add("campaign", "delete", [msg("journal.campaign_deleted")])
+        _settle(journal, deleted=True)
+
+
+def restore(seat: Seat) -> Seat:
+    """Take the seat with `seat_in(..., deleted_too=True)`."""
+    need_gm(seat)
+    with writing(seat, deleted_too=True) as journal:
+        if not journal.campaign.deleted:
+            return journal.seat
+        journal.add("campaign", "restore", [msg("journal.campaign_restored")])
+        return _settle(journal, deleted=False)
+
+
+def _settle(journal: Journal, **columns: Any) -> Seat:
+    rows = CampaignRow.objects.filter(pk=journal.campaign.id)
+    rows.update(**columns, settled=journal.seq, seq=journal.seq)
+    return replace(journal.seat, campaign=Campaign.of(rows.get()))

@@ -1,0 +1,223 @@
+"""A campaign's characters, and what is done to them outside the rules."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import QuerySet
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import Message, msg
+from resleeve.formats.characters import from_document, to_document
+from resleeve.rules.common.character import Character
+from resleeve.rules.games import RULESETS
+from resleeve.server import limits
+from resleeve.server.errors import NotFound, need_room, not_found
+from resleeve.server.services.access import (
+    Seat,
+    Sight,
+    Visitor,
+    controls,
+    need_control,
+    need_gm,
+    need_player,
+    need_sight,
+    sight,
+)
+from resleeve.server.services.conflicts import need_no_conflict
+from resleeve.server.services.journal import Journal, Touch, writing
+from resleeve.server.services.people import member_row
+from resleeve.server.services.records import CARD_COLUMNS, Campaign, Card, Record, need_valid, stored
+from resleeve.server.services.seats import checked_id, need_signed_in, seat_at
+from resleeve.server.store.models import CharacterRow, EntryRow
+
+
+def find(
+    visitor: Visitor, character_id: str, level: Sight = Sight.SHEET, *, deleted_too: bool = False
+) -> tuple[Seat, Record]:
+    """A character by its id alone, with the visitor's seat in its campaign, in one query."""
+    need_signed_in(visitor)
+    row = next(
+        iter(CharacterRow.objects.select_related("campaign").filter(pk=checked_id(character_id))), None
+    )
+    if row is None:
+        raise not_found()
+    seat = seat_at(visitor, Campaign.of(row.campaign))
+    record = Record.of(row, seat.campaign)
+    need_sight(seat, record, level)
+    if not deleted_too:
+        need_present(record)
+    return seat, record
+
+
+def load(seat: Seat, character_id: str, level: Sight = Sight.SHEET) -> Record:
+    """A character of the seat's campaign."""
+    row = _rows(seat).filter(pk=checked_id(character_id)).first()
+    if row is None:
+        raise not_found()
+    record = Record.of(row, seat.campaign)
+    need_sight(seat, record, level)
+    return record
+
+
+def need_present(card: Card) -> None:
+    if card.deleted:
+        raise NotFound(msg("server.character_deleted", name=card.name))
+
+
+def _rows(seat: Seat, *, deleted: bool = False) -> QuerySet[CharacterRow]:
+    return CharacterRow.objects.filter(campaign_id=seat.campaign.id, deleted=deleted).order_by(
+        "created", "id"
+    )
+
+
+def party(seat: Seat) -> list[Record]:
+    """The characters that the seat knows of, oldest first. Ask `sight` before showing more than a name."""
+    records = (Record.of(row, seat.campaign) for row in _rows(seat))
+    return [record for record in records if sight(seat, record)]
+
+
+def cards(seat: Seat, *, deleted: bool = False) -> list[Card]:
+    """The party without its documents, or the deleted characters that the seat could restore."""
+    found = (Card(*columns) for columns in _rows(seat, deleted=deleted).values_list(*CARD_COLUMNS))
+    return [card for card in found if (controls(seat, card) if deleted else sight(seat, card))]
+
+
+def fitted(campaign: Campaign, given: Any) -> Character:
+    """A character, or the data of its file, under the campaign's options. Raises `InputError`."""
+    data = to_document(given) if isinstance(given, Character) else given
+    if isinstance(data, Mapping):
+        if data.get("ruleset") in RULESETS and data["ruleset"] != campaign.ruleset:
+            cause = msg("server.other_ruleset", game=msg(f"common.game.{campaign.ruleset}"))
+            raise InputError(cause).inside("ruleset")
+        data = {**data, "options": json.loads(campaign.stored_options)}
+    return from_document(data)
+
+
+def insert(
+    journal: Journal, character: Character, *, owner_id: str | None, npc: bool, hidden: bool
+) -> Record:
+    """For other services, which have checked the permission and will write the entry."""
+    need_room(_rows(journal.seat).count(), limits.CHARACTERS)
+    row = CharacterRow.objects.create(
+        campaign_id=journal.campaign.id,
+        owner_id=None if npc else owner_id,
+        name=character.name,
+        npc=npc,
+        hidden=npc and hidden,
+        document=stored(character, journal.campaign),
+    )
+    return Record.of(row, journal.campaign)
+
+
+def create(seat: Seat, given: Any, *, npc: bool = False, key: str | None = None) -> Record:
+    """`given` is a `Character` or a file's data. It belongs to the seat; an NPC starts hidden."""
+    need_player(seat)
+    if npc:
+        need_gm(seat)
+    character = fitted(seat.campaign, given)
+    with writing(seat) as journal:
+        scoped = journal.key(key, "create")
+        if earlier := journal.earlier(scoped):
+            record = journal.record(earlier[0].cast[0].id)
+            need_sight(seat, record)
+            return record
+        record = insert(journal, character, owner_id=seat.member_id, npc=npc, hidden=True)
+        told = msg("journal.character_created", name=record.name)
+        journal.add("character", "create", [told], [Touch(record, made=True)], key=scoped)
+        return record
+
+
+def controlled(journal: Journal, character_id: str, *, deleted_too: bool = False) -> Record:
+    """For other services: the current record of a character that the journal's seat may change."""
+    record = journal.record(character_id)
+    need_control(journal.seat, record)
+    if not deleted_too:
+        need_present(record)
+    return record
+
+
+def replace(seat: Seat, character_id: str, given: Any, *, base_revision: int | None = None) -> Record:
+    """Puts another document in the character's place, undoably. A player's keeps the GM's overrides."""
+    need_player(seat)
+    character = fitted(seat.campaign, given)
+    with writing(seat) as journal:
+        record = controlled(journal, character_id)
+        if not seat.gm:
+            character = character.but(overrides=record.character.overrides)
+        need_no_conflict(record, base_revision, character)
+        touch = journal.rewrite(record, stored(character, journal.campaign))
+        if touch.before is not None:
+            journal.add("action", "replace", [msg("journal.character_replaced", name=record.name)], [touch])
+        return touch.record
+
+
+def note(
+    journal: Journal, record: Record, do: str, told: Message, *, key: str | None = None, **columns: Any
+) -> Record:
+    """Changes what is stored beside the document, with an entry unless it was so already."""
+    if all(getattr(record, column) == value for column, value in columns.items()):
+        return record
+    record = journal.update(record, **columns)
+    journal.add("character", do, [told], [Touch(record)], key=key)
+    return record
+
+
+def delete(seat: Seat, character_id: str) -> None:
+    """Nothing is erased: `restore` brings it back."""
+    with writing(seat) as journal:
+        record = controlled(journal, character_id, deleted_too=True)
+        note(journal, record, "delete", msg("journal.character_deleted", name=record.name), deleted=True)
+
+
+def restore(seat: Seat, character_id: str) -> Record:
+    with writing(seat) as journal:
+        return bring_back(journal, controlled(journal, character_id, deleted_too=True))
+
+
+def bring_back(journal: Journal, record: Record, *, key: str | None = None) -> Record:
+    need_valid(record.name, record.document, record.stored_options)
+    told = msg("journal.character_restored", name=record.name)
+    return note(journal, record, "restore", told, key=key, deleted=False)
+
+
+def reveal(seat: Seat, character_id: str, *, revealed: bool = True) -> Record:
+    """Shows players an NPC's name, or hides it again together with every entry that it had a part in."""
+    need_gm(seat)
+    with writing(seat) as journal:
+        record = controlled(journal, character_id)
+        if not record.npc:
+            raise Refused(msg("server.not_an_npc", name=record.name))
+        if revealed:
+            return note(
+                journal, record, "reveal", msg("journal.npc_revealed", name=record.name), hidden=False
+            )
+        _keep_secret(record)
+        return note(journal, record, "hide", msg("journal.npc_hidden", name=record.name), hidden=True)
+
+
+def _keep_secret(record: Record) -> None:
+    EntryRow.objects.filter(touches__character_id=record.id, secret=False).update(secret=True)
+
+
+def hand_over(seat: Seat, character_id: str, member_id: str | None) -> Record:
+    """Gives a character to a member, or to the GM. An NPC that is handed to someone stops being one."""
+    need_gm(seat)
+    with writing(seat) as journal:
+        record = controlled(journal, character_id)
+        if member_id is None:
+            told = msg("journal.handed_to_gm", name=record.name)
+            return note(journal, record, "hand_over", told, owner_id=None)
+        told = msg("journal.handed_over", name=record.name, member=member_row(seat, member_id).name)
+        return note(journal, record, "hand_over", told, owner_id=member_id, npc=False, hidden=False)
+
+
+def make_npc(seat: Seat, character_id: str, *, npc: bool = True) -> Record:
+    """Turns a character into an NPC whose name the table still knows, or an NPC into one of the party."""
+    need_gm(seat)
+    with writing(seat) as journal:
+        record = controlled(journal, character_id)
+        if record.npc == npc:
+            return record
+        told = msg("journal.made_npc" if npc else "journal.joined_party", name=record.name)
+        return note(journal, record, "make_npc", told, npc=npc, hidden=False, owner_id=None)

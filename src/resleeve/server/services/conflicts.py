@@ -1,0 +1,63 @@
+"""Two people editing one character never silently overwrite each other."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from resleeve.core.errors import Path
+from resleeve.core.messages import msg
+from resleeve.rules.common.character import Character
+from resleeve.server.errors import Conflict
+from resleeve.server.services.records import Record, parsed
+from resleeve.server.store.models import TouchRow
+from resleeve.server.store.packing import unpack
+
+
+def need_no_conflict(record: Record, base_revision: int | None, wanted: Character) -> None:
+    """Refuses an edit that began at `base_revision`, if it changes a field that has changed since."""
+    if base_revision is None or base_revision == record.revision:
+        return
+    base = _document_at(record, base_revision)
+    if base is None:
+        raise Conflict(msg("server.conflict_whole", name=record.name))
+    then, now, new = (
+        character.model_dump(mode="json", by_alias=True)
+        for character in (parsed(base, record.stored_options), record.character, wanted)
+    )
+    theirs = list(differences(then, now))
+    clashes = [path for path in differences(now, new) if any(_overlap(path, other) for other in theirs)]
+    if clashes:
+        fields = [".".join(map(str, path)) for path in clashes[:5]]
+        raise Conflict(msg("server.conflict", name=record.name, fields=fields))
+
+
+def _document_at(record: Record, revision: int) -> str | None:
+    if not 0 < revision < record.revision:
+        return None
+    later = TouchRow.objects.filter(character_id=record.id, revision=revision + 1, before__isnull=False)
+    packed = later.values_list("before", flat=True).first()
+    return None if packed is None else unpack(packed)
+
+
+def _overlap(one: Path, other: Path) -> bool:
+    return one[: len(other)] == other[: len(one)]
+
+
+def differences(old: Any, new: Any, path: Path = ()) -> Iterator[Path]:
+    """The places where two documents differ. The entries of a list are told apart by id or name."""
+    if old == new:
+        return
+    old_parts, new_parts = _parts(old), _parts(new)
+    if old_parts is None or new_parts is None:
+        yield path
+        return
+    for key in {**old_parts, **new_parts}:
+        yield from differences(old_parts.get(key), new_parts.get(key), (*path, key))
+
+
+def _parts(value: Any) -> dict[str, Any] | None:
+    if isinstance(value, dict):
+        return value
+    if isinstance(value, list) and all(isinstance(entry, dict) for entry in value):
+        parts = {str(entry.get("id") or entry.get("name")): entry for entry in value}
+        return parts if len(parts) == len(value) else None
+    return None

@@ -1,0 +1,131 @@
+"""JSON documents that belong to a campaign: homebrew, saved plans, the GM's notes.
+
+A document is known by its kind and key. Whoever stores one puts its format's version into it.
+"""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+
+from resleeve.core.errors import InputError
+from resleeve.core.limits import FILE_BYTES
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Model, Name, Prose
+from resleeve.core.validation import validate
+from resleeve.server import limits
+from resleeve.server.errors import Conflict, need_room, not_found
+from resleeve.server.services.access import Seat, need_gm
+from resleeve.server.services.journal import writing
+from resleeve.server.services.seats import checked_id
+from resleeve.server.store.models import CharacterRow, DocumentRow
+from resleeve.server.store.packing import as_text
+
+NOTES = "notes"
+
+
+class Address(Model):
+    kind: Name
+    key: Name
+
+
+class Notes(Model):
+    text: Prose
+
+
+@dataclass(frozen=True)
+class Document:
+    kind: str
+    key: str
+    content: Any
+    shared: bool
+    """Players and spectators can read it too."""
+    revision: int
+    """Pass it back as `base_revision`. A document that does not exist has the revision 0."""
+
+    @staticmethod
+    def of(row: DocumentRow) -> "Document":
+        return Document(row.kind, row.key, json.loads(row.content), row.shared, row.revision)
+
+
+def _rows(seat: Seat, kind: str, key: str | None = None) -> QuerySet[DocumentRow]:
+    address = validate(Address, {"kind": kind, "key": "all" if key is None else key})
+    rows = DocumentRow.objects.filter(campaign_id=seat.campaign.id, kind=address.kind).order_by("key")
+    if key is not None:
+        rows = rows.filter(key=address.key)
+    return rows if seat.gm else rows.filter(shared=True)
+
+
+def every(seat: Seat, kind: str) -> list[Document]:
+    return [Document.of(row) for row in _rows(seat, kind)]
+
+
+def get(seat: Seat, kind: str, key: str) -> Document | None:
+    return next((Document.of(row) for row in _rows(seat, kind, key)), None)
+
+
+def put(
+    seat: Seat,
+    kind: str,
+    key: str,
+    content: Any,
+    *,
+    shared: bool = False,
+    base_revision: int | None = None,
+    told: Message | None = None,
+) -> Document:
+    """Only a GM writes. `told` is the line for the log, which only those see who may read the document."""
+    need_gm(seat)
+    address, text = validate(Address, {"kind": kind, "key": key}), as_text(content)
+    if len(text) > FILE_BYTES:
+        raise InputError(msg("input.too_large", megabytes=FILE_BYTES // 2**20), source=address.key)
+    with writing(seat) as journal:
+        place = {"campaign_id": seat.campaign.id, "kind": address.kind, "key": address.key}
+        row = DocumentRow.objects.filter(**place).first()
+        if row and (row.content, row.shared) == (text, shared):
+            return Document.of(row)
+        if base_revision not in (None, row.revision if row else 0):
+            raise Conflict(msg("server.conflict_document"))
+        if row is None:
+            need_room(DocumentRow.objects.filter(campaign_id=seat.campaign.id).count(), limits.DOCUMENTS)
+            row = DocumentRow(**place)
+        told = told or msg("journal.document_saved", key=address.key)
+        entry = journal.add("document", address.kind, [told], secret=not shared)
+        row.content, row.shared, row.revision = text, shared, entry.seq
+        row.save()
+        return Document.of(row)
+
+
+def remove(seat: Seat, kind: str, key: str) -> None:
+    need_gm(seat)
+    with writing(seat) as journal:
+        if not (row := _rows(seat, kind, key).first()):
+            raise not_found()
+        row.delete()
+        journal.add(
+            "document", row.kind, [msg("journal.document_removed", key=row.key)], secret=not row.shared
+        )
+
+
+def notes(seat: Seat, character_id: str | None = None) -> tuple[str, int]:
+    """The GM's notes on the campaign or on one character, with their revision."""
+    need_gm(seat)
+    found = get(seat, NOTES, character_id or seat.campaign.id)
+    return (found.content["text"], found.revision) if found else ("", 0)
+
+
+def write_notes(
+    seat: Seat, text: str, character_id: str | None = None, *, base_revision: int | None = None
+) -> int:
+    """Returns their new revision."""
+    need_gm(seat)
+    content = {"version": 1, "text": validate(Notes, {"text": text}).text}
+    subject: str | None = seat.campaign.name
+    if character_id:
+        rows = CharacterRow.objects.filter(campaign_id=seat.campaign.id, pk=checked_id(character_id))
+        if not (subject := rows.values_list("name", flat=True).first()):
+            raise not_found()
+    told = msg("journal.notes_changed", name=subject)
+    key = character_id or seat.campaign.id
+    return put(seat, NOTES, key, content, base_revision=base_revision, told=told).revision

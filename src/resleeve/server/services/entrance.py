@@ -1,0 +1,146 @@
+"""Following a link: the owner's, an invite or a recovery link. Each gives the browser a fresh token."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from django.utils import timezone
+
+from resleeve.core.messages import msg
+from resleeve.core.model import Model, Name
+from resleeve.core.validation import validate
+from resleeve.server import limits
+from resleeve.server.errors import NotSignedIn, need_room
+from resleeve.server.services.access import Seat, Visitor
+from resleeve.server.services.journal import Journal, writing
+from resleeve.server.services.people import member_row, member_rows, role_label, token_rows
+from resleeve.server.services.records import Campaign, Member
+from resleeve.server.services.seats import by_bearer
+from resleeve.server.services.tokens import TokenKind, attempts, issue, new_token
+from resleeve.server.store.models import CampaignRow, MemberRow, TokenRow
+from resleeve.server.store.packing import digest
+from resleeve.server.store.transactions import announce, atomic
+
+_SYSTEMS = ("iPhone", "iPad", "Android", "Windows", "Macintosh", "CrOS", "Linux")
+_BROWSERS = {"Firefox": "Firefox|FxiOS", "Edge": "Edg", "Chrome": "Chrome|CriOS", "Safari": "Safari"}
+
+
+class Joining(Model):
+    name: Name
+
+
+@dataclass(frozen=True)
+class Browser:
+    """Who is at the door. `web.requests.browser_of` makes one."""
+
+    visitor: Visitor
+    """Whoever its cookie already is."""
+    address: str = ""
+    user_agent: str = ""
+
+    @property
+    def label(self) -> str:
+        system = [name for name in _SYSTEMS if name in self.user_agent]
+        program = [name for name, pattern in _BROWSERS.items() if re.search(pattern, self.user_agent)]
+        return ", ".join(system[:1] + program[:1])
+
+
+@dataclass(frozen=True)
+class Admission:
+    seat: Seat
+    token: str = field(repr=False)
+    """For the cookie: `web.requests.sign_in`."""
+
+
+def peek(browser: Browser, kind: TokenKind, token: str) -> Seat:
+    """The campaign and the role that an `invite` offers, or the member whose `recovery` link this is."""
+    rows = TokenRow.objects.select_related("member__campaign").filter(digest=digest(token), kind=kind)
+    row = rows.first()
+    if (
+        not row
+        or not row.member
+        or row.member.campaign.deleted
+        or (row.expires and row.expires < timezone.now())
+    ):
+        raise attempts.failed(browser.address)
+    return Seat(Campaign.of(row.member.campaign), Member.of(row.member), row.id)
+
+
+def join(browser: Browser, token: str, name: str, *, key: str | None = None) -> Admission:
+    """Takes a new seat, or keeps this browser's. The same `key` never makes a second member."""
+    offer = peek(browser, "invite", token)
+    name = validate(Joining, {"name": name}).name
+    with writing(offer) as journal:
+        _need_unused(offer)
+        scoped = journal.key(key, f"join {name}")
+        held = browser.visitor.seats.get(offer.campaign.id)
+        earlier = journal.earlier(scoped)
+        if known := (held and held.member_id) or (earlier and earlier[0].author_id):
+            member = member_row(offer, known)
+            if held and _rank(offer.role) > _rank(member.role):
+                member.role = offer.role
+                member.save(update_fields=["role"])
+            journal.seat = replace(offer, member=Member.of(member))
+            journal.add("member", "device", [msg("journal.device_added", name=member.name)], secret=True)
+        else:
+            need_room(member_rows(offer.campaign.id).filter(guest=False).count(), limits.MEMBERS)
+            member = MemberRow.objects.create(campaign_id=offer.campaign.id, name=name, role=offer.role)
+            journal.seat = replace(offer, member=Member.of(member))
+            told = msg("journal.member_joined", name=name, role=role_label(offer.role))
+            journal.add("member", "join", [told], key=scoped)
+        return _admit(journal, browser, member)
+
+
+def recover(browser: Browser, token: str, *, sign_out_others: bool = False) -> Admission:
+    """Uses up a recovery link. With `sign_out_others`, the lost phone is locked out in the same step."""
+    offer = peek(browser, "recovery", token)
+    with writing(offer) as journal:
+        _need_unused(offer)
+        member = member_row(offer, offer.member_id or "")
+        TokenRow.objects.filter(pk=offer.token_id).delete()
+        if sign_out_others:
+            TokenRow.objects.filter(member=member, kind="device").delete()
+        journal.add("member", "device", [msg("journal.device_added", name=member.name)], secret=True)
+        return _admit(journal, browser, member)
+
+
+def enter_as_owner(browser: Browser, token: str) -> str:
+    """The token for the cookie."""
+    if not by_bearer(token, browser.address).owner:
+        raise attempts.failed(browser.address)
+    with atomic():
+        fresh = new_token() if browser.visitor.owner else issue("device", None, browser.label)[0]
+        _carry_over(browser, fresh)
+    return fresh
+
+
+def sign_out(visitor: Visitor) -> None:
+    """Gives up every seat of this browser. A player then needs a recovery link to get theirs back."""
+    with atomic():
+        TokenRow.objects.filter(digest=visitor.digest, kind="device").delete()
+        for campaign_id in (
+            CampaignRow.objects.values_list("id", flat=True) if visitor.owner else visitor.seats
+        ):
+            announce(campaign_id)
+
+
+def _rank(role: str) -> int:
+    return ("spectator", "player", "gm").index(role)
+
+
+def _need_unused(offer: Seat) -> None:
+    if not TokenRow.objects.filter(pk=offer.token_id).exists():
+        raise NotSignedIn(msg("server.bad_token"))
+
+
+def _admit(journal: Journal, browser: Browser, member: MemberRow) -> Admission:
+    tokens = token_rows(journal.campaign.id)
+    need_room(tokens.count(), limits.TOKENS)
+    tokens.filter(digest=browser.visitor.digest, kind="device").delete()
+    fresh, row = issue("device", member.id, browser.label)
+    _carry_over(browser, fresh)
+    return Admission(Seat(journal.campaign, Member.of(member), row.id), fresh)
+
+
+def _carry_over(browser: Browser, fresh: str) -> None:
+    """The old token stops working, so that a cookie planted by someone else gains nothing."""
+    TokenRow.objects.filter(digest=browser.visitor.digest, kind="device").update(digest=digest(fresh))

@@ -1,0 +1,183 @@
+"""Every change to a campaign is written together with its entry, in one transaction, in order."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from resleeve.core.errors import InputError
+from resleeve.core.messages import Message, msg
+from resleeve.rules.common.events import Event
+from resleeve.server import limits
+from resleeve.server.errors import not_found
+from resleeve.server.services.access import Seat, confined, view_of
+from resleeve.server.services.records import Campaign, Card, Entry, Kind, Part, Record, parsed
+from resleeve.server.services.seats import checked_id
+from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, TouchRow
+from resleeve.server.store.packing import as_text, digest, pack, unpack
+from resleeve.server.store.transactions import announce, atomic
+
+LARGEST_SEQ = 2**62
+
+
+@dataclass(frozen=True)
+class Touch:
+    """A character as an entry leaves it."""
+
+    record: Record
+    stands: bool = False
+    made: bool = False
+    before: str | None = None
+
+
+class Journal:
+    """A locked campaign. Get one from `writing`."""
+
+    def __init__(self, seat: Seat, campaign: Campaign) -> None:
+        self.seat = replace(seat, campaign=campaign)
+        self.campaign = campaign
+        self.seq = campaign.seq
+
+    def record(self, character_id: str) -> Record:
+        row = CharacterRow.objects.filter(pk=checked_id(character_id)).first()
+        if row is None or row.campaign_id != self.campaign.id:
+            raise not_found()
+        return Record.of(row, self.campaign)
+
+    def update(self, record: Record, **columns: Any) -> Record:
+        CharacterRow.objects.filter(pk=record.id).update(**columns)
+        return replace(record, **columns)
+
+    def rewrite(self, record: Record, document: str, *, stands: bool = True) -> Touch:
+        if document == record.document:
+            return Touch(record, stands)
+        name = parsed(document, record.stored_options).name
+        changed = self.update(record, document=document, name=name, revision=record.revision + 1)
+        return Touch(changed, stands, before=record.document)
+
+    def key(self, key: str | None, subject: str) -> str | None:
+        """An idempotency key counts for one asker and one subject, so nobody gets another's reply."""
+        if not key:
+            return None
+        if len(key) > limits.KEY:
+            raise InputError(msg("input.text_too_long", limit=limits.KEY), source="Idempotency-Key")
+        return digest(as_text([self.campaign.id, self.seat.member_id, subject, key]))
+
+    def earlier(self, key: str | None) -> tuple[Entry, Any] | None:
+        """The entry that was made under a key, with its stored reply."""
+        rows = list(EntryRow.objects.filter(key=key)) if key else []
+        if not rows:
+            return None
+        if not (entry := view_of(self.seat, Entry.of(rows[0]))):
+            raise not_found()
+        return entry, None if rows[0].reply is None else json.loads(unpack(rows[0].reply))
+
+    def add(
+        self,
+        kind: Kind,
+        do: str,
+        events: Sequence[Event | Message],
+        touches: Sequence[Touch] = (),
+        *,
+        secret: bool = False,
+        key: str | None = None,
+        action: Any = None,
+        reply: Any = None,
+        undoes: int | None = None,
+        batch: int | None = None,
+    ) -> Entry:
+        self.seq += 1
+        told = tuple(event if isinstance(event, Event) else Event(event) for event in events)
+        cast = [Part(touch.record.id, touch.record.name, touch.record.npc) for touch in touches]
+        story = {
+            "author": self.seat.member.name if self.seat.member else "",
+            "cast": [part._asdict() for part in cast],
+            "events": [event.to_json() for event in told],
+        }
+        row = EntryRow.objects.create(
+            campaign_id=self.campaign.id,
+            seq=self.seq,
+            kind=kind,
+            do=do,
+            author=self.seat.member_id,
+            secret=secret or _backstage([touch.record for touch in touches]),
+            rolled=any(event.faces for event in told),
+            undoes=undoes,
+            batch=batch,
+            key=key,
+            story=as_text(story),
+            action=None if action is None else pack(as_text(action)),
+            reply=None if reply is None or key is None else pack(as_text(reply)),
+        )
+        for touch in touches:
+            TouchRow.objects.create(
+                entry_id=row.pk,
+                character_id=touch.record.id,
+                revision=touch.record.revision,
+                stands=touch.stands,
+                made=touch.made,
+                before=None if touch.before is None else pack(touch.before),
+            )
+        return Entry.of(row)
+
+
+def _backstage(cards: Sequence[Card]) -> bool:
+    """What a hidden NPC has a part in, and what NPCs do among themselves, is the GM's business."""
+    return any(card.hidden for card in cards) or (bool(cards) and all(card.npc for card in cards))
+
+
+@contextmanager
+def writing(seat: Seat, *, deleted_too: bool = False) -> Iterator[Journal]:
+    """Locks the seat's campaign. Any error inside leaves the database as it was."""
+    with atomic():
+        rows = CampaignRow.objects.filter(pk=seat.campaign.id)
+        row = next(iter(rows.select_for_update(no_key=True)), None)
+        if row is None or (row.deleted and not deleted_too):
+            raise not_found()
+        journal = Journal(seat, Campaign.of(row))
+        yield journal
+        if journal.seq != row.seq:
+            rows.update(seq=journal.seq)
+            announce(row.id)
+
+
+def entries_of(campaign_id: str) -> QuerySet[EntryRow]:
+    return EntryRow.objects.filter(campaign_id=campaign_id).defer("action", "reply")
+
+
+def log(
+    seat: Seat,
+    *,
+    character: str | None = None,
+    author: str | None = None,
+    kinds: Sequence[Kind] = (),
+    do: str | None = None,
+    rolls_only: bool = False,
+    before: int | None = None,
+    limit: int = 30,
+) -> list[Entry]:
+    """The newest entries that the seat may read, newest first. The next page is `before` the last `seq`."""
+    rows = entries_of(seat.campaign.id).order_by("-seq")
+    if character:
+        # Within a campaign, row ids rise with `seq`; this order is the one that an index has.
+        rows = rows.filter(touches__character_id=checked_id(character)).order_by("-touches__entry_id")
+    if not seat.gm:
+        rows = rows.filter(secret=False)
+    if confined(seat):
+        touches = TouchRow.objects.filter(entry=OuterRef("pk"))
+        rows = rows.filter(~Exists(touches) | Exists(touches.filter(character_id__in=seat.own)))
+    if author:
+        rows = rows.filter(author=checked_id(author))
+    if kinds:
+        rows = rows.filter(kind__in=kinds)
+    if do:
+        rows = rows.filter(do=do) if do.isascii() and do.isidentifier() else rows.none()
+    if rolls_only:
+        rows = rows.filter(rolled=True)
+    if before is not None:
+        rows = rows.filter(seq__lt=max(0, min(before, LARGEST_SEQ)))
+    views = (view_of(seat, Entry.of(row)) for row in rows[: max(1, min(limit, limits.LOG_PAGE))])
+    return [entry for entry in views if entry]

@@ -1,0 +1,168 @@
+"""A campaign's members, and the invites and devices by which they come in."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, cast
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Model, Name
+from resleeve.core.validation import validate
+from resleeve.server import limits
+from resleeve.server.errors import need_room, not_found
+from resleeve.server.services.access import Seat, need_gm
+from resleeve.server.services.journal import writing
+from resleeve.server.services.records import Member, Role
+from resleeve.server.services.seats import checked_id
+from resleeve.server.services.tokens import issue
+from resleeve.server.store.models import CharacterRow, MemberRow, TokenRow
+
+RECOVERY_LASTS = timedelta(days=7)
+
+
+class NewInvite(Model):
+    role: Role
+    label: Name | None = None
+
+
+class MemberChange(Model):
+    name: Name | None = None
+    role: Role | None = None
+
+
+@dataclass(frozen=True)
+class Pass:
+    """An invite or a device, without its token."""
+
+    id: str
+    label: str
+    created: datetime
+    role: Role
+    member_id: str
+
+
+@dataclass(frozen=True)
+class Link:
+    """The only time that its token is known. `addresses.link` puts the server's address before `path`."""
+
+    id: str
+    token: str = field(repr=False)
+    path: str = field(repr=False)
+
+
+def role_label(role: str) -> Message:
+    return msg(f"journal.role.{role}")
+
+
+def member_rows(campaign_id: str) -> QuerySet[MemberRow]:
+    return MemberRow.objects.filter(campaign_id=campaign_id, removed=False)
+
+
+def member_row(seat: Seat, member_id: str) -> MemberRow:
+    if not (row := member_rows(seat.campaign.id).filter(pk=checked_id(member_id)).first()):
+        raise not_found()
+    return row
+
+
+def members(seat: Seat) -> list[Member]:
+    """Those who joined, and any invite's guest who has a character."""
+    has_character = Exists(CharacterRow.objects.filter(owner=OuterRef("pk")))
+    rows = member_rows(seat.campaign.id).filter(Q(guest=False) | has_character)
+    return [Member.of(row) for row in rows.order_by("created", "id")]
+
+
+def change_member(seat: Seat, member_id: str, data: Any) -> Member:
+    """`data` is a `MemberChange`. Anyone may change their own name."""
+    wanted = validate(MemberChange, data)
+    if member_id != seat.member_id or wanted.role not in (None, seat.role):
+        need_gm(seat)
+    with writing(seat) as journal:
+        row, events = member_row(seat, member_id), []
+        if wanted.name and wanted.name != row.name:
+            events.append(msg("journal.member_renamed", old=row.name, new=wanted.name))
+            row.name = wanted.name
+        if seat.gm and wanted.role and wanted.role != row.role:
+            events.append(msg("journal.role_changed", name=row.name, role=role_label(wanted.role)))
+            row.role = wanted.role
+        if events:
+            row.save(update_fields=["name", "role"])
+            journal.add("member", "change", events)
+        return Member.of(row)
+
+
+def remove_member(seat: Seat, member_id: str) -> None:
+    """Signs them out everywhere and gives their characters to the GM. Anyone may leave."""
+    if member_id != seat.member_id:
+        need_gm(seat)
+    with writing(seat) as journal:
+        row = member_row(seat, member_id)
+        MemberRow.objects.filter(pk=row.id).update(removed=True)
+        TokenRow.objects.filter(member=row).delete()
+        CharacterRow.objects.filter(owner=row).update(owner=None)
+        journal.add("member", "remove", [msg("journal.member_left", name=row.name)])
+
+
+def token_rows(campaign_id: str) -> QuerySet[TokenRow]:
+    return TokenRow.objects.filter(member__campaign_id=campaign_id).select_related("member")
+
+
+def _passes(rows: QuerySet[TokenRow]) -> list[Pass]:
+    return [
+        Pass(row.id, row.label, row.created, cast(Role, row.member.role), row.member.id)
+        for row in rows.order_by("created", "id")
+        if row.member
+    ]
+
+
+def invite(seat: Seat, data: Any) -> Link:
+    """`data` is a `NewInvite`. Any number of people can join by the link, until it is revoked."""
+    need_gm(seat)
+    new = validate(NewInvite, data)
+    with writing(seat) as journal:
+        need_room(token_rows(seat.campaign.id).count(), limits.TOKENS)
+        label = new.label or ""
+        guest = MemberRow.objects.create(campaign_id=seat.campaign.id, name=label, role=new.role, guest=True)
+        token, row = issue("invite", guest.id, label)
+        journal.add("member", "invite", [msg("journal.invited", role=role_label(new.role))], secret=True)
+    return Link(row.id, token, f"/join/{token}")
+
+
+def invites(seat: Seat) -> list[Pass]:
+    need_gm(seat)
+    return _passes(token_rows(seat.campaign.id).filter(kind="invite"))
+
+
+def devices(seat: Seat) -> list[Pass]:
+    """Everyone's for a GM, else the seat's own. The one that asks has the id `seat.token_id`."""
+    rows = token_rows(seat.campaign.id).filter(kind="device")
+    return _passes(rows if seat.gm else rows.filter(member_id=seat.member_id))
+
+
+def revoke(seat: Seat, token_id: str) -> None:
+    """Ends an invite or signs a device out, and closes its streams. Who joined by an invite stays."""
+    with writing(seat) as journal:
+        row = token_rows(seat.campaign.id).filter(pk=checked_id(token_id)).first()
+        if not (row and row.kind == "device" and row.member_id == seat.member_id):
+            need_gm(seat)
+        if row is None or row.member is None:
+            raise not_found()
+        row.delete()
+        if row.kind == "invite":
+            told = msg("journal.invite_revoked", role=role_label(row.member.role))
+        else:
+            told = msg("journal.device_revoked", name=row.member.name)
+        journal.add("member", "revoke", [told], secret=True)
+
+
+def recovery_link(seat: Seat, member_id: str) -> Link:
+    """Gives a member's seat to one more device, once. A GM makes one for anybody, others for themselves."""
+    if member_id != seat.member_id or (seat.member and seat.member.guest):
+        need_gm(seat)
+    with writing(seat) as journal:
+        member = member_row(seat, member_id)
+        TokenRow.objects.filter(member=member, kind="recovery").delete()
+        token, row = issue("recovery", member.id, expires=timezone.now() + RECOVERY_LASTS)
+        journal.add("member", "recovery", [msg("journal.recovery_made", name=member.name)], secret=True)
+    return Link(row.id, token, f"/recover/{token}")

@@ -1,0 +1,181 @@
+"""Actions and rolls. Each is one transaction and one entry."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import msg
+from resleeve.core.model import EMPTY
+from resleeve.core.validation import validate
+from resleeve.dice import Dice, Given, Rolled
+from resleeve.dice.expression import parse
+from resleeve.rules.common.action import Action, Outcome, Result
+from resleeve.rules.common.edits import RollDice
+from resleeve.rules.common.events import Event
+from resleeve.server import limits
+from resleeve.server.services.access import Seat, Sight, need_gm, need_player
+from resleeve.server.services.characters import controlled, insert, load
+from resleeve.server.services.conflicts import need_no_conflict
+from resleeve.server.services.journal import Journal, Touch, writing
+from resleeve.server.services.records import Entry, Record, stored
+from resleeve.server.services.scene import Scene, build
+
+Reply = Callable[[Result, Record, Sequence[Event]], Any]
+"""Makes the JSON reply to an action, so that it can be stored with it."""
+
+
+@dataclass(frozen=True)
+class Played:
+    entry: Entry
+    record: Record
+    """The character as it is now."""
+    result: Result
+    """Empty in a replay."""
+    reply: Any = None
+    replayed: bool = False
+    """The key had been used, so nothing was done this time."""
+
+
+def act(
+    seat: Seat,
+    character_id: str,
+    data: Any,
+    *,
+    key: str | None = None,
+    secret: bool = False,
+    base_revision: int | None = None,
+    reply: Reply | None = None,
+) -> Played:
+    """`data` is `{"do": NAME, ...}` or an `Action`. Only a GM acts in secret."""
+    need_player(seat)
+    if secret:
+        need_gm(seat)
+    action = _built(seat, data)
+    with writing(seat) as journal:
+        return _act(journal, character_id, action, key, secret, base_revision, reply)
+
+
+def act_together(
+    seat: Seat,
+    character_ids: Sequence[str],
+    data: Any,
+    *,
+    each: Mapping[str, Mapping[str, Any]] = EMPTY,
+    key: str | None = None,
+    secret: bool = False,
+    reply: Reply | None = None,
+) -> dict[str, Played | Refused]:
+    """One action for several characters, who each get an entry or a refusal.
+
+    `each` adds arguments by character, such as their dice. Bad input stops it all.
+    """
+    need_player(seat)
+    if secret:
+        need_gm(seat)
+    if len(character_ids) > limits.AT_ONCE:
+        raise InputError(msg("input.list_too_long", limit=limits.AT_ONCE)).inside("characters")
+    actions = {id: _built(seat, {**data, **each[id]} if id in each else data) for id in character_ids}
+    outcomes: dict[str, Played | Refused] = {}
+    with writing(seat) as journal:
+        batch = journal.seq + 1
+        for id, action in actions.items():
+            try:
+                with transaction.atomic():
+                    outcomes[id] = _act(journal, id, action, key, secret, None, reply, batch)
+            except Refused as refusal:
+                outcomes[id] = refusal
+    return outcomes
+
+
+def preview(seat: Seat, character: Record | str, data: Any, *, dice: Dice | None = None) -> Outcome:
+    """What `act` would do with these dice, storing nothing. With a `Record` it mostly needs no query."""
+    record = character if isinstance(character, Record) else load(seat, character)
+    return scene(seat, record, data).outcome(dice)
+
+
+def scene(seat: Seat, record: Record, data: Any) -> Scene:
+    """The action with the characters that it needs, to be tried as often as one likes."""
+    return Scene.of(seat, record, build(seat, data), lambda id: load(seat, id, Sight.NAME))
+
+
+def roll(seat: Seat, data: Any, *, key: str | None = None, secret: bool = False) -> Entry:
+    """A free roll without a character: `{"expression": "3d6+2"}`, with `dice` if they fell on the table."""
+    need_player(seat)
+    if secret:
+        need_gm(seat)
+    wanted = validate(RollDice, data)
+    with writing(seat) as journal:
+        scoped = journal.key(key, "roll")
+        if earlier := journal.earlier(scoped):
+            return earlier[0]
+        given = None if wanted.dice is None else Given(wanted.dice)
+        total, faces = parse(wanted.expression).roll(given or Rolled())
+        if given:
+            given.finish()
+        event = Event(msg("dice.rolled", expression=wanted.expression, total=total), "plain", faces)
+        return journal.add("roll", wanted.do, [event], secret=secret, key=scoped, action=wanted.to_data())
+
+
+def _built(seat: Seat, data: Any) -> Action[Any] | InputError:
+    """Built before the lock is taken. An error waits, since a repeated key is answered whatever it brings."""
+    try:
+        return build(seat, data)
+    except InputError as error:
+        return error
+
+
+def _act(
+    journal: Journal,
+    character_id: str,
+    action: Action[Any] | InputError,
+    key: str | None,
+    secret: bool,
+    base_revision: int | None,
+    reply: Reply | None,
+    batch: int | None = None,
+) -> Played:
+    actor = controlled(journal, character_id)
+    scoped = journal.key(key, character_id)
+    if earlier := journal.earlier(scoped):
+        entry, first = earlier
+        return Played(entry, actor, {}, first or (reply and reply({}, actor, entry.events)), replayed=True)
+    if isinstance(action, InputError):
+        raise action
+    staged = Scene.of(journal.seat, actor, action, journal.record)
+    outcome = staged.played()
+    if action.overwrites:
+        need_no_conflict(actor, base_revision, outcome.character)
+    touches = _store(journal, staged, outcome)
+    answer = reply and reply(outcome.result, touches[0].record, outcome.events)
+    entry = journal.add(
+        "action",
+        action.do,
+        outcome.events,
+        touches,
+        secret=secret,
+        key=scoped,
+        action=action.to_data(),
+        reply=answer,
+        batch=batch,
+    )
+    return Played(entry, touches[0].record, outcome.result, answer)
+
+
+def _store(journal: Journal, staged: Scene, outcome: Outcome) -> list[Touch]:
+    actor, campaign = staged.actor, journal.campaign
+    same = outcome.character == actor.character
+    touches = {
+        actor.id: journal.rewrite(actor, actor.document if same else stored(outcome.character, campaign))
+    }
+    for reference, changed in outcome.others.items():
+        record = staged.others[reference]
+        touches[record.id] = journal.rewrite(record, stored(changed, campaign))
+    for record in staged.others.values():
+        touches.setdefault(record.id, Touch(record))
+    for character in outcome.created:
+        record = insert(journal, character, owner_id=actor.owner_id, npc=actor.npc, hidden=True)
+        touches[record.id] = Touch(record, stands=True, made=True)
+    return list(touches.values())

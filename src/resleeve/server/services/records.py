@@ -1,0 +1,209 @@
+"""What the services hand out: immutable values that never reach back into the database."""
+
+import json
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple, Self, cast
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import msg
+from resleeve.core.validation import validate
+from resleeve.formats.characters import from_document, to_document
+from resleeve.rules import games
+from resleeve.rules.common.character import Character, Options
+from resleeve.rules.common.events import Event
+from resleeve.rules.common.game import Game
+from resleeve.rules.common.sheet import Sheet
+from resleeve.server import limits
+from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, MemberRow
+from resleeve.server.store.packing import as_text
+
+Role = Literal["gm", "player", "spectator"]
+Openness = Literal["nothing", "summary", "sheet"]
+"""What players and spectators see of a player's character that is not theirs, beyond its name."""
+Kind = Literal["action", "roll", "undo", "character", "campaign", "member", "document"]
+
+
+@dataclass(frozen=True)
+class Campaign:
+    id: str
+    name: str
+    ruleset: str
+    openness: Openness
+    seq: int
+    """The number of its latest entry."""
+    revision: int
+    """Changes with the name, the options and the openness."""
+    deleted: bool
+    stored_options: str = field(repr=False)
+
+    @staticmethod
+    def of(row: CampaignRow) -> "Campaign":
+        openness = cast(Openness, row.openness)
+        return Campaign(
+            row.id, row.name, row.ruleset, openness, row.seq, row.settled, row.deleted, row.options
+        )
+
+    @property
+    def game(self) -> Game[Any]:
+        return games.game(self.ruleset)
+
+    @property
+    def options(self) -> Options:
+        return _options(self.ruleset, self.stored_options)
+
+
+@lru_cache(maxsize=512)
+def _options(ruleset: str, stored: str) -> Options:
+    return validate(games.game(ruleset).options, json.loads(stored))
+
+
+@dataclass(frozen=True)
+class Member:
+    id: str
+    name: str
+    role: Role
+    guest: bool = False
+    """Nobody who joined by name, but whoever uses an invite's token with the API."""
+
+    @staticmethod
+    def of(row: MemberRow) -> "Member":
+        return Member(row.id, row.name, cast(Role, row.role), row.guest)
+
+
+@dataclass(frozen=True)
+class Card:
+    """A character without its document."""
+
+    id: str
+    name: str
+    owner_id: str | None
+    """The member who plays it. Without one it is the GM's."""
+    npc: bool
+    hidden: bool
+    deleted: bool
+    revision: int
+    portrait: str
+    """Empty without a portrait, else a text that changes with it."""
+
+
+CARD_COLUMNS = ("id", "name", "owner_id", "npc", "hidden", "deleted", "revision", "portrait")
+
+
+@dataclass(frozen=True)
+class Record(Card):
+    """A stored character. What a seat may be shown of it is up to `access.sight`."""
+
+    document: str = field(repr=False)
+    stored_options: str = field(repr=False)
+
+    @staticmethod
+    def of(row: CharacterRow, campaign: Campaign) -> "Record":
+        card = {column: getattr(row, column) for column in CARD_COLUMNS}
+        return Record(**card, document=row.document, stored_options=campaign.stored_options)
+
+    @cached_property
+    def character(self) -> Character:
+        """With the campaign's options."""
+        return parsed(self.document, self.stored_options)
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return games.sheet(self.character)
+
+
+_parsed: OrderedDict[tuple[str, str], Character] = OrderedDict()
+_parsed_lock = threading.Lock()
+_PARSED_COUNT, _PARSED_BYTES = 512, 6 * 2**20
+
+
+def parsed(document: str, stored_options: str) -> Character:
+    """The character in a stored document. The most recent ones are kept, as far as they fit."""
+    key = (document, stored_options)
+    with _parsed_lock:
+        if key in _parsed:
+            _parsed.move_to_end(key)
+            return _parsed[key]
+    character = from_document({**json.loads(document), "options": json.loads(stored_options)})
+    with _parsed_lock:
+        _parsed[key] = character
+        size = sum(len(text) for text, _ in _parsed)
+        while len(_parsed) > _PARSED_COUNT or size > _PARSED_BYTES:
+            size -= len(_parsed.popitem(last=False)[0][0])
+    return character
+
+
+def stored(character: Character, campaign: Campaign) -> str:
+    """The document to store. One that would not load again is refused here, before it can do harm."""
+    data = to_document(character)
+    data.pop("options", None)
+    document = as_text(data)
+    if len(document) > limits.CHARACTER_BYTES:
+        too_large = msg("input.too_large", megabytes=limits.CHARACTER_BYTES // 2**20)
+        raise InputError(too_large, source=character.name)
+    need_valid(character.name, document, campaign.stored_options)
+    return document
+
+
+def need_valid(name: str, document: str, stored_options: str) -> None:
+    try:
+        parsed(document, stored_options)
+    except InputError as error:
+        raise Refused(msg("server.would_not_fit", name=name, cause=error.message)) from None
+
+
+class Part(NamedTuple):
+    """A character in an entry, as it was then."""
+
+    id: str
+    name: str
+    npc: bool
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One change to a campaign."""
+
+    seq: int
+    at: datetime
+    kind: Kind
+    do: str
+    """The action's name, or a word for what else was done."""
+    author_id: str | None
+    author: str
+    """The member's name then. It is empty for the owner, and for a guest of an invite without a label."""
+    cast: tuple[Part, ...]
+    """The character that acted comes first."""
+    events: tuple[Event, ...]
+    secret: bool
+    """For GMs alone."""
+    rolled: bool
+    undone: bool
+    undoes: int | None
+    batch: int | None
+    """Entries that were made in one step share this number."""
+
+    @staticmethod
+    def of(row: EntryRow) -> "Entry":
+        story = json.loads(row.story)
+        return Entry(
+            seq=row.seq,
+            at=row.at,
+            kind=cast(Kind, row.kind),
+            do=row.do,
+            author_id=row.author,
+            author=story["author"],
+            cast=tuple(Part(**part) for part in story["cast"]),
+            events=tuple(Event.from_json(event) for event in story["events"]),
+            secret=row.secret,
+            rolled=row.rolled,
+            undone=row.undone,
+            undoes=row.undoes,
+            batch=row.batch,
+        )
+
+    def without_reasons(self) -> Self:
+        return replace(self, events=tuple(replace(event, why=()) for event in self.events))

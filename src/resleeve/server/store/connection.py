@@ -1,0 +1,58 @@
+"""Django's settings for the database that the server was started with."""
+
+from importlib.util import find_spec
+from typing import Any
+
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+from resleeve.server.config import Config
+
+WAIT_SECONDS = 10
+# FULL: a reply is sent only once the change is on the disk, so that not even a power cut loses it.
+_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=8388608"
+# A database that vanishes without closing its connections is noticed within half a minute.
+_POSTGRES_DEFAULTS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+    "application_name": "resleeve",
+}
+
+
+def database_settings(config: Config) -> dict[str, Any]:
+    if not config.database:
+        options = {"transaction_mode": "IMMEDIATE", "timeout": WAIT_SECONDS, "init_command": _PRAGMAS}
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": config.sqlite_file,
+            "CONN_MAX_AGE": None,
+            "OPTIONS": options,
+        }
+    parameters = postgres_parameters(config.database)
+    return {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": parameters.pop("dbname"),
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": parameters,
+    }
+
+
+def postgres_parameters(url: str) -> dict[str, Any]:
+    """The URL is never quoted in an error, because it may hold a password."""
+    unreadable = InputError(msg("hosting.bad_database_url"), source="--database")
+    if not url.startswith(("postgresql://", "postgres://")):
+        raise unreadable
+    if not find_spec("psycopg"):
+        raise InputError(msg("hosting.no_psycopg"), source="--database")
+    import psycopg
+
+    try:
+        given = psycopg.conninfo.conninfo_to_dict(url)
+    except (psycopg.Error, UnicodeError):
+        raise unreadable from None
+    if not given.get("dbname"):
+        raise unreadable
+    return {**_POSTGRES_DEFAULTS, **given}

@@ -1,0 +1,183 @@
+"""The tables. Only the services use them.
+
+JSON is kept as ASCII text, which both databases return exactly as it was given.
+"""
+
+import secrets
+from typing import ClassVar
+
+from django.db import models
+from django.utils import timezone
+
+_LETTERS = "abcdefghjkmnpqrstuvwxyz"
+ID_LENGTH = 14
+
+
+def new_id() -> str:
+    """Tells nothing of how many there are, and never reads as a number."""
+    return "".join(secrets.choice(_LETTERS) for _ in range(ID_LENGTH))
+
+
+class Row(models.Model):
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class CampaignRow(Row):
+    name = models.TextField()
+    ruleset = models.TextField()
+    options = models.TextField()
+    openness = models.TextField()
+    seq = models.BigIntegerField(default=0)
+    """The number of the latest entry. Locking this row puts a campaign's changes in order."""
+    settled = models.BigIntegerField(default=0)
+    """The number of the entry that last changed the settings."""
+    deleted = models.BooleanField(default=False)
+
+    class Meta:
+        db_table = "campaign"
+
+
+class MemberRow(Row):
+    campaign = models.ForeignKey(CampaignRow, models.CASCADE)
+    name = models.TextField()
+    role = models.TextField()
+    guest = models.BooleanField(default=False)
+    """Stands for whoever uses an invite's token as a bearer token."""
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        db_table = "member"
+
+
+class TokenRow(Row):
+    """Without a member it is the owner's. A browser has one row for each of its seats, all of one digest."""
+
+    digest = models.CharField(max_length=64, db_index=True)
+    kind = models.TextField()
+    member = models.ForeignKey(MemberRow, models.CASCADE, null=True)
+    label = models.TextField(default="")
+    expires = models.DateTimeField(null=True)
+
+    class Meta:
+        db_table = "token"
+
+
+class CharacterRow(Row):
+    campaign = models.ForeignKey(CampaignRow, models.CASCADE)
+    owner = models.ForeignKey(MemberRow, models.SET_NULL, null=True)
+    name = models.TextField()
+    npc = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False)
+    deleted = models.BooleanField(default=False)
+    revision = models.BigIntegerField(default=1)
+    portrait = models.TextField(default="")
+    """A digest of the picture, if there is one."""
+    document = models.TextField()
+
+    class Meta:
+        db_table = "character"
+
+
+class PortraitRow(models.Model):
+    character = models.OneToOneField(CharacterRow, models.CASCADE, primary_key=True)
+    image = models.BinaryField()
+
+    class Meta:
+        db_table = "portrait"
+
+
+class EntryRow(models.Model):
+    campaign = models.ForeignKey(CampaignRow, models.CASCADE, db_index=False)
+    seq = models.BigIntegerField()
+    at = models.DateTimeField(default=timezone.now)
+    kind = models.TextField()
+    do = models.TextField(default="")
+    author = models.CharField(max_length=ID_LENGTH, null=True)
+    secret = models.BooleanField(default=False)
+    rolled = models.BooleanField(default=False)
+    undone = models.BooleanField(default=False)
+    undoes = models.BigIntegerField(null=True)
+    batch = models.BigIntegerField(null=True)
+    key = models.CharField(max_length=64, null=True)
+    story = models.TextField()
+    """The author's name, the cast and the events."""
+    action = models.BinaryField(null=True)
+    reply = models.BinaryField(null=True)
+
+    class Meta:
+        db_table = "entry"
+        constraints: ClassVar = [
+            models.UniqueConstraint(fields=["campaign", "seq"], name="entry_in_order"),
+            models.UniqueConstraint(fields=["key"], condition=models.Q(key__isnull=False), name="entry_once"),
+        ]
+
+
+class TouchRow(models.Model):
+    """A character's part in an entry."""
+
+    entry = models.ForeignKey(EntryRow, models.CASCADE, related_name="touches")
+    character = models.ForeignKey(CharacterRow, models.CASCADE, db_index=False)
+    revision = models.BigIntegerField()
+    """The character's revision after the entry."""
+    stands = models.BooleanField(default=False)
+    """The entry can be undone, and until then no earlier one of this character can."""
+    made = models.BooleanField(default=False)
+    before = models.BinaryField(null=True)
+    """The earlier document, if the entry changed it."""
+
+    class Meta:
+        db_table = "touch"
+        indexes: ClassVar = [
+            models.Index(fields=["character", "entry"], name="touch_by_character"),
+            models.Index(fields=["character", "revision"], name="touch_by_revision"),
+        ]
+
+
+class DocumentRow(models.Model):
+    campaign = models.ForeignKey(CampaignRow, models.CASCADE, db_index=False)
+    kind = models.TextField()
+    key = models.TextField()
+    shared = models.BooleanField()
+    revision = models.BigIntegerField()
+    """The number of the entry that last wrote it."""
+    content = models.TextField()
+
+    class Meta:
+        db_table = "document"
+        constraints: ClassVar = [
+            models.UniqueConstraint(fields=["campaign", "kind", "key"], name="document_once")
+        ]
+
+
+class LibraryRow(models.Model):
+    """An installed library, for servers whose processes share no disk."""
+
+    name = models.TextField(primary_key=True)
+    digest = models.TextField()
+    content = models.BinaryField()
+
+    class Meta:
+        db_table = "library"
+
+
+class JobRow(Row):
+    asker = models.TextField()
+    state = models.TextField(default="running")
+    beat = models.DateTimeField(default=timezone.now)
+    """When the process that runs it last showed that it lives."""
+    report = models.TextField()
+
+    class Meta:
+        db_table = "job"
+
+
+class SettingRow(models.Model):
+    name = models.TextField(primary_key=True)
+    value = models.TextField()
+
+    class Meta:
+        db_table = "setting"

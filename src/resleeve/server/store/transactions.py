@@ -1,0 +1,75 @@
+"""Writing to the database, and what to say when that fails."""
+
+import errno
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.db import DatabaseError, InterfaceError, InternalError, OperationalError, connection, transaction
+
+from resleeve.core.messages import msg
+from resleeve.server.errors import DiskFull, Unavailable
+from resleeve.server.store.connection import WAIT_SECONDS
+
+CHANNEL = "resleeve"
+listeners: list[Callable[[str], None]] = []
+"""Each is called with a campaign's id, once a change to it is committed."""
+
+# SQLite's own way to wait for a writer is to sleep and look again, which is slow and not fair.
+_writer = threading.RLock()
+_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_FSYNC", "53100")
+_FAILURES = (OperationalError, InterfaceError, InternalError, sqlite3.OperationalError)
+
+
+def is_sqlite() -> bool:
+    return connection.vendor == "sqlite"
+
+
+@contextmanager
+def atomic() -> Iterator[None]:
+    queued = is_sqlite()
+    if queued and not _writer.acquire(timeout=2 * WAIT_SECONDS):
+        raise Unavailable(msg("server.unavailable"))
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        if queued:
+            _writer.release()
+
+
+def announce(campaign_id: str) -> None:
+    """Tells this process and the others of a change, if and when the transaction commits."""
+    if not is_sqlite():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, campaign_id])
+
+    def tell() -> None:
+        for listener in listeners:
+            listener(campaign_id)
+
+    transaction.on_commit(tell)
+
+
+def storage_failure(error: BaseException) -> Unavailable | None:
+    """The error for people, if this one means that the disk or the database has failed."""
+    cause = error.__cause__ or error
+    code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)
+    if code in _NO_ROOM or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return DiskFull(msg("server.disk_full"))
+    if code in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+        return Unavailable(msg("server.damaged"))
+    return Unavailable(msg("server.unavailable")) if isinstance(error, _FAILURES) else None
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """For work outside a request: a storage failure becomes `Unavailable`, and the next use reconnects."""
+    try:
+        yield
+    except (DatabaseError, InterfaceError, sqlite3.Error, OSError) as error:
+        if not (failure := storage_failure(error)):
+            raise
+        connection.close()
+        raise failure from error

@@ -1,0 +1,31 @@
+"""The address under which other devices reach this server."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest
+
+from resleeve.server.config import config
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def base_url(request: HttpRequest) -> str:
+    """For phones. A GM on the server's own machine sees it as localhost, which would lead them nowhere."""
+    own = f"{request.scheme}://{request.get_host()}"
+    local = is_loopback(urlsplit(own).hostname or "")
+    return config().public_url or (local and config().lan_url) or own
+
+
+def link(request: HttpRequest, path: str) -> str:
+    return base_url(request) + path
+
+
+def phones_can_reach(request: HttpRequest) -> bool:
+    """If not, the server needs `--lan`."""
+    return not is_loopback(urlsplit(base_url(request)).hostname or "")
