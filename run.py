@@ -99,6 +99,7 @@ def set_up(extra: str = "") -> Path:
     pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary")
     if not succeeds(*pip, "--constraint", "constraints.txt", "--editable", f".[{extra}]" if extra else "."):
         sys.exit("The installation failed; pip says why above. It needs the internet the first time.")
+    succeeds(PYTHON, "-m", "compileall", "-q", "src")  # pip leaves an editable package uncompiled
     stamp.write_text(f"{fingerprint()} {extra}")
     return PYTHON
 

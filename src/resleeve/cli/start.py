@@ -2,23 +2,19 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
-from typing import Annotated
+from pathlib import Path
 
-import typer
-
-from resleeve import __version__
 from resleeve.cli import output
-from resleeve.cli.commands import COMMANDS, module_of
+from resleeve.cli.commands import COMMANDS
 from resleeve.core.errors import InputError, Refused, ResleeveError
 from resleeve.core.messages import msg
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def run(arguments: list[str]) -> int:
     output.prepare_streams()
     try:
         try:
-            _run(list(sys.argv[1:] if arguments is None else arguments))
+            _dispatch(arguments)
         finally:
             sys.stdout.flush()
     except SystemExit as stop:
@@ -31,11 +27,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _run(arguments: list[str]) -> None:
+def _dispatch(arguments: list[str]) -> None:
     output.choose_language(None)
     arguments = _take_language(arguments)
-    wanted = [name for name in arguments[:1] if name in COMMANDS]
-    build(wanted or COMMANDS)(arguments, prog_name="resleeve")
+    command, *rest = arguments or [""]
+    files = [Path(word) for word in rest if word != "--json"]
+    if command == "sheet" and files and not any(word.startswith("-") for word in set(rest) - {"--json"}):
+        # The commonest call needs no parser, and answers sooner without importing one.
+        from resleeve.cli.sheets import show_sheets
+
+        show_sheets(files, as_json="--json" in rest)
+        return
+    from resleeve.cli.app import build
+
+    build([command] if command in COMMANDS else COMMANDS)(arguments, prog_name="resleeve")
 
 
 def _take_language(arguments: list[str]) -> list[str]:
@@ -53,37 +58,3 @@ def _take_language(arguments: list[str]) -> list[str]:
         else:
             raise InputError(msg("input.missing"), source=option)
     return rest
-
-
-def build(names: Iterable[str]) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
-    app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_resleeve)
-    for name in names:
-        try:
-            module = module_of(name)
-        except ModuleNotFoundError as error:
-            if not str(error.name).startswith("resleeve.cli.commands."):
-                raise
-            continue
-        if hasattr(module, "app"):
-            app.add_typer(module.app, name=name, rich_help_panel=COMMANDS[name], no_args_is_help=True)
-        else:
-            app.command(name, rich_help_panel=COMMANDS[name])(module.command)
-    return app
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"resleeve {__version__}")
-        raise typer.Exit
-
-
-def _resleeve(
-    language: Annotated[
-        str | None, typer.Option(metavar="en|de", help="Default: RESLEEVE_LANGUAGE, else the system's.")
-    ] = None,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Plays the rules of Phase Six body modifications and GURPS Eclipse Phase, and explains every number."""

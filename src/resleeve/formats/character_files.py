@@ -7,6 +7,7 @@ from pathlib import Path
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
 from resleeve.formats import documents
 from resleeve.formats.characters import from_document, to_document
 from resleeve.formats.documents import Document
@@ -14,8 +15,17 @@ from resleeve.formats.files import check_size, write_atomically
 from resleeve.rules.common.character import Character
 
 
+def is_gcs(document: Document) -> bool:
+    data = document.data
+    if isinstance(data, dict) and "ruleset" in data:
+        return False
+    return document.source.lower().endswith(".gcs") or (isinstance(data, dict) and "profile" in data)
+
+
 def character_in(document: Document) -> Character:
     with document.placing():
+        if is_gcs(document):
+            raise InputError(msg("files.is_gcs"))
         return from_document(document.data)
 
 
