@@ -1,0 +1,1 @@
+"""The files of GCS (GURPS Character Sheet): reading them, converting their characters, and writing them."""

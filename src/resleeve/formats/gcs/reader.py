@@ -1,0 +1,273 @@
+"""Turns the lists of a GCS file into rows. No `calc` block is read, and unknown keys are kept."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NoReturn, get_args
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError, Path, Problem
+from resleeve.core.messages import Message, msg
+from resleeve.core.validation import validate
+from resleeve.formats.gcs import keys, legacy
+from resleeve.formats.gcs.legacy import Data
+from resleeve.rules.gurps.engine.damage import dice_in
+from resleeve.rules.gurps.engine.numbers import first_number, pounds_in, tidy
+from resleeve.rules.gurps.rows.criteria import Comparison
+
+OLDEST_VERSION, VERSION = 2, 5
+MOST_PARTS = 60_000
+"""Rows, features, weapons and the like in one file."""
+
+_AMOUNT = re.compile(r"\s*\$?[+-]?[\d,]{0,20}(\.\d{0,20})?\s{0,5}(lbs?|#|oz|tn?|k?g)?\.?\s*", re.IGNORECASE)
+_EMBEDDED = re.compile(r"<script>|\|\|[^|]+\|\|")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
+_COMPARISONS = (*get_args(Comparison), "at_least", "at_most")
+_DERIVED = ("level", "adjusted_level", "points")
+
+
+def fail(cause: Message, path: Path = ()) -> NoReturn:
+    raise InputError(Problem(cause, path))
+
+
+def mapping(data: Any, path: Path) -> Data:
+    """A copy without what GCS computed, and without the keys that hold nothing."""
+    if not isinstance(data, Mapping):
+        fail(msg("input.mapping"), path)
+    return {key: value for key, value in data.items() if value is not None and key != "calc"}
+
+
+def listed(data: Any, path: Path) -> list[Any]:
+    if not isinstance(data, list | tuple):
+        fail(msg("input.list"), path)
+    if len(data) > MOST_PARTS:
+        fail(msg("input.list_too_long", limit=MOST_PARTS), path)
+    return list(data)
+
+
+def opened(data: Any) -> Data:
+    """The top of a GCS file of a version that can be read."""
+    if not isinstance(data, Mapping) or "version" not in data:
+        fail(msg("input.empty") if data is None else msg("gcs.not_gcs"))
+    version = data["version"]
+    if isinstance(version, bool) or not isinstance(version, int | float):
+        fail(msg("input.whole_number"), ("version",))
+    if not OLDEST_VERSION <= version <= VERSION:
+        cause = "gcs.too_new" if version > VERSION else "gcs.too_old"
+        fail(msg(cause, version=min(max(version, 0), limits.FIGURE)), ("version",))
+    top = mapping(data, ())
+    if "advantages" in top:
+        top.setdefault("traits", top.pop("advantages"))
+    return top
+
+
+class Reader:
+    """For one file. `notes` says what in it was kept but takes no effect."""
+
+    def __init__(self, weight_unit: str = "lb") -> None:
+        self.weight_unit = weight_unit
+        self._notes: dict[tuple[str, str, str], Message] = {}
+        self._parts = 0
+        self._row = ""
+
+    @property
+    def notes(self) -> list[Message]:
+        return list(self._notes.values())
+
+    def note(self, code: str, detail: str = "") -> None:
+        self._notes[code, self._row, detail] = msg(code, name=self._row, detail=detail[: limits.NAME])
+
+    def rows(self, kind: str, data: Any, *path: str) -> tuple[Any, ...]:
+        made = [self._part(kind, one, (*path, index)) for index, one in enumerate(listed(data, path))]
+        rows = []
+        for index, fields in enumerate(made):
+            try:
+                rows.append(validate(keys.MODELS[kind], fields))
+            except InputError as error:
+                placed = (Problem(p.cause, _path_in_file(kind, fields, p.path)) for p in error.problems)
+                raise InputError(*placed).inside(*path, index) from None
+        return tuple(rows)
+
+    def _part(self, kind: str, given: Any, path: Path) -> Data:
+        self._parts += 1
+        if self._parts > MOST_PARTS:
+            fail(msg("input.list_too_long", limit=MOST_PARTS), path[:1])
+        data, outer = mapping(given, path), self._row
+        if step := legacy.STEPS.get(kind):
+            step(data)
+        fields: Data = {}
+        if kind in keys.MODELS:
+            self._name(kind, data)
+        if kind in keys.LETTERS:
+            self._identity(kind, data, fields, path)
+        if special := getattr(self, f"_read_{kind}", None):
+            special(data, fields)
+        table, foreign = keys.keys_of(kind, data.get("type")), {}
+        for key, value in data.items():
+            field = table.get(key)
+            if field is None:
+                foreign[key] = value
+            elif field in keys.NESTED:
+                fields[field] = self._nested(keys.kind_within(kind, field), value, (*path, key))
+            elif kind in keys.WITH_TESTS and (field in keys.TEXT_TESTS or field in keys.NUMBER_TESTS):
+                fields[field] = _test(value, field in keys.TEXT_TESTS)
+            else:
+                fields[field] = value
+        if table is keys.UNKNOWN_TYPE:
+            self.note("gcs.note.unknown_type", str(data.get("type")))
+        if foreign := foreign | fields.get("foreign", {}):
+            fields["foreign"] = foreign
+        self._row = outer
+        return fields
+
+    def _nested(self, kind: str, value: Any, path: Path) -> Any:
+        if isinstance(value, Mapping):
+            return self._part(kind, value, path)
+        return [
+            self._part(kind, one, (*path, i)) for i, one in enumerate(listed(value, path)) if one is not None
+        ]
+
+    def _name(self, kind: str, data: Data) -> None:
+        key = "description" if kind == "equipment" else "name"
+        name = data.get(key, "")
+        if isinstance(name, str):
+            if len(name) > limits.NAME:
+                data["local_notes"] = f"{name}\n{data.get('local_notes', '')}".strip()
+                name = name[: limits.NAME - 1] + "…"
+            data[key] = self._row = _CONTROL.sub(" ", name).strip() or "?"
+        if isinstance(notes := data.get("local_notes"), str) and _EMBEDDED.search(notes[: limits.PROSE]):
+            self.note("gcs.note.script_in_text")
+
+    def _identity(self, kind: str, data: Data, fields: Data, path: Path) -> None:
+        type, id = str(data.pop("type", "")), data.get("id")
+        letter = id[0] if isinstance(id, str) and keys.TID.fullmatch(id) else ""
+        if letter.lower() not in (keys.LETTERS[kind], "q", "r"):
+            letter = ""
+        if not id:
+            data["id"] = "-".join(map(str, path))[-limits.NAME :]
+        if letter.isupper() or type.endswith("_container"):
+            data.setdefault("children", [])
+        elif not data.get("children"):
+            data.pop("children", None)
+        if kind.endswith("modifier") and "children" in data:
+            data.pop("disabled", None)
+        if kind == "skill" and (letter == "q" or type == "technique"):
+            fields["kind"] = "technique"
+        elif kind == "spell":
+            fields["kind"] = "ritual_spell" if letter == "r" or type == "ritual_magic_spell" else "spell"
+
+    def _read_trait(self, data: Data, fields: Data) -> None:
+        leveled = data.pop("can_level", False) or data.get("points_per_level")
+        if "children" in data:
+            for key in ("levels", "points_per_level", "base_points", "features", "weapons"):
+                if key in data:
+                    fields.setdefault("foreign", {})[key] = data.pop(key)
+        elif leveled or data.get("levels") not in (None, 0, "0"):
+            levels = data.setdefault("levels", 0)
+            data["levels"] = max(levels, 0) if isinstance(levels, int | float) else levels
+        else:
+            data.pop("levels", None)
+
+    def _read_skill(self, data: Data, fields: Data) -> None:
+        if "(" in self._row:
+            data.setdefault("specialization", "")
+        if "default" in data:
+            default = data.pop("default")
+            if fields.get("kind") == "technique":
+                data["defaults"] = [default]
+        if "children" in data:
+            return
+        attribute, _, letters = str(data.pop("difficulty", "")).lower().rpartition("/")
+        fields["difficulty"] = keys.DIFFICULTIES.get(letters.strip(), letters or "easy")
+        if attribute:
+            fields["attribute"] = attribute.strip()
+
+    _read_spell = _read_skill
+
+    def _read_equipment(self, data: Data, fields: Data) -> None:
+        data.setdefault("quantity", int("children" in data))
+        data.setdefault("equipped", False)
+        for key in ("base_value", "base_weight"):
+            amount = data.get(key)
+            if isinstance(amount, str) and _AMOUNT.fullmatch(amount.strip()):
+                unit = pounds_in(amount, self.weight_unit) if key == "base_weight" else 1
+                data[key] = tidy(first_number(amount) * unit)
+            elif isinstance(amount, str):
+                self.note(
+                    "gcs.note.script_for_price" if key == "base_value" else "gcs.note.script_for_weight"
+                )
+                fields.setdefault("foreign", {})[key] = data.pop(key)
+
+    def _read_equipment_modifier(self, data: Data, fields: Data) -> None:
+        for key, suffix in (("cost_type", "_cost"), ("weight_type", "_weight")):
+            if isinstance(data.get(key), str):
+                data[key] = data[key].removeprefix("to_").removesuffix(suffix)
+
+    def _read_weapon(self, data: Data, fields: Data) -> None:
+        type, id = data.pop("type", ""), str(data.get("id", ""))
+        data.pop("sv", None)
+        data.setdefault("damage", {})
+        if not keys.TID.fullmatch(id):
+            data.pop("id", None)
+        ranged = id.startswith("W") if "id" in data else type == "ranged_weapon"
+        if ranged and not data.get("range"):
+            fields["ranged"] = True
+        elif not ranged and (type or "id" in data):
+            data.pop("range", None)
+
+    def _read_damage(self, data: Data, fields: Data) -> None:
+        if data.get("st") == "none":
+            del data["st"]
+        if any(dice_in(str(data[key])[:200]) is None for key in ("base", "base_leveled") if key in data):
+            self.note("gcs.note.script_for_damage")
+
+    def _read_default(self, data: Data, fields: Data) -> None:
+        data["type"] = str(data.get("type", "")).strip().lower() or "skill"
+        for key in _DERIVED:
+            data.pop(key, None)
+
+    def _read_prereq(self, data: Data, fields: Data) -> None:
+        type = data.setdefault("type", "prereq_list")
+        if type == "script_prereq":
+            self.note("gcs.note.script_as_prereq")
+        elif type != "equipped_equipment":
+            data.setdefault("all" if type == "prereq_list" else "has", False)
+        weight = data.get("qualifier")
+        if type == "contained_weight_prereq" and isinstance(weight, Mapping):
+            text = str(weight.get("qualifier", ""))
+            data["qualifier"] = {
+                **weight,
+                "qualifier": first_number(text) * pounds_in(text, self.weight_unit),
+            }
+
+    def _read_attribute(self, data: Data, fields: Data) -> None:
+        type = str(data.get("type", "integer"))
+        data.setdefault("base", "0")
+        kind = "separator" if type.endswith("separator") else type.removesuffix("_ref")
+        fields["kind"] = kind if kind in ("decimal", "pool", "separator") else "integer"
+
+
+def _test(given: Any, of_text: bool) -> Any:
+    if not isinstance(given, Mapping):
+        return given or None
+    compare = str(given.get("compare", "")).replace(" ", "_")
+    if compare not in _COMPARISONS:
+        return None
+    if of_text:
+        return {"compare": compare, "text": given.get("qualifier") or ""}
+    return {"compare": compare, "value": given.get("qualifier") or 0}
+
+
+def _path_in_file(kind: str, fields: Any, path: Path) -> Path:
+    """A path through our fields, by the file's own keys."""
+    steps: list[str | int] = []
+    for step in path:
+        if isinstance(step, int):
+            steps.append(step)
+            fields = fields[step] if isinstance(fields, list) and step < len(fields) else None
+            continue
+        table = keys.keys_of(kind, fields.get("type")) if isinstance(fields, dict) else {}
+        steps.append(next((key for key, field in table.items() if field == step), step))
+        if step not in keys.NESTED or not isinstance(fields, dict):
+            break
+        kind, fields = keys.kind_within(kind, step), fields.get(step)
+    return tuple(steps)
