@@ -1,14 +1,15 @@
 """An implant: as a catalogue lists it, and as one copy in a body (B1)."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
 from resleeve.core.errors import Invalid
 from resleeve.core.messages import msg
-from resleeve.core.model import EMPTY, Count, Map, Money, Name, Named, Whole
+from resleeve.core.model import EMPTY, Count, Map, Money, Name, Named, Prose, Whole
+from resleeve.rules.common.character import free_id
 from resleeve.rules.implants.mechanisms import (
     Condition,
     CoverRoll,
@@ -33,12 +34,19 @@ def slug(name: str) -> str:
     return re.sub(r"\W+", "-", name.casefold()).strip("-")[:120] or "entry"
 
 
+def copy_id(source: str, taken: Iterable[str]) -> str:
+    """The id for a copy of a catalogue's entry, without the library's name in front."""
+    return free_id(source.rpartition(":")[2].strip() or source, taken)
+
+
 class Design(Named):
     """What all copies of an implant have in common."""
 
     area = "implants"
 
     id: Name
+    description: Prose = ""
+    """What it looks like. `translations` may hold it too."""
     type: Name = "enhancement"
     """One of `TYPES`, or a group's own."""
     price: Money = 0
@@ -99,7 +107,7 @@ class Implant(Design):
 
     source: Name | None = None
     slots: Slots = EMPTY
-    state: State = Field(default=None)  # type: ignore[assignment]
+    state: State = Field(default=None)  # type: ignore[arg-type]
     """By default a passive implant is running and an active one idle."""
     max_charges: Count | None = None
     used: Count = 0

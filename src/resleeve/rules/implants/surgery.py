@@ -16,7 +16,7 @@ from resleeve.rules.common.character import free_id
 from resleeve.rules.common.trial import Verdict
 from resleeve.rules.implants.body import SIDES, Body
 from resleeve.rules.implants.host import A, Augmented, host_of
-from resleeve.rules.implants.implant import CatalogueImplant, Implant, Region
+from resleeve.rules.implants.implant import CatalogueImplant, Implant, Region, copy_id
 from resleeve.rules.implants.power import ImplantAction, installed, roll_passive_deficit, settled_body
 
 Practitioner = Annotated[Whole | Name, Field(union_mode="left_to_right"), Other()]
@@ -151,7 +151,7 @@ class BuyImplant(ImplantAction):
         if self.placement >= len(ways):
             raise Refused(msg("implants.refused.placement", implant=entry.label, count=len(ways)))
         taken = (implant.id for implant in (*body.implants, *turn.me.spares))
-        implant = entry.copy_as(free_id(entry.id, taken), ways[self.placement])
+        implant = entry.copy_as(copy_id(entry.id, taken), ways[self.placement])
         turn.game.pay(turn, entry.price)
         turn.say(msg("implants.event.bought", implant=entry.label, price=entry.price))
         if turn.me.creating:

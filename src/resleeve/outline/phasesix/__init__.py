@@ -1,0 +1,29 @@
+"""The outline of a Phase Six character."""
+
+from resleeve.core.messages import Message, msg
+from resleeve.outline.implants import implant_pending, implant_sections
+from resleeve.outline.parts import Outline
+from resleeve.outline.phasesix import play
+from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.entries.keys import is_effect_key, key_label
+from resleeve.rules.phasesix.game import GAME
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
+
+
+def _effect_label(key: str) -> Message | None:
+    return key_label(key) if is_effect_key(key) else None
+
+
+def _subtitle(me: PhaseSixCharacter) -> Message:
+    told = [stage.label for stage in me.career if stage is me.lineage or stage.category == "occupation"]
+    return msg("common.list", items=told) if told else msg("common.game.phasesix")
+
+
+def outline(character: PhaseSixCharacter) -> Outline:
+    sheet = PhaseSixSheet(character)
+    pending = [*implant_pending(sheet.body)]
+    sections = [*play.sections(sheet), *implant_sections(GAME, character, _effect_label)]
+    initiative = None
+    if character.fight:
+        initiative = (character.fight.initiative, sheet["quickness"], sheet["deftness"])
+    return Outline(sheet, _subtitle(character), play.vitals(sheet), pending, sections, initiative)

@@ -1,0 +1,1 @@
+"""Phase Six with the body-modification extension (rules P and B)."""

@@ -1,0 +1,1 @@
+"""Everything that a Phase Six character can do. `every.ACTIONS` lists it."""

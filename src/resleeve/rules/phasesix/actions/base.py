@@ -1,0 +1,143 @@
+"""What the Phase Six actions share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Protocol, TypeAlias, TypeVar
+
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Advanced, Choice, Other, Pick
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Count, Name, Whole
+from resleeve.core.validation import unknown
+from resleeve.rules.common.action import Action, Turn
+from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
+from resleeve.rules.phasesix.check import Check, Checked
+from resleeve.rules.phasesix.checks import condition_label
+from resleeve.rules.phasesix.entries import Entry
+from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
+
+Play: TypeAlias = Turn[PhaseSixCharacter]
+Someone: TypeAlias = Annotated[Name | None, Other()]
+
+
+class PhaseSixAction(Action[PhaseSixCharacter]):
+    area = "phasesix"
+    final: ClassVar[bool] = False
+    """Its rolls cannot be settled again."""
+
+
+class Rolling(PhaseSixAction):
+    """An action whose check can be given extra dice before it is rolled."""
+
+    difficulty: Whole = 0
+    bonus_dice: Annotated[Count, Advanced()] = 0
+    destiny_dice: Annotated[Count, Advanced()] = 0
+
+    def attempt(self, turn: Play, check: Check) -> Checked:
+        turn.me = spend(spend(turn.me, "bonus_dice", self.bonus_dice), "destiny_dice", self.destiny_dice)
+        return turn.attempt(replace(check, bonus_dice=self.bonus_dice, destiny_dice=self.destiny_dice))
+
+
+def spend(me: PhaseSixCharacter, key: str, amount: int) -> PhaseSixCharacter:
+    """Takes bonus dice, destiny dice, rerolls or arcana, or refuses."""
+    if not amount:
+        return me
+    if amount > (left := PhaseSixSheet(me).left(key)):
+        name = msg("phasesix.arcana") if key == "arcana" else label(key)
+        raise Refused(msg("phasesix.refused.not_enough", label=name, needed=amount, left=left))
+    return me.spending(key, amount)
+
+
+def need_able(me: PhaseSixCharacter) -> None:
+    if PhaseSixSheet(me).helpless:
+        raise Refused(msg("phasesix.refused.helpless", name=me.name))
+
+
+def need_alive(me: PhaseSixCharacter) -> None:
+    if me.dead:
+        raise Refused(msg("phasesix.refused.dead", name=me.name))
+
+
+def spend_actions(turn: Play, count: int) -> None:
+    """Actions are counted in a fight only. Spending one ends a run of shots, and any aim."""
+    fight = turn.me.fight
+    if fight is None or not count:
+        return
+    need_able(turn.me)
+    left = PhaseSixSheet(turn.me).actions_left
+    if not fight.round and not left:
+        raise Refused(msg("phasesix.refused.before_first_turn"))
+    if count > left:
+        raise Refused(msg("phasesix.refused.no_actions", needed=count, left=left))
+    turn.change(fight=fight.but(used=fight.used + count, recoil=0, aimed=0, steadied=0))
+
+
+def change_fight(turn: Play, **changes: Any) -> None:
+    if turn.me.fight:
+        turn.change(fight=turn.me.fight.but(**changes))
+
+
+def undergo(turn: Play, after: PhaseSixCharacter, who: str | None = None) -> None:
+    """Puts a hurt or healed character in place of the actor, or of the other one `who`, and tells of it."""
+    before = turn.me if who is None else turn.other(who)
+    if who is None:
+        turn.me = after
+    else:
+        turn.others[who] = after
+    name = after.name
+    if change := after.boosts - before.boosts:
+        told = msg("phasesix.event.boosts", name=name, change=change, boosts=after.boosts)
+        turn.say(told, "good" if change > 0 else "bad")
+    if change := after.wounds - before.wounds:
+        code = "phasesix.event.wounded" if change > 0 else "phasesix.event.healed"
+        told = msg(code, name=name, count=abs(change), health=PhaseSixSheet(after).health)
+        turn.say(told, "bad" if change > 0 else "good")
+    for condition in CONDITIONS:
+        old, new = getattr(before, condition), getattr(after, condition)
+        if old != new:
+            code = "phasesix.event.condition" if new else "phasesix.event.condition_ends"
+            told = msg(code, name=name, condition=condition_label(condition), level=new)
+            turn.say(told, "bad" if new > old else "good")
+    if before.concentrating and not after.concentrating:
+        turn.say(msg("phasesix.event.concentration_ends", name=name))
+    if after.dead and not before.dead:
+        turn.say(msg("phasesix.event.died", name=name), "bad")
+
+
+class Listed(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def label(self) -> Message: ...
+
+
+L = TypeVar("L", bound=Listed)
+
+
+def one_of(entries: Callable[[PhaseSixCharacter], Iterable[Listed]]) -> Pick:
+    def choices(character: PhaseSixCharacter) -> Iterator[Choice]:
+        return (Choice(entry.id, entry.label) for entry in entries(character))
+
+    return Pick(choices)
+
+
+def find(entries: Iterable[L], id: str) -> L:
+    known = list(entries)
+    for entry in known:
+        if entry.id == id:
+            return entry
+    raise Refused(msg("phasesix.refused.not_owned", cause=unknown(id, (entry.id for entry in known))))
+
+
+def put(turn: Play, field: str, old: Listed, new: Listed | None) -> None:
+    """Replaces an entry of one of the character's lists, or removes it."""
+    entries = (new if entry is old else entry for entry in getattr(turn.me, field))
+    turn.change(**{field: tuple(entry for entry in entries if entry is not None)})
+
+
+def need_available(me: PhaseSixCharacter, entry: Entry) -> None:
+    if not entry.exists_in(me.options.epoch):
+        raise Refused(msg("implants.warning.epoch", implant=entry.label))
+    if not entry.exists_with(me.options.extensions):
+        raise Refused(msg("phasesix.refused.extension", entry=entry.label))

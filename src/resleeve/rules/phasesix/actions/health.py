@@ -1,0 +1,106 @@
+"""Wounds, boosts, conditions and healing."""
+
+from typing import Annotated, Literal
+
+from resleeve.core.hints import Advanced
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Whole, half
+from resleeve.rules.common.action import Result
+from resleeve.rules.implants.surgery import Practitioner
+from resleeve.rules.phasesix import checks, harm
+from resleeve.rules.phasesix.actions.base import (
+    PhaseSixAction,
+    Play,
+    Rolling,
+    Someone,
+    need_alive,
+    spend_actions,
+    undergo,
+)
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
+
+
+class Heal(PhaseSixAction):
+    """Be healed by someone else: half their successes, or a spell's `amount`."""
+
+    do = "heal"
+    healer: Practitioner
+    difficulty: Whole = 0
+    amount: Annotated[Count | None, Advanced()] = None
+    healer_strain: Annotated[Count, Advanced()] = 0
+
+    def run(self, turn: Play) -> Result:
+        need_alive(turn.me)
+        spell = self.amount is not None or self.healer_strain > 0
+        healer = turn.other(self.healer) if isinstance(self.healer, str) else self.healer
+        if spell and not isinstance(healer, int):
+            check = checks.healing_magic(turn.me, PhaseSixSheet(healer), self.difficulty)
+        else:
+            check = checks.healing(turn.me, healer, self.difficulty)
+            check = check.harder((half(self.healer_strain), msg("implants.magic_penalty")))
+        rolled = turn.attempt(check)
+        undergo(turn, harm.treated(turn.me, rolled.successes, spell=spell, amount=self.amount))
+        return rolled.figures()
+
+
+class FirstAid(Rolling):
+    """Treat another character, or yourself, with First aid or Medicine."""
+
+    do = "first_aid"
+    reaches_others = True
+    patient: Someone = None
+
+    def run(self, turn: Play) -> Result:
+        spend_actions(turn, 1)
+        patient = turn.me if self.patient is None else turn.other(self.patient)
+        need_alive(patient)
+        rolled = self.attempt(turn, checks.healing(patient, turn.me, self.difficulty))
+        patient = turn.me if self.patient is None else patient
+        undergo(turn, harm.treated(patient, rolled.successes), self.patient)
+        return rolled.figures()
+
+
+class ChangeHealth(PhaseSixAction):
+    """Take wounds that no armour stops, heal some without a roll, or gain boosts."""
+
+    do = "change_health"
+    wounds: Count = 0
+    healing: Count = 0
+    boosts: Count = 0
+
+    def run(self, turn: Play) -> None:
+        need_alive(turn.me)
+        undergo(turn, harm.wounded(turn.me, self.wounds))
+        undergo(turn, harm.healed(turn.me, self.healing))
+        undergo(turn, turn.me.but(boosts=turn.me.boosts + self.boosts))
+        if not turn.events:
+            turn.say(msg("phasesix.event.nothing"))
+
+
+class SetCondition(PhaseSixAction):
+    """Give a condition its level; 0 ends it. Only the GM brings back the dead."""
+
+    do = "set_condition"
+    condition: Literal["shocked", "bleeding", "poisoned", "burning", "unconscious", "dying"]
+    level: Count = 1
+
+    def run(self, turn: Play) -> None:
+        if turn.me.dead:
+            turn.need_gm()
+        if self.condition == "dying" and self.level:
+            undergo(turn, harm.start_dying(turn.me, self.level))
+        else:
+            undergo(turn, turn.me.but(**{self.condition: self.level}))
+        if not turn.events:
+            turn.say(msg("phasesix.event.nothing"))
+
+
+def roll_saves(turn: Play) -> Result:
+    """The saving rolls that start a round."""
+    results = {}
+    for condition in checks.SAVES:
+        if getattr(turn.me, condition) and not turn.me.dead:
+            rolled = turn.attempt(checks.saving_roll(PhaseSixSheet(turn.me), condition))
+            undergo(turn, harm.saved(turn.me, condition, rolled.successes))
+            results[condition] = rolled.figures()
+    return results

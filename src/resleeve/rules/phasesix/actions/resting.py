@@ -1,0 +1,145 @@
+"""Time that passes: a rest, the end of a day, weeks of downtime."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Other
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Name, Whole
+from resleeve.rules.common.action import Result
+from resleeve.rules.implants import timers
+from resleeve.rules.implants.power import recover_implants, settled_body
+from resleeve.rules.phasesix import checks, harm
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, need_alive, undergo
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
+
+THERAPY_DAYS = 30
+"""The days of therapy that take one point off the base stress."""
+
+
+def _need_peace(turn: Play) -> None:
+    need_alive(turn.me)
+    settled_body(turn)
+    if turn.me.fight:
+        raise Refused(msg("phasesix.refused.in_fight"))
+    if turn.me.attacks:
+        raise Refused(msg("phasesix.refused.answer_first"))
+
+
+def _heal_and_gather(turn: Play) -> Result:
+    result: Result = {}
+    if turn.me.wounds:
+        rolled = turn.attempt(checks.resting(PhaseSixSheet(turn.me)))
+        undergo(turn, harm.healed(turn.me, rolled.successes))
+        result = rolled.figures()
+    if turn.me.options.magic and turn.me.spent.get("arcana"):
+        rolled = turn.attempt(checks.resting(PhaseSixSheet(turn.me), "arcana"))
+        turn.me = turn.me.spending("arcana", -rolled.successes)
+        turn.say(msg("phasesix.event.arcana", arcana=PhaseSixSheet(turn.me).left("arcana")))
+        result["arcana"] = rolled.figures()
+    return result
+
+
+def _shift_base_stress(turn: Play, change: int) -> None:
+    figures = {**turn.me.figures, "base_stress": turn.me.figures.get("base_stress", 0) + change}
+    turn.change(figures={key: value for key, value in figures.items() if value or key != "base_stress"})
+
+
+def _resolve_dread(turn: Play) -> Result:
+    result = {}
+    if turn.me.dread:
+        rolled = turn.attempt(checks.stress_test(PhaseSixSheet(turn.me)))
+        result["dread"] = rolled.figures()
+        if not rolled.success:
+            _shift_base_stress(turn, 1)
+            turn.change(owed_quirks=turn.me.owed_quirks + 1)
+            turn.say(msg("phasesix.event.scarred"), "bad")
+    _calm(turn)
+    return result
+
+
+def _calm(turn: Play) -> None:
+    before = PhaseSixSheet(turn.me)
+    lasting = before["base_stress"] > before["max_stress"]
+    turn.change(stress=0, dread=lasting)
+    if lasting:
+        turn.say(msg("phasesix.event.lasting_dread"), "bad")
+    elif before.character.stress or before.character.dread:
+        turn.say(msg("phasesix.event.calmed", stress=PhaseSixSheet(turn.me).stress), "good")
+
+
+def _sleep(turn: Play) -> Result:
+    """A rest, up to the implants. The rolls come first (P6)."""
+    result = _heal_and_gather(turn)
+    ended = dict.fromkeys(("shocked", "bleeding", "poisoned", "burning", "unconscious", "boosts"), 0)
+    spent = {key: count for key, count in turn.me.spent.items() if key == "arcana"}
+    undergo(turn, turn.me.but(**ended, hunkered=False, concentrating=None, spent=spent))
+    return result | _resolve_dread(turn) if turn.me.options.horror else result
+
+
+class Rest(PhaseSixAction):
+    """Rest six hours: heal, end conditions, get dice and arcana back, and let failed implants recover."""
+
+    do = "rest"
+
+    def run(self, turn: Play) -> Result:
+        _need_peace(turn)
+        turn.say(msg("phasesix.event.rests", name=turn.me.name))
+        result = _sleep(turn)
+        failures = recover_implants(turn)
+        return {**result, "failures": failures} if turn.me.options.passive_deficit else result
+
+
+class EndDay(PhaseSixAction):
+    """Begin a new day: what implants can do once a day is ready again. It is no rest."""
+
+    do = "end_day"
+
+    def run(self, turn: Play) -> None:
+        turn.say(msg("phasesix.event.day_ends"))
+        timers.after_day(turn)
+
+
+class Downtime(PhaseSixAction):
+    """Let days pass, each with a rest and, if there is a healer, a treatment. Therapy lowers base stress."""
+
+    do = "downtime"
+    final = True
+    days: Annotated[Count, Field(ge=1, le=3650)] = 7
+    healer: Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other()] = None
+    therapy: bool = False
+
+    def run(self, turn: Play) -> Result:
+        _need_peace(turn)
+        turn.say(msg("phasesix.event.downtime", name=turn.me.name, days=self.days))
+        wounds, told = turn.me.wounds, len(turn.events)
+        self._treat(turn)
+        _sleep(turn)
+        for _ in range(self.days - 1):
+            if not turn.me.wounds and not (turn.me.options.magic and turn.me.spent.get("arcana")):
+                break
+            if len(turn.events) - told > 400:
+                break
+            self._treat(turn)
+            _heal_and_gather(turn)
+            undergo(turn, harm.healed(turn.me, sum(i.heals_at_rest for i in turn.me.body().running)))
+        if self.therapy and turn.me.options.horror:
+            self._therapy(turn)
+        timers.after_day(turn)
+        failures = recover_implants(turn)
+        return {"healed": wounds - turn.me.wounds, "failures": failures}
+
+    def _treat(self, turn: Play) -> None:
+        if self.healer is not None and turn.me.wounds:
+            healer = turn.other(self.healer) if isinstance(self.healer, str) else self.healer
+            rolled = turn.attempt(checks.healing(turn.me, healer))
+            # Time and medicine heal even where first aid only gives boosts.
+            undergo(turn, harm.treated(turn.me, rolled.successes, spell=True))
+
+    def _therapy(self, turn: Play) -> None:
+        if relief := min(self.days // THERAPY_DAYS, max(0, turn.me.figures.get("base_stress", 0))):
+            _shift_base_stress(turn, -relief)
+            turn.say(msg("phasesix.event.therapy", relief=relief), "good")
+            _calm(turn)

@@ -1,0 +1,78 @@
+"""Checks on attributes, skills and knowledge."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import AfterValidator, AliasChoices, Field
+
+from resleeve.core.errors import Invalid
+from resleeve.core.hints import Advanced, Choice, Hidden, Pick
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Name, Whole
+from resleeve.core.validation import unknown
+from resleeve.core.values import Value
+from resleeve.rules.common.action import Result
+from resleeve.rules.phasesix import checks
+from resleeve.rules.phasesix.actions.base import Play, Rolling, one_of
+from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, KNOWLEDGE, OWN_KNOWLEDGE, SKILLS
+from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
+
+ROLLABLE = (*ATTRIBUTES, *SKILLS, *KNOWLEDGE, "evasion")
+
+
+def _rollable(key: str) -> str:
+    if key not in ROLLABLE and not key.startswith(OWN_KNOWLEDGE):
+        raise Invalid(unknown(key, ROLLABLE))
+    return key
+
+
+def _rollables(character: PhaseSixCharacter) -> Iterator[Choice]:
+    sheet = PhaseSixSheet(character)
+    return (Choice(key, label(key)) for key in (*ATTRIBUTES, *sheet.skills, *sheet.knowledge, "evasion"))
+
+
+Rollable = Annotated[Name, AfterValidator(_rollable), Pick(_rollables)]
+Using = Annotated[
+    tuple[Name, ...], one_of(lambda me: (i for i in me.body().running if i.situation)), Advanced()
+]
+
+
+def tell_group(turn: Play, successes: int, needed: int) -> Result:
+    passed = successes >= needed
+    code = "phasesix.event.group_passed" if passed else "phasesix.event.group_failed"
+    turn.say(msg(code, successes=successes, needed=needed), "good" if passed else "bad")
+    return {"successes": successes, "needed": needed, "success": passed}
+
+
+class MakeCheck(Rolling):
+    """Roll on an attribute, a skill or a knowledge."""
+
+    do = "check"
+    attribute: Annotated[Rollable, Field(validation_alias=AliasChoices("attribute", "skill", "knowledge"))]
+    using: Using = ()
+    extra_dice: Annotated[Whole, Advanced()] = 0
+    """From the circumstances, such as the concealment of what is being looked for."""
+    group_needs: Annotated[Count | None, Hidden()] = None
+    group_has: Annotated[Count, Hidden()] = 0
+    """In a group check, the successes of the others."""
+
+    def run(self, turn: Play) -> Result:
+        sheet = PhaseSixSheet(turn.me)
+        check = checks.in_situations(sheet, checks.check_on(sheet, self.attribute), self.attribute, self.using)
+        check = check.more_dice((self.extra_dice, msg("common.modifier")))
+        rolled = self.attempt(turn, check.harder(checks.difficulty_term(self.difficulty)))
+        if self.group_needs is None:
+            return rolled.figures()
+        return {**rolled.figures(), "group": tell_group(turn, self.group_has + rolled.successes, self.group_needs)}
+
+
+class Cast(Rolling):
+    """Roll a pool for a spell or other magic, against the caster's strain."""
+
+    do = "cast"
+    pool: Whole
+
+    def run(self, turn: Play) -> Result:
+        check = checks.casting(PhaseSixSheet(turn.me), Value.of(self.pool), self.difficulty)
+        return self.attempt(turn, check).figures()

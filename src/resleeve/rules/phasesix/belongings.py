@@ -1,0 +1,72 @@
+"""A character's own copies of catalogue entries, with the state that play gives them."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
+
+from resleeve.core.model import Count, Name
+from resleeve.rules.phasesix.entries import (
+    Armour,
+    Entry,
+    Item,
+    Spell,
+    SpellModification,
+    Weapon,
+    WeaponModification,
+)
+
+MOST_MODIFICATIONS = 50
+E = TypeVar("E", bound=Entry)
+
+
+def copy_of(entry: Entry, kind: type[E], id: str, **state: Any) -> E:
+    fields = {name: getattr(entry, name) for name in type(entry).model_fields}
+    return kind.model_construct(**{**fields, "id": id, "source": entry.id, **state})
+
+
+class OwnWeapon(Weapon):
+    source: Name | None = None
+    stowed: bool = False
+    fired: Count = 0
+    """The ammunition used since it was last reloaded."""
+    modifications: Annotated[tuple[WeaponModification, ...], Field(max_length=MOST_MODIFICATIONS)] = ()
+
+    def figure(self, key: str) -> int:
+        """One of the weapon's figures or keywords, with its modifications."""
+        own = getattr(self, key) if key in Weapon.model_fields else self.keywords.get(key)
+        return (own or 0) + sum(modification.changes.get(key, 0) for modification in self.modifications)
+
+    @property
+    def ammunition(self) -> int | None:
+        """What is left in it, if it needs any."""
+        return max(0, self.figure("capacity") - self.fired) if self.capacity else None
+
+
+class OwnArmour(Armour):
+    source: Name | None = None
+    stowed: bool = False
+
+
+class OwnItem(Item):
+    source: Name | None = None
+    stowed: bool = False
+    count: Annotated[Count, Field(ge=1)] = 1
+    used: Count = 0
+    """The charges gone from the one in use."""
+
+
+Belonging = OwnWeapon | OwnArmour | OwnItem
+
+
+class OwnSpell(Spell):
+    source: Name | None = None
+    modifications: Annotated[tuple[SpellModification, ...], Field(max_length=MOST_MODIFICATIONS)] = ()
+
+    def figure(self, key: str) -> int:
+        """`power`, `arcana`, `range` or `actions`. No modification makes a spell free or instant."""
+        own: int = getattr(self, key)
+        return max(min(own, 1), own + sum(change.changes.get(key, 0) for change in self.modifications))
+
+    @property
+    def points(self) -> int:
+        return self.cost + sum(modification.cost for modification in self.modifications)

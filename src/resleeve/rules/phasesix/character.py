@@ -1,0 +1,146 @@
+"""A Phase Six character: choices and play state."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Annotated, Literal, Self, TypeAlias, TypeVar
+
+from pydantic import AfterValidator, Field, model_validator
+
+from resleeve.core.errors import Invalid
+from resleeve.core.messages import msg
+from resleeve.core.model import EMPTY, Count, Map, Money, Name, Named, Whole
+from resleeve.core.validation import unknown
+from resleeve.rules.common.character import check_unique
+from resleeve.rules.implants.body import Body
+from resleeve.rules.implants.host import Augmented, Implants
+from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnSpell, OwnWeapon
+from resleeve.rules.phasesix.entries import Lineage, Quirk, Template
+from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, EFFECT_KEYS, FIGURES, SKILLS, is_effect_key
+from resleeve.rules.phasesix.options import PhaseSixOptions
+from resleeve.rules.phasesix.state import LUCK, Fight, Incoming, LastRoll
+
+MOST_ENTRIES = 500
+DEAD_AT = 6
+CONDITIONS = ("shocked", "bleeding", "poisoned", "burning", "unconscious", "dying")
+
+T = TypeVar("T")
+Many: TypeAlias = Annotated[tuple[T, ...], Field(max_length=MOST_ENTRIES)]
+
+
+def _keyed_by(known: Collection[str]) -> AfterValidator:
+    def check(figures: Mapping[str, int]) -> Mapping[str, int]:
+        for key in figures:
+            if key not in known:
+                raise Invalid(unknown(key, known), key)
+        return figures
+
+    return AfterValidator(check)
+
+
+def _misspelt(key: str) -> bool:
+    """An implant may carry effects for GURPS too, so only a near miss of a known key is an error."""
+    if is_effect_key(key) or not key.islower():
+        return False
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(key, EFFECT_KEYS, n=1, cutoff=0.84))
+
+
+class PhaseSixCharacter(Augmented):
+    area = "phasesix"
+
+    ruleset: Literal["phasesix"]
+    options: PhaseSixOptions = PhaseSixOptions.model_construct()
+
+    attributes: Annotated[Map[Name, Whole], _keyed_by(ATTRIBUTES)] = EMPTY
+    """Before templates and implants; each is 1 unless it is named."""
+    skills: Annotated[Map[Name, Whole], _keyed_by(SKILLS)] = EMPTY
+    """What each has on top of its attribute, before templates and implants."""
+    knowledge: Annotated[Map[Name, Whole], Field(max_length=MOST_ENTRIES)] = EMPTY
+    """The same on top of a skill. Any name will do."""
+    figures: Annotated[Map[Name, Whole], _keyed_by(FIGURES)] = EMPTY
+    """Such as `bonus_dice` or `max_health`, where they do not start as a human's."""
+    lineage: Lineage | None = None
+    templates: Many[Template] = ()
+    reputation: Count = 20
+    """All that was ever earned, the starting budget included."""
+    shadows: Many[Named] = ()
+    contacts: Many[Named] = ()
+    languages: Many[Named] = ()
+
+    money: Money = 0
+    weapons: Many[OwnWeapon] = ()
+    armour: Many[OwnArmour] = ()
+    items: Many[OwnItem] = ()
+    implants: Implants = ()
+    pending_failures: Count = 0
+
+    wounds: Count = 0
+    boosts: Count = 0
+    shocked: Count = 0
+    bleeding: Count = 0
+    poisoned: Count = 0
+    burning: Count = 0
+    unconscious: Count = 0
+    dying: Count = 0
+    hunkered: bool = False
+    spent: Annotated[Map[Name, Count], _keyed_by((*LUCK, "arcana"))] = EMPTY
+    """What is gone until a rest."""
+    awarded_destiny_dice: Count = 0
+    """Single ones from the GM, which no rest brings back."""
+
+    spells: Many[OwnSpell] = ()
+    concentrating: Name | None = None
+    """The id of a spell."""
+    stress: Count = 0
+    dread: bool = False
+    owed_quirks: Count = 0
+    quirks: Many[Quirk] = ()
+
+    fight: Fight | None = None
+    attacks: Many[Incoming] = ()
+    last_roll: LastRoll | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        self.body().check()
+        for field in ("templates", "weapons", "armour", "items", "spells", "quirks", "spares"):
+            check_unique((entry.id for entry in getattr(self, field)), field)
+        for index, implant in enumerate(self.implants):
+            for key in filter(_misspelt, implant.effects):
+                raise Invalid(unknown(key, EFFECT_KEYS), "implants", index, "effects", key)
+        if self.dying > DEAD_AT:
+            raise Invalid(msg("input.at_most", limit=DEAD_AT), "dying")
+        return self
+
+    def body(self) -> Body:
+        return Body(self.implants, self.options, self.pending_failures, overrides=self.overrides)
+
+    def with_body(self, body: Body) -> Self:
+        return self.but(implants=body.implants, pending_failures=body.pending_failures)
+
+    @property
+    def dead(self) -> bool:
+        return self.dying >= DEAD_AT
+
+    @property
+    def career(self) -> tuple[Lineage, ...]:
+        return (self.lineage, *self.templates) if self.lineage else self.templates
+
+    @property
+    def gear(self) -> Iterator[Belonging]:
+        yield from self.weapons
+        yield from self.armour
+        yield from self.items
+
+    @property
+    def worn(self) -> Iterator[OwnArmour]:
+        return (piece for piece in self.armour if not piece.stowed)
+
+    def spending(self, key: str, amount: int) -> Self:
+        """With dice, rerolls or arcana spent, or regained for a negative amount."""
+        awarded = min(amount, self.awarded_destiny_dice) if key == "destiny_dice" and amount > 0 else 0
+        spent = {**self.spent, key: self.spent.get(key, 0) + amount - awarded}
+        return self.but(
+            spent={key: count for key, count in spent.items() if count > 0},
+            awarded_destiny_dice=self.awarded_destiny_dice - awarded,
+        )

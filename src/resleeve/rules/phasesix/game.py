@@ -1,0 +1,74 @@
+"""Phase Six, as the shells and the implant rules see it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from resleeve.core.validation import validate
+from resleeve.rules.implants.host import Host
+from resleeve.rules.implants.implant import Implant
+from resleeve.rules.phasesix import checks, harm
+from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.check import Check
+from resleeve.rules.phasesix.options import PhaseSixOptions
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
+
+if TYPE_CHECKING:
+    from resleeve.rules.common.action import Action
+    from resleeve.rules.phasesix.actions.base import Play
+
+
+class PhaseSix(Host[PhaseSixCharacter]):
+    key = "phasesix"
+    character = PhaseSixCharacter
+    options = PhaseSixOptions
+    purse = "money"
+
+    def sheet(self, character: PhaseSixCharacter) -> PhaseSixSheet:
+        return PhaseSixSheet(character)
+
+    def campaign_options(self) -> PhaseSixOptions:
+        # The rulebook's 2,000 hardly buy one implant.
+        return PhaseSixOptions(starting_money=5000)
+
+    def new(self, name: str, options: PhaseSixOptions) -> PhaseSixCharacter:
+        blank = validate(PhaseSixCharacter, {"ruleset": self.key, "name": name, "creating": True})
+        return blank.but(options=options, reputation=options.budget, money=options.starting_money)
+
+    def action_types(self) -> "Sequence[type[Action[Any]]]":
+        from resleeve.rules.phasesix.actions.every import ACTIONS
+
+        return ACTIONS
+
+    def need_body(self, character: PhaseSixCharacter) -> None:
+        """Every Phase Six character has one."""
+
+    def in_fight(self, character: PhaseSixCharacter) -> bool:
+        return character.fight is not None
+
+    def discharge_trial(self, character: PhaseSixCharacter, balance: int) -> Check:
+        return checks.discharge(PhaseSixSheet(character), balance)
+
+    def surgery_trial(self, surgeon: int | PhaseSixCharacter, implant: Implant, difficulty: int) -> Check:
+        return checks.surgery(surgeon, implant, difficulty)
+
+    def spend_actions(self, turn: "Play", count: int) -> None:
+        from resleeve.rules.phasesix.actions.base import spend_actions
+
+        spend_actions(turn, count)
+
+    def _undergo(self, turn: "Play", after: PhaseSixCharacter) -> None:
+        from resleeve.rules.phasesix.actions.base import undergo
+
+        undergo(turn, after)
+
+    def suffer_discharge(self, turn: "Play") -> None:
+        self._undergo(turn, harm.discharged(turn.me))
+
+    def hurt(self, turn: "Play", amount: int) -> None:
+        self._undergo(turn, harm.wounded(turn.me, amount, from_implants=True))
+
+    def mend(self, turn: "Play", amount: int) -> None:
+        self._undergo(turn, harm.healed(turn.me, amount))
+
+
+GAME = PhaseSix()

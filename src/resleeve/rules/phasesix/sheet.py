@@ -1,0 +1,261 @@
+"""A Phase Six character's derived values, each worked out when it is first asked for."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property
+from typing import Any
+
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import half
+from resleeve.core.values import Term, Value
+from resleeve.rules.common.sheet import Figure, Sheet
+from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
+from resleeve.rules.phasesix.entries.keys import (
+    ATTRIBUTES,
+    FIGURES,
+    KNOWLEDGE,
+    MAGIC_SKILLS,
+    OWN_KNOWLEDGE,
+    SKILLS,
+    key_label,
+)
+from resleeve.rules.phasesix.state import LUCK
+
+HUMAN = {"actions": 2, "minimum_roll": 5, "max_health": 10, "max_stress": 10}
+SUMS: Mapping[str, tuple[str, ...]] = {
+    "languages": ("education", "logic"),
+    "contacts": ("charm", "attractiveness"),
+    "rest_dice": ("resistance", "endurance", "willpower"),
+    "arcana_dice": ("charm", "conscientiousness", "willpower"),
+    "stress_dice": ("logic", "willpower"),
+    "rest_minimum_roll": ("minimum_roll",),
+}
+MAGIC = (*MAGIC_SKILLS, "max_arcana", "spell_points", "spell_points_left", "arcana_dice")
+HORROR = ("max_stress", "base_stress", "stress_dice")
+DERIVED = (
+    "rest_dice",
+    "arcana_dice",
+    "stress_dice",
+    "walk",
+    "run",
+    "crawl",
+    "concealment",
+    "reputation_left",
+    "spell_points_left",
+)
+
+
+@cache
+def _known_label(key: str) -> Message:
+    return msg(f"phasesix.value.{key}") if key in DERIVED else key_label(key)
+
+
+def label(key: str) -> Message:
+    """The name of any of the sheet's values."""
+    return key_label(key) if key.startswith(OWN_KNOWLEDGE) else _known_label(key)
+
+
+def knowledge_key(name: str) -> str:
+    plain = name.casefold().replace(" ", "_")
+    return plain if plain in KNOWLEDGE else OWN_KNOWLEDGE + name.removeprefix(OWN_KNOWLEDGE)
+
+
+class PhaseSixSheet(Sheet):
+    def __init__(self, character: PhaseSixCharacter) -> None:
+        self.character = character
+        self.body = character.body()
+        self._known: dict[str, Value] = {}
+
+    def __getitem__(self, key: str) -> int:
+        return int(self.value(key))
+
+    def value(self, key: str) -> Value:
+        if key not in self._known:
+            value = self._start(key)
+            if key in self.effects:
+                value = value.plus_all(self.effects[key])
+            if key in ("endurance", "rest_dice"):
+                value = self._strained(key, value)
+            self._known[key] = value.overridden(self.character.overrides, key)
+        return self._known[key]
+
+    @cached_property
+    def effects(self) -> Mapping[str, list[Term]]:
+        me, found = self.character, dict[str, list[Term]]()
+        for key, amount in (*me.skills.items(), *((knowledge_key(k), n) for k, n in me.knowledge.items())):
+            found.setdefault(key, []).append(Term(amount, msg("phasesix.reason.learned")))
+        carried = (item for item in me.items if not item.stowed)
+        for source in (*me.career, *me.worn, *carried, *(me.quirks if me.options.horror else ())):
+            name = source.label
+            for key, amount in source.effects.items():
+                found.setdefault(key, []).append(Term(amount, name))
+        for key, terms in self.body.effects.items():
+            found.setdefault(key, []).extend(terms)
+        return found
+
+    def _term(self, key: str) -> Term:
+        return Term(self[key], label(key))
+
+    def _start(self, key: str) -> Value:
+        me = self.character
+        if key in ATTRIBUTES:
+            return Value.of(me.attributes.get(key, 1))
+        if under := SKILLS.get(key) or KNOWLEDGE.get(key):
+            return Value.of(*self._term(under))
+        if key in _FORMULAS or key in SUMS:
+            value = _FORMULAS[key](self) if key in _FORMULAS else Value.sum(map(self._term, SUMS[key]))
+            return value.plus(me.figures.get(key, 0), msg("common.base"))
+        base = me.figures.get(key, HUMAN.get(key, 0))
+        return Value.of(base) if base else Value(0, ())
+
+    def _strained(self, key: str, value: Value) -> Value:
+        """B7: the tier comes off Endurance, and by default off the rest dice a second time."""
+        if key == "endurance" or self.character.options.rest_penalty == "twice":
+            value = value.plus(-int(self.body.tier), msg("implants.tier"))
+        return value if key == "endurance" else value.at_least(0)
+
+    def _evasion(self) -> Value:
+        mean = half(self["quickness"] + self["deftness"])
+        burden = ((-piece.encumbrance, piece.label) for piece in self.character.worn)
+        return Value.of(mean, msg("phasesix.reason.agility")).plus_all(burden)
+
+    def _pace(self, value: Value, metres: int) -> Value:
+        value = value.plus(metres, msg("common.base")).at_least(0)
+        if (fight := self.character.fight) and "shield_block" in fight.stances:
+            return value.plus(half(int(value)) - int(value), msg("phasesix.reason.shield_block"))
+        return value
+
+    def _concealment(self) -> Value:
+        shown = [(thing.concealment, thing.label) for thing in (*self.character.armour, *self.character.items)]
+        shown += [(weapon.figure("concealment"), weapon.label) for weapon in self.character.weapons]
+        return Value.sum([max(shown, key=lambda term: term[0])] if shown else [])
+
+    def _reputation_left(self) -> Value:
+        costs = ((-template.cost, template.label) for template in self.character.templates)
+        return Value.of(self.character.reputation, msg("phasesix.reason.earned")).plus_all(costs)
+
+    def _spell_points_left(self) -> Value:
+        costs = ((-spell.points, spell.label) for spell in self.character.spells)
+        return Value.of(*self._term("spell_points")).plus_all(costs)
+
+    @cached_property
+    def hidden(self) -> frozenset[str]:
+        """The keys that belong to an extension which the campaign does not use."""
+        options = self.character.options
+        return frozenset((*(() if options.magic else MAGIC), *(() if options.horror else HORROR)))
+
+    @cached_property
+    def skills(self) -> tuple[str, ...]:
+        return tuple(key for key in SKILLS if key not in self.hidden)
+
+    @cached_property
+    def knowledge(self) -> tuple[str, ...]:
+        keys = dict.fromkeys((*self.effects, *self.character.overrides))
+        return tuple(key for key in keys if key in KNOWLEDGE or key.startswith(OWN_KNOWLEDGE))
+
+    @cached_property
+    def values(self) -> Mapping[str, Figure]:  # type: ignore[override]
+        keys = (*ATTRIBUTES, *self.skills, *self.knowledge, *FIGURES, *DERIVED)
+        own = {key: Figure(label(key), self.value(key)) for key in keys if key not in self.hidden}
+        return own | self.body.values()
+
+    def left(self, key: str) -> int:
+        """Of the bonus dice, destiny dice, rerolls or arcana."""
+        me = self.character
+        own = max(0, self["max_arcana" if key == "arcana" else key] - me.spent.get(key, 0))
+        return own + (me.awarded_destiny_dice if key == "destiny_dice" else 0)
+
+    @property
+    def health(self) -> int:
+        return max(0, self["max_health"] - self.character.wounds)
+
+    @property
+    def helpless(self) -> bool:
+        me = self.character
+        return bool(me.dying or me.unconscious) or self.health + me.boosts == 0
+
+    @property
+    def stress(self) -> int:
+        most = max(0, self["max_stress"])
+        return most if self.character.dread else min(most, max(self.character.stress, self["base_stress"]))
+
+    @property
+    def actions_left(self) -> int:
+        fight = self.character.fight
+        if fight is None or self.helpless:
+            return 0
+        own = self["actions"] + ("two_weapons" in fight.stances) if fight.round else 0
+        return max(0, own + fight.gained - fight.used)
+
+    @cached_property
+    def origins(self) -> frozenset[str]:
+        return frozenset(origin for stage in self.character.career for origin in stage.origins)
+
+    @cached_property
+    def obstacles(self) -> tuple[Message, ...]:
+        """What keeps creation from finishing, unless the GM allows it."""
+        found = list(self._overspent())
+        if self.body.passive_energy < 0:
+            found.append(msg("implants.refused.passive_deficit", missing=-self.body.passive_energy))
+        return (*found, *self._too_many())
+
+    def _overspent(self) -> Iterator[Message]:
+        me = self.character
+        for key, bought in (("reputation_left", me.templates), ("spell_points_left", me.spells)):
+            if bought and self[key] < 0:
+                yield msg(f"phasesix.warning.{key}", missing=-self[key])
+        for spell in me.spells:
+            if not self.may_learn(spell.category):
+                yield msg("phasesix.warning.origin", spell=spell.label)
+
+    def may_learn(self, origin: str) -> bool:
+        return origin == "other" or origin in self.origins
+
+    def _too_many(self) -> Iterator[Message]:
+        for key, least in (("languages", 1), ("contacts", 0)):
+            if len(getattr(self.character, key)) > (most := max(least, self[key])):
+                yield msg("phasesix.warning.too_many", label=label(key), most=most)
+
+    @cached_property
+    def warnings(self) -> tuple[Message, ...]:  # type: ignore[override]
+        me = self.character
+        found = [*self.body.warnings(), *(self.obstacles if me.creating else self._overspent())]
+        for entry in (*me.career, *me.gear):
+            if not entry.exists_in(me.options.epoch):
+                found.append(msg("implants.warning.epoch", implant=entry.label))
+        return tuple(found)
+
+    def figures(self) -> dict[str, Any]:
+        me = self.character
+        figures = {
+            "name": me.name,
+            "ruleset": me.ruleset,
+            "attributes": {key: self[key] for key in ATTRIBUTES},
+            "skills": {key: self[key] for key in self.skills},
+            "knowledge": {key.removeprefix(OWN_KNOWLEDGE): self[key] for key in self.knowledge},
+            **{key: self[key] for key in ("rest_dice", "minimum_roll", "actions", "evasion", "max_health")},
+            **{key: getattr(me, key) for key in ("wounds", "boosts", *CONDITIONS, "hunkered", "dead", "money")},
+            **{key: self.left(key) for key in LUCK},
+            "health": self.health,
+            "reputation_left": self["reputation_left"],
+            "pending_attacks": len(me.attacks),
+            "actions_left": self.actions_left if me.fight else None,
+            **self.body.figures(),
+        }
+        if me.options.magic:
+            figures |= {"arcana": self.left("arcana"), "spell_points_left": self["spell_points_left"]}
+        if me.options.horror:
+            figures |= {"stress": self.stress, "dread": me.dread, "owed_quirks": me.owed_quirks}
+        return figures
+
+
+_FORMULAS: Mapping[str, Callable[[PhaseSixSheet], Value]] = {
+    "evasion": PhaseSixSheet._evasion,
+    "walk": lambda sheet: sheet._pace(Value.of(*sheet._term("quickness")), 1),
+    "run": lambda sheet: sheet._pace(Value.of(*sheet._term("quickness")), 5),
+    "crawl": lambda sheet: sheet._pace(
+        Value.of(half(sheet["quickness"]), msg("phasesix.reason.half_quickness")), 1
+    ),
+    "concealment": PhaseSixSheet._concealment,
+    "reputation_left": PhaseSixSheet._reputation_left,
+    "spell_points_left": PhaseSixSheet._spell_points_left,
+}
