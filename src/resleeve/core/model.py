@@ -67,7 +67,7 @@ def exact(value: Any) -> Number:
         value = Fraction(repr(value))
     if isinstance(value, bool) or not isinstance(value, int | Fraction):
         raise Invalid(msg("input.number"))
-    if abs(value) > limits.AMOUNT:
+    if not -limits.AMOUNT <= value <= limits.AMOUNT:
         raise Invalid(msg("input.at_most", limit=limits.AMOUNT))
     return int(value) if value.denominator == 1 else value
 

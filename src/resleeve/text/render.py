@@ -91,7 +91,7 @@ def _value(value: Any, form: str, language: str) -> str:
 
 
 def number(value: int | float | Fraction, language: str = "en", *, signed: bool = False) -> str:
-    size = abs(value)
+    size = -value if value < 0 else value
     text = f"{size:,}" if isinstance(size, int) else f"{float(size):,.3f}".rstrip("0").rstrip(".")
     sign = "−" if value < 0 else "+" if signed and value else ""
     return sign + (text.translate(_GERMAN_MARKS) if language == "de" else text)

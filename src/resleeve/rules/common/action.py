@@ -77,9 +77,9 @@ class Turn(Generic[C]):
 
 
 def _as_list(value: Any) -> Any:
-    """Dice may be typed as `3 4 5`, `3,4,5` or a single number."""
+    """Dice may be typed as `3 4 5`, `3,4,5`, `3.4.5` (a phone's keypad) or a single number."""
     if isinstance(value, str):
-        return re.findall(r"[^\s,;\[\]]+", value)
+        return re.findall(r"[^\s.,;\[\]]+", value)
     return [value] if isinstance(value, int) else value
 
 

@@ -1,0 +1,1 @@
+"""The dialog in which any action is filled in, previewed and played."""

@@ -1,0 +1,104 @@
+"""What an action would do, shown beforehand. It is the real action, on dice that are thrown away."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import Message, msg
+from resleeve.dice import Faces, Rolled, Throw
+from resleeve.rules.common.character import Character
+from resleeve.rules.common.trial import Trial, Verdict
+from resleeve.rules.games import game, sheet
+from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.implant import Implant
+from resleeve.rules.implants.surgery import BuyImplant, Install, Remove, placements
+from resleeve.server.services import play
+from resleeve.server.services.access import Seat
+from resleeve.server.services.records import Record
+from resleeve.server.services.scene import Scene
+
+Difference = tuple[Message, Any, Any]
+_MOST_DIFFERENCES = 60
+
+
+class _Watched(Rolled):
+    def __init__(self) -> None:
+        super().__init__()
+        self.throws: list[tuple[Throw, Message]] = []
+
+    def _faces(self, throw: Throw, purpose: Message) -> Faces:
+        self.throws.append((throw, purpose))
+        return super()._faces(throw, purpose)
+
+
+@dataclass
+class Preview:
+    refusal: Message | None = None
+    trial: Trial[Verdict] | None = None
+    throw: tuple[Throw, Message] | None = None
+    """The first dice that would fall, and what for."""
+    stakes: Sequence[tuple[Message, float]] = ()
+    surgeons: Sequence[tuple[Message, float]] = ()
+    told: Sequence[Message] = ()
+    differences: Sequence[Difference] = ()
+    warnings: list[Message] = field(default_factory=list)
+
+    def compare(self, before: Character, after: Character) -> None:
+        self.differences = list(_differences(before, after))[:_MOST_DIFFERENCES]
+        known = list(sheet(before).warnings)
+        self.warnings = [warning for warning in sheet(after).warnings if warning not in known]
+
+
+def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
+    shown, dice = Preview(), _Watched()
+    try:
+        scene = play.scene(seat, record, {name: value for name, value in data.items() if name != "dice"})
+        outcome = scene.outcome(dice)
+    except InputError:
+        return shown  # The form is not filled in yet.
+    except Refused as refusal:
+        return Preview(refusal.message)
+    shown.throw = next(iter(dice.throws), None)
+    first = outcome.trials[0][0] if outcome.trials else None
+    if first and (not shown.throw or shown.throw[1] == first.label or outcome.events[0].why):
+        shown.trial = first
+    if not dice.throws and not first:
+        shown.told = [event.message for event in outcome.events]
+    after = _after_surgery(scene) or (outcome.character if shown.told else None)
+    if after:
+        shown.compare(record.character, after)
+    return shown
+
+
+def _after_surgery(scene: Scene) -> Character | None:
+    """The patient after an operation that succeeds."""
+    patient, action = scene.actor.character, scene.action
+    if not isinstance(patient, Augmented):
+        return None
+    body = patient.body()
+    implants: Sequence[Implant]
+    if isinstance(action, BuyImplant):
+        slots = placements(action.implant, body.options.limbs)[action.placement]
+        implants = (*body.implants, action.implant.copy_as("", slots))
+        rules = game(patient.ruleset)
+        patient = patient.but(**{rules.purse: rules.funds(patient) - action.implant.price})
+    elif isinstance(action, Install):
+        implants = (*body.implants, *(spare for spare in patient.spares if spare.id == action.implant))
+    elif isinstance(action, Remove):
+        implants = [implant for implant in body.implants if implant.id != action.implant]
+    else:
+        return None
+    operated: Character = patient.with_body(body.having(implants))
+    return operated
+
+
+def _differences(before: Character, after: Character) -> Iterator[Difference]:
+    old, new = sheet(before).values, sheet(after).values
+    for key, figure in {**old, **new}.items():
+        totals = [values[key].value.total if key in values else None for values in (old, new)]
+        if totals[0] != totals[1]:
+            yield figure.label, totals[0], totals[1]
+    funds = [game(before.ruleset).funds(character) for character in (before, after)]
+    if funds[0] != funds[1]:
+        yield msg("page.money"), funds[0], funds[1]

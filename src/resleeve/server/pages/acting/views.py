@@ -1,0 +1,125 @@
+"""One character's action: the form, its preview and its result."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.http import HttpResponse
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import msg
+from resleeve.server.errors import Conflict, status_of
+from resleeve.server.pages import log
+from resleeve.server.pages.acting.errand import Errand
+from resleeve.server.pages.acting.picker import picker
+from resleeve.server.pages.acting.preview import Preview, preview
+from resleeve.server.pages.forms import Form
+from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.sheet.regions import outline_of, sheet_regions
+from resleeve.server.pages.visit import REFETCH, Visit, failing, view
+from resleeve.server.services import characters, play, undo
+from resleeve.server.services.access import Seat, may_undo, need_control, need_gm
+from resleeve.server.services.records import Record
+
+
+def _errand(visit: Visit, character_id: str) -> tuple[Errand, Record]:
+    seat, record = characters.find(visit.visitor, character_id)
+    need_control(seat, record)
+    errand = Errand.of(visit, seat, record.character)
+    if errand.kind.gm_only:
+        need_gm(seat)
+    return errand, record
+
+
+def _previewed(errand: Errand, record: Record, form: Form) -> Preview:
+    with suppress(InputError):
+        return preview(errand.seat, record, {**form.data(), **errand.settled})
+    return Preview()
+
+
+@view("GET", "POST")
+def act(visit: Visit, character_id: str) -> HttpResponse:
+    errand, record = _errand(visit, character_id)
+    if errand.to_pick:
+        return picker(visit, errand, visit.request.path)
+    current = Form.showing(errand.controls, errand.suggested, visit.language)
+    if not visit.posted:
+        return _dialog(visit, errand, record, current, record.revision, [])
+    form = Form.received(errand.controls, visit.request.POST, visit.language)
+    try:
+        played = play.act(
+            errand.seat,
+            record.id,
+            {**form.data(), **errand.settled},
+            key=visit.key,
+            secret=bool(visit.text("secret")),
+            base_revision=visit.number("revision"),
+        )
+    except (InputError, Refused) as error:
+        form.blame(error)
+        clash = isinstance(error, Conflict)
+        revision = record.revision if clash else visit.number("revision")
+        response = _dialog(visit, errand, record, form, revision, form.differing(current) if clash else [])
+        return failing(response, status_of(error))
+    return _result(visit, errand, record, played)
+
+
+def _dialog(
+    visit: Visit, errand: Errand, record: Record, form: Form, revision: int | None, theirs: list[Any]
+) -> HttpResponse:
+    shown = _previewed(errand, record, form)
+    if shown.refusal in form.refusals:
+        shown.refusal = None
+    return visit.part(
+        "acting/form.html",
+        errand=errand,
+        record=record,
+        hand=Hand.of(errand.seat, record),
+        form=form,
+        preview=shown,
+        figure=record.sheet.values.get(visit.text("why")),
+        why=visit.text("why"),
+        secret=bool(visit.text("secret")),
+        revision=revision,
+        theirs=theirs,
+    )
+
+
+def _changes(visit: Visit, seat: Seat, record: Record, seq: int) -> str:
+    """The sheet comes with the reply, so that whoever tapped never waits for the stream."""
+    hand = Hand.of(seat, record)
+    return sheet_regions(record, hand, visit.language, seq) if visit.showing == hand.url else REFETCH
+
+
+def _result(visit: Visit, errand: Errand, before: Record, played: play.Played) -> HttpResponse:
+    seat, entry, record = errand.seat, played.entry, played.record
+    changes = (_changes(visit, seat, record, entry.seq), log.entry_html(entry, seat, visit.language))
+    laid_out = outline_of(record)
+    quiet = not any(event.faces or event.why for event in entry.events) and len(entry.events) < 3
+    if quiet and (not laid_out.pending or len(laid_out.pending) <= len(outline_of(before).pending)):
+        told = [event.message for event in entry.events]
+        return visit.finished(*changes, toast=msg("page.told", events=told) if told else None)
+    return visit.part(
+        "acting/result.html",
+        *changes,
+        title=errand.title,
+        record=record,
+        hand=Hand.of(seat, record),
+        entry=entry,
+        pending=laid_out.pending,
+        again=[section for section in laid_out.sections if section.key == "last_roll"],
+        undo=f"/campaigns/{seat.campaign.id}/undo/{entry.seq}" if may_undo(seat, entry) else "",
+    )
+
+
+@view("POST")
+def previewed(visit: Visit, character_id: str) -> HttpResponse:
+    errand, record = _errand(visit, character_id)
+    form = Form.received(errand.controls, visit.request.POST, visit.language)
+    return visit.part("acting/previewed.html", errand=errand, preview=_previewed(errand, record, form))
+
+
+@view("POST")
+def undo_last(visit: Visit, character_id: str) -> HttpResponse:
+    seat, _ = characters.find(visit.visitor, character_id)
+    undo.undo_last(seat, character_id, key=visit.key)
+    return visit.finished(toast=msg("page.undone"))

@@ -1,0 +1,14 @@
+"""The page for whatever went wrong. It touches no database, which may be the very thing that failed."""
+
+from django.http import HttpRequest, HttpResponse
+
+from resleeve.core.messages import Message
+from resleeve.server.pages.visit import Visit
+
+
+def error_page(request: HttpRequest, status: int, message: Message) -> HttpResponse:
+    visit = Visit(request)
+    visit.key = ""  # Reading it would parse a body that may be the cause.
+    response = visit.page("error.html", status=status, message=message)
+    response.status_code = status
+    return response

@@ -1,0 +1,243 @@
+"""The kinds of control. Each turns a value into the texts of its inputs, and those back into a value."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from resleeve.core.errors import InputError, Problem
+from resleeve.core.hints import Choice
+from resleeve.core.messages import Message, msg
+from resleeve.text import say
+
+Texts = Mapping[str, Sequence[str]]
+"""A form's inputs by name, as a browser sends them."""
+Filled = Iterator[tuple[str, list[str]]]
+
+ABSENT: Any = object()
+"""Nothing was entered, so the model's default holds."""
+MOST_ROWS = 40
+
+
+def first(texts: Texts, name: str) -> str:
+    return next(iter(texts.get(name, ())), "")
+
+
+def read_number(text: str, name: str, language: str) -> Any:
+    """A number as a person types it in their language: `2.400,50` or `2,400.50`."""
+    text = re.sub(r"[\s']", "", text).replace("−", "-")
+    group, point = (".", ",") if language == "de" else (",", ".")
+    if re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}(\{group}\d{{3}})+(\{point}\d+)?", text):
+        text = text.replace(group, "")
+    if not re.fullmatch(r"[+-]?[0-9]{1,15}([.,][0-9]{1,6})?", text):
+        raise InputError(Problem(msg("input.number"), (name,)))
+    return float(text.replace(",", ".")) if re.search("[.,]", text) else int(text)
+
+
+@dataclass(kw_only=True)
+class Control:
+    kind: ClassVar[str] = "text"
+    """The macro in `parts/form.html` that draws it."""
+    name: str
+    label: Message
+    help: Message | None = None
+    required: bool = False
+    advanced: bool = False
+    choices: Sequence[Choice] = ()
+    default: Any = None
+
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        if value is not None:
+            yield at, [str(value)]
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        return first(texts, at).strip() or ABSENT
+
+
+class Suggested(Control):
+    """Text with suggestions. A suggestion is shown by its label, and stands for its value."""
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        return self.meant(first(texts, at).strip(), language) or ABSENT
+
+    def meant(self, text: str, language: str) -> str:
+        typed = text.casefold()
+        return next(
+            (value for value, label in self.choices if say(label, language).casefold() == typed), text
+        )
+
+
+class Prose(Control):
+    kind = "prose"
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        return first(texts, at).replace("\r\n", "\n") if at in texts else ABSENT
+
+
+class Anything(Control):
+    """A value of any type, written as in a file."""
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        text = first(texts, at).strip()
+        try:
+            return json.loads(text, parse_constant=str) if text else ABSENT
+        except (ValueError, RecursionError):
+            return text
+
+
+class Words(Control):
+    """A list, typed with commas between its entries."""
+
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        yield at, [", ".join(map(str, value or ()))]
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        return [word.strip() for word in first(texts, at).split(",") if word.strip()] or ABSENT
+
+
+class TableDice(Control):
+    kind = "dice"
+
+
+@dataclass(kw_only=True)
+class Number(Control):
+    kind: ClassVar[str] = "number"
+    whole: bool = True
+    least: int | None = None
+    most: int | None = None
+
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        if value is not None:
+            yield at, [str(value).replace(".", "," if language == "de" else ".")]
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        text = first(texts, at).strip()
+        return read_number(text, at, language) if text else ABSENT
+
+
+class Switch(Control):
+    kind = "switch"
+
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        yield at, ["on"] if value else []
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        return bool(texts.get(at))
+
+
+@dataclass(kw_only=True)
+class One(Control):
+    kind: ClassVar[str] = "one"
+    values: Sequence[Any] = ()
+    """What the choices stand for, where that is not text."""
+    nullable: bool = False
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        text = first(texts, at)
+        if not text:
+            return None if self.nullable and at in texts and self.default is not None else ABSENT
+        return next((value for value in self.values if str(value) == text), text)
+
+
+class Several(Control):
+    kind = "several"
+
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        yield at, [str(one) for one in value or ()]
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        return list(texts.get(at, ())) or ([] if self.required or self.default else ABSENT)
+
+
+class Somebody(Control):
+    """Another character, or the figure of someone who has no sheet."""
+
+    kind = "somebody"
+
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        if value is not None:
+            yield (at if isinstance(value, str) else f"{at}:figure"), [str(value)]
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        figure = first(texts, f"{at}:figure").strip()
+        return first(texts, at) or (read_number(figure, at, language) if figure else ABSENT)
+
+
+class Amounts(Control):
+    """A number for each of a few fixed keys, such as slots by region."""
+
+    kind = "amounts"
+
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        return ((f"{at}.{key}", [str(amount)]) for key, amount in (value or {}).items())
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        typed = {key: first(texts, f"{at}.{key}").strip() for key, _ in self.choices}
+        return {key: read_number(text, at, language) for key, text in typed.items() if text} or ABSENT
+
+
+class Pairs(Suggested):
+    """Numbers under keys that the person picks or types, such as effects."""
+
+    kind = "pairs"
+
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        yield f"{at}:key", [str(key) for key in value or {}]
+        yield f"{at}:amount", [str(amount) for amount in (value or {}).values()]
+
+    def rows(self, texts: Texts, at: str) -> list[tuple[str, str]]:
+        pairs = zip(texts.get(f"{at}:key", ()), texts.get(f"{at}:amount", ()), strict=False)
+        return [(key.strip(), amount.strip()) for key, amount in pairs if key.strip() or amount.strip()]
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        rows = self.rows(texts, at)
+        return {
+            self.meant(key, language): read_number(amount, at, language) for key, amount in rows
+        } or ABSENT
+
+
+@dataclass(kw_only=True)
+class Group(Control):
+    """A model inside a model. One that is optional counts only if something in it was changed."""
+
+    kind: ClassVar[str] = "group"
+    controls: Sequence[Control] = ()
+
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        for control in self.controls:
+            inner = (value or {}).get(control.name, control.default)
+            yield from control.fill(inner, self.inside(at, control), language)
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        read = {c.name: c.read(texts, self.inside(at, c), language) for c in self.controls}
+        untouched = all(read[c.name] in (ABSENT, c.default, []) for c in self.controls)
+        if untouched and not self.required:
+            return ABSENT
+        return {name: value for name, value in read.items() if value is not ABSENT}
+
+    @staticmethod
+    def inside(at: str, control: Control) -> str:
+        return f"{at}.{control.name}" if at else control.name
+
+
+@dataclass(kw_only=True)
+class Repeated(Control):
+    """A list of groups. The form shows those there are and two spare ones."""
+
+    kind: ClassVar[str] = "repeated"
+    item: Control
+
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        given = list(value or ())[: MOST_ROWS - 2]
+        yield f"{at}:rows", [str(len(given) + 2)]
+        for index, one in enumerate([*given, None, None]):
+            yield from self.item.fill(one, f"{at}.{index}", language)
+
+    def count(self, texts: Texts, at: str) -> int:
+        rows = first(texts, f"{at}:rows")
+        return min(int(rows), MOST_ROWS) if re.fullmatch("[0-9]{1,3}", rows) else 0
+
+    def read(self, texts: Texts, at: str, language: str) -> Any:
+        rows = (self.item.read(texts, f"{at}.{index}", language) for index in range(self.count(texts, at)))
+        return [row for row in rows if row is not ABSENT] or ABSENT

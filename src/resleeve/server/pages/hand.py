@@ -1,0 +1,59 @@
+"""Whose character a piece of a page shows, and which of its buttons the viewer gets."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from resleeve.core.messages import Message
+from resleeve.outline.parts import Offer, Row
+from resleeve.rules.games import game
+from resleeve.server.pages.templating import action_url
+from resleeve.server.services.access import Seat, Sight, controls, sight
+from resleeve.server.services.records import Card
+from resleeve.text import action_title
+
+_AT_ONE_TAP = ("deactivate", "recharge")
+"""Harmless, and with nothing to ask or to roll."""
+
+
+@dataclass(frozen=True)
+class Hand:
+    """Equal for all who get the same HTML."""
+
+    id: str
+    ruleset: str
+    sight: Sight
+    controls: bool
+    gm: bool
+
+    @staticmethod
+    def of(seat: Seat, card: Card) -> "Hand":
+        return Hand(card.id, seat.campaign.ruleset, sight(seat, card), controls(seat, card), seat.gm)
+
+    @property
+    def url(self) -> str:
+        return f"/characters/{self.id}"
+
+    def may(self, offer: Offer) -> bool:
+        return self.controls and (self.gm or not game(self.ruleset).actions[offer.action["do"]].gm_only)
+
+    def allowed(self, offers: Iterable[Offer]) -> list[Offer]:
+        return [offer for offer in offers if self.may(offer)]
+
+    def title(self, offer: Offer) -> Message:
+        return offer.label or action_title(game(self.ruleset).actions[offer.action["do"]])
+
+    def press(self, offer: Offer) -> Markup:
+        """The attribute that makes a button do this."""
+        at_once = offer.action["do"] in _AT_ONE_TAP and len(offer.action) > 1
+        return Markup('data-post="{}"' if at_once else 'data-open="{}"').format(
+            action_url(self.id, offer.action)
+        )
+
+    def tap(self, row: Row) -> str:
+        """The address of the dialog that rolls or explains a row, if it has one."""
+        if row.roll and self.may(row.roll):
+            return action_url(self.id, row.roll.action, why=row.key)
+        return f"{self.url}/why?key={quote(row.key)}" if row.key and self.sight == Sight.SHEET else ""

@@ -1,0 +1,46 @@
+"""What a change means for each open page. All that several devices share is rendered once."""
+
+from markupsafe import Markup
+
+from resleeve.server.live.change import Change
+from resleeve.server.pages import log
+from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.sheet.regions import sheet_regions
+from resleeve.server.pages.table.party import party_card
+from resleeve.server.pages.visit import REFETCH
+from resleeve.server.services.access import Seat, Sight, sight
+from resleeve.server.services.records import Entry
+
+_TURN_ORDER = ("start_fight", "next_turn", "end_fight")
+
+
+def render(change: Change, seat: Seat, view: str, language: str) -> str:
+    """A view is `sheet.ID`, `table`, `character.ID` or `campaign`. The last two only refetch themselves."""
+    kind, _, character_id = view.partition(".")
+    entries = change.entries_for(seat)
+    record = change.records.get(character_id)
+    parts: list[str] = []
+    if any(_reshapes(entry, kind, character_id, seat) for entry in change.entries):
+        parts.append(REFETCH)
+    elif record and sight(seat, record) == Sight.SHEET:
+        hand = Hand.of(seat, record)
+        parts.append(sheet_regions(record, hand, language, change.seq) if kind == "sheet" else REFETCH)
+    elif kind == "table":
+        seen = (one for one in change.records.values() if sight(seat, one) >= Sight.SUMMARY)
+        parts += [party_card(one, Hand.of(seat, one), language, change.seq) for one in seen]
+    if kind in ("sheet", "table"):
+        parts += [log.entry_html(entry, seat, language) for entry in (*change.undone_for(seat), *entries)]
+    return Markup("").join(parts)
+
+
+def _reshapes(entry: Entry, kind: str, character_id: str, seat: Seat) -> bool:
+    """Whether more has changed than the figures of characters that the page already shows."""
+    if entry.secret and not seat.gm and entry.do != "hide":
+        return False
+    if entry.kind in ("campaign", "member"):
+        return kind in ("table", "campaign") or entry.do == "change"
+    if character_id:
+        return entry.kind == "character" and any(part.id == character_id for part in entry.cast)
+    if entry.kind in ("character", "document"):
+        return True
+    return kind == "table" and (entry.do in _TURN_ORDER or len(entry.cast) > 1)

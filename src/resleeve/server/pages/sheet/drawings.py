@@ -1,0 +1,23 @@
+"""The sections that a page draws, where the terminal and the PDF only list them."""
+
+from markupsafe import Markup
+
+from resleeve.outline.parts import Outline
+from resleeve.rules.common.character import Character
+from resleeve.rules.implants.host import Augmented
+from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.sheet.gauge import Gauge
+from resleeve.server.pages.templating import render_macro
+
+
+def drawings(character: Character, laid_out: Outline, hand: Hand, language: str) -> dict[str, Markup]:
+    """What stands in place of a section's rows, by its key."""
+    sections = {section.key: section for section in laid_out.sections}
+    drawn = {}
+    if "slots" in sections and isinstance(character, Augmented):
+        body = character.body()
+        drawn["slots"] = render_macro("sheet/body.html", "diagram", language, hand, body)
+        drawn["strain"] = render_macro(
+            "sheet/body.html", "energy", language, hand, Gauge.of(body), sections["strain"]
+        )
+    return drawn

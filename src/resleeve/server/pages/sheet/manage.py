@@ -1,0 +1,112 @@
+"""What is done with a character outside the rules: its picture, its files and who plays it."""
+
+from typing import Any
+
+from django.http import HttpResponse
+
+from resleeve.core.hints import Choice
+from resleeve.core.messages import msg, verbatim
+from resleeve.formats.characters import to_document
+from resleeve.formats.documents import dump
+from resleeve.formats.pdf import render_pdf
+from resleeve.outline.parts import offer
+from resleeve.server import slow
+from resleeve.server.errors import not_found
+from resleeve.server.pages.asking import ask, ask_for_file
+from resleeve.server.pages.forms.controls import One
+from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.visit import Visit, download, view
+from resleeve.server.services import characters, documents, people, portraits
+from resleeve.server.services.access import Sight, need_control, need_gm
+
+
+@view("GET")
+def menu(visit: Visit, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id)
+    return visit.part(
+        "sheet/menu.html",
+        record=record,
+        hand=Hand.of(seat, record),
+        campaign=seat.campaign,
+        actions=[offer(name) for name in seat.campaign.game.actions],
+        notes=documents.notes(seat, record.id)[0] if seat.gm else "",
+    )
+
+
+@view("GET")
+def portrait(visit: Visit, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id, Sight.NAME)
+    headers = {"Cache-Control": "private, max-age=31536000"} if visit.text("v") == record.portrait else {}
+    return HttpResponse(
+        portraits.portrait(seat, record), content_type=portraits.CONTENT_TYPE, headers=headers
+    )
+
+
+@view("GET", "POST")
+def change_portrait(visit: Visit, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id)
+    need_control(seat, record)
+
+    def keep(_name: str, picture: bytes | None) -> HttpResponse:
+        portraits.set_portrait(seat, record.id, picture)
+        return visit.finished()
+
+    if visit.posted and visit.text("remove"):
+        return keep("", None)
+    return ask_for_file(visit, msg("sheet.portrait"), msg("sheet.picture"), "image/*", keep)
+
+
+@view("GET")
+def export(visit: Visit, character_id: str, form: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id)
+    if form == "yaml":
+        return download(
+            dump(to_document(record.character)).encode(), f"{record.name}.yaml", "application/yaml"
+        )
+    if form not in ("a4", "letter"):
+        raise not_found()
+    picture = portraits.portrait(seat, record) if record.portrait else None
+    pdf = slow.run(render_pdf, record.character, visit.language, form, picture)
+    return download(pdf, f"{record.name}.pdf", "application/pdf")
+
+
+@view("GET", "POST")
+def hand_over(visit: Visit, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id)
+    need_gm(seat)
+    choices = [Choice("gm", msg("page.the_gm")), Choice("npc", msg("sheet.as_npc"))]
+    choices += [
+        Choice(one.id, verbatim(one.name or "?")) for one in people.members(seat) if one.role != "spectator"
+    ]
+
+    def give(data: dict[str, Any]) -> HttpResponse:
+        to = data.get("to", "gm")
+        if to in ("gm", "npc"):
+            characters.make_npc(seat, record.id, npc=to == "npc")
+        characters.hand_over(seat, record.id, None if to in ("gm", "npc") else to)
+        return visit.finished()
+
+    control = One(name="to", label=msg("sheet.played_by"), choices=choices, required=True)
+    now = "npc" if record.npc else record.owner_id or "gm"
+    return ask(visit, msg("sheet.hand_over"), [control], give, values={"to": now})
+
+
+@view("POST")
+def reveal(visit: Visit, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id)
+    characters.reveal(seat, record.id, revealed=not visit.text("hide"))
+    return visit.finished()
+
+
+@view("POST")
+def delete(visit: Visit, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id, deleted_too=True)
+    characters.delete(seat, record.id)
+    return visit.go(f"/campaigns/{seat.campaign.id}")
+
+
+@view("POST")
+def restore(visit: Visit, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id, deleted_too=True)
+    characters.restore(seat, record.id)
+    return visit.finished()

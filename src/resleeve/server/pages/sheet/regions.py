@@ -1,0 +1,47 @@
+"""The live regions of a sheet. Each state is rendered once for all who see it alike."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import get_args
+
+from markupsafe import Markup
+
+from resleeve.outline import outline
+from resleeve.outline.parts import Outline, Tab
+from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.sheet.drawings import drawings
+from resleeve.server.pages.templating import region, render_macro
+from resleeve.server.services.records import Record
+
+TABS: tuple[Tab, ...] = get_args(Tab)
+
+
+@lru_cache(maxsize=32)
+def outline_of(record: Record) -> Outline:
+    return outline(record.character)
+
+
+@lru_cache(maxsize=32)
+def _contents(record: Record, hand: Hand, language: str) -> Mapping[str, Markup]:
+    laid_out = outline_of(record)
+    drawn = drawings(record.character, laid_out, hand, language)
+    contents = {
+        "top": render_macro("sheet/parts.html", "top", language, hand, record, laid_out),
+        "waiting": render_macro("parts/outline.html", "pending", language, hand, laid_out.pending),
+    }
+    for tab in TABS:
+        sections = [section for section in laid_out.sections if section.tab == tab]
+        contents[tab] = render_macro("sheet/parts.html", "panel", language, hand, sections, drawn)
+    return contents
+
+
+def regions(record: Record, hand: Hand, language: str, seq: int) -> dict[str, Markup]:
+    classes = {"top": "stack sheet-top", "waiting": "waiting stack tight"}
+    return {
+        name: region(f"sheet-{name}", classes.get(name, "sections"), seq, content)
+        for name, content in _contents(record, hand, language).items()
+    }
+
+
+def sheet_regions(record: Record, hand: Hand, language: str, seq: int) -> Markup:
+    return Markup("").join(regions(record, hand, language, seq).values())

@@ -1,0 +1,66 @@
+"""Looking at a character."""
+
+from django.http import HttpResponse
+
+from resleeve.core.messages import msg
+from resleeve.rules.implants.body import counted_in, region_label
+from resleeve.rules.implants.host import Augmented
+from resleeve.server.errors import not_found
+from resleeve.server.pages import log
+from resleeve.server.pages.acting.errand import Errand
+from resleeve.server.pages.acting.picker import picker
+from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.sheet.regions import TABS, outline_of, regions
+from resleeve.server.pages.visit import Visit, view
+from resleeve.server.services import characters
+
+
+@view("GET")
+def page(visit: Visit, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id)
+    return visit.page(
+        "sheet/page.html",
+        seat,
+        live=f"sheet.{record.id}",
+        record=record,
+        tabs=TABS,
+        regions=regions(record, Hand.of(seat, record), visit.language, seat.campaign.seq),
+        cards=characters.cards(seat),
+        log=log.listing(seat, visit.language),
+    )
+
+
+@view("GET")
+def why(visit: Visit, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id)
+    key = visit.text("key")
+    if key not in record.sheet.values:
+        raise not_found()
+    return visit.part(
+        "sheet/why.html", record=record, hand=Hand.of(seat, record), figure=record.sheet.values[key], why=key
+    )
+
+
+@view("GET")
+def body_region(visit: Visit, character_id: str, region: str) -> HttpResponse:
+    """What sits in one region of the body, and what would fit there."""
+    seat, record = characters.find(visit.visitor, character_id)
+    character, hand = record.character, Hand.of(seat, record)
+    section = next((one for one in outline_of(record).sections if one.key == "implants"), None)
+    if not section or not isinstance(character, Augmented):
+        raise not_found()
+    body = character.body()
+    load = next((load for name, load in body.regions.items() if name == region), None)
+    if load is None:
+        raise not_found()
+    rows = [
+        row
+        for row, implant in zip(section.rows, body.implants, strict=True)
+        if any(region in counted_in(one, body.options.limbs) for one in (*implant.slots, *implant.adds_slots))
+    ]
+    title = msg("sheet.region", region=region_label(region), used=load.used.total, most=load.capacity.total)
+    shown = {"title": title, "hand": hand, "installed": section._replace(rows=rows)}
+    if not hand.controls:
+        return visit.part("sheet/region.html", **shown)
+    errand = Errand(seat, {"do": "buy_implant"}, character)
+    return picker(visit, errand, f"{hand.url}/do", region=region, **shown)

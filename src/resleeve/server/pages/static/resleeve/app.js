@@ -1,0 +1,133 @@
+// The dialog, tabs and small controls. Everything that a person types lives outside the live regions.
+"use strict";
+const { applyLive, localTimes, toast } = live;
+
+const dialog = document.getElementById("dialog");
+const content = document.getElementById("dialog-body");
+const cookie = (name) => document.cookie.match(new RegExp(`(?:^|; )${name}=([^;]*)`))?.[1];
+const remember = (name, value) => (document.cookie = `${name}=${value}; path=/; max-age=31536000; samesite=lax`);
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+let lastTap = null;
+let opener = null;
+
+function showTab(name) {
+  const tabs = [...document.querySelectorAll("[data-tab]")];
+  const visible = tabs.filter((tab) => tab.offsetParent);
+  const chosen = visible.find((tab) => tab.dataset.tab === name) ?? visible[0];
+  for (const tab of tabs) tab === chosen ? tab.setAttribute("aria-current", "page") : tab.removeAttribute("aria-current");
+  for (const panel of document.querySelectorAll("[data-panel]")) {
+    panel.classList.toggle("away", panel.dataset.panel !== chosen?.dataset.tab);
+  }
+}
+
+// The second half of a double tap must not press whatever the first half has put under the finger.
+function isEcho(event) {
+  if (!lastTap || event.timeStamp - lastTap.timeStamp > 500) return false;
+  const near = Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < 24;
+  return event.detail > 1 || (event.pointerType === "touch" && near && event.timeStamp - lastTap.timeStamp < 350);
+}
+
+const presses = {
+  open(button, url) {
+    if (!dialog.open) opener = url;
+    htmx.ajax("GET", url, { target: content, source: content });
+  },
+  post(button, url) {
+    if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
+    // The key outlives a lost connection, so that pressing again cannot act twice.
+    button.dataset.key ??= newKey();
+    htmx.ajax("POST", url, { target: content, source: content, values: { key: button.dataset.key } })
+      .then(() => delete button.dataset.key, () => {});
+  },
+  close: () => dialog.close(),
+  tab(button, name) {
+    history.replaceState(null, "", `#${name}`);
+    showTab(name);
+  },
+  step(button, by) {
+    const input = button.parentElement.querySelector("input");
+    const within = (n) => Math.min(Number(input.max || Infinity), Math.max(Number(input.min || -Infinity), n));
+    input.value = within((Number(input.value) || 0) + Number(by));
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  },
+  language(button, code) {
+    remember("language", code);
+    location.reload();
+  },
+  shade() {
+    const root = document.documentElement;
+    const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    remember("theme", (root.dataset.theme = dark ? "light" : "dark"));
+  },
+  copy(button, id) {
+    document.getElementById(id).select();
+    // The clipboard API is missing on plain HTTP, which is how a table's own network is reached.
+    document.execCommand("copy");
+    button.textContent = button.dataset.copied;
+  },
+};
+const pressable = Object.keys(presses).map((name) => `[data-${name}]`).join();
+
+document.addEventListener("click", (event) => {
+  if (isEcho(event)) {
+    event.preventDefault();
+    return;
+  }
+  const button = event.target.closest(pressable);
+  const acts = button?.matches("[data-open], [data-post], [data-close]") || event.target.closest("button")?.type === "submit";
+  lastTap = acts ? event : null;
+  if (!button) return;
+  event.preventDefault();
+  const name = Object.keys(presses).find((key) => key in button.dataset);
+  presses[name](button, button.dataset[name]);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches?.("[role=button]") && [" ", "Enter"].includes(event.key)) {
+    event.preventDefault();
+    event.target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  }
+});
+
+// A tap beside the dialog closes it, unless that would throw typed text away.
+dialog.addEventListener("pointerdown", (event) => {
+  const typed = [...dialog.querySelectorAll("textarea, input[type=text]")].some((box) => box.value !== box.defaultValue);
+  if (event.target === dialog && !typed && !(lastTap && event.timeStamp - lastTap.timeStamp < 500)) dialog.close();
+});
+dialog.addEventListener("close", () => {
+  if (dialog.open) return;
+  content.replaceChildren();
+  if (document.activeElement === document.body || dialog.contains(document.activeElement)) {
+    [...document.querySelectorAll("[data-open]")].find((b) => b.dataset.open === opener)?.focus({ preventScroll: true });
+  }
+});
+
+document.addEventListener("htmx:configRequest", (event) => (event.detail.headers["X-CSRFToken"] = cookie("csrftoken")));
+document.addEventListener("htmx:sendError", () => toast(document.body.dataset.unsent));
+document.addEventListener("htmx:timeout", () => toast(document.body.dataset.unsent));
+// An error leaves a form as it was typed.
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const { xhr } = event.detail;
+  if (xhr.status >= 400 && !xhr.getResponseHeader("X-Form")) {
+    event.detail.shouldSwap = false;
+    const page = new DOMParser().parseFromString(xhr.responseText, "text/html");
+    toast(page.querySelector("[data-error]")?.textContent ?? document.body.dataset.unsent);
+  }
+});
+document.addEventListener("htmx:afterSwap", (event) => {
+  const changes = [...document.querySelectorAll("template[data-live]")];
+  changes.forEach((template) => template.remove());
+  if (event.detail.target === content && !content.children.length) dialog.close();
+  changes.forEach((template) => applyLive(template.content));
+  localTimes();
+  if (event.detail.target !== content || !content.children.length) return;
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+  const fault = content.querySelector("[aria-invalid=true], [role=alert]");
+  (content.querySelector("[aria-invalid=true], [autofocus]") ?? content.querySelector("h2"))?.focus();
+  fault?.scrollIntoView({ block: "center" });
+});
+
+for (const change of ["hashchange", "resize"]) addEventListener(change, () => showTab(location.hash.slice(1)));
+showTab(location.hash.slice(1));
+localTimes();

@@ -1,0 +1,139 @@
+// Keeps a page current: the server pushes rendered regions, and a page that fell behind fetches itself again.
+"use strict";
+const live = (() => {
+  const stream = document.querySelector("[data-stream]");
+  const offline = document.getElementById("offline");
+  const SILENCE = 50_000;
+  let seen = Number(stream?.dataset.seq);
+  let source, watchdog, retry;
+
+  function toast(text) {
+    const note = Object.assign(document.createElement("p"), { className: "toast", textContent: text });
+    const dialog = document.querySelector("dialog[open]");
+    // An open dialog covers the page, so the note goes inside it.
+    const toasts = document.getElementById("toasts");
+    (dialog ?? document.body).append(toasts);
+    toasts.replaceChildren(note);
+    setTimeout(() => note.remove(), 3500 + 40 * text.length);
+  }
+
+  function localTimes() {
+    for (const time of document.querySelectorAll("time[datetime]:not([title])")) {
+      const moment = new Date(time.dateTime);
+      const today = moment.toDateString() === new Date().toDateString();
+      const language = document.documentElement.lang;
+      time.title = moment.toLocaleString(language);
+      time.textContent = moment.toLocaleString(language, today ? { timeStyle: "short" } : { dateStyle: "medium" });
+    }
+  }
+
+  const focusables = (region) => [...region.querySelectorAll("a, button, summary, [tabindex]")];
+
+  function replace(old, fresh) {
+    if (Number(fresh.dataset.region) < Number(old.dataset.region)) return;
+    if (old.innerHTML === fresh.innerHTML && old.className === fresh.className) {
+      old.dataset.region = fresh.dataset.region;
+      return;
+    }
+    const active = document.activeElement;
+    const place = focusables(old).indexOf(active);
+    const folds = fresh.querySelectorAll("details");
+    old.querySelectorAll("details").forEach((fold, index) => fold.open && folds[index]?.setAttribute("open", ""));
+    old.replaceWith(fresh);
+    if (fresh.querySelector("[hx-get], [hx-post]")) htmx.process(fresh);
+    if (place < 0) return;
+    const same = focusables(fresh).find((other) => other.outerHTML === active.outerHTML);
+    (same ?? focusables(fresh)[place])?.focus({ preventScroll: true });
+  }
+
+  function addToLog(entry) {
+    const log = document.getElementById("log");
+    const filters = document.getElementById("log-filters");
+    if (filters && [...new FormData(filters).values()].some(Boolean)) return htmx.trigger(filters, "refilter");
+    const old = document.getElementById(entry.id);
+    if (old) return old.classList.contains("undone") || old.replaceWith(entry);
+    if (!log || entry.classList.contains("undone")) return;
+    log.querySelector(".empty")?.remove();
+    log.insertBefore(entry, [...log.children].find((other) => !(Number(other.dataset.entry) > Number(entry.dataset.entry))));
+  }
+
+  function applyLive(fragment) {
+    for (const part of [...fragment.children]) {
+      if ("entry" in part.dataset) addToLog(part);
+      else if ("toast" in part.dataset) toast(part.textContent);
+      else if ("refetch" in part.dataset) refetch();
+      else if (document.getElementById(part.id)) replace(document.getElementById(part.id), part);
+    }
+    localTimes();
+  }
+
+  async function refetch() {
+    const reply = await fetch(location.pathname + location.search).catch(() => null);
+    if (!reply || reply.status >= 500) return false;
+    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    const freshStream = page.querySelector("[data-stream]");
+    // The seat was revoked, or the character is gone or has moved to another kind of page.
+    if (!reply.ok || freshStream?.dataset.stream !== stream?.dataset.stream) return location.reload();
+    // A restored database counts from an earlier number.
+    if (Number(freshStream?.dataset.seq) < seen) document.querySelectorAll("[data-region]").forEach((old) => (old.dataset.region = 0));
+    seen = Number(freshStream?.dataset.seq);
+    for (const fresh of page.querySelectorAll("[data-region]")) {
+      const old = document.getElementById(fresh.id);
+      if (old) replace(old, fresh);
+    }
+    const filters = document.getElementById("log-filters");
+    if (filters) htmx.trigger(filters, "refilter");
+    localTimes();
+    return true;
+  }
+
+  function disconnect() {
+    source?.close();
+    clearTimeout(watchdog);
+    clearTimeout(retry);
+  }
+
+  function alive() {
+    offline.hidden = true;
+    stream.dataset.connected = "";
+    clearTimeout(watchdog);
+    watchdog = setTimeout(lost, SILENCE);
+  }
+
+  function lost() {
+    disconnect();
+    delete stream.dataset.connected;
+    retry = setTimeout(async () => {
+      if (await refetch()) return connect();
+      offline.hidden = false;
+      lost();
+    }, 800 + Math.random() * 1200);
+  }
+
+  function connect() {
+    disconnect();
+    // A browser has only six connections to a server, so a tab in the background gives its own up.
+    if (document.hidden) return;
+    source = new EventSource(`${stream.dataset.stream}&since=${seen}`);
+    source.onopen = alive;
+    source.onerror = lost;
+    source.addEventListener("ping", alive);
+    source.addEventListener("stale", async () => (await refetch()) || lost());
+    source.onmessage = (event) => {
+      alive();
+      seen = Math.max(seen, Number(event.lastEventId));
+      applyLive(Object.assign(document.createElement("template"), { innerHTML: event.data }).content);
+    };
+  }
+
+  if (stream) {
+    document.addEventListener("visibilitychange", connect);
+    addEventListener("online", connect);
+    addEventListener("pageshow", (event) => event.persisted && connect());
+    addEventListener("pagehide", disconnect);
+    addEventListener("offline", () => ((offline.hidden = false), lost()));
+    connect();
+  }
+
+  return { applyLive, localTimes, toast };
+})();

@@ -1,0 +1,86 @@
+"""A campaign's name and options."""
+
+from dataclasses import replace
+from typing import Any, get_args
+
+from django.http import HttpResponse
+
+from resleeve.core.errors import InputError, Problem
+from resleeve.core.hints import Choice
+from resleeve.core.messages import Message, msg
+from resleeve.rules.common.game import Game
+from resleeve.server.pages.asking import ask
+from resleeve.server.pages.forms import Surroundings, controls_for
+from resleeve.server.pages.forms.controls import Control, One
+from resleeve.server.pages.visit import Visit, view
+from resleeve.server.services import campaigns
+from resleeve.server.services.access import need_gm
+from resleeve.server.services.records import Campaign, Openness
+from resleeve.server.services.seats import seat_in
+
+_OWN = ("name", "openness")
+_FIRST = ("epoch", "budget", "starting_money", "magic", "horror")
+
+
+def campaign_controls(rules: Game[Any], *, folded: bool = True) -> list[Control]:
+    """The few settings that every group thinks about come first."""
+    sights = [Choice(value, msg(f"table.openness.{value}")) for value in get_args(Openness)]
+    options = controls_for(rules.options, Surroundings())
+    return [
+        Control(name="name", label=msg("table.campaign_name"), required=True),
+        *(control for control in options if control.name in _FIRST),
+        One(name="openness", label=msg("table.openness"), choices=sights, required=True),
+        *(replace(control, advanced=folded) for control in options if control.name not in _FIRST),
+    ]
+
+
+def campaign_data(answers: dict[str, Any], rules: Game[Any]) -> dict[str, Any]:
+    """An option that was left empty goes back to the rules' default."""
+    if "name" not in answers:
+        raise InputError(Problem(msg("input.empty"), ("name",)))
+    options = {name: value for name, value in answers.items() if name not in _OWN}
+    defaults = rules.options().model_dump(mode="json")
+    return {**{name: answers[name] for name in _OWN if name in answers}, "options": defaults | options}
+
+
+def _values(campaign: Campaign) -> dict[str, Any]:
+    return {"name": campaign.name, "openness": campaign.openness, **campaign.options.model_dump(mode="json")}
+
+
+@view("GET")
+def page(visit: Visit, campaign_id: str) -> HttpResponse:
+    seat = visit.seat(campaign_id)
+    values = _values(seat.campaign)
+    rows: list[tuple[Message, Any]] = [
+        (control.label, dict(control.choices).get(str(values[control.name]), values[control.name]))
+        for control in campaign_controls(seat.campaign.game)
+    ]
+    return visit.page("table/settings.html", seat, live="campaign", rows=rows)
+
+
+@view("GET", "POST")
+def change(visit: Visit, campaign_id: str) -> HttpResponse:
+    seat = visit.seat(campaign_id)
+    need_gm(seat)
+    campaign = seat.campaign
+
+    def keep(answers: dict[str, Any]) -> HttpResponse:
+        campaigns.change(seat, campaign_data(answers, campaign.game), base_revision=visit.number("revision"))
+        return visit.finished(toast=msg("page.saved"))
+
+    controls = campaign_controls(campaign.game, folded=False)
+    return ask(
+        visit, msg("table.settings"), controls, keep, values=_values(campaign), revision=campaign.revision
+    )
+
+
+@view("POST")
+def delete(visit: Visit, campaign_id: str) -> HttpResponse:
+    campaigns.delete(visit.seat(campaign_id))
+    return visit.go("/")
+
+
+@view("POST")
+def restore(visit: Visit, campaign_id: str) -> HttpResponse:
+    seat = campaigns.restore(seat_in(visit.visitor, campaign_id, deleted_too=True))
+    return visit.go(f"/campaigns/{seat.campaign.id}")
