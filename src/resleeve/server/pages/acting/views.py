@@ -44,12 +44,14 @@ def act(visit: Visit, character_id: str) -> HttpResponse:
     current = Form.showing(errand.controls, errand.suggested, visit.language)
     if not visit.posted:
         return _dialog(visit, errand, record, current, record.revision, [])
-    form = Form.received(errand.controls, visit.request.POST, visit.language)
+    # A button that acts at one tap sends no form, and means just what its address says.
+    filled_in = "revision" in visit.request.POST
+    form = Form.received(errand.controls, visit.request.POST, visit.language) if filled_in else current
     try:
         played = play.act(
             errand.seat,
             record.id,
-            {**form.data(), **errand.settled},
+            {**form.data(), **errand.settled} if filled_in else errand.given,
             key=visit.key,
             secret=bool(visit.text("secret")),
             base_revision=visit.number("revision"),
@@ -57,7 +59,7 @@ def act(visit: Visit, character_id: str) -> HttpResponse:
     except (InputError, Refused) as error:
         form.blame(error)
         clash = isinstance(error, Conflict)
-        revision = record.revision if clash else visit.number("revision")
+        revision = record.revision if clash or not filled_in else visit.number("revision")
         response = _dialog(visit, errand, record, form, revision, form.differing(current) if clash else [])
         return failing(response, status_of(error))
     return _result(visit, errand, record, played)

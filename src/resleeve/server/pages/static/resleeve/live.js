@@ -83,6 +83,7 @@ const live = (() => {
     }
     const filters = document.getElementById("log-filters");
     if (filters) htmx.trigger(filters, "refilter");
+    htmx.trigger(document.body, "refetched");
     localTimes();
     return true;
   }
