@@ -8,7 +8,7 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.formats import documents
-from resleeve.formats.yaml.reading import scalar
+from resleeve.formats.yaml.reading import typed_scalar
 from resleeve.rules.common.action import Action
 
 
@@ -57,8 +57,8 @@ def _value(text: str, kind: set[Any]) -> Any:
         value = documents.parse(text).data
         return [value] if kind == {tuple} and isinstance(value, dict) else value
     if tuple in kind:
-        return [scalar(one) for part in text.split(",") for one in _entries(part)]
-    return scalar(text)
+        return [typed_scalar(one) for part in text.split(",") for one in _entries(part)]
+    return typed_scalar(text)
 
 
 def _entries(part: str) -> list[str]:

@@ -15,7 +15,7 @@ from resleeve.text import action_title, field_help, field_label, plain
 
 def describe(action: type[Action[Any]], character: Character | None) -> dict[str, Any]:
     """With a character, the choices include what it owns and knows."""
-    fields = sorted(action.model_fields.items(), key=lambda field: field[0] == "dice")
+    fields = sorted(action.model_fields.items(), key=lambda f: (f[0] == "dice", not f[1].is_required()))
     arguments = [
         {
             "name": info.alias or name,

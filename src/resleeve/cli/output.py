@@ -15,6 +15,8 @@ from resleeve.text import plain, say
 
 REFUSED = 1
 UNREADABLE = 2
+CRASHED = 70
+INTERRUPTED = 130
 
 Style = Literal["plain", "good", "bad", "strong", "faint", "title"]
 _CODES = {"good": "32", "bad": "31", "strong": "1", "faint": "2", "title": "1;36"}

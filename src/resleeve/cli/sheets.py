@@ -1,4 +1,4 @@
-"""The work of `resleeve sheet`. It imports no parser, no action and nothing that JSON output does not need."""
+"""The work of `resleeve sheet`. It imports no parser and no action, and the outline only when needed."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -24,6 +24,11 @@ def run(arguments: list[str]) -> int:
         return output.REFUSED if isinstance(error, Refused) else output.UNREADABLE
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return output.INTERRUPTED
+    except Exception:  # Python's own status for this is 1, which a script would take for a refusal
+        sys.excepthook(*sys.exc_info())
+        return output.CRASHED
     return 0
 
 

@@ -24,6 +24,8 @@ def from_document(data: Any) -> Character:
     if not isinstance(data, Mapping):
         raise InputError(msg("input.empty") if data is None else msg("files.not_a_character"))
     current = {key: value for key, value in data.items() if key not in ("version", SCHEMA_KEY)}
+    if isinstance(current.get("ruleset"), str):  # `Phase Six`
+        current["ruleset"] = "".join(current["ruleset"].lower().split())
     for migrate in MIGRATIONS[version_of(data, VERSION) - 1 :]:
         current = migrate(current)
     return blanks_as_defaults(build_character, current)

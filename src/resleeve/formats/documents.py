@@ -14,10 +14,15 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError, Problem
 from resleeve.core.messages import msg
 from resleeve.formats.files import check_size, decode, read_bytes
-from resleeve.formats.yaml.reading import at_line, read_tree
+from resleeve.formats.yaml.reading import MOST_ENTRIES, at_line, read_tree
 
+MOST_JSON_VALUES = 500_000
+_PLACED_BYTES = 2**18
+"""Finding a line takes a second, slower reading, which a refusal of a large file does not wait for."""
 Syntax = Literal["yaml", "json"]
-_INDENT = re.compile(r"^[ \t\xa0]*[\t\xa0][ \t\xa0]*", re.MULTILINE)
+# Text copied from a web page has no-break spaces in its indents and after its keys, or a code fence around it.
+_LEAD = re.compile(r"^(?=.*\xa0)[- \t\xa0]*(?:\w+:\xa0+)?", re.MULTILINE)
+_FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -41,9 +46,9 @@ class Document:
 
     def _placed(self, problems: tuple[Problem, ...]) -> list[Problem]:
         try:
-            check_size(len(self.text), limits.YAML_BYTES)
+            check_size(len(self.text), _PLACED_BYTES)
             tree = read_tree(self.text)
-        except InputError:  # JSON that YAML cannot read: the path alone names the place
+        except InputError:  # too large, or JSON that YAML cannot read: the path alone names the place
             return list(problems)
         lines = (self.text.count("\n", 0, tree.offset_of(problem.path)) + 1 for problem in problems)
         return [
@@ -63,6 +68,8 @@ def parse(content: bytes | str, source: str = "", *, json_only: bool = False) ->
     text = decode(content.encode(errors="replace") if isinstance(content, str) else content, source)
     line_end = "\r\n" if "\r\n" in text else "\n"
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not json_only and (fenced := _FENCED.fullmatch(text)):
+        text = fenced[1] + fenced[2]
     try:
         data, text, syntax = _either(text, json_only)
     except InputError as error:
@@ -84,13 +91,13 @@ def syntax_for(path: Path | str) -> Syntax:
 
 
 def _either(text: str, json_only: bool) -> tuple[Any, str, Syntax]:
-    if not json_only and not text.lstrip().startswith(("{", "[")):
+    if not json_only and not text.lstrip().startswith(("{", "[", "//", "/*")):
         return *_yaml(text), "yaml"
     try:
         return _json(text), text, "json"
     except json.JSONDecodeError as error:
         # YAML reads JSON with a trailing comma, and `{name: Ada}`.
-        meant_as_json = json_only or bool(re.match(r'[\s\[]*(\{\s*)?"', text))
+        meant_as_json = json_only or bool(re.match(r'[\s\[]*(\{\s*)?("|/[/*])', text))
         if not meant_as_json:
             return *_yaml(text), "yaml"
         if not json_only:
@@ -101,40 +108,47 @@ def _either(text: str, json_only: bool) -> tuple[Any, str, Syntax]:
 
 def _yaml(text: str) -> tuple[Any, str]:
     check_size(len(text), limits.YAML_BYTES)
-    text = _INDENT.sub(lambda indent: indent[0].replace("\xa0", " "), text) if "\xa0" in text else text
+    text = _LEAD.sub(lambda lead: lead[0].replace("\xa0", " "), text) if "\xa0" in text else text
     try:
         return read_tree(text).value, text
     except InputError as error:
         if "\t" not in text or error.problems[0].cause.code != "files.bad_yaml":
             raise
         # Tabs may not indent YAML. They are accepted where their width makes no difference to the meaning.
-        readings = []
-        for width in (2, 4, 8):
-            with suppress(InputError):
-                spaced = _without_tabs(text, width)
+        readings, faults = [], []
+        for spaced in dict.fromkeys(_without_tabs(text, width) for width in (2, 4, 8)):
+            try:
                 readings.append((read_tree(spaced).value, spaced))
+            except InputError as fault:
+                faults.append(fault)
+                if fault.problems[0].cause.code not in ("files.bad_yaml", "input.duplicate"):
+                    break
         if not readings:
-            read_tree(_without_tabs(text, 2))
+            raise faults[0] from None
         if any(data != readings[0][0] for data, _ in readings):
             raise InputError(Problem(msg("files.tabs"), where=error.problems[0].where)) from None
         return readings[0]
 
 
 def _without_tabs(text: str, width: int) -> str:
-    indent = r"^[ \t]*(?:-[ \t]+)*"
+    indent = r"^(?=.*\t)[ \t]*(?:-[ \t]+)*"
     return re.sub(indent, lambda found: found[0].expandtabs(width), text, flags=re.MULTILINE)
 
 
 def _json(text: str) -> Any:
     def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(pairs) > MOST_ENTRIES:
+            raise InputError(msg("input.list_too_long", limit=MOST_ENTRIES))
         made = dict(pairs)
         if len(made) < len(pairs):
-            if len(text) <= limits.YAML_BYTES:
+            if len(text) <= _PLACED_BYTES:
                 _name_the_duplicate(text)
             twice = Counter(key for key, _ in pairs).most_common(1)[0][0]
             raise InputError(msg("input.duplicate", word=twice[: limits.NAME]))
         return made
 
+    if text.count(",") + text.count("[") + text.count("{") > MOST_JSON_VALUES:
+        raise InputError(msg("files.too_many_values", limit=MOST_JSON_VALUES))
     try:
         data = json.loads(text, object_pairs_hook=mapping, parse_constant=_finite, parse_float=_finite)
         _check_depth(data)

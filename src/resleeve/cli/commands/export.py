@@ -51,7 +51,7 @@ def command(
     elif to is Format.gcs:
         content = as_gcs(character)
     else:
-        content = dump(to_document(character), to.value)
+        content = dump(to_document(character), "json" if to is Format.json else "yaml")
     # A file that was named is meant to be replaced. One whose name was made up here may be anything.
     write_new(target, content, force=out is not None or to is Format.pdf, cause=msg("cli.exists_name_it"))
     if target.is_file():

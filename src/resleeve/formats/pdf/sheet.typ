@@ -39,7 +39,7 @@
   ..rows.map(row => grid.cell(fill: wash, inset: (x: 1mm, y: 2mm), align: center + horizon, breakable: false, {
     text(size: 8pt, fill: faint, hyphenate: true, row.label)
     v(0.6mm)
-    value(row, size: if row.value.len() > 10 { 9pt } else { size })
+    value(row, size: if row.value.len() > 14 { 9pt } else if row.value.len() > 7 and size < 14pt { 10.5pt } else { size })
   })),
 )
 
@@ -50,14 +50,15 @@
   stroke: (bottom: 0.3pt + rule),
   breakable: row.note.len() + row.value.len() > 400,
   {
-    if row.value.len() > 44 {
+    let beside = row.label.len() + row.why.len() + row.value.len() < 50
+    if row.value.len() > 44 and not beside {
       text(weight: "bold", row.label)
       parbreak()
       text(fill: tones.at(row.tone), row.value)
     } else {
-      grid(columns: (1fr, auto), column-gutter: 3mm, row.label, value(row))
+      grid(columns: (1fr, auto), column-gutter: 3mm, row.label + if beside { h(2mm) + aside(row.why) }, value(row))
     }
-    for words in (row.why, row.note).filter(words => words != "") {
+    for words in (if beside { "" } else { row.why }, row.note).filter(words => words != "") {
       parbreak()
       aside(words)
     }
@@ -82,8 +83,10 @@
     text(size: 8.5pt, weight: "bold", fill: accent, tracking: 0.14em, upper(sheet.game))
     v(1.5mm)
     text(size: if sheet.name.len() > 40 { 16pt } else { 28pt }, weight: "bold", sheet.name)
-    v(1.5mm)
-    text(size: 11.5pt, style: "italic", fill: faint, sheet.subtitle)
+    if sheet.subtitle != sheet.game {
+      v(1.5mm)
+      text(size: 11.5pt, style: "italic", fill: faint, sheet.subtitle)
+    }
     v(3mm)
     tiles(sheet.vitals, calc.max(1, sheet.vitals.len()), 15pt)
   }

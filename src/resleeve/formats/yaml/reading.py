@@ -16,10 +16,14 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError, Path, Problem
 from resleeve.core.messages import Message, msg
 
+MOST_ENTRIES = 10_000
+"""In one list or mapping."""
+MOST_VALUES = 200_000
 MERGE = "<<"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99}(?:_[0-9]{3}){0,9})(\.[0-9]+)?([eE][-+][0-9]{1,3})?")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{2}0")
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "map", "seq")}
 _CHARACTERS_PER_NODE = 100
 
@@ -68,6 +72,14 @@ def scalar(text: str) -> Any:
     return float(text) if math.isfinite(float(text)) else text
 
 
+def typed_scalar(text: str, line: int | None = None) -> Any:
+    """`scalar`, for what a person typed: a German `12.000` must not become twelve."""
+    if _THOUSANDS.fullmatch(text):
+        cause = msg("files.thousands", text=text, large=text.replace(".", ""), small=f"{float(text):g}")
+        raise at_line(cause, line) if line else InputError(cause)
+    return scalar(text)
+
+
 def read_tree(text: str) -> Node:
     """Raises `InputError`."""
     try:
@@ -90,7 +102,9 @@ class _Builder:
         self.open = [Node([], 0, 0)]
         self.names: list[str | None] = []
         self.anchors: dict[str, Node] = {}
+        self.keys: list[set[str]] = []
         self.aliased = 0
+        self.count = 0
         self.line = 1
 
     def build(self, text: str) -> Node:
@@ -113,7 +127,8 @@ class _Builder:
             holder = self.open[-1]
             is_key = isinstance(holder.value, dict) and not len(holder.children) % 2
             is_text = is_key or event.style or (event.tag or "").endswith(":str")
-            node = Node(event.value if is_text else scalar(event.value), start, end, event.style or "")
+            value = event.value if is_text else typed_scalar(event.value, self.line)
+            node = Node(value, start, end, event.style or "")
             node.weight += len(event.value) // _CHARACTERS_PER_NODE
             return self._named(node, event.anchor)
         if isinstance(event, yaml.CollectionStartEvent):
@@ -121,8 +136,10 @@ class _Builder:
             empty: Any = {} if isinstance(event, yaml.MappingStartEvent) else []
             self.open.append(Node(empty, start, end, "flow" if event.flow_style else "block", height=1))
             self.names.append(event.anchor)
+            self.keys.append(set())
         elif isinstance(event, yaml.CollectionEndEvent):
             node = self.open.pop()
+            self.keys.pop()
             node.end = end if node.style == "flow" else node.children[-1].end
             return self._named(node, self.names.pop())
         elif isinstance(event, yaml.AliasEvent):
@@ -160,11 +177,22 @@ class _Builder:
             self._set(holder.value, holder.children[-1].value, node.value)
         elif not isinstance(node.value, str):
             raise at_line(msg("files.key_not_text"), self.line)
-        elif node.value in holder.value and any(key.value == node.value for key in holder.children[::2]):
+        elif node.value in self.keys[-1]:
             raise at_line(msg("input.duplicate", word=node.value[: limits.NAME]), self.line)
+        else:
+            self.keys[-1].add(node.value)
+        self._check_size(holder)
         holder.children.append(node)
         holder.weight += node.weight
         holder.height = max(holder.height, node.height + 1)
+
+    def _check_size(self, holder: Node) -> None:
+        self.count += 1
+        if self.count > MOST_VALUES:
+            raise InputError(msg("files.too_many_values", limit=MOST_VALUES))
+        is_script = len(self.open) == 2 and isinstance(holder.value, list)
+        if len(holder.value) > (limit := limits.SCRIPT_STEPS if is_script else MOST_ENTRIES):
+            raise at_line(msg("input.list_too_long", limit=limit), self.line)
 
     def _set(self, mapping: dict[str, Any], key: str, value: Any) -> None:
         merged = value if isinstance(value, list) else [value]

@@ -34,7 +34,7 @@ def _node(value: Any, *, one_line: bool, blocks: int = 0) -> yaml.Node:
 
 
 def _quotes(text: str, one_line: bool) -> str | None:
-    if re.search(r"[\x85\u2028\u2029]|^\xa0|\n\xa0", text) or scalar(text) is not text:
+    if re.search(r"[\x85\xa0\u2028\u2029]", text) or scalar(text) is not text:
         return '"'
     if "\n" in text:
         return '"' if one_line or text[0].isspace() or text.endswith("\n\n") else "|"

@@ -1,0 +1,70 @@
+import doctest
+import inspect
+from pathlib import Path
+
+import pytest
+
+import resleeve
+from resleeve.api import character
+
+ADA = {"ruleset": "phasesix", "name": "Ada", "attributes": {"endurance": 3}}
+
+
+def test_the_public_surface():
+    """Whatever stands here is promised for ever. Add to it with care, and never take from it."""
+
+    def parameters(function):
+        return " ".join(inspect.signature(function).parameters)
+
+    assert resleeve.__all__ == ["Character", "InputError", "Refused", "ResleeveError", "Step", "load", "new"]
+    members = {name: member for name, member in vars(resleeve.Character).items() if not name.startswith("_")}
+    assert {name: parameters(member) if callable(member) else None for name, member in members.items()} == {
+        **dict.fromkeys(["name", "ruleset", "sheet", "actions"]),
+        "explain": "self key",
+        "act": "self do arguments",
+        "undo": "self",
+        "to_data": "self",
+        "save": "self path",
+    }
+    assert parameters(resleeve.Character) == "data seed language"
+    assert parameters(resleeve.Step) == "result sheet log created"
+    assert parameters(resleeve.load) == "path seed language"
+    assert parameters(resleeve.new) == "start name seed language"
+
+
+@pytest.mark.parametrize("module", [resleeve, character])
+def test_the_examples_in_docstrings(module):
+    failed, tried = doctest.testmod(module)
+    assert (failed, bool(tried)) == (0, True)
+
+
+def test_the_examples_in_the_manual(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+    examples = doctest.DocTestParser().get_doctest(manual.replace("```", ""), {}, "python.md", None, 0)
+    failed, tried = doctest.DocTestRunner().run(examples)
+    assert (failed, bool(tried)) == (0, True)
+
+
+def test_errors_leave_the_character_and_its_history_alone():
+    ada = resleeve.Character(ADA)
+    with pytest.raises(resleeve.Refused, match="more die"):
+        ada.act("check", attribute="endurance", dice=[5, 5])
+    with pytest.raises(resleeve.InputError, match="takes no other character"):
+        ada.act("describe", name=ada)
+    with pytest.raises(resleeve.Refused, match="nothing to undo"):
+        ada.undo()
+
+
+def test_a_seed_repeats_the_dice():
+    faces = [resleeve.Character(ADA, seed=n).act("roll_dice", expression="20d6").result for n in (1, 1, 2)]
+    assert faces[0] == faces[1] != faces[2]
+
+
+def test_it_saves_where_it_was_loaded_and_keeps_comments(tmp_path):
+    file = tmp_path / "ada.yaml"
+    file.write_text("ruleset: phasesix\nname: Ada  # hers\n")
+    ada = resleeve.load(file)
+    ada.act("describe", name="Ida")
+    ada.save()
+    assert file.read_text() == "ruleset: phasesix\nname: Ida  # hers\n"

@@ -1,0 +1,63 @@
+"""run.py, with the programs that it would start replaced by a list of calls."""
+
+import shutil
+import tomllib
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+import run
+
+
+@pytest.fixture
+def calls(tmp_path, monkeypatch):
+    for name in ("pyproject.toml", "constraints.txt"):
+        shutil.copy(run.ROOT / name, tmp_path)
+    (tmp_path / ".venv").mkdir()
+    monkeypatch.setattr(run, "ROOT", tmp_path)
+    monkeypatch.setattr(run, "VENV", tmp_path / ".venv")
+    made = []
+    monkeypatch.setattr(run, "succeeds", lambda *command, quiet=False: made.append(command) or True)
+    return made
+
+
+def installs(calls):
+    return [command[-1] for command in calls if "install" in command]
+
+
+def test_it_installs_once_and_again_when_more_or_other_packages_are_needed(calls):
+    for extra in ("", "", "test", "test", ""):
+        run.set_up(extra)
+    assert installs(calls) == [".", ".[test]"]
+    (run.ROOT / "constraints.txt").write_text("lark==1.0\n")
+    run.set_up()
+    assert installs(calls) == [".", ".[test]", "."]
+
+
+def test_a_failed_installation_is_not_remembered(calls, monkeypatch):
+    monkeypatch.setattr(run, "succeeds", lambda *command, quiet=False: "install" not in command)
+    with pytest.raises(SystemExit, match="installation failed"):
+        run.set_up()
+    assert list(run.VENV.iterdir()) == []
+
+
+def test_one_failing_check_fails_the_run_and_the_others_still_run(monkeypatch, capsys):
+    ran = []
+    monkeypatch.setattr(run, "set_up_for_checks", lambda: run.PYTHON)
+    monkeypatch.setattr(run.subprocess, "call", lambda command, cwd: ran.append(command) or "mypy" in command)
+    assert run.main(["test"]) == 1
+    assert "pytest" in ran[-1]
+    assert "Failed: mypy." in capsys.readouterr().out
+
+
+def test_every_requirement_is_pinned_within_its_range_and_without_an_address():
+    lines = (run.ROOT / "constraints.txt").read_text().splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    assert not any(pin.url for pin in pins)
+    versions = {canonicalize_name(pin.name): str(pin.specifier).removeprefix("==") for pin in pins}
+    project = tomllib.loads((run.ROOT / "pyproject.toml").read_text())["project"]
+    extras = [line for extra in project["optional-dependencies"].values() for line in extra]
+    for wanted in map(Requirement, project["dependencies"] + extras):
+        if wanted.name != project["name"]:
+            assert versions[canonicalize_name(wanted.name)] in wanted.specifier
