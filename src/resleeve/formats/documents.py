@@ -20,7 +20,7 @@ MOST_JSON_VALUES = 500_000
 _PLACED_BYTES = 2**18
 """Finding a line takes a second, slower reading, which a refusal of a large file does not wait for."""
 Syntax = Literal["yaml", "json"]
-# Text copied from a web page has no-break spaces in its indents and after its keys, or a code fence around it.
+# Text copied from a web page has no-break spaces in its indents and after its keys, or a fence around it.
 _LEAD = re.compile(r"^(?=.*\xa0)[- \t\xa0]*(?:\w+:\xa0+)?", re.MULTILINE)
 _FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)
 

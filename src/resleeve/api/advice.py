@@ -1,0 +1,121 @@
+"""Odds, forecasts and plans. Each function returns what its command prints with `--json`, and changes nobody."""
+
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from os import PathLike
+from typing import Any
+
+from resleeve.api.character import Character, _referred
+from resleeve.core import limits
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Model
+from resleeve.core.validation import validate
+from resleeve.formats.scripts import steps_of
+from resleeve.library.actions import action_from
+from resleeve.rules.common.action import Action
+from resleeve.rules.common.character import Character as State
+from resleeve.text import plain
+
+Script = Iterable[Mapping[str, Any]]
+Source = str | PathLike[str] | None
+
+
+class _Aftercare(Model):
+    therapist: Count
+
+
+def odds(character: Character, script: Script, *, each_step: bool = False) -> dict[str, Any]:
+    """The exact odds of a list of actions, which may name other `Character`s as `act` does.
+
+    >>> ada = Character({"ruleset": "phasesix", "name": "Ada", "attributes": {"endurance": 2}})
+    >>> round(odds(ada, [{"do": "check", "attribute": "endurance"}])["steps"][0]["success"], 4)
+    0.5556
+    """
+    from resleeve.advice.odds import script as scripts
+
+    actions, others = _scene(character, script)
+    return _told(character, scripts.odds(character._state, actions, others, watched=each_step))
+
+
+def forecast(character: Character, script: Script, *, therapist: int = 12) -> dict[str, Any]:
+    """An ego's sanity after each step, and the quiet days that recovery takes alone and with a therapist.
+
+    >>> kestrel = Character({"ruleset": "eclipse", "name": "Kestrel"})
+    >>> found = forecast(kestrel, [{"do": "shake", "derangement": 3}])
+    >>> round(found["recovery"]["summary"]["alone"]["mean"], 6)
+    6.0
+    """
+    from resleeve.advice import forecast as forecasts
+
+    actions, others = _scene(character, script)
+    level = validate(_Aftercare, {"therapist": therapist}).therapist
+    return _told(character, forecasts.forecast(character._state, actions, level, others))
+
+
+def plan(
+    character: Character,
+    maximize: Mapping[str, float] | str,
+    *,
+    catalogue: Source = None,
+    compare: bool = False,
+    **wish: Any,
+) -> dict[str, Any]:
+    """The best implants to add. `wish` takes the other options of `resleeve plan`, such as `max_strain=10`.
+
+    >>> ada = Character({"ruleset": "phasesix", "name": "Ada"})
+    >>> plan(ada, {"strength": 1}, budget=5000, max_strain=5)["score"] > 0
+    True
+    """
+    from resleeve.advice.loadout import plan as plans
+    from resleeve.advice.loadout.wish import Wish
+
+    wanted = validate(Wish, {"maximize": maximize, **wish})
+    return _told(
+        character, plans.plan(character._state, _entries("implants", catalogue), wanted, compare=compare)
+    )
+
+
+def find_morphs(
+    character: Character,
+    maximize: Mapping[str, float] | str | None = None,
+    *,
+    catalogue: Source = None,
+    budget: float | None = None,
+    kinds: Iterable[str] = (),
+) -> dict[str, Any]:
+    """The morphs that an ego owns or can afford, the best for these skills first.
+
+    >>> kestrel = Character({"ruleset": "eclipse", "name": "Kestrel", "credits": 20000})
+    >>> find_morphs(kestrel, {"Stealth": 1})["morphs"][0]["cost"] <= 20000
+    True
+    """
+    from resleeve.advice.morphs import Search, rank_morphs
+
+    search = validate(Search, {"maximize": maximize, "budget": budget, "kinds": kinds})
+    return _told(character, rank_morphs(character._state, _entries("morphs", catalogue), search))
+
+
+def _entries(kind: str, catalogue: Source) -> Any:
+    from resleeve.advice.sources import entries
+
+    return entries(kind, () if catalogue is None else (catalogue,))
+
+
+def _told(character: Character, answer: Any) -> dict[str, Any]:
+    told: dict[str, Any] = plain(answer.report(), character._language)
+    return told
+
+
+def _scene(character: Character, script: Script) -> tuple[list[Action[Any]], dict[str, State]]:
+    others: dict[str, Character] = {}
+    actions = []
+    for index, step in enumerate(steps_of(list(islice(script, limits.SCRIPT_STEPS + 1)))):
+        try:
+            if not isinstance(step, Mapping):
+                raise InputError(msg("input.mapping"))
+            data = {key: _referred(value, others) for key, value in step.items()}
+            actions.append(action_from(data, character.ruleset))
+        except InputError as error:
+            raise error.inside(index) from None
+    return actions, {reference: other._state for reference, other in others.items()}
