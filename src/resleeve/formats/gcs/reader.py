@@ -1,7 +1,7 @@
 """Turns the lists of a GCS file into rows. No `calc` block is read, and unknown keys are kept."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn, get_args
 
 from resleeve.core import limits
@@ -60,6 +60,28 @@ def opened(data: Any) -> Data:
     return top
 
 
+def without_calc(data: Any) -> Any:
+    if isinstance(data, Mapping):
+        return {
+            key: without_calc(value) for key, value in data.items() if key != "calc" and value is not None
+        }
+    return [without_calc(item) for item in data] if isinstance(data, list | tuple) else data
+
+
+def notes_text(top: Data) -> str:
+    """A file's tree of notes as one text."""
+
+    def texts(notes: Any, path: Path) -> Iterator[str]:
+        for index, given in enumerate(listed(notes, path)):
+            note = mapping(given, (*path, index))
+            text, page = str(note.get("markdown", note.get("text", ""))), note.get("reference")
+            yield f"{text} ({page})" if page else text
+            yield from texts(note.get("children", []), (*path, index, "children"))
+
+    notes = top.get("notes", [])
+    return notes if isinstance(notes, str) else "\n\n".join(filter(None, texts(notes, ("notes",))))
+
+
 class Reader:
     """For one file. `notes` says what in it was kept but takes no effect."""
 
@@ -75,6 +97,9 @@ class Reader:
 
     def note(self, code: str, detail: str = "") -> None:
         self._notes[code, self._row, detail] = msg(code, name=self._row, detail=detail[: limits.NAME])
+
+    def report(self, note: Message) -> None:
+        self._notes[note.code, "", str(len(self._notes))] = note
 
     def rows(self, kind: str, data: Any, *path: str) -> tuple[Any, ...]:
         made = [self._part(kind, one, (*path, index)) for index, one in enumerate(listed(data, path))]

@@ -111,7 +111,7 @@ class GcsSheet(Sheet):
     def figures(self) -> dict[str, Any]:
         computed, levels = self.computed, range(len(ENCUMBRANCE))
         attributes = {key: computed.attribute(key) for key in computed.attributes.definitions}
-        traits = (trait for trait in walk(self.build.traits) if trait.children is None)
+        traits = (trait for trait in walk(self.build.traits) if not trait.children)
         return {
             "name": self.name,
             "attributes": {key: value.total for key, value in attributes.items() if value},

@@ -58,11 +58,9 @@ class Attributes:
         value = self.build.given[key] if key in self.build.given else self._base(definition)
         if value is None:
             return None
-        if not definition.derived:
-            bonus = self.figures.bonus(key)
-            value = value.plus(self.build.bought.get(key, 0), _BOUGHT)
-            if bonus.terms:
-                value = value.plus_all(bonus.terms)
+        value = value.plus(self.build.bought.get(key, 0), _BOUGHT)
+        if (bonus := self.figures.bonus(key)).terms:
+            value = value.plus_all(bonus.terms)
             if definition.kind != "decimal":
                 value = value.plus(math.floor(bonus.total) - bonus.total, _ROUNDING)
         if not isinstance(value.total, int):
@@ -92,7 +90,7 @@ class Attributes:
 
     def points(self, key: str) -> int:
         definition, figures = self.definitions[key], self.figures
-        if not (levels := self.build.bought.get(key, 0)) or definition.derived:
+        if not (levels := self.build.bought.get(key, 0)):
             return 0
         discount = max(sum(one.feature.amount for one in figures.bonuses.of("cost_reduction", key)), 0)
         if key != "hp" or self.build.damage_progression != "knowing_your_own_strength":

@@ -186,7 +186,7 @@ class Skills:
             path = source.parts[1].lower()
             if path in colleges or not colleges:
                 yield Route("skill", -spell.prereq_count, source)
-            elif not path:
+            else:
                 yield Route("skill", -spell.prereq_count - 6, source)
 
     def _all_bonuses(self, skill: Skill) -> list[Term]:

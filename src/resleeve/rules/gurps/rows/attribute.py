@@ -18,8 +18,6 @@ class Threshold(Part):
 class AttributeDef(Named, Part):
     id: Name
     kind: Literal["integer", "decimal", "pool", "separator"] = "integer"
-    derived: bool = False
-    """Always equal to its base: neither points nor bonuses change it."""
     base: Prose = "10"
     """An expression, such as `($dx + $ht) / 4`."""
     cost: Exact = 0
