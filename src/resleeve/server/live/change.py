@@ -9,6 +9,8 @@ from resleeve.server.services.journal import entries_of
 from resleeve.server.services.records import Campaign, Entry, Record
 from resleeve.server.store.models import CharacterRow
 
+PAGE = 200
+
 
 @dataclass(frozen=True)
 class Change:
@@ -35,9 +37,10 @@ class Change:
         return [view for entry in self.undone if (view := view_of(seat, entry))]
 
 
-def entries_between(campaign_id: str, after: int, until: int) -> tuple[Entry, ...]:
-    rows = entries_of(campaign_id).filter(seq__gt=after, seq__lte=until).order_by("seq")
-    return tuple(Entry.of(row) for row in rows)
+def entries_after(campaign: Campaign, seq: int) -> tuple[Entry, ...]:
+    """A page of them, as far as the campaign had come when it was read."""
+    rows = entries_of(campaign.id).filter(seq__gt=seq, seq__lte=campaign.seq).order_by("seq")
+    return tuple(Entry.of(row) for row in rows[:PAGE])
 
 
 def load_change(campaign: Campaign, entries: tuple[Entry, ...]) -> Change:

@@ -16,9 +16,9 @@ from resleeve.server.services.people import member_row, member_rows, role_label,
 from resleeve.server.services.records import Campaign, Member
 from resleeve.server.services.seats import by_bearer
 from resleeve.server.services.tokens import TokenKind, attempts, issue, new_token
-from resleeve.server.store.models import CampaignRow, MemberRow, TokenRow
+from resleeve.server.store.models import MemberRow, TokenRow
 from resleeve.server.store.packing import digest
-from resleeve.server.store.transactions import announce, atomic
+from resleeve.server.store.transactions import atomic
 
 _SYSTEMS = ("iPhone", "iPad", "Android", "Windows", "Macintosh", "CrOS", "Linux")
 _BROWSERS = {"Firefox": "Firefox|FxiOS", "Edge": "Edg", "Chrome": "Chrome|CriOS", "Safari": "Safari"}
@@ -115,12 +115,13 @@ def enter_as_owner(browser: Browser, token: str) -> str:
 
 def sign_out(visitor: Visitor) -> None:
     """Gives up every seat of this browser. A player then needs a recovery link to get theirs back."""
+    for seat in visitor.seats.values():
+        with writing(seat, deleted_too=True) as journal:
+            TokenRow.objects.filter(pk=seat.token_id, kind="device").delete()
+            told = msg("journal.device_revoked", name=seat.member.name if seat.member else "")
+            journal.add("member", "revoke", [told], secret=True)
     with atomic():
         TokenRow.objects.filter(digest=visitor.digest, kind="device").delete()
-        for campaign_id in (
-            CampaignRow.objects.values_list("id", flat=True) if visitor.owner else visitor.seats
-        ):
-            announce(campaign_id)
 
 
 def _rank(role: str) -> int:

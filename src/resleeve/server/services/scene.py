@@ -7,12 +7,11 @@ from datetime import date
 from typing import Any
 
 from resleeve.core.errors import Refused
-from resleeve.core.hints import FromCatalogue, hint
 from resleeve.core.messages import msg
 from resleeve.dice import Dice, Rolled
+from resleeve.library.actions import action_from
 from resleeve.rules.common.action import Action, Context, Outcome
-from resleeve.rules.games import tag
-from resleeve.rules.play import action_type, apply, build_action
+from resleeve.rules.play import apply
 from resleeve.server.errors import Forbidden
 from resleeve.server.services.access import Seat, Sight, controls, need_control, need_sight
 from resleeve.server.services.characters import cards
@@ -26,12 +25,7 @@ def build(seat: Seat, data: Any) -> Action[Any]:
     """An action from its data, with catalogue entries looked up by id or name. Raises `InputError`."""
     if isinstance(data, Action):
         return data
-    ruleset = seat.campaign.ruleset
-    fields = action_type(ruleset, tag(data, "do")).model_fields
-    named = (name for name, info in fields.items() if hint(info, FromCatalogue) and name in data)
-    if any(not isinstance(data[name], Mapping) for name in named):
-        data = shelf(seat).resolve(ruleset, data)
-    return build_action(ruleset, data)
+    return action_from(data, seat.campaign.ruleset, lambda: shelf(seat))
 
 
 @dataclass(frozen=True)

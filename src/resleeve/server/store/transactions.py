@@ -1,6 +1,7 @@
 """Writing to the database, and what to say when that fails."""
 
 import errno
+import secrets
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ from resleeve.server.errors import DiskFull, Unavailable
 from resleeve.server.store.connection import WAIT_SECONDS
 
 CHANNEL = "resleeve"
+PROCESS = secrets.token_hex(8)
 listeners: list[Callable[[str], None]] = []
 """Each is called with a campaign's id, once a change to it is committed."""
 
@@ -43,7 +45,7 @@ def announce(campaign_id: str) -> None:
     """Tells this process and the others of a change, if and when the transaction commits."""
     if not is_sqlite():
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, campaign_id])
+            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"{campaign_id} {PROCESS}"])
 
     def tell() -> None:
         for listener in listeners:

@@ -1,0 +1,135 @@
+"""Campaigns, and the documents that belong to them."""
+
+from typing import Any
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from resleeve.core.model import Model
+from resleeve.core.validation import validate
+from resleeve.formats.catalogue import Catalogue
+from resleeve.server.api.queries import Edit, Listing
+from resleeve.server.api.routing import Call, route
+from resleeve.server.api.shapes import CampaignData, Done, campaign_data
+from resleeve.server.services import campaigns, documents, shelves
+from resleeve.server.services.access import need_gm
+from resleeve.server.services.seats import seat_in
+
+
+class Campaigns(TypedDict):
+    campaigns: list[CampaignData]
+
+
+class NotesData(TypedDict):
+    text: str
+    revision: int
+
+
+class FoundData(TypedDict):
+    kind: str
+    id: str
+    name: str
+    source: str
+
+
+class SearchResults(TypedDict):
+    entries: list[FoundData]
+
+
+class Sharing(Model):
+    shared: bool = Field(True, description="If false, the homebrew that only GMs see.")
+
+
+class Search(Model):
+    text: str = Field("", max_length=200)
+    kind: str | None = None
+    limit: int = Field(50, ge=1, le=500)
+
+
+@route("GET", "/campaigns", query=Listing)
+def list_campaigns(call: Call) -> Campaigns:
+    """The campaigns in which you have a seat."""
+    seats = campaigns.seats_of(call.visitor, deleted=call.query(Listing).deleted)
+    return {"campaigns": [campaign_data(seat) for seat in seats]}
+
+
+@route("POST", "/campaigns", body=campaigns.NewCampaign)
+def create_campaign(call: Call) -> CampaignData:
+    """Start a campaign. For the owner."""
+    return campaign_data(campaigns.create(call.visitor, call.body))
+
+
+@route("GET", "/campaigns/{id}")
+def get_campaign(call: Call) -> CampaignData:
+    """A campaign's settings, and your role in it."""
+    return campaign_data(call.seat)
+
+
+@route("PATCH", "/campaigns/{id}", body=campaigns.CampaignChange, query=Edit)
+def change_campaign(call: Call) -> CampaignData:
+    """Change the name, some options, or what players see of each other. For GMs."""
+    return campaign_data(campaigns.change(call.seat, call.body, base_revision=call.query(Edit).base_revision))
+
+
+@route("DELETE", "/campaigns/{id}")
+def delete_campaign(call: Call) -> Done:
+    """Delete a campaign, so that it can still be restored. For GMs."""
+    campaigns.delete(call.seat)
+    return {}
+
+
+@route("POST", "/campaigns/{id}/restore")
+def restore_campaign(call: Call) -> CampaignData:
+    """Bring a deleted campaign back. For GMs."""
+    return campaign_data(campaigns.restore(seat_in(call.visitor, call.path["id"], deleted_too=True)))
+
+
+@route("GET", "/campaigns/{id}/notes")
+def get_campaign_notes(call: Call) -> NotesData:
+    """The GM's notes on the campaign. For GMs."""
+    text, revision = documents.notes(call.seat)
+    return {"text": text, "revision": revision}
+
+
+@route("PUT", "/campaigns/{id}/notes", body=documents.Notes, query=Edit)
+def write_campaign_notes(call: Call) -> NotesData:
+    """Replace the GM's notes on the campaign. For GMs."""
+    need_gm(call.seat)
+    text, base = validate(documents.Notes, call.body).text, call.query(Edit).base_revision
+    return {"text": text, "revision": documents.write_notes(call.seat, text, base_revision=base)}
+
+
+@route("GET", "/campaigns/{id}/homebrew", query=Sharing)
+def get_homebrew(call: Call) -> dict[str, Any]:
+    """The campaign's own catalogue, as in a catalogue file."""
+    return shelves.homebrew(call.seat, shared=call.query(Sharing).shared).to_data()
+
+
+@route("POST", "/campaigns/{id}/homebrew", body="any", query=Sharing)
+def add_homebrew(call: Call) -> dict[str, Any]:
+    """Add the entries of a catalogue file. One with a known id replaces the old one. For GMs."""
+    need_gm(call.seat)
+    added, shared = Catalogue.from_data(call.body), call.query(Sharing).shared
+    return shelves.change_homebrew(call.seat, lambda old: old.updated(added), shared=shared).to_data()
+
+
+@route("DELETE", "/campaigns/{id}/homebrew/{kind}/{entry}", query=Sharing)
+def remove_homebrew(call: Call) -> dict[str, Any]:
+    """Take one entry out of the campaign's catalogue. Characters keep their copies. For GMs."""
+    seat, kind, entry = call.seat, call.path["kind"], call.path["entry"]
+    shared = call.query(Sharing).shared
+    return shelves.change_homebrew(seat, lambda old: old.without(kind, entry), shared=shared).to_data()
+
+
+@route("GET", "/campaigns/{id}/catalogue", query=Search)
+def search_catalogue(call: Call) -> SearchResults:
+    """Search the homebrew, the starter data and the installed libraries. Actions take the ids found here."""
+    shelf, asked = shelves.shelf(call.seat), call.query(Search)
+    ruleset = call.seat.campaign.ruleset
+    found = shelf.search(ruleset, asked.text, asked.kind, limit=asked.limit, language=call.language)
+    return {
+        "entries": [
+            {"kind": one.kind, "id": one.id, "name": call.plain(one.label), "source": one.source}
+            for one in found
+        ]
+    }

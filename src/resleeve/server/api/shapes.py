@@ -1,0 +1,164 @@
+"""The replies. These keys are public: add to them, and never rename one."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from resleeve.rules.common.events import Event, Tone
+from resleeve.server.services.access import Seat, Sight, may_undo, sight
+from resleeve.server.services.records import Card, Entry, Kind, Member, Openness, Record, Role
+from resleeve.text import plain, say
+
+
+class Done(TypedDict):
+    pass
+
+
+class ProblemData(TypedDict):
+    place: str
+    cause: str
+
+
+class Error(TypedDict):
+    detail: str
+    code: str
+    refused: NotRequired[str]
+    problems: NotRequired[list[ProblemData]]
+
+
+class CampaignData(TypedDict):
+    id: str
+    name: str
+    ruleset: str
+    options: dict[str, Any]
+    openness: Openness
+    revision: int
+    seq: int
+    role: Role
+    member: str | None
+
+
+class MemberData(TypedDict):
+    id: str
+    name: str
+    role: Role
+
+
+class CardData(TypedDict):
+    id: str
+    name: str
+    campaign: str
+    owner: str | None
+    npc: bool
+    hidden: bool
+    has_portrait: bool
+    sight: Literal["name", "summary", "sheet"]
+    revision: NotRequired[int]
+
+
+class SheetData(CardData):
+    sheet: dict[str, Any]
+
+
+class EventData(TypedDict):
+    code: str
+    text: str
+    tone: Tone
+    faces: list[int]
+    why: list[str]
+
+
+class PartData(TypedDict):
+    id: str
+    name: str
+
+
+class EntryData(TypedDict):
+    seq: int
+    at: str
+    kind: Kind
+    do: str
+    member: str | None
+    author: str
+    characters: list[PartData]
+    events: list[EventData]
+    secret: bool
+    undone: bool
+    undoes: int | None
+    may_undo: bool
+
+
+def campaign_data(seat: Seat) -> CampaignData:
+    campaign = seat.campaign
+    return {
+        "id": campaign.id,
+        "name": campaign.name,
+        "ruleset": campaign.ruleset,
+        "options": campaign.options.model_dump(mode="json", by_alias=True),
+        "openness": campaign.openness,
+        "revision": campaign.revision,
+        "seq": campaign.seq,
+        "role": seat.role,
+        "member": seat.member_id,
+    }
+
+
+def member_data(member: Member) -> MemberData:
+    return {"id": member.id, "name": member.name, "role": member.role}
+
+
+def card_data(seat: Seat, card: Card) -> CardData:
+    seen = sight(seat, card)
+    data: CardData = {
+        "id": card.id,
+        "name": card.name,
+        "campaign": seat.campaign.id,
+        "owner": card.owner_id,
+        "npc": card.npc,
+        "hidden": card.hidden,
+        "has_portrait": bool(card.portrait),
+        "sight": "sheet" if seen == Sight.SHEET else "summary" if seen == Sight.SUMMARY else "name",
+    }
+    if seen == Sight.SHEET:
+        data["revision"] = card.revision
+    return data
+
+
+def sheet_of(record: Record, language: str) -> dict[str, Any]:
+    sheet: dict[str, Any] = plain(record.sheet.report(), language)
+    return {"name": record.name, "ruleset": record.character.ruleset, **sheet}
+
+
+def sheet_data(seat: Seat, record: Record, language: str) -> SheetData:
+    return {**card_data(seat, record), "sheet": sheet_of(record, language)}
+
+
+def events_data(events: Iterable[Event], language: str) -> list[EventData]:
+    return [
+        {
+            "code": event.message.code,
+            "text": say(event.message, language),
+            "tone": event.tone,
+            "faces": list(event.faces),
+            "why": [say(reason, language) for reason in event.why],
+        }
+        for event in events
+    ]
+
+
+def entry_data(seat: Seat, entry: Entry, language: str) -> EntryData:
+    return {
+        "seq": entry.seq,
+        "at": entry.at.isoformat(),
+        "kind": entry.kind,
+        "do": entry.do,
+        "member": entry.author_id,
+        "author": entry.author,
+        "characters": [{"id": part.id, "name": part.name} for part in entry.cast],
+        "events": events_data(entry.events, language),
+        "secret": entry.secret,
+        "undone": entry.undone,
+        "undoes": entry.undoes,
+        "may_undo": may_undo(seat, entry),
+    }

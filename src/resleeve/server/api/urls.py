@@ -1,0 +1,18 @@
+"""The API's routes, for Django."""
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from resleeve.server.api import campaigns, characters, people, play  # noqa: F401 (they register their routes)
+from resleeve.server.api.routing import PREFIX, url_patterns
+
+
+@require_safe
+def openapi(request: HttpRequest) -> HttpResponse:
+    from resleeve.server.api.openapi import description
+
+    return HttpResponse(description(), content_type="application/json")
+
+
+urlpatterns = [path(f"{PREFIX}/openapi.json", openapi), *url_patterns()]

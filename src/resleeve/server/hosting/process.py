@@ -1,0 +1,117 @@
+"""One process that serves a socket, and several that share it."""
+
+import asyncio
+import gc
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+
+import uvicorn
+
+from resleeve.server.config import config, set_up
+
+_GRACE_SECONDS = 5
+
+
+class _Server(uvicorn.Server):
+    before_shutdown: Callable[[], None]
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.before_shutdown()
+        await super().shutdown(sockets)
+
+
+def serve(listener: socket.socket) -> None:
+    """Until it is interrupted or terminated."""
+    from resleeve.server import slow
+
+    _allow_many_streams()
+    # Uvicorn raises the signal again once it has stopped; ending the loop by it keeps the exit status 0.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    factory = None if sys.platform == "win32" else import_module("uvloop").new_event_loop
+    with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=factory) as runner:
+        runner.run(_serve(listener))
+    slow.stop_idle()
+
+
+async def _serve(listener: socket.socket) -> None:
+    from resleeve.server.asgi import Application
+
+    application = Application()
+    settings = uvicorn.Config(
+        application,
+        interface="asgi3",
+        lifespan="off",
+        ws="none",
+        log_level="warning",
+        access_log=False,  # a link's path holds its token
+        server_header=False,
+        proxy_headers=bool(config().public_url),
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    server = _Server(settings)
+    server.before_shutdown = application.close
+    threading.Thread(target=_warm_up, daemon=True).start()
+    await server.serve([listener])
+
+
+def _warm_up() -> None:
+    """Loads what the first action would wait for, and takes it all out of the garbage collector's rounds."""
+    from resleeve.rules.games import RULESETS, game
+
+    for ruleset in RULESETS:
+        with suppress(Exception):  # it fails again where it can be reported
+            rules = game(ruleset)
+            rules.actions  # noqa: B018
+    gc.freeze()
+
+
+def _allow_many_streams() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 10_240 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _serve_for_parent(listener: socket.socket) -> None:
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+    set_up()
+    serve(listener)
+
+
+def serve_several(listener: socket.socket, count: int) -> None:
+    """Keeps that many processes serving."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    context = multiprocessing.get_context("spawn")
+    workers: list[BaseProcess] = []
+    with suppress(KeyboardInterrupt):
+        while True:
+            workers = [worker for worker in workers if worker.is_alive()]
+            while len(workers) < count:
+                worker = context.Process(target=_serve_for_parent, args=(listener,))
+                worker.start()
+                workers.append(worker)
+            wait([worker.sentinel for worker in workers])
+            time.sleep(1)
+    for running in workers:
+        running.terminate()
+    for running in workers:
+        running.join()

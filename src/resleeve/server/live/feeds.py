@@ -1,0 +1,70 @@
+"""The two kinds of stream, in the format of server-sent events."""
+
+import json
+import logging
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from resleeve.server.api.shapes import entry_data
+from resleeve.server.live.change import Change
+from resleeve.server.services.access import Seat
+from resleeve.server.services.records import Entry
+from resleeve.server.store.transactions import storage_failure
+
+_log = logging.getLogger(__name__)
+
+
+def event(seq: int, data: str, name: str = "") -> bytes:
+    """Each line of the data is marked as such, so that no text can end the event or start another."""
+    head = f"event: {name}\n" if name else ""
+    lines = "\ndata: ".join(re.split(r"\r\n|\r|\n", data)) if "\r" in data else data.replace("\n", "\ndata: ")
+    return f"{head}id: {seq}\ndata: {lines}\n\n".encode(errors="replace")
+
+
+def stale(seq: int) -> bytes:
+    """Says that what the listener holds cannot be brought up to date by events."""
+    return event(seq, "{}", "stale")
+
+
+class Feed(ABC):
+    ping: bytes
+
+    @abstractmethod
+    def render(self, change: Change, seat: Seat) -> bytes: ...
+
+
+@dataclass(frozen=True)
+class EntryFeed(Feed):
+    """For programs: each entry as JSON."""
+
+    language: str
+    ping = b": ping\n\n"
+
+    def render(self, change: Change, seat: Seat) -> bytes:
+        return self.events(change.entries_for(seat), seat)
+
+    def events(self, entries: Iterable[Entry], seat: Seat) -> bytes:
+        return b"".join(event(one.seq, json.dumps(entry_data(seat, one, self.language))) for one in entries)
+
+
+@dataclass(frozen=True)
+class PageFeed(Feed):
+    """For a page: the parts of it that have changed, as HTML."""
+
+    language: str
+    view: str
+    ping = b"event: ping\ndata: {}\n\n"
+
+    def render(self, change: Change, seat: Seat) -> bytes:
+        from resleeve.server.pages.live import render
+
+        try:
+            html = render(change, seat, self.view, self.language)
+        except Exception as error:
+            if storage_failure(error):
+                raise
+            _log.exception("a live update could not be rendered")
+            return stale(change.seq)
+        return event(change.seq, str(html)) if html else b""

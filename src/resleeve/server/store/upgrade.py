@@ -1,0 +1,92 @@
+"""Brings the database up to this release, and leaves one from a later release alone."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pkgutil import iter_modules
+from typing import Any
+
+from django.db import connection
+
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+from resleeve.formats import catalogue, characters, files
+from resleeve.server.config import config
+from resleeve.server.errors import Unavailable
+from resleeve.server.store import backups, migrations
+from resleeve.server.store.models import SettingRow
+from resleeve.server.store.transactions import explained, is_sqlite
+
+FORMATS = {"character": characters.VERSION, "catalogue": catalogue.VERSION, "journal": 1}
+"""The versions of what the tables hold as JSON. A release that raises one shuts earlier releases out."""
+_LOCK = 0x7265736C
+
+
+def known_migrations() -> set[str]:
+    return {module.name for module in iter_modules(migrations.__path__)}
+
+
+def open_database() -> None:
+    """Makes or upgrades the database that the server was started with."""
+    with files.explained(config().data):
+        config().data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if is_sqlite() and not config().sqlite_file.exists():
+            config().sqlite_file.touch(mode=0o600)
+    try:
+        with explained(), _alone():
+            upgrade(str(config().sqlite_file) if is_sqlite() else "--database")
+    except Unavailable as error:
+        cause = str(error.__cause__).strip().partition("\n")[0]
+        raise Unavailable(msg("hosting.cannot_open", why=error.message, cause=cause)) from None
+
+
+def upgrade(source: str, *, keep_copy: bool = True) -> None:
+    applied, formats = _versions(source)
+    if applied == known_migrations() and formats == FORMATS:
+        return
+    if applied and keep_copy and is_sqlite():
+        backups.keep("before-upgrade")
+    from django.db.migrations.executor import MigrationExecutor
+
+    executor = MigrationExecutor(connection)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    SettingRow(name="formats", value=json.dumps(FORMATS)).save()
+
+
+def _versions(source: str) -> tuple[set[str], dict[str, Any]]:
+    """The migrations that have run and the stored formats. Raises `InputError` if either is from later."""
+    tables = connection.introspection.table_names()
+    applied: set[str] = set()
+    if "django_migrations" in tables:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT name FROM django_migrations WHERE app = 'store'")
+            applied = {name for (name,) in cursor.fetchall()}
+    if applied - known_migrations():
+        raise _newer(source, max(applied), max(known_migrations()))
+    stored = (
+        SettingRow.objects.filter(name="formats").values_list("value", flat=True).first() if applied else None
+    )
+    formats: dict[str, Any] = json.loads(stored or "{}")
+    for name, version in formats.items():
+        if version > FORMATS.get(name, 0):
+            raise _newer(source, f"{name} {version}", f"{name} {FORMATS.get(name, 0)}")
+    return applied, formats
+
+
+def _newer(source: str, found: str, known: str) -> InputError:
+    return InputError(msg("input.newer_version", found=found, known=known), source=source)
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Servers that start together take turns."""
+    if is_sqlite():
+        with files.locked([config().sqlite_file]):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_LOCK])
+    try:
+        yield
+    finally:
+        connection.close()  # which releases the lock

@@ -1,0 +1,94 @@
+"""Django on a few threads. A request gets one only once it has fully arrived, so slow phones hold none."""
+
+import asyncio
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+from tempfile import TemporaryFile
+from typing import IO, Any, cast
+
+from a2wsgi.wsgi import build_environ
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
+from django.db import close_old_connections
+from django.http import HttpResponse, HttpResponseBase
+
+from resleeve.server import limits
+from resleeve.server.live.hub import Hub
+from resleeve.server.web.exchange import Exchange
+from resleeve.server.web.failures import too_large
+
+THREADS = 4 + limits.SLOW_AT_ONCE + limits.SLOW_WAITING
+_IN_MEMORY = 2**18
+_CHUNK = 2**18
+
+
+class Bridge:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._django = WSGIHandler()
+        self._threads = ThreadPoolExecutor(THREADS, "django")
+
+    async def serve(self, exchange: Exchange) -> None:
+        try:
+            body = await self._body(exchange)
+        except Exception as error:
+            await exchange.refuse(error)
+            return
+        if body is None:
+            return
+        loop = asyncio.get_running_loop()
+        with body:
+            response = await loop.run_in_executor(self._threads, self._respond, exchange, body)
+        cookies = [("set-cookie", cookie.output(header="")) for cookie in response.cookies.values()]
+        await exchange.start(response.status_code, [*response.items(), *cookies])
+        if isinstance(response, HttpResponse):
+            await exchange.write(response.content, last=True)
+            return
+        try:
+            chunks = iter(cast(Any, response))
+            while chunk := await loop.run_in_executor(self._threads, _gather, chunks):
+                await exchange.write(chunk)
+            await exchange.write(b"", last=True)
+        finally:
+            await loop.run_in_executor(self._threads, response.close)
+
+    async def _body(self, exchange: Exchange) -> IO[bytes] | None:
+        """Nothing if the sender has gone. Only the owner may send more than an ordinary file."""
+        limit = limits.REQUEST_BYTES
+        announced = int(exchange.header("content-length") or 0)
+        if limit < announced <= limits.OWNER_UPLOAD_BYTES and (await self._hub.read(exchange.visitor)).owner:
+            limit = limits.OWNER_UPLOAD_BYTES
+        if announced > limit:
+            raise too_large(limit)
+        body: IO[bytes] = TemporaryFile() if announced > _IN_MEMORY else BytesIO()  # noqa: SIM115
+        while (message := await exchange.receive())["type"] == "http.request":
+            body.write(message.get("body", b""))
+            if body.tell() > limit:
+                raise too_large(limit)
+            if not message.get("more_body"):
+                return body
+        return None
+
+    def _respond(self, exchange: Exchange, body: IO[bytes]) -> HttpResponseBase:
+        # An underscore would let a header pose as one that the proxy sets.
+        headers = [header for header in exchange.scope["headers"] if b"_" not in header[0]]
+        scope = {**exchange.scope, "headers": headers, "query_string": b""}
+        environ = cast(dict[str, Any], build_environ(cast(Any, scope), cast(Any, body)))
+        environ["QUERY_STRING"] = exchange.scope["query_string"].decode("latin-1")
+        environ["CONTENT_LENGTH"] = str(body.tell())
+        body.seek(0)
+        close_old_connections()
+        response = self._django.get_response(WSGIRequest(environ))
+        if isinstance(response, HttpResponse):
+            response["Content-Length"] = len(response.content)
+            response.close()
+        return response
+
+
+def _gather(chunks: Iterator[bytes]) -> bytes:
+    gathered = bytearray()
+    for chunk in chunks:
+        gathered += chunk
+        if len(gathered) >= _CHUNK:
+            break
+    return bytes(gathered)

@@ -1,0 +1,120 @@
+"""Two ways to meet the server: Django inside this process (quick, no live streams), or a real process."""
+
+import atexit
+import os
+import shutil
+import tempfile
+from contextlib import ExitStack
+from dataclasses import dataclass
+from unittest import mock
+
+import httpx
+import pytest
+
+from resleeve.server.config import config, set_up
+from tests.server.running import OWNER, Client, Server
+
+# Test modules import the models, so Django starts now. Other tests keep their own environment.
+_folder = tempfile.mkdtemp(prefix="resleeve-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+with mock.patch.dict(os.environ, RESLEEVE_DATABASE="", RESLEEVE_URL=""):
+    set_up(data=_folder, owner_token=OWNER)
+    config()
+
+
+@pytest.fixture(scope="session")
+def transport():
+    """One database for all tests of this process. Each makes its own campaign."""
+    from django.core.handlers.wsgi import WSGIHandler
+
+    from resleeve.server.store.upgrade import open_database
+
+    open_database()
+    return httpx.WSGITransport(WSGIHandler())
+
+
+@pytest.fixture
+def client(transport):
+    """`client()` is a new browser, `client(token)` a program with a bearer token."""
+    from resleeve.server.services.tokens import attempts
+
+    attempts.__init__()
+    return lambda token=None: Client("http://127.0.0.1", token, transport)
+
+
+@pytest.fixture
+def owner(client):
+    return client(OWNER)
+
+
+@pytest.fixture
+def browser(client):
+    """`browser(path)` follows an invite or the owner's link. It skips the form, and has the cookie."""
+    from resleeve.server.services import entrance, seats
+    from resleeve.server.web.requests import COOKIE
+
+    def follow(link, name="Mira", device=None):
+        device = device or client()
+        at_the_door = entrance.Browser(seats.by_cookie(device.cookies.get(COOKIE) or ""))
+        kind, token = link.split("/")[-2:]
+        if kind == "owner":
+            cookie = entrance.enter_as_owner(at_the_door, token)
+        else:
+            admitted = (
+                entrance.join(at_the_door, token, name)
+                if kind == "join"
+                else entrance.recover(at_the_door, token)
+            )
+            cookie, device.seat = admitted.token, admitted.seat
+        device.cookies.clear()
+        device.cookies.set(COOKIE, cookie)
+        return device
+
+    return follow
+
+
+@dataclass
+class Table:
+    id: str
+    gm: Client
+    player: Client
+    other: Client
+    spectator: Client
+    ada: str
+    """The player's character."""
+    bob: str
+    """The other player's."""
+
+
+def seat_a_table(owner, **settings):
+    id = owner.campaign(**settings)
+    gm, player, other, spectator = (
+        owner.invite(id, role) for role in ("gm", "player", "player", "spectator")
+    )
+    return Table(id, gm, player, other, spectator, player.character(id), other.character(id, name="Bob"))
+
+
+@pytest.fixture
+def table(owner):
+    """A Phase Six campaign with a GM, two players with a character each, and a spectator."""
+    return seat_a_table(owner)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A real server that tests share. One that stops or breaks it takes its own from `start_server`."""
+    with Server(tmp_path_factory.mktemp("server") / "data") as running:
+        yield running
+
+
+@pytest.fixture
+def live_table(server):
+    return seat_a_table(server.owner)
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    with ExitStack() as stack:
+        yield lambda *options, data="data", **more: stack.enter_context(
+            Server(tmp_path / data, *options, **more)
+        )
