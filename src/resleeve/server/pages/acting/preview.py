@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from resleeve.advice.stakes import Surgeon, stakes, surgeons
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg
 from resleeve.dice import Faces, Rolled, Throw
@@ -13,13 +14,15 @@ from resleeve.rules.games import game, sheet
 from resleeve.rules.implants.host import Augmented
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.surgery import BuyImplant, Install, Remove, placements
-from resleeve.server.services import play
-from resleeve.server.services.access import Seat
+from resleeve.server.services import characters, play
+from resleeve.server.services.access import Seat, Sight, sight
 from resleeve.server.services.records import Record
 from resleeve.server.services.scene import Scene
 
 Difference = tuple[Message, Any, Any]
+PRACTITIONERS = ("surgeon", "healer")
 _MOST_DIFFERENCES = 60
+_MOST_SURGEONS = 8
 
 
 class _Watched(Rolled):
@@ -39,7 +42,7 @@ class Preview:
     throw: tuple[Throw, Message] | None = None
     """The first dice that would fall, and what for."""
     stakes: Sequence[tuple[Message, float]] = ()
-    surgeons: Sequence[tuple[Message, float]] = ()
+    surgeons: Sequence[Surgeon] = ()
     told: Sequence[Message] = ()
     differences: Sequence[Difference] = ()
     warnings: list[Message] = field(default_factory=list)
@@ -63,12 +66,23 @@ def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
     first = outcome.trials[0][0] if outcome.trials else None
     if first and (not shown.throw or shown.throw[1] == first.label or outcome.events[0].why):
         shown.trial = first
+    if dice.throws:
+        others = {reference: other.character for reference, other in scene.others.items()}
+        shown.stakes = stakes(record.character, scene.action, others)
+    if type(scene.action).model_fields.keys() & PRACTITIONERS and not record.character.creating:
+        shown.surgeons = _surgeons(scene)
     if not dice.throws and not first:
         shown.told = [event.message for event in outcome.events]
     after = _after_surgery(scene) or (outcome.character if shown.told else None)
     if after:
         shown.compare(record.character, after)
     return shown
+
+
+def _surgeons(scene: Scene) -> list[Surgeon]:
+    known = (one for one in characters.party(scene.seat) if sight(scene.seat, one) >= Sight.SUMMARY)
+    party = {one.id: one.character for one in sorted(known, key=lambda one: one.npc)[:_MOST_SURGEONS]}
+    return surgeons(scene.actor.character, scene.action, party)
 
 
 def _after_surgery(scene: Scene) -> Character | None:

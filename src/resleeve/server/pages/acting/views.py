@@ -1,6 +1,7 @@
 """One character's action: the form, its preview and its result."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpResponse
@@ -11,7 +12,7 @@ from resleeve.server.errors import Conflict, status_of
 from resleeve.server.pages import log
 from resleeve.server.pages.acting.errand import Errand
 from resleeve.server.pages.acting.picker import picker
-from resleeve.server.pages.acting.preview import Preview, preview
+from resleeve.server.pages.acting.preview import PRACTITIONERS, Preview, preview
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.hand import Hand
 from resleeve.server.pages.sheet.regions import outline_of, sheet_regions
@@ -36,6 +37,16 @@ def _previewed(errand: Errand, record: Record, form: Form) -> Preview:
     return Preview()
 
 
+def _with_best_hands(errand: Errand, record: Record, form: Form) -> Form:
+    """A form that asks for a surgeon or a healer starts with the best that the party has."""
+    for name in PRACTITIONERS:
+        if any(control.name == name for control in form.controls) and name not in errand.given:
+            anyone = replace(form, texts={**form.texts, f"{name}:figure": ["10"]})
+            if (found := _previewed(errand, record, anyone).surgeons) and found[0].chance:
+                return replace(form, texts={**form.texts, name: [found[0].reference]})
+    return form
+
+
 @view("GET", "POST")
 def act(visit: Visit, character_id: str) -> HttpResponse:
     errand, record = _errand(visit, character_id)
@@ -43,7 +54,7 @@ def act(visit: Visit, character_id: str) -> HttpResponse:
         return picker(visit, errand, visit.request.path)
     current = Form.showing(errand.controls, errand.suggested, visit.language)
     if not visit.posted:
-        return _dialog(visit, errand, record, current, record.revision, [])
+        return _dialog(visit, errand, record, _with_best_hands(errand, record, current), record.revision, [])
     # A button that acts at one tap sends no form, and means just what its address says.
     filled_in = "revision" in visit.request.POST
     form = Form.received(errand.controls, visit.request.POST, visit.language) if filled_in else current

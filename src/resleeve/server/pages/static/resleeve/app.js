@@ -43,6 +43,7 @@ const presses = {
   tab(button, name) {
     history.replaceState(null, "", `#${name}`);
     showTab(name);
+    scrollTo({ top: 0 });
   },
   step(button, by) {
     const input = button.parentElement.querySelector("input");
@@ -102,6 +103,12 @@ dialog.addEventListener("close", () => {
   }
 });
 
+// Whoever typed in their last roll finds the box for dice unfolded next time.
+dialog.addEventListener("submit", (event) => {
+  const box = event.target.elements.dice;
+  if (box && !event.target.querySelector(".diceless")) localStorage.ownDice = box.value ? "yes" : "";
+});
+
 document.addEventListener("htmx:configRequest", (event) => (event.detail.headers["X-CSRFToken"] = cookie("csrftoken")));
 document.addEventListener("htmx:sendError", () => toast(document.body.dataset.unsent));
 document.addEventListener("htmx:timeout", () => toast(document.body.dataset.unsent));
@@ -121,6 +128,7 @@ document.addEventListener("htmx:afterSwap", (event) => {
   changes.forEach((template) => applyLive(template.content));
   localTimes();
   if (event.detail.target !== content || !content.children.length) return;
+  if (localStorage.ownDice) content.querySelector(".only-dice, .with-dice")?.setAttribute("open", "");
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
   const fault = content.querySelector("[aria-invalid=true], [role=alert]");
