@@ -1,7 +1,11 @@
 """Campaigns, and the documents that belong to them."""
 
+import shutil
+from tempfile import TemporaryFile
 from typing import Any
 
+from django.http import FileResponse
+from django.utils.text import slugify
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -12,8 +16,11 @@ from resleeve.server.api.queries import Edit, Listing
 from resleeve.server.api.routing import Call, route
 from resleeve.server.api.shapes import CampaignData, Done, campaign_data
 from resleeve.server.services import campaigns, documents, shelves
-from resleeve.server.services.access import need_gm
+from resleeve.server.services.access import need_gm, need_owner
 from resleeve.server.services.seats import seat_in
+from resleeve.server.transfer.export import export_campaign
+from resleeve.server.transfer.importing import import_campaign
+from resleeve.server.transfer.layout import SUFFIX
 
 
 class Campaigns(TypedDict):
@@ -82,6 +89,25 @@ def delete_campaign(call: Call) -> Done:
 def restore_campaign(call: Call) -> CampaignData:
     """Bring a deleted campaign back. For GMs."""
     return campaign_data(campaigns.restore(seat_in(call.visitor, call.path["id"], deleted_too=True)))
+
+
+@route("GET", "/campaigns/{id}/export", gives="application/zip")
+def export(call: Call) -> FileResponse:
+    """The whole campaign as one file. For GMs."""
+    file = TemporaryFile()  # noqa: SIM115 (the reply closes it)
+    export_campaign(call.seat, file)
+    file.seek(0)
+    name = (slugify(call.seat.campaign.name) or "campaign") + SUFFIX
+    return FileResponse(file, as_attachment=True, filename=name, content_type="application/zip")
+
+
+@route("POST", "/imports", body="file")
+def import_(call: Call) -> CampaignData:
+    """Add a campaign from its export. For the owner."""
+    need_owner(call.visitor)
+    with TemporaryFile() as file:
+        shutil.copyfileobj(call.request, file)
+        return campaign_data(import_campaign(call.visitor, file))
 
 
 @route("GET", "/campaigns/{id}/notes")

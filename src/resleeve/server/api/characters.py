@@ -88,7 +88,7 @@ def restore_character(call: Call) -> SheetData:
 @route("GET", "/characters/{id}/document")
 def get_document(call: Call) -> dict[str, Any]:
     """The character as in a file, with the campaign's options."""
-    return to_document(call.character(Sight.SHEET)[1].character)
+    return to_document(characters.exported(*call.character()))
 
 
 @route("PUT", "/characters/{id}/document", body="character", query=Edit)

@@ -30,6 +30,11 @@ class Change:
     def seq(self) -> int:
         return self.entries[-1].seq
 
+    @property
+    def rewritten(self) -> frozenset[str]:
+        """The characters whose document has changed."""
+        return frozenset(part.id for entry in self.entries for part in entry.cast if part.changed)
+
     def entries_for(self, seat: Seat) -> list[Entry]:
         return [view for entry in self.entries if (view := view_of(seat, entry))]
 

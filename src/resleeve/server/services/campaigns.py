@@ -15,7 +15,7 @@ from resleeve.server.services.access import Seat, Visitor, need_gm, need_owner
 from resleeve.server.services.journal import Journal, writing
 from resleeve.server.services.records import Campaign, Openness, need_valid
 from resleeve.server.services.seats import need_signed_in
-from resleeve.server.store.models import CampaignRow, CharacterRow
+from resleeve.server.store.models import ARRIVING, CampaignRow, CharacterRow
 from resleeve.server.store.packing import as_text
 from resleeve.server.store.transactions import atomic
 
@@ -39,7 +39,10 @@ class CampaignChange(Model):
 def seats_of(visitor: Visitor, *, deleted: bool = False) -> list[Seat]:
     """The visitor's campaigns by name, or the deleted ones that they could restore."""
     if visitor.owner:
-        seats = [Seat(Campaign.of(row), None, visitor.token_id) for row in CampaignRow.objects.all()]
+        seats = [
+            Seat(Campaign.of(row), None, visitor.token_id)
+            for row in CampaignRow.objects.exclude(seq=ARRIVING)
+        ]
     else:
         seats = list(visitor.seats.values())
     wanted = [seat for seat in seats if seat.campaign.deleted == deleted and (seat.gm or not deleted)]

@@ -27,7 +27,15 @@ from resleeve.server.services.access import (
 from resleeve.server.services.conflicts import need_no_conflict
 from resleeve.server.services.journal import Journal, Touch, writing
 from resleeve.server.services.people import member_row
-from resleeve.server.services.records import CARD_COLUMNS, Campaign, Card, Record, need_valid, stored
+from resleeve.server.services.records import (
+    CARD_COLUMNS,
+    Campaign,
+    Card,
+    Record,
+    need_valid,
+    stored,
+    without_last_roll,
+)
 from resleeve.server.services.seats import checked_id, need_signed_in, seat_at
 from resleeve.server.store.models import CharacterRow, EntryRow
 
@@ -91,7 +99,13 @@ def fitted(campaign: Campaign, given: Any) -> Character:
             cause = msg("server.other_ruleset", game=msg(f"common.game.{campaign.ruleset}"))
             raise InputError(cause).inside("ruleset")
         data = {**data, "options": json.loads(campaign.stored_options)}
-    return from_document(data)
+    return without_last_roll(from_document(data))
+
+
+def exported(seat: Seat, record: Record) -> Character:
+    """The character as the seat may take it away in a file."""
+    need_sight(seat, record)
+    return record.character if seat.gm else without_last_roll(record.character)
 
 
 def insert(

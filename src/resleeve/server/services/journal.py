@@ -16,7 +16,7 @@ from resleeve.server.errors import not_found
 from resleeve.server.services.access import Seat, confined, view_of
 from resleeve.server.services.records import Campaign, Card, Entry, Kind, Part, Record, parsed
 from resleeve.server.services.seats import checked_id
-from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, TouchRow
+from resleeve.server.store.models import ARRIVING, CampaignRow, CharacterRow, EntryRow, TouchRow
 from resleeve.server.store.packing import as_text, digest, pack, unpack
 from resleeve.server.store.transactions import announce, atomic
 
@@ -91,7 +91,9 @@ class Journal:
     ) -> Entry:
         self.seq += 1
         told = tuple(event if isinstance(event, Event) else Event(event) for event in events)
-        cast = [Part(touch.record.id, touch.record.name, touch.record.npc) for touch in touches]
+        cast = [
+            Part(one.record.id, one.record.name, one.record.npc, one.before is not None) for one in touches
+        ]
         story = {
             "author": self.seat.member.name if self.seat.member else "",
             "cast": [part._asdict() for part in cast],
@@ -135,7 +137,7 @@ def writing(seat: Seat, *, deleted_too: bool = False) -> Iterator[Journal]:
     with atomic():
         rows = CampaignRow.objects.filter(pk=seat.campaign.id)
         row = next(iter(rows.select_for_update(no_key=True)), None)
-        if row is None or (row.deleted and not deleted_too):
+        if row is None or row.seq == ARRIVING or (row.deleted and not deleted_too):
             raise not_found()
         journal = Journal(seat, Campaign.of(row))
         yield journal

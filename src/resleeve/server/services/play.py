@@ -145,7 +145,7 @@ def _act(
     if isinstance(action, InputError):
         raise action
     staged = Scene.of(journal.seat, actor, action, journal.record)
-    outcome = staged.played()
+    outcome = staged.played(secret=secret)
     if action.overwrites:
         need_no_conflict(actor, base_revision, outcome.character)
     touches = _store(journal, staged, outcome)

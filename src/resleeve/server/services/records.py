@@ -153,6 +153,13 @@ def need_valid(name: str, document: str, stored_options: str) -> None:
         parsed(document, stored_options)
     except InputError as error:
         raise Refused(msg("server.would_not_fit", name=name, cause=error.message)) from None
+    except (ValueError, TypeError, RecursionError):
+        raise Refused(msg("server.damaged_entry")) from None
+
+
+def without_last_roll(character: Character) -> Character:
+    """A roll that can be settled again is kept with its faces, and with the state of all it touched."""
+    return character.but(last_roll=None) if getattr(character, "last_roll", None) else character
 
 
 class Part(NamedTuple):
@@ -161,6 +168,8 @@ class Part(NamedTuple):
     id: str
     name: str
     npc: bool
+    changed: bool
+    """The entry changed its document."""
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ from resleeve.core.messages import msg
 from resleeve.dice import Dice, Rolled
 from resleeve.library.actions import action_from
 from resleeve.rules.common.action import Action, Context, Outcome
+from resleeve.rules.common.character import Character
 from resleeve.rules.play import apply
 from resleeve.server.errors import Forbidden
 from resleeve.server.services.access import Seat, Sight, controls, need_control, need_sight
 from resleeve.server.services.characters import cards
-from resleeve.server.services.records import Record
+from resleeve.server.services.records import Record, without_last_roll
 from resleeve.server.services.shelves import shelf
 
 _UNSEEN = "???"
@@ -54,7 +55,7 @@ class Scene:
         return Scene(seat, actor, action, others)
 
     def outcome(self, dice: Dice | None = None, *, masked: bool = False) -> Outcome:
-        def character(record: Record) -> Any:
+        def character(record: Record) -> Character:
             return record.character.but(name=_UNSEEN) if masked and record.hidden else record.character
 
         outcome = apply(
@@ -73,15 +74,22 @@ class Scene:
             changed.append(record.id)
         return outcome
 
-    def played(self) -> Outcome:
-        """The outcome to store. A hidden NPC leaves no name in the state of a character that players see."""
+    def played(self, *, secret: bool) -> Outcome:
+        """The outcome to store. Secret dice and a hidden NPC's name stay out of what players can open."""
         seed = secrets.randbits(128)
         outcome = self.outcome(Rolled(seed))
-        if len({record.hidden for record in (self.actor, *self.others.values())}) == 1:
+        mixed = len({record.hidden for record in (self.actor, *self.others.values())}) > 1
+        if not (secret or mixed):
             return outcome
-        masked = self.outcome(Rolled(seed), masked=True)
+        masked = self.outcome(Rolled(seed), masked=True) if mixed else outcome
+
+        def kept(record: Record, true: Character, shown: Character) -> Character:
+            return true if record.hidden else without_last_roll(shown)
+
         others = {
-            reference: other if self.others[reference].hidden else masked.others.get(reference, other)
+            reference: kept(self.others[reference], other, masked.others.get(reference, other))
             for reference, other in outcome.others.items()
         }
-        return replace(outcome, character=(outcome if self.actor.hidden else masked).character, others=others)
+        return replace(
+            outcome, character=kept(self.actor, outcome.character, masked.character), others=others
+        )

@@ -40,7 +40,7 @@ def copy(source: Path, target: Path) -> None:
             raise DiskFull(msg("hosting.no_room", path=str(target)))
         draft.touch(mode=0o600)
     try:
-        with explained(), connect(source) as original, connect(draft) as duplicate:
+        with explained(), connect(source, "ro") as original, connect(draft) as duplicate:
             original.backup(duplicate)
             duplicate.execute("PRAGMA journal_mode=DELETE")
         with files.explained(target):
@@ -49,11 +49,12 @@ def copy(source: Path, target: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def keep(reason: str) -> Path:
-    """A copy in the backups folder, named for the reason and the time."""
+def keep(reason: str, folder: Path | None = None) -> Path:
+    """A copy that is named for the reason and the time."""
+    folder = folder or config().backups
     name = f"{reason}-{datetime.now(UTC):{_STAMP}}"
     names = (name if number == 1 else f"{name}-{number}" for number in range(1, 1000))
-    target = next(path for one in names if not (path := config().backups / f"{one}.sqlite3").exists())
+    target = next(path for one in names if not (path := folder / f"{one}.sqlite3").exists())
     copy(config().sqlite_file, target)
     return target
 

@@ -36,6 +36,7 @@ def database_settings(config: Config) -> dict[str, Any]:
         "NAME": parameters.pop("dbname"),
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
+        "DISABLE_SERVER_SIDE_CURSORS": True,
         "OPTIONS": parameters,
     }
 

@@ -11,6 +11,8 @@ from django.utils import timezone
 
 _LETTERS = "abcdefghjkmnpqrstuvwxyz"
 ID_LENGTH = 14
+ARRIVING = -1
+"""The `seq` of a campaign that is still being imported."""
 
 
 def new_id() -> str:
@@ -36,6 +38,8 @@ class CampaignRow(Row):
     settled = models.BigIntegerField(default=0)
     """The number of the entry that last changed the settings."""
     deleted = models.BooleanField(default=False)
+    arrived = models.DateTimeField(default=timezone.now)
+    """When it was made or imported here."""
 
     class Meta:
         db_table = "campaign"

@@ -3,7 +3,13 @@
 import hashlib
 import json
 import zlib
+from contextlib import suppress
 from typing import Any
+
+from resleeve.core.errors import Refused
+from resleeve.core.messages import msg
+
+_LARGEST = 64 * 2**20
 
 
 def as_text(data: Any) -> str:
@@ -15,7 +21,13 @@ def pack(text: str) -> bytes:
 
 
 def unpack(packed: bytes | memoryview) -> str:
-    return zlib.decompress(packed).decode()
+    """An import does not look into these, so they are trusted no more than any file."""
+    reader = zlib.decompressobj()
+    with suppress(zlib.error, UnicodeError):
+        text = reader.decompress(packed, _LARGEST).decode("ascii")
+        if reader.eof:
+            return text
+    raise Refused(msg("server.damaged_entry"))
 
 
 def digest(content: str | bytes) -> str:

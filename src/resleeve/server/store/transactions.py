@@ -41,6 +41,18 @@ def atomic() -> Iterator[None]:
             _writer.release()
 
 
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every read inside sees the same moment, and holds up no writer."""
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if is_sqlite() else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+    try:
+        yield
+    finally:
+        with connection.cursor() as cursor:
+            cursor.execute("ROLLBACK")
+
+
 def announce(campaign_id: str) -> None:
     """Tells this process and the others of a change, if and when the transaction commits."""
     if not is_sqlite():

@@ -31,6 +31,7 @@ class Migration(migrations.Migration):
                 ("seq", models.BigIntegerField(default=0)),
                 ("settled", models.BigIntegerField(default=0)),
                 ("deleted", models.BooleanField(default=False)),
+                ("arrived", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
                 "db_table": "campaign",

@@ -1,0 +1,205 @@
+"""Takes a campaign in, in many short transactions so that other tables play on. It shows only once whole."""
+
+import re
+from base64 import b64decode
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from typing import IO, Any
+
+from django.db import IntegrityError
+from django.utils import timezone
+
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+from resleeve.core.validation import validate
+from resleeve.formats.catalogue import Catalogue
+from resleeve.formats.characters import VERSION as CHARACTER_VERSION
+from resleeve.formats.characters import version_of
+from resleeve.formats.files import check_size
+from resleeve.rules.games import game
+from resleeve.server import limits
+from resleeve.server.errors import Unavailable
+from resleeve.server.services.access import Seat, Visitor, need_owner
+from resleeve.server.services.campaigns import stored_options
+from resleeve.server.services.characters import fitted
+from resleeve.server.services.documents import NOTES, Notes
+from resleeve.server.services.journal import writing
+from resleeve.server.services.records import Campaign, Entry
+from resleeve.server.services.seats import need_signed_in
+from resleeve.server.services.shelves import HOMEBREW
+from resleeve.server.store import models
+from resleeve.server.store.packing import as_text, digest, pack
+from resleeve.server.store.transactions import atomic, explained
+from resleeve.server.transfer import layout
+from resleeve.server.transfer.reading import Export
+from resleeve.text import say
+
+_PORTRAIT_BYTES = 2**20
+_ABANDONED_AFTER = timedelta(hours=6)
+_AN_ID = re.compile(f'"([a-z]{{{models.ID_LENGTH}}})"')
+
+
+def import_campaign(visitor: Visitor, file: IO[bytes], source: str = "") -> Seat:
+    """Addresses, invites and devices stay as they were, unless the campaign is here already.
+
+    Then this one becomes a copy beside it, whose members need recovery links.
+    """
+    need_signed_in(visitor)
+    need_owner(visitor)
+    export = Export(file, source)
+    stale = models.CampaignRow.objects.filter(
+        seq=models.ARRIVING, arrived__lt=timezone.now() - _ABANDONED_AFTER
+    )
+    for campaign_id in list(stale.values_list("id", flat=True)):
+        _purge(campaign_id)
+    arrival = _Arrival(export)
+    try:
+        arrival.fill()
+        return arrival.finish(visitor)
+    except BaseException as error:
+        with suppress(Unavailable), explained():
+            _purge(arrival.campaign.id)
+        if isinstance(error, IntegrityError):
+            raise InputError(msg("hosting.bad_part"), source=source) from None
+        raise
+
+
+def _purge(campaign_id: str) -> None:
+    entries = models.EntryRow.objects.filter(campaign_id=campaign_id)
+    while some := list(entries.values_list("id", flat=True)[:500]):
+        with atomic():
+            models.EntryRow.objects.filter(pk__in=some).only("id").delete()
+    with atomic():
+        models.CampaignRow.objects.filter(pk=campaign_id).delete()
+
+
+class _Arrival:
+    def __init__(self, export: Export) -> None:
+        self._export, manifest = export, export.manifest
+        self._seq = 0
+        with export.inside(layout.MANIFEST):
+            options = stored_options(validate(game(manifest.ruleset).options, {}), manifest.options)
+        with atomic():
+            self._copy = models.CampaignRow.objects.filter(pk=manifest.id).exists()
+            self._ids = {manifest.id: self._fresh(manifest.id)}
+            row = models.CampaignRow.objects.create(
+                **manifest.model_dump(include={"created", "name", "ruleset", "openness"}),
+                id=self._ids[manifest.id],
+                options=options,
+                seq=models.ARRIVING,
+                deleted=True,
+            )
+        self.campaign = Campaign.of(row)
+        self._members = {member.id: self._fresh(member.id) for member in manifest.members}
+        names = (
+            name.removeprefix("characters/").removesuffix(".json") for name in export.names("characters")
+        )
+        self._characters = {id: self._fresh(id) for id in names}
+        self._ids |= self._members | self._characters
+
+    def _fresh(self, id: str) -> str:
+        return models.new_id() if self._copy else id
+
+    def _text(self, data: Any) -> str:
+        """JSON in which any mention of a character follows it to its new id."""
+        text = as_text(data)
+        return (
+            _AN_ID.sub(lambda found: f'"{self._ids.get(found[1], found[1])}"', text) if self._copy else text
+        )
+
+    def fill(self) -> None:
+        with atomic():
+            models.MemberRow.objects.bulk_create(
+                models.MemberRow(**{**dict(one), "id": self._members[one.id]}, campaign_id=self.campaign.id)
+                for one in self._export.manifest.members
+            )
+        steps = {
+            "characters": self._character,
+            "portraits": self._portrait,
+            "documents": self._document,
+            "journal": self._journal,
+        }
+        for folder, step in steps.items():
+            for name in self._export.names(folder):
+                with self._export.inside(name):
+                    step(name)
+
+    def _character(self, name: str) -> None:
+        one = self._export.read(name, layout.Character)
+        document = self._text(one.document)
+        check_size(len(document), limits.CHARACTER_BYTES)
+        if name != f"characters/{one.id}.json" or one.document["ruleset"] != self.campaign.ruleset:
+            raise ValueError(name)
+        if one.deleted:  # it may not fit options that were changed since; restoring it checks that
+            version_of(one.document, CHARACTER_VERSION)
+        else:
+            fitted(self.campaign, one.document)
+        owner_id = self._members[one.owner_id] if one.owner_id else None
+        changed = {"id": self._characters[one.id], "owner_id": owner_id, "document": document}
+        with atomic():
+            models.CharacterRow.objects.create(**dict(one) | changed, campaign_id=self.campaign.id)
+
+    def _portrait(self, name: str) -> None:
+        id = self._characters[name.removeprefix("portraits/").removesuffix(".webp")]
+        image = self._export.content(name, _PORTRAIT_BYTES)
+        if (image[:4], image[8:12]) != (b"RIFF", b"WEBP"):
+            raise InputError(msg("server.not_a_picture"))
+        with atomic():
+            models.PortraitRow.objects.create(character_id=id, image=image)
+            models.CharacterRow.objects.filter(pk=id).update(portrait=digest(image)[:12])
+
+    def _document(self, name: str) -> None:
+        one = self._export.read(name, layout.Document)
+        content: Any = one.content
+        if one.kind == HOMEBREW:
+            Catalogue.from_data(content)
+        if one.kind == NOTES:
+            validate(Notes, {"text": content["text"]})
+        changed = {"key": self._ids.get(one.key, one.key), "content": self._text(content)}
+        with atomic():
+            models.DocumentRow.objects.create(**dict(one) | changed, campaign_id=self.campaign.id)
+
+    def _journal(self, name: str) -> None:
+        entries = self._export.read(name, layout.Journal).entries
+        rows = [self._entry(entry) for entry in entries]
+        with atomic():
+            models.EntryRow.objects.bulk_create(rows)
+            models.TouchRow.objects.bulk_create(
+                self._touch(row, touch)
+                for row, entry in zip(rows, entries, strict=True)
+                for touch in entry.touches
+            )
+
+    def _entry(self, entry: layout.Entry) -> models.EntryRow:
+        cast = [part.id for part in entry.story.cast]
+        if entry.seq <= self._seq or cast != [touch.character_id for touch in entry.touches]:
+            raise ValueError(entry.seq)
+        self._seq = entry.seq
+        row = models.EntryRow(
+            **entry.model_dump(exclude={"author", "key", "story", "action", "touches"}),
+            campaign_id=self.campaign.id,
+            author=self._members[entry.author] if entry.author else None,
+            key=None if self._copy else entry.key,
+            story=self._text(entry.story.model_dump()),
+            action=None if entry.action is None else pack(self._text(entry.action)),
+        )
+        for event in Entry.of(row).events:  # a line that cannot be put into words would break the log
+            say((event.message, *event.why)).encode()
+        return row
+
+    def _touch(self, row: models.EntryRow, touch: layout.Touch) -> models.TouchRow:
+        before = None if touch.before is None else b64decode(touch.before, validate=True)
+        changed = {"character_id": self._characters[touch.character_id], "before": before}
+        return models.TouchRow(**dict(touch) | changed, entry_id=row.pk)
+
+    def finish(self, visitor: Visitor) -> Seat:
+        rows = models.CampaignRow.objects.filter(pk=self.campaign.id)
+        with self._export.inside(layout.MANIFEST), atomic():
+            for token in () if self._copy else self._export.manifest.tokens:
+                models.TokenRow.objects.create(**dict(token) | {"member_id": self._members[token.member_id]})
+            rows.update(seq=self._seq, settled=self._seq, deleted=False)
+            seat = Seat(self.campaign, None, visitor.token_id)
+            with writing(seat) as journal:
+                journal.add("campaign", "import", [msg("journal.campaign_imported")])
+            return replace(seat, campaign=Campaign.of(rows.get()))
