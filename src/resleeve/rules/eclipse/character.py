@@ -13,7 +13,7 @@ from resleeve.rules.common.character import check_unique
 from resleeve.rules.eclipse.ego import Backup, Ego, Gear
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.options import EclipseOptions
-from resleeve.rules.eclipse.state import Blow, Fight
+from resleeve.rules.eclipse.state import Ailment, Blow, Condition, Fight
 from resleeve.rules.implants.body import Body
 from resleeve.rules.implants.host import Augmented
 
@@ -75,6 +75,13 @@ class EclipseCharacter(Augmented):
     @property
     def dead(self) -> bool:
         return self.life == "stack_lost" and not self.backups
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.ego.conditions + (shell.conditions if (shell := self.shell) else ())
+
+    def suffers(self, *kinds: Ailment) -> Condition | None:
+        return next((condition for condition in self.conditions if condition.kind in kinds), None)
 
     def need_shell(self) -> Morph:
         if shell := self.shell:

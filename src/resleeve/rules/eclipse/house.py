@@ -1,12 +1,14 @@
 """The house rules as data for the GURPS engine (E2–E4)."""
 
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from typing import Any
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import freeze
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, SENSES
 from resleeve.rules.gurps.rows import AttributeDef, Trait
+from resleeve.rules.implants.mechanisms import ImplantAttack
 
 
 def attribute_label(id: str) -> Message:
@@ -45,7 +47,8 @@ ATTRIBUTES = (
         "Basic Speed",
         kind="decimal",
         base="$per / 2",
-        translations=_german("Grundgeschwindigkeit"),
+        rules="half of Per",
+        translations=freeze({"de": {"name": "Grundgeschwindigkeit", "rules": "halbe Wahrnehmung"}}),
     ),
     _attribute("basic_move", "Move", kind="decimal", base="0", translations=_german("Bewegung")),
     _attribute("fright_check", "Fright Check", base="0"),
@@ -64,3 +67,17 @@ def bare_hands() -> Trait:
         {**kick, "defaults": ["DX-2", "Brawling-2", "Karate-2"]},
     ]
     return Trait.model_validate({"name": "Unarmed", "translations": _german("Waffenlos"), "weapons": weapons})
+
+
+@lru_cache(maxsize=256)
+def built_in(name: str, translations: Mapping[str, Mapping[str, str]], attack: ImplantAttack) -> Trait:
+    """A weapon implant's Phase Six figures as a GURPS weapon. This bridge is the product's own."""
+    divisor = f"({1 + attack.piercing})"
+    if attack.skill == "hand_to_hand_combat":
+        damage = f"thr{attack.damage:+}{divisor} {'cr' if attack.unarmed else 'cut'}"
+        weapon = {"damage": damage, "reach": "C", "parry": "0", "defaults": ["DX", "Brawling", "Karate"]}
+    else:
+        damage = f"{max(1, attack.damage)}d{divisor} pi"
+        skills = ["DX-4", "Innate Attack", "Guns" if attack.skill == "shooting" else "Throwing"]
+        weapon = {"damage": damage, "range": str(max(1, attack.range)), "accuracy": "1", "defaults": skills}
+    return Trait.model_validate({"name": name, "translations": translations, "weapons": [weapon]})

@@ -87,7 +87,10 @@ def known_trait(name: str) -> Trait | None:
         **_names(entry, brackets),
         **(cost if entry.get("levelled") else {"base_points": entry["points"]}),
         id=slug(entry["name"] + brackets),
-        tags=("Physical" if entry["holder"] == "morph" else "Mental",),
+        tags=(
+            "Physical" if entry["holder"] == "morph" else "Mental",
+            "Advantage" if entry["points"] > 0 else "Quirk" if entry["points"] == -1 else "Disadvantage",
+        ),
         self_control=entry.get("self_control", 0),
     )
 

@@ -43,8 +43,8 @@ class Morph(Named):
     pending_failures: Annotated[Count, Hidden()] = 0
     injury: Annotated[Count, Hidden()] = 0
     fatigue: Annotated[Count, Hidden()] = 0
-    untreated: Annotated[Count, Hidden()] = 0
-    """The injury taken since it last had first aid."""
+    treated: Annotated[Count, Hidden()] = 0
+    """The part of the injury that has already had first aid."""
     conditions: Annotated[tuple[Condition, ...], Hidden()] = ()
     checks: Annotated[tuple[Check, ...], Hidden()] = ()
     owed_points: Annotated[Count, Hidden()] = 0

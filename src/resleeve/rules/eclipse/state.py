@@ -7,7 +7,7 @@ from pydantic import Field
 from resleeve.core import limits
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Count, Model, Money, Name, Whole
-from resleeve.rules.gurps.play.wounds import DamageType, Location
+from resleeve.rules.gurps.play.wounds import DamageType, Location, location_label
 
 MOST_HITS = 100
 
@@ -25,6 +25,12 @@ Ailment = Literal[
     "crippled",
 ]
 
+HELPLESS: tuple[Ailment, ...] = ("catatonic", "seizure", "unconscious", "coma", "mortally_wounded")
+"""No manoeuvre and no defence."""
+REELING: tuple[Ailment, ...] = ("stunned", "retching", "panicking")
+"""No manoeuvre."""
+CheckKind = Literal["death", "knockdown", "consciousness"]
+
 
 class Condition(Model):
     """It lasts `duration` units of time. From then on the `recovery` roll ends it, or it just ends."""
@@ -41,14 +47,27 @@ class Condition(Model):
     location: Location | None = None
 
     @property
+    def key(self) -> str:
+        return f"{self.kind}_{self.location}" if self.location else self.kind
+
+    @property
     def label(self) -> Message:
-        return msg(f"eclipse.condition.{self.kind}")
+        kind = msg(f"eclipse.condition.{self.kind}")
+        return (
+            msg("eclipse.detailed", name=kind, detail=location_label(self.location))
+            if self.location
+            else kind
+        )
+
+    @property
+    def time(self) -> Message:
+        return msg(f"eclipse.time.{self.unit}", count=self.duration)
 
 
 class Check(Model):
     """An HT roll that an injury has made due."""
 
-    kind: Literal["death", "knockdown", "consciousness"]
+    kind: CheckKind
     modifier: Whole = 0
 
 

@@ -1,0 +1,1 @@
+"""The actions of an Eclipse Phase game. `listing` names them all."""

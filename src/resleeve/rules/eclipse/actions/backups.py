@@ -1,0 +1,155 @@
+"""Backups, death and what comes after it, and forks (E7)."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from resleeve.core import limits
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Choice, Pick
+from resleeve.core.messages import msg, verbatim
+from resleeve.core.model import Name
+from resleeve.rules.common.action import Result
+from resleeve.rules.common.character import free_id
+from resleeve.rules.eclipse.actions.base import Play, life_told
+from resleeve.rules.eclipse.actions.harm import die
+from resleeve.rules.eclipse.actions.sleeves import VACANT, SleeveAction, move_into, need_vacant, pay_toll
+from resleeve.rules.eclipse.character import MOST_BACKUPS, EclipseCharacter
+from resleeve.rules.eclipse.ego import Backup
+from resleeve.rules.eclipse.sanity import Mind, shaken
+from resleeve.rules.eclipse.sheet import EclipseSheet
+
+
+def _backups(me: EclipseCharacter) -> Iterator[Choice]:
+    for backup in reversed(me.backups):
+        label = verbatim(backup.label)
+        dated = backup.date and backup.date != backup.label
+        yield Choice(
+            backup.label, msg("eclipse.detailed", name=label, detail=backup.date) if dated else label
+        )
+
+
+Label = Annotated[Name, Pick(_backups)]
+
+
+class MakeBackup(SleeveAction):
+    """Store a dated copy of the ego. An older backup with the same label is kept under a numbered one."""
+
+    do = "backup"
+    label: Name | None = None
+    """By default the date."""
+
+    def run(self, turn: Play) -> Result:
+        me = turn.me
+        if len(me.backups) >= MOST_BACKUPS:
+            raise Refused(msg("eclipse.refused.limit", limit=MOST_BACKUPS))
+        labels = [backup.label for backup in me.backups]
+        label = self.label or free_id(turn.context.date or "backup", labels)
+        older = tuple(b.but(label=free_id(label, labels)) if b.label == label else b for b in me.backups)
+        if label in labels:
+            turn.say(msg("eclipse_sleeves.event.relabelled", label=label, new=free_id(label, labels)))
+        turn.change(backups=(*older, Backup.model_construct(label=label, date=turn.context.date, ego=me.ego)))
+        turn.say(msg("eclipse_sleeves.event.backed_up", label=label), "good")
+        return {"label": label, **pay_toll(turn, "backup")}
+
+
+class Restore(SleeveAction):
+    """Bring back the ego of a backup. All that it has learned since is lost."""
+
+    do = "restore"
+    posthumous = True
+    label: Label
+    morph: Annotated[Name | None, VACANT] = None
+    """By default the one that is worn, or after a death none."""
+
+    def run(self, turn: Play) -> Result:
+        was_alive = turn.me.life == "alive"
+        if was_alive:
+            turn.need_gm()
+        turn.change(ego=turn.me.backup(self.label).ego)
+        turn.say(msg("eclipse_sleeves.event.restored", label=self.label), "good")
+        if not was_alive or self.morph not in (None, turn.me.sleeved):
+            move_into(turn, self.morph)
+        return pay_toll(turn, "restore", on_credit=not was_alive)
+
+
+class DeleteBackup(SleeveAction):
+    """Erase a backup."""
+
+    do = "delete_backup"
+    label: Label
+
+    def run(self, turn: Play) -> None:
+        erased = turn.me.backup(self.label)
+        turn.change(backups=tuple(backup for backup in turn.me.backups if backup is not erased))
+        turn.say(msg("eclipse_sleeves.event.erased", label=self.label))
+
+
+class Die(SleeveAction):
+    """The morph dies. The ego goes on from its stack or from a backup."""
+
+    do = "die"
+    stack_lost: bool = False
+
+    def run(self, turn: Play) -> None:
+        # Without a body there is no stack to recover.
+        die(turn, stack_lost=self.stack_lost or turn.me.shell is None)
+
+
+def _need_stack(me: EclipseCharacter) -> None:
+    if me.life != "in_stack":
+        raise Refused(life_told(me))
+
+
+class RecoverStack(SleeveAction):
+    """The stack is recovered, and the ego goes on as it was: in a morph, or without one as an infomorph."""
+
+    do = "recover_stack"
+    posthumous = True
+    morph: Annotated[Name | None, VACANT] = None
+
+    def run(self, turn: Play) -> Result:
+        _need_stack(turn.me)
+        turn.say(msg("eclipse_sleeves.event.recovered"), "good")
+        move_into(turn, self.morph)
+        return pay_toll(turn, "resleeve", on_credit=True)
+
+
+class LoseStack(SleeveAction):
+    """The stack is destroyed or out of reach. Only a backup can bring the ego back."""
+
+    do = "lose_stack"
+    posthumous = True
+
+    def run(self, turn: Play) -> None:
+        _need_stack(turn.me)
+        turn.change(life="stack_lost")
+        turn.say(life_told(turn.me), "bad")
+
+
+class Fork(SleeveAction):
+    """Start a second, separately played ego from a backup. It takes along the morph that it is given."""
+
+    do = "fork"
+    label: Label
+    name: Name | None = None
+    morph: Annotated[Name | None, VACANT] = None
+
+    def run(self, turn: Play) -> Result:
+        me, backup = turn.me, turn.me.backup(self.label)
+        morph = None if self.morph is None else need_vacant(me, self.morph)
+        if morph and morph.id == me.sleeved:
+            raise Refused(msg("eclipse_sleeves.refused.worn", morph=morph.label))
+        name = self.name or f"{me.name} ({backup.label})"[: limits.NAME].strip()
+        toll = me.options.toll("restore")
+        turn.game.pay(turn, toll.fee)
+        turn.change(morphs=tuple(other for other in me.morphs if other is not morph))
+        fork = EclipseCharacter.model_construct(name=name, options=me.options, tech_level=me.tech_level)
+        fork = fork.but(
+            ego=backup.ego, backups=(backup,), morphs=(morph,) if morph else (), sleeved=self.morph
+        )
+        will = EclipseSheet(fork).nerve.will
+        turn.created.append(fork.with_ego(**shaken(Mind.of(fork.ego), will, toll.stress)._asdict()))
+        turn.say(msg("eclipse_sleeves.event.forked", name=name, label=self.label), "good")
+        if toll.fee or toll.hours:
+            turn.say(msg("eclipse_sleeves.event.toll", fee=toll.fee, hours=toll.hours))
+        return {"name": name}

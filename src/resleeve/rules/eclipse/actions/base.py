@@ -1,0 +1,77 @@
+"""What the actions share."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, TypeVar
+
+from pydantic import Field
+
+from resleeve.core import limits
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Other
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Name, Whole
+from resleeve.rules.common.action import Action, Result, Turn
+from resleeve.rules.common.edits import EDITS
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.ego import EGO_COSTS, MOST_ROWS
+from resleeve.rules.eclipse.state import HELPLESS, REELING
+
+Play = Turn[EclipseCharacter]
+Helper = Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other()]
+"""A skill level, another character, or nobody."""
+T = TypeVar("T")
+
+
+class EclipseAction(Action[EclipseCharacter]):
+    area = "eclipse"
+    posthumous: ClassVar[bool] = False
+    """It is open to a character whose morph has died."""
+
+
+def perform(turn: Play, action: Action[EclipseCharacter]) -> Result | None:
+    if turn.me.life != "alive" and not (getattr(action, "posthumous", False) or type(action) in EDITS):
+        raise Refused(life_told(turn.me))
+    result = action.run(turn)
+    _need_storable(turn.me)
+    return result
+
+
+def life_told(me: EclipseCharacter) -> Message:
+    return msg(f"eclipse.life.{'dead' if me.dead else me.life}", name=me.name)
+
+
+def _need_storable(me: EclipseCharacter) -> None:
+    """Sums of accepted figures can outgrow what a file may hold."""
+    ego = me.ego
+    figures = [ego.stress, ego.derangement, ego.owed_points, *(getattr(ego, id) for id in EGO_COSTS)]
+    figures += [n for morph in me.morphs for n in (morph.injury, morph.fatigue, morph.owed_points, morph.ht)]
+    figures += [me.fight.turn, me.fight.busy] if me.fight else []
+    rows = [ego.skills, ego.traits, me.equipment, *(r for m in me.morphs for r in (m.traits, m.equipment))]
+    for found, limit in (
+        (figures, limits.FIGURE),
+        ((me.credits, ego.unspent_points, ego.forfeited_points), limits.AMOUNT),
+        (map(len, rows), MOST_ROWS),
+    ):
+        if any(abs(figure) > limit for figure in found):
+            raise Refused(msg("eclipse.refused.limit", limit=limit))
+
+
+def person(turn: Play, who: int | str) -> int | EclipseCharacter:
+    return turn.other(who) if isinstance(who, str) else who
+
+
+def waiting(items: Sequence[T], number: int) -> tuple[T, tuple[T, ...]]:
+    """One of the things that wait for an answer, counted from 0, and the rest."""
+    if number >= len(items):
+        raise Refused(msg("eclipse.refused.nothing_waits"))
+    return items[number], (*items[:number], *items[number + 1 :])
+
+
+def manoeuvre(turn: Play, turns: int = 1, *, able: bool = True) -> None:
+    """Spends this turn of a fight, and with `turns` the next ones. An aim and a stance end with it."""
+    if able and (condition := turn.me.suffers(*HELPLESS, *REELING)):
+        raise Refused(msg("eclipse_fight.refused.unable", condition=condition.label))
+    if fight := turn.me.fight:
+        if fight.busy:
+            raise Refused(msg("eclipse_fight.refused.busy"))
+        turn.change(fight=fight.but(busy=turns, aimed=0, stance="normal"))

@@ -1,0 +1,106 @@
+"""Gaining and shedding Stress and Derangement (S1–S9)."""
+
+from resleeve.core import limits
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Whole
+from resleeve.core.values import Value
+from resleeve.rules.common.action import Result
+from resleeve.rules.eclipse import fright_table, rolls, sanity
+from resleeve.rules.eclipse.actions.base import EclipseAction, Play
+from resleeve.rules.eclipse.actions.harm import refresh, set_mind, shake
+from resleeve.rules.eclipse.ego import FrightResult
+from resleeve.rules.eclipse.house import attribute_label
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
+
+
+class MindAction(EclipseAction):
+    area = "eclipse_mind"
+
+
+class Fright(MindAction):
+    """Make a Fright Check. A failure brings Stress or Derangement, and a result on the table."""
+
+    do = "fright"
+    modifier: Whole = 0
+    sanity_blasting: bool = False
+
+    def run(self, turn: Play) -> Result:
+        sheet = EclipseSheet(turn.me)
+        roll = turn.attempt(rolls.fright_check(sheet, self.modifier, self.sanity_blasting))
+        if roll.success:
+            return {**roll.figures(), "table": None}
+        shake(turn, *sanity.fright_harm(roll.target, roll.total, self.sanity_blasting))
+        faces = turn.throw(THREE_DICE, msg("eclipse_mind.table"))
+        total = sanity.table_total(roll.target, roll.total, sum(faces))
+        why = Value.of(sum(faces), msg("eclipse_mind.rolled")).plus(-roll.margin, msg("eclipse_mind.margin"))
+        told = msg("eclipse_mind.event.table", total=total, effect=fright_table.describe(total))
+        turn.say(told, "bad", faces, why.explain(msg("eclipse_mind.table")))
+        modifier = sanity.fright_modifier(sheet.nerve, sheet.mind, self.modifier)
+        result = FrightResult(total=total, modifier=max(-limits.FIGURE, min(limits.FIGURE, modifier)))
+        turn.me = turn.me.with_ego(frights=(*turn.me.ego.frights, result))
+        return {**roll.figures(), "table": total}
+
+
+class Shake(MindAction):
+    """Deal Stress or Derangement directly, as drugs, parasites or experiments do."""
+
+    do = "shake"
+    stress: Count = 0
+    derangement: Count = 0
+
+    def run(self, turn: Play) -> None:
+        shake(turn, self.stress, self.derangement)
+        if not turn.events:
+            turn.say(msg("eclipse.event.nothing"))
+
+
+def relax(turn: Play, relief: int) -> int:
+    """Sheds up to `relief` Stress, and says how much (S5)."""
+    sheet = EclipseSheet(turn.me)
+    shed = min(relief, sheet.mind.stress)
+    if turn.me.options.stress_recovery == "will_roll":
+        trial, shed = rolls.resistance_roll(sheet, "will", msg("eclipse_mind.calming")), 0
+        for _ in range(relief):
+            if shed == sheet.mind.stress:
+                break
+            shed += turn.attempt(trial).success
+    if shed:
+        set_mind(turn, sanity.calmed(sheet.mind, stress=shed))
+        turn.say(msg("eclipse_mind.event.calmed", amount=shed, now=-turn.me.ego.stress), "good")
+    return shed
+
+
+class Relax(MindAction):
+    """Take a break. Each full 10 minutes sheds 1 Stress and restores 1 FP."""
+
+    do = "relax"
+    minutes: Count
+    indulgence: bool = False
+
+    def run(self, turn: Play) -> Result:
+        turn.say(msg("eclipse_mind.event.relaxes", minutes=self.minutes))
+        shed = relax(turn, sanity.relief(self.minutes, self.indulgence))
+        refresh(turn, sanity.relief(self.minutes))
+        return {"shed": shed}
+
+
+def close_day(turn: Play, therapist: int | None) -> Result:
+    """The rolls of S6. A new and so far quiet day follows."""
+    mind, result = sanity.Mind.of(turn.me.ego), Result({"will": None, "therapy": None})
+    if mind.derangement:
+        will = EclipseSheet(turn.me).nerve.will
+        if (target := sanity.recovery_target(will, mind, therapist)) is None:
+            turn.say(msg("eclipse_mind.event.restless"))
+        else:
+            level = Value.of(will, attribute_label("will")).plus(target - will, msg("eclipse_mind.therapy"))
+            roll = turn.attempt(SuccessRoll(msg("eclipse_mind.recovery"), level, forced=True))
+            mind, result["will"] = sanity.calmed(mind, derangement=roll.success), roll.figures()
+    if (target := sanity.therapy_target(mind, therapist)) is not None:
+        level = Value.of(target, msg("eclipse.skill_level"))
+        roll = turn.attempt(SuccessRoll(msg("eclipse_mind.therapy"), level, forced=True))
+        mind, result["therapy"] = sanity.calmed(mind, derangement=roll.success), roll.figures()
+    if shed := turn.me.ego.derangement - mind.derangement:
+        turn.say(msg("eclipse_mind.event.steadied", amount=shed, now=-mind.derangement), "good")
+    set_mind(turn, sanity.next_day(mind))
+    return result

@@ -1,0 +1,203 @@
+"""Success rolls, and those that meet another will: contests, Influence and reactions."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, model_validator
+
+from resleeve.core.errors import Invalid, Refused
+from resleeve.core.hints import Advanced, Choice, Pick
+from resleeve.core.messages import Message, msg, verbatim
+from resleeve.core.model import Name, Whole
+from resleeve.core.validation import unknown
+from resleeve.core.values import Value
+from resleeve.rules.common.action import Result
+from resleeve.rules.eclipse import rolls
+from resleeve.rules.eclipse.actions.base import EclipseAction, Play, person
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.house import attribute_label
+from resleeve.rules.eclipse.known import INFLUENCE, english, known_skill, known_skills, known_trait
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps.play import contests
+from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
+from resleeve.rules.gurps.rows import Trait
+from resleeve.rules.implants.surgery import Practitioner
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Rollable = Annotated[rolls.Attribute | None, BeforeValidator(_lower)]
+
+
+def any_skill(me: EclipseCharacter) -> Iterator[Choice]:
+    """The learned skills, and then the known ones."""
+    learned = EclipseSheet(me).skills
+    yield from (Choice(ability.name, ability.skill.label) for ability in learned)
+    titles = {ability.skill.title for ability in learned}
+    yield from (Choice(skill.name, skill.label) for skill in known_skills() if skill.name not in titles)
+
+
+class Attempt(EclipseAction):
+    skill: Annotated[Name | None, Pick(any_skill, free=True)] = None
+    attribute: Rollable = None
+    modifier: Whole = 0
+    kind: Annotated[rolls.Kind | None, Advanced()] = None
+
+    @model_validator(mode="after")
+    def _one_of_both(self) -> Self:
+        if (self.skill is None) == (self.attribute is None):
+            raise Invalid(msg("eclipse.invalid.skill_or_attribute"), "skill")
+        return self
+
+    def trial(self, me: EclipseCharacter) -> SuccessRoll:
+        if self.attribute:
+            return rolls.attribute_roll(EclipseSheet(me), self.attribute, self.modifier, self.kind)
+        return rolls.skill_roll(EclipseSheet(me), self.skill or "", self.modifier, self.kind)
+
+
+class Roll(Attempt):
+    """Roll 3d6 against a skill or an attribute."""
+
+    do = "roll"
+
+    def run(self, turn: Play) -> Result:
+        return turn.attempt(self.trial(turn.me)).figures()
+
+
+def _contest(turn: Play, mine: SuccessRoll, level: Value, label: Message) -> Result:
+    ours = turn.attempt(mine)
+    theirs = turn.attempt(SuccessRoll(label, level, forced=True))
+    by = contests.victory(ours.target, ours.total, theirs.target, theirs.total)
+    if by:
+        turn.say(
+            msg("eclipse.event.won" if by > 0 else "eclipse.event.lost", by=abs(by)),
+            "good" if by > 0 else "bad",
+        )
+    else:
+        turn.say(msg("eclipse.event.tied"))
+    return {"roll": ours.figures(), "opponent": theirs.figures(), "won": by > 0, "margin": by}
+
+
+class Contest(Attempt):
+    """A Quick Contest against a level or another character. Your dice come first."""
+
+    do = "contest"
+    opponent: Practitioner
+    their_skill: Annotated[Name | None, Pick(any_skill, free=True), Advanced()] = None
+    their_attribute: Annotated[Rollable, Advanced()] = None
+
+    def run(self, turn: Play) -> Result:
+        who = person(turn, self.opponent)
+        if isinstance(who, int):
+            level = Value.of(who, msg("eclipse.skill_level"))
+            return _contest(turn, self.trial(turn.me), level, msg("eclipse.field.opponent"))
+        theirs = self.but(modifier=0, kind=None)
+        if self.their_skill or self.their_attribute:
+            theirs = theirs.but(skill=self.their_skill, attribute=self.their_attribute)
+        trial = theirs.trial(who)
+        # Only the total is logged: how it comes about is the opponent's own business.
+        level = Value.of(trial.target.total, trial.label)
+        return _contest(turn, self.trial(turn.me), level, verbatim(who.name))
+
+
+_ALWAYS = ("", "from others")
+
+
+def _situations(me: EclipseCharacter) -> Iterator[Choice]:
+    for situation, value in EclipseSheet(me).engine.reactions.items():
+        if situation.casefold() not in _ALWAYS:
+            label = msg("eclipse.situation", amount=value.total, situation=situation)
+            yield Choice(situation[:200].strip(), label)
+
+
+def reaction_modifier(sheet: EclipseSheet, situations: tuple[str, ...] = (), modifier: int = 0) -> Value:
+    """Derangement never counts here (S8)."""
+    bonuses = {situation[:200].strip(): value for situation, value in sheet.engine.reactions.items()}
+    value = Value.sum(((modifier, msg("common.modifier")),))
+    for situation in dict.fromkeys((*situations, *(s for s in bonuses if s.casefold() in _ALWAYS))):
+        if situation not in bonuses:
+            raise Refused(unknown(situation, bonuses))
+        value = value.plus_all(bonuses[situation].terms)
+    charisma = sheet.traits.get("Charisma")
+    return value.plus(*sheet.trait_term("Charisma")) if charisma and not charisma.features else value
+
+
+def _react(turn: Play, modifier: Value) -> tuple[contests.Reaction, int]:
+    faces = turn.throw(THREE_DICE, msg("eclipse.do.reaction"))
+    total = sum(faces) + int(modifier)
+    reaction = contests.reaction_to(total)
+    told = msg("eclipse.event.reaction_rolled", total=total, reaction=contests.reaction_label(reaction))
+    turn.say(told, "plain", faces, modifier.explain(msg("common.field.modifier")))
+    return reaction, total
+
+
+class Reaction(EclipseAction):
+    """Roll how a stranger reacts to the character."""
+
+    do = "reaction"
+    modifier: Whole = 0
+    situations: Annotated[tuple[Name, ...], Pick(_situations)] = ()
+
+    def run(self, turn: Play) -> Result:
+        reaction, total = _react(
+            turn, reaction_modifier(EclipseSheet(turn.me), self.situations, self.modifier)
+        )
+        return {"reaction": reaction, "total": total}
+
+
+def _influence_skills(me: EclipseCharacter) -> Iterator[Choice]:
+    return (Choice(skill.name, skill.label) for name in INFLUENCE if (skill := known_skill(name)))
+
+
+class Influence(EclipseAction):
+    """Sway someone: a Quick Contest of an Influence skill against their Will."""
+
+    do = "influence"
+    skill: Annotated[Name, Pick(_influence_skills, free=True)]
+    opponent: Practitioner = 10
+    modifier: Whole = 0
+
+    def run(self, turn: Play) -> Result:
+        sheet, who = EclipseSheet(turn.me), person(turn, self.opponent)
+        will = who if isinstance(who, int) else EclipseSheet(who).nerve.will
+        label = msg("eclipse.field.opponent") if isinstance(who, int) else verbatim(who.name)
+        mine = rolls.skill_roll(sheet, self.skill, self.modifier, "influence")
+        result = _contest(turn, mine, Value.of(will, attribute_label("will")), label)
+        reaction = contests.influenced(english(self.skill), won=result["won"])
+        if english(self.skill) == "Diplomacy":
+            reaction = max(reaction, _react(turn, reaction_modifier(sheet))[0], key=contests.REACTIONS.index)
+        turn.say(msg("eclipse.event.reaction", reaction=contests.reaction_label(reaction)))
+        return {**result, "reaction": reaction}
+
+
+def urges(me: EclipseCharacter) -> Iterator[Choice]:
+    return (
+        Choice(title, trait.label)
+        for title, trait in EclipseSheet(me).traits.items()
+        if trait.self_control > 1
+    )
+
+
+def need_urge(sheet: EclipseSheet, name: str) -> Trait:
+    found = {title: trait for title, trait in sheet.traits.items() if trait.self_control > 1}
+    known = known_trait(name)
+    for title, trait in found.items():
+        if name == trait.id or title.casefold() == (known.name if known else name).casefold():
+            return trait
+    raise Refused(msg("eclipse.refused.no_urge", cause=unknown(name, found)))
+
+
+class SelfControl(EclipseAction):
+    """Resist a disadvantage that has a self-control number."""
+
+    do = "self_control"
+    trait: Annotated[Name, Pick(urges)]
+    modifier: Whole = 0
+
+    def run(self, turn: Play) -> Result:
+        sheet = EclipseSheet(turn.me)
+        return turn.attempt(
+            rolls.self_control_roll(sheet, need_urge(sheet, self.trait), self.modifier)
+        ).figures()

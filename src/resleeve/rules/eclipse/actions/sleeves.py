@@ -1,0 +1,230 @@
+"""Getting, changing and parting with morphs (E6, E8)."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated
+
+from resleeve.core.errors import Invalid, Refused
+from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
+from resleeve.core.messages import msg
+from resleeve.core.model import Money, Name, Number
+from resleeve.rules.common.action import Result
+from resleeve.rules.common.character import free_id
+from resleeve.rules.eclipse.actions.base import EclipseAction, Play
+from resleeve.rules.eclipse.actions.harm import shake
+from resleeve.rules.eclipse.character import MOST_MORPHS, EclipseCharacter
+from resleeve.rules.eclipse.morph import Morph
+from resleeve.rules.eclipse.options import Procedure
+from resleeve.rules.eclipse.points import morph_points
+from resleeve.rules.implants.body import Body
+
+RENT_SHARE = 500
+"""A morph earns its price in this many days."""
+
+
+class SleeveAction(EclipseAction):
+    area = "eclipse_sleeves"
+
+
+def morphs(where: Callable[[EclipseCharacter, Morph], bool]) -> Pick:
+    def choices(me: EclipseCharacter) -> Iterator[Choice]:
+        return (Choice(morph.id, morph.label) for morph in me.morphs if where(me, morph))
+
+    return Pick(choices)
+
+
+VACANT = morphs(lambda me, morph: morph.vacant and morph.id != me.sleeved)
+
+
+def need_vacant(me: EclipseCharacter, id: str) -> Morph:
+    morph = me.owned(id)
+    if not morph.vacant:
+        code = "eclipse_sleeves.refused.dead" if morph.dead else "eclipse_sleeves.refused.rented"
+        raise Refused(msg(code, morph=morph.label))
+    return morph
+
+
+def pay_toll(turn: Play, procedure: Procedure, *, on_credit: bool = False) -> Result:
+    """E8. In creation everything is free. `on_credit` takes what there is, so that poverty is not death."""
+    toll = turn.me.options.toll(procedure)
+    if turn.me.creating or not any(toll):
+        return {}
+    fee = min(toll.fee, turn.me.credits) if on_credit else toll.fee
+    turn.game.pay(turn, fee)
+    turn.say(msg("eclipse_sleeves.event.toll", fee=fee, hours=toll.hours))
+    if fee < toll.fee:
+        turn.say(msg("eclipse_sleeves.event.debt", amount=toll.fee - fee), "bad")
+    shake(turn, toll.stress)
+    return {"fee": fee, "hours": toll.hours, "stress": toll.stress}
+
+
+def move_into(turn: Play, id: str | None) -> None:
+    morph = None if id is None else need_vacant(turn.me, id)
+    turn.change(sleeved=id, life="alive", blows=())
+    if morph:
+        turn.say(msg("eclipse_sleeves.event.sleeved", name=turn.me.name, morph=morph.label), "good")
+    else:
+        turn.say(msg("eclipse_sleeves.event.bodiless", name=turn.me.name))
+
+
+def _receive(turn: Play, morph: Morph, *, another: bool) -> Morph:
+    me = turn.me
+    if len(me.morphs) >= MOST_MORPHS:
+        raise Refused(msg("eclipse.refused.limit", limit=MOST_MORPHS))
+    id = free_id(morph.id, (owned.id for owned in me.morphs))
+    if id != morph.id and not another:
+        raise Refused(msg("eclipse_sleeves.refused.id_taken", id=morph.id))
+    try:
+        Body(morph.implants, me.options, morph.pending_failures, morph.slots).check()
+    except Invalid as error:
+        raise Refused(error.cause) from None
+    morph = morph.but(id=id, rent=None)
+    turn.change(morphs=(*me.morphs, morph))
+    return morph
+
+
+def _wear_the_first(turn: Play, morph: Morph) -> Result:
+    if turn.me.creating and turn.me.sleeved is None and turn.me.life == "alive" and morph.vacant:
+        move_into(turn, morph.id)
+    return {"morph": morph.id}
+
+
+class BuyMorph(SleeveAction):
+    """Buy a morph. It waits in storage until you resleeve."""
+
+    do = "buy_morph"
+    posthumous = True
+    morph: Annotated[Morph, FromCatalogue("morphs")]
+    price: Annotated[Money | None, Advanced()] = None
+    another: Annotated[bool, Advanced()] = False
+    """Number its id if one with that id is already owned."""
+
+    def run(self, turn: Play) -> Result:
+        if turn.me.options.morph_cost == "points":
+            morph = self._for_points(turn)
+        else:
+            listed = self.morph.price
+            price = listed if self.price is None else self.price
+            if price is None:
+                raise Refused(msg("eclipse_sleeves.refused.no_price", morph=self.morph.label))
+            if price < (listed or 0):
+                turn.need_gm()
+            turn.game.pay(turn, price)
+            morph = _receive(turn, self.morph.but(price=price, paid_points=0), another=self.another)
+            turn.say(msg("eclipse_sleeves.event.bought", morph=morph.label, price=price))
+        return _wear_the_first(turn, morph)
+
+    def _for_points(self, turn: Play) -> Morph:
+        cost, purse = max(0, morph_points(self.morph)), turn.me.ego.unspent_points
+        if not turn.me.creating:
+            if cost > max(0, purse) and not turn.context.gm:
+                raise Refused(msg("eclipse_build.refused.too_dear", cost=cost, left=purse))
+            turn.me = turn.me.with_ego(unspent_points=purse - cost)
+        turn.say(msg("eclipse_sleeves.event.bought_for_points", morph=self.morph.label, points=cost))
+        return _receive(turn, self.morph.but(paid_points=cost), another=self.another)
+
+
+class GiveMorph(SleeveAction):
+    """Hand out a morph for nothing."""
+
+    do = "give_morph"
+    gm_only = posthumous = True
+    morph: Annotated[Morph, FromCatalogue("morphs")]
+
+    def run(self, turn: Play) -> Result:
+        morph = _receive(turn, self.morph.but(paid_points=0), another=True)
+        turn.say(msg("eclipse_sleeves.event.given", morph=morph.label), "good")
+        return _wear_the_first(turn, morph)
+
+
+class Resleeve(SleeveAction):
+    """Move into another of your morphs. The old one keeps its injuries, implants and own gear."""
+
+    do = "resleeve"
+    morph: Annotated[Name, VACANT]
+
+    def run(self, turn: Play) -> Result:
+        if self.morph == turn.me.sleeved:
+            turn.say(msg("eclipse.event.nothing"))
+            return {}
+        move_into(turn, self.morph)
+        return pay_toll(turn, "resleeve")
+
+
+class Unsleeve(SleeveAction):
+    """Leave your morph, and run as an infomorph."""
+
+    do = "unsleeve"
+
+    def run(self, turn: Play) -> Result:
+        if turn.me.sleeved is None:
+            raise Refused(msg("eclipse.refused.no_body", name=turn.me.name))
+        move_into(turn, None)
+        return pay_toll(turn, "resleeve")
+
+
+def resale_price(me: EclipseCharacter, morph: Morph) -> Number:
+    """Half of what it and its bought implants cost, or all in creation. Dead, only the implants count."""
+    own = 0 if morph.dead or me.options.morph_cost == "points" else morph.price or 0
+    worth = own + sum(implant.price for implant in morph.implants if implant.source)
+    return worth if me.creating else worth // 2
+
+
+class SellMorph(SleeveAction):
+    """Sell a morph that you do not wear, with all that is in it. Only the GM can name a higher price."""
+
+    do = "sell_morph"
+    posthumous = True
+    morph: Annotated[Name, morphs(lambda me, morph: me.creating or morph.id != me.sleeved)]
+    price: Money | None = None
+
+    def run(self, turn: Play) -> Result:
+        me, morph = turn.me, turn.me.owned(self.morph)
+        if morph.id == me.sleeved and not me.creating:
+            raise Refused(msg("eclipse_sleeves.refused.worn", morph=morph.label))
+        price = resale_price(me, morph) if self.price is None else self.price
+        if price > resale_price(me, morph):
+            turn.need_gm()
+        rest = tuple(other for other in me.morphs if other.id != morph.id)
+        turn.change(morphs=rest, sleeved=None if morph.id == me.sleeved else me.sleeved)
+        turn.game.pay(turn, -price)
+        turn.say(msg("eclipse_sleeves.event.sold", morph=morph.label, price=price))
+        if morph.paid_points and not (me.creating or morph.dead):
+            turn.me = turn.me.with_ego(unspent_points=me.ego.unspent_points + morph.paid_points)
+            turn.say(
+                msg("eclipse_build.event.points", amount=morph.paid_points, left=turn.me.ego.unspent_points)
+            )
+        return {"price": price}
+
+
+class RentOut(SleeveAction):
+    """Rent a morph out. It earns credits at the end of each day, and cannot be worn meanwhile."""
+
+    do = "rent_out"
+    morph: Annotated[Name, VACANT]
+    rent: Money | None = None
+
+    def run(self, turn: Play) -> None:
+        morph = need_vacant(turn.me, self.morph)
+        if morph.id == turn.me.sleeved:
+            raise Refused(msg("eclipse_sleeves.refused.worn", morph=morph.label))
+        usual = (morph.price or 0) // RENT_SHARE
+        rent = usual if self.rent is None else self.rent
+        if rent > usual:
+            turn.need_gm()
+        turn.me = turn.me.with_morph(morph.but(rent=rent))
+        turn.say(msg("eclipse_sleeves.event.rented", morph=morph.label, rent=rent))
+
+
+class TakeBack(SleeveAction):
+    """End a morph's lease."""
+
+    do = "take_back"
+    posthumous = True
+    morph: Annotated[Name, morphs(lambda me, morph: morph.rent is not None)]
+
+    def run(self, turn: Play) -> None:
+        morph = turn.me.owned(self.morph)
+        if morph.rent is None:
+            raise Refused(msg("eclipse_sleeves.refused.not_rented", morph=morph.label))
+        turn.me = turn.me.with_morph(morph.but(rent=None))
+        turn.say(msg("eclipse_sleeves.event.taken_back", morph=morph.label))

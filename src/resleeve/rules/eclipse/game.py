@@ -1,0 +1,87 @@
+"""The ruleset `eclipse`. Reading a sheet needs no action, so those are imported where they are used."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from resleeve.core.errors import Refused
+from resleeve.core.messages import msg
+from resleeve.core.validation import validate
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.options import NEW_CAMPAIGN, EclipseOptions
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.implants.host import Host
+from resleeve.rules.implants.implant import Implant
+
+if TYPE_CHECKING:
+    from resleeve.rules.common.action import Action, Result, Turn
+    from resleeve.rules.gurps.play.success import SuccessRoll
+
+
+class Eclipse(Host[EclipseCharacter]):
+    key = "eclipse"
+    character = EclipseCharacter
+    options = EclipseOptions
+    purse = "credits"
+
+    def sheet(self, character: EclipseCharacter) -> EclipseSheet:
+        return EclipseSheet(character)
+
+    def campaign_options(self) -> EclipseOptions:
+        return validate(EclipseOptions, NEW_CAMPAIGN)
+
+    def new(self, name: str, options: EclipseOptions) -> EclipseCharacter:
+        data = {"name": name, "options": options, "creating": True, "credits": options.starting_money}
+        return validate(EclipseCharacter, data)
+
+    def action_types(self) -> "Sequence[type[Action[Any]]]":
+        from resleeve.rules.eclipse.actions.listing import ACTIONS
+
+        return ACTIONS
+
+    def perform(self, turn: "Turn[EclipseCharacter]", action: "Action[EclipseCharacter]") -> "Result | None":
+        from resleeve.rules.eclipse.actions.base import perform
+
+        return perform(turn, action)
+
+    def need_body(self, character: EclipseCharacter) -> None:
+        if not character.options.implants:
+            raise Refused(msg("eclipse.refused.no_implants"))
+        character.need_shell()
+
+    def spend_actions(self, turn: "Turn[EclipseCharacter]", count: int) -> None:
+        from resleeve.rules.eclipse.actions.base import manoeuvre
+
+        if turn.me.fight and count:
+            manoeuvre(turn, count)
+
+    def discharge_trial(self, character: EclipseCharacter, balance: int) -> "SuccessRoll":
+        from resleeve.rules.eclipse.rolls import discharge_roll
+
+        return discharge_roll(EclipseSheet(character), balance)
+
+    def suffer_discharge(self, turn: "Turn[EclipseCharacter]") -> None:
+        self.hurt(turn, 1)
+
+    def surgery_trial(
+        self, surgeon: int | EclipseCharacter, implant: Implant, difficulty: int
+    ) -> "SuccessRoll":
+        from resleeve.rules.eclipse.rolls import surgery_roll
+
+        return surgery_roll(surgeon, implant, difficulty)
+
+    def hurt(self, turn: "Turn[EclipseCharacter]", amount: int) -> None:
+        from resleeve.rules.eclipse.actions.harm import injure
+
+        injure(turn, amount)
+
+    def mend(self, turn: "Turn[EclipseCharacter]", amount: int) -> None:
+        from resleeve.rules.eclipse.actions.harm import heal
+
+        if turn.me.need_shell().injury:
+            heal(turn, amount)
+
+    def in_fight(self, character: EclipseCharacter) -> bool:
+        return character.fight is not None
+
+
+GAME = Eclipse()

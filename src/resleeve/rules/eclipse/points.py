@@ -1,0 +1,44 @@
+"""What an ego costs, and what a morph would cost in points."""
+
+from collections.abc import Iterable
+
+from resleeve.core.messages import msg
+from resleeve.core.model import Number
+from resleeve.core.values import Value
+from resleeve.rules.eclipse.ego import EGO_COSTS, Ego
+from resleeve.rules.eclipse.house import attribute_label
+from resleeve.rules.eclipse.known import completed_trait
+from resleeve.rules.eclipse.morph import Morph
+from resleeve.rules.gurps.engine.costs import cost
+from resleeve.rules.gurps.rows import Trait, walk
+
+
+def trait_costs(traits: Iterable[Trait]) -> list[Number]:
+    return [cost(completed_trait(trait)).total for trait in traits]
+
+
+def ego_points(ego: Ego, traits: Number | None = None) -> Value:
+    """The points spent (E2). `traits` is their cost, where that is already known."""
+    terms = [((getattr(ego, id) - 10) * each, attribute_label(id)) for id, each in EGO_COSTS.items()]
+    skills = sum(skill.points for skill in walk(ego.skills) if skill.children is None)
+    return Value.sum(terms).plus_all(
+        (
+            (sum(trait_costs(ego.traits)) if traits is None else traits, msg("eclipse.field.traits")),
+            (skills, msg("eclipse.field.skills")),
+            (ego.forfeited_points, msg("eclipse.forfeited")),
+        )
+    )
+
+
+def morph_points(morph: Morph) -> Number:
+    """As stated, or else at GURPS's prices for a body and the house prices for its bonuses."""
+    if morph.points is not None:
+        return morph.points
+    total = sum(trait_costs(morph.traits))
+    total += sum(EGO_COSTS.get(key.lower(), 0) * amount for key, amount in morph.bonuses.items())
+    if morph.physical:
+        total += 10 * (morph.st - 10) + 20 * (morph.dx - 10) + 10 * (morph.ht - 10)
+        total += 5 * (morph.move - 5) + 5 * morph.dr
+        total += 0 if morph.hp is None else 2 * (morph.hp - morph.st)
+        total += 3 * (morph.fp - morph.ht) if isinstance(morph.fp, int) else 0
+    return total

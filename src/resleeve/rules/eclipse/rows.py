@@ -1,0 +1,56 @@
+"""Finding and changing one row in a tree of traits, skills or gear."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import ceil
+
+from resleeve.core.errors import Refused
+from resleeve.core.validation import unknown
+from resleeve.rules.common.character import free_id
+from resleeve.rules.eclipse.known import completed_trait
+from resleeve.rules.gurps.rows import Trait, walk
+from resleeve.rules.gurps.rows.row import R
+
+
+def find(rows: Iterable[R], wanted: str) -> R | None:
+    """By its id, or else its name."""
+    flat = list(walk(rows))
+    by_name = (row for row in flat if row.title.casefold() == wanted.casefold())
+    return next((row for row in flat if row.id == wanted), None) or next(by_name, None)
+
+
+def need(rows: tuple[R, ...], wanted: str) -> R:
+    if (row := find(rows, wanted)) is None:
+        raise Refused(unknown(wanted, (row.title for row in walk(rows))))
+    return row
+
+
+def replaced(rows: tuple[R, ...], old: R, new: R | None) -> tuple[R, ...]:
+    """The tree with `new` in the place of `old`, or without `old`."""
+    kept = []
+    for row in rows:
+        if row is not old:
+            kept.append(row.but(children=replaced(row.children, old, new)) if row.children else row)
+        elif new is not None:
+            kept.append(new)
+    return tuple(kept)
+
+
+def appended(rows: tuple[R, ...], new: R) -> tuple[R, ...]:
+    """The tree with a copy of `new` at its end. The copy and its contents get ids of their own."""
+    taken = {row.id for row in walk(rows)}
+
+    def copy(row: R) -> R:
+        id = free_id(row.id, taken)
+        taken.add(id)
+        return row.but(id=id, children=row.children and tuple(map(copy, row.children)))
+
+    return (*rows, copy(new))
+
+
+def with_self_control(trait: Trait, number: int) -> Trait:
+    """A stated cost changes in step with the number: double at 6, half at 15."""
+    old = completed_trait(trait).self_control
+    if trait.points is None or not (6 <= old <= 15 and 6 <= number <= 15):
+        return trait.but(self_control=number)
+    return trait.but(self_control=number, points=ceil(trait.points * Fraction(18 - number, 18 - old)))

@@ -1,0 +1,297 @@
+"""What follows from an ego in its morph."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Number, half
+from resleeve.core.values import Term, Value
+from resleeve.rules.common.character import free_id
+from resleeve.rules.common.sheet import Figure, Sheet
+from resleeve.rules.eclipse import sanity
+from resleeve.rules.eclipse.build import build_of
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL
+from resleeve.rules.eclipse.house import attribute_label
+from resleeve.rules.eclipse.known import FRIGHT_TRAITS, known_skill, known_trait
+from resleeve.rules.eclipse.points import ego_points
+from resleeve.rules.gurps.engine import Attack, Figures
+from resleeve.rules.gurps.play.wounds import is_low
+from resleeve.rules.gurps.rows import Skill, Trait, active, walk
+from resleeve.rules.implants.implant import slug
+
+ATTRIBUTE_KEYS = (*EGO_COSTS, *PHYSICAL, "hp", "fp")
+
+
+class Ability(NamedTuple):
+    """A skill as the ego can use it in this morph."""
+
+    name: str
+    """As the character's file has it."""
+    skill: Skill
+    level: Value | None
+
+    @property
+    def key(self) -> str:
+        return f"skill.{self.skill.title}"
+
+
+def total(value: Value | None) -> Number | None:
+    return None if value is None else value.total
+
+
+class EclipseSheet(Sheet):
+    def __init__(self, character: EclipseCharacter) -> None:
+        self.character = character
+        self.body = character.body()
+        self.build = build_of(character, self.body)
+        self.engine = Figures(self.build)
+        self.mind = sanity.Mind.of(character.ego)
+
+    def _final(self, value: Value, key: str) -> Value:
+        return value.overridden(self.character.overrides, key)
+
+    def attribute(self, id: str) -> Value | None:
+        return self.engine.attribute(id)
+
+    def mental(self, id: str) -> Value:
+        """An attribute that needs no body."""
+        return self.attribute(id) or Value.of(0)
+
+    @cached_property
+    def traits(self) -> Mapping[str, Trait]:
+        """The ego's and the morph's that count now, by their English names."""
+        return {trait.title: trait for trait in active(self.build.traits)}
+
+    def trait_level(self, name: str) -> int:
+        return int(self.engine.trait_level(name))
+
+    def trait_term(self, name: str, each: int = 1) -> Term:
+        known = known_trait(name)
+        assert known is not None
+        level = self.trait_level(name)
+        return Term(each * (level if known.level else min(1, level)), known.label)
+
+    @cached_property
+    def skills(self) -> tuple[Ability, ...]:
+        pairs = zip(walk(self.character.ego.skills), walk(self.build.skills), strict=True)
+        return tuple(
+            Ability(written.title, skill, self.engine.level(skill))
+            for written, skill in pairs
+            if skill.children is None
+        )
+
+    def skill(self, name: str) -> Ability | None:
+        """A learned skill, the best of its specialisations if none is named, or a known one by default."""
+        known = known_skill(name)
+        wanted = {name.casefold(), (known.title if known else name).casefold()}
+        found = [a for a in self.skills if wanted & {a.name.casefold(), a.skill.title.casefold()}]
+        found = found or [a for a in self.skills if a.skill.parts[0].casefold() in wanted]
+        if found:
+            return max(found, key=lambda ability: (ability.level is not None, total(ability.level) or 0))
+        return Ability(name, known, self.engine.level(known)) if known else None
+
+    @cached_property
+    def move(self) -> Value | None:
+        return self.attribute("basic_move")
+
+    @cached_property
+    def dodge(self) -> Value | None:
+        dodge = self.engine.dodge(0) if self.character.shell else None
+        return dodge and self._final(dodge, "dodge")
+
+    def left(self, pool: str) -> Value | None:
+        """The current HP or FP."""
+        most, shell = self.attribute(pool), self.character.shell
+        if most is None or shell is None:
+            return None
+        lost = "injury" if pool == "hp" else "fatigue"
+        left = Value.of(most.total, attribute_label(pool)).plus(-getattr(shell, lost), msg(f"eclipse.{lost}"))
+        return self._final(left, f"current_{pool}")
+
+    def is_low(self, pool: str) -> bool:
+        most, left = self.attribute(pool), self.left(pool)
+        return bool(most and left and left.total < most.total and is_low(int(left), int(most)))
+
+    def _hampered(self, value: Value, loaded: Value | None, unloaded: Value | None, key: str) -> Value:
+        if loaded and unloaded:
+            value = value.plus(loaded.total - unloaded.total, msg("eclipse.encumbrance"))
+        for pool in ("hp", "fp"):
+            if self.is_low(pool):
+                value = value.plus(half(int(value)) - value.total, msg(f"eclipse.halved.{pool}"))
+        return self._final(value, key)
+
+    @cached_property
+    def current_move(self) -> Value | None:
+        return self.move and self._hampered(
+            self.move, self.engine.move(), self.engine.move(0), "current_move"
+        )
+
+    @cached_property
+    def current_dodge(self) -> Value | None:
+        engine = self.engine
+        return self.dodge and self._hampered(self.dodge, engine.dodge(), engine.dodge(0), "current_dodge")
+
+    def dr(self, location: str = "torso", against: str = "") -> Value:
+        return self._final(
+            self.engine.dr(location, against), "dr" if location == "torso" else f"dr.{location}"
+        )
+
+    @cached_property
+    def attacks(self) -> Mapping[str, Attack]:
+        """By a key that stays the same from one sheet to the next."""
+        attacks: dict[str, Attack] = {}
+        for attack in self.engine.attacks if self.character.shell else ():
+            key = free_id(slug(f"{attack.owner.title} {attack.usage}"), attacks)
+            for part in ("level", "parry", "block") if self.character.overrides else ():
+                if value := getattr(attack, part):
+                    setattr(attack, part, self._final(value, f"{part}.{key}"))
+            attacks[key] = attack
+        return attacks
+
+    @cached_property
+    def fright_terms(self) -> tuple[Term, ...]:
+        """What traits, the morph and its implants add to a Fright Check, apart from Fearlessness."""
+        named = [
+            self.trait_term(name, each) for name, each in FRIGHT_TRAITS.items() if name != "Fearlessness"
+        ]
+        return tuple(term for term in (*named, *self.mental("fright_check").terms) if term.amount)
+
+    @cached_property
+    def nerve(self) -> sanity.Nerve:
+        options, overrides = self.character.options, self.character.overrides
+        fixed = [
+            int(overrides[key]) if key in overrides else None for key in ("fright_penalty", "fright_target")
+        ]
+        return sanity.Nerve(
+            int(self.mental("will")),
+            self.trait_level("Fearlessness"),
+            int(sum(term.amount for term in self.fright_terms)),
+            self.engine.has_trait("Unfazeable"),
+            options.cosmic_horror,
+            options.strict_fearlessness,
+            *fixed,
+        )
+
+    @cached_property
+    def fright_penalty(self) -> Value:
+        amount = sanity.fright_penalty(self.nerve._replace(fixed_penalty=None), self.mind)
+        code = "eclipse.cosmic_penalty" if self.nerve.cosmic_horror else "eclipse.usual_penalty"
+        why = msg(code, stress=self.mind.stress, derangement=self.mind.derangement)
+        return self._final(Value.of(amount, why), "fright_penalty")
+
+    def fright_target(self, modifier: int = 0) -> Value:
+        """`sanity.fright_target`, with its reasons."""
+        nerve = self.nerve
+        target = Value.of(nerve.will, attribute_label("will")).plus_all(
+            (
+                (sanity.fearlessness_counted(nerve, self.mind), self.trait_term("Fearlessness").reason),
+                *self.fright_terms,
+                self.trait_term("Unfazeable", sanity.UNFAZEABLE),
+                (-int(self.fright_penalty), msg("eclipse.fright_penalty")),
+            )
+        )
+        target = self._final(target, "fright_target").plus(modifier, msg("common.modifier"))
+        return target.at_most(sanity.FRIGHT_CAP)
+
+    @cached_property
+    def trait_costs(self) -> list[Number]:
+        """Of the ego's traits."""
+        return [
+            self.engine.cost(trait).total for trait in self.build.traits[: len(self.character.ego.traits)]
+        ]
+
+    @cached_property
+    def points(self) -> Value:
+        return self._final(ego_points(self.character.ego, sum(self.trait_costs)), "points")
+
+    @cached_property
+    def points_left(self) -> Value:
+        me = self.character
+        if not me.creating:
+            return self._final(Value.of(me.ego.unspent_points, msg("eclipse.awarded")), "points_left")
+        terms = (
+            (me.ego.unspent_points, msg("eclipse.awarded")),
+            (-self.points.total, msg("eclipse.points")),
+            (-sum(morph.paid_points for morph in me.morphs), msg("eclipse.field.morphs")),
+        )
+        return self._final(Value.of(me.options.budget, msg("eclipse.budget")).plus_all(terms), "points_left")
+
+    @property
+    def obstacles(self) -> list[Message]:
+        """What keeps creation from finishing, unless the GM allows it."""
+        bodies = (self.body.having(morph.implants) for morph in self.character.morphs if morph.physical)
+        missing = [-body.passive_energy for body in bodies if self.character.options.implants]
+        deficits = [msg("implants.refused.passive_deficit", missing=n) for n in missing if n > 0]
+        return [*self._budget_problems(), *deficits]
+
+    def _budget_problems(self) -> Iterator[Message]:
+        me = self.character
+        if self.points_left.total < 0:
+            yield msg("eclipse.warning.over_budget", points=-self.points_left.total)
+        if me.creating and (limit := me.options.disadvantage_limit) is not None:
+            lowered = [(getattr(me.ego, id) - 10) * cost for id, cost in EGO_COSTS.items()]
+            taken = -sum(cost for cost in (*self.trait_costs, *lowered) if cost < 0)
+            if taken > limit:
+                yield msg("eclipse.warning.disadvantages", points=taken, limit=limit)
+
+    @cached_property
+    def warnings(self) -> tuple[Message, ...]:  # type: ignore[override]
+        me, found = self.character, [*self._budget_problems(), *self.body.warnings(), *self.engine.warnings]
+        if me.morph and me.morph.implants and not self.body.implants:
+            found.append(msg("eclipse.warning.idle_implants", morph=me.morph.label))
+        if me.creating and not me.morphs:
+            found.append(msg("eclipse.warning.no_morph"))
+        return tuple(found)
+
+    @cached_property
+    def values(self) -> Mapping[str, Figure]:  # type: ignore[override]
+        found = {id: (attribute_label(id), self.attribute(id)) for id in (*ATTRIBUTE_KEYS, "basic_speed")}
+        derived = {
+            "move": self.move,
+            "dodge": self.dodge,
+            "current_hp": self.left("hp"),
+            "current_fp": self.left("fp"),
+            "current_move": self.current_move,
+            "current_dodge": self.current_dodge,
+            "dr": self.dr() if self.character.shell else None,
+            "fright_penalty": self.fright_penalty,
+            "fright_target": self.fright_target(),
+            "points": self.points,
+            "points_left": self.points_left,
+        }
+        found |= {key: (msg(f"eclipse.{key}"), value) for key, value in derived.items()}
+        found |= {ability.key: (ability.skill.label, ability.level) for ability in self.skills}
+        for key, attack in self.attacks.items():
+            for part in ("level", "parry", "block"):
+                found[f"{part}.{key}"] = (
+                    msg(f"eclipse.weapon.{part}", weapon=attack.label),
+                    getattr(attack, part),
+                )
+        values = {key: Figure(label, value) for key, (label, value) in found.items() if value is not None}
+        return values | self.body.values()
+
+    def figures(self) -> dict[str, Any]:
+        me, shell = self.character, self.character.shell
+        return {
+            **self.body.figures(),
+            "attributes": {id: total(self.attribute(id)) for id in ATTRIBUTE_KEYS},
+            "basic_speed": float(self.mental("basic_speed").total),
+            "dodge": total(self.dodge),
+            "move": total(self.move),
+            "injury": shell.injury if shell else 0,
+            "fatigue": shell.fatigue if shell else 0,
+            "points": self.points.total,
+            "points_left": self.points_left.total,
+            "skills": {ability.name: total(ability.level) for ability in self.skills},
+            **self.mind._asdict(),
+            "fright_penalty": self.fright_penalty.total,
+            "credits": me.credits,
+            "sleeved": me.sleeved,
+            "morphs": [morph.id for morph in me.morphs],
+            "backups": [backup.label for backup in me.backups],
+            "life": "dead" if me.dead else me.life,
+            "conditions": [condition.key for condition in me.conditions],
+            "waiting_frights": [result.total for result in me.ego.frights],
+        }
