@@ -1,4 +1,4 @@
-"""Odds, forecasts and plans. Each function returns what its command prints with `--json`, and changes nobody."""
+"""Odds, forecasts and plans. Each function returns what its command prints with `--json`."""
 
 from collections.abc import Iterable, Mapping
 from itertools import islice

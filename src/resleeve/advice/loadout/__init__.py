@@ -1,0 +1,1 @@
+"""The loadout planner: the provably best implants to add to a body, within a player's limits."""

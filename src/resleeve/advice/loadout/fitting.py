@@ -1,0 +1,178 @@
+"""A task as a programme in whole numbers: one yes or no for each implant in each of its placements."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from resleeve.advice.loadout.gains import TIER, Gains, Measure, gains
+from resleeve.advice.loadout.solver import Linear, Programme, Solution, worth
+from resleeve.advice.loadout.task import Task, balance, swing, switched_draw
+from resleeve.core.model import Number
+from resleeve.rules.implants.body import TIER_LIMITS, counted_in, hosted_regions, slots_taken, strain_tier
+from resleeve.rules.implants.implant import CatalogueImplant, Region
+from resleeve.rules.implants.surgery import placements
+
+
+class Part(NamedTuple):
+    """A catalogue's implant in one of its placements."""
+
+    entry: CatalogueImplant
+    placement: int
+    slots: Mapping[Region, int]
+
+
+class Fitting:
+    """The legal loadouts of a task. Each search narrows them to those that are as good as its result."""
+
+    def __init__(self, task: Task, deadline: float) -> None:
+        self._task, self._programme = task, Programme(deadline)
+        self._limbs = task.body.options.limbs
+        self._entries = task.offered()
+        self._parts: dict[int, Part] = {}
+        self._found: Solution | None = None
+        for entry in self._entries:
+            self._offer(entry)
+        if task.must - {entry.id for entry in self._entries}:
+            self._programme.require({}, least=1)
+        self._programme.require(self._sum(lambda entry: entry.price), most=task.budget)
+        self._tier = self._limit_strain()
+        self._limit_energy()
+        for region in task.body.regions if task.slots else ():
+            self._limit_slots(region)
+
+    def best(self, measure: Measure, weights: Mapping[str, Number]) -> list[Part] | None:
+        return self._search(self._score(gains(measure, weights, self._ranges())))
+
+    def least(self, figure: Callable[[CatalogueImplant], Number]) -> list[Part] | None:
+        return self._search(self._sum(lambda entry: -figure(entry)))
+
+    def _search(self, objective: Linear) -> list[Part] | None:
+        self._found = found = self._programme.maximum(objective, self._found)
+        if found is None:
+            return None
+        self._programme.require(objective, least=worth(objective, found))
+        return [part for variable, part in self._parts.items() if found[variable]]
+
+    def _sum(self, figure: Callable[[CatalogueImplant], Number]) -> dict[int, Number]:
+        return {variable: amount for variable, part in self._parts.items() if (amount := figure(part.entry))}
+
+    def _offer(self, entry: CatalogueImplant) -> None:
+        distinct: dict[frozenset[tuple[Region, int]], Part] = {}
+        for index, slots in enumerate(placements(entry, self._limbs)):
+            distinct.setdefault(
+                frozenset(slots_taken(entry, slots, self._limbs).items()), Part(entry, index, slots)
+            )
+        parts = {self._programme.variable(): part for part in distinct.values()}
+        self._parts |= parts
+        if len(parts) > 1 or entry.id in self._task.must:
+            self._programme.require(dict.fromkeys(parts, 1), int(entry.id in self._task.must), 1)
+
+    def _limit_strain(self) -> Linear:
+        """Returns the tier: a step for each threshold, taken exactly when the strain is past it."""
+        task, programme = self._task, self._programme
+        added = self._sum(lambda entry: entry.strain)
+        most = task.strain + sum(entry.strain for entry in self._entries)
+        if task.max_strain is not None:
+            programme.require(added, most=task.max_strain - task.strain)
+            most = min(most, task.max_strain)
+        passed = [limit for limit in TIER_LIMITS if limit < most]
+        steps = [programme.variable() for _ in passed]
+        tops, floors = [*passed, most], [0, *(limit + 1 for limit in passed)]
+        for ends, side in ((tops, "most"), (floors, "least")):
+            rises = {step: low - high for step, (low, high) in zip(steps, pairwise(ends), strict=True)}
+            programme.require(added | rises, **{side: ends[0] - task.strain})
+        for lower, higher in pairwise(steps):
+            programme.require({lower: 1, higher: -1}, least=0)
+        programme.require(dict.fromkeys(steps, 1), task.tier, task.tier)
+        return dict.fromkeys(steps, 1)
+
+    def _limit_energy(self) -> None:
+        task, programme = self._task, self._programme
+        if task.energy is None:
+            return
+        now = balance(task.body.implants)
+        programme.require(
+            self._sum(lambda entry: swing(entry).highest), most=task.energy.highest - now.highest
+        )
+        if not task.one_at_a_time:
+            programme.require(self._sum(lambda entry: swing(entry).lowest), task.energy.lowest - now.lowest)
+            return
+        drawn, draws = [switched_draw(implant) for implant in task.body.implants], self._sum(switched_draw)
+        hungriest = programme.variable(int(max([0, *drawn, *draws.values()])))
+        programme.require({hungriest: 1}, least=max(drawn, default=0))
+        for variable, draw in draws.items():
+            programme.require({hungriest: 1, variable: -draw}, least=0)
+        steady = self._sum(lambda entry: swing(entry).lowest + switched_draw(entry))
+        programme.require(steady | {hungriest: -1}, task.energy.lowest - now.lowest - sum(drawn))
+
+    def _limit_slots(self, region: Region) -> None:
+        body, limbs, programme = self._task.body, self._limbs, self._programme
+        fixed = f"slots.{region}" in body.overrides
+        load: dict[int, Number] = {}
+        guests: dict[int, Number] = {}
+        hosts = []
+        for variable, (entry, _, slots) in self._parts.items():
+            taken = slots_taken(entry, slots, limbs, body.hosted).get(region, 0)
+            added = sum(n for named, n in entry.adds_slots.items() if region in counted_in(named, limbs))
+            load[variable] = taken if fixed else taken - added
+            if region in hosted_regions(entry, slots, limbs):
+                hosts.append(variable)
+            elif taken:
+                guests[variable] = taken
+        if hosts and region not in body.hosted:
+            inside = sum(slots_taken(i, i.slots, limbs).get(region, 0) for i in body.implants if not i.hosts)
+            most = int(inside + sum(guests.values()))
+            spared = programme.variable(most)
+            programme.require(guests | {spared: -1}, least=-inside)
+            programme.require(dict.fromkeys(hosts, most) | {spared: -1}, least=0)
+            load[spared] = -1
+        programme.require(load, most=body.regions[region].free)
+
+    def _ranges(self) -> dict[str, range]:
+        """The totals that each effect can come to."""
+        having: dict[str, list[CatalogueImplant]] = {}
+        for entry in self._entries:
+            for key in entry.effects:
+                having.setdefault(key, []).append(entry)
+        spans = {
+            key: range(-self._most(found, key, -1), self._most(found, key, 1) + 1)
+            for key, found in having.items()
+        }
+        lowest = min(strain_tier(self._task.strain), len(self._tier))
+        return spans | {TIER: range(lowest, len(self._tier) + 1)}
+
+    def _most(self, entries: Sequence[CatalogueImplant], key: str, sign: int) -> int:
+        task = self._task
+        useful = [(entry, amount) for entry in entries if (amount := sign * entry.effects[key]) > 0]
+        strain_left = None if task.max_strain is None else task.max_strain - task.strain
+        by_strain = _knapsack([(amount, entry.strain) for entry, amount in useful], strain_left)
+        return min(by_strain, _knapsack([(amount, entry.price) for entry, amount in useful], task.budget))
+
+    def _total(self, key: str) -> Linear:
+        return self._tier if key == TIER else self._sum(lambda entry: entry.effects.get(key, 0))
+
+    def _score(self, found: Gains) -> Linear:
+        programme = self._programme
+        score: dict[int, Number] = {}
+        for key, slope in found.slopes.items():
+            for variable, amount in self._total(key).items() if slope else ():
+                score[variable] = score.get(variable, 0) + slope * amount
+        for table in found.tables:
+            cells = {programme.variable(): cell for cell in table.cells}
+            programme.require(dict.fromkeys(cells, 1), 1, 1)
+            for index, key in enumerate(table.keys):
+                programme.require(
+                    {**self._total(key), **{v: -cell[index] for v, cell in cells.items()}}, 0, 0
+                )
+            score |= {variable: table.cells[cell] for variable, cell in cells.items()}
+        return score
+
+
+def _knapsack(items: Sequence[tuple[int, Number]], room: Number | None) -> int:
+    """No choice of (amount, cost) items within `room` gives more than this."""
+    total = 0
+    for amount, cost in sorted(items, key=lambda item: item[1] / item[0]):
+        if room is not None and cost > max(room, 0):
+            return total + amount
+        total, room = total + amount, None if room is None else room - cost
+    return total

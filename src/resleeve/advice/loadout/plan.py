@@ -1,0 +1,48 @@
+"""The planner's whole answer to a wish."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from resleeve.advice.loadout.planner import SECONDS, Loadout, Operation, Planner
+from resleeve.advice.loadout.survey import Survey, survey, why_nothing_fits
+from resleeve.advice.loadout.wish import Wish
+from resleeve.core.errors import Refused
+from resleeve.core.model import Number
+from resleeve.rules.common.character import Character
+from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.implant import CatalogueImplant
+
+
+@dataclass(frozen=True)
+class Plan:
+    best: Loadout
+    operations: Sequence[Operation]
+    """The best loadout's implants, in a safe order."""
+    budget: Number | None
+    around: Survey | None
+
+    def report(self) -> dict[str, Any]:
+        """For `resleeve.text.plain`."""
+        implants = [operation.report() for operation in self.operations]
+        around = self.around.report() if self.around else {}
+        return {**self.best.report(), "implants": implants, "budget": self.budget, **around}
+
+
+def plan(
+    character: Character,
+    catalogue: Sequence[CatalogueImplant],
+    wish: Wish,
+    *,
+    compare: bool = False,
+    seconds: float = SECONDS,
+) -> Plan:
+    """Raises `Refused`, with the reason, if no loadout is legal or none is proved best in time."""
+    assert isinstance(character, Augmented)
+    planner = Planner(character, catalogue, wish, seconds)
+    best = planner.best(planner.task)
+    if best is None:
+        raise Refused(why_nothing_fits(planner))
+    return Plan(
+        best, planner.operations(best), planner.task.budget, survey(planner, best) if compare else None
+    )

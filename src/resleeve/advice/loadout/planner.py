@@ -1,0 +1,184 @@
+"""Finds the best legal loadout, and reads its figures off the real sheet."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from resleeve.advice.effort import TooLarge
+from resleeve.advice.gauge import Gauge
+from resleeve.advice.loadout.fitting import Fitting, Part
+from resleeve.advice.loadout.gains import TIER, Totals
+from resleeve.advice.loadout.order import risk, safe_order
+from resleeve.advice.loadout.task import Balance, Task, balance
+from resleeve.advice.loadout.wish import Wish
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Number
+from resleeve.rules.common.character import free_id
+from resleeve.rules.games import game
+from resleeve.rules.implants.body import Body, region_label
+from resleeve.rules.implants.host import Augmented, Host
+from resleeve.rules.implants.implant import CatalogueImplant, Implant
+
+MOST_ENTRIES = 5_000
+SECONDS = 30.0
+_OWN_FIGURES = ("strain", "strain_tier", "energy")
+
+
+class Operation(NamedTuple):
+    """A line of the shopping list, and the body once it is in."""
+
+    part: Part
+    strain: int
+    energy: Balance
+    warnings: Sequence[Message]
+
+    def report(self) -> dict[str, Any]:
+        entry = self.part.entry
+        return {
+            "id": entry.id,
+            "slots": dict(self.part.slots),
+            "name": entry.label,
+            "price": entry.price,
+            "placement": self.part.placement,
+            "after": {"strain": self.strain, "energy": self.energy._asdict()},
+            "warnings": self.warnings,
+        }
+
+
+class Change(NamedTuple):
+    name: str
+    label: Message
+    before: Number
+    after: Number
+
+
+@dataclass(frozen=True)
+class Loadout:
+    parts: Sequence[Part]
+    score: Number
+    price: Number
+    strain: int
+    tier: int
+    energy: Balance
+    changes: Sequence[Change]
+
+    def report(self) -> dict[str, Any]:
+        return {
+            "score": self.score,
+            "price": self.price,
+            "implants": [
+                {"id": p.entry.id, "slots": dict(p.slots), "name": p.entry.label} for p in self.parts
+            ],
+            "strain": self.strain,
+            "strain_tier": self.tier,
+            "energy": self.energy._asdict(),
+            "values": {
+                c.name: {"label": c.label, "before": c.before, "after": c.after} for c in self.changes
+            },
+        }
+
+
+class Planner:
+    """Answers one wish, also with its limits changed. All of its searches share one time limit."""
+
+    def __init__(
+        self,
+        character: Augmented,
+        catalogue: Sequence[CatalogueImplant],
+        wish: Wish,
+        seconds: float = SECONDS,
+    ) -> None:
+        if len(catalogue) > MOST_ENTRIES:
+            raise TooLarge(
+                msg("advice.refused.catalogue_too_large", count=len(catalogue), limit=MOST_ENTRIES)
+            )
+        rules = game(character.ruleset)
+        assert isinstance(rules, Host)
+        rules.need_body(character)
+        # What is legal goes by the implants themselves, not by a figure that the GM has set for today.
+        character = character.but(
+            overrides={k: v for k, v in character.overrides.items() if k not in _OWN_FIGURES}
+        )
+        body = character.body()
+        body = body.having(implant.but(state="running") for implant in body.implants)
+        self.task = Task.of(wish, body, catalogue, rules.funds(character))
+        self.deadline = time.monotonic() + seconds
+        self._character: Augmented = character.with_body(body)
+        self._weights = wish.maximize
+        self._gauge = Gauge(self._character, wish.maximize, catalogue)
+        self._today = self._gauge.read(self._character)
+        self._measured: dict[frozenset[tuple[str, int]], Mapping[str, Number]] = {}
+
+    def best(self, task: Task, *, cheapest: bool = True) -> Loadout | None:
+        """The highest score and, of those, the lowest price; None if nothing is legal."""
+        fitting = Fitting(task, self.deadline)
+        parts = fitting.best(self._measure, self._weights)
+        if parts and cheapest:
+            parts = fitting.least(lambda entry: entry.price)
+            if parts and any(part.entry.price == 0 for part in parts):
+                parts = fitting.least(lambda entry: 1)
+        return None if parts is None else self._loadout(parts)
+
+    def operations(self, loadout: Loadout) -> list[Operation]:
+        task, copies = self.task, self._copies(loadout.parts)
+        body, found = task.body, []
+        for index in safe_order(task, copies):
+            body = body.having((*body.implants, copies[index]))
+            reached = balance(body.implants, one_at_a_time=task.one_at_a_time)
+            found.append(
+                Operation(loadout.parts[index], int(body.strain), reached, _warnings(body, reached, task))
+            )
+        return found
+
+    def _measure(self, totals: Totals) -> Mapping[str, Number]:
+        key = frozenset((name, amount) for name, amount in totals.items() if amount)
+        if key not in self._measured:
+            body, character = self.task.body, self._character
+            probe = _PROBE.but(effects={name: amount for name, amount in key if name != TIER})
+            character = character.with_body(body.having((*body.implants, probe)))
+            overrides = {**character.overrides, "strain_tier": totals[TIER]}
+            self._measured[key] = self._gauge.read(character.but(overrides=overrides))
+        return self._measured[key]
+
+    def _copies(self, parts: Sequence[Part]) -> list[Implant]:
+        copies: list[Implant] = []
+        for entry, _, slots in parts:
+            taken = (implant.id for implant in (*self.task.body.implants, *copies))
+            copies.append(entry.copy_as(free_id(entry.id, taken), slots).but(state="running"))
+        return copies
+
+    def _loadout(self, parts: Sequence[Part]) -> Loadout:
+        body = self.task.body.having((*self.task.body.implants, *self._copies(parts)))
+        if body.overloaded:  # only where the limit on slots is lifted, to see what more of them would bring
+            room = {f"slots.{region}": load.used.total for region, load in body.regions.items()}
+            character = self._character.but(overrides={**self._character.overrides, **room}).with_body(body)
+        else:
+            character = self._character.with_body(body)
+        body, after = character.body(), self._gauge.read(character)
+        changes = [
+            Change(name, self._gauge.label(name), self._today[name], after[name]) for name in self._weights
+        ]
+        return Loadout(
+            parts,
+            score=sum(self._weights[change.name] * (change.after - change.before) for change in changes),
+            price=sum(part.entry.price for part in parts),
+            strain=int(body.strain),
+            tier=int(body.tier),
+            energy=balance(body.implants, one_at_a_time=self.task.one_at_a_time),
+            changes=changes,
+        )
+
+
+_PROBE = Implant.model_construct(id=" probe", name="probe", state="running")
+
+
+def _warnings(body: Body, reached: Balance, task: Task) -> list[Message]:
+    danger, found = risk(body, task), []
+    if danger.overloaded:
+        found.append(msg("advice.order.overloaded", regions=[region_label(r) for r in body.overloaded]))
+    if danger.passive_deficit or danger.deficit:
+        found.append(msg("advice.order.deficit", balance=reached.lowest))
+    if danger.surplus:
+        found.append(msg("advice.order.surplus", balance=reached.highest))
+    return found

@@ -1,0 +1,177 @@
+"""The chance of every state that a script can have led to, with equal states merged."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from resleeve.advice.effort import Effort
+from resleeve.advice.odds.moves import TALLY, Move, Transition
+
+NEGLIGIBLE = 1e-22
+"""A tally this unlikely is dropped. A state never is, since it might be the one that is refused."""
+_DENSE = 200_000
+
+Ids = NDArray[np.int64]
+
+
+class Numbering:
+    """Gives each distinct value a number. Values with the same key count as one."""
+
+    def __init__(self, key: Callable[[Any], Hashable] | None = None) -> None:
+        self.values: list[Any] = []
+        self._numbers: dict[Hashable, int] = {}
+        self._key = key
+
+    def number(self, value: Any) -> int:
+        number = self._numbers.setdefault(self._key(value) if self._key else value, len(self.values))
+        if number == len(self.values):
+            self.values.append(value)
+        return number
+
+
+class Ledger:
+    """A state is a few parts, which a step reads and writes separately, and a tally that steps add to.
+
+    So a step's rule runs once for each value of what it reads, however many states share that value.
+    """
+
+    def __init__(
+        self,
+        parts: Mapping[str, Any],
+        tally: int,
+        keys: Mapping[str, Callable[[Any], Hashable]],
+        effort: Effort,
+    ) -> None:
+        self._effort = effort
+        self._numberings = {name: Numbering(keys.get(name)) for name in parts}
+        self._columns = {name: np.array([self._numberings[name].number(v)]) for name, v in parts.items()}
+        self._columns[TALLY] = np.array([tally])
+        self._chances: NDArray[Any] = np.ones(1)
+        self._known: dict[tuple[Any, ...], dict[tuple[Any, ...], list[tuple[float, ...]]]] = {}
+        self._seen: dict[Any, tuple[Numbering, dict[int, int]]] = {}
+
+    def __len__(self) -> int:
+        return len(self._chances)
+
+    def advance(self, step: Transition) -> float | None:
+        """Takes a step. Returns the chance of success, if every path made exactly one check or roll."""
+        read = [self._viewed(name, step.views.get(name)) for name in step.reads]
+        firsts, group = _groups([column for column, _ in read], len(self))
+        known = self._known.setdefault((step.moves, step.reads), {})
+        cases = list(zip(*(column[firsts].tolist() for column, _ in read), strict=True)) or [()]
+        fresh = [case for case in cases if case not in known]
+        for done, case in enumerate(fresh):
+            if step.costly:
+                self._effort.expect_cases(done, len(fresh))
+            values = (
+                number if source is None else source[number]
+                for number, (_, source) in zip(case, read, strict=True)
+            )
+            known[case] = [self._numbered(move, step.writes) for move in step.moves(*values)]
+
+        # A row for each move: its chance, its success (−1 for none), its gain, and the parts that it writes.
+        table = np.array([row for case in cases for row in known[case]])
+        sizes = np.array([len(known[case]) for case in cases])
+        if step.writes in ((), step.reads) and not table[:, 2].any():
+            before = np.repeat(np.array(cases), sizes, axis=0)
+            if not step.writes or (table[:, 3:] == before).all():
+                return _success(table, np.repeat(np.bincount(group, self._chances), sizes) * table[:, 0])
+        counts = sizes[group]
+        self._effort.hold(int(counts.sum()))
+        source = np.repeat(np.arange(len(self)), counts)
+        taken = np.arange(len(source)) + np.repeat(
+            (sizes.cumsum() - sizes)[group] - (counts.cumsum() - counts), counts
+        )
+        chances = self._chances[source] * table[:, 0][taken]
+        numbers = table[:, 2:].astype(np.int64).T
+        columns = {name: column[source] for name, column in self._columns.items() if name not in step.writes}
+        columns |= {name: numbers[1 + index][taken] for index, name in enumerate(step.writes)}
+        columns[TALLY] += numbers[0][taken]
+        self._merge({name: columns[name] for name in self._columns}, chances)
+        return _success(table, np.bincount(taken, chances, len(table)))
+
+    def reset(self, **values: Any) -> None:
+        """Gives parts, or the tally, one value in every state."""
+        numbers = {
+            n: value if n == TALLY else self._numberings[n].number(value) for n, value in values.items()
+        }
+        self._merge(
+            self._columns | {name: np.full(len(self), n) for name, n in numbers.items()}, self._chances
+        )
+
+    def chances(self, *parts: str) -> dict[tuple[Any, ...], float]:
+        """Of each combination of these parts' values."""
+        firsts, group = _groups([self._columns[part] for part in parts], len(self))
+        values = ([self._numberings[part].values[n] for n in self._columns[part][firsts]] for part in parts)
+        return dict(zip(zip(*values, strict=True), np.bincount(group, self._chances).tolist(), strict=True))
+
+    def distribution(self, part: str, figure: Callable[[Any], int] = int) -> dict[int, float]:
+        """The chance of each value of a figure that one part decides."""
+        column = self._columns[part]
+        lowest = int(column.min())
+        sums = np.bincount(column - lowest, self._chances)
+        chances: dict[int, float] = {}
+        for number, chance in zip(np.flatnonzero(sums).tolist(), sums[sums > 0].tolist(), strict=True):
+            value = figure(
+                number + lowest if part == TALLY else self._numberings[part].values[number + lowest]
+            )
+            chances[value] = chances.get(value, 0.0) + chance
+        return {value: min(1.0, chances[value]) for value in sorted(chances)}
+
+    def _numbered(self, move: Move, writes: Sequence[str]) -> tuple[float, ...]:
+        numbers = [
+            self._numberings[name].number(value) for name, value in zip(writes, move.parts, strict=True)
+        ]
+        return (move.chance, -1 if move.success is None else move.success, move.gain, *numbers)
+
+    def _viewed(self, name: str, view: Callable[[Any], Hashable] | None) -> tuple[Ids, list[Any] | None]:
+        """A column, and the values that its numbers stand for."""
+        column = self._columns[name]
+        if name == TALLY:
+            return column, None
+        values = self._numberings[name].values
+        if view is None:
+            return column, values
+        views, known = self._seen.setdefault((name, view), (Numbering(), {}))
+        lookup = np.zeros(len(values), dtype=np.int64)
+        for number in np.flatnonzero(np.bincount(column)).tolist():
+            if number not in known:
+                known[number] = views.number(view(values[number]))
+            lookup[number] = known[number]
+        return lookup[column], views.values
+
+    def _merge(self, columns: Mapping[str, Ids], chances: NDArray[np.float64]) -> None:
+        firsts, group = _groups(list(columns.values()), len(chances))
+        merged = np.bincount(group, chances)
+        kept = merged > NEGLIGIBLE
+        kept[0] = True
+        for name, column in columns.items():
+            if name != TALLY:
+                kept[1:] |= np.diff(column[firsts]) != 0
+        self._columns = {name: column[firsts[kept]] for name, column in columns.items()}
+        self._chances = merged[kept]
+
+
+def _success(table: NDArray[np.float64], chances: NDArray[Any]) -> float | None:
+    return None if table[:, 1].min() < 0 else min(1.0, float(chances @ table[:, 1]))
+
+
+def _groups(columns: Sequence[Ids], length: int) -> tuple[Ids, Ids]:
+    """Sorts rows into groups of equal ones: a row of each group, in order, and each row's group."""
+    key, size = np.zeros(length, dtype=np.int64), 1
+    for column in columns:
+        lowest = int(column.min())
+        span = int(column.max()) - lowest + 1
+        if size * span > 2**62:
+            key, size = np.unique(key, return_inverse=True)[1], length
+        if span > 1:
+            key, size = key * span + (column - lowest), size * span
+    if size > _DENSE:
+        _, firsts, group = np.unique(key, return_index=True, return_inverse=True)
+        return firsts, group
+    row_of = np.full(size, -1)
+    row_of[key] = np.arange(length)
+    used = row_of >= 0
+    return row_of[used], (used.cumsum() - 1)[key]

@@ -1,0 +1,31 @@
+"""What a step can do to a state."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from resleeve.core.model import EMPTY
+
+TALLY = "tally"
+
+
+class Move(NamedTuple):
+    """One way in which a step can go."""
+
+    parts: tuple[Any, ...]
+    """The new values of the parts that the step writes."""
+    gain: int
+    """What the tally grows by."""
+    chance: float
+    success: bool | None = None
+    """Of its check or roll, if it makes exactly one."""
+
+
+class Transition(NamedTuple):
+    reads: tuple[str, ...]
+    writes: tuple[str, ...]
+    moves: Callable[..., Iterable[Move]]
+    """Takes the values of the parts that are read. It is asked once for each combination."""
+    views: Mapping[str, Callable[[Any], Hashable]] = EMPTY
+    """What it reads of a part, where that is less than the whole."""
+    costly: bool = False
+    """Its moves come from playing a whole action."""

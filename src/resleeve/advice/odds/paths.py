@@ -1,0 +1,91 @@
+"""Plays one action once for every way that its dice can fall."""
+
+from collections.abc import Iterator, Mapping
+from math import prod
+from typing import Any, NamedTuple
+
+from resleeve.advice.effort import Effort
+from resleeve.core.messages import Message
+from resleeve.core.model import EMPTY
+from resleeve.dice import Dice, Faces, Ones, Pool, Throw
+from resleeve.dice.throws import Outcomes, reach
+from resleeve.rules.common.action import Action, Outcome
+from resleeve.rules.common.character import Character
+from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
+from resleeve.rules.play import apply
+
+_BEST_AND_WORST: Outcomes = (((1, 1, 1), 1.0), ((6, 6, 6), 1.0))
+
+
+class Path(NamedTuple):
+    outcome: Outcome
+    chance: float
+
+    @property
+    def success(self) -> bool | None:
+        """Of its check or roll, if it made exactly one."""
+        trials = self.outcome.trials
+        return trials[0][1].success if len(trials) == 1 else None
+
+
+def paths(
+    character: Character,
+    action: Action[Any],
+    effort: Effort,
+    others: Mapping[str, Character] = EMPTY,
+    enough: int | None = None,
+) -> Iterator[Path]:
+    """Raises `Refused` if any path does.
+
+    `enough` promises that more successes than that change nothing; with 1, nor does a margin or a critical.
+    """
+    taken: list[int] = []
+    while True:
+        dice = _Walk(taken, enough, effort)
+        effort.play()
+        outcome = apply(character, action, others=others, dice=dice)
+        chance = dice.chance
+        for trial, verdict in outcome.trials if enough == 1 else ():
+            if isinstance(trial, SuccessRoll):
+                chance *= trial.chance if verdict.success else 1 - trial.chance
+        yield Path(outcome, chance)
+        while taken and taken[-1] + 1 == dice.forks[len(taken) - 1]:
+            taken.pop()
+        if not taken:
+            return
+        taken[-1] += 1
+
+
+class _Walk(Dice):
+    """Follows the classes of outcomes in `taken`, and past its end always the first."""
+
+    def __init__(self, taken: list[int], enough: int | None, effort: Effort) -> None:
+        self._taken, self._enough, self._effort = taken, enough, effort
+        self.forks: list[int] = []
+        self.chance = 1.0
+
+    def _faces(self, throw: Throw, purpose: Message) -> Faces:
+        if not isinstance(throw, Ones) and not (isinstance(throw, Pool) and self._enough == 1):
+            self._effort.expect_throw(throw)
+        classes = _classes(throw, self._enough)
+        if len(self.forks) == len(self._taken):
+            self._taken.append(0)
+        faces, chance = classes[self._taken[len(self.forks)]]
+        self.forks.append(len(classes))
+        self._effort.expect_paths(prod(self.forks))
+        self.chance *= chance
+        return faces
+
+
+def _classes(throw: Throw, enough: int | None) -> Outcomes:
+    if enough == 1 and throw is THREE_DICE:
+        return _BEST_AND_WORST  # weighed afterwards, once the target is known
+    if enough is None or not isinstance(throw, Pool):
+        return throw.outcomes()
+    if enough == 1:
+        hit, misses = throw.minimum + (throw.minimum % 6 == 0), (1,) * throw.count
+        return ((misses, (1 - reach(throw.minimum)) ** throw.count), ((hit, *misses[1:]), throw.chance))
+    outcomes = throw.outcomes()
+    few = [outcome for outcome in outcomes if throw.successes(outcome[0]) < enough]
+    rest = outcomes[len(few) :]
+    return [*few, (rest[0][0], 1 - sum(chance for _, chance in few))] if rest else few

@@ -1,0 +1,18 @@
+"""What the planner and the morph finder choose from."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from resleeve.formats.catalogue import Catalogue
+from resleeve.library.reading import read_path
+
+
+def entries(kind: str, paths: Iterable[str | PathLike[str]]) -> Sequence[Any]:
+    """Those in these files and folders. With none: the starter data's and the installed libraries'."""
+    if catalogues := [read_path(Path(path)).catalogue for path in paths]:
+        return Catalogue.gather((kind, entry) for found in catalogues for entry in found.of(kind)).of(kind)
+    from resleeve.library.shelf import Shelf
+
+    return Shelf().entries(kind)

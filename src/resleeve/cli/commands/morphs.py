@@ -1,0 +1,52 @@
+"""`resleeve morphs`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from resleeve.cli import output
+from resleeve.cli.options import AsJson, CharacterPath
+from resleeve.core.messages import msg
+
+
+def command(
+    file: CharacterPath,
+    maximize: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=WEIGHT,…", help="Skills or attributes. Default: all learned skills."),
+    ] = None,
+    catalogue: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="Choose only from this file or folder.")
+    ] = None,
+    budget: Annotated[str | None, typer.Option(metavar="N", help="Default: what the ego has.")] = None,
+    kind: Annotated[list[str] | None, typer.Option(help="biomorph, synthmorph, pod or infomorph.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rank the morphs that an ego owns or can afford by the levels that its skills would have in them."""
+    from resleeve.advice.morphs import Search, rank_morphs
+    from resleeve.advice.sources import entries
+    from resleeve.cli import advising
+    from resleeve.core.validation import validate
+    from resleeve.formats.character_files import load_character
+
+    character, morphs = load_character(file), entries("morphs", catalogue or ())
+    with advising.refusals(as_json), advising.as_options():
+        search = validate(Search, {"maximize": maximize or None, "budget": budget, "kinds": kind or ()})
+        found = rank_morphs(character, morphs, search)
+    if as_json:
+        output.show_json(found.report())
+        return
+    rows = [
+        (
+            one.morph.label,
+            one.standing or one.cost,
+            msg("advice_view.gain", gain=one.score),
+            *one.levels.values(),
+        )
+        for one in found.candidates
+    ]
+    head = (msg("advice_view.morph"), msg(f"advice_view.cost.{found.currency}"), msg("advice_view.score"))
+    output.show_table(rows, (*head, *found.labels.values()))
+    if found.too_dear:
+        output.show(msg("advice_view.too_dear", count=found.too_dear, budget=found.budget), "faint")
