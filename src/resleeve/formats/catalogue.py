@@ -12,7 +12,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model
 from resleeve.core.validation import unknown, validate
 from resleeve.formats.characters import SCHEMA_KEY, blanks_as_defaults, version_of
-from resleeve.rules.common.character import check_unique, free_id
+from resleeve.rules.common.character import check_unique
 
 if TYPE_CHECKING:
     from resleeve.rules.eclipse.ego import EgoPackage
@@ -49,6 +49,8 @@ KINDS_OF: Mapping[str, tuple[str, ...]] = {
     "phasesix": ("implants", *_PHASESIX),
     "eclipse": ("implants", *_ECLIPSE),
 }
+_BODY_FIGURES = ("st", "dx", "ht", "hp", "move", "dr")
+"""What an infomorph lacks."""
 _NOT_ENTRIES = ("version", "report", SCHEMA_KEY)
 
 
@@ -103,13 +105,10 @@ class Catalogue:
     @staticmethod
     def gather(found: Iterable[tuple[str, Any]]) -> "Catalogue":
         """From kinds and entries. An entry whose id is taken gets a number after it."""
-        kinds: dict[str, dict[str, Any]] = {}
-        for kind, entry in found:
-            taken = kinds.setdefault(kind, {})
-            if entry.id in taken:
-                entry = entry.but(id=free_id(entry.id, taken))
-            taken[entry.id] = entry
-        return Catalogue(**{kind: tuple(taken.values()) for kind, taken in kinds.items()})
+        kinds: dict[str, list[Any]] = {}
+        for kind, entry in with_unique_ids(found):
+            kinds.setdefault(kind, []).append(entry)
+        return Catalogue(**{kind: tuple(listed) for kind, listed in kinds.items()})
 
     def updated(self, newer: "Catalogue") -> "Catalogue":
         """With the entries of `newer` added; those with a known id take the old ones' places."""
@@ -121,7 +120,7 @@ class Catalogue:
 
     def to_data(self, *, full: bool = False) -> dict[str, Any]:
         """The document. With `full`, every kind and each entry's defaults are spelled out."""
-        dump = _spelled_out if full else lambda entry: entry.to_data()
+        dump = spelled_out if full else lambda entry: entry.to_data()
         lists = {kind: [dump(entry) for entry in self.of(kind)] for kind in KINDS if full or self.of(kind)}
         return {"version": VERSION, **lists}
 
@@ -152,14 +151,30 @@ class Reading:
     report: tuple[Message, ...] = ()
 
 
+def with_unique_ids(
+    found: Iterable[tuple[str, Any]], longest: int = limits.NAME
+) -> Iterator[tuple[str, Any]]:
+    last: dict[tuple[str, str], int] = {}
+    for kind, entry in found:
+        id = first = entry.id[:longest]
+        while (kind, id) in last:
+            last[kind, first] += 1
+            id = f"{first[: longest - 8]}-{last[kind, first]}"
+        last[kind, id] = 1
+        yield kind, entry if id == entry.id else entry.but(id=id)
+
+
 def build_entry(kind: str, data: Any) -> Any:
     """One entry of this kind. Raises `InputError`."""
     return blanks_as_defaults(partial(validate, entry_model(kind)), data)
 
 
-def _spelled_out(entry: Model) -> dict[str, Any]:
+def spelled_out(entry: Model) -> dict[str, Any]:
+    """An entry's data with its own defaults, but not those of its parts."""
     given = entry.to_data()
     defaults = entry.model_dump(mode="json", by_alias=True, exclude=set(given))
+    if not getattr(entry, "physical", True):
+        defaults |= dict.fromkeys(_BODY_FIGURES)
     order = ("id", "name", *type(entry).model_fields, *given)
     return {key: given.get(key, defaults.get(key)) for key in order if key in given or key in defaults}
 

@@ -38,7 +38,7 @@ class Vocabulary:
         self.keys = tuple(dict.fromkeys((*keys, *self._others)))
 
     def label(self, key: str) -> Message:
-        return msg(self._prefix + key) if known(self._prefix + key) else verbatim(key)
+        return msg(self._prefix + key) if self._prefix and known(self._prefix + key) else verbatim(key)
 
     @cached_property
     def _words(self) -> dict[str, str]:

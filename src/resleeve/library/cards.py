@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from resleeve.core.messages import LANGUAGES, Message, msg, verbatim
 from resleeve.formats.vocabulary import fold, spellings
+from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE
 from resleeve.text import known, say
 
 _AREAS = ("implants", "entries", "eclipse")
@@ -52,7 +53,7 @@ def category_of(kind: str, entry: Any) -> str:
 
 
 def price_of(entry: Any) -> Any:
-    return getattr(entry, "price", getattr(entry, "value", None))
+    return getattr(entry, "price", None)
 
 
 def card(kind: str, entry: Any) -> Card:
@@ -84,8 +85,9 @@ def searched_text(kind: str, entry: Any) -> str:
 
 
 def effect_label(key: str) -> Message:
-    code = f"entries.key.{key}"
-    return msg(code) if known(code) else verbatim(key.partition(".")[2] or key)
+    """Of either game. Any other key is a GURPS skill, or a knowledge with its prefix."""
+    codes = (f"entries.key.{key}", f"eclipse.choice.{key}")
+    return next((msg(code) for code in codes if known(code)), verbatim(key.removeprefix(OWN_KNOWLEDGE)))
 
 
 def _listed(words: Iterable[str]) -> str:

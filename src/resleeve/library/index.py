@@ -4,7 +4,8 @@ import json
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,7 +16,7 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.validation import validate
-from resleeve.formats.catalogue import VERSION, entry_model
+from resleeve.formats.catalogue import KINDS, VERSION, entry_model, with_unique_ids
 from resleeve.formats.vocabulary import fold
 from resleeve.library.cards import Card, Filters, card, searched_text
 from resleeve.rules.implants.body import SIDES
@@ -58,13 +59,15 @@ class Library:
         self._lock = threading.Lock()
 
     @staticmethod
-    def of(name: str, entries: Iterable[tuple[str, Any]], **about: Any) -> "Library":
-        """In memory, from kinds and entries. An entry that is there already is left out."""
+    def of(
+        name: str, entries: Iterable[tuple[str, Any]], about: Callable[[], dict[str, Any]] = dict
+    ) -> "Library":
+        """In memory, from kinds and entries. `about` is asked once they have all been read."""
         database = sqlite3.connect(":memory:", check_same_thread=False)
         database.executescript(_SCHEMA)
-        counts = _fill(database, entries, limits.NAME - len(name) - 10)
-        about = {**about, "counts": counts, "catalogue_version": VERSION}
-        database.execute("INSERT INTO about VALUES (?)", [json.dumps(about)])
+        counts = _fill(database, with_unique_ids(entries, limits.NAME - len(name) - 1))
+        told = {**about(), "counts": counts, "catalogue_version": VERSION}
+        database.execute("INSERT INTO about VALUES (?)", [json.dumps(told)])
         database.commit()
         return Library(name, database)
 
@@ -91,6 +94,17 @@ class Library:
         if (found := about["catalogue_version"]) > VERSION:
             raise InputError(msg("input.newer_version", found=found, known=VERSION), source=self.name)
         return about
+
+    @property
+    def report(self) -> list[Message]:
+        """What its reader could not map."""
+        return [Message.from_json(note) for note in self.about.get("report", ())]
+
+    def entries(self, kinds: Sequence[str]) -> Iterator[tuple[str, Any]]:
+        """With the ids that they had before they were installed."""
+        for kind in kinds:
+            for found in self._found("kind = ?", [kind]):
+                yield kind, found.entry.but(id=found.id.removeprefix(self.prefix))
 
     def by_id(self, kind: str, id: str) -> list[Found]:
         return self._found("kind = ? AND id = ?", [kind, id.removeprefix(self.prefix)])
@@ -178,23 +192,13 @@ def _kin(region: str, pair: str, sides: Sequence[str]) -> Sequence[str]:
     return sides if region == pair else [pair] if region in sides else []
 
 
-def _fill(database: sqlite3.Connection, entries: Iterable[tuple[str, Any]], id_length: int) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    ids: dict[tuple[str, str], int] = {}
-    seen: set[int] = set()
+def _fill(database: sqlite3.Connection, entries: Iterable[tuple[str, Any]]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
     for row, (kind, entry) in enumerate(entries):
-        data = json.dumps(entry.to_data(), ensure_ascii=False, separators=(",", ":")).encode()
-        if (mark := hash((kind, data))) in seen:
-            continue
-        seen.add(mark)
-        id = wanted = entry.id[:id_length]
-        while (kind, id) in ids:
-            ids[kind, wanted] += 1
-            id = f"{wanted}-{ids[kind, wanted]}"
-        ids[kind, id] = 1
-        facts = (row, kind, id, *card(kind, entry))
+        data = json.dumps(entry.to_data(), separators=(",", ":")).encode()
+        facts = (row, kind, entry.id, *card(kind, entry))
         database.execute(f"INSERT INTO cards VALUES ({', '.join('?' * len(facts))})", facts)
         database.execute("INSERT INTO entries VALUES (?, ?)", (row, zlib.compress(data, 3)))
         database.execute("INSERT INTO texts (rowid, text) VALUES (?, ?)", (row, searched_text(kind, entry)))
-        counts[kind] = counts.get(kind, 0) + 1
-    return counts
+        counts[kind] += 1
+    return {kind: counts[kind] for kind in KINDS if counts[kind]}

@@ -41,7 +41,9 @@ def is_appendix(path: PurePath) -> bool:
     return bool(_FILE.fullmatch(path.name.lower()))
 
 
-def read_rulebook(files: Iterable[Member], edition: str | None = None, source: str = "") -> Reading:
+def read_rulebook(
+    files: Iterable[Member], edition: str | None = None, source: str = "", only: str | None = None
+) -> Reading:
     """By default the first of `EDITIONS` that is there. An unreadable entry is reported and left out."""
     editions: dict[str, dict[str, dict[str, Member]]] = {}
     for member in files:
@@ -52,12 +54,13 @@ def read_rulebook(files: Iterable[Member], edition: str | None = None, source: s
     if edition not in editions:
         cause = msg("rulebook.other_editions", edition=edition, present=present)
         raise InputError(cause if present else msg("rulebook.nothing"), source=source)
-    book = _Book()
+    book, read_as = _Book(), "templates" if only == "lineages" else only
     if others := [name for name in present if name != edition]:
         book.report.append(msg("rulebook.editions_left", edition=edition, others=others))
-    entries = [
-        pair for name, by_language in editions[edition].items() for pair in book.read(name, by_language)
+    wanted = [
+        name for name in editions[edition] if only is None or _APPENDICES.get(name, ("",))[0] == read_as
     ]
+    entries = [pair for name in wanted for pair in book.read(name, editions[edition][name])]
     if book.icons:
         symbols = [f"{icon} ({count})" for icon, count in book.icons.most_common(30)]
         book.report.append(msg("rulebook.symbols", symbols=symbols))
@@ -90,7 +93,7 @@ class _Book:
             self.icons.update(set(block.icons) - _KNOWN_ICONS)
             notes = [msg("rulebook.one_language")] if len(files) > 1 and not (left and right) else []
             try:
-                yield kind, _entry(kind, read, block, right if left else None, notes)
+                yield kind, _entry(kind, read, left, right, notes)
             except InputError as error:
                 notes.append(msg("rulebook.left_out", cause=error.message))
             where = msg("rulebook.entry", line=str(block.line), name=block.name[:80])
@@ -110,19 +113,20 @@ def _blocks(member: Member) -> list[latex.Block]:
 def _entry(
     kind: str,
     read: Callable[[Reader], Data],
-    block: latex.Block,
+    english: latex.Block | None,
     german: latex.Block | None,
     notes: list[Message],
 ) -> Any:
-    reader = Reader(block)
+    reader, *others = (Reader(block) for block in (english, german) if block)
     data = reader.finish(read(reader))
     notes += reader.notes
-    if german:
-        if german.figures != block.figures:
-            notes.append(msg("rulebook.figures_differ", line=str(german.line)))
-        other = Reader(german)
+    for other in others:
+        if other.block.figures != reader.block.figures:
+            notes.append(msg("rulebook.figures_differ", line=str(other.block.line)))
         try:
             data = merged(data, other.finish(read(other)))
         except InputError:
-            data = merged(data, {"name": german.name, "shadows": [], "attacks": []})
-    return build_entry(kind, with_mechanisms(data, notes) if kind == "implants" else data)
+            data = merged(data, {"name": other.block.name, "shadows": [], "attacks": []})
+    if kind == "implants":
+        data = with_mechanisms(data, "en" if english else "de", notes)
+    return build_entry(kind, data)

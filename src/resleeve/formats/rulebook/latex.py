@@ -22,6 +22,7 @@ _UNSEEN = re.compile(
 )
 _LOST_STARS = re.compile(r"(?<=[}\d)])\\textit\{((?:[^{}]|\{[^{}]*\})*)\}")
 _LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
+_MARKUP = re.compile(r"[\\{}\[`'\n]")
 _TOKEN = re.compile(r"\\([a-zA-Z]+)|\\(.)|[{}]", re.DOTALL)
 _SIGNS = {
     "item": "•",
@@ -63,6 +64,8 @@ class Block:
 
 def plain(latex: str) -> str:
     """The text without its markup, and with one empty line between paragraphs."""
+    if not _MARKUP.search(latex):
+        return " ".join(latex.split())
     # Where a formula had two asterisks, the book's Markdown took them for italics.
     text = _LINK.sub(r"\1", _UNSEEN.sub("", _LOST_STARS.sub(r"*\1*", latex)))
     text = _TOKEN.sub(lambda found: _SIGNS.get(found[1] or found[2], found[2] or ""), text)

@@ -6,7 +6,6 @@ from typing import Any
 
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
-from resleeve.core.model import exact, json_number
 from resleeve.formats.rulebook import words
 from resleeve.formats.rulebook.latex import Block, plain
 from resleeve.formats.vocabulary import EFFECTS, Vocabulary
@@ -51,7 +50,8 @@ class Reader:
         found = _FIGURE.fullmatch(text.replace("−", "-").replace("–", "-"))
         if not found:
             raise InputError(msg("rulebook.not_a_number", label=label, text=text[:60]))
-        return json_number(exact(found[1] + found[2].replace(",", ".")))
+        digits = found[1] + found[2].replace(",", ".")
+        return float(digits) if "." in digits else int(digits)
 
     def add(self, amounts: Data, key: str, text: str) -> None:
         amounts[key] = amounts.get(key, 0) + (self.number(text, key) or 0)

@@ -1,7 +1,8 @@
 """What a Phase Six catalogue lists. A character holds copies of these."""
 
-from resleeve.rules.phasesix.entries.entry import Condition, Entry, Extension
-from resleeve.rules.phasesix.entries.gear import Armour, Gear, Item, Protection, Weapon, WeaponModification
+from resleeve.rules.implants.mechanisms import Condition, Protection
+from resleeve.rules.phasesix.entries.entry import Entry, Extension
+from resleeve.rules.phasesix.entries.gear import Armour, Gear, Item, Weapon, WeaponModification
 from resleeve.rules.phasesix.entries.people import Foe, FoeAttack, Lineage, Quirk, Template
 from resleeve.rules.phasesix.entries.spells import Healing, Spell, SpellModification
 

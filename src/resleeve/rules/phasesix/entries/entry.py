@@ -9,7 +9,6 @@ from resleeve.core.model import Name, Named, Prose
 from resleeve.rules.implants.implant import Epoch, slug
 
 Extension = Literal["magic", "horror", "pantheon", "body_modifications"]
-Condition = Literal["bleeding", "poisoned", "shocked", "burning"]
 
 
 class Entry(Named):

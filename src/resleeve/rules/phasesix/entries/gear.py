@@ -1,16 +1,11 @@
 """Weapons, armour and other things that money buys."""
 
-from typing import Literal
-
 from resleeve.core.model import EMPTY, Count, Map, Money, Name, Whole
 from resleeve.rules.implants.implant import Rarity
+from resleeve.rules.implants.mechanisms import AttackSkill, Protection
 from resleeve.rules.phasesix.entries.entry import Entry
 from resleeve.rules.phasesix.entries.keys import Effects
 
-AttackSkill = Literal["hand_to_hand_combat", "shooting", "throwing"]
-Protection = Literal[
-    "normal", "critical", "sticky", "bleeding", "poison", "fire", "reflecting", "shock", "demonic"
-]
 MODES = ("hand_to_hand", "single_shot", "burst", "throwing")
 WEAPON_FIGURES = (
     "damage",

@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from resleeve.core.model import EMPTY, Count, Map, Name, Named, Whole
-from resleeve.rules.phasesix.entries.entry import Condition, Entry
+from resleeve.rules.implants.mechanisms import Condition
+from resleeve.rules.phasesix.entries.entry import Entry
 from resleeve.rules.phasesix.entries.keys import Effects
 
 LINEAGE = "lineage"

@@ -1,0 +1,156 @@
+"""`resleeve library`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from resleeve.cli import output
+from resleeve.cli.options import AsJson, Force
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+
+app = typer.Typer(help="Look into catalogues, search them, and install the public libraries.")
+
+Edition = Annotated[
+    str | None,
+    typer.Option(metavar="phasesix|nexus|tirakan", help="Which edition of the Phase Six rulebook."),
+]
+Ruleset = Annotated[str | None, typer.Option(metavar="phasesix|eclipse", help="For this game.")]
+Data = Annotated[Path | None, typer.Option(help="The data folder, as given to `resleeve serve`.")]
+
+
+@app.command()
+def show(
+    path: Annotated[Path, typer.Argument(help="YAML, JSON, CSV, XLSX or GCS; or a folder or zip of them.")],
+    as_json: AsJson = False,
+    edition: Edition = None,
+    ruleset: Ruleset = None,
+) -> None:
+    """Show what a catalogue file holds, and what could not be read."""
+    from resleeve.cli.catalogues import show_reading
+    from resleeve.library.reading import read_path
+
+    reading = read_path(path, edition=edition, ruleset=ruleset)
+    if as_json:
+        output.show_json({**reading.catalogue.to_data(full=True), "report": list(reading.report)})
+    else:
+        show_reading(reading)
+
+
+@app.command()
+def install(
+    name: Annotated[
+        str, typer.Argument(help="phasesix, nexus, tirakan or gcs; or a name for your own files.")
+    ],
+    origin: Annotated[
+        str | None, typer.Argument(metavar="[FROM]", help="A folder, zip or file, in place of the download.")
+    ] = None,
+    given: Annotated[str | None, typer.Option("--from", help="The same as FROM.")] = None,
+    edition: Edition = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Install a library, so that every character and campaign can draw on it."""
+    from resleeve.cli.catalogues import about, progress_line, show_credit, show_installed
+    from resleeve.library.building import build_library
+    from resleeve.library.installed import Installed
+    from resleeve.library.sources import SOURCES
+    from resleeve.rules.implants.implant import slug
+
+    origin = origin or given
+    if edition:
+        if edition not in SOURCES or not SOURCES[edition].edition or name not in ("phasesix", edition):
+            raise InputError(msg("library.bad_edition"), source="--edition")
+        name = edition
+    if origin is None and name not in SOURCES and Path(name).exists():
+        name, origin = slug(Path(name).resolve().stem).encode("ascii", "ignore").decode()[:40], name
+    if name in SOURCES and not as_json:
+        show_credit(SOURCES[name])
+    with progress_line() as progress:
+        library = build_library(name, origin, progress=progress)
+    Installed(data).put(library)
+    if as_json:
+        output.show_json(about(library))
+    else:
+        show_installed(library)
+
+
+@app.command("list")
+def list_(data: Data = None, as_json: AsJson = False) -> None:
+    """List the installed libraries, and those that can be fetched."""
+    from resleeve.cli.catalogues import about, show_libraries
+    from resleeve.library.installed import Installed
+
+    libraries = Installed(data).all()
+    if as_json:
+        output.show_json({"libraries": [about(library) for library in libraries]})
+    else:
+        show_libraries(libraries)
+
+
+@app.command()
+def search(
+    words: Annotated[list[str] | None, typer.Argument(help="In German or English.")] = None,
+    ruleset: Ruleset = None,
+    kind: Annotated[str | None, typer.Option(help="Such as implants, morphs, templates or skills.")] = None,
+    epoch: Annotated[str | None, typer.Option(help="Such as victorian.")] = None,
+    max_price: Annotated[float | None, typer.Option(min=0)] = None,
+    source: Annotated[str | None, typer.Option("--in", help="starter, or a library's name.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=100_000)] = 30,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search the starter data and the installed libraries."""
+    from resleeve.cli.catalogues import epoch_named, show_found
+    from resleeve.library.cards import Filters
+    from resleeve.library.index import STARTER
+    from resleeve.library.installed import Installed
+    from resleeve.library.shelf import Shelf
+
+    if source not in (None, STARTER):
+        Installed(data).get(source or "")
+    shelf, filters = Shelf(libraries=Installed(data).all()), Filters(max_price=max_price, source=source)
+    text = " ".join(words or ())
+    found = shelf.search(ruleset, text, kind, epoch_named(epoch), filters, limit, language=output.language())
+    if as_json:
+        rows = [{"kind": f.kind, "id": f.id, "source": f.source, "entry": f.entry.to_data()} for f in found]
+        output.show_json({"found": rows})
+    else:
+        show_found(found, ruleset, more=len(found) == limit)
+
+
+@app.command()
+def remove(
+    name: Annotated[str, typer.Argument(help="As `resleeve library list` shows it.")], data: Data = None
+) -> None:
+    """Remove an installed library. Characters keep what they took from it."""
+    from resleeve.library.installed import Installed
+
+    Installed(data).remove(name)
+    output.show(msg("library.removed", name=name))
+
+
+@app.command()
+def export(
+    source: Annotated[str, typer.Argument(help="A file or folder, an installed library, or starter.")],
+    out: Annotated[Path, typer.Option("--output", "-o", help="Ends in .xlsx, .csv, .yaml or .json.")],
+    kind: Annotated[str | None, typer.Option(help="Only this kind, such as implants.")] = None,
+    edition: Edition = None,
+    data: Data = None,
+    force: Force = False,
+) -> None:
+    """Write a catalogue as a spreadsheet, or as YAML or JSON."""
+    from resleeve.cli.catalogues import catalogue_named
+    from resleeve.cli.writing import write_new
+    from resleeve.formats.catalogue import kind_label
+    from resleeve.library import exporting
+
+    ending = out.suffix.lower().removeprefix(".").replace("yml", "yaml")
+    if ending not in exporting.FORMATS:
+        raise InputError(msg("library.no_format"), source=str(out))
+    catalogue = catalogue_named(source, kind, edition, data)
+    write_new(out, exporting.export(catalogue, ending, output.language()), force)
+    if kinds := exporting.left_out(catalogue, ending):
+        output.complain(msg("library.not_in_spreadsheet", kinds=[kind_label(kind) for kind in kinds]))
+    output.show(msg("cli.saved", path=str(out)))

@@ -1,0 +1,121 @@
+"""CSV, with whatever separator and encoding a spreadsheet chose."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError, Problem
+from resleeve.core.messages import msg
+from resleeve.formats.files import decode
+from resleeve.formats.spreadsheets.grid import (
+    MOST_CELLS,
+    MOST_COLUMNS,
+    MOST_ROWS,
+    Cell,
+    Grid,
+    Row,
+    too_many_cells,
+)
+
+FORMULA = re.compile(r"'*[\s]*[=+\-@＝＋－＠]")
+"""What a spreadsheet would run. An apostrophe in front keeps it text."""
+_SEPARATORS = ",;\t|"
+_ROWS_ABOVE_HEADER = 100
+_SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
+_FILLER = re.compile(r"```\w*|[: ]*---[-: ]*")
+"""Markdown's fences and rules, in a table that was pasted from a chat."""
+_USUAL_SIGNS = frozenset("äöüÄÖÜßé€–„“”’°×")
+
+
+def read_csv(content: bytes, score: Callable[[Sequence[Cell]], int]) -> Grid:
+    """`score` says how much a row looks like the header. The separator is the one that gives the best."""
+    text = re.sub(r"\r+\n?", "\n", _text(content))
+    stated = _SEPARATOR_LINE.match(text)
+    text = text[stated.end() :] if stated else text
+
+    def best(text: str, separators: str) -> tuple[int, str]:
+        scores = {s: max(map(score, _first_records(text, s)), default=0) for s in separators}
+        return max(scores.values()), max(scores, key=scores.__getitem__)
+
+    found, separator = best(text, _SEPARATORS + (stated[1] if stated else "").strip('"'))
+    if found < 2:
+        # Opened with the wrong separator and saved again, each line has become one cell.
+        for outer in ",;":
+            with suppress(InputError):
+                lines = (outer.join(record).rstrip(outer) for record in _records(text, outer))
+                if (again := best(inner := "\n".join(lines), _SEPARATORS))[0] > max(found, 1):
+                    return _grid(inner, again[1])
+    return _grid(text, separator)
+
+
+def _text(content: bytes) -> str:
+    try:
+        text = content.decode()
+    except UnicodeDecodeError:
+        if b"\0" in content:
+            return decode(content)
+        # Excel offers its CSV in the code pages of Windows, MS-DOS and old Macs.
+        readings = [content.decode(page, "replace") for page in ("cp1252", "cp850", "mac_roman")]
+        return max(readings, key=lambda text: sum(map(text.count, _USUAL_SIGNS)))
+    if re.search("Ã[¤¶¼„–œŸ©]", text):
+        with suppress(UnicodeError):  # UTF-8 that was once opened as Windows-1252
+            return decode(text.lstrip("\ufeff").encode("cp1252"))
+    return decode(content)
+
+
+def _reader(text: str, separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ", strict=strict
+    )
+
+
+def _first_records(text: str, separator: str) -> Iterator[list[str]]:
+    with suppress(csv.Error):
+        for record in islice(_reader(text[:200_000], separator), _ROWS_ABOVE_HEADER):
+            yield record[:MOST_COLUMNS]
+
+
+def _records(text: str, separator: str) -> list[list[str]]:
+    if text.count(separator) > 10 * MOST_CELLS or text.count("\n") > 2**20:
+        raise too_many_cells()
+    records: list[list[str]] = []
+    try:
+        for record in _reader(text, separator, strict=True):
+            records.append(record)
+        return records
+    except csv.Error as error:
+        place = msg("spreadsheets.row", row=str(len(records) + 1))
+        if "field limit" in str(error):
+            raise InputError(Problem(msg("input.text_too_long", limit=limits.PROSE), where=place)) from None
+    # A stray quotation mark is harmless, unless it has swallowed the lines after it.
+    with suppress(csv.Error):
+        rest = list(_reader(text + "\n", separator))[len(records) :]
+        if not any("\n" in field for record in rest for field in record):
+            return records + rest
+    raise InputError(Problem(msg("spreadsheets.open_quote"), where=place))
+
+
+def _grid(text: str, separator: str) -> Grid:
+    rows, count = [], 0
+    for number, record in enumerate(_records(text, separator), 1):
+        if (
+            any(record)
+            and not _FILLER.fullmatch("".join(record))
+            and (cells := {at: _plain(field) for at, field in enumerate(record) if field.strip()})
+        ):
+            rows.append(Row(number, dict(cells), len(record)))
+            count += len(cells)
+            if len(rows) > MOST_ROWS or count > MOST_CELLS or max(cells) >= MOST_COLUMNS:
+                raise too_many_cells()
+    return Grid(rows, separator=separator)
+
+
+def _plain(field: str) -> str:
+    if field.startswith("'") and FORMULA.match(field):
+        return field[1:]
+    kept_as_text = re.fullmatch(r'="([^"]*)"', field)
+    return kept_as_text[1] if kept_as_text else field

@@ -1,0 +1,123 @@
+"""Tells the header from titles and data, and which column is which."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache, lru_cache
+
+from resleeve.core.messages import LANGUAGES, Message, msg
+from resleeve.formats.spreadsheets.columns import COLUMNS, MORPH_KINDS
+from resleeve.formats.spreadsheets.grid import Cell, Row
+from resleeve.formats.vocabulary import spellings
+from resleeve.text import say
+
+_OTHER_NAMES = {
+    "name": (
+        "implant|morph|body modification|title",
+        "Bezeichnung|Implantat|Körpermodifikation|Modifikation",
+    ),
+    "type": ("kind|category", "Art|Kategorie"),
+    "price": ("cost|costs|credits", "Kosten|Kaufpreis"),
+    "rarity": ("availability", "Verfügbarkeit"),
+    "strain": ("biostrain|bioload", "Belastung|biologische Belastung"),
+    "energy": ("power|energy consumption|energy use|energy draw", "Energie|Energieverbrauch"),
+    "activation": ("mode|active/passive", "aktiv/passiv|Modus"),
+    "charges": ("uses|charge", "Ladung"),
+    "slots": (
+        "slot|placements|placement|sockets|location|locations",
+        "Befestigungspunkt|Befestigung|Einbauort|Einbauorte",
+    ),
+    "effects": ("effect|bonuses|bonus|modifiers", "Effekt|Wirkung|Boni|Modifikatoren"),
+    "rules": ("rule|rules text", "Regel|Regeltext|Sonderregeln"),
+    "epochs": ("epoch|era|eras", "Epoche"),
+    "adds_slots": ("added slots|extra slots", "Zusatzpunkte"),
+    "st": ("strength", "Stärke"),
+    "dx": ("dexterity", "Geschicklichkeit|GE"),
+    "ht": ("health", "Konstitution|Gesundheit|KO"),
+    "hp": ("hit points", "Trefferpunkte|TP"),
+    "fp": ("fatigue|fatigue points", "Erschöpfungspunkte|Ausdauerpunkte|EP"),
+    "move": ("basic move", "Bewegungsweite"),
+    "dr": ("damage resistance", "Schadensresistenz|SR"),
+    "size": ("SM|size modifier", "Größenmodifikator"),
+    "traits": ("advantages", "Vorteile|Eigenschaften"),
+}
+_UNIT = re.compile(
+    r"(.*?)\s*(?:[(\[](.*)[)\]]|\bin (.+)|[/ _](mAh?|€|\$|EUR|USD))[\s*:]*", re.IGNORECASE | re.DOTALL
+)
+_SCALE = re.compile(
+    r"(?:^|[ (\[])(?:k|k[€$]|t€|teur|tsd\.?|tausend\w*|thousands?|1?[.,' ]?000s?"
+    r"|mio\.?|millions?|cents?|ct|[µμu]?a|ampere)"
+    r"(?:$|[ )\]])",
+    re.IGNORECASE,
+)
+
+
+def title(key: str) -> Message:
+    return msg(f"spreadsheets.column.{key}")
+
+
+@cache
+def _titles() -> dict[str, tuple[str, set[str]]]:
+    """Each spelling with its column and the languages that use it."""
+    titles: dict[str, tuple[str, set[str]]] = {}
+    for key in {key for columns in COLUMNS.values() for key in columns}:
+        for language, others in zip(LANGUAGES, _OTHER_NAMES.get(key, ("", "")), strict=True):
+            names = (say(title(key), language), *others.split("|"), key * (language == "en"))
+            for spelling in filter(None, (way for name in names for way in spellings(name))):
+                titles.setdefault(spelling.replace(" ", ""), (key, set()))[1].add(language)
+    return titles
+
+
+@lru_cache(maxsize=4096)
+def _match(text: str) -> tuple[str, set[str]] | None:
+    with_unit = _UNIT.fullmatch(text.strip())
+    names = (spellings(name)[0].replace(" ", "") for name in (text, with_unit[1] if with_unit else ""))
+    return next(filter(None, map(_titles().get, names)), None)
+
+
+def key_of(cell: Cell | None) -> str | None:
+    found = _match(cell) if isinstance(cell, str) and len(cell) < 60 else None
+    return found[0] if found else None
+
+
+def score(cells: Iterable[Cell]) -> int:
+    """How many different columns these cells name."""
+    return len(set(filter(None, map(key_of, cells))))
+
+
+def is_scaled(text: str) -> bool:
+    """Whether a unit says that the numbers are thousands, cents or amperes, which would be misread."""
+    return bool(_SCALE.search(text.strip()))
+
+
+def resembled(text: str, keys: Iterable[str]) -> str | None:
+    """The one of these columns that a title seems to be a slip of the pen for."""
+    wanted = set(keys)
+    titles = [spelling for spelling, (key, _) in _titles().items() if key in wanted and len(spelling) > 3]
+    close = get_close_matches(spellings(text[:60])[0].replace(" ", ""), titles, n=1, cutoff=0.8)
+    return _titles()[close[0]][0] if close else None
+
+
+@dataclass(frozen=True)
+class Header:
+    row: Row
+    kind: str
+    keys: dict[int, str]
+    """Of the columns that are read."""
+
+    @staticmethod
+    def of(row: Row, below: Iterable[Row]) -> "Header":
+        named = {at: key for at, cell in row.cells.items() if (key := key_of(cell))}
+        implants, morphs = (len(COLUMNS[kind].keys() & named.values()) for kind in ("implants", "morphs"))
+        types = [other.cells.get(at) for other in below for at, key in named.items() if key == "type"]
+        bodies = any(isinstance(cell, str) and MORPH_KINDS.get(cell) for cell in types)
+        kind = "morphs" if (morphs, bodies) > (implants, False) else "implants"
+        return Header(row, kind, {at: key for at, key in named.items() if key in COLUMNS[kind]})
+
+    @property
+    def languages(self) -> set[str]:
+        """Those that some title belongs to alone. Abbreviations such as `ST` belong to both."""
+        matches = (_match(str(self.row.cells[at])) for at in self.keys)
+        used = [next(iter(found[1])) for found in matches if found and len(found[1]) == 1]
+        return {language for language in used if 4 * used.count(language) > len(used)}

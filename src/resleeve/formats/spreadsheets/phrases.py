@@ -1,0 +1,186 @@
+"""Cells that hold a little list: `left leg 1 or right leg 1`, `Schießen +2, Wahrnehmung +1`."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+from resleeve.formats.spreadsheets.numbers import tidy
+from resleeve.formats.vocabulary import EFFECTS, EPOCHS, REGIONS, Vocabulary
+from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE
+from resleeve.text import say
+
+GURPS_FIGURES = Vocabulary(
+    "",
+    (),
+    {
+        "iq": "intelligence|Intelligenz",
+        "will": "Wille|Willenskraft|willpower",
+        "per": "perception|Wahrnehmung",
+        "cha": "charisma",
+        "st": "strength|Stärke",
+        "dx": "dexterity|Geschicklichkeit|GE",
+        "ht": "health|Konstitution|Gesundheit|KO",
+        "hp": "hit points|Trefferpunkte|TP",
+        "fp": "fatigue|fatigue points|Erschöpfungspunkte|Ausdauerpunkte|EP",
+        "move": "basic move|Bewegung|Bewegungsweite",
+        "dr": "damage resistance|Schadensresistenz|SR",
+        "dodge": "Ausweichen",
+        "parry": "Parieren",
+        "block": "Blocken|Abblocken",
+        "basic_speed": "Grundgeschwindigkeit",
+        "fright_check": "Schreckprobe",
+        "vision": "Sehen",
+        "hearing": "Hören",
+    },
+)
+_OR = re.compile(r"\b(?:or|oder|bzw)\b\.?|[|/]", re.IGNORECASE)
+_AND = r"\b(?:and|und|sowie)\b|[&+,;\n]"
+_EITHER_SIDE = re.compile(
+    r"\b(left|link\w{1,2}|right|recht\w{1,2}) ?(?:\bor\b|\boder\b|/) ?"
+    r"(left|link\w{1,2}|right|recht\w{1,2})( \w+[ :(]*\d*\)?)",
+    re.IGNORECASE,
+)
+_SLOT = re.compile(
+    r"(?:(\d{1,6}) ?[x×]? ?)?(\D+?)(?: ?[x×]?[ :=(]*(\d{1,6})(?:[.,]0+)?\)?(?: ?(?:slots?|BP))?)?\.?"
+)
+_AMOUNT = r"([+-] ?\d{1,6}|\b\d{1,6})(?: ?(?:dice|die|Würfel)\b)?"
+_NAME_FIRST = re.compile(rf"(?:(?:and|und|&) )?(\D+?)[ :=]*(?:\({_AMOUNT}\)|{_AMOUNT})\.? ?")
+_AMOUNT_FIRST = re.compile(rf"{_AMOUNT} ?(?:(?:to|on|auf) )?(\D+?)(?: (?:and|und|&))? ?(?=[+-] ?\d|$)")
+_OWN = re.compile(r"(knowledge|wissen|skill|fertigkeit) ?[:.] ?(.+)", re.IGNORECASE)
+_TRAIT = re.compile(r"(.*?)(?: (\d{1,3}))?(?: ?\[([+-]?\d{1,5})\])?")
+_LONGEST = 2_000
+
+
+def _pieces(text: str, separators: str = r"[,;\n]") -> Iterator[str]:
+    """A comma between brackets separates nothing."""
+    if len(text) > _LONGEST:
+        raise InputError(msg("input.text_too_long", limit=_LONGEST))
+    pieces = re.split(rf"(?:{separators})(?![^()]*\))", tidy(text), flags=re.IGNORECASE)
+    for piece in filter(None, (" ".join(piece.split()) for piece in pieces)):
+        if len(piece) > limits.NAME:
+            raise InputError(msg("input.text_too_long", limit=limits.NAME))
+        yield piece
+
+
+def key_of(word: str, vocabulary: Vocabulary) -> str:
+    if (key := vocabulary.get(word)) is None:
+        raise InputError(vocabulary.unknown(word.strip()))
+    return key
+
+
+def read_slots(text: str, *, counted: bool = False) -> dict[str, int]:
+    """A region without a number takes one slot, unless other regions in the cell have theirs."""
+    slots: dict[str, int] = {}
+    text = re.sub(r"(?<=[^\W\d]) ?\+(?=\d)", " ", tidy(text))
+    for piece in _pieces(text, _AND):
+        found = _SLOT.fullmatch(piece)
+        amount = found and (found[1] or found[3])
+        if not found or (found[1] and found[3]) or "-" in found[2][-1:] + found[2][:1]:
+            raise InputError(msg("spreadsheets.no_slots", text=piece[:60]))
+        region = key_of(found[2], REGIONS)
+        if not amount and (counted or re.search(r"\d", text)):
+            raise InputError(msg("spreadsheets.no_slots", text=piece[:60]))
+        if region in slots:
+            raise InputError(msg("input.duplicate", word=found[2].strip()))
+        slots[region] = int(amount or 1)
+    return slots
+
+
+def read_placements(text: str) -> list[dict[str, int]]:
+    if len(text) > _LONGEST:
+        raise InputError(msg("input.text_too_long", limit=_LONGEST))
+    text = _EITHER_SIDE.sub(r"\1\3 or \2\3", tidy(text))
+    ways = [read_slots(way, counted=bool(re.search(r"\d", text))) for way in _OR.split(text)]
+    if not all(ways):
+        raise InputError(msg("spreadsheets.no_slots", text=text[:60]))
+    return [way for index, way in enumerate(ways) if way not in ways[:index]]
+
+
+def write_slots(slots: Mapping[str, int], language: str) -> str:
+    return ", ".join(f"{say(REGIONS.label(region), language)} {count}" for region, count in slots.items())
+
+
+def write_placements(placements: list[dict[str, int]], language: str) -> str:
+    return f" {say(msg('spreadsheets.or'), language)} ".join(write_slots(way, language) for way in placements)
+
+
+def read_epochs(text: str) -> list[str]:
+    if text.strip().casefold() in ("all", "any", "alle"):
+        return []
+    return list(dict.fromkeys(key_of(piece, EPOCHS) for piece in _pieces(text, rf"{_AND}|{_OR.pattern}")))
+
+
+def read_effects(text: str, *, gurps: bool) -> dict[str, int]:
+    """With `gurps`, a word that both games use means GURPS's figure or skill."""
+    effects: dict[str, int] = {}
+    for piece in _pieces(text):
+        for word, amount in _amounts(piece):
+            if (key := _effect_key(word, gurps)) in effects:
+                raise InputError(msg("input.duplicate", word=word))
+            effects[key] = int(amount.replace(" ", ""))
+    return effects
+
+
+def _amounts(piece: str) -> Iterator[tuple[str, str]]:
+    amount_first, at = piece[0] in "+-0123456789", 0
+    while at < len(piece):
+        found = (_AMOUNT_FIRST if amount_first else _NAME_FIRST).match(piece, at)
+        if not found:
+            raise InputError(msg("spreadsheets.no_effect", text=piece[:60]))
+        yield (found[2], found[1]) if amount_first else (found[1], found[2] or found[3])
+        at = found.end()
+
+
+def _gurps_key(word: str) -> str | None:
+    from resleeve.rules.eclipse.known import known_skill
+
+    skill = known_skill(word)
+    return GURPS_FIGURES.get(word) or (skill.name if skill else None)
+
+
+def _effect_key(word: str, gurps: bool) -> str:
+    if own := _OWN.fullmatch(word):
+        is_skill = own[1].casefold() in ("skill", "fertigkeit")
+        return own[2] if is_skill else EFFECTS.get(own[2]) or OWN_KNOWLEDGE + own[2]
+    lookups: list[Callable[[str], str | None]] = [EFFECTS.get, _gurps_key]
+    for lookup in reversed(lookups) if gurps else lookups:
+        if key := lookup(word):
+            return key
+    cause = (GURPS_FIGURES if gurps else EFFECTS).unknown(word)
+    raise InputError(msg("spreadsheets.unknown_effect", cause=cause, word=word))
+
+
+def write_effects(effects: Mapping[str, int], language: str) -> str:
+    def word(key: str) -> str:
+        if key in EFFECTS.keys or key in GURPS_FIGURES.keys:
+            return say((EFFECTS if key in EFFECTS.keys else GURPS_FIGURES).label(key), language)
+        name = key.removeprefix(OWN_KNOWLEDGE)
+        return say(
+            msg("spreadsheets.own_skill" if name == key else "spreadsheets.own_knowledge", name=name),
+            language,
+        )
+
+    return ", ".join(f"{word(key)} {amount:+}" for key, amount in effects.items())
+
+
+def read_traits(text: str) -> list[dict[str, Any]]:
+    """`Unhealing, Night Vision 5 [5]`: a name, then perhaps a level, then perhaps the points."""
+    traits = []
+    for piece in _pieces(text):
+        found = _TRAIT.fullmatch(piece)
+        assert found is not None
+        figures = {"level": found[2], "points": found[3]}
+        traits.append({"name": found[1], **{key: int(value) for key, value in figures.items() if value}})
+    return traits
+
+
+def write_traits(traits: list[dict[str, Any]], language: str) -> str:
+    return ", ".join(
+        trait["name"]
+        + f" {trait.get('level')}" * ("level" in trait)
+        + f" [{trait.get('points')}]" * ("points" in trait)
+        for trait in traits
+    )

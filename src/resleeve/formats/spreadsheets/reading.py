@@ -1,0 +1,236 @@
+"""From a spreadsheet to a catalogue: all of it, or none of it and each cell that is wrong."""
+
+import re
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError, Problem
+from resleeve.core.messages import Message, msg
+from resleeve.formats.archives import ZIP_MARK
+from resleeve.formats.catalogue import Catalogue, Reading, build_entry
+from resleeve.formats.files import check_size
+from resleeve.formats.spreadsheets.columns import COLUMNS, DEFAULT, MORE, Setting
+from resleeve.formats.spreadsheets.csv_files import read_csv
+from resleeve.formats.spreadsheets.grid import Grid, Row, letters
+from resleeve.formats.spreadsheets.header import Header, is_scaled, key_of, resembled, score, title
+from resleeve.formats.spreadsheets.numbers import Notation
+from resleeve.formats.spreadsheets.xlsx_files import read_xlsx
+from resleeve.formats.vocabulary import TYPES, fold
+
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_TOTAL = re.compile(
+    r"(?:grand |sub ?)?totals?|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?|ergebnis"
+)
+_UNITS = re.compile(r"units?|einheit(?:en)?")
+_DECIMAL_MARKS = {"en": ".", "de": ",", ";": ","}
+
+
+def read_spreadsheet(content: bytes, source: str = "", ruleset: str | None = None) -> Reading:
+    """The content says whether it is CSV or XLSX. `ruleset` settles words that both games use for effects."""
+    check_size(len(content), limits.FILE_BYTES, source)
+    book = _Book(gurps=ruleset == "eclipse")
+    try:
+        if content.startswith(_OLD_EXCEL):
+            raise InputError(msg("spreadsheets.other_format"))
+        grids = read_xlsx(content) if content.startswith(ZIP_MARK) else [read_csv(content, score)]
+        found = [book.read(grid) for grid in grids]
+        if not any(found):
+            filled = any(grid.rows for grid in grids)
+            raise InputError(msg("spreadsheets.no_header") if filled else msg("input.empty"))
+        if book.problems:
+            raise InputError(*book.problems[: limits.REPORTED_PROBLEMS])
+    except InputError as error:
+        raise error.inside(source=source) from None
+    if not book.entries:
+        book.notes.append(Problem(msg("spreadsheets.no_rows")))
+    return Reading(Catalogue.gather(book.entries), tuple(note.describe(source) for note in book.notes))
+
+
+def _tables(grid: Grid) -> Iterator[tuple[Header, list[Row]]]:
+    """A sheet may hold several tables, one below the other, or repeat its header."""
+    starts: list[int] = []
+    for index, row in enumerate(grid.rows):
+        named = any(key_of(cell) == "name" for cell in row.cells.values())
+        if named and score(row.cells.values()) >= max(2, len(row.cells) / 2 if starts else 0):
+            # Of `Name: Ada` or a row of group names, and the real header below it, the fuller one counts.
+            if starts and score(grid.rows[starts[-1]].cells.values()) == 2 < score(row.cells.values()):
+                above = grid.rows[starts[-1] : index]
+                if not any(re.search(r"^\W*\d+$", str(c)) for r in above[1:] for c in r.cells.values()):
+                    starts.pop()
+            starts.append(index)
+    if not starts:
+        starts = [index for index, row in enumerate(grid.rows[:100]) if score(row.cells.values()) > 2][:1]
+    for start, end in zip(starts, [*starts[1:], None], strict=False):
+        rows = grid.rows[start + 1 : end]
+        yield Header.of(grid.rows[start], rows[:5]), rows
+
+
+class _Book:
+    def __init__(self, *, gurps: bool) -> None:
+        self.gurps = gurps
+        self.entries: list[tuple[str, Any]] = []
+        self.problems: list[Problem] = []
+        self.notes: list[Problem] = []
+        self.ids: dict[tuple[str, str], bool] = {}
+        """Whether each was typed, or made from a name."""
+
+    def read(self, grid: Grid) -> bool:
+        tables = list(_tables(grid))
+        if grid.rows and not tables:
+            self.notes.append(Problem(msg("spreadsheets.sheet_skipped", sheet=grid.name)))
+        for header, rows in tables:
+            if len(self.problems) < limits.REPORTED_PROBLEMS and (rows or len(tables) == 1):
+                _Table(self, grid, header, rows).read()
+        return bool(tables)
+
+
+class _Table:
+    def __init__(self, book: _Book, grid: Grid, header: Header, rows: list[Row]) -> None:
+        self.book, self.grid, self.header, self.rows = book, grid, header, rows
+        self.columns = {at: COLUMNS[header.kind][key] for at, key in header.keys.items()}
+        self.at = {key: at for at, key in header.keys.items()}
+        self.numeric = [at for at, column in self.columns.items() if column.units is not None]
+        hints = (_DECIMAL_MARKS.get(hint) for hint in (*header.languages, grid.separator))
+        numbers = (row.cells[at] for row in rows for at in self.numeric if at in row.cells)
+        self.notation = Notation.of(numbers, filter(None, hints))
+        self.last_full = max((row.number for row in rows if len(row.cells) > 1), default=0)
+
+    def place(self, row: Row, column: int | None = None) -> Message:
+        place = msg("spreadsheets.row", row=str(row.number))
+        if column is not None:
+            heading = self.header.row.cells.get(column)
+            name = f" ({' '.join(heading.split())[:40]})" if isinstance(heading, str) else ""
+            place = msg("spreadsheets.cell", row=str(row.number), column=letters(column) + name)
+        return msg("spreadsheets.in_sheet", sheet=self.grid.name, place=place) if self.grid.name else place
+
+    def refuse(self, cause: Message, row: Row, column: int | None = None) -> None:
+        self.book.problems.append(Problem(cause, where=self.place(row, column)))
+
+    def note(self, cause: Message, row: Row, column: int | None = None) -> None:
+        self.book.notes.append(Problem(cause, where=self.place(row, column)))
+
+    def read(self) -> None:
+        before = len(self.book.problems)
+        self._check_header()
+        for index, row in enumerate(self.rows if len(self.book.problems) == before else ()):
+            if len(self.book.problems) >= limits.REPORTED_PROBLEMS:
+                return
+            if self._is_units(row) if index == 0 else False:
+                self._check_units(row)
+            elif self._is_remark(row, self.rows[index - 1] if index else self.header.row):
+                self.note(msg("spreadsheets.row_skipped"), row)
+            else:
+                self._read_row(row)
+
+    def _check_header(self) -> None:
+        row, keys = self.header.row, self.header.keys
+        missing = COLUMNS[self.header.kind].keys() - keys.values()
+        self._check_units(row)
+        used = {at for below in self.rows if len(below.cells) > 1 for at in below.cells}
+        for at in sorted(used | keys.keys()):
+            heading = row.cells.get(at)
+            if at in keys and self.at[keys[at]] != at:
+                self.refuse(msg("spreadsheets.same_column", other=letters(self.at[keys[at]])), row, at)
+            elif at not in keys and isinstance(heading, str) and (meant := resembled(heading, missing)):
+                self.refuse(msg("input.unknown_near", word=heading[:60], nearest=title(meant)), row, at)
+            elif at not in keys:
+                self.note(msg("spreadsheets.column_skipped"), row, at)
+        if "name" in missing:
+            self.refuse(msg("spreadsheets.no_name_column"), row)
+
+    def _check_units(self, row: Row) -> None:
+        for at in self.numeric:
+            if isinstance(unit := row.cells.get(at), str) and is_scaled(unit):
+                self.refuse(msg("spreadsheets.scaled", text=unit[:60]), row, at)
+
+    def _is_units(self, row: Row) -> bool:
+        name = row.cells.get(self.at["name"], "")
+        unnamed = isinstance(name, str) and (
+            not fold(name) or name[0] in "([" or _UNITS.fullmatch(fold(name))
+        )
+        figures = [row.cells[at] for at in self.numeric if at in row.cells]
+        return bool(unnamed and figures) and all(
+            isinstance(c, str) and not re.search(r"[1-9]", c) for c in figures
+        )
+
+    def _is_remark(self, row: Row, above: Row) -> bool:
+        """A heading between the rows, a footnote below them, or their sum."""
+        texts = [cell for at, cell in row.cells.items() if isinstance(cell, str) and at not in self.numeric]
+        if len(row.cells) > 1:
+            figures = (str(cell) for at, cell in row.cells.items() if at in self.numeric)
+            commented = str(row.cells.get(0)).startswith("# ") and not any(map(str.isdigit, figures))
+            return commented or (len(texts) == 1 and bool(_TOTAL.fullmatch(fold(texts[0][:40]))))
+        [(at, text)] = row.cells.items()
+        if not isinstance(text, str):
+            return False
+        heading = text.strip().endswith(":") or text.startswith("#") or TYPES.get(text) is not None
+        footnote = 0 < self.last_full < row.number and (
+            row.number > above.number + 1 or len(above.cells) == 1
+        )
+        return heading or footnote or at not in self.columns or (row.width == 1 and self.last_full > 0)
+
+    def _read_row(self, row: Row) -> None:
+        width = self.header.row.width
+        if width is not None and max(row.cells) >= width:
+            self.refuse(msg("spreadsheets.too_wide", separator=self.grid.separator), row, max(row.cells))
+            return
+        before = len(self.book.problems)
+        data: dict[str, Any] = {"price": None} if self.header.kind == "morphs" else {}
+        for at in sorted(
+            row.cells.keys() & self.columns.keys(), key=lambda at: (at != self.at.get(MORE), at)
+        ):
+            self._read_cell(row, at, data)
+        if self.at["name"] not in row.cells:
+            self.refuse(msg("input.missing"), row, self.at["name"])
+        if len(self.book.problems) > before:
+            return
+        try:
+            self._keep(row, build_entry(self.header.kind, data), data)
+        except InputError as error:
+            for problem in error.problems:
+                fits = (
+                    at for at, c in self.columns.items() if c.path and problem.path[: len(c.path)] == c.path
+                )
+                column = next((at for at in fits if at in row.cells), None)
+                if column is None:
+                    self.refuse(problem.describe(), row, self.at.get(MORE))
+                else:
+                    self.refuse(problem.cause, row, column)
+
+    def _read_cell(self, row: Row, at: int, data: dict[str, Any]) -> None:
+        cell, column, setting = row.cells[at], self.columns[at], Setting(self.notation, self.book.gurps)
+        try:
+            if not isinstance(cell, str | Fraction):
+                raise InputError(cell)
+            value = column.read(cell, setting)
+        except InputError as error:
+            self.refuse(error.message, row, at)
+            return
+        for note in setting.notes:
+            self.note(note, row, at)
+        if value is not DEFAULT:
+            data.update(with_value(data, column.path, value))
+
+    def _keep(self, row: Row, entry: Any, data: Mapping[str, Any]) -> None:
+        key, typed = (self.header.kind, entry.id), "id" in data
+        if typed and self.book.ids.get(key):
+            self.refuse(msg("input.duplicate", word=entry.id), row, self.at.get("id"))
+        elif key in self.book.ids:
+            self.note(msg("spreadsheets.same_name", name=entry.name), row)
+        if self.header.kind == "implants":
+            if "price" in self.at and "price" not in data:
+                self.note(msg("spreadsheets.no_price"), row, self.at["price"])
+            if entry.type == "generator" and entry.energy > 0:
+                self.note(msg("spreadsheets.drawing_generator"), row, self.at.get("energy"))
+        self.book.ids[key] = typed or self.book.ids.get(key, False)
+        self.book.entries.append((self.header.kind, entry))
+
+
+def with_value(data: Any, path: tuple[str, ...], value: Any) -> Any:
+    """A copy with `value` at `path`."""
+    if not path:
+        return value
+    holder = data if isinstance(data, Mapping) else {}
+    return {**holder, path[0]: with_value(holder.get(path[0]), path[1:], value)}

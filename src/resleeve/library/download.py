@@ -1,0 +1,50 @@
+"""Fetches an archive into a file, within the limits."""
+
+import time
+from http.client import HTTPException
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+from resleeve import __version__
+from resleeve.core import limits
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+from resleeve.formats.files import check_size
+from resleeve.library.reading import Progress
+
+_SILENCE_SECONDS = 30
+_LONGEST_SECONDS = 3600
+_CHUNK = 2**18
+
+
+def is_address(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://"))
+
+
+def download(address: str, target: Path, progress: Progress) -> None:
+    """Raises `InputError`, which says how to install without a download."""
+    try:
+        if not is_address(address):
+            raise ValueError(address)
+        _fetch(address, target, progress)
+    except (OSError, HTTPException, ValueError) as error:
+        cause = f"HTTP {error.code}" if isinstance(error, HTTPError) else str(getattr(error, "reason", error))
+        raise InputError(msg("library.download_failed", address=address, cause=cause[:200])) from None
+
+
+def _fetch(address: str, target: Path, progress: Progress) -> None:
+    request = Request(address, headers={"User-Agent": f"Resleeve/{__version__}"})
+    deadline = time.monotonic() + _LONGEST_SECONDS
+    with urlopen(request, timeout=_SILENCE_SECONDS) as reply, target.open("wb") as file:
+        total, done = reply.length, 0
+        check_size(total or 0, limits.ARCHIVE_BYTES, address)
+        while chunk := reply.read1(_CHUNK):
+            done += len(chunk)
+            check_size(done, limits.ARCHIVE_BYTES, address)
+            if time.monotonic() > deadline:
+                raise TimeoutError("timed out")
+            file.write(chunk)
+            progress(msg("library.progress.download", megabytes=round(done / 2**20, 1)), done, total)
+    if total is not None and done < total:
+        raise InputError(msg("library.download_cut", address=address))

@@ -1,0 +1,27 @@
+"""A catalogue as a file."""
+
+from resleeve.core.errors import InputError
+from resleeve.core.validation import unknown
+from resleeve.formats.catalogue import Catalogue
+from resleeve.formats.documents import dump
+
+FORMATS = ("xlsx", "csv", "yaml", "json")
+SPREADSHEET_KINDS = ("implants", "morphs")
+
+
+def export(catalogue: Catalogue, format: str, language: str = "en") -> bytes:
+    """A spreadsheet holds only the implants and morphs."""
+    if format not in FORMATS:
+        raise InputError(unknown(format, FORMATS))
+    if format in ("yaml", "json"):
+        return dump(catalogue.to_data(), "json" if format == "json" else "yaml").encode()
+    from resleeve.formats.spreadsheets import write_csv, write_xlsx
+
+    return (write_csv if format == "csv" else write_xlsx)(catalogue, language)
+
+
+def left_out(catalogue: Catalogue, format: str) -> list[str]:
+    """The kinds that this format cannot hold."""
+    return [
+        kind for kind in catalogue.counts() if format in ("xlsx", "csv") and kind not in SPREADSHEET_KINDS
+    ]

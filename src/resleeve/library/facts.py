@@ -1,0 +1,186 @@
+"""An entry's figures in a line, for any kind."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from resleeve.core.messages import Message, msg, verbatim
+from resleeve.core.model import Model, Named
+from resleeve.formats.catalogue import kind_label
+from resleeve.library.cards import effect_label, word_label
+from resleeve.rules.implants.body import region_label
+from resleeve.rules.phasesix.entries.keys import is_effect_key
+from resleeve.text import choice_label, field_label, known
+
+_SAID_ELSEWHERE = frozenset(
+    ("id", "name", "rules", "description", "translations", "category", "price", "extensions", "epochs")
+)
+_AS_A_WORD = ("rarity", "activation", "skill")
+_ALWAYS = ("cost", "arcana", "damage", "health", "movement", "strength", "dexterity", "mind")
+_SIGNED = ("effects", "changes")
+
+
+def facts(kind: str, entry: Any, ruleset: str | None = None) -> list[Message]:
+    """Without its name, category, price and texts. An implant's effects are those of `ruleset`."""
+    if kind in _GURPS:
+        return list(_GURPS[kind](entry))
+    if kind != "implants":
+        return list(_fields(entry))
+    effects = {k: n for k, n in entry.effects.items() if ruleset in (None, _game_of(k))}
+    places = [
+        [msg("implants.fact.slots", region=region_label(r), count=n) for r, n in way.items()]
+        for way in entry.placements
+    ]
+    energy = "implants.fact.draws" if entry.energy > 0 else "implants.fact.feeds"
+    return [
+        msg("implants.fact.strain", amount=entry.strain),
+        *([msg(energy, amount=abs(entry.energy))] if entry.energy else []),
+        *([_either(places)] if places else []),
+        *_fields(entry.but(effects=effects), "type", "strain", "energy", "placements"),
+    ]
+
+
+def texts(entry: Any) -> list[Message]:
+    """Its rules, then those of its shadows, then what it looks like."""
+    found = [entry.text("rules")] if entry.rules else []
+    for part in (*getattr(entry, "shadows", ()), *getattr(entry, "attacks", ())):
+        found += [msg("library.fact.named", label=part.label, value=part.text("rules"))] if part.rules else []
+    return found + ([entry.text("description")] if getattr(entry, "description", "") else [])
+
+
+def counted(counts: Mapping[str, int]) -> list[Message]:
+    return [msg("library.count", kind=kind_label(kind), count=count) for kind, count in counts.items()]
+
+
+def _game_of(key: str) -> str:
+    return "phasesix" if is_effect_key(key) else "eclipse"
+
+
+def _either(ways: list[list[Message]]) -> Message:
+    first = msg("common.list", items=ways[0])
+    return msg("library.fact.or", first=first, rest=_either(ways[1:])) if ways[1:] else first
+
+
+def _fields(model: Model, *skipped: str) -> Iterator[Message]:
+    kind = type(model)
+    for name, info in sorted(kind.model_fields.items(), key=lambda field: field[0] not in _ALWAYS):
+        value = getattr(model, name)
+        if name in _SAID_ELSEWHERE or name in skipped or (value == info.default and name not in _ALWAYS):
+            continue
+        if name in _SIGNED:
+            yield from (msg("implants.fact.effect", label=_key(name, k), amount=n) for k, n in value.items())
+        elif name == "keywords":
+            yield from _amounts(value)
+        elif name in _AS_A_WORD:
+            yield word_label(value)
+        elif value is True:
+            yield field_label(kind, name)
+        else:
+            yield msg("library.fact.figure", label=field_label(kind, name), value=_value(model, name, value))
+
+
+def _key(field: str, key: str) -> Message:
+    if field == "effects":
+        return effect_label(key)
+    return msg(f"entries.field.{key}") if known(f"entries.field.{key}") else word_label(key)
+
+
+def _amounts(amounts: Mapping[str, int]) -> list[Message]:
+    return [msg("library.fact.figure", label=word_label(key), value=n) for key, n in amounts.items()]
+
+
+def _value(model: Model, name: str, value: Any) -> Any:
+    if isinstance(value, Model):
+        label = [value.label] if isinstance(value, Named) else []
+        return msg("library.fact.inside", items=[*label, *_fields(value)])
+    if isinstance(value, Mapping):
+        return msg("library.fact.inside", items=_amounts(value))
+    if isinstance(value, tuple):
+        return [one.label if name == "shadows" else _value(model, name, one) for one in value]
+    if not isinstance(value, str):
+        return value
+    if name == "duration" and isinstance(model, Named):
+        return model.text(name)
+    if name in ("applies_to", "attribute"):
+        return effect_label(value)
+    choice = choice_label(type(model), name, value)
+    return choice if known(choice.code) else word_label(value)
+
+
+def _figure(label: str, value: Any) -> Message:
+    return msg("library.fact.figure", label=label, value=value)
+
+
+def _bundle(entry: Any) -> Iterator[Message]:
+    parts = [*entry.traits, *getattr(entry, "skills", ())]
+    yield from (part.label for part in parts[:8])
+    if parts[8:]:
+        yield msg("library.fact.more", count=len(parts) - 8)
+
+
+def _morph(morph: Any) -> Iterator[Message]:
+    if morph.physical:
+        yield from (_figure(key.upper(), getattr(morph, key)) for key in ("st", "dx", "ht"))
+        yield from (_figure(key.upper(), n) for key in ("hp", "dr") if (n := getattr(morph, key)))
+        yield msg("library.fact.move", amount=morph.move)
+        if morph.fp != "ht":
+            yield msg("library.fact.no_fp") if morph.fp is None else _figure("FP", morph.fp)
+    yield from (
+        msg("implants.fact.effect", label=effect_label(k), amount=n) for k, n in morph.bonuses.items()
+    )
+    yield from _bundle(morph)
+
+
+def _package(package: Any) -> Iterator[Message]:
+    levels = {key: getattr(package, key) for key in ("iq", "will", "per", "cha")}
+    yield from (msg("implants.fact.effect", label=effect_label(k), amount=n) for k, n in levels.items() if n)
+    yield from _bundle(package)
+
+
+def _row(row: Any) -> Iterator[Message]:
+    if row.children:
+        yield msg("library.fact.holds", count=len(row.children))
+    if row.reference:
+        yield verbatim(row.reference)
+
+
+def _skill(skill: Any) -> Iterator[Message]:
+    if skill.attribute:
+        yield effect_label(skill.attribute)
+    if skill.difficulty:
+        yield msg(f"library.fact.{skill.difficulty}")
+    yield from _row(skill)
+
+
+def _trait(trait: Any) -> Iterator[Message]:
+    points = trait.base_points if trait.points is None else trait.points
+    if points or not (trait.points_per_level or trait.children):
+        yield msg("library.fact.points", amount=points)
+    if trait.points_per_level and trait.points is None:
+        yield msg("library.fact.per_level", amount=trait.points_per_level)
+    if trait.self_control:
+        yield msg("library.fact.self_control", roll=trait.self_control)
+    yield from _row(trait)
+
+
+def _modifier(modifier: Any) -> Iterator[Message]:
+    if modifier.cost:
+        yield verbatim(modifier.cost)
+    yield from _row(modifier)
+
+
+def _equipment(gear: Any) -> Iterator[Message]:
+    if gear.weight:
+        yield msg("library.fact.pounds", amount=gear.weight)
+    if gear.tech_level:
+        yield _figure("TL", gear.tech_level)
+    yield from _row(gear)
+
+
+_GURPS = {
+    "morphs": _morph,
+    "ego_packages": _package,
+    "skills": _skill,
+    "traits": _trait,
+    "trait_modifiers": _modifier,
+    "equipment": _equipment,
+}

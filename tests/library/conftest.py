@@ -1,0 +1,3 @@
+from tests.library.mirror import mirror
+
+__all__ = ["mirror"]
