@@ -14,10 +14,22 @@ from resleeve.core import messages as _messages
 from resleeve.core.errors import InputError, Refused, ResleeveError
 
 if _TYPE_CHECKING:
-    from resleeve.api import Character, Step, load, new
+    from resleeve.api import Character, Step, find_morphs, forecast, load, new, odds, plan
 
 __version__ = "0.1.0"
-__all__ = ["Character", "InputError", "Refused", "ResleeveError", "Step", "load", "new"]
+__all__ = [
+    "Character",
+    "InputError",
+    "Refused",
+    "ResleeveError",
+    "Step",
+    "find_morphs",
+    "forecast",
+    "load",
+    "new",
+    "odds",
+    "plan",
+]
 
 
 def __getattr__(name: str) -> object:

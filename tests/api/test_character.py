@@ -16,7 +16,9 @@ def test_the_public_surface():
     def parameters(function):
         return " ".join(inspect.signature(function).parameters)
 
-    assert resleeve.__all__ == ["Character", "InputError", "Refused", "ResleeveError", "Step", "load", "new"]
+    classes = ["Character", "InputError", "Refused", "ResleeveError", "Step"]
+    assert resleeve.__all__ == [*classes, "find_morphs", "forecast", "load", "new", "odds", "plan"]
+    assert all(hasattr(resleeve, name) for name in resleeve.__all__)
     members = {name: member for name, member in vars(resleeve.Character).items() if not name.startswith("_")}
     assert {name: parameters(member) if callable(member) else None for name, member in members.items()} == {
         **dict.fromkeys(["name", "ruleset", "sheet", "actions"]),

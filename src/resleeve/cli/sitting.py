@@ -35,6 +35,11 @@ class Sitting:
     def character(self) -> Character:
         return self._now[self._file]
 
+    @property
+    def others(self) -> dict[str, Character]:
+        """By the references that the actions use."""
+        return {reference: self._now[path] for reference, path in self._others.items()}
+
     def play(self, action: Action[Any]) -> Outcome:
         others = {reference: self._now[self._others[reference]] for reference in action.references()}
         outcome = apply(self.character, action, others=others, dice=self._dice, context=self._context)

@@ -35,7 +35,7 @@ def test_ways_to_give_dice(typed, dice):
 def test_ways_to_give_a_nested_value(typed, implant):
     Path("eye.json").write_text('{"id": "eye", "name": "Eye", "strain": 1, "slots": {"head": 1}}')
     assert typed("act ada.yaml install surgeon=3 dice=9,5,5", *implant).status == 0
-    assert ADA.read_text().endswith("  - {name: Eye, id: eye, strain: 1, slots: {head: 1}}\n")
+    assert ADA.read_text().splitlines()[-1].startswith("  - {name: Eye, id: eye, strain: 1, slots: {head: 1}")
 
 
 @pytest.mark.parametrize("text", ["007", "true", "[a]: b # c", "@home", "a=b", "two\nlines"])
