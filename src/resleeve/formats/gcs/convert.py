@@ -67,7 +67,7 @@ def import_character(data: Any) -> EclipseCharacter:
 
 def convert(data: Any, corrections: Corrections | None = None) -> Conversion:
     """Our own export needs no conversion, and comes back as it left but for what was edited in GCS."""
-    sheet = read_sheet(data)
+    sheet = read_sheet(data, unused_options=True)
     if is_own_export(data):
         from resleeve.formats.gcs.merging import restored
 

@@ -32,8 +32,8 @@ _ROWS = {
     ".eqp": "equipment",
     ".eqm": "equipment_modifier",
 }
-SUFFIXES = (".gct", *_ROWS, ".attr")
-"""What a folder is searched for. A character sheet is read only when it is asked for by name."""
+SUFFIXES = (".gct", *_ROWS, ".attr", ".gcs")
+"""Of a character sheet, a catalogue takes the body."""
 
 
 def read_library(content: bytes, filename: str) -> tuple[Catalogue, Sequence[Message]]:

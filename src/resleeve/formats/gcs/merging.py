@@ -96,7 +96,7 @@ def carried_along(sheet: GcsSheet) -> EclipseCharacter:
 def restored(sheet: GcsSheet, onto: EclipseCharacter | None = None) -> EclipseCharacter:
     """Our own export as a character, or its edits applied `onto` one that has been played since."""
     exported = carried_along(sheet)
-    before, me = read_sheet(export_character(exported)), onto or exported
+    before, me = read_sheet(export_character(exported), unused_options=True), onto or exported
     morph = next((one for one in me.morphs if one.id == exported.sleeved), None)
     old, new = Lists.in_export(before.build), Lists.in_export(sheet.build)
     known = {row.id: row for row in every_row(old)}

@@ -65,12 +65,10 @@ def _majority(traits: Iterable[Trait]) -> Side | None:
 
 
 def is_whole(trait: Trait) -> bool:
-    """It goes to one side with all that it holds, since its parts cost what they do only together."""
-    return (
-        not trait.children
-        or trait.container == "alternative_abilities"
-        or bool(_WHOLE_MIND.match(trait.name))
-    )
+    """It goes to one side with all that it holds: alternatives, a form that is switched off, an AI's mind."""
+    if not trait.children or trait.disabled:
+        return True
+    return trait.container == "alternative_abilities" or bool(_WHOLE_MIND.match(trait.name))
 
 
 def verdicts(traits: Sequence[Trait], otherwise: Side = "ego") -> Iterator[tuple[Trait, Verdict]]:

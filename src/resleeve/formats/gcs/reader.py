@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn, get_args
 
+from pydantic import ValidationError
+
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Path, Problem
 from resleeve.core.messages import Message, msg
+from resleeve.core.model import Model
 from resleeve.core.validation import validate
 from resleeve.formats.gcs import keys, legacy
 from resleeve.formats.gcs.legacy import Data
 from resleeve.rules.gurps.engine.damage import dice_in
 from resleeve.rules.gurps.engine.numbers import first_number, pounds_in, tidy
+from resleeve.rules.gurps.rows import AttributeDef, Damage, Default, Feature, Threshold
 from resleeve.rules.gurps.rows.criteria import Comparison
 
 OLDEST_VERSION, VERSION = 2, 5
@@ -22,6 +26,14 @@ _AMOUNT = re.compile(r"\s*\$?[+-]?[\d,]{0,20}(\.\d{0,20})?\s{0,5}(lbs?|#|oz|tn?|
 _EMBEDDED = re.compile(r"<script>|\|\|[^|]+\|\|")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
 _COMPARISONS = (*get_args(Comparison), "at_least", "at_most")
+_RECURRING: Mapping[str, type[Model]] = {
+    "default": Default,
+    "feature": Feature,
+    "damage": Damage,
+    "threshold": Threshold,
+    "attribute": AttributeDef,
+}
+_SEEN: dict[str, Model] = {}
 _DERIVED = ("level", "adjusted_level", "points")
 
 
@@ -31,7 +43,7 @@ def fail(cause: Message, path: Path = ()) -> NoReturn:
 
 def mapping(data: Any, path: Path) -> Data:
     """A copy without what GCS computed, and without the keys that hold nothing."""
-    if not isinstance(data, Mapping):
+    if not isinstance(data, dict):
         fail(msg("input.mapping"), path)
     return {key: value for key, value in data.items() if value is not None and key != "calc"}
 
@@ -85,8 +97,10 @@ def notes_text(top: Data) -> str:
 class Reader:
     """For one file. `notes` says what in it was kept but takes no effect."""
 
-    def __init__(self, weight_unit: str = "lb") -> None:
-        self.weight_unit = weight_unit
+    def __init__(self, weight_unit: str = "lb", *, unused_options: bool = True) -> None:
+        """Most of a real sheet is modifiers that are switched off. Only computing it can do without them."""
+        self.weight_unit, self.unused_options = weight_unit, unused_options
+        self._noted = 0
         self._notes: dict[tuple[str, str, str], Message] = {}
         self._parts = 0
         self._row = ""
@@ -96,13 +110,15 @@ class Reader:
         return list(self._notes.values())
 
     def note(self, code: str, detail: str = "") -> None:
+        self._noted += 1
         self._notes[code, self._row, detail] = msg(code, name=self._row, detail=detail[: limits.NAME])
 
     def report(self, note: Message) -> None:
         self._notes[note.code, "", str(len(self._notes))] = note
 
     def rows(self, kind: str, data: Any, *path: str) -> tuple[Any, ...]:
-        made = [self._part(kind, one, (*path, index)) for index, one in enumerate(listed(data, path))]
+        read = self._recurring if kind in _RECURRING else self._part
+        made = [read(kind, one, (*path, index)) for index, one in enumerate(listed(data, path))]
         rows = []
         for index, fields in enumerate(made):
             try:
@@ -113,9 +129,7 @@ class Reader:
         return tuple(rows)
 
     def _part(self, kind: str, given: Any, path: Path) -> Data:
-        self._parts += 1
-        if self._parts > MOST_PARTS:
-            fail(msg("input.list_too_long", limit=MOST_PARTS), path[:1])
+        self._count(path)
         data, outer = mapping(given, path), self._row
         if step := legacy.STEPS.get(kind):
             step(data)
@@ -145,11 +159,37 @@ class Reader:
         return fields
 
     def _nested(self, kind: str, value: Any, path: Path) -> Any:
-        if isinstance(value, Mapping):
-            return self._part(kind, value, path)
+        read = self._recurring if kind in _RECURRING else self._part
+        if isinstance(value, dict):
+            return read(kind, value, path)
+        skip = kind.endswith("modifier") and not self.unused_options
         return [
-            self._part(kind, one, (*path, i)) for i, one in enumerate(listed(value, path)) if one is not None
+            read(kind, one, (*path, index))
+            for index, one in enumerate(listed(value, path))
+            if one is not None and not (skip and _is_unused(one))
         ]
+
+    def _recurring(self, kind: str, given: Any, path: Path) -> Any:
+        """The same few attributes, defaults and features stand in every file, and are checked just once."""
+        key = kind + repr(given)
+        if known := _SEEN.get(key):
+            self._count(path)
+            return known
+        noted, fields = self._noted, self._part(kind, given, path)
+        if self._noted > noted or len(key) > 4_000:
+            return fields
+        if len(_SEEN) > 5_000:
+            _SEEN.clear()
+        try:
+            _SEEN[key] = made = _RECURRING[kind].model_validate(fields)
+        except ValidationError:
+            return fields
+        return made
+
+    def _count(self, path: Path) -> None:
+        self._parts += 1
+        if self._parts > MOST_PARTS:
+            fail(msg("input.list_too_long", limit=MOST_PARTS), path[:1])
 
     def _name(self, kind: str, data: Data) -> None:
         key = "description" if kind == "equipment" else "name"
@@ -269,6 +309,10 @@ class Reader:
         data.setdefault("base", "0")
         kind = "separator" if type.endswith("separator") else type.removesuffix("_ref")
         fields["kind"] = kind if kind in ("decimal", "pool", "separator") else "integer"
+
+
+def _is_unused(modifier: Any) -> bool:
+    return isinstance(modifier, dict) and modifier.get("disabled") is True and "children" not in modifier
 
 
 def _test(given: Any, of_text: bool) -> Any:

@@ -38,7 +38,7 @@ class Update(NamedTuple):
 
 def update(current: EclipseCharacter, data: Any) -> Update:
     """From a parsed `.gcs` file: our own export, edited, or the standard sheet it was converted from."""
-    sheet = read_sheet(data)
+    sheet = read_sheet(data, unused_options=True)
     if is_own_export(data):
         newer, same = restored(sheet, current), carried_along(sheet).name == current.name
         notes = []

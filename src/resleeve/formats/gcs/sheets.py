@@ -127,7 +127,7 @@ class GcsSheet(Sheet):
         }
 
 
-def read_sheet(data: Any) -> GcsSheet:
+def read_sheet(data: Any, *, unused_options: bool = False) -> GcsSheet:
     """From a parsed `.gcs` file. Raises `InputError`."""
     top = opened(data)
     if "rows" in top or not any(key in top for key in ("profile", "attributes", "settings", "total_points")):
@@ -137,7 +137,7 @@ def read_sheet(data: Any) -> GcsSheet:
         _read(_Settings, settings, "settings"),
         _read(_Profile, top.get("profile", {}), "profile"),
     )
-    reader = Reader(options.default_weight_units)
+    reader = Reader(options.default_weight_units, unused_options=unused_options)
     bought = _each(_Bought, top.get("attributes", []), "attributes")
     body_key = "body_type" if "body_type" in settings else "hit_locations"
     body = mapping(settings.get(body_key, {}), ("settings", body_key))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from resleeve.core.model import Number
 from resleeve.rules.gurps.engine.numbers import nearest, tidy
 
-_DICE = re.compile(r"(-)?\+?(?:(\d{0,6})[dw](\d{0,4}))?([+-]?\d{1,6})?(?:[x×*](\d{1,6}))?")
+_DICE = re.compile(r"(-)?\+?(?:(\d{0,6})[dw](\d{0,4}))?([+-]?\d{1,6})?(?:[x×*](\d{1,9}))?")
 
 
 class DamageDice(NamedTuple):

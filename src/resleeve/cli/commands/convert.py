@@ -1,0 +1,50 @@
+"""`resleeve convert`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from resleeve.cli import output
+from resleeve.cli.options import AsJson, Force
+from resleeve.core.messages import msg
+
+
+class Kind(StrEnum):
+    biomorph = "biomorph"
+    synthmorph = "synthmorph"
+    pod = "pod"
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE.gcs", help="A character sheet from GCS.")],
+    out: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A .yaml or .json file. Without it, only the report."),
+    ] = None,
+    to_ego: Annotated[
+        list[str] | None, typer.Option("--ego", metavar="TRAIT", help="Give this trait to the ego.")
+    ] = None,
+    to_morph: Annotated[
+        list[str] | None, typer.Option("--morph", metavar="TRAIT", help="Give this trait to the morph.")
+    ] = None,
+    cha: Annotated[int | None, typer.Option(help="The ego's Cha. Default: its IQ.")] = None,
+    kind: Annotated[Kind | None, typer.Option(help="The morph's kind. Default: by its traits.")] = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Split a GURPS character from GCS into an ego and a morph, and report what that changes."""
+    from resleeve.cli import converting
+    from resleeve.cli.writing import write_new
+    from resleeve.formats.characters import to_document
+    from resleeve.formats.documents import dump, syntax_for
+
+    conversion = converting.converted(file, to_ego or [], to_morph or [], cha, kind and kind.value)
+    if out:
+        write_new(out, dump(to_document(conversion.character), syntax_for(out)), force)
+    if as_json:
+        output.show_json({"file": out and str(out), **converting.report(conversion)})
+    else:
+        converting.show_conversion(conversion)
+        output.show(msg("gcs.cli.written", path=str(out)) if out else msg("gcs.cli.only_report"), "strong")
