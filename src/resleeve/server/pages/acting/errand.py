@@ -9,6 +9,7 @@ from typing import Any
 from resleeve.core.errors import InputError
 from resleeve.core.hints import Choice, FromCatalogue, Other, Pick, hint
 from resleeve.core.messages import Message, msg, verbatim
+from resleeve.library.facts import facts, texts
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import tag
@@ -74,10 +75,23 @@ class Errand:
         return None if self.typed_in or self.entry else next(unpicked, None)
 
     @cached_property
+    def _picked(self) -> tuple[str, Any]:
+        ids = ((kind, self.given.get(name)) for name, kind in self._from_catalogue())
+        return next(
+            ((kind, shelf(self.seat).get(kind, id)) for kind, id in ids if isinstance(id, str)), ("", None)
+        )
+
+    @property
     def entry(self) -> Any:
         """The catalogue entry that was picked."""
-        picked = ((kind, self.given.get(name)) for name, kind in self._from_catalogue())
-        return next((shelf(self.seat).get(kind, id) for kind, id in picked if isinstance(id, str)), None)
+        return self._picked[1]
+
+    @property
+    def about_entry(self) -> tuple[list[Message], list[Message]]:
+        """Its figures and its texts."""
+        return (
+            (facts(*self._picked, self.seat.campaign.ruleset), texts(self.entry)) if self.entry else ([], [])
+        )
 
     @property
     def subjects(self) -> list[Message]:

@@ -9,6 +9,7 @@ from django.http import HttpResponse
 
 from resleeve.core.messages import Message, msg
 from resleeve.library.cards import Filters, price_of
+from resleeve.library.facts import facts, texts
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import game
 from resleeve.rules.implants.body import Body, counted_in, region_label
@@ -22,6 +23,7 @@ from resleeve.server.pages.visit import Visit
 from resleeve.server.services.shelves import shelf
 
 SHOWN = 40
+_MOST_FACTS = 8
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def picker(
     found = shelf(errand.seat).search(
         campaign.ruleset, text, kind, epoch, Filters(region=region), SHOWN + 1, language=visit.language
     )
-    listed = [_listed(errand, field, one.entry, path, region) for one in found[:SHOWN]]
+    listed = [_listed(errand, field, kind, one.entry, path, region) for one in found[:SHOWN]]
     template = "acting/found.html" if "q" in visit.request.GET else "acting/picker.html"
     own = f"{path}?{urlencode({'a': preset(errand.given), 'own': 1})}"
     return visit.part(
@@ -58,7 +60,7 @@ def picker(
     )
 
 
-def _listed(errand: Errand, field: str, entry: Any, path: str, region: str | None) -> Listed:
+def _listed(errand: Errand, field: str, kind: str, entry: Any, path: str, region: str | None) -> Listed:
     given, effects = {**errand.given, field: entry.id}, []
     character, price = errand.character, price_of(entry)
     if isinstance(entry, CatalogueImplant) and isinstance(character, Augmented):
@@ -70,14 +72,21 @@ def _listed(errand: Errand, field: str, entry: Any, path: str, region: str | Non
         index = next(there, 0)
         if "placement" in errand.kind.model_fields:
             given["placement"] = index
-        after = body.having((*body.implants, entry.copy_as("", ways[index]).but(state="running")))
-        effects = [
-            (slots_label(ways[index]), False),
-            *_on_body(body, after, entry),
-            _on_purse(character, entry),
-        ]
-    rules = entry.text("rules") if getattr(entry, "rules", "") else None
-    return Listed(entry.label, f"{path}?{urlencode({'a': preset(given)})}", price or None, rules, effects)
+        effects = [*implant_effects(character, entry, index), _on_purse(character, entry)]
+    elif not isinstance(entry, CatalogueImplant):
+        effects = [(fact, False) for fact in facts(kind, entry, errand.seat.campaign.ruleset)[:_MOST_FACTS]]
+    url = f"{path}?{urlencode({'a': preset(given)})}"
+    return Listed(entry.label, url, price or None, next(iter(texts(entry)), None), effects)
+
+
+def implant_effects(
+    character: Augmented, entry: CatalogueImplant, index: int = 0
+) -> list[tuple[Message, bool]]:
+    """What the implant would do in its placement number `index`, each with whether that is a worry."""
+    body = character.body()
+    slots = placements(entry, body.options.limbs)[index]
+    after = body.having((*body.implants, entry.copy_as("", slots).but(state="running")))
+    return [(slots_label(slots), False), *_on_body(body, after, entry)]
 
 
 def _on_body(before: Body, after: Body, entry: CatalogueImplant) -> Iterator[tuple[Message, bool]]:

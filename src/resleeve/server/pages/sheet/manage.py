@@ -61,7 +61,9 @@ def export(visit: Visit, character_id: str, form: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
     if form == "yaml":
         return download(
-            dump(to_document(record.character)).encode(), f"{record.name}.yaml", "application/yaml"
+            dump(to_document(characters.exported(seat, record))).encode(),
+            f"{record.name}.yaml",
+            "application/yaml",
         )
     if form not in ("a4", "letter"):
         raise not_found()
