@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 
 def _find(model: type[Model], *keys: str) -> Message | None:
-    areas = [vars(base)["area"] for base in model.__mro__ if "area" in vars(base)]
+    # Epochs, rarities and body regions are named once, for every model of both games.
+    areas = [*(vars(base)["area"] for base in model.__mro__ if "area" in vars(base)), "implants"]
     return next((msg(f"{area}.{key}") for key in keys for area in areas if known(f"{area}.{key}")), None)
 
 

@@ -1,4 +1,4 @@
-"""Every action and every catalogue entry has a form, worded in both languages, that gives back what it was given."""
+"""Every action has a form, worded in both languages, that gives back what it was given."""
 
 from urllib.parse import urlencode
 
