@@ -11,6 +11,7 @@ from resleeve.core.validation import validate
 from resleeve.library.starter import ready_characters
 from resleeve.rules.games import RULESETS, game
 from resleeve.rules.implants.implant import CatalogueImplant
+from resleeve.server.pages.acting.errand import TYPED_IN_DEPTH
 from resleeve.server.pages.forms import Form, Surroundings, controls_for
 from resleeve.server.pages.forms.controls import read_number
 from resleeve.server.pages.templating import render_macro
@@ -26,7 +27,7 @@ def sent_back(form):
 @pytest.mark.parametrize(("ruleset", "action"), ACTIONS, ids=[f"{r}-{a.do}" for r, a in ACTIONS])
 def test_an_actions_form_asks_for_all_it_needs_in_both_languages(ruleset, action):
     character = next(iter(ready_characters(ruleset).values()))
-    controls = controls_for(action, Surroundings(character))
+    controls = controls_for(action, Surroundings(character, depth=TYPED_IN_DEPTH))
     fields = action.model_fields.items()
     needed = {name for name, info in fields if not hint(info, Hidden) and not hint(info, FromCatalogue)}
     assert needed <= {control.name for control in controls}

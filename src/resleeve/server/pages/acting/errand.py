@@ -26,6 +26,8 @@ from resleeve.server.services.shelves import shelf
 from resleeve.text import action_title, choice_label, known
 
 _LONGEST = 20_000
+TYPED_IN_DEPTH = 2
+"""An entry that is typed in at the table, such as a morph, with the plain facts of its parts."""
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,7 @@ class Errand:
     @cached_property
     def controls(self) -> list[Control]:
         skip = {*self.settled, *(name for name, _ in self._from_catalogue() if self.entry)}
-        controls = controls_for(self.kind, Surroundings(self.character, self.others()), skip)
+        controls = controls_for(self.kind, Surroundings(self.character, self.others(), depth=TYPED_IN_DEPTH), skip)
         return list(self._for_buying(controls)) if self.kind is BuyImplant else controls
 
     def _for_buying(self, controls: list[Control]) -> Iterator[Control]:

@@ -29,6 +29,8 @@ class Surroundings:
     """The characters that an `Other` field may name."""
     suggestions: Mapping[str, Sequence[Choice]] = EMPTY
     """For a text field or the keys of a map, by the field's name."""
+    depth: int = 8
+    """How many models deep the form goes. The deepest shows only what is not folded away."""
 
 
 def controls_for(
@@ -40,6 +42,8 @@ def controls_for(
     found = []
     for name, field in model.model_fields.items():
         if name in skip or name in _NEVER_ASKED or hint(field, Hidden) is not None:
+            continue
+        if hint(field, Advanced) is not None and len(within) >= around.depth:
             continue
         if control := _control(model, name, field, around, (*within, model)):
             found.append(control)
@@ -138,7 +142,7 @@ def _by_type(
     if main is Any:
         return c.Anything(**common) if common["required"] else None
     if isinstance(main, type) and issubclass(main, Model):
-        if main in within:
+        if main in within or len(within) > around.depth:
             return None
         return c.Group(**common, controls=controls_for(main, around, within=within))
     inner = [list(_unwrapped(argument, [])) for argument in get_args(main)]

@@ -26,18 +26,20 @@ _TOOLS = {
         "roll",
         "shake",
         "stress_test",
-        "dread_roll",
         "change_health",
+        "take_hits",
         "take_damage",
     ),
     "time": ("relax", "rest", "end_day", "downtime"),
-    "rewards": ("give_money", "give_points", "give_morph"),
+    "rewards": ("give_money", "give_points", "give_morph", "give_destiny_dice"),
     "fight": ("start_fight", "next_turn", "end_fight"),
 }
 
 
 def _tools(seat: Seat) -> dict[str, list[tuple[str, Message]]]:
-    actions = seat.campaign.game.actions
+    actions = dict(seat.campaign.game.actions)
+    if not getattr(seat.campaign.options, "horror", True):
+        del actions["stress_test"]
     return {
         group: [(name, action_title(actions[name])) for name in names if name in actions]
         for group, names in _TOOLS.items()
