@@ -36,7 +36,6 @@ def implant_sections(host: Host[Any], character: Augmented, labels: Labels = ver
     """For a character whose body takes implants. Otherwise there is only `spare_sections`."""
     body = character.body()
     figures = [
-        *implant_vitals(body),
         Row(msg("implants.strain_tier"), body.tier.total, "strain_tier"),
         Row(msg("implants.heal_penalty"), body.heal_penalty.total, "heal_penalty"),
         Row(msg("implants.magic_penalty"), body.magic_penalty.total, "magic_penalty"),
@@ -50,6 +49,8 @@ def implant_sections(host: Host[Any], character: Augmented, labels: Labels = ver
         )
         for region, load in body.regions.items()
     ]
+    if body.options.epoch:
+        slots.append(Row(msg("implants.made_of"), msg(f"implants.material.{body.options.epoch}")))
     installed = [
         Row(
             implant.label,
@@ -117,8 +118,6 @@ def _note(implant: Implant, body: Body, labels: Labels) -> Message:
 
 def _facts(implant: Implant, body: Body, labels: Labels) -> Iterator[Message]:
     yield msg(f"implants.choice.{implant.type}") if implant.type in TYPES else verbatim(implant.type)
-    if body.options.epoch:
-        yield msg(f"implants.material.{body.options.epoch}")
     yield msg("implants.fact.strain", amount=implant.strain)
     if implant.energy:
         yield msg(

@@ -3,7 +3,7 @@
 from resleeve.core.messages import Message, msg
 from resleeve.outline.implants import implant_pending, implant_sections
 from resleeve.outline.parts import Outline
-from resleeve.outline.phasesix import play
+from resleeve.outline.phasesix import beyond, fight, life, luck, play
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries.keys import is_effect_key, key_label
 from resleeve.rules.phasesix.game import GAME
@@ -21,8 +21,21 @@ def _subtitle(me: PhaseSixCharacter) -> Message:
 
 def outline(character: PhaseSixCharacter) -> Outline:
     sheet = PhaseSixSheet(character)
-    pending = [*implant_pending(sheet.body)]
-    sections = [*play.sections(sheet), *implant_sections(GAME, character, _effect_label)]
+    pending = [
+        *fight.pending(sheet),
+        *implant_pending(sheet.body),
+        *beyond.pending(sheet),
+        *life.pending(sheet),
+    ]
+    sections = [
+        *luck.sections(character),
+        *play.sections(sheet),
+        *beyond.sections(sheet),
+        *implant_sections(GAME, character, _effect_label),
+        *fight.sections(sheet),
+        *life.gear_sections(sheet),
+        *life.story_sections(sheet),
+    ]
     initiative = None
     if character.fight:
         initiative = (character.fight.initiative, sheet["quickness"], sheet["deftness"])

@@ -29,7 +29,9 @@ def rollable(sheet: PhaseSixSheet, key: str) -> Row:
         for implant in checks.situational(sheet, key)
         if implant.situation and implant.situation.applies_to
     ]
-    return Row(label(key), sheet[key], key, roll=offer("check", None, check.chance, attribute=key), offers=helped)
+    return Row(
+        label(key), sheet[key], key, roll=offer("check", None, check.chance, attribute=key), offers=helped
+    )
 
 
 def _health(sheet: PhaseSixSheet) -> Row:
@@ -53,7 +55,11 @@ def vitals(sheet: PhaseSixSheet) -> list[Row]:
         states = [checks.condition_label("dead")]
     rows = [
         _health(sheet),
-        Row(msg("phasesix.section.conditions"), states or msg("phasesix.none"), tone="bad" if states else "plain"),
+        Row(
+            msg("phasesix.section.conditions"),
+            states or msg("phasesix.none"),
+            tone="bad" if states else "plain",
+        ),
         *implant_vitals(sheet.body),
     ]
     if me.fight:
@@ -82,8 +88,21 @@ def _recovery(sheet: PhaseSixSheet) -> list[Offer]:
 
 def sections(sheet: PhaseSixSheet) -> Iterator[Section]:
     me = sheet.character
+    for name, keys in (("persona", PERSONA), ("physis", PHYSIS)):
+        rows = [rollable(sheet, key) for key in keys]
+        yield Section(name, msg(f"phasesix.section.{name}"), "play", rows, tiles=True)
+    free = [offer("check"), offer("group_check"), offer("cast"), offer("roll_dice")]
+    if sheet.left("bonus_dice") or sheet.left("destiny_dice"):
+        free.append(offer("add_dice", msg("phasesix.offer.add_dice_for")))
+    if sheet.left("rerolls") or sheet.left("destiny_dice"):
+        free.append(offer("reroll", msg("phasesix.offer.reroll_for")))
+    yield Section(
+        "skills", msg("phasesix.section.skills"), "play", [rollable(sheet, k) for k in sheet.skills], free
+    )
+    if sheet.knowledge:
+        rows = [rollable(sheet, key) for key in sheet.knowledge]
+        yield Section("knowledge", msg("phasesix.section.knowledge"), "play", rows)
     health = [
-        _health(sheet),
         Row(msg("phasesix.field.wounds"), me.wounds),
         figure(sheet, "rest_dice"),
         figure(sheet, "minimum_roll"),
@@ -95,12 +114,5 @@ def sections(sheet: PhaseSixSheet) -> Iterator[Section]:
     ]
     yield Section("health", msg("phasesix.section.health"), "play", health, _recovery(sheet), tiles=True)
     if conditions := list(_conditions(sheet)):
-        yield Section("conditions", msg("phasesix.section.conditions"), "play", conditions)
-    for name, keys in (("persona", PERSONA), ("physis", PHYSIS)):
-        rows = [rollable(sheet, key) for key in keys]
-        yield Section(name, msg(f"phasesix.section.{name}"), "play", rows, tiles=True)
-    free = [offer("check"), offer("cast"), offer("roll_dice")]
-    yield Section("skills", msg("phasesix.section.skills"), "play", [rollable(sheet, k) for k in sheet.skills], free)
-    if sheet.knowledge:
-        rows = [rollable(sheet, key) for key in sheet.knowledge]
-        yield Section("knowledge", msg("phasesix.section.knowledge"), "play", rows)
+        saves = [] if me.fight else [offer("next_turn", msg("phasesix.offer.saves"))]
+        yield Section("conditions", msg("phasesix.section.conditions"), "play", conditions, saves)

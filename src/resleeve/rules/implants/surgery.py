@@ -9,7 +9,7 @@ from resleeve.core import limits
 from resleeve.core.errors import Refused
 from resleeve.core.hints import Advanced, Choice, FromCatalogue, Other, Pick
 from resleeve.core.messages import msg
-from resleeve.core.model import EMPTY, Money, Name, Whole
+from resleeve.core.model import EMPTY, Money, Name, Number, Whole
 from resleeve.core.validation import unknown
 from resleeve.rules.common.action import Result, Turn
 from resleeve.rules.common.character import free_id
@@ -163,6 +163,15 @@ class BuyImplant(ImplantAction):
         return {"implant": implant.id, **result}
 
 
+def sale_price(turn: Turn[A], worth: Number, asked: Number | None) -> Number:
+    """Half of what a thing is worth, or all of it in creation. More than it is worth needs the GM."""
+    if asked is None:
+        return worth if turn.me.creating else worth // 2
+    if asked > worth:
+        turn.need_gm()
+    return asked
+
+
 def _sellable(character: Augmented) -> Iterator[Choice]:
     fitted = character.body().implants if character.creating else ()
     return (Choice(implant.id, implant.label) for implant in (*character.spares, *fitted))
@@ -183,10 +192,6 @@ class SellImplant(ImplantAction):
         else:
             implant = _spare(turn.me, self.implant)
             _unshelve(turn, implant.id)
-        price = self.price
-        if price is None:
-            price = implant.price if turn.me.creating else implant.price // 2
-        elif price > implant.price:
-            turn.need_gm()
+        price = sale_price(turn, implant.price, self.price)
         turn.game.pay(turn, -price)
         turn.say(msg("implants.event.sold", implant=implant.label, price=price))

@@ -66,6 +66,9 @@ class PhaseSixCharacter(Augmented):
     shadows: Many[Named] = ()
     contacts: Many[Named] = ()
     languages: Many[Named] = ()
+    resistances: Many[Name] = ()
+    weaknesses: Many[Name] = ()
+    """A foe's. What they do is the GM's call."""
 
     money: Money = 0
     weapons: Many[OwnWeapon] = ()

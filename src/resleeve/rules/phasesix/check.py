@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
@@ -11,7 +11,7 @@ from resleeve.core.values import Value
 from resleeve.dice import Dice, Faces, Pool
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.trial import Trial, Verdict
-from resleeve.rules.phasesix.entries.keys import is_effect_key, key_label
+from resleeve.rules.phasesix.entries.keys import key_label
 
 LOWEST_MINIMUM = 2
 DESTINY_MINIMUM = 4
@@ -27,6 +27,8 @@ PURPOSES = (
     "rest",
     "stress",
     "surgery",
+    "resist",
+    "hold_on",
     "save_bleeding",
     "save_dying",
     "save_poisoned",
@@ -36,7 +38,7 @@ PURPOSES = (
 
 
 def purpose_label(what: str) -> Message:
-    return msg(f"phasesix.roll.{what}") if what in PURPOSES and not is_effect_key(what) else key_label(what)
+    return msg(f"phasesix.roll.{what}") if what in PURPOSES else key_label(what)
 
 
 def destiny_pool(count: int, minimum: int) -> Pool:
@@ -80,10 +82,10 @@ class Check(Trial["Checked"]):
     def minimum(self) -> int:
         return max(LOWEST_MINIMUM, int(self.threshold))
 
-    def more_dice(self, *terms: tuple[Number, Message]) -> "Check":
+    def more_dice(self, *terms: tuple[Number, Message]) -> Self:
         return replace(self, dice=self.dice.plus_all(terms))
 
-    def harder(self, *terms: tuple[Number, Message]) -> "Check":
+    def harder(self, *terms: tuple[Number, Message]) -> Self:
         return replace(self, threshold=self.threshold.plus_all(terms))
 
     def throws(self) -> tuple[Pool, Pool]:

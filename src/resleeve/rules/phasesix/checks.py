@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TypeVar
 
 from resleeve.core.errors import Refused
 from resleeve.core.messages import Message, msg
@@ -9,9 +10,11 @@ from resleeve.core.values import Term, Value
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.check import Check
-from resleeve.rules.phasesix.entries.keys import KNOWLEDGE, PHYSIS, SKILLS
+from resleeve.rules.phasesix.entries import Spell
+from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, KNOWLEDGE, PHYSIS, SKILLS
 from resleeve.rules.phasesix.sheet import HUMAN, PhaseSixSheet, label
 
+K = TypeVar("K", bound=Check)
 SAVES = {
     "dying": "resistance",
     "unconscious": "willpower",
@@ -66,7 +69,7 @@ def situational(sheet: PhaseSixSheet, key: str) -> Iterator[Implant]:
     return (i for i in sheet.body.running if i.situation and i.situation.covers(*keys))
 
 
-def in_situations(sheet: PhaseSixSheet, check: Check, key: str, using: Iterable[str]) -> Check:
+def in_situations(sheet: PhaseSixSheet, check: K, key: str, using: Iterable[str]) -> K:
     for id in dict.fromkeys(using):
         implant = sheet.body.get(id)
         if implant.situation is None or implant not in situational(sheet, key):
@@ -76,14 +79,19 @@ def in_situations(sheet: PhaseSixSheet, check: Check, key: str, using: Iterable[
     return check
 
 
+def able(character: PhaseSixCharacter) -> PhaseSixSheet:
+    """The sheet of someone who can act."""
+    sheet = PhaseSixSheet(character)
+    if sheet.helpless:
+        raise Refused(msg("phasesix.refused.helpless", name=character.name))
+    return sheet
+
+
 def _by(who: int | PhaseSixCharacter, what: str, key: str) -> Check:
     """A roll of another character, or of someone who is only known by their dice."""
     if isinstance(who, int):
         return Check(what, Value.of(who), Value.of(HUMAN["minimum_roll"]))
-    sheet = PhaseSixSheet(who)
-    if sheet.helpless:
-        raise Refused(msg("phasesix.refused.helpless", name=who.name))
-    return replace(check_on(sheet, key, what), roller=who.name)
+    return replace(check_on(able(who), key, what), roller=who.name)
 
 
 def surgery(surgeon: int | PhaseSixCharacter, implant: Implant, difficulty: int = 0) -> Check:
@@ -101,7 +109,11 @@ def patient_strain(patient: PhaseSixCharacter) -> Term:
 
 def healing(patient: PhaseSixCharacter, healer: int | PhaseSixCharacter, difficulty: int = 0) -> Check:
     """A character heals with the better of First aid and Medicine."""
-    key = "first_aid" if isinstance(healer, int) else max("first_aid", "medicine", key=PhaseSixSheet(healer).__getitem__)
+    key = (
+        "first_aid"
+        if isinstance(healer, int)
+        else max("first_aid", "medicine", key=PhaseSixSheet(healer).__getitem__)
+    )
     return _by(healer, "heal", key).harder(patient_strain(patient), difficulty_term(difficulty))
 
 
@@ -111,6 +123,24 @@ def casting(sheet: PhaseSixSheet, dice: Value, difficulty: int = 0) -> Check:
     return own_check(sheet, "cast", dice).harder(
         (int(sheet.body.magic_penalty), msg("implants.magic_penalty")), *heavy, difficulty_term(difficulty)
     )
+
+
+def plain_casting(sheet: PhaseSixSheet, difficulty: int = 0) -> Check:
+    return casting(sheet, Value.of(sheet["spell_casting"], label("spell_casting")), difficulty)
+
+
+def spell(sheet: PhaseSixSheet, cast: Spell, patient: PhaseSixCharacter, difficulty: int = 0) -> Check:
+    """A healing spell bears the patient's strain as well as the caster's (B6)."""
+    check = plain_casting(sheet, difficulty)
+    if cast.attribute and cast.attribute in ATTRIBUTES:
+        check = check.more_dice((sheet[cast.attribute], label(cast.attribute)))
+    return check.harder(patient_strain(patient)) if cast.heals or cast.type == "healing" else check
+
+
+def healing_magic(patient: PhaseSixCharacter, caster: PhaseSixCharacter, difficulty: int = 0) -> Check:
+    """Another character's Spell casting, for a spell that is not on their sheet."""
+    check = plain_casting(able(caster), difficulty).harder(patient_strain(patient))
+    return replace(check, roller=caster.name)
 
 
 def discharge(sheet: PhaseSixSheet, balance: int) -> Check:
@@ -135,9 +165,3 @@ def saving_roll(sheet: PhaseSixSheet, condition: str) -> Check:
     needed = sheet.character.unconscious if condition == "unconscious" else 1
     dice = Value.of(sheet[attribute], label(attribute))
     return Check(f"save_{condition}", dice, sheet.value("minimum_roll"), needed=needed)
-
-
-def healing_magic(patient: PhaseSixCharacter, caster: PhaseSixSheet, difficulty: int = 0) -> Check:
-    """Another character's plain Spell casting, with both strains (B5, B6)."""
-    check = casting(caster, Value.of(caster["spell_casting"], label("spell_casting")), difficulty)
-    return replace(check.harder(patient_strain(patient)), roller=caster.character.name)

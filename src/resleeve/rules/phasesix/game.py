@@ -13,7 +13,7 @@ from resleeve.rules.phasesix.options import PhaseSixOptions
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
 if TYPE_CHECKING:
-    from resleeve.rules.common.action import Action
+    from resleeve.rules.common.action import Action, Result
     from resleeve.rules.phasesix.actions.base import Play
 
 
@@ -38,6 +38,11 @@ class PhaseSix(Host[PhaseSixCharacter]):
         from resleeve.rules.phasesix.actions.every import ACTIONS
 
         return ACTIONS
+
+    def perform(self, turn: "Play", action: "Action[PhaseSixCharacter]") -> "Result | None":
+        from resleeve.rules.phasesix.actions.performing import perform
+
+        return perform(turn, action)
 
     def need_body(self, character: PhaseSixCharacter) -> None:
         """Every Phase Six character has one."""

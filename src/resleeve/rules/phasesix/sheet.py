@@ -9,6 +9,7 @@ from resleeve.core.model import half
 from resleeve.core.values import Term, Value
 from resleeve.rules.common.sheet import Figure, Sheet
 from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
+from resleeve.rules.phasesix.entries import Armour, Item, Lineage, Quirk
 from resleeve.rules.phasesix.entries.keys import (
     ATTRIBUTES,
     FIGURES,
@@ -84,7 +85,9 @@ class PhaseSixSheet(Sheet):
         for key, amount in (*me.skills.items(), *((knowledge_key(k), n) for k, n in me.knowledge.items())):
             found.setdefault(key, []).append(Term(amount, msg("phasesix.reason.learned")))
         carried = (item for item in me.items if not item.stowed)
-        for source in (*me.career, *me.worn, *carried, *(me.quirks if me.options.horror else ())):
+        quirks = me.quirks if me.options.horror else ()
+        sources: list[Lineage | Armour | Item | Quirk] = [*me.career, *me.worn, *carried, *quirks]
+        for source in sources:
             name = source.label
             for key, amount in source.effects.items():
                 found.setdefault(key, []).append(Term(amount, name))
@@ -125,7 +128,9 @@ class PhaseSixSheet(Sheet):
         return value
 
     def _concealment(self) -> Value:
-        shown = [(thing.concealment, thing.label) for thing in (*self.character.armour, *self.character.items)]
+        shown = [
+            (thing.concealment, thing.label) for thing in (*self.character.armour, *self.character.items)
+        ]
         shown += [(weapon.figure("concealment"), weapon.label) for weapon in self.character.weapons]
         return Value.sum([max(shown, key=lambda term: term[0])] if shown else [])
 
@@ -226,15 +231,18 @@ class PhaseSixSheet(Sheet):
 
     def figures(self) -> dict[str, Any]:
         me = self.character
-        figures = {
+        figures: dict[str, Any] = {
             "name": me.name,
             "ruleset": me.ruleset,
             "attributes": {key: self[key] for key in ATTRIBUTES},
             "skills": {key: self[key] for key in self.skills},
             "knowledge": {key.removeprefix(OWN_KNOWLEDGE): self[key] for key in self.knowledge},
             **{key: self[key] for key in ("rest_dice", "minimum_roll", "actions", "evasion", "max_health")},
-            **{key: getattr(me, key) for key in ("wounds", "boosts", *CONDITIONS, "hunkered", "dead", "money")},
-            **{key: self.left(key) for key in LUCK},
+            **{
+                key: getattr(me, key)
+                for key in ("wounds", "boosts", *CONDITIONS, "hunkered", "dead", "money")
+            },
+            **{str(key): self.left(key) for key in LUCK},
             "health": self.health,
             "reputation_left": self["reputation_left"],
             "pending_attacks": len(me.attacks),

@@ -10,6 +10,7 @@ from resleeve.rules.implants.mechanisms import Condition
 
 Luck = Literal["bonus_dice", "destiny_dice", "rerolls"]
 LUCK: tuple[Luck, ...] = ("bonus_dice", "destiny_dice", "rerolls")
+MOST_THROWS = 64
 Intent = Literal["wound", "knock_out", "disarm", "finish"]
 StoredFaces = Annotated[tuple[Annotated[Count, Field(ge=1)], ...], Field(max_length=limits.POOL)]
 
@@ -22,8 +23,8 @@ class Fight(Model):
     """Actions, since the turn began."""
     gained: Count = 0
     """Actions beyond the character's own. Before the first turn, the quick reaction is one."""
-    stolen: Count = 0
-    """Actions that the next turn will lack."""
+    owed: Count = 0
+    """Actions that the next turns will lack: stolen ones, and the rest of a long task."""
     recoil: Count = 0
     """Shots in a row."""
     aimed: Count = 0
@@ -61,26 +62,29 @@ class Thrown(Model):
     what: Name
     pool: Count = 0
     minimum: Count | None = None
+    needed: Count = 1
     faces: StoredFaces = ()
     destiny: StoredFaces = ()
 
 
-class Changes(Model):
-    """How to take an action back: the fields' earlier data, and a checksum of what it left in them."""
-
-    before: Map[str, Foreign] = EMPTY
-    after: int = 0
-
-
 class LastRoll(Model):
-    """Kept only while someone has a die or a reroll to spend on it."""
+    """An action that can still be settled again. It is kept only while the roller has something to spend.
 
-    action: Map[str, Foreign]
-    throws: Annotated[tuple[Thrown, ...], Field(max_length=64)]
-    changes: Changes = Changes.model_construct()
-    others: Map[Name, Changes] = EMPTY
-    """By the action's references to other characters."""
+    What an action did to its target is kept on the target, with no `action`: the data that takes a character
+    back never comes from someone else's file.
+    """
+
+    action: Map[str, Foreign] = EMPTY
+    throws: Annotated[tuple[Thrown, ...], Field(max_length=MOST_THROWS)] = ()
+    before: Map[str, Foreign] = EMPTY
+    """The earlier data of the fields that the action changed; `None` for a default."""
+    checksum: int = 0
+    """Of what it left in those fields."""
+    target: Name | None = None
+    """The action's reference to another character."""
+    target_checksum: int | None = None
+    """That character's `checksum`, if the action changed them."""
     roller: Name | None = None
-    """The name of the surgeon or healer whose dice count, if that is another character."""
+    """The name of whoever rolled, if that is another character."""
     left: Map[Luck, Count] = EMPTY
-    """What the roller had to spend when they rolled."""
+    """What the roller still had to spend."""

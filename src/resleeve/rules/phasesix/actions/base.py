@@ -12,7 +12,7 @@ from resleeve.core.validation import unknown
 from resleeve.rules.common.action import Action, Turn
 from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
 from resleeve.rules.phasesix.check import Check, Checked
-from resleeve.rules.phasesix.checks import condition_label
+from resleeve.rules.phasesix.checks import able, condition_label
 from resleeve.rules.phasesix.entries import Entry
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 
@@ -48,11 +48,6 @@ def spend(me: PhaseSixCharacter, key: str, amount: int) -> PhaseSixCharacter:
     return me.spending(key, amount)
 
 
-def need_able(me: PhaseSixCharacter) -> None:
-    if PhaseSixSheet(me).helpless:
-        raise Refused(msg("phasesix.refused.helpless", name=me.name))
-
-
 def need_alive(me: PhaseSixCharacter) -> None:
     if me.dead:
         raise Refused(msg("phasesix.refused.dead", name=me.name))
@@ -63,13 +58,21 @@ def spend_actions(turn: Play, count: int) -> None:
     fight = turn.me.fight
     if fight is None or not count:
         return
-    need_able(turn.me)
-    left = PhaseSixSheet(turn.me).actions_left
+    left = able(turn.me).actions_left
     if not fight.round and not left:
         raise Refused(msg("phasesix.refused.before_first_turn"))
     if count > left:
         raise Refused(msg("phasesix.refused.no_actions", needed=count, left=left))
     turn.change(fight=fight.but(used=fight.used + count, recoil=0, aimed=0, steadied=0))
+
+
+def spend_long(turn: Play, count: int) -> None:
+    """For a task that may take more than a turn: what is missing comes off the next turns."""
+    now = min(count, max(1, PhaseSixSheet(turn.me).actions_left))
+    spend_actions(turn, now)
+    if turn.me.fight and count > now:
+        change_fight(turn, owed=turn.me.fight.owed + count - now)
+        turn.say(msg("phasesix.event.runs_on", count=count - now))
 
 
 def change_fight(turn: Play, **changes: Any) -> None:

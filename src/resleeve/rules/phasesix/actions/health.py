@@ -34,7 +34,7 @@ class Heal(PhaseSixAction):
         spell = self.amount is not None or self.healer_strain > 0
         healer = turn.other(self.healer) if isinstance(self.healer, str) else self.healer
         if spell and not isinstance(healer, int):
-            check = checks.healing_magic(turn.me, PhaseSixSheet(healer), self.difficulty)
+            check = checks.healing_magic(turn.me, healer, self.difficulty)
         else:
             check = checks.healing(turn.me, healer, self.difficulty)
             check = check.harder((half(self.healer_strain), msg("implants.magic_penalty")))

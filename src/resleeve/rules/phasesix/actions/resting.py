@@ -1,5 +1,6 @@
 """Time that passes: a rest, the end of a day, weeks of downtime."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from pydantic import Field
@@ -9,12 +10,14 @@ from resleeve.core.hints import Other
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name, Whole
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.events import Event
 from resleeve.rules.implants import timers
 from resleeve.rules.implants.power import recover_implants, settled_body
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, need_alive, undergo
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
+LONGEST_LOG = 60
 THERAPY_DAYS = 30
 """The days of therapy that take one point off the base stress."""
 
@@ -107,29 +110,41 @@ class Downtime(PhaseSixAction):
 
     do = "downtime"
     final = True
-    days: Annotated[Count, Field(ge=1, le=3650)] = 7
+    days: Annotated[Count, Field(ge=1, le=366)] = 7
     healer: Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other()] = None
     therapy: bool = False
 
     def run(self, turn: Play) -> Result:
+        wounds = turn.me.wounds
+        for stage in self.stages():
+            stage(turn)
+        if len(turn.events) > LONGEST_LOG:
+            kept = LONGEST_LOG // 2
+            gap = Event(msg("phasesix.event.abridged", count=len(turn.events) - 2 * kept))
+            turn.events[kept:-kept] = [gap]
+        return {"healed": wounds - turn.me.wounds, "failures": turn.me.pending_failures}
+
+    def stages(self) -> list[Callable[[Play], None]]:
+        """Day by day, so that the odds can merge equal states in between."""
+        return [self._first_day, *[self._further_day] * (self.days - 1), self._finish]
+
+    def _first_day(self, turn: Play) -> None:
         _need_peace(turn)
         turn.say(msg("phasesix.event.downtime", name=turn.me.name, days=self.days))
-        wounds, told = turn.me.wounds, len(turn.events)
         self._treat(turn)
         _sleep(turn)
-        for _ in range(self.days - 1):
-            if not turn.me.wounds and not (turn.me.options.magic and turn.me.spent.get("arcana")):
-                break
-            if len(turn.events) - told > 400:
-                break
-            self._treat(turn)
-            _heal_and_gather(turn)
+
+    def _further_day(self, turn: Play) -> None:
+        if turn.me.wounds:
             undergo(turn, harm.healed(turn.me, sum(i.heals_at_rest for i in turn.me.body().running)))
+        self._treat(turn)
+        _heal_and_gather(turn)
+
+    def _finish(self, turn: Play) -> None:
         if self.therapy and turn.me.options.horror:
             self._therapy(turn)
         timers.after_day(turn)
-        failures = recover_implants(turn)
-        return {"healed": wounds - turn.me.wounds, "failures": failures}
+        recover_implants(turn)
 
     def _treat(self, turn: Play) -> None:
         if self.healer is not None and turn.me.wounds:

@@ -6,15 +6,17 @@ from typing import Annotated
 from pydantic import AfterValidator, AliasChoices, Field
 
 from resleeve.core.errors import Invalid
-from resleeve.core.hints import Advanced, Choice, Hidden, Pick
+from resleeve.core.hints import Advanced, Choice, Hidden, Other, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name, Whole
 from resleeve.core.validation import unknown
 from resleeve.core.values import Value
 from resleeve.rules.common.action import Result
 from resleeve.rules.phasesix import checks
-from resleeve.rules.phasesix.actions.base import Play, Rolling, one_of
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling, one_of
+from resleeve.rules.phasesix.actions.keeping import luck_left, record, way_back, without_last_roll
 from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.check import Checked
 from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, KNOWLEDGE, OWN_KNOWLEDGE, SKILLS
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 
@@ -59,12 +61,50 @@ class MakeCheck(Rolling):
 
     def run(self, turn: Play) -> Result:
         sheet = PhaseSixSheet(turn.me)
-        check = checks.in_situations(sheet, checks.check_on(sheet, self.attribute), self.attribute, self.using)
+        check = checks.in_situations(
+            sheet, checks.check_on(sheet, self.attribute), self.attribute, self.using
+        )
         check = check.more_dice((self.extra_dice, msg("common.modifier")))
         rolled = self.attempt(turn, check.harder(checks.difficulty_term(self.difficulty)))
         if self.group_needs is None:
             return rolled.figures()
-        return {**rolled.figures(), "group": tell_group(turn, self.group_has + rolled.successes, self.group_needs)}
+        return {
+            **rolled.figures(),
+            "group": tell_group(turn, self.group_has + rolled.successes, self.group_needs),
+        }
+
+
+class GroupCheck(PhaseSixAction):
+    """Several characters roll, and their successes are added up. Each can then spend their own dice."""
+
+    do = "group_check"
+    gm_only = final = True
+    attribute: Rollable
+    group: Annotated[tuple[Name, ...], Field(max_length=50), Other()] = ()
+    needed: Annotated[Count, Field(ge=1)]
+    difficulty: Whole = 0
+
+    def run(self, turn: Play) -> Result:
+        others = {reference: turn.other(reference) for reference in self.group}
+        rolls = {}
+        for reference, member in {"": turn.me, **others}.items():
+            turn.say(msg("phasesix.event.group_member", name=member.name))
+            check = checks.check_on(PhaseSixSheet(member), self.attribute)
+            rolls[reference] = turn.attempt(check.harder(checks.difficulty_term(self.difficulty)))
+        total = sum(rolled.successes for rolled in rolls.values())
+        turn.me = self._keeping(turn.me, rolls[""], total)
+        for reference, member in others.items():
+            turn.others[reference] = self._keeping(member, rolls[reference], total)
+        return {**tell_group(turn, total, self.needed), "rolls": [one.figures() for one in rolls.values()]}
+
+    def _keeping(self, member: PhaseSixCharacter, rolled: Checked, total: int) -> PhaseSixCharacter:
+        """With their share of the check as their own last roll."""
+        if not (left := luck_left(member)):
+            return without_last_roll(member)
+        share = {"do": MakeCheck.do, "attribute": self.attribute, "difficulty": self.difficulty}
+        share |= {"group_needs": self.needed, "group_has": total - rolled.successes}
+        throws = (record(rolled.check, rolled.faces),)
+        return member.but(last_roll=way_back(member, member, action=share, throws=throws, left=left))
 
 
 class Cast(Rolling):

@@ -1,0 +1,182 @@
+"""Making an attack. What it comes to is left on the target, whose player answers it."""
+
+from typing import Annotated
+
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Advanced
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Money, Name
+from resleeve.dice import Sum
+from resleeve.rules.common.action import Result
+from resleeve.rules.implants.power import drawn_on
+from resleeve.rules.phasesix import checks
+from resleeve.rules.phasesix.actions.base import (
+    Play,
+    Rolling,
+    Someone,
+    change_fight,
+    find,
+    need_alive,
+    one_of,
+    put,
+    spend_actions,
+)
+from resleeve.rules.phasesix.actions.fight import FightAction
+from resleeve.rules.phasesix.actions.rolling import Using
+from resleeve.rules.phasesix.combat.arms import (
+    AMMUNITION,
+    UNARMED,
+    Arms,
+    Bearing,
+    Mode,
+    arms_of,
+    piercing_of,
+    skill_of,
+    strike,
+)
+from resleeve.rules.phasesix.combat.hits import Strike, grade
+from resleeve.rules.phasesix.combat.protection import summary
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.rules.phasesix.state import Incoming, Intent
+
+MASSIVE_DICE = 3
+
+
+def ready_arms(turn: Play, id: str) -> Arms:
+    arms = find(arms_of(turn.me), id)
+    if not arms.ready:
+        code = "phasesix_fight.refused.stowed" if arms.weapon else "phasesix_fight.refused.not_running"
+        raise Refused(msg(code, weapon=arms.label))
+    return arms
+
+
+class Attack(Rolling, FightAction):
+    """Attack with a weapon, a weapon implant or bare hands. A target's player then answers the hits."""
+
+    area = "phasesix_fight"
+    do = "attack"
+    reaches_others = True
+    weapon: Annotated[Name, one_of(arms_of)] = UNARMED
+    target: Someone = None
+    mode: Annotated[Mode | None, Advanced()] = None
+    distance: Annotated[Money | None, Advanced()] = None
+    """In metres."""
+    intent: Annotated[Intent, Advanced()] = "wound"
+    extra_actions: Annotated[Count, Advanced()] = 0
+    """For a massive blow."""
+    walking: Annotated[bool, Advanced()] = False
+    off_hand: Annotated[bool, Advanced()] = False
+    using: Using = ()
+
+    def run(self, turn: Play) -> Result:
+        checks.able(turn.me)
+        arms, sheet = ready_arms(turn, self.weapon), PhaseSixSheet(turn.me)
+        mode = self.mode or arms.modes[0]
+        self._need_possible(arms, mode)
+        check, bearing = self._strike(turn, arms, mode), Bearing.of(turn.me.fight)
+        self._use_up(turn, arms, mode)
+        change_fight(
+            turn, recoil=bearing.recoil + 1 if skill_of(mode) == "shooting" else 0, aimed=0, steadied=0
+        )
+        turn.say(msg("phasesix_fight.event.attacks", name=turn.me.name, weapon=arms.label))
+        figures, result = arms.figures, Result()
+        hits, criticals = figures.hits or 0, tuple[int, ...]()
+        if arms.rolls:
+            rolled = self.attempt(turn, check)
+            (hits, criticals), result = grade(rolled.succeeding, check.critical), rolled.figures()
+        attack = Incoming().but(
+            attacker=turn.me.name,
+            hits=hits,
+            criticals=criticals,
+            piercing=piercing_of(sheet, arms),
+            melee=mode == "hand_to_hand",
+            intent=self.intent,
+            conditions=figures.conditions,
+            on_critical=figures.on_critical,
+            resisted_at=figures.resisted_at,
+            steals_actions=figures.steals_actions,
+        )
+        self._deliver(turn, attack)
+        _give_away(turn)
+        counted = {"hits": hits, "critical_hits": len(criticals), "extra_wounds": sum(criticals)}
+        return {**result, **counted, "piercing": attack.piercing}
+
+    def _need_possible(self, arms: Arms, mode: Mode) -> None:
+        if mode not in arms.modes:
+            name = msg(f"phasesix_fight.choice.{mode}")
+            raise Refused(msg("phasesix_fight.refused.mode", weapon=arms.label, mode=name))
+        if self.distance is not None and self.distance > 2 * arms.figures.range:
+            raise Refused(
+                msg("phasesix_fight.refused.too_far", weapon=arms.label, most=2 * arms.figures.range)
+            )
+        if mode != "hand_to_hand" and (self.extra_actions or self.intent == "knock_out"):
+            raise Refused(msg("phasesix_fight.refused.melee_only"))
+
+    def _strike(self, turn: Play, arms: Arms, mode: Mode) -> Strike:
+        sheet = PhaseSixSheet(turn.me)
+        check = strike(sheet, arms, mode, Bearing.of(turn.me.fight))
+        massive = min(MASSIVE_DICE * self.extra_actions, max(0, sheet["strength"]))
+        far = self.distance is not None and self.distance > arms.figures.range
+        elusive = 0
+        if self.target is not None:
+            need_alive(turn.other(self.target))
+            elusive = sum(implant.harder_to_hit for implant in turn.other(self.target).body().running)
+        check = check.more_dice((massive, msg("phasesix_fight.reason.massive"))).harder(
+            (2 * far, msg("phasesix_fight.reason.far")),
+            (2 * (self.intent == "disarm"), msg("phasesix_fight.choice.disarm")),
+            (int(self.walking), msg("phasesix_fight.field.walking")),
+            (int(self.off_hand), msg("phasesix_fight.field.off_hand")),
+            (elusive, msg("phasesix_fight.reason.elusive")),
+            checks.difficulty_term(self.difficulty),
+        )
+        return checks.in_situations(sheet, check, skill_of(mode), self.using)
+
+    def _use_up(self, turn: Play, arms: Arms, mode: Mode) -> None:
+        weapon, rounds = arms.weapon, AMMUNITION.get(mode, 0)
+        if weapon and rounds and weapon.ammunition is not None:
+            if weapon.ammunition < rounds:
+                raise Refused(
+                    msg("phasesix_fight.refused.ammunition", weapon=arms.label, left=weapon.ammunition)
+                )
+            put(turn, "weapons", weapon, weapon.but(fired=weapon.fired + rounds))
+        if arms.implant and arms.implant.usable:
+            put(turn, "implants", arms.implant, drawn_on(turn, arms.implant))
+        spend_actions(turn, arms.figures.actions + self.extra_actions)
+
+    def _deliver(self, turn: Play, attack: Incoming) -> None:
+        if not attack.total and attack.resisted_at is None:
+            turn.say(msg("phasesix_fight.event.missed"), "bad")
+        elif self.target is None:
+            turn.say(msg("phasesix_fight.event.scores", attack=summary(attack)), "good")
+        else:
+            target = turn.other(self.target)
+            turn.others[self.target] = target.but(attacks=(*target.attacks, attack))
+            turn.say(msg("phasesix_fight.event.scores_on", name=target.name, attack=summary(attack)), "good")
+
+
+def _give_away(turn: Play) -> None:
+    body = turn.me.body()
+    for implant in list(body.running):
+        if implant.ends_on_attack and implant.activation == "active":
+            turn.me = turn.me.with_body(turn.me.body().changing(implant.at_rest()))
+            turn.say(msg("implants.event.ran_out", implants=[implant.label]))
+
+
+class ThrowObject(Rolling, FightAction):
+    """Throw something at a spot. A miss lands 1d6 metres away, in the direction of 2d6 on a clock."""
+
+    area = "phasesix_fight"
+    do = "throw"
+
+    def run(self, turn: Play) -> Result:
+        checks.able(turn.me)
+        spend_actions(turn, 1)
+        check = checks.check_on(PhaseSixSheet(turn.me), "throwing", attack=True)
+        rolled = self.attempt(turn, check.harder(checks.difficulty_term(self.difficulty)))
+        if rolled.success:
+            return rolled.figures()
+        clock = turn.throw(Sum(2), msg("phasesix_fight.deviation"))
+        metres = turn.throw(Sum(1), msg("phasesix_fight.deviation"))
+        told = msg("phasesix_fight.event.deviates", direction=sum(clock), metres=sum(metres))
+        turn.say(told, "bad", clock + metres)
+        return {**rolled.figures(), "direction": sum(clock), "metres": sum(metres)}

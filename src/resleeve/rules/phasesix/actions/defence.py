@@ -1,0 +1,237 @@
+"""Answering an attack: a reaction, then cover, then protection, and what is left wounds."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from resleeve.core import limits
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Advanced
+from resleeve.core.messages import msg
+from resleeve.core.model import EMPTY, Count, Map, Name
+from resleeve.rules.common.action import Result
+from resleeve.rules.implants import mechanisms
+from resleeve.rules.phasesix import checks, harm
+from resleeve.rules.phasesix.actions.attack import ready_arms
+from resleeve.rules.phasesix.actions.base import (
+    Play,
+    change_fight,
+    need_alive,
+    one_of,
+    put,
+    spend_actions,
+    undergo,
+)
+from resleeve.rules.phasesix.actions.fight import FightAction
+from resleeve.rules.phasesix.combat import defending, protection
+from resleeve.rules.phasesix.combat.arms import arms_of
+from resleeve.rules.phasesix.combat.hits import CoverRoll, grade
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.rules.phasesix.state import Incoming, Intent
+
+Hits = Annotated[Count, Field(le=limits.POOL)]
+
+
+class Defence(FightAction):
+    reaction: Literal["none", "dodge", "parry", "shield"] = "none"
+    cover: mechanisms.CoverRoll | None = None
+    """From the surroundings. The best of all cover counts."""
+    weapon: Annotated[Name | None, one_of(arms_of), Advanced()] = None
+    """To parry with; by default the best that is ready."""
+    using: Annotated[
+        tuple[Name, ...],
+        one_of(lambda me: (i for i in me.body().running if i.situation or i.cover_against == "special")),
+        Advanced(),
+    ] = ()
+    keep: Annotated[tuple[mechanisms.Protection, ...], Advanced()] = ()
+    """The kinds of protection to save for later."""
+    unprotected: Annotated[bool, Advanced()] = False
+
+    def answer(self, turn: Play, attack: Incoming) -> Result:
+        for id in self.using:
+            turn.me.body().get(id)
+        wounds, result = turn.me.wounds - turn.me.boosts, Result()
+        turn.say(msg("phasesix_fight.event.faces", name=turn.me.name, attack=protection.summary(attack)))
+        if attack.resisted_at is not None:
+            return self._resist(turn, attack, attack.resisted_at)
+        defenceless = PhaseSixSheet(turn.me).helpless or not turn.me.fight
+        if attack.intent == "finish" and defenceless and self.reaction == "none":
+            undergo(turn, defending.finished(turn.me, attack))
+        else:
+            attack = self._react(turn, attack, result)
+            attack = self._take_cover(turn, attack)
+            if attack.total:
+                change_fight(turn, aimed=0, steadied=0)
+            if attack.intent != "disarm":
+                attack = self._absorb(turn, attack)
+            _suffer(turn, attack)
+        counted = {"hits": attack.hits, "critical_hits": len(attack.criticals)}
+        return {**result, **counted, "wounds": turn.me.wounds - turn.me.boosts - wounds}
+
+    def _react(self, turn: Play, attack: Incoming, result: Result) -> Incoming:
+        if self.reaction == "none":
+            return attack
+        checks.able(turn.me)
+        if self.reaction == "shield":
+            if protection.shield_cover(turn.me) is None:
+                raise Refused(msg("phasesix_fight.refused.no_shield"))
+        elif not attack.melee:
+            raise Refused(msg("phasesix_fight.refused.ranged"))
+        spend_actions(turn, 1)
+        sheet = PhaseSixSheet(turn.me)
+        if self.reaction == "dodge":
+            rolled = turn.attempt(defending.dodge(sheet, attack))
+            result["dodge"] = rolled.figures()
+            return attack.but(hits=0, criticals=()) if rolled.success else attack
+        if self.reaction == "parry":
+            arms = defending.best_parry(turn.me) if self.weapon is None else ready_arms(turn, self.weapon)
+            if arms is None or not defending.can_parry(arms):
+                raise Refused(msg("phasesix_fight.refused.no_parry"))
+            check = defending.parry(sheet, arms)
+            rolled = turn.attempt(check)
+            result["parry"] = rolled.figures()
+            return defending.parried(attack, *grade(rolled.succeeding, check.critical))
+        return attack
+
+    def _take_cover(self, turn: Play, attack: Incoming) -> Incoming:
+        shield = protection.shield_cover(turn.me) if self.reaction == "shield" else None
+        standing = protection.standing_cover(turn.me, melee=attack.melee, using=self.using)
+        cover = min((cover for cover in (self.cover, shield, *standing) if cover), default=None)
+        if cover is None or not attack.total:
+            return attack
+        normal, critical = CoverRoll(attack.hits, cover), CoverRoll(len(attack.criticals), cover)
+        faces = turn.throw(normal, msg("phasesix_fight.cover_roll"))
+        more = turn.throw(critical, msg("phasesix_fight.cover_roll_critical"))
+        left = attack.but(
+            hits=attack.hits - normal.stopped(faces), criticals=attack.criticals[critical.stopped(more) :]
+        )
+        told = msg(
+            "phasesix_fight.event.cover", cover=cover, stopped=attack.total - left.total, hits=attack.total
+        )
+        turn.say(told, "good" if left.total < attack.total else "plain", faces + more)
+        return left
+
+    def _absorb(self, turn: Play, attack: Incoming) -> Incoming:
+        if self.unprotected:
+            return attack
+        stocks = [stock for stock in protection.pool(PhaseSixSheet(turn.me)) if stock.kind not in self.keep]
+        left, spent, stopped_by = protection.absorb(attack, stocks)
+        if spent:
+            units = [protection.units(stock.kind, count) for stock, count in spent]
+            turn.say(
+                msg("phasesix_fight.event.protection", stopped=attack.total - left.total, units=units), "good"
+            )
+            _wear(turn, spent)
+        for stock, count in stopped_by:
+            if stock.kind in ("sticky", "reflecting"):
+                turn.say(msg(f"phasesix_fight.event.{stock.kind}", count=count))
+        return left
+
+    def _resist(self, turn: Play, attack: Incoming, difficulty: int) -> Result:
+        sheet = PhaseSixSheet(turn.me)
+        check = checks.check_on(sheet, "resistance", "resist").harder(checks.difficulty_term(difficulty))
+        helping = [
+            implant.id for implant in checks.situational(sheet, "resistance") if implant.id in self.using
+        ]
+        rolled = turn.attempt(checks.in_situations(sheet, check, "resistance", helping))
+        if not rolled.success:
+            _afflict(turn, attack)
+            if turn.me.fight and attack.steals_actions:
+                change_fight(turn, owed=turn.me.fight.owed + attack.steals_actions)
+                turn.say(
+                    msg("phasesix_fight.event.loses", name=turn.me.name, count=attack.steals_actions), "bad"
+                )
+        return rolled.figures()
+
+
+def _wear(turn: Play, spent: list[tuple[protection.Stock, int]]) -> None:
+    used = dict(turn.me.fight.protection_used) if turn.me.fight else {}
+    change_fight(turn, protection_used=used | {stock.key: used.get(stock.key, 0) + n for stock, n in spent})
+
+
+def _afflict(turn: Play, attack: Incoming) -> None:
+    for condition, level in () if turn.me.dying else protection.threatened(attack).items():
+        ready = (
+            ward for ward in protection.wards(PhaseSixSheet(turn.me)) if ward.kind == condition and ward.left
+        )
+        if ward := next(ready, None):
+            _wear(turn, [(ward, 1)])
+            name = checks.condition_label(condition)
+            turn.say(msg("phasesix_fight.event.warded", source=ward.source, condition=name), "good")
+        else:
+            undergo(turn, turn.me.but(**{condition: getattr(turn.me, condition) + level}))
+
+
+def _suffer(turn: Play, attack: Incoming) -> None:
+    if not attack.total:
+        turn.say(msg("phasesix_fight.event.unharmed", name=turn.me.name), "good")
+    elif attack.intent in ("knock_out", "disarm"):
+        rolled = turn.attempt(defending.withstanding(PhaseSixSheet(turn.me), attack))
+        if not rolled.success and attack.intent == "disarm":
+            _drop_weapon(turn)
+        elif not rolled.success and not turn.me.dying:
+            depth = max(turn.me.unconscious, attack.total - rolled.successes)
+            undergo(turn, turn.me.but(unconscious=depth, concentrating=None))
+    else:
+        undergo(turn, harm.wounded(turn.me, protection.wounds_from(attack)))
+        _afflict(turn, attack)
+
+
+def _drop_weapon(turn: Play) -> None:
+    if held := next((weapon for weapon in turn.me.weapons if not weapon.stowed), None):
+        put(turn, "weapons", held, held.but(stowed=True))
+        turn.say(msg("phasesix_fight.event.disarmed", name=turn.me.name, weapon=held.label), "bad")
+
+
+def _first_attack(turn: Play) -> Incoming:
+    if not turn.me.attacks:
+        raise Refused(msg("phasesix_fight.refused.no_attack"))
+    attack, *later = turn.me.attacks
+    turn.change(attacks=tuple(later))
+    return attack
+
+
+class Defend(Defence):
+    """Answer the oldest attack that is waiting: dodge, parry, raise a shield, or just take it."""
+
+    do = "defend"
+
+    def run(self, turn: Play) -> Result:
+        return self.answer(turn, _first_attack(turn))
+
+
+class TakeHits(Defence):
+    """Take hits that were rolled at the table, with the same defences as against any attack."""
+
+    do = "take_hits"
+    hits: Hits = 0
+    critical_hits: Hits = 0
+    piercing: Count = 0
+    ranged: bool = False
+    extra_wounds: Annotated[Count, Advanced()] = 0
+    """Of a megacritical hit."""
+    wounds_each: Annotated[Count, Advanced()] = 1
+    conditions: Annotated[Map[mechanisms.Condition, Count], Advanced()] = EMPTY
+    intent: Annotated[Intent, Advanced()] = "wound"
+    demonic: Annotated[bool, Advanced()] = False
+
+    def run(self, turn: Play) -> Result:
+        need_alive(turn.me)
+        if not self.hits + self.critical_hits or (self.extra_wounds and not self.critical_hits):
+            raise Refused(msg("phasesix_fight.refused.no_hits"))
+        criticals = (self.extra_wounds, *[0] * self.critical_hits)[: self.critical_hits]
+        same = ("hits", "piercing", "wounds_each", "conditions", "intent", "demonic")
+        attack = Incoming().but(
+            criticals=criticals, melee=not self.ranged, **{f: getattr(self, f) for f in same}
+        )
+        return self.answer(turn, attack)
+
+
+class WaiveAttack(FightAction):
+    """Drop the oldest attack that is waiting, without effect."""
+
+    do = "waive_attack"
+    gm_only = True
+
+    def run(self, turn: Play) -> None:
+        turn.say(msg("phasesix_fight.event.waived", attack=protection.summary(_first_attack(turn))))

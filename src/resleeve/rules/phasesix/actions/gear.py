@@ -1,0 +1,201 @@
+"""Buying, selling and using weapons, armour and items."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Advanced, FromCatalogue
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Money, Name, Number
+from resleeve.rules.common.action import Result
+from resleeve.rules.implants.implant import copy_id
+from resleeve.rules.implants.mechanisms import Formula, roll_formula
+from resleeve.rules.implants.surgery import sale_price
+from resleeve.rules.phasesix import harm
+from resleeve.rules.phasesix.actions.base import (
+    Play,
+    find,
+    need_available,
+    one_of,
+    put,
+    spend_actions,
+    spend_long,
+    undergo,
+)
+from resleeve.rules.phasesix.actions.career import LifeAction
+from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnWeapon, copy_of
+from resleeve.rules.phasesix.entries import Armour, Gear, Item, Weapon, WeaponModification
+
+_FIELDS: dict[type[Belonging], str] = {OwnWeapon: "weapons", OwnArmour: "armour", OwnItem: "items"}
+AnyGear = Annotated[Name, one_of(lambda me: me.gear)]
+
+
+class Purchase(LifeAction):
+    free: Annotated[bool, Advanced()] = False
+    """Found or handed out, which is for the GM to say."""
+
+    def pay(self, turn: Play, entry: Gear, count: int = 1) -> None:
+        if self.free:
+            turn.need_gm()
+            turn.say(msg("phasesix_life.event.received", entry=entry.label, count=count))
+            return
+        need_available(turn.me, entry)
+        turn.game.pay(turn, entry.price * count)
+        turn.say(msg("phasesix_life.event.bought", entry=entry.label, count=count, price=entry.price * count))
+
+    def add(self, turn: Play, entry: Gear, kind: type[Belonging], **state: Any) -> Result:
+        self.pay(turn, entry, state.get("count", 1))
+        id = copy_id(entry.id, (thing.id for thing in (*turn.me.gear, *turn.me.implants)))
+        turn.change(**{_FIELDS[kind]: (*getattr(turn.me, _FIELDS[kind]), copy_of(entry, kind, id, **state))})
+        return {"id": id}
+
+
+class BuyWeapon(Purchase):
+    """Buy a weapon."""
+
+    do = "buy_weapon"
+    weapon: Annotated[Weapon, FromCatalogue("weapons")]
+
+    def run(self, turn: Play) -> Result:
+        return self.add(turn, self.weapon, OwnWeapon)
+
+
+class BuyArmour(Purchase):
+    """Buy a piece of armour or a shield, and put it on."""
+
+    do = "buy_armour"
+    armour: Annotated[Armour, FromCatalogue("armour")]
+
+    def run(self, turn: Play) -> Result:
+        return self.add(turn, self.armour, OwnArmour)
+
+
+class BuyItem(Purchase):
+    """Buy one or more of an item."""
+
+    do = "buy_item"
+    item: Annotated[Item, FromCatalogue("items")]
+    count: Annotated[Count, Field(ge=1)] = 1
+
+    def run(self, turn: Play) -> Result:
+        for own in turn.me.items:
+            if own == copy_of(self.item, OwnItem, own.id, count=own.count, used=own.used, stowed=own.stowed):
+                self.pay(turn, self.item, self.count)
+                put(turn, "items", own, own.but(count=own.count + self.count))
+                return {"id": own.id}
+        return self.add(turn, self.item, OwnItem, count=self.count)
+
+
+class ModifyWeapon(Purchase):
+    """Buy a modification for a weapon."""
+
+    do = "modify_weapon"
+    weapon: Annotated[Name, one_of(lambda me: me.weapons)]
+    modification: Annotated[WeaponModification, FromCatalogue("weapon_modifications")]
+
+    def run(self, turn: Play) -> None:
+        weapon = find(turn.me.weapons, self.weapon)
+        if any(fitted.id == self.modification.id for fitted in weapon.modifications):
+            raise Refused(msg("phasesix_life.refused.has_it", entry=self.modification.label))
+        self.pay(turn, self.modification)
+        put(turn, "weapons", weapon, weapon.but(modifications=(*weapon.modifications, self.modification)))
+
+
+class UnmodifyWeapon(LifeAction):
+    """Take a modification off a weapon. In creation its price comes back."""
+
+    do = "unmodify_weapon"
+    weapon: Annotated[Name, one_of(lambda me: me.weapons)]
+    modification: Annotated[Name, one_of(lambda me: (m for w in me.weapons for m in w.modifications))]
+
+    def run(self, turn: Play) -> None:
+        weapon = find(turn.me.weapons, self.weapon)
+        fitted = find(weapon.modifications, self.modification)
+        kept = tuple(other for other in weapon.modifications if other is not fitted)
+        put(turn, "weapons", weapon, weapon.but(modifications=kept))
+        turn.game.pay(turn, -fitted.price if turn.me.creating else 0)
+        turn.say(msg("phasesix_life.event.unmodified", entry=fitted.label, weapon=weapon.label))
+
+
+def _one_fewer(thing: Belonging) -> Belonging | None:
+    return (
+        thing.but(count=thing.count - 1, used=0) if isinstance(thing, OwnItem) and thing.count > 1 else None
+    )
+
+
+def _worth(thing: Belonging) -> Number:
+    fitted = thing.modifications if isinstance(thing, OwnWeapon) else ()
+    return thing.price + sum(modification.price for modification in fitted)
+
+
+class SellGear(LifeAction):
+    """Sell a weapon, armour or one item: by default for half its price, and in creation for all of it."""
+
+    do = "sell_gear"
+    gear: AnyGear
+    price: Money | None = None
+
+    def run(self, turn: Play) -> None:
+        thing = find(turn.me.gear, self.gear)
+        price = sale_price(turn, _worth(thing), self.price)
+        put(turn, _FIELDS[type(thing)], thing, _one_fewer(thing))
+        turn.game.pay(turn, -price)
+        turn.say(msg("phasesix_life.event.sold", entry=thing.label, price=price))
+
+
+class Stow(LifeAction):
+    """Put something away, where it has no effect, or make it ready. In a fight, readying takes actions."""
+
+    do = "stow"
+    gear: AnyGear
+    away: bool = True
+
+    def run(self, turn: Play) -> None:
+        thing = find(turn.me.gear, self.gear)
+        if thing.stowed and not self.away:
+            spend_long(turn, max(0, thing.figure("preparation")) if isinstance(thing, OwnWeapon) else 1)
+        put(turn, _FIELDS[type(thing)], thing, thing.but(stowed=self.away))
+        turn.say(
+            msg(
+                "phasesix_life.event.stowed" if self.away else "phasesix_life.event.readied",
+                entry=thing.label,
+            )
+        )
+
+
+class UseItem(LifeAction):
+    """Use an item: it loses a charge, or is used up. Type in the healing or boosts that its text gives."""
+
+    do = "use_item"
+    item: Annotated[Name, one_of(lambda me: me.items)]
+    used_up: bool = False
+    heals: Formula | None = None
+    boosts: Formula | None = None
+
+    def run(self, turn: Play) -> None:
+        item = find(turn.me.items, self.item)
+        if item.charges is not None and item.used >= item.charges:
+            raise Refused(msg("implants.refused.no_charges", implant=item.label))
+        spend_actions(turn, 1)
+        after = item if item.charges is None else item.but(used=item.used + 1)
+        emptied = after.used == after.charges and item.count > 1
+        put(turn, "items", item, _one_fewer(item) if self.used_up or emptied else after)
+        healing, faces = roll_formula(self.heals or "0", turn.dice, item.label)
+        boosts, more = roll_formula(self.boosts or "0", turn.dice, item.label)
+        turn.say(msg("phasesix_life.event.used", entry=item.label), "plain", faces + more)
+        undergo(turn, harm.healed(turn.me, healing).but(boosts=turn.me.boosts + boosts))
+
+
+class RefillItem(LifeAction):
+    """Give an item its charges back."""
+
+    do = "refill_item"
+    item: Annotated[Name, one_of(lambda me: (item for item in me.items if item.used))]
+
+    def run(self, turn: Play) -> None:
+        item = find(turn.me.items, self.item)
+        if item.charges is None:
+            raise Refused(msg("implants.refused.not_charged", implant=item.label))
+        put(turn, "items", item, item.but(used=0))
+        turn.say(msg("implants.event.recharged", implant=item.label, charges=item.charges))

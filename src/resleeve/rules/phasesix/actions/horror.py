@@ -1,0 +1,127 @@
+"""The horror extension: stress, dread and quirks. None of this touches the Stress of GURPS."""
+
+from typing import Annotated
+
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Advanced, FromCatalogue
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Name, Whole
+from resleeve.dice import Sum
+from resleeve.rules.common.action import Result
+from resleeve.rules.phasesix import checks
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling, find, one_of, put
+from resleeve.rules.phasesix.entries import Quirk
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
+
+DREAD_TABLE = {
+    4: "nausea",
+    8: "anxiety",
+    10: "shock",
+    12: "panic",
+    14: "confusion",
+    16: "hallucinations",
+    18: "blindness",
+}
+"""Each effect under the highest total of 3d6 that gives it."""
+
+
+class HorrorAction(PhaseSixAction):
+    area = "phasesix_beyond"
+
+
+def _need_horror(turn: Play) -> PhaseSixSheet:
+    if not turn.me.options.horror:
+        raise Refused(msg("phasesix_beyond.refused.no_horror"))
+    return PhaseSixSheet(turn.me)
+
+
+def _overcome(turn: Play) -> Result:
+    sheet = PhaseSixSheet(turn.me)
+    faces = turn.throw(Sum(3), msg("phasesix_beyond.dread_effect"))
+    length = turn.throw(Sum(1), msg("phasesix_beyond.dread_hours"))
+    effect = next(effect for highest, effect in DREAD_TABLE.items() if sum(faces) <= highest)
+    hours = max(1, sum(length) - sheet["resistance"])
+    turn.change(dread=True, stress=max(0, sheet["max_stress"]))
+    name = msg(f"phasesix_beyond.dread.{effect}")
+    turn.say(
+        msg("phasesix_beyond.event.dread", name=turn.me.name, effect=name, hours=hours), "bad", faces + length
+    )
+    return {"dread": {"effect": effect, "hours": hours}}
+
+
+def _gain_stress(turn: Play, amount: int) -> Result:
+    if not amount:
+        return {"dread": None}
+    sheet = PhaseSixSheet(turn.me)
+    turn.change(stress=max(0, min(sheet.stress + amount, sheet["max_stress"])))
+    stress = PhaseSixSheet(turn.me).stress
+    told = msg("phasesix_beyond.event.stress", name=turn.me.name, amount=amount, stress=stress)
+    turn.say(told, "bad" if amount > 0 else "good")
+    return _overcome(turn) if amount > 0 and stress >= sheet["max_stress"] else {"dread": None}
+
+
+class StressTest(Rolling, HorrorAction):
+    """Face something that is not of this world. A creature's 1/2 is 1 stress if passed, 2 if failed."""
+
+    area = "phasesix_beyond"
+    do = "stress_test"
+    passed: Count = 0
+    failed: Count = 1
+
+    def run(self, turn: Play) -> Result:
+        check = checks.stress_test(_need_horror(turn)).harder(checks.difficulty_term(self.difficulty))
+        rolled = self.attempt(turn, check)
+        return rolled.figures() | _gain_stress(turn, self.passed if rolled.success else self.failed)
+
+
+class ChangeStress(HorrorAction):
+    """Gain stress without a test, or shed some with a negative amount. `dread` causes that outright."""
+
+    do = "change_stress"
+    amount: Whole = 0
+    dread: Annotated[bool, Advanced()] = False
+
+    def run(self, turn: Play) -> Result:
+        _need_horror(turn)
+        if self.dread:
+            return _overcome(turn)
+        if self.amount < 0 and turn.me.dread:
+            raise Refused(msg("phasesix_beyond.refused.in_dread"))
+        if not self.amount:
+            turn.say(msg("phasesix.event.nothing"))
+        return _gain_stress(turn, self.amount)
+
+
+class TakeQuirk(HorrorAction):
+    """Pick the quirk that dread has left. The GM can add one at any time."""
+
+    do = "take_quirk"
+    quirk: Annotated[Quirk, FromCatalogue("quirks")]
+
+    def run(self, turn: Play) -> None:
+        _need_horror(turn)
+        if not turn.me.owed_quirks:
+            turn.need_gm()
+        if any(own.id == self.quirk.id for own in turn.me.quirks):
+            raise Refused(msg("phasesix_life.refused.has_it", entry=self.quirk.label))
+        turn.change(quirks=(*turn.me.quirks, self.quirk), owed_quirks=max(0, turn.me.owed_quirks - 1))
+        turn.say(msg("phasesix_beyond.event.quirk", name=turn.me.name, quirk=self.quirk.label))
+
+
+class CureQuirk(HorrorAction):
+    """End a quirk after long therapy. Without one named, waive a quirk that is still to be picked."""
+
+    do = "cure_quirk"
+    gm_only = True
+    quirk: Annotated[Name | None, one_of(lambda me: me.quirks)] = None
+
+    def run(self, turn: Play) -> None:
+        if self.quirk is not None:
+            quirk = find(turn.me.quirks, self.quirk)
+            put(turn, "quirks", quirk, None)
+            turn.say(msg("phasesix_beyond.event.cured", name=turn.me.name, quirk=quirk.label), "good")
+        elif turn.me.owed_quirks:
+            turn.change(owed_quirks=turn.me.owed_quirks - 1)
+            turn.say(msg("phasesix_beyond.event.spared", name=turn.me.name), "good")
+        else:
+            raise Refused(msg("phasesix_beyond.refused.no_quirk"))

@@ -1,0 +1,150 @@
+"""Bonus dice, destiny dice and rerolls, spent after the roll has been seen."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from resleeve.core import limits
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Hidden, Other
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Name
+from resleeve.dice import Pool
+from resleeve.rules.common.action import Action, Result
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, spend
+from resleeve.rules.phasesix.actions.keeping import run_kept, taken_back
+from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.check import destiny_pool, purpose_label, successes_of
+from resleeve.rules.phasesix.sheet import label
+from resleeve.rules.phasesix.state import LastRoll, Luck, Thrown
+from resleeve.rules.play import build_action
+
+
+class SettleAgain(PhaseSixAction):
+    """Takes the last action back, changes the dice of one of its checks, and plays it again."""
+
+    reaches_others = True
+    patient: Annotated[Name | None, Other()] = None
+    """On whom the roll was made, if it was made as their surgeon or healer."""
+    target: Annotated[Name | None, Other(), Hidden()] = None
+    """The target of the attack or spell, again."""
+    roll: Annotated[Count | None, Hidden()] = None
+    """Which of the action's throws. By default its last failed check, else its last."""
+
+    @abstractmethod
+    def cost(self) -> tuple[Luck, int]: ...
+
+    @abstractmethod
+    def change(self, turn: Play, thrown: Thrown, minimum: int) -> Thrown: ...
+
+    def run(self, turn: Play) -> Result | None:
+        holder = turn.me if self.patient is None else turn.other(self.patient)
+        kept = holder.last_roll
+        if kept is None or not kept.action:
+            raise Refused(msg("phasesix.refused.no_roll"))
+        if kept.roller != (None if self.patient is None else turn.me.name):
+            raise Refused(msg("phasesix.refused.others_roll", name=kept.roller or holder.name))
+        action, before = _action_of(kept), taken_back(holder, kept)
+        if self.patient is not None:
+            turn.me = spend(turn.me, *self.cost())
+            again = replace(turn, me=before, others=dict.fromkeys(action.references(), turn.me))
+            result = run_kept(again, action, self._throws(turn, kept))
+            turn.others[self.patient] = again.me
+            return result
+        before = spend(before, *self.cost())
+        others = dict.fromkeys(action.references(), before)
+        if kept.target:
+            others[kept.target] = _target_before(turn.other(self.target or kept.target), kept, before.name)
+        again = replace(turn, me=before, others=others)
+        result = run_kept(again, action, self._throws(turn, kept))
+        turn.me = again.me
+        if kept.target:
+            turn.others[self.target or kept.target] = again.others[kept.target]
+        return result
+
+    def _throws(self, turn: Play, kept: LastRoll) -> list[Thrown]:
+        throws = list(kept.throws)
+        checks = {index: thrown.minimum for index, thrown in enumerate(throws) if thrown.minimum is not None}
+        failed = [i for i, least in checks.items() if _successes(throws[i], least) < throws[i].needed]
+        index = max(failed or checks, default=None) if self.roll is None else self.roll
+        if index is None or index not in checks:
+            raise Refused(msg("phasesix.refused.no_roll"))
+        throws[index] = self.change(turn, throws[index], checks[index])
+        return throws
+
+
+def _successes(thrown: Thrown, minimum: int) -> int:
+    return successes_of(thrown.faces, thrown.destiny, minimum)
+
+
+def _action_of(kept: LastRoll) -> Action[PhaseSixCharacter]:
+    action = build_action("phasesix", kept.action)
+    if action.gm_only or isinstance(action, SettleAgain):
+        raise Refused(msg("phasesix.refused.no_roll"))
+    return action
+
+
+def _target_before(target: PhaseSixCharacter, kept: LastRoll, roller: str) -> PhaseSixCharacter:
+    if kept.target_checksum is None:
+        return target
+    theirs = target.last_roll
+    if theirs is None or theirs.action or (theirs.roller, theirs.checksum) != (roller, kept.target_checksum):
+        raise Refused(msg("phasesix.refused.moved_on"))
+    return taken_back(target, theirs)
+
+
+class AddDice(SettleAgain):
+    """Add bonus dice to the last roll, or destiny dice, which succeed on 4 or more."""
+
+    do = "add_dice"
+    count: Annotated[Count, Field(ge=1)] = 1
+    destiny: bool = False
+
+    def cost(self) -> tuple[Luck, int]:
+        return "destiny_dice" if self.destiny else "bonus_dice", self.count
+
+    def change(self, turn: Play, thrown: Thrown, minimum: int) -> Thrown:
+        kind, purpose = label(self.cost()[0]), purpose_label(thrown.what)
+        if (count := len(thrown.faces) + len(thrown.destiny) + self.count) > limits.POOL:
+            raise Refused(msg("dice.pool_too_large", count=count, limit=limits.POOL))
+        turn.say(
+            msg("phasesix.event.dice_added", name=turn.me.name, count=self.count, kind=kind, label=purpose)
+        )
+        if self.destiny:
+            return thrown.but(destiny=thrown.destiny + turn.throw(destiny_pool(self.count, minimum), kind))
+        return thrown.but(faces=thrown.faces + turn.throw(Pool(self.count, minimum), kind))
+
+
+class Reroll(SettleAgain):
+    """Roll all dice of the last roll again. With a destiny die, each of them succeeds on 4 or more."""
+
+    do = "reroll"
+    destiny: bool = False
+
+    def cost(self) -> tuple[Luck, int]:
+        return "destiny_dice" if self.destiny else "rerolls", 1
+
+    def change(self, turn: Play, thrown: Thrown, minimum: int) -> Thrown:
+        plain, fated, purpose = len(thrown.faces), len(thrown.destiny), purpose_label(thrown.what)
+        if not plain + fated:
+            raise Refused(msg("phasesix.refused.nothing_to_reroll"))
+        code = "phasesix.event.rerolled_destiny" if self.destiny else "phasesix.event.rerolled"
+        turn.say(msg(code, name=turn.me.name, label=purpose))
+        if self.destiny:
+            plain, fated = 0, plain + fated
+        faces = turn.throw(Pool(plain, minimum), purpose)
+        return thrown.but(faces=faces, destiny=turn.throw(destiny_pool(fated, minimum), purpose))
+
+
+class GiveDestinyDice(PhaseSixAction):
+    """Award single destiny dice. They stay until they are spent."""
+
+    do = "give_destiny_dice"
+    gm_only = True
+    count: Annotated[Count, Field(ge=1)] = 1
+
+    def run(self, turn: Play) -> None:
+        turn.change(awarded_destiny_dice=turn.me.awarded_destiny_dice + self.count)
+        turn.say(msg("phasesix.event.destiny_awarded", name=turn.me.name, count=self.count), "good")

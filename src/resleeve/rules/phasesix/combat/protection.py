@@ -1,0 +1,169 @@
+"""Cover, and the protection pool: what is in it, and which units an attack uses up."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from resleeve.core.messages import Message, msg
+from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.checks import condition_label
+from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
+from resleeve.rules.phasesix.state import Incoming
+
+INNATE = "innate"
+WARD = "ward:"
+EXPENDABLE = ("normal", "sticky", "reflecting", "demonic", "poison", "fire", "shock", "bleeding", "critical")
+"""The kinds, in the order in which they are given up against normal hits."""
+GUARDS = {"bleeding": "bleeding", "poisoned": "poison", "burning": "fire", "shocked": "shock"}
+DEMONIC_HITS = 3
+
+
+class Stock(NamedTuple):
+    key: str
+    source: Message
+    kind: str
+    """A kind of protection, or for a ward the condition that it stops."""
+    most: int
+    left: int
+
+
+def comes_back_each_round(key: str) -> bool:
+    return key == INNATE or key.startswith(WARD)
+
+
+def _stocks(sheet: PhaseSixSheet, found: Iterable[tuple[str, Message, str, int]]) -> list[Stock]:
+    used = sheet.character.fight.protection_used if sheet.character.fight else {}
+    return [
+        Stock(key, source, kind, most, max(0, most - used.get(key, 0)))
+        for key, source, kind, most in found
+        if most > 0
+    ]
+
+
+def pool(sheet: PhaseSixSheet) -> list[Stock]:
+    def found() -> Iterator[tuple[str, Message, str, int]]:
+        yield INNATE, label("protection"), "normal", sheet["protection"]
+        for piece in sheet.character.worn:
+            yield from ((f"armour:{piece.id}:{k}", piece.label, k, n) for k, n in piece.protection.items())
+        for implant in sheet.body.running:
+            yield from (
+                (f"implant:{implant.id}:{k}", implant.label, k, n) for k, n in implant.protection.items()
+            )
+
+    return _stocks(sheet, found())
+
+
+def wards(sheet: PhaseSixSheet) -> list[Stock]:
+    running = sheet.body.running
+    return _stocks(sheet, ((f"{WARD}{i.id}:{c}", i.label, c, n) for i in running for c, n in i.wards.items()))
+
+
+def shield_cover(me: PhaseSixCharacter) -> int | None:
+    return min((max(2, piece.cover) for piece in me.worn if piece.cover and piece.cover <= 6), default=None)
+
+
+def standing_cover(me: PhaseSixCharacter, *, melee: bool, using: Collection[str] = ()) -> Iterator[int]:
+    """The cover that takes no action: from hunkering, a shield block and running implants."""
+    if me.hunkered:
+        yield 6
+    if me.fight and "shield_block" in me.fight.stances and (shield := shield_cover(me)):
+        yield shield
+    counting = ("any", "melee" if melee else "ranged")
+    for implant in me.body().running:
+        if implant.cover and (implant.cover_against in counting or implant.id in using):
+            yield implant.cover
+
+
+class Spending:
+    """Units taken from a pool, up to a budget."""
+
+    def __init__(self, stocks: Iterable[Stock], budget: int) -> None:
+        self.stocks, self.budget = list(stocks), budget
+        self.taken = [0] * len(self.stocks)
+
+    def take(self, wanted: int, *kinds: str) -> int:
+        got = 0
+        for kind in kinds:
+            for index, stock in enumerate(self.stocks):
+                if stock.kind == kind:
+                    count = max(0, min(wanted - got, stock.left - self.taken[index], self.budget))
+                    self.taken[index] += count
+                    self.budget -= count
+                    got += count
+        return got
+
+    @property
+    def spent(self) -> list[tuple[Stock, int]]:
+        return [(stock, count) for stock, count in zip(self.stocks, self.taken, strict=True) if count]
+
+
+class Absorbed(NamedTuple):
+    attack: Incoming
+    """What gets through."""
+    spent: list[tuple[Stock, int]]
+    stopped_by: list[tuple[Stock, int]]
+    """The part of `spent` that was not lost to piercing."""
+
+
+def without(attack: Incoming, conditions: Collection[str]) -> Incoming:
+    return attack.but(
+        conditions={key: level for key, level in attack.conditions.items() if key not in conditions},
+        on_critical={key: level for key, level in attack.on_critical.items() if key not in conditions},
+    )
+
+
+def threatened(attack: Incoming) -> dict[str, int]:
+    """The conditions that these hits bring if they wound."""
+    found: dict[str, int] = {key: level for key, level in attack.conditions.items() if level}
+    for key, level in attack.on_critical.items() if attack.criticals else ():
+        found[key] = found.get(key, 0) + level
+    return found
+
+
+def absorb(attack: Incoming, stocks: Collection[Stock]) -> Absorbed:
+    """Stops as much as the pool can. As many units as the attack has piercing are lost without effect."""
+    units = Spending(stocks, sum(stock.left for stock in stocks) - attack.piercing)
+    attack = attack.but(criticals=attack.criticals[units.take(len(attack.criticals), "critical") :])
+    hits = attack.hits
+    if attack.demonic:
+        hits = max(0, hits - DEMONIC_HITS * units.take(-(-hits // DEMONIC_HITS), "demonic"))
+    if attack.criticals or hits > units.budget:
+        guarded = [condition for condition in threatened(attack) if units.take(1, GUARDS[condition])]
+        attack, hits = without(attack, guarded), max(0, hits - len(guarded))
+    hits -= units.take(hits, *EXPENDABLE)
+    stopped_by = units.spent
+    if stopped_by:
+        units.budget = attack.piercing
+        units.take(attack.piercing, *EXPENDABLE)
+    return Absorbed(attack.but(hits=hits), units.spent, stopped_by)
+
+
+def wounds_from(attack: Incoming) -> int:
+    return attack.total * attack.wounds_each + sum(attack.criticals)
+
+
+def summary(attack: Incoming) -> Message:
+    """`2 hits, 1 critical hit, piercing 1, Bleeding 1`."""
+    counts = {
+        "hits": attack.hits,
+        "criticals": len(attack.criticals),
+        "extra_wounds": sum(attack.criticals),
+        "wounds_each": attack.wounds_each if attack.wounds_each != 1 else 0,
+        "piercing": attack.piercing,
+    }
+    parts = [msg(f"phasesix_fight.part.{key}", count=count) for key, count in counts.items() if count]
+    if attack.resisted_at is not None:
+        parts.append(msg("phasesix_fight.part.resisted", difficulty=attack.resisted_at))
+    parts += [
+        msg("common.figure", label=condition_label(key), total=n) for key, n in threatened(attack).items()
+    ]
+    if attack.intent != "wound":
+        parts.append(msg(f"phasesix_fight.choice.{attack.intent}"))
+    return msg("common.list", items=parts)
+
+
+def kind_label(kind: str) -> Message:
+    return msg("implants.choice.protection.bleeding" if kind == "bleeding" else f"implants.choice.{kind}")
+
+
+def units(kind: str, count: int) -> Message:
+    return msg("phasesix_fight.part.units", count=count, kind=kind_label(kind))

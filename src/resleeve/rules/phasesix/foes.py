@@ -1,0 +1,63 @@
+"""A catalogue's foe as a character that the GM can play."""
+
+from resleeve.core import limits
+from resleeve.core.model import Named
+from resleeve.core.validation import validate
+from resleeve.rules.common.character import free_id
+from resleeve.rules.implants.implant import slug
+from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.entries import Foe, FoeAttack
+from resleeve.rules.phasesix.entries.keys import PERSONA
+from resleeve.rules.phasesix.options import PhaseSixOptions
+
+MELEE_REACH = 2
+
+
+def _bounded(figure: int) -> int:
+    return max(-limits.FIGURE, min(figure, limits.FIGURE))
+
+
+def _weapon(foe: Foe, attack: FoeAttack, id: str) -> dict[str, object]:
+    """The attack's dice are its whole pool, so the weapon makes up what the foe's skill lacks."""
+    ranged = attack.range > MELEE_REACH
+    return {
+        **attack.model_dump(include=set(Named.model_fields)),
+        "id": id,
+        "skill": "shooting" if ranged else "hand_to_hand_combat",
+        "damage": _bounded(attack.dice - (foe.dexterity if ranged else foe.strength)),
+        "piercing": attack.piercing,
+        "range": attack.range,
+        "preparation": 0,
+        "recoil_compensation": 2,
+        "keywords": attack.conditions,
+    }
+
+
+def foe_character(
+    foe: Foe, options: PhaseSixOptions | None = None, name: str | None = None
+) -> PhaseSixCharacter:
+    """Strength stands for the sturdy attributes, Dexterity for the nimble ones and Mind for the persona."""
+    ids: list[str] = []
+    for attack in foe.attacks:
+        ids.append(free_id(slug(attack.name), ["unarmed", *ids]))
+    lineage = foe.model_dump(include={"id", "name", "rules", "description", "translations"})
+    character = validate(
+        PhaseSixCharacter,
+        {
+            "ruleset": "phasesix",
+            "name": name or foe.name,
+            "reputation": 0,
+            "lineage": lineage,
+            "attributes": {
+                **dict.fromkeys(PERSONA, foe.mind),
+                **dict.fromkeys(("strength", "endurance", "resistance"), foe.strength),
+                **dict.fromkeys(("deftness", "quickness"), foe.dexterity),
+            },
+            "figures": {"max_health": max(1, foe.health), "protection": foe.protection},
+            "overrides": {"walk": foe.movement},
+            "weapons": [_weapon(foe, attack, id) for attack, id in zip(foe.attacks, ids, strict=True)],
+            "resistances": foe.resistances,
+            "weaknesses": foe.weaknesses,
+        },
+    )
+    return character.but(options=options) if options else character
