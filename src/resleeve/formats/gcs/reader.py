@@ -215,7 +215,7 @@ class Reader:
             data.pop("children", None)
         if kind.endswith("modifier") and "children" in data:
             data.pop("disabled", None)
-        if kind == "skill" and (letter == "q" or type == "technique"):
+        if kind == "skill" and (letter == "q" or type == "technique" or (not letter and "default" in data)):
             fields["kind"] = "technique"
         elif kind == "spell":
             fields["kind"] = "ritual_spell" if letter == "r" or type == "ritual_magic_spell" else "spell"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from resleeve.core import limits
 from resleeve.core.messages import Message, msg
 from resleeve.formats.gcs import placing
 from resleeve.formats.gcs.convert import MORPH_ID, Corrections, split
@@ -75,7 +76,9 @@ def _from_standard(me: EclipseCharacter, sheet: GcsSheet) -> EclipseCharacter:
         morph = morph.but(**{key: getattr(fresh.morphs[0], key) for key in _BODY})
     stated = [key for key in EGO_COSTS if key != "cha" or sheet.computed.attribute(key)]
     me = with_lists(me, morph, Lists(*lists)).with_ego(**{key: getattr(fresh.ego, key) for key in stated})
-    notes = me.notes if fresh.notes in me.notes else fresh.notes if me.notes in fresh.notes else me.notes
+    # Notes that were written on both sides are joined, not lost.
+    added = (part for part in fresh.notes.split("\n\n") if part not in me.notes)
+    notes = "\n\n".join(filter(None, (me.notes, *added)))[: limits.PROSE]
     return checked(me.but(tech_level=fresh.tech_level, notes=notes, foreign=foreign | dict(fresh.foreign)))
 
 
@@ -84,9 +87,10 @@ def differences(old: EclipseCharacter, new: EclipseCharacter) -> Iterator[Differ
     for field in ("name", "tech_level"):
         if getattr(old, field) != getattr(new, field):
             yield Difference(ego, msg(f"gcs.part.{field}"), getattr(old, field), getattr(new, field))
-    for field in ("notes", "foreign"):
-        if getattr(old, field) != getattr(new, field):
-            yield Difference(ego, msg(f"gcs.part.{field}"), None, msg("gcs.changed"))
+    if old.notes != new.notes:
+        yield Difference(ego, msg("gcs.part.notes"), None, msg("gcs.changed"))
+    if kept_part(old.foreign, "gcs") != kept_part(new.foreign, "gcs"):
+        yield Difference(ego, msg("gcs.part.foreign"), None, msg("gcs.changed"))
     yield from _figures(ego, old.ego, new.ego, (*EGO_COSTS, "unspent_points"))
     yield from _rows(ego, old.ego.traits, new.ego.traits)
     yield from _rows(ego, old.ego.skills, new.ego.skills)

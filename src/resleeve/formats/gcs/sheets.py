@@ -1,5 +1,6 @@
 """A `.gcs` file's character, computed under the file's own attribute definitions."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -22,6 +23,7 @@ from resleeve.rules.gurps.rows import AttributeDef, walk
 OURS = "resleeve"
 """Our key in a file's `third_party`."""
 LISTS = ("traits", "skills", "spells", "equipment", "other_equipment")
+_TEMPLATE_ID = re.compile(r"B[\w-]{16}")
 
 
 class _Lenient(Model):
@@ -130,8 +132,10 @@ class GcsSheet(Sheet):
 def read_sheet(data: Any, *, unused_options: bool = False) -> GcsSheet:
     """From a parsed `.gcs` file. Raises `InputError`."""
     top = opened(data)
-    if "rows" in top or not any(key in top for key in ("profile", "attributes", "settings", "total_points")):
+    if "rows" in top or top.get("type") == "template" or _TEMPLATE_ID.fullmatch(str(top.get("id"))):
         fail(msg("gcs.not_a_sheet"))
+    if "ruleset" in top:
+        fail(msg("gcs.not_gcs"))
     settings = mapping(top.get("settings", {}), ("settings",))
     options, profile = (
         _read(_Settings, settings, "settings"),

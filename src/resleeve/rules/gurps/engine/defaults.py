@@ -50,7 +50,7 @@ class Routes:
         else:
             found = [one for one in self.skills if accepts(name, one.parts[0], choices)]
             self.spend(len(self.skills))
-        self.spend(len(found))
+        self.spend(4 * len(found))
         return [
             one
             for one in found
@@ -75,7 +75,9 @@ class Routes:
                     )
                     yield Route(default.type, default.modifier + bool(narrower) * _OPTIONAL_SPECIALTY, source)
         if skill.kind == "skill" and not skill.optional_specialization:
-            for source in self.by_name.get(skill.parts[0].lower(), ()):
+            namesakes = self.by_name.get(skill.parts[0].lower(), ())
+            self.spend(len(namesakes))
+            for source in namesakes:
                 if source.optional_specialization and source.parts == skill.parts and self.trained(source):
                     yield Route("skill", _OPTIONAL_SPECIALTY, source)
 

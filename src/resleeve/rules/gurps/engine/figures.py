@@ -22,8 +22,8 @@ from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled
 
 ENCUMBRANCE = (1, 2, 3, 6, 10)
 """The most that is carried at each level, in multiples of Basic Lift."""
-COMPARISONS = 400_000
-"""How often one sheet may compare rows with one another. The largest real ones need a few thousand."""
+COMPARISONS = 300_000
+"""How often one sheet may compare rows with one another."""
 
 _NOTHING = Value(0, ())
 
@@ -38,6 +38,8 @@ class Figures:
         self.traits = list(active(build.traits))
         self.owners: list[Owner] = [*self.traits, *self.skill_table.rows, *active(build.equipment)]
         self.bonuses = Bonuses(self.owners)
+        self.fitting: dict[object, list[Owner]] = {}
+        """The rows that meet each prerequisite. Many spells have the same ones."""
 
     def spend(self, comparisons: int) -> None:
         self._effort += comparisons
@@ -100,14 +102,17 @@ class Figures:
     # Traits and skills
 
     @cached_property
-    def _traits_by_name(self) -> dict[str, list[Trait]]:
-        found: dict[str, list[Trait]] = {}
-        for trait in self.traits:
-            found.setdefault(trait.title.lower(), []).append(trait)
+    def _by_name(self) -> dict[str, list[Owner]]:
+        found: dict[str, list[Owner]] = {}
+        for row in self.owners:
+            found.setdefault((row.parts[0] if isinstance(row, Skill) else row.title).lower(), []).append(row)
         return found
 
+    def named(self, name: str) -> Sequence[Owner]:
+        return self._by_name.get(name.lower(), ())
+
     def traits_named(self, name: str) -> Sequence[Trait]:
-        return self._traits_by_name.get(name.lower(), ())
+        return [row for row in self.named(name) if isinstance(row, Trait)]
 
     def has_trait(self, name: str) -> bool:
         return bool(self.traits_named(name))

@@ -1,6 +1,6 @@
 """Whether a row has what it needs. An unmet prerequisite is a warning and forbids nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from resleeve.core.messages import Message, msg
@@ -47,46 +47,65 @@ def lacks_equipment(figures: "Figures", skill: Skill) -> bool:
 
 def _found(figures: "Figures", prereq: Prereq, owner: Owner) -> bool | None:
     """None for a condition that cannot be judged, such as a script."""
-    choices = owner.choices
-    figures.spend(len(figures.owners) // 4)
-    others = [row for row in figures.owners if row is not owner]
     match prereq.type:
-        case "trait_prereq":
-            return any(
-                accepts(prereq.name, row.title, choices)
-                and (prereq.notes is None or prereq.notes.accepts(_notes(row), choices))
-                and within(prereq.level, figures.level_of(row))
-                for row in others
-                if isinstance(row, Trait)
-            )
-        case "skill_prereq":
-            return any(
-                accepts(prereq.name, row.parts[0], choices)
-                and accepts(prereq.specialization, row.parts[1], choices)
-                and accepts(prereq.optional_specialization, row.optional_specialization, choices)
-                and (prereq.level is None or within(prereq.level, int(figures.level(row) or 0)))
-                and _same_tech_level(row, owner)
-                for row in others
-                if isinstance(row, Skill) and not row.kind.endswith("spell")
-            )
-        case "spell_prereq":
-            spells = [row for row in others if isinstance(row, Skill) and row.kind.endswith("spell")]
-            known = [row for row in spells if row.points and _same_tech_level(row, owner)]
-            return within(prereq.level, _count(prereq, known, owner))
+        case "trait_prereq" | "skill_prereq" | "equipped_equipment" | "spell_prereq":
+            key = (prereq, owner.choices)
+            if key not in figures.fitting:
+                figures.fitting[key] = _fitting(figures, prereq, owner.choices)
+            figures.spend(len(figures.fitting[key]) // 16)
+            rows = [row for row in figures.fitting[key] if row is not owner and _same_tech_level(row, owner)]
+            if prereq.type != "spell_prereq":
+                return bool(rows)
+            if prereq.selection == "college_count":
+                return within(prereq.level, len({c for row in rows for c in getattr(row, "colleges", ())}))
+            return within(prereq.level, len(rows))
         case "attribute_prereq":
             keys = (prereq.attribute, prereq.combined_with)
             return within(prereq.level, sum(figures.attributes.current(key) or 0 for key in keys))
-        case "equipped_equipment":
-            return any(
-                accepts(prereq.name, row.title, choices) and accepts_list(prereq.tags, row.tags, choices)
-                for row in others
-                if isinstance(row, Equipment)
-            )
         case "contained_weight_prereq" if isinstance(owner, Equipment):
+            figures.spend(len(owner.children or ()))
             return within(prereq.level, contained_weight(owner))
         case "contained_quantity_prereq" if isinstance(owner, Equipment):
+            figures.spend(len(owner.children or ()))
             return within(prereq.level, sum(item.quantity for item in owner.children or ()))
     return None
+
+
+def _fitting(figures: "Figures", prereq: Prereq, choices: Mapping[str, str]) -> list[Owner]:
+    rows: Sequence[Owner] = figures.owners
+    if prereq.name and prereq.name.compare == "is" and prereq.selection in ("", "name"):
+        rows = figures.named(filled(prereq.name.text, choices))
+    figures.spend(len(rows))
+    return [row for row in rows if _fits(figures, prereq, row, choices)]
+
+
+def _fits(figures: "Figures", prereq: Prereq, row: Owner, choices: Mapping[str, str]) -> bool:
+    if isinstance(row, Equipment):
+        return (
+            prereq.type == "equipped_equipment"
+            and accepts(prereq.name, row.title, choices)
+            and accepts_list(prereq.tags, row.tags, choices)
+        )
+    if isinstance(row, Trait):
+        return (
+            prereq.type == "trait_prereq"
+            and accepts(prereq.name, row.title, choices)
+            and (prereq.notes is None or prereq.notes.accepts(_notes(row), choices))
+            and within(prereq.level, figures.level_of(row))
+        )
+    if not row.kind.endswith("spell"):
+        return (
+            prereq.type == "skill_prereq"
+            and accepts(prereq.name, row.parts[0], choices)
+            and accepts(prereq.specialization, row.parts[1], choices)
+            and accepts(prereq.optional_specialization, row.optional_specialization, choices)
+            and (prereq.level is None or within(prereq.level, figures.level_of(row)))
+        )
+    if prereq.type != "spell_prereq" or not row.points:
+        return False
+    if prereq.selection in ("college", "tag", "category"):
+        return accepts_list(prereq.name, row.colleges if prereq.selection == "college" else row.tags, choices)
+    return prereq.selection in ("any", "college_count") or accepts(prereq.name, row.parts[0], choices)
 
 
 def _notes(trait: Trait) -> str:
@@ -94,23 +113,10 @@ def _notes(trait: Trait) -> str:
     return filled("\n".join(text for text in texts if text), trait.choices)
 
 
-def _same_tech_level(row: Skill, owner: Owner) -> bool:
-    return not (isinstance(owner, Skill) and owner.tech_level and row.tech_level) or (
-        row.tech_level == owner.tech_level
-    )
-
-
-def _count(prereq: Prereq, spells: list[Skill], owner: Owner) -> int:
-    match prereq.selection:
-        case "college_count":
-            return len({college for spell in spells for college in spell.colleges})
-        case "college":
-            return sum(accepts_list(prereq.name, spell.colleges, owner.choices) for spell in spells)
-        case "tag" | "category":
-            return sum(accepts_list(prereq.name, spell.tags, owner.choices) for spell in spells)
-        case "any":
-            return len(spells)
-    return sum(accepts(prereq.name, spell.parts[0], owner.choices) for spell in spells)
+def _same_tech_level(row: Owner, owner: Owner) -> bool:
+    if isinstance(row, Skill) and isinstance(owner, Skill) and row.tech_level and owner.tech_level:
+        return row.tech_level == owner.tech_level
+    return True
 
 
 def _described(figures: "Figures", prereq: Prereq, owner: Owner) -> Message:
