@@ -1,6 +1,7 @@
 """Nothing may be missing in either language."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -8,15 +9,15 @@ import pytest
 import resleeve
 from resleeve.core.messages import msg, verbatim
 from resleeve.text import known, number, percent, say
-from resleeve.text.render import PLACEHOLDER, areas, wording
+from resleeve.text.render import FOLDER, PLACEHOLDER, areas, wording
 
 SOURCE = Path(resleeve.__file__).parent
 
 
 @pytest.mark.parametrize("area", sorted(areas()))
 def test_each_message_has_both_languages_with_the_same_values(area):
+    assert wording(area) == tomllib.loads((FOLDER / f"{area}.toml").read_text(encoding="utf-8"))
     for key, texts in wording(area).items():
-        assert isinstance(texts, list), f"{area}.{key} must be quoted"
         english, german = texts
         assert english.strip() and german.strip(), f"{area}.{key}"
         assert {m[1] for m in PLACEHOLDER.finditer(english)} == {

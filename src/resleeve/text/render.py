@@ -1,8 +1,8 @@
 """Puts a message into words."""
 
+import json
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
@@ -26,7 +26,11 @@ def areas() -> frozenset[str]:
 
 @cache
 def wording(area: str) -> Mapping[str, list[str]]:
-    return tomllib.loads((FOLDER / f"{area}.toml").read_text(encoding="utf-8"))
+    """Each message is one line, `"key" = ["English", "Deutsch"]`, so the much quicker JSON parser will do."""
+    lines = (FOLDER / f"{area}.toml").read_text(encoding="utf-8").split("\n")
+    pairs = (line.replace('" = ', '": ', 1) for line in lines if line.startswith('"'))
+    messages: Mapping[str, list[str]] = json.loads("{" + ",".join(pairs) + "}")
+    return messages
 
 
 def _texts(code: str) -> list[str] | None:
