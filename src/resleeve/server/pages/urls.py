@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from resleeve.server.pages import entrance, home, log
+from resleeve.server.pages import entrance, home, log, transfer
 from resleeve.server.pages.acting import together
 from resleeve.server.pages.acting import views as acting
 from resleeve.server.pages.sheet import manage
@@ -24,6 +24,7 @@ _CAMPAIGN = [
     path("members/<member_id>/remove", people.remove),
     path("settings", settings.page),
     path("settings/change", settings.change),
+    path("export", transfer.export),
     path("delete", settings.delete),
     path("restore", settings.restore),
 ]
@@ -47,6 +48,7 @@ urlpatterns = [
     path("", home.page),
     path("new/<ruleset>", home.new_campaign),
     path("demo/<ruleset>", home.demo),
+    path("import", transfer.import_),
     path("sign-out", entrance.sign_out),
     path("join/<token>", entrance.join),
     path("recover/<token>", entrance.recover),

@@ -20,7 +20,7 @@ def undo_last(seat: Seat, character_id: str, *, key: str | None = None) -> Recor
             return record
         if record.deleted:
             return bring_back(journal, record, key=scoped)
-        latest = _latest(character_id)
+        latest = _latest(seat, character_id)
         if latest is None:
             raise Refused(msg("server.nothing_to_undo", name=record.name))
         _undo(journal, entries_of(seat.campaign.id).get(pk=latest), scoped)
@@ -46,8 +46,10 @@ def undo_entry(seat: Seat, seq: int, *, whole_batch: bool = False, key: str | No
         return undone[0]
 
 
-def _latest(character_id: str) -> int | None:
+def _latest(seat: Seat, character_id: str) -> int | None:
     standing = TouchRow.objects.filter(character_id=character_id, stands=True).order_by("-entry_id")
+    if not seat.gm:  # a secret roll that changed nothing must not give itself away by being in the way
+        standing = standing.exclude(entry__secret=True, before=None, made=False)
     return standing.values_list("entry_id", flat=True).first()
 
 
@@ -73,7 +75,7 @@ def _put_back(journal: Journal, touch: TouchRow) -> Touch:
         return Touch(record)
     if not sight(journal.seat, record):
         raise NeedsGM(msg("server.undo_needs_gm"))
-    if _latest(record.id) != touch.entry_id:
+    if _latest(journal.seat, record.id) != touch.entry_id:
         raise Refused(msg("server.undo_later_first", name=record.name))
     if touch.made:
         return Touch(journal.update(record, deleted=True))
