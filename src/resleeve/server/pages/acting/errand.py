@@ -122,8 +122,12 @@ class Errand:
     @cached_property
     def controls(self) -> list[Control]:
         skip = {*self.settled, *(name for name, _ in self._from_catalogue() if self.entry)}
-        controls = controls_for(self.kind, Surroundings(self.character, self.others(), depth=TYPED_IN_DEPTH), skip)
-        return list(self._for_buying(controls)) if self.kind is BuyImplant else controls
+        controls = controls_for(
+            self.kind, Surroundings(self.character, self.others(), depth=TYPED_IN_DEPTH), skip
+        )
+        if self.kind is BuyImplant:
+            return list(self._for_buying(controls))
+        return sorted(controls, key=lambda control: not (control.required or control.choices))
 
     def _for_buying(self, controls: list[Control]) -> Iterator[Control]:
         """A placement is picked by its name, and in creation nobody operates."""

@@ -32,8 +32,10 @@ def _controls(errand: Errand, party: list[Record]) -> list[Control]:
 
 
 def _usually(errand: Errand, party: list[Record]) -> list[str]:
-    """Those in the fight for its next step, else the players' characters."""
-    if errand.kind.do in ("next_turn", "end_fight"):
+    """For a fight those who are at the scene, else the players' characters."""
+    if errand.kind.do == "start_fight":
+        return [record.id for record in party if not record.hidden]
+    if errand.kind.do == "end_fight":
         return [record.id for record in party if outline_of(record).initiative is not None]
     return [record.id for record in party if not record.npc]
 

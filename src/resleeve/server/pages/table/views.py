@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import msg
 from resleeve.rules.common.edits import RollDice
 from resleeve.server.pages import log
 from resleeve.server.pages.asking import ask
@@ -13,37 +13,12 @@ from resleeve.server.pages.forms.controls import Prose, Switch
 from resleeve.server.pages.hand import Hand
 from resleeve.server.pages.sheet.regions import outline_of
 from resleeve.server.pages.table.party import party_card
+from resleeve.server.pages.table.tools import tools
 from resleeve.server.pages.visit import Visit, view
-from resleeve.server.services import characters, documents, play
+from resleeve.server.services import characters, documents, journal, play
 from resleeve.server.services.access import Seat, need_player, owns
 from resleeve.server.services.records import Record
 from resleeve.text import action_title
-
-_TOOLS = {
-    "rolls": (
-        "fright",
-        "check",
-        "roll",
-        "shake",
-        "stress_test",
-        "change_health",
-        "take_hits",
-        "take_damage",
-    ),
-    "time": ("relax", "rest", "end_day", "downtime"),
-    "rewards": ("give_money", "give_points", "give_morph", "give_destiny_dice"),
-    "fight": ("start_fight", "next_turn", "end_fight"),
-}
-
-
-def _tools(seat: Seat) -> dict[str, list[tuple[str, Message]]]:
-    actions = dict(seat.campaign.game.actions)
-    if not getattr(seat.campaign.options, "horror", True):
-        del actions["stress_test"]
-    return {
-        group: [(name, action_title(actions[name])) for name in names if name in actions]
-        for group, names in _TOOLS.items()
-    }
 
 
 def _turn_order(party: list[Record]) -> list[Record]:
@@ -53,11 +28,22 @@ def _turn_order(party: list[Record]) -> list[Record]:
     )
 
 
+def _acting(seat: Seat, order: list[Record]) -> str:
+    """Whose turn it is: the last in this fight whose turn was started, as far as the seat can tell."""
+    if not order:
+        return ""
+    started, *_ = (*journal.log(seat, do="start_fight", kinds=["action"], limit=1), None)
+    turns = journal.log(seat, do="next_turn", kinds=["action"], limit=10)
+    standing = (turn for turn in turns if not turn.undone and (not started or turn.seq > started.seq))
+    return next((turn.cast[0].id for turn in standing if any(r.id == turn.cast[0].id for r in order)), "")
+
+
 @view("GET")
 def page(visit: Visit, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     party = sorted(characters.party(seat), key=lambda record: not owns(seat, record))
     cards = {r.id: party_card(r, Hand.of(seat, r), visit.language, seat.campaign.seq) for r in party}
+    order = _turn_order(party)
     return visit.page(
         "table/page.html",
         seat,
@@ -65,8 +51,9 @@ def page(visit: Visit, campaign_id: str) -> HttpResponse:
         party=party,
         cards=cards,
         has_own=any(owns(seat, record) for record in party),
-        order=_turn_order(party),
-        tools=_tools(seat) if seat.gm else {},
+        order=order,
+        acting=_acting(seat, order),
+        tools=tools(seat.campaign, party) if seat.gm and party else {},
         notes=documents.notes(seat)[0] if seat.gm else "",
         deleted=characters.cards(seat, deleted=True),
         log=log.listing(seat, visit.language),
