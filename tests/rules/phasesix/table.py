@@ -24,7 +24,7 @@ class Seat:
     def sheet(self):
         return sheet(self.me).figures()
 
-    def do(self, name, *dice, gm=True, seed=None, **arguments):
+    def do(self, name, /, *dice, gm=True, seed=None, **arguments):
         """Plays with exactly these dice, or with a seed. An argument may be other seats."""
         seats = {}
 
@@ -46,7 +46,7 @@ class Seat:
             self.log = [say([event.message, *event.why], language) for event in outcome.events]
         return plain(outcome.result)
 
-    def refuses(self, name, *dice, **arguments):
+    def refuses(self, name, /, *dice, **arguments):
         """The code of the refusal, without its area."""
         with pytest.raises(Refused) as caught:
             self.do(name, *dice, **arguments)

@@ -27,9 +27,11 @@ def test_courage_falls_one_short_of_fourteen_and_a_destiny_die_needs_only_four()
 
 
 def test_knowledge_adds_to_its_skill():
-    courtier = Seat(attributes={"education": 2}, knowledge={"Etiquette": 3, "Beekeeping": 2})
-    assert courtier.sheet["knowledge"] == {"etiquette": 5, "Beekeeping": 2}
-    assert courtier.do("check", 5, 1, attribute="knowledge.Beekeeping")["success"]
+    courtier = Seat(attributes={"education": 2}, knowledge={"Etiquette": 3, "Chess": 2, "Bees (Nature)": 1})
+    assert courtier.sheet["knowledge"] == {"etiquette": 5, "Chess": 2, "Bees (Nature)": 3}
+    assert courtier.do("check", 5, 1, knowledge="Chess")["success"]
+    assert courtier.do("check", 5, skill="First aid")["success"]
+    assert courtier.refuses("check", knowledge="Chest") == "not_owned"
 
 
 @pytest.mark.parametrize(("face", "successes"), [(4, 0), (5, 1), (10, 1), (11, 2), (17, 3), (23, 4), (29, 5)])

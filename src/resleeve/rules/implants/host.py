@@ -62,11 +62,12 @@ class Host(Game[A]):
     def hurt(self, turn: "Turn[A]", amount: int) -> None:
         """Deals wounds or injury, and logs it."""
 
+    @abstractmethod
     def mend(self, turn: "Turn[A]", amount: int) -> None:
         """Heals wounds or injury, and logs it."""
 
-    def in_fight(self, character: A) -> bool:
-        return False
+    @abstractmethod
+    def in_fight(self, character: A) -> bool: ...
 
 
 def host_of(turn: "Turn[A]") -> Host[A]:

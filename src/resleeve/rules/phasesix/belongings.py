@@ -14,6 +14,7 @@ from resleeve.rules.phasesix.entries import (
     Weapon,
     WeaponModification,
 )
+from resleeve.rules.phasesix.entries.gear import WEAPON_FIGURES
 
 MOST_MODIFICATIONS = 50
 E = TypeVar("E", bound=Entry)
@@ -33,7 +34,7 @@ class OwnWeapon(Weapon):
 
     def figure(self, key: str) -> int:
         """One of the weapon's figures or keywords, with its modifications."""
-        own = getattr(self, key) if key in Weapon.model_fields else self.keywords.get(key)
+        own = getattr(self, key) if key in WEAPON_FIGURES else self.keywords.get(key)
         return (own or 0) + sum(modification.changes.get(key, 0) for modification in self.modifications)
 
     @property

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Self
 
 from resleeve.core.messages import Message, msg
@@ -50,6 +51,21 @@ def successes_of(faces: Faces, destiny: Faces, minimum: int) -> int:
     return Pool(0, minimum).successes(faces) + destiny_pool(0, minimum).successes(destiny)
 
 
+@lru_cache(maxsize=1024)
+def chance_of(needed: int, dice: int, destiny_dice: int, minimum: int) -> float:
+    """Of at least `needed` successes."""
+    plain, destiny = Pool(dice, minimum), destiny_pool(destiny_dice, minimum)
+    if needed == 1:
+        return 1 - (1 - plain.chance) * (1 - destiny.chance)
+    short = (
+        p * q
+        for faces, p in plain.outcomes()
+        for fated, q in destiny.outcomes()
+        if plain.successes(faces) + destiny.successes(fated) < needed
+    )
+    return max(0.0, 1 - sum(short))
+
+
 class Keeper(Dice):
     """Dice that remember a check as a whole, so that it can be settled again."""
 
@@ -94,15 +110,7 @@ class Check(Trial["Checked"]):
 
     @property
     def chance(self) -> float:
-        plain, destiny = self.throws()
-        if self.needed <= 1:
-            return 1 - (1 - plain.chance) * (1 - destiny.chance) if self.needed == 1 else 1.0
-        return sum(
-            p * q
-            for faces, p in plain.outcomes()
-            for fated, q in destiny.outcomes()
-            if successes_of(faces, fated, self.minimum) >= self.needed
-        )
+        return chance_of(self.needed, self.pool + self.bonus_dice, self.destiny_dice, self.minimum)
 
     def why(self, added: Iterable[tuple[Number, Message]] = ()) -> tuple[Message, ...]:
         return (

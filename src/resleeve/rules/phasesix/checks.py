@@ -11,8 +11,8 @@ from resleeve.rules.implants.implant import Implant
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.check import Check
 from resleeve.rules.phasesix.entries import Spell
-from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, KNOWLEDGE, PHYSIS, SKILLS
-from resleeve.rules.phasesix.sheet import HUMAN, PhaseSixSheet, label
+from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, PHYSIS, SKILLS
+from resleeve.rules.phasesix.sheet import HUMAN, PhaseSixSheet, basis, label, taken_from
 
 K = TypeVar("K", bound=Check)
 SAVES = {
@@ -35,7 +35,7 @@ def difficulty_term(difficulty: int) -> Term:
 
 def _foundations(key: str) -> tuple[str, ...]:
     """A knowledge with its skill, and a skill with its attribute."""
-    under = KNOWLEDGE.get(key) or SKILLS.get(key)
+    under = basis(key)
     return (key, *_foundations(under)) if under else (key,)
 
 
@@ -55,18 +55,24 @@ def own_check(
     me = sheet.character
     if me.shocked:
         dice = dice.plus(-me.shocked, condition_label("shocked"))
-    return Check(what, dice, sheet.value("minimum_roll").plus_all(_hindrances(me, key, attack)))
+    threshold = sheet.value("minimum_roll")
+    for amount, reason in _hindrances(me, key, attack):
+        threshold = threshold.plus(amount, reason)
+    return Check(what, dice, threshold)
 
 
 def check_on(sheet: PhaseSixSheet, key: str, what: str | None = None, *, attack: bool = False) -> Check:
     """On one of the sheet's values."""
-    return own_check(sheet, what or key, Value.of(sheet[key], label(key)), key, attack=attack)
+    return own_check(sheet, what or key, taken_from(key, sheet[key]), key, attack=attack)
 
 
 def situational(sheet: PhaseSixSheet, key: str) -> Iterator[Implant]:
     """The running implants whose bonus can count on a roll, if the player says that it does."""
-    keys = _foundations(key)[: 2 if key in KNOWLEDGE else 1]
-    return (i for i in sheet.body.running if i.situation and i.situation.covers(*keys))
+    for implant in sheet.body.implants:
+        if implant.situation and implant.running:
+            keys = _foundations(key)[: 2 if basis(key) in SKILLS else 1]
+            if implant.situation.covers(*keys):
+                yield implant
 
 
 def in_situations(sheet: PhaseSixSheet, check: K, key: str, using: Iterable[str]) -> K:

@@ -1,11 +1,12 @@
 """A Phase Six character's derived values, each worked out when it is first asked for."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import Any
 
 from resleeve.core.messages import Message, msg
-from resleeve.core.model import half
+from resleeve.core.model import Named, half
 from resleeve.core.values import Term, Value
 from resleeve.rules.common.sheet import Figure, Sheet
 from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
@@ -21,6 +22,8 @@ from resleeve.rules.phasesix.entries.keys import (
 )
 from resleeve.rules.phasesix.state import LUCK
 
+_BASE = msg("common.base")
+_NOTHING = Value(0, ())
 HUMAN = {"actions": 2, "minimum_roll": 5, "max_health": 10, "max_stress": 10}
 SUMS: Mapping[str, tuple[str, ...]] = {
     "languages": ("education", "logic"),
@@ -45,19 +48,35 @@ DERIVED = (
 )
 
 
-@cache
-def _known_label(key: str) -> Message:
+@lru_cache(maxsize=512)
+def label(key: str) -> Message:
+    """The name of any of the sheet's values."""
     return msg(f"phasesix.value.{key}") if key in DERIVED else key_label(key)
 
 
-def label(key: str) -> Message:
-    """The name of any of the sheet's values."""
-    return key_label(key) if key.startswith(OWN_KNOWLEDGE) else _known_label(key)
+@lru_cache(maxsize=2048)
+def taken_from(key: str | None, amount: int) -> Value:
+    """A value that starts from another, or from a base. Most of a sheet is these, so they are shared."""
+    return Value.of(amount, label(key) if key else None)
+
+
+def plain_key(name: str) -> str:
+    """`First aid` as `first_aid`."""
+    return name.casefold().replace(" ", "_").replace("-", "_")
 
 
 def knowledge_key(name: str) -> str:
-    plain = name.casefold().replace(" ", "_")
+    plain = plain_key(name)
     return plain if plain in KNOWLEDGE else OWN_KNOWLEDGE + name.removeprefix(OWN_KNOWLEDGE)
+
+
+@lru_cache(maxsize=512)
+def basis(key: str) -> str | None:
+    """A skill's attribute, or a knowledge's skill. A group's own names it: `Beekeeping (nature)`."""
+    if key.startswith(OWN_KNOWLEDGE):
+        named = plain_key(key.rpartition("(")[2].removesuffix(")"))
+        return named if named in SKILLS else None
+    return SKILLS.get(key) or KNOWLEDGE.get(key)
 
 
 class PhaseSixSheet(Sheet):
@@ -67,17 +86,18 @@ class PhaseSixSheet(Sheet):
         self._known: dict[str, Value] = {}
 
     def __getitem__(self, key: str) -> int:
-        return int(self.value(key))
+        return int((self._known.get(key) or self.value(key)).total)
 
     def value(self, key: str) -> Value:
-        if key not in self._known:
+        value = self._known.get(key)
+        if value is None:
             value = self._start(key)
-            if key in self.effects:
-                value = value.plus_all(self.effects[key])
+            for amount, reason in self.effects.get(key, ()):
+                value = value.plus(amount, reason)
             if key in ("endurance", "rest_dice"):
                 value = self._strained(key, value)
-            self._known[key] = value.overridden(self.character.overrides, key)
-        return self._known[key]
+            value = self._known[key] = value.overridden(self.character.overrides, key)
+        return value
 
     @cached_property
     def effects(self) -> Mapping[str, list[Term]]:
@@ -88,9 +108,10 @@ class PhaseSixSheet(Sheet):
         quirks = me.quirks if me.options.horror else ()
         sources: list[Lineage | Armour | Item | Quirk] = [*me.career, *me.worn, *carried, *quirks]
         for source in sources:
-            name = source.label
-            for key, amount in source.effects.items():
-                found.setdefault(key, []).append(Term(amount, name))
+            if source.effects:
+                name = source.label
+                for key, amount in source.effects.items():
+                    found.setdefault(key, []).append(Term(amount, name))
         for key, terms in self.body.effects.items():
             found.setdefault(key, []).extend(terms)
         return found
@@ -101,14 +122,14 @@ class PhaseSixSheet(Sheet):
     def _start(self, key: str) -> Value:
         me = self.character
         if key in ATTRIBUTES:
-            return Value.of(me.attributes.get(key, 1))
-        if under := SKILLS.get(key) or KNOWLEDGE.get(key):
-            return Value.of(*self._term(under))
+            return taken_from(None, me.attributes.get(key, 1))
+        if under := basis(key):
+            return taken_from(under, self[under])
         if key in _FORMULAS or key in SUMS:
             value = _FORMULAS[key](self) if key in _FORMULAS else Value.sum(map(self._term, SUMS[key]))
-            return value.plus(me.figures.get(key, 0), msg("common.base"))
+            return value.plus(me.figures.get(key, 0), _BASE)
         base = me.figures.get(key, HUMAN.get(key, 0))
-        return Value.of(base) if base else Value(0, ())
+        return taken_from(None, base) if base else _NOTHING
 
     def _strained(self, key: str, value: Value) -> Value:
         """B7: the tier comes off Endurance, and by default off the rest dice a second time."""
@@ -122,17 +143,19 @@ class PhaseSixSheet(Sheet):
         return Value.of(mean, msg("phasesix.reason.agility")).plus_all(burden)
 
     def _pace(self, value: Value, metres: int) -> Value:
-        value = value.plus(metres, msg("common.base")).at_least(0)
+        value = value.plus(metres, _BASE).at_least(0)
         if (fight := self.character.fight) and "shield_block" in fight.stances:
             return value.plus(half(int(value)) - int(value), msg("phasesix.reason.shield_block"))
         return value
 
     def _concealment(self) -> Value:
-        shown = [
-            (thing.concealment, thing.label) for thing in (*self.character.armour, *self.character.items)
-        ]
-        shown += [(weapon.figure("concealment"), weapon.label) for weapon in self.character.weapons]
-        return Value.sum([max(shown, key=lambda term: term[0])] if shown else [])
+        me = self.character
+        shown: list[tuple[int, Named]] = [(weapon.figure("concealment"), weapon) for weapon in me.weapons]
+        shown += [(thing.concealment, thing) for thing in (*me.armour, *me.items)]
+        if not shown:
+            return _NOTHING
+        amount, plainest = max(shown, key=itemgetter(0))
+        return Value.sum([(amount, plainest.label)])
 
     def _reputation_left(self) -> Value:
         costs = ((-template.cost, template.label) for template in self.character.templates)
@@ -258,8 +281,8 @@ class PhaseSixSheet(Sheet):
 
 _FORMULAS: Mapping[str, Callable[[PhaseSixSheet], Value]] = {
     "evasion": PhaseSixSheet._evasion,
-    "walk": lambda sheet: sheet._pace(Value.of(*sheet._term("quickness")), 1),
-    "run": lambda sheet: sheet._pace(Value.of(*sheet._term("quickness")), 5),
+    "walk": lambda sheet: sheet._pace(taken_from("quickness", sheet["quickness"]), 1),
+    "run": lambda sheet: sheet._pace(taken_from("quickness", sheet["quickness"]), 5),
     "crawl": lambda sheet: sheet._pace(
         Value.of(half(sheet["quickness"]), msg("phasesix.reason.half_quickness")), 1
     ),

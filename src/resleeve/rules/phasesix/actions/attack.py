@@ -134,6 +134,8 @@ class Attack(Rolling, FightAction):
     def _use_up(self, turn: Play, arms: Arms, mode: Mode) -> None:
         weapon, rounds = arms.weapon, AMMUNITION.get(mode, 0)
         if weapon and rounds and weapon.ammunition is not None:
+            # A double-barrelled gun fires a burst of two.
+            rounds = min(rounds, max(1, weapon.figure("capacity")))
             if weapon.ammunition < rounds:
                 raise Refused(
                     msg("phasesix_fight.refused.ammunition", weapon=arms.label, left=weapon.ammunition)

@@ -34,6 +34,7 @@ class Rolling(PhaseSixAction):
     destiny_dice: Annotated[Count, Advanced()] = 0
 
     def attempt(self, turn: Play, check: Check) -> Checked:
+        need_alive(turn.me)
         turn.me = spend(spend(turn.me, "bonus_dice", self.bonus_dice), "destiny_dice", self.destiny_dice)
         return turn.attempt(replace(check, bonus_dice=self.bonus_dice, destiny_dice=self.destiny_dice))
 

@@ -1,11 +1,11 @@
 """Checks on attributes, skills and knowledge."""
 
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, AliasChoices, Field
+from pydantic import AfterValidator, AliasChoices, Field, model_validator
 
-from resleeve.core.errors import Invalid
+from resleeve.core.errors import Invalid, Refused
 from resleeve.core.hints import Advanced, Choice, Hidden, Other, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name, Whole
@@ -18,15 +18,17 @@ from resleeve.rules.phasesix.actions.keeping import luck_left, record, way_back,
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.check import Checked
 from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, KNOWLEDGE, OWN_KNOWLEDGE, SKILLS
-from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
+from resleeve.rules.phasesix.sheet import PhaseSixSheet, knowledge_key, label, plain_key
 
 ROLLABLE = (*ATTRIBUTES, *SKILLS, *KNOWLEDGE, "evasion")
 
 
 def _rollable(key: str) -> str:
-    if key not in ROLLABLE and not key.startswith(OWN_KNOWLEDGE):
+    if key.startswith(OWN_KNOWLEDGE):
+        return key
+    if plain_key(key) not in ROLLABLE:
         raise Invalid(unknown(key, ROLLABLE))
-    return key
+    return plain_key(key)
 
 
 def _rollables(character: PhaseSixCharacter) -> Iterator[Choice]:
@@ -59,8 +61,19 @@ class MakeCheck(Rolling):
     group_has: Annotated[Count, Hidden()] = 0
     """In a group check, the successes of the others."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _any_knowledge(cls, data: Any) -> Any:
+        if isinstance(data, Mapping) and isinstance(data.get("knowledge"), str):
+            return {**data, "knowledge": knowledge_key(data["knowledge"])}
+        return data
+
     def run(self, turn: Play) -> Result:
         sheet = PhaseSixSheet(turn.me)
+        if self.attribute not in (*ROLLABLE, *sheet.knowledge) and self.group_needs is None:
+            known = (key.removeprefix(OWN_KNOWLEDGE) for key in (*sheet.knowledge, *KNOWLEDGE))
+            cause = unknown(self.attribute.removeprefix(OWN_KNOWLEDGE), known)
+            raise Refused(msg("phasesix.refused.not_owned", cause=cause))
         check = checks.in_situations(
             sheet, checks.check_on(sheet, self.attribute), self.attribute, self.using
         )
