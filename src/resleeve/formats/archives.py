@@ -23,6 +23,8 @@ class Member(NamedTuple):
     path: PurePosixPath
     """Within the folder or the archive."""
     read: Callable[[], bytes]
+    alone: bool = False
+    """It was named by itself, and lies in no folder or archive."""
 
 
 @contextmanager
@@ -33,10 +35,10 @@ def members(path: Path) -> Iterator[list[Member]]:
     elif path.suffix.lower() == ".zip":
         with explained(path):
             file = path.open("rb")
-        with file, open_zip(file, str(path)) as archive:
-            yield _in_archive(archive, str(path))
+        with file:
+            yield zip_members(file, str(path))
     else:
-        yield [Member(PurePosixPath(path.name), partial(read_bytes, path))]
+        yield [Member(PurePosixPath(path.name), partial(read_bytes, path), alone=True)]
 
 
 def open_zip(file: IO[bytes], source: str, limit: int = limits.ARCHIVE_BYTES) -> zipfile.ZipFile:
@@ -79,7 +81,9 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
-def _in_archive(archive: zipfile.ZipFile, source: str) -> list[Member]:
+def zip_members(file: IO[bytes], source: str) -> list[Member]:
+    """They can be read for as long as the file is open."""
+    archive = open_zip(file, source)
     paths = {PurePosixPath(info.filename.replace("\\", "/")): info for info in archive.infolist()}
     return [
         Member(path, partial(unpack, archive, info, source))

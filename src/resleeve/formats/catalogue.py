@@ -115,8 +115,9 @@ class Catalogue:
         latest = {(kind, entry.id): entry for kind, entry in (*self, *newer)}
         return Catalogue.gather((kind, entry) for (kind, _), entry in latest.items())
 
-    def without(self, kind: str, id: str) -> "Catalogue":
-        return Catalogue.gather(pair for pair in self if (pair[0], pair[1].id) != (kind, id))
+    def without(self, kind: str, *ids: str) -> "Catalogue":
+        gone = {(kind, id) for id in ids}
+        return Catalogue.gather(pair for pair in self if (pair[0], pair[1].id) not in gone)
 
     def to_data(self, *, full: bool = False) -> dict[str, Any]:
         """The document. With `full`, every kind and each entry's defaults are spelled out."""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
 from resleeve.core.validation import unknown
-from resleeve.formats.archives import Member, members
+from resleeve.formats.archives import Member, members, zip_members
 from resleeve.formats.catalogue import KINDS_OF
 from resleeve.library.download import download, is_address
 from resleeve.library.index import Library
@@ -26,45 +26,47 @@ def build_library(name: str, origin: str | None = None, *, progress: Progress = 
     if origin is None and name not in SOURCES:
         raise InputError(msg("library.no_such_source", cause=unknown(name, SOURCES)))
     if origin is not None and not is_address(origin):
-        return _built(name, Path(origin), progress, pinned=False)
-    with TemporaryDirectory(prefix="resleeve-") as folder:
-        archive, address = Path(folder, f"{name}.zip"), origin or SOURCES[name].archive
-        progress(msg("library.progress.connecting"))
-        download(address, archive, progress)
-        try:
-            return _built(name, archive, progress, pinned=origin is None)
-        except InputError as error:
-            raise error.inside(source=error.source.replace(str(archive), address)) from None
+        with members(Path(origin)) as files:
+            return _built(name, files, origin, progress)
+    address = origin or SOURCES[name].archive
+    progress(msg("library.progress.connecting"))
+    with TemporaryFile() as file:
+        download(address, file, progress)
+        return _built(name, zip_members(file, address), address, progress, pinned=origin is None)
 
 
-def build_blob(name: str, origin: str | None = None, *, progress: Progress = silently) -> bytes:
-    """The same, for a caller in another process."""
-    return build_library(name, origin, progress=progress).blob()
+def build_blob(name: str, upload: Path | None = None, *, progress: Progress = silently) -> bytes:
+    """For a caller in another process. An uploaded archive is removed once it has been read."""
+    if upload is None:
+        return build_library(name, progress=progress).blob()
+    try:
+        with upload.open("rb") as file:
+            return _built(name, zip_members(file, f"{name}.zip"), f"{name}.zip", progress).blob()
+    finally:
+        upload.unlink(missing_ok=True)
 
 
-def _built(name: str, path: Path, progress: Progress, *, pinned: bool) -> Library:
+def _built(
+    name: str, files: Sequence[Member], origin: str, progress: Progress, *, pinned: bool = False
+) -> Library:
     source = SOURCES.get(name)
     report: list[Message] = []
-    with members(path) as files:
-        entries = entries_in(
-            files, path, report, edition=source.edition if source else None, progress=progress
-        )
-        library = Library.of(
-            name,
-            entries,
-            lambda: {
-                "built": datetime.now(UTC).date().isoformat(),
-                "commit": source.commit if source and pinned else None,
-                "licence_text": _licence_text(files),
-                "notes": len(report),
-                "report": [note.to_json() for note in report[:_NOTES_KEPT]],
-            },
-        )
+    library = Library.of(
+        name,
+        entries_in(files, origin, report, edition=source.edition if source else None, progress=progress),
+        lambda: {
+            "built": datetime.now(UTC).date().isoformat(),
+            "commit": source.commit if source and pinned else None,
+            "licence_text": _licence_text(files),
+            "notes": len(report),
+            "report": [note.to_json() for note in report[:_NOTES_KEPT]],
+        },
+    )
     kinds = library.about["counts"].keys()
     if not kinds:
-        raise InputError(msg("library.nothing_found"), source=str(path))
+        raise InputError(msg("library.nothing_found"), source=origin)
     if source and not kinds <= set(KINDS_OF[source.ruleset]):
-        raise InputError(msg("library.other_content", title=source.title), source=str(path))
+        raise InputError(msg("library.other_content", title=source.title), source=origin)
     return library
 
 

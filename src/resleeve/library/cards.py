@@ -52,6 +52,14 @@ def category_of(kind: str, entry: Any) -> str:
     return str(getattr(entry, field, None) or next(iter(getattr(entry, "tags", ())), ""))
 
 
+def category_label(kind: str, entry: Any) -> Message | None:
+    category = category_of(kind, entry)
+    if any("category" in texts for texts in entry.translations.values()) and hasattr(entry, "category"):
+        translated: Message = entry.text("category")
+        return translated
+    return word_label(category) if category not in ("", "other", "lineage") else None
+
+
 def price_of(entry: Any) -> Any:
     return getattr(entry, "price", None)
 

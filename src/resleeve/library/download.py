@@ -2,7 +2,7 @@
 
 import time
 from http.client import HTTPException
-from pathlib import Path
+from typing import IO
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -22,21 +22,21 @@ def is_address(text: str) -> bool:
     return text.lower().startswith(("http://", "https://"))
 
 
-def download(address: str, target: Path, progress: Progress) -> None:
+def download(address: str, file: IO[bytes], progress: Progress) -> None:
     """Raises `InputError`, which says how to install without a download."""
     try:
         if not is_address(address):
             raise ValueError(address)
-        _fetch(address, target, progress)
+        _fetch(address, file, progress)
     except (OSError, HTTPException, ValueError) as error:
         cause = f"HTTP {error.code}" if isinstance(error, HTTPError) else str(getattr(error, "reason", error))
         raise InputError(msg("library.download_failed", address=address, cause=cause[:200])) from None
 
 
-def _fetch(address: str, target: Path, progress: Progress) -> None:
+def _fetch(address: str, file: IO[bytes], progress: Progress) -> None:
     request = Request(address, headers={"User-Agent": f"Resleeve/{__version__}"})
     deadline = time.monotonic() + _LONGEST_SECONDS
-    with urlopen(request, timeout=_SILENCE_SECONDS) as reply, target.open("wb") as file:
+    with urlopen(request, timeout=_SILENCE_SECONDS) as reply:
         total, done = reply.length, 0
         check_size(total or 0, limits.ARCHIVE_BYTES, address)
         while chunk := reply.read1(_CHUNK):

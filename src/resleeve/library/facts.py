@@ -25,7 +25,7 @@ def facts(kind: str, entry: Any, ruleset: str | None = None) -> list[Message]:
         return list(_GURPS[kind](entry))
     if kind != "implants":
         return list(_fields(entry))
-    effects = {k: n for k, n in entry.effects.items() if ruleset in (None, _game_of(k))}
+    effects = {k: n for k, n in entry.effects.items() if ruleset in (None, game_of(k))}
     places = [
         [msg("implants.fact.slots", region=region_label(r), count=n) for r, n in way.items()]
         for way in entry.placements
@@ -51,7 +51,8 @@ def counted(counts: Mapping[str, int]) -> list[Message]:
     return [msg("library.count", kind=kind_label(kind), count=count) for kind, count in counts.items()]
 
 
-def _game_of(key: str) -> str:
+def game_of(key: str) -> str:
+    """An implant may have effects for both games."""
     return "phasesix" if is_effect_key(key) else "eclipse"
 
 

@@ -29,7 +29,7 @@ def read_path(
     """`edition` picks one of the Phase Six rulebook's, and `only` one kind. Raises `InputError`."""
     report: list[Message] = []
     with members(Path(path)) as files:
-        found = entries_in(files, Path(path), report, edition=edition, ruleset=ruleset, only=only)
+        found = entries_in(files, str(path), report, edition=edition, ruleset=ruleset, only=only)
         catalogue = Catalogue.gather(pair for pair in found if only in (None, pair[0]))
     return Reading(catalogue, tuple(report))
 
@@ -58,7 +58,7 @@ def read_file(content: bytes, name: str, ruleset: str | None = None) -> Reading:
 
 def entries_in(
     files: Sequence[Member],
-    path: Path,
+    source: str,
     report: list[Message],
     *,
     edition: str | None = None,
@@ -70,21 +70,21 @@ def entries_in(
 
     A folder or archive holds rulebook data, or GCS lists and templates, or else a group's own files.
     """
-    if not path.is_dir() and path.suffix.lower() != ".zip":
-        yield from _noted(read_file(files[0].read(), str(path), ruleset), report)
+    if len(files) == 1 and files[0].alone:
+        yield from _noted(read_file(files[0].read(), source, ruleset), report)
         return
     from resleeve.formats.rulebook import is_appendix, read_rulebook
 
     if edition or any(is_appendix(file.path) for file in files):
         progress(msg("library.progress.rulebook"))
-        yield from _noted(read_rulebook(files, edition, str(path), only), report)
+        yield from _noted(read_rulebook(files, edition, source, only), report)
     elif gcs := _with_suffix(files, _gcs_suffixes()):
         yield from _gcs_entries(gcs, report, progress)
     elif own := _with_suffix(files, SPREADSHEETS + DOCUMENTS):
         for file in own:
-            yield from _noted(read_file(file.read(), str(path / file.path), ruleset), report)
+            yield from _noted(read_file(file.read(), f"{source}/{file.path}", ruleset), report)
     else:
-        raise InputError(msg("library.nothing_found"), source=str(path))
+        raise InputError(msg("library.nothing_found"), source=source)
 
 
 def _gcs_entries(files: list[Member], report: list[Message], progress: Progress) -> Iterator[tuple[str, Any]]:

@@ -27,9 +27,22 @@ def _starter(kind: str) -> Library:
     return Library.of(STARTER, starter_entries(kind))
 
 
-@lru_cache(maxsize=64)
-def _homebrew(catalogues: tuple[Catalogue, ...]) -> Library:
-    return Library.of(HOMEBREW, (pair for catalogue in catalogues for pair in catalogue))
+class _Same:
+    """A catalogue as a cache's key. Hashing thousands of entries would take longer than searching them."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+
+    def __hash__(self) -> int:
+        return id(self.catalogue)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.catalogue is self.catalogue
+
+
+@lru_cache(maxsize=32)
+def _homebrew(*catalogues: _Same) -> Library:
+    return Library.of(HOMEBREW, (pair for one in catalogues for pair in one.catalogue))
 
 
 class Shelf:
@@ -69,7 +82,7 @@ class Shelf:
         self,
         ruleset: str | None = None,
         text: str = "",
-        kind: str | None = None,
+        kind: str | Sequence[str] | None = None,
         epoch: str | None = None,
         filters: Filters = NO_FILTERS,
         limit: int | None = 50,
@@ -112,17 +125,19 @@ class Shelf:
         is_reference = isinstance(value, str | int) and not isinstance(value, bool)
         return self.get(kind, str(value).strip()).to_data() if is_reference else value
 
-    def _kinds(self, ruleset: str | None, kind: str | None) -> Sequence[str]:
+    def _kinds(self, ruleset: str | None, kind: str | Sequence[str] | None) -> Sequence[str]:
         if ruleset is not None and ruleset not in KINDS_OF:
             raise InputError(unknown(ruleset, KINDS_OF))
         kinds = KINDS_OF[ruleset] if ruleset else KINDS
-        if kind is not None and kind not in kinds:
-            raise InputError(unknown(kind, kinds))
-        return [kind] if kind else kinds
+        asked = [kind] if isinstance(kind, str) else kind or kinds
+        for one in asked:
+            if one not in kinds:
+                raise InputError(unknown(one, kinds))
+        return asked
 
     def _sources(self, kinds: Sequence[str]) -> Iterator[Library]:
         if self.homebrew:
-            yield _homebrew(self.homebrew)
+            yield _homebrew(*map(_Same, self.homebrew))
         yield from map(_starter, kinds)
         for library in self.libraries:
             # A damaged library must not take the others with it. The list of libraries says what is wrong.

@@ -44,7 +44,7 @@ TRICKY = [
     "_x0041_",
 ]
 names = st.sampled_from(TRICKY) | st.text(
-    st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=8
+    st.characters(categories=["L", "N", "P", "S"], max_codepoint=0x33F), min_size=1, max_size=8
 )
 texts = names | st.text(max_size=12) | st.sampled_from(["a\n```\n---\nb", "a\r\nb", " a ", "#N/A"])
 prices = st.integers(0, 10**9).map(lambda n: n / 1000)

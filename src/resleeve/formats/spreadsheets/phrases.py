@@ -118,7 +118,7 @@ def read_effects(text: str, *, gurps: bool) -> dict[str, int]:
     effects: dict[str, int] = {}
     for piece in _pieces(text):
         for word, amount in _amounts(piece):
-            if (key := _effect_key(word, gurps)) in effects:
+            if (key := effect_key(word, gurps=gurps)) in effects:
                 raise InputError(msg("input.duplicate", word=word))
             effects[key] = int(amount.replace(" ", ""))
     return effects
@@ -141,7 +141,7 @@ def _gurps_key(word: str) -> str | None:
     return GURPS_FIGURES.get(word) or (skill.name if skill else None)
 
 
-def _effect_key(word: str, gurps: bool) -> str:
+def effect_key(word: str, *, gurps: bool) -> str:
     if own := _OWN.fullmatch(word):
         is_skill = own[1].casefold() in ("skill", "fertigkeit")
         return own[2] if is_skill else EFFECTS.get(own[2]) or OWN_KNOWLEDGE + own[2]

@@ -1,0 +1,89 @@
+"""Homebrew from a file, after a preview, and to a file."""
+
+import json
+from itertools import islice
+
+from django.http import HttpResponse
+
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+from resleeve.formats import documents
+from resleeve.formats.catalogue import KINDS_OF, Catalogue, kind_label
+from resleeve.library import exporting
+from resleeve.library.facts import counted
+from resleeve.library.reading import DOCUMENTS, read_file
+from resleeve.server import slow
+from resleeve.server.pages.asking import ask_for_file
+from resleeve.server.pages.catalogue.homebrew import MOST_ENTRIES, gm_seat, keep, own_entries
+from resleeve.server.pages.catalogue.listing import Listed, base_url
+from resleeve.server.pages.visit import Visit, download, view
+from resleeve.server.services.access import Seat
+
+_PREVIEWED = 100
+_NOTES_SHOWN = 50
+_ACCEPTED = {
+    "phasesix": (".csv", ".tsv", ".txt", ".xlsx", *DOCUMENTS),
+    "eclipse": (".csv", ".tsv", ".txt", ".xlsx", *DOCUMENTS, ".gct", ".adq", ".adm", ".skl", ".spl", ".eqp"),
+}
+_CONTENT_TYPES = {
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "csv": "text/csv; charset=utf-8",
+    "yaml": "application/yaml",
+    "json": "application/json",
+}
+
+
+def _of_this_game(seat: Seat, catalogue: Catalogue) -> Catalogue:
+    return Catalogue.gather(pair for pair in catalogue if pair[0] in KINDS_OF[seat.campaign.ruleset])
+
+
+@view("GET", "POST")
+def upload(visit: Visit, campaign_id: str) -> HttpResponse:
+    """Stores nothing. The preview's form carries what was read, so that exactly this is imported."""
+    seat = gm_seat(visit, campaign_id)
+    ruleset = seat.campaign.ruleset
+
+    def preview(name: str, content: bytes) -> HttpResponse:
+        reading = slow.run(read_file, content, name, ruleset)
+        usable, notes = _of_this_game(seat, reading.catalogue), list(reading.report)
+        if others := [kind_label(kind) for kind in reading.catalogue.counts() if not usable.of(kind)]:
+            notes.insert(0, msg("catalogue.other_game", kinds=others))
+        if not usable:
+            raise InputError(msg("catalogue.nothing_usable"), *notes[:5], source=name)
+        if len(usable) > MOST_ENTRIES:
+            raise InputError(msg("catalogue.too_many", limit=MOST_ENTRIES))
+        taken = {(kind, entry.id) for kind, entry, _ in own_entries(seat)}
+        return visit.part(
+            "catalogue/preview.html",
+            base=base_url(seat),
+            name=name,
+            counts=counted(usable.counts()),
+            total=len(usable),
+            replaced=sum((kind, entry.id) in taken for kind, entry in usable),
+            listed=[(Listed(k, e, ruleset), (k, e.id) in taken) for k, e in islice(usable, _PREVIEWED)],
+            notes=notes[:_NOTES_SHOWN],
+            more_notes=len(notes[_NOTES_SHOWN:]),
+            entries=json.dumps(usable.to_data(), separators=(",", ":"), ensure_ascii=False),
+        )
+
+    label = msg(f"catalogue.file.{ruleset}")
+    return ask_for_file(visit, msg("catalogue.upload"), label, ",".join(_ACCEPTED[ruleset]), preview)
+
+
+@view("POST")
+def take_in(visit: Visit, campaign_id: str) -> HttpResponse:
+    seat = gm_seat(visit, campaign_id)
+    data = documents.parse(visit.text("entries"), json_only=True).data
+    entries = _of_this_game(seat, slow.run(Catalogue.from_data, data))
+    told = msg("catalogue.imported", counts=counted(entries.counts()))
+    keep(seat, entries, secret=bool(visit.text("secret")), told=told)
+    return visit.finished(toast=told)
+
+
+@view("GET")
+def export(visit: Visit, campaign_id: str) -> HttpResponse:
+    """Without any homebrew, a spreadsheet is the bare header to fill in."""
+    seat, format = gm_seat(visit, campaign_id), visit.text("format") or "xlsx"
+    catalogue = Catalogue.gather((kind, entry) for kind, entry, _ in own_entries(seat))
+    content = slow.run(exporting.export, catalogue, format, visit.language)
+    return download(content, f"{seat.campaign.name[:80]} homebrew.{format}", _CONTENT_TYPES[format])

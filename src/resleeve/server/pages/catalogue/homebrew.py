@@ -1,0 +1,160 @@
+"""The GM's own entries: listing, writing, changing and removing them."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from operator import methodcaller
+from typing import Any
+
+from django.http import HttpResponse
+
+from resleeve.core.errors import Refused
+from resleeve.core.messages import Message, msg
+from resleeve.formats.catalogue import Catalogue, build_entry, kind_label
+from resleeve.library.exporting import FORMATS
+from resleeve.library.installed import HOMEBREW
+from resleeve.rules.common.character import free_id
+from resleeve.server.errors import Conflict, not_found
+from resleeve.server.pages.asking import ask
+from resleeve.server.pages.catalogue.editors import EDITORS
+from resleeve.server.pages.catalogue.listing import Listed, asked_kind, base_url, kinds_for
+from resleeve.server.pages.forms import controls as c
+from resleeve.server.pages.visit import Visit, view
+from resleeve.server.services import shelves
+from resleeve.server.services.access import Seat, need_gm
+from resleeve.server.services.journal import writing
+
+MOST_ENTRIES = 5_000
+_PREFIX = f"{HOMEBREW}:"
+_SHOWN_OF_A_KIND = 100
+_ALWAYS_ASKED = (
+    c.Control(name="german_name", label=msg("catalogue.field.german_name"), advanced=True),
+    c.Prose(name="german_rules", label=msg("catalogue.field.german_rules"), advanced=True),
+    c.Switch(name="secret", label=msg("catalogue.field.secret")),
+)
+
+
+def gm_seat(visit: Visit, campaign_id: str) -> Seat:
+    seat = visit.seat(campaign_id)
+    need_gm(seat)
+    return seat
+
+
+def own_entries(seat: Seat) -> Iterator[tuple[str, Any, bool]]:
+    """Each with its kind, and whether only the GM sees it."""
+    for secret in (False, True):
+        yield from ((kind, entry, secret) for kind, entry in shelves.homebrew(seat, shared=not secret))
+
+
+def keep(seat: Seat, entries: Catalogue, *, secret: bool, told: Message) -> None:
+    """All of them or none. An entry takes the place of one with its id, secret or not."""
+    ids = {(kind, entry.id) for kind, entry in entries}
+    with writing(seat):
+        old = {(kind, entry.id): hidden for kind, entry, hidden in own_entries(seat)}
+        if len(ids | old.keys()) > MOST_ENTRIES:
+            raise Refused(msg("catalogue.too_many", limit=MOST_ENTRIES))
+        if any(old.get(key, secret) != secret for key in ids):
+            others = shelves.homebrew(seat, shared=secret)
+            left = Catalogue.gather(pair for pair in others if (pair[0], pair[1].id) not in ids)
+            shelves.change_homebrew(seat, lambda _: left, shared=secret)
+        shelves.change_homebrew(seat, lambda mine: mine.updated(entries), shared=not secret, told=told)
+
+
+@view("GET")
+def page(visit: Visit, campaign_id: str) -> HttpResponse:
+    seat = gm_seat(visit, campaign_id)
+    groups: dict[str, list[tuple[Any, bool]]] = {}
+    for kind, entry, secret in own_entries(seat):
+        groups.setdefault(kind, []).append((entry, secret))
+    sections = [
+        (kind, kind_label(kind), len(group), [_listed(seat, kind, *one) for one in group[-_SHOWN_OF_A_KIND:]])
+        for kind, group in groups.items()
+    ]
+    return visit.page(
+        "catalogue/homebrew.html",
+        seat,
+        live="campaign",
+        base=base_url(seat),
+        sections=sections,
+        kinds=[kind for kind in kinds_for(seat) if kind in EDITORS],
+        formats=FORMATS,
+    )
+
+
+def _listed(seat: Seat, kind: str, entry: Any, secret: bool) -> tuple[Listed, bool]:
+    return Listed(kind, entry.but(id=_PREFIX + entry.id), seat.campaign.ruleset), secret
+
+
+def _own(seat: Seat, kind: str, id: str) -> tuple[Any, bool]:
+    for its_kind, entry, secret in own_entries(seat):
+        if (its_kind, _PREFIX + entry.id) == (kind, id):
+            return entry, secret
+    raise not_found()
+
+
+def _revision(entry: Any, secret: bool) -> int:
+    return zlib.crc32(json.dumps([entry.to_data(), secret]).encode())
+
+
+@view("GET", "POST")
+def edit(visit: Visit, campaign_id: str) -> HttpResponse:
+    """A new entry, one's own (`id`), or a copy of any other (`id` and `copy`)."""
+    seat, query = gm_seat(visit, campaign_id), visit.request.GET
+    if (kind := asked_kind(visit, seat)) not in EDITORS:
+        raise not_found()
+    available, id = shelves.shelf(seat), str(query.get("id", ""))
+    editor = EDITORS[kind](kind, seat.campaign.ruleset, available.categories(kind))
+    changing = bool(id) and "copy" not in query
+    start, secret = _own(seat, kind, id) if changing else (available.get(kind, id) if id else None, False)
+    old = {key: value for key, value in start.to_data().items() if key != "id"} if start else {}
+    german = old.get("translations", {}).get("de", {})
+
+    def save(answers: dict[str, Any]) -> HttpResponse:
+        hidden = answers.pop("secret")
+        texts = {**german, **{field: answers.pop(f"german_{field}", "") for field in ("name", "rules")}}
+        translations = {
+            **old.get("translations", {}),
+            "de": {key: text for key, text in texts.items() if text},
+        }
+        data = {**editor.data(answers, old), "translations": {k: v for k, v in translations.items() if v}}
+        entry = build_entry(kind, data)
+        with writing(seat):
+            if changing and visit.number("revision") != _revision(*_own(seat, kind, id)):
+                raise Conflict(msg("server.conflict_whole", name=entry.label))
+            entry = entry.but(id=id.removeprefix(_PREFIX) if changing else _new_id(seat, kind, entry))
+            told = msg("catalogue.saved", name=entry.label)
+            keep(seat, Catalogue.gather([(kind, entry)]), secret=hidden, told=told)
+        return visit.finished(toast=told)
+
+    shown = {"german_name": german.get("name"), "german_rules": german.get("rules"), "secret": secret}
+    return ask(
+        visit,
+        start.label if start and changing else msg(f"catalogue.new.{kind}"),
+        [*editor.controls(), *_ALWAYS_ASKED],
+        save,
+        values={**editor.values(old), **shown},
+        revision=_revision(start, secret) if changing else None,
+    )
+
+
+def _new_id(seat: Seat, kind: str, entry: Any) -> str:
+    """The same form sent twice makes one entry."""
+    others = [other for its_kind, other, _ in own_entries(seat) if its_kind == kind]
+    twin = next((other for other in others if other == entry.but(id=other.id)), None)
+    return str(twin.id) if twin else free_id(entry.id, (other.id for other in others))
+
+
+@view("POST")
+def remove(visit: Visit, campaign_id: str) -> HttpResponse:
+    """One entry, or without `id` all of a kind."""
+    seat = gm_seat(visit, campaign_id)
+    kind, id = asked_kind(visit, seat), visit.text("id")
+    told = msg("catalogue.removed", name=_own(seat, kind, id)[0].label if id else kind_label(kind))
+    with writing(seat):
+        for secret in (False, True):
+            listed = shelves.homebrew(seat, shared=not secret).of(kind)
+            if gone := [entry.id for entry in listed if id in ("", _PREFIX + entry.id)]:
+                shelves.change_homebrew(
+                    seat, methodcaller("without", kind, *gone), shared=not secret, told=told
+                )
+    return visit.finished(toast=told)

@@ -1,0 +1,71 @@
+"""An entry as the catalogue's pages show it."""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from resleeve.core.errors import InputError
+from resleeve.core.messages import Message, msg, verbatim
+from resleeve.core.validation import unknown
+from resleeve.formats.catalogue import KINDS_OF, kind_label
+from resleeve.library.cards import category_label, price_of
+from resleeve.library.facts import facts
+from resleeve.library.index import STARTER
+from resleeve.library.installed import HOMEBREW
+from resleeve.server.pages.visit import Visit
+from resleeve.server.services.access import Seat
+
+
+def base_url(seat: Seat) -> str:
+    return f"/campaigns/{seat.campaign.id}/catalogue"
+
+
+def kinds_for(seat: Seat) -> list[str]:
+    """The foes are the GM's to know."""
+    return [kind for kind in KINDS_OF[seat.campaign.ruleset] if seat.gm or kind != "foes"]
+
+
+def asked_kind(visit: Visit, seat: Seat) -> str:
+    if (kind := str(visit.request.GET.get("kind", ""))) not in kinds_for(seat):
+        raise InputError(unknown(kind, kinds_for(seat)))
+    return kind
+
+
+def source_label(source: str) -> Message:
+    return msg(f"catalogue.source.{source}") if source in (STARTER, HOMEBREW) else verbatim(source)
+
+
+@dataclass(frozen=True)
+class Listed:
+    kind: str
+    entry: Any
+    ruleset: str
+
+    @property
+    def source(self) -> str:
+        source, colon, _ = self.entry.id.partition(":")
+        return str(source) if colon else STARTER
+
+    @property
+    def source_label(self) -> Message:
+        return source_label(self.source)
+
+    @property
+    def query(self) -> str:
+        return urlencode({"kind": self.kind, "id": self.entry.id})
+
+    @property
+    def kind_label(self) -> Message:
+        return kind_label(self.kind)
+
+    @property
+    def category(self) -> Message | None:
+        return category_label(self.kind, self.entry)
+
+    @property
+    def price(self) -> Any:
+        return price_of(self.entry)
+
+    @property
+    def facts(self) -> list[Message]:
+        return facts(self.kind, self.entry, self.ruleset)
