@@ -37,8 +37,18 @@ def test_formulas(text, result):
 
 @pytest.mark.parametrize(
     "text",
-    ["while (true) {}", "let a = 1; a", "Math.random()", "$st.constructor", "1 +", "1 / 0", "9 ** 9 ** 9"]
-    + ["(" * 100 + "1" + ")" * 100, "-" * 500 + "1", "1+" * 5000 + "1"],
+    [
+        "while (true) {}",
+        "let a = 1; a",
+        "Math.random()",
+        "$st.constructor",
+        "1 +",
+        "1 / 0",
+        "9 ** 9 ** 9",
+        "(" * 100 + "1" + ")" * 100,
+        "-" * 500 + "1",
+        "1+" * 5000 + "1",
+    ],
 )
 def test_anything_else_is_not_run(text):
     with pytest.raises(Unrunnable):

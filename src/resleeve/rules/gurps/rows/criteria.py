@@ -46,6 +46,8 @@ def filled(text: str, choices: Mapping[str, str]) -> str:
 class Match(Model):
     """A test of a text that ignores letter case."""
 
+    area = "gurps"
+
     compare: Comparison = "is"
     text: Prose = ""
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from resleeve.core import limits
+from resleeve.core.hints import Hidden
 from resleeve.core.model import Exact, Name
 from resleeve.rules.gurps.rows.criteria import AnyNumber, AnyText
 from resleeve.rules.gurps.rows.row import Part
@@ -21,9 +22,9 @@ class Default(Part):
     """`skill`, `parry` or `block` with a `name`; else an attribute's id, `dodge` or `10`."""
     name: AnyText = None
     specialization: AnyText = None
-    tags: AnyText = None
+    tags: Annotated[AnyText, Hidden()] = None
     modifier: Exact = 0
-    when_tl: AnyNumber = None
+    when_tl: Annotated[AnyNumber, Hidden()] = None
 
 
 def split_name(name: str) -> tuple[str, str]:

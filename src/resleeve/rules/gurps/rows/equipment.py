@@ -1,7 +1,8 @@
 """Gear, with the modifiers that change its price and weight."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
+from resleeve.core.hints import Advanced, Hidden
 from resleeve.core.model import Count, Exact, Money, Prose
 from resleeve.rules.gurps.rows.feature import Feature, Prereq
 from resleeve.rules.gurps.rows.row import Row
@@ -13,16 +14,16 @@ Stage = Literal["original", "base", "final_base", "final"]
 class EquipmentModifier(Row):
     cost: Prose = ""
     """`+20`, `+10%`, `x2` or `+1 CF`."""
-    cost_stage: Stage = "original"
-    cost_per_level: bool = False
-    cost_per_pound: bool = False
+    cost_stage: Annotated[Stage, Hidden()] = "original"
+    cost_per_level: Annotated[bool, Hidden()] = False
+    cost_per_pound: Annotated[bool, Hidden()] = False
     weight: Prose = ""
     """`+1 lb`, `+10%`, `x2/3` or `x50%`."""
-    weight_stage: Stage = "original"
-    weight_per_level: bool = False
-    disabled: bool = False
-    features: tuple[Feature, ...] = ()
-    children: tuple["EquipmentModifier", ...] | None = None
+    weight_stage: Annotated[Stage, Hidden()] = "original"
+    weight_per_level: Annotated[bool, Hidden()] = False
+    disabled: Annotated[bool, Hidden()] = False
+    features: Annotated[tuple[Feature, ...], Advanced()] = ()
+    children: Annotated[tuple["EquipmentModifier", ...] | None, Hidden()] = None
 
     @property
     def enabled(self) -> bool:
@@ -31,26 +32,26 @@ class EquipmentModifier(Row):
 
 class Equipment(Row):
     quantity: Money = 1
-    equipped: bool = True
+    equipped: Annotated[bool, Advanced()] = True
     """Worn or at hand: only then do its features and weapons count."""
-    carried: bool = True
+    carried: Annotated[bool, Advanced()] = True
     """What is left at home weighs nothing and does nothing."""
     price: Exact = 0
     """Of one, before modifiers."""
     weight: Exact = 0
     """Of one, in pounds, before modifiers."""
-    weightless_for_skills: bool = False
-    level: Exact = 0
-    rated_strength: Exact = 0
-    tech_level: Prose = ""
-    legality_class: Prose = ""
-    uses: Count = 0
-    max_uses: Count = 0
-    modifiers: tuple[EquipmentModifier, ...] = ()
-    features: tuple[Feature, ...] = ()
-    prereqs: Prereq | None = None
-    weapons: tuple[Weapon, ...] = ()
-    children: tuple["Equipment", ...] | None = None
+    weightless_for_skills: Annotated[bool, Hidden()] = False
+    level: Annotated[Exact, Hidden()] = 0
+    rated_strength: Annotated[Exact, Advanced()] = 0
+    tech_level: Annotated[Prose, Advanced()] = ""
+    legality_class: Annotated[Prose, Advanced()] = ""
+    uses: Annotated[Count, Hidden()] = 0
+    max_uses: Annotated[Count, Advanced()] = 0
+    modifiers: Annotated[tuple[EquipmentModifier, ...], Hidden()] = ()
+    features: Annotated[tuple[Feature, ...], Advanced()] = ()
+    prereqs: Annotated[Prereq | None, Hidden()] = None
+    weapons: Annotated[tuple[Weapon, ...], Advanced()] = ()
+    children: Annotated[tuple["Equipment", ...] | None, Hidden()] = None
 
     @property
     def enabled(self) -> bool:

@@ -1,5 +1,8 @@
 """What a row changes elsewhere on the sheet, and what it needs there. The kinds are named as in GCS."""
 
+from typing import Annotated
+
+from resleeve.core.hints import Advanced, Hidden
 from resleeve.core.model import Exact, Name, Prose
 from resleeve.rules.gurps.rows.criteria import AnyNumber, AnyText
 from resleeve.rules.gurps.rows.row import Part
@@ -22,27 +25,27 @@ class Feature(Part):
 
     type: Name
     amount: Exact = 0
-    per_level: bool = False
-    per_die: bool = False
-    percent: bool = False
-    switchable: bool = False
+    per_level: Annotated[bool, Advanced()] = False
+    per_die: Annotated[bool, Hidden()] = False
+    percent: Annotated[bool, Hidden()] = False
+    switchable: Annotated[bool, Hidden()] = False
     attribute: Prose = ""
-    limitation: Prose = ""
+    limitation: Annotated[Prose, Hidden()] = ""
     """Of ST: `striking_only`, `lifting_only` or `throwing_only`."""
-    selection: Prose = ""
+    selection: Annotated[Prose, Hidden()] = ""
     name: AnyText = None
-    specialization: AnyText = None
-    optional_specialization: AnyText = None
-    usage: AnyText = None
-    tags: AnyText = None
-    level: AnyNumber = None
+    specialization: Annotated[AnyText, Hidden()] = None
+    optional_specialization: Annotated[AnyText, Hidden()] = None
+    usage: Annotated[AnyText, Hidden()] = None
+    tags: Annotated[AnyText, Hidden()] = None
+    level: Annotated[AnyNumber, Hidden()] = None
     locations: tuple[Prose, ...] = ()
     """Hit locations, or `all`. None adds to the armour that it is part of."""
     against: Prose = "all"
     situation: Prose = ""
-    switch: Prose = ""
-    on: bool = False
-    reduction: Prose = ""
+    switch: Annotated[Prose, Hidden()] = ""
+    on: Annotated[bool, Hidden()] = False
+    reduction: Annotated[Prose, Hidden()] = ""
 
 
 class Prereq(Part):

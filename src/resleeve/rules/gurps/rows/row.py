@@ -1,10 +1,11 @@
 """What traits, skills, equipment and their modifiers share: a place in a tree, and data from elsewhere."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
 
 from pydantic import SerializerFunctionWrapHandler, model_serializer, model_validator
 
+from resleeve.core.hints import Advanced, Hidden
 from resleeve.core.messages import Message, verbatim
 from resleeve.core.model import EMPTY, Foreign, Map, Model, Name, Named, Prose
 from resleeve.rules.gurps.rows.criteria import filled
@@ -16,19 +17,19 @@ class Part(Model):
 
     area = "gurps"
 
-    foreign: Foreign = EMPTY
+    foreign: Annotated[Foreign, Hidden()] = EMPTY
     """What its GCS file held beyond these fields. It is written back on export."""
 
 
 class Row(Named, Part):
     id: Name = ""
     """By default it is made from the name."""
-    reference: Prose = ""
+    reference: Annotated[Prose, Advanced()] = ""
     """Book and page."""
-    tags: tuple[Prose, ...] = ()
-    choices: Map[Prose, Prose] = EMPTY
+    tags: Annotated[tuple[Prose, ...], Advanced()] = ()
+    choices: Annotated[Map[Prose, Prose], Hidden()] = EMPTY
     """What stands for each `@blank@` in its texts."""
-    switched_on: bool = False
+    switched_on: Annotated[bool, Hidden()] = False
     """Whether its switchable features count."""
 
     if TYPE_CHECKING:

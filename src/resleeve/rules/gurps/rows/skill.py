@@ -1,8 +1,9 @@
 """Skills, techniques and spells."""
 
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
 
+from resleeve.core.hints import Advanced, Hidden
 from resleeve.core.messages import Message, verbatim
 from resleeve.core.model import Count, Exact, Money, Prose
 from resleeve.rules.gurps.rows.criteria import filled
@@ -15,31 +16,31 @@ Difficulty = Literal["easy", "average", "hard", "very_hard", "wildcard"]
 
 
 class Skill(Row):
-    kind: Literal["skill", "technique", "spell", "ritual_spell"] = "skill"
+    kind: Annotated[Literal["skill", "technique", "spell", "ritual_spell"], Advanced()] = "skill"
     specialization: Prose | None = None
     """By default what the name has in brackets."""
-    optional_specialization: Prose = ""
+    optional_specialization: Annotated[Prose, Advanced()] = ""
     attribute: Prose | None = None
     difficulty: Difficulty | None = None
     points: Money = 0
-    tech_level: Prose | None = None
-    defaults: tuple[WrittenDefault, ...] = ()
+    tech_level: Annotated[Prose | None, Advanced()] = None
+    defaults: Annotated[tuple[WrittenDefault, ...], Advanced()] = ()
     """A technique has one: what it is a technique of."""
-    defaulted_from: WrittenDefault | None = None
+    defaulted_from: Annotated[WrittenDefault | None, Hidden()] = None
     """The default that the player chose to improve it from. Without one the best counts."""
-    limit: Exact | None = None
+    limit: Annotated[Exact | None, Advanced()] = None
     """How far a technique can rise above that."""
-    encumbrance_penalty: Exact = 0
+    encumbrance_penalty: Annotated[Exact, Advanced()] = 0
     """For each level of encumbrance."""
-    colleges: tuple[Prose, ...] = ()
-    power_source: Prose = ""
-    base_skill: Prose = ""
+    colleges: Annotated[tuple[Prose, ...], Hidden()] = ()
+    power_source: Annotated[Prose, Hidden()] = ""
+    base_skill: Annotated[Prose, Hidden()] = ""
     """What a ritual spell defaults from, less its `prereq_count`."""
-    prereq_count: Count = 0
-    features: tuple[Feature, ...] = ()
-    prereqs: Prereq | None = None
-    weapons: tuple[Weapon, ...] = ()
-    children: tuple["Skill", ...] | None = None
+    prereq_count: Annotated[Count, Hidden()] = 0
+    features: Annotated[tuple[Feature, ...], Hidden()] = ()
+    prereqs: Annotated[Prereq | None, Hidden()] = None
+    weapons: Annotated[tuple[Weapon, ...], Hidden()] = ()
+    children: Annotated[tuple["Skill", ...] | None, Hidden()] = None
 
     @cached_property
     def parts(self) -> tuple[str, str]:

@@ -1,7 +1,8 @@
 """Advantages, disadvantages, perks and quirks, with their enhancements and limitations."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
+from resleeve.core.hints import Advanced, Hidden
 from resleeve.core.model import Count, Exact, Prose
 from resleeve.rules.gurps.rows.feature import Feature, Prereq
 from resleeve.rules.gurps.rows.row import Row
@@ -12,12 +13,12 @@ class TraitModifier(Row):
     cost: Prose = ""
     """`+20%`, `x2`, `x1/3`, or points such as `-5`."""
     level: Exact = 0
-    level_from_trait: bool = False
-    cost_ignores_level: bool = False
-    affects: Literal["total", "base_only", "levels_only"] = "total"
-    disabled: bool = False
-    features: tuple[Feature, ...] = ()
-    children: tuple["TraitModifier", ...] | None = None
+    level_from_trait: Annotated[bool, Advanced()] = False
+    cost_ignores_level: Annotated[bool, Hidden()] = False
+    affects: Annotated[Literal["total", "base_only", "levels_only"], Advanced()] = "total"
+    disabled: Annotated[bool, Hidden()] = False
+    features: Annotated[tuple[Feature, ...], Advanced()] = ()
+    children: Annotated[tuple["TraitModifier", ...] | None, Hidden()] = None
 
     @property
     def enabled(self) -> bool:
@@ -29,24 +30,26 @@ class Trait(Row):
     """Nothing for a trait that has no levels."""
     points: Exact | None = None
     """The whole cost, as stated. Without it the cost is worked out from the fields below."""
-    base_points: Exact = 0
-    points_per_level: Exact = 0
-    round_down: bool = False
+    base_points: Annotated[Exact, Advanced()] = 0
+    points_per_level: Annotated[Exact, Advanced()] = 0
+    round_down: Annotated[bool, Advanced()] = False
     self_control: Count = 0
     """The number to roll against; 0 for no roll, 1 for no chance to resist."""
-    self_control_effect: Prose = ""
+    self_control_effect: Annotated[Prose, Hidden()] = ""
     """Such as `reaction_penalty` or `fright_check_penalty`."""
-    frequency: Count = 0
+    frequency: Annotated[Count, Advanced()] = 0
     """The number of a roll for frequency of appearance; 18 for constantly."""
-    disabled: bool = False
-    modifiers: tuple[TraitModifier, ...] = ()
-    features: tuple[Feature, ...] = ()
-    prereqs: Prereq | None = None
-    weapons: tuple[Weapon, ...] = ()
-    container: Literal["group", "alternative_abilities", "ancestry", "attributes", "meta_trait"] = "group"
-    alternative_slots: Count = 1
+    disabled: Annotated[bool, Hidden()] = False
+    modifiers: Annotated[tuple[TraitModifier, ...], Advanced()] = ()
+    features: Annotated[tuple[Feature, ...], Advanced()] = ()
+    prereqs: Annotated[Prereq | None, Hidden()] = None
+    weapons: Annotated[tuple[Weapon, ...], Advanced()] = ()
+    container: Annotated[
+        Literal["group", "alternative_abilities", "ancestry", "attributes", "meta_trait"], Hidden()
+    ] = "group"
+    alternative_slots: Annotated[Count, Hidden()] = 1
     """How many alternative abilities can be in use at once, and so cost in full."""
-    children: tuple["Trait", ...] | None = None
+    children: Annotated[tuple["Trait", ...] | None, Hidden()] = None
 
     @property
     def enabled(self) -> bool:

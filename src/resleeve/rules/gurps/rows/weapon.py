@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from resleeve.core import limits
+from resleeve.core.hints import Advanced, Hidden
 from resleeve.core.model import Exact, Prose
 from resleeve.rules.gurps.rows.default import WrittenDefault
 from resleeve.rules.gurps.rows.row import Part
@@ -17,18 +18,18 @@ class Damage(Part):
     type: Prose = ""
     st: Prose = ""
     """`thr` or `sw`, for damage that depends on ST; also with `lift_`, `tk_` or `iq_` before it."""
-    st_multiplier: Exact = 1
-    leveled: bool = False
+    st_multiplier: Annotated[Exact, Hidden()] = 1
+    leveled: Annotated[bool, Hidden()] = False
     """The ST-based dice count once for each level of the trait."""
     base: Prose = ""
     """Dice, such as `2d+1` or `-1`."""
-    base_leveled: Prose = ""
+    base_leveled: Annotated[Prose, Hidden()] = ""
     """Dice for each level of the trait."""
-    modifier_per_die: Exact = 0
+    modifier_per_die: Annotated[Exact, Hidden()] = 0
     armor_divisor: Exact = 1
-    fragmentation: Prose = ""
-    fragmentation_type: Prose = ""
-    fragmentation_armor_divisor: Exact = 1
+    fragmentation: Annotated[Prose, Hidden()] = ""
+    fragmentation_type: Annotated[Prose, Hidden()] = ""
+    fragmentation_armor_divisor: Annotated[Exact, Hidden()] = 1
 
 
 _DAMAGE = re.compile(
@@ -49,23 +50,23 @@ class Weapon(Part):
     """The figures are text, as the rulebooks' tables print them."""
 
     usage: Prose = ""
-    notes: Prose = ""
+    notes: Annotated[Prose, Advanced()] = ""
     damage: Annotated[Damage, BeforeValidator(_from_text, json_schema_input_type=Damage | str)]
     defaults: tuple[WrittenDefault, ...] = ()
     """The skills with which it can be used."""
-    strength: Prose = ""
-    ranged: bool = False
+    strength: Annotated[Prose, Advanced()] = ""
+    ranged: Annotated[bool, Hidden()] = False
     """Only needed without a `range`."""
     reach: Prose = ""
     parry: Prose = ""
-    block: Prose = ""
+    block: Annotated[Prose, Advanced()] = ""
     accuracy: Prose = ""
     range: Prose = ""
     rate_of_fire: Prose = ""
     shots: Prose = ""
-    bulk: Prose = ""
-    recoil: Prose = ""
-    hidden: bool = False
+    bulk: Annotated[Prose, Advanced()] = ""
+    recoil: Annotated[Prose, Advanced()] = ""
+    hidden: Annotated[bool, Hidden()] = False
 
     @property
     def is_ranged(self) -> bool:

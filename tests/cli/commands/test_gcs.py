@@ -1,0 +1,61 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.formats.gcs import made_up
+
+
+@pytest.fixture
+def halldora(typed):
+    Path("halldora.gcs").write_text(json.dumps(made_up.sheet(), ensure_ascii=False), encoding="utf-8")
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_without_an_output_convert_only_reports(typed, halldora, language):
+    before = set(Path().iterdir())
+    answer = typed("convert", "halldora.gcs", "--language", language)
+    assert answer.status == 0 and "Halldóra" in answer.out and "Combat Reflexes" in answer.out
+    assert set(Path().iterdir()) == before
+
+
+def test_convert_takes_corrections_and_writes_a_character(typed, halldora):
+    report = typed(
+        "convert", "halldora.gcs", "-o", "h.yaml", "--morph", "combat reflexes", "--cha", "11", "--json"
+    ).json
+    assert {one["name"]: one["to"] for one in report["traits"]}["Combat Reflexes"] == "morph"
+    attributes = typed("sheet", "h.yaml", "--json").json["attributes"]
+    assert [attributes[key] for key in ("st", "dx", "iq", "ht", "will", "per", "cha")] == [
+        12,
+        12,
+        13,
+        11,
+        12,
+        13,
+        11,
+    ]
+
+
+def test_a_misspelt_correction_names_the_nearest_trait(typed, halldora):
+    answer = typed("convert", "halldora.gcs", "--ego", "Telecomunication")
+    assert answer.status == 2 and "did you mean “Telecommunication”" in answer.err
+
+
+def test_import_shows_the_differences_and_writes_only_with_save(typed):
+    typed("export", "kestrel.yaml", "--to", "gcs", "-o", "k.gcs")
+    assert typed("import", "k.gcs", "kestrel.yaml", "--json").json["differences"] == []
+    data = json.loads(Path("k.gcs").read_bytes())
+    data["skills"][0]["points"] = 8
+    Path("k.gcs").write_text(json.dumps(data))
+    typed("act", "kestrel.yaml", "shake", "stress=2")
+    before = Path("kestrel.yaml").read_text()
+    assert "Leadership" in typed("import", "k.gcs", "kestrel.yaml").out
+    assert Path("kestrel.yaml").read_text() == before
+    typed("import", "k.gcs", "kestrel.yaml", "--save")
+    sheet = typed("sheet", "kestrel.yaml", "--json").json
+    assert (sheet["skills"]["Leadership"], sheet["stress"]) == (14, 2)
+    assert "# clever" in Path("kestrel.yaml").read_text()
+
+
+def test_a_phase_six_character_takes_no_gcs_sheet(typed, halldora):
+    assert typed("import", "halldora.gcs", "ada.yaml").status == 1
