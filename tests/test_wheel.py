@@ -1,9 +1,12 @@
 """Resleeve as its users get it: built into a wheel, and installed away from the checkout."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
+
+import httpx
 
 ROOT = Path(__file__).parents[1]
 
@@ -31,3 +34,16 @@ def test_the_wheel_holds_everything_and_works(tmp_path):
     python(command, "act", "kestrel.yaml", "buy_morph", "morph=guest-account")
     assert "gespeichert" in python(command, "export", "kestrel.yaml", "--to", "pdf", "--language", "de")
     assert (tmp_path / "kestrel.pdf").read_bytes().startswith(b"%PDF")
+
+    serve = [sys.executable, command, "serve", "--port", "0", "--no-browser", "--data", tmp_path / "data"]
+    with subprocess.Popen(serve, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            link = next(
+                found[0] for line in server.stdout if (found := re.search(r"http://\S+/owner/\S+", line))
+            )
+            with httpx.Client(follow_redirects=True, trust_env=False, timeout=60) as browser:
+                page = browser.get(link).raise_for_status()
+                static = re.findall(r'"(/static/[^"#]+)', page.text)
+                assert {browser.get(page.url.join(path)).status_code for path in static} == {200}
+        finally:
+            server.terminate()

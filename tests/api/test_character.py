@@ -70,3 +70,14 @@ def test_it_saves_where_it_was_loaded_and_keeps_comments(tmp_path):
     ada.act("describe", name="Ida")
     ada.save()
     assert file.read_text() == "ruleset: phasesix\nname: Ida  # hers\n"
+
+
+def test_undo_restores_everyone_but_not_under_a_later_action():
+    ada, bob = resleeve.Character(ADA), resleeve.Character({**ADA, "name": "Bob", "wounds": 4})
+    ada.act("first_aid", patient=bob, dice=[5])
+    assert bob.act("describe", notes="better").sheet["wounds"] == 3
+    with pytest.raises(resleeve.Refused, match="Bob has acted since"):
+        ada.undo()
+    bob.undo()
+    ada.undo()
+    assert bob.sheet["wounds"] == 4

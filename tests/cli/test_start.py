@@ -7,10 +7,10 @@ from benchmarks.common import COMMAND
 from resleeve.cli.commands import COMMANDS
 
 
-@pytest.mark.parametrize("name", ["new", "sheet", "act", "play", "actions", "export", "schema"])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_has_help(typed, name):
     answer = typed(f"{name} --help")
-    assert (answer.status, name in COMMANDS, f"resleeve {name}" in answer.out) == (0, True, True)
+    assert (answer.status, f"resleeve {name}" in answer.out) == (0, True)
 
 
 @pytest.mark.parametrize(

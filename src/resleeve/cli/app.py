@@ -13,12 +13,7 @@ def build(names: Iterable[str]) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
     app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_resleeve)
     for name in names:
-        try:
-            module = module_of(name)
-        except ModuleNotFoundError as error:
-            if not str(error.name).startswith("resleeve.cli.commands."):
-                raise
-            continue
+        module = module_of(name)
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name, rich_help_panel=COMMANDS[name], no_args_is_help=True)
         else:

@@ -14,9 +14,8 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError, Problem
 from resleeve.core.messages import msg
 from resleeve.formats.files import check_size, decode, read_bytes
-from resleeve.formats.yaml.reading import MOST_ENTRIES, at_line, read_tree
+from resleeve.formats.yaml.reading import at_line, read_tree
 
-MOST_JSON_VALUES = 500_000
 _PLACED_BYTES = 2**18
 """Finding a line takes a second, slower reading, which a refusal of a large file does not wait for."""
 Syntax = Literal["yaml", "json"]
@@ -137,8 +136,8 @@ def _without_tabs(text: str, width: int) -> str:
 
 def _json(text: str) -> Any:
     def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(pairs) > MOST_ENTRIES:
-            raise InputError(msg("input.list_too_long", limit=MOST_ENTRIES))
+        if len(pairs) > limits.ENTRIES:
+            raise InputError(msg("input.list_too_long", limit=limits.ENTRIES))
         made = dict(pairs)
         if len(made) < len(pairs):
             if len(text) <= _PLACED_BYTES:
@@ -147,8 +146,8 @@ def _json(text: str) -> Any:
             raise InputError(msg("input.duplicate", word=twice[: limits.NAME]))
         return made
 
-    if text.count(",") + text.count("[") + text.count("{") > MOST_JSON_VALUES:
-        raise InputError(msg("files.too_many_values", limit=MOST_JSON_VALUES))
+    if text.count(",") + text.count("[") + text.count("{") > limits.JSON_VALUES:
+        raise InputError(msg("files.too_many_values", limit=limits.JSON_VALUES))
     try:
         data = json.loads(text, object_pairs_hook=mapping, parse_constant=_finite, parse_float=_finite)
         _check_depth(data)

@@ -1,10 +1,10 @@
 """An outline in words and without its buttons: what the terminal and the PDF print."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from resleeve.core.messages import msg
-from resleeve.outline.parts import Outline, Row
+from resleeve.outline.parts import Outline, Row, Section
 from resleeve.rules.common.events import Tone
 from resleeve.text import say
 
@@ -37,10 +37,25 @@ def printout(name: str, outline: Outline, language: str) -> Printout:
     def lines(rows: Iterable[Row]) -> list[Line]:
         return [_line(row, outline, language) for row in rows]
 
-    blocks = [Block(say(s.title, language), lines(s.rows), s.tiles) for s in outline.sections if s.rows]
+    blocks = [
+        Block(say(s.title, language), lines(_rows(s, outline)), s.tiles) for s in outline.sections if s.rows
+    ]
     warnings = [say(warning, language) for warning in outline.sheet.warnings]
     subtitle = say(outline.subtitle, language)
     return Printout(name, subtitle, lines(outline.vitals), lines(outline.pending), warnings, blocks)
+
+
+def _rows(section: Section, outline: Outline) -> Sequence[Row]:
+    """The pages draw strain and energy as gauges. In print they are rows, with their reasons."""
+    if section.key != "strain":
+        return section.rows
+    listed = {row.key for row in section.rows}
+    strain, energy = outline.sheet.values["strain"], outline.sheet.values["energy"]
+    gauges = (
+        Row(strain.label, strain.value.total, "strain"),
+        Row(energy.label, msg("implants.milliamps", amount=energy.value.total), "energy"),
+    )
+    return [*(row for row in gauges if row.key not in listed), *section.rows]
 
 
 def _line(row: Row, outline: Outline, language: str) -> Line:

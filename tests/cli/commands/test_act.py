@@ -99,3 +99,17 @@ def test_commands_that_save_at_once_all_count(typed):
     running = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(6)]
     assert [process.wait() for process in running] == [0] * 6
     assert typed("sheet kestrel.yaml --json").json["credits"] == 20006
+
+
+def test_a_character_that_an_action_changes_is_saved_too(typed):
+    Path("bob.yaml").write_text("ruleset: phasesix\nname: Bob\nwounds: 4  # bitten\n")
+    assert typed("act ada.yaml first_aid patient=bob.yaml dice=5").status == 0
+    assert Path("bob.yaml").read_text().startswith("ruleset: phasesix\nname: Bob\nwounds: 3  # bitten\n")
+
+
+def test_a_fork_becomes_a_new_file_and_replaces_none(typed):
+    before = ADA.read_text()
+    typed("act kestrel.yaml backup label=now")
+    assert "Saved ada-2.yaml" in typed("act kestrel.yaml fork label=now name=Ada").out
+    assert typed("sheet ada-2.yaml --json").json["attributes"]["iq"] == 13
+    assert ADA.read_text() == before

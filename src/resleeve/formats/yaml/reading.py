@@ -16,9 +16,6 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError, Path, Problem
 from resleeve.core.messages import Message, msg
 
-MOST_ENTRIES = 10_000
-"""In one list or mapping."""
-MOST_VALUES = 200_000
 MERGE = "<<"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
@@ -188,10 +185,10 @@ class _Builder:
 
     def _check_size(self, holder: Node) -> None:
         self.count += 1
-        if self.count > MOST_VALUES:
-            raise InputError(msg("files.too_many_values", limit=MOST_VALUES))
+        if self.count > limits.YAML_VALUES:
+            raise InputError(msg("files.too_many_values", limit=limits.YAML_VALUES))
         is_script = len(self.open) == 2 and isinstance(holder.value, list)
-        if len(holder.value) > (limit := limits.SCRIPT_STEPS if is_script else MOST_ENTRIES):
+        if len(holder.value) > (limit := limits.SCRIPT_STEPS if is_script else limits.ENTRIES):
             raise at_line(msg("input.list_too_long", limit=limit), self.line)
 
     def _set(self, mapping: dict[str, Any], key: str, value: Any) -> None:
