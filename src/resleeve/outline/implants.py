@@ -113,6 +113,9 @@ def _note(implant: Implant, body: Body, labels: Labels) -> Message:
     facts = list(_facts(implant, body, labels))
     if implant.rules:
         return msg("implants.note", facts=facts, rules=implant.text("rules"))
+    if implant.description and not implant.effects and implant.energy >= 0:
+        # With neither figures nor rules, only its description says what it is for.
+        return msg("implants.note", facts=facts, rules=implant.text("description"))
     return msg("common.list", items=facts)
 
 

@@ -156,3 +156,14 @@ def test_a_stealth_field_hinders_attackers_until_its_bearer_attacks():
 def test_an_unreadable_formula_is_named():
     with pytest.raises(InputError, match=r"implants\[0\]\.heals.*lots"):
         character(implants=[{"id": "a", "heals": "lots"}])
+
+
+def test_a_filter_helps_only_the_saving_roll_on_its_attribute():
+    toxins = {
+        "id": "filter",
+        "situation": {"name": "against poison", "applies_to": ["resistance"], "dice": 2},
+    }
+    saves = Seat(implants=[toxins], poisoned=3, shocked=1).do("next_turn", 5, 5, 1, 1, using=["filter"])[
+        "saves"
+    ]
+    assert (saves["poisoned"]["pool"], saves["shocked"]["pool"]) == (3, 1)

@@ -95,15 +95,18 @@ def _career(me: PhaseSixCharacter) -> Iterator[Row]:
     if me.lineage:
         yield Row(me.lineage.label, msg("entries.choice.lineage"), note=note(me.lineage))
     for template in me.templates:
-        back = offer("remove_template", template=template.id)
-        yield Row(template.label, template.cost, note=note(template), offers=[back])
+        back = [offer("remove_template", template=template.id)] if me.creating else []
+        yield Row(template.label, template.cost, note=note(template), offers=back)
 
 
 def story_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
     me = sheet.character
     left = msg("common.of", have=sheet["reputation_left"], most=me.reputation)
     rows = [Row(label("reputation_left"), left, "reputation_left"), *_career(me)]
-    offers = [offer("add_template"), offer("set_lineage"), offer("give_points")]
+    offers = [offer("add_template"), offer("give_points")]
+    offers.append(offer("set_lineage", None if me.creating else msg("phasesix_life.offer.set_lineage")))
+    if me.templates and not me.creating:
+        offers.append(offer("remove_template", msg("phasesix_life.offer.remove_template")))
     yield Section("career", msg("phasesix_life.section.career"), "story", rows, offers)
     for kind in ("shadows", "contacts", "languages"):
         rows = [

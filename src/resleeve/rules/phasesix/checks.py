@@ -1,6 +1,6 @@
 """What is rolled for each purpose. Play, the sheet's buttons and the odds all start from these."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
@@ -83,6 +83,12 @@ def in_situations(sheet: PhaseSixSheet, check: K, key: str, using: Iterable[str]
         check = check.more_dice((implant.situation.dice, implant.label))
         check = check.harder((implant.situation.minimum_roll, implant.label))
     return check
+
+
+def helped(sheet: PhaseSixSheet, check: K, key: str, using: Collection[str]) -> K:
+    """For an action of several rolls: with those of the claimed implants that bear on this one."""
+    claimed = {sheet.body.get(id).id for id in using}
+    return in_situations(sheet, check, key, (i.id for i in situational(sheet, key) if i.id in claimed))
 
 
 def able(character: PhaseSixCharacter) -> PhaseSixSheet:

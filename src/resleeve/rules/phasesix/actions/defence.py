@@ -80,7 +80,7 @@ class Defence(FightAction):
         spend_actions(turn, 1)
         sheet = PhaseSixSheet(turn.me)
         if self.reaction == "dodge":
-            rolled = turn.attempt(defending.dodge(sheet, attack))
+            rolled = turn.attempt(checks.helped(sheet, defending.dodge(sheet, attack), "evasion", self.using))
             result["dodge"] = rolled.figures()
             return attack.but(hits=0, criticals=()) if rolled.success else attack
         if self.reaction == "parry":
@@ -130,10 +130,7 @@ class Defence(FightAction):
     def _resist(self, turn: Play, attack: Incoming, difficulty: int) -> Result:
         sheet = PhaseSixSheet(turn.me)
         check = checks.check_on(sheet, "resistance", "resist").harder(checks.difficulty_term(difficulty))
-        helping = [
-            implant.id for implant in checks.situational(sheet, "resistance") if implant.id in self.using
-        ]
-        rolled = turn.attempt(checks.in_situations(sheet, check, "resistance", helping))
+        rolled = turn.attempt(checks.helped(sheet, check, "resistance", self.using))
         if not rolled.success:
             _afflict(turn, attack)
             if turn.me.fight and attack.steals_actions:

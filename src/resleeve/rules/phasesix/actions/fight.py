@@ -24,6 +24,7 @@ from resleeve.rules.phasesix.actions.base import (
     spend_long,
 )
 from resleeve.rules.phasesix.actions.health import roll_saves
+from resleeve.rules.phasesix.actions.rolling import Using
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.combat.arms import has_pair
 from resleeve.rules.phasesix.combat.protection import comes_back_each_round, shield_cover
@@ -73,12 +74,13 @@ class NextTurn(FightAction):
     """Begin the character's turn: saving rolls, then fresh actions. Outside a fight, only the rolls."""
 
     do = "next_turn"
+    using: Using = ()
 
     def run(self, turn: Play) -> Result:
         fight = turn.me.fight
         code = "phasesix_fight.event.turn" if fight else "phasesix_fight.event.moment"
         turn.say(msg(code, name=turn.me.name, round=fight.round + 1 if fight else 0))
-        saves = roll_saves(turn)
+        saves = roll_saves(turn, self.using)
         timers.after_round(turn)
         if fight is None:
             return {"saves": saves}

@@ -95,12 +95,14 @@ class SetCondition(PhaseSixAction):
             turn.say(msg("phasesix.event.nothing"))
 
 
-def roll_saves(turn: Play) -> Result:
+def roll_saves(turn: Play, using: tuple[str, ...]) -> Result:
     """The saving rolls that start a round."""
     results = {}
     for condition in checks.SAVES:
         if getattr(turn.me, condition) and not turn.me.dead:
-            rolled = turn.attempt(checks.saving_roll(PhaseSixSheet(turn.me), condition))
+            sheet = PhaseSixSheet(turn.me)
+            check = checks.saving_roll(sheet, condition)
+            rolled = turn.attempt(checks.helped(sheet, check, checks.SAVES[condition], using))
             undergo(turn, harm.saved(turn.me, condition, rolled.successes))
             results[condition] = rolled.figures()
     return results
