@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from resleeve.core.errors import Invalid, Refused
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Count, Foreign, Map, Money, Name, Prose
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import check_unique
@@ -75,6 +75,10 @@ class EclipseCharacter(Augmented):
     @property
     def dead(self) -> bool:
         return self.life == "stack_lost" and not self.backups
+
+    @property
+    def fate(self) -> Message:
+        return msg(f"eclipse.life.{'dead' if self.dead else self.life}", name=self.name)
 
     @property
     def conditions(self) -> tuple[Condition, ...]:

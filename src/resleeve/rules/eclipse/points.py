@@ -10,7 +10,8 @@ from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.known import completed_trait
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.gurps.engine.costs import cost
-from resleeve.rules.gurps.rows import Trait, walk
+from resleeve.rules.gurps.engine.skills import points_for, steps_for
+from resleeve.rules.gurps.rows import Skill, Trait, walk
 
 
 def trait_costs(traits: Iterable[Trait]) -> list[Number]:
@@ -42,3 +43,12 @@ def morph_points(morph: Morph) -> Number:
         total += 0 if morph.hp is None else 2 * (morph.hp - morph.st)
         total += 3 * (morph.fp - morph.ht) if isinstance(morph.fp, int) else 0
     return total
+
+
+def next_level(skill: Skill) -> int:
+    """The points in all with which a skill is one level higher."""
+    if skill.kind == "technique":
+        return max(int(skill.points) + 1, 2 if skill.difficulty == "hard" else 1)
+    each = 3 if skill.difficulty == "wildcard" else 1
+    points = skill.points // each
+    return each * (points_for(steps_for(points) + 1) if points >= 1 else 1)

@@ -5,10 +5,12 @@ from fractions import Fraction
 from math import ceil
 
 from resleeve.core.errors import Refused
+from resleeve.core.messages import Message, msg
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import free_id
 from resleeve.rules.eclipse.known import completed_trait
-from resleeve.rules.gurps.rows import Trait, walk
+from resleeve.rules.gurps.rows import Equipment, Trait, TraitModifier, active, walk
+from resleeve.rules.gurps.rows.criteria import BLANK
 from resleeve.rules.gurps.rows.row import R
 
 
@@ -54,3 +56,20 @@ def with_self_control(trait: Trait, number: int) -> Trait:
     if trait.points is None or not (6 <= old <= 15 and 6 <= number <= 15):
         return trait.but(self_control=number)
     return trait.but(self_control=number, points=ceil(trait.points * Fraction(18 - number, 18 - old)))
+
+
+def blanks(trait: Trait) -> list[str]:
+    """The choices that its own texts and those of its switched-on modifiers leave open, made or not."""
+    parts: tuple[Trait | TraitModifier, ...] = (trait, *active(trait.modifiers))
+    texts = [text for part in parts for text in (part.name, part.rules)]
+    for feature in (feature for part in parts for feature in part.features):
+        texts += [
+            feature.situation,
+            *(match.text for match in (feature.name, feature.specialization) if match),
+        ]
+    return list(dict.fromkeys(blank for text in texts if "@" in text for blank in BLANK.findall(text)))
+
+
+def place_label(item: Equipment) -> Message:
+    place = "stored" if not item.carried else "ready" if item.equipped else "packed"
+    return msg(f"eclipse_build.choice.{place}")

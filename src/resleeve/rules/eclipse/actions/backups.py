@@ -10,7 +10,7 @@ from resleeve.core.messages import msg, verbatim
 from resleeve.core.model import Name
 from resleeve.rules.common.action import Result
 from resleeve.rules.common.character import free_id
-from resleeve.rules.eclipse.actions.base import Play, life_told
+from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.actions.harm import die
 from resleeve.rules.eclipse.actions.sleeves import VACANT, SleeveAction, move_into, need_vacant, pay_toll
 from resleeve.rules.eclipse.character import MOST_BACKUPS, EclipseCharacter
@@ -97,7 +97,7 @@ class Die(SleeveAction):
 
 def _need_stack(me: EclipseCharacter) -> None:
     if me.life != "in_stack":
-        raise Refused(life_told(me))
+        raise Refused(me.fate)
 
 
 class RecoverStack(SleeveAction):
@@ -123,7 +123,7 @@ class LoseStack(SleeveAction):
     def run(self, turn: Play) -> None:
         _need_stack(turn.me)
         turn.change(life="stack_lost")
-        turn.say(life_told(turn.me), "bad")
+        turn.say(turn.me.fate, "bad")
 
 
 class Fork(SleeveAction):

@@ -8,7 +8,7 @@ from pydantic import Field
 from resleeve.core import limits
 from resleeve.core.errors import Refused
 from resleeve.core.hints import Other
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import msg
 from resleeve.core.model import Name, Whole
 from resleeve.rules.common.action import Action, Result, Turn
 from resleeve.rules.common.edits import EDITS
@@ -22,7 +22,17 @@ Helper = Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other
 T = TypeVar("T")
 
 
-class EclipseAction(Action[EclipseCharacter]):
+class _GurpsAction(Action[EclipseCharacter]):
+    area = "gurps"
+
+
+class _TableAction(_GurpsAction):
+    """Labels are looked up along an action's bases, so these two lend it the words of standard GURPS."""
+
+    area = "gurps_play"
+
+
+class EclipseAction(_TableAction):
     area = "eclipse"
     posthumous: ClassVar[bool] = False
     """It is open to a character whose morph has died."""
@@ -30,14 +40,10 @@ class EclipseAction(Action[EclipseCharacter]):
 
 def perform(turn: Play, action: Action[EclipseCharacter]) -> Result | None:
     if turn.me.life != "alive" and not (getattr(action, "posthumous", False) or type(action) in EDITS):
-        raise Refused(life_told(turn.me))
+        raise Refused(turn.me.fate)
     result = action.run(turn)
     _need_storable(turn.me)
     return result
-
-
-def life_told(me: EclipseCharacter) -> Message:
-    return msg(f"eclipse.life.{'dead' if me.dead else me.life}", name=me.name)
 
 
 def _need_storable(me: EclipseCharacter) -> None:

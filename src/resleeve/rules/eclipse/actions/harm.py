@@ -2,7 +2,7 @@
 
 from resleeve.core.messages import Message, msg
 from resleeve.rules.eclipse import sanity
-from resleeve.rules.eclipse.actions.base import Play, life_told
+from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.eclipse.state import Check, Condition
 from resleeve.rules.gurps.play import wounds
@@ -134,4 +134,4 @@ def die(turn: Play, *, stack_lost: bool = False) -> None:
         turn.me = turn.me.with_morph(morph.but(dead=True, checks=(), conditions=()))
         turn.say(msg("eclipse_sleeves.event.died", morph=morph.label), "bad")
     turn.change(life="stack_lost" if stack_lost else "in_stack", sleeved=None, fight=None, blows=())
-    turn.say(life_told(turn.me), "bad")
+    turn.say(turn.me.fate, "bad")

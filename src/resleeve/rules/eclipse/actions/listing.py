@@ -4,10 +4,38 @@ from typing import Any
 
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.edits import EDITS
-from resleeve.rules.eclipse.actions import backups, care, days, frights, mind, rolling, sleeves
+from resleeve.rules.eclipse.actions import (
+    advancement,
+    attacks,
+    backups,
+    care,
+    days,
+    fight,
+    frights,
+    gear,
+    injury,
+    mind,
+    rolling,
+    sleeves,
+    traits,
+)
 from resleeve.rules.implants.actions import IMPLANT_ACTIONS
 
-_MODULES = (rolling, mind, frights, days, care, sleeves, backups)
+_MODULES = (
+    rolling,
+    mind,
+    frights,
+    days,
+    care,
+    sleeves,
+    backups,
+    fight,
+    attacks,
+    injury,
+    advancement,
+    traits,
+    gear,
+)
 
 ACTIONS: tuple[type[Action[Any]], ...] = (
     *(

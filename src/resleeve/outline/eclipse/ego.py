@@ -1,0 +1,134 @@
+"""The ego's sections: attributes, sanity, skills, traits and backups."""
+
+from collections.abc import Iterator
+
+from resleeve.core import limits
+from resleeve.core.messages import msg, verbatim
+from resleeve.outline.eclipse.shared import attribute_row, figure, noted, summary, trait_rows
+from resleeve.outline.parts import Offer, Row, Section, offer
+from resleeve.rules.eclipse import rolls
+from resleeve.rules.eclipse.compare import restore_changes
+from resleeve.rules.eclipse.ego import EGO_COSTS
+from resleeve.rules.eclipse.points import next_level
+from resleeve.rules.eclipse.sheet import Ability, EclipseSheet, total
+
+
+def sections(sheet: EclipseSheet) -> Iterator[Section]:
+    me = sheet.character
+    attributes = [
+        attribute_row(sheet, id, offer("set_attribute", attribute=id, level=getattr(me.ego, id) + 1))
+        for id in EGO_COSTS
+    ]
+    social = [offer("roll"), offer("contest"), offer("influence"), offer("reaction"), offer("roll_dice")]
+    yield Section(
+        "ego",
+        msg("eclipse.field.ego"),
+        "play",
+        [*attributes, *figure(sheet, "basic_speed")],
+        social,
+        tiles=True,
+    )
+    yield _sanity(sheet)
+    learning = [offer("set_skill", msg("eclipse_outline.new_skill")), offer("learn_skill")]
+    yield Section(
+        "skills", msg("eclipse.field.skills"), "play", [_skill(sheet, a) for a in sheet.skills], learning
+    )
+    traits = list(trait_rows(sheet, sheet.build.traits[: len(me.ego.traits)], "ego"))
+    adding = [offer("add_trait"), offer("new_trait"), *([offer("add_modifier")] if traits else [])]
+    yield Section("traits", msg("eclipse.field.traits"), "play", traits, adding)
+    yield Section("backups", msg("eclipse.field.backups"), "story", list(_backups(sheet)), [offer("backup")])
+    points = [*figure(sheet, "points"), *figure(sheet, "points_left")]
+    growing = [offer("give_points"), offer("add_package")]
+    yield Section("points", msg("eclipse.field.points"), "story", points, growing, tiles=True)
+    notes = [Row(msg("common.field.notes"), note=verbatim(me.notes))] if me.notes else []
+    yield Section(
+        "notes",
+        msg("common.field.notes"),
+        "story",
+        notes,
+        [offer("describe"), offer("override"), offer("set")],
+    )
+
+
+def tracks(sheet: EclipseSheet) -> list[Row]:
+    """Shown as penalties, each against its limit."""
+    limit = -max(0, sheet.nerve.will)
+    return [
+        Row(
+            msg(f"eclipse.{key}"),
+            msg("common.of", have=-amount, most=limit),
+            tone="bad" if amount else "plain",
+        )
+        for key, amount in (("stress", sheet.mind.stress), ("derangement", sheet.mind.derangement))
+    ]
+
+
+def _sanity(sheet: EclipseSheet) -> Section:
+    chance = rolls.fright_check(sheet, sanity_blasting=True).chance
+    frights = [offer("fright", msg("eclipse_mind.blasting_check"), chance, sanity_blasting=True)]
+    if not sheet.nerve.unfazeable:
+        frights.insert(0, offer("fright", None, chance))
+    rows = [
+        *tracks(sheet),
+        Row(msg("eclipse.fright_penalty"), -sheet.fright_penalty.total, "fright_penalty"),
+        figure(sheet, "fright_target")[0]._replace(roll=frights[0]),
+    ]
+    passing = [
+        offer("relax", minutes=10),
+        offer("rest", None, _healing_chance(sheet)),
+        offer("end_day"),
+        offer("downtime"),
+    ]
+    return Section(
+        "sanity",
+        msg("eclipse_outline.sanity"),
+        "play",
+        rows,
+        [*frights, offer("shake"), *passing],
+        tiles=True,
+    )
+
+
+def _healing_chance(sheet: EclipseSheet) -> float | None:
+    roll = rolls.healing_roll(sheet)
+    return roll.chance if roll else None
+
+
+def _skill(sheet: EclipseSheet, ability: Ability) -> Row:
+    skill = ability.skill
+    facts = [msg("eclipse_outline.points", points=skill.points)]
+    if skill.attribute in sheet.engine.attributes.definitions and skill.difficulty:
+        based_on = sheet.engine.attributes.label(skill.attribute or "")
+        facts.insert(
+            0,
+            msg(
+                "eclipse_outline.based",
+                attribute=based_on,
+                difficulty=msg(f"gurps.choice.{skill.difficulty}"),
+            ),
+        )
+    offers: list[Offer] = []
+    if len(ability.name) <= limits.NAME:
+        offers.append(
+            offer("set_skill", msg("eclipse_outline.train"), name=ability.name, points=next_level(skill))
+        )
+    if ability.level is None or not offers:
+        return Row(skill.label, total(ability.level), note=noted(facts), offers=offers)
+    roll = offer("roll", None, rolls.ability_roll(sheet, ability).chance, skill=ability.name)
+    return Row(skill.label, ability.level.total, ability.key, noted(facts), roll, offers)
+
+
+def _backups(sheet: EclipseSheet) -> Iterator[Row]:
+    """Only the newest says here what restoring it would change: comparing is not free."""
+    me = sheet.character
+    for backup in reversed(me.backups):
+        note = None
+        if backup is me.backups[-1]:
+            changes = [] if backup.ego == me.ego else summary(restore_changes(me, backup.label))
+            note = (
+                msg("eclipse_outline.restoring", changes=changes)
+                if changes
+                else msg("eclipse_outline.up_to_date")
+            )
+        offers = [offer(do, label=backup.label) for do in ("restore", "fork", "delete_backup")]
+        yield Row(verbatim(backup.label), backup.date, note=note, offers=offers)

@@ -1,0 +1,39 @@
+"""Money, load and gear."""
+
+from collections.abc import Iterator, Sequence
+
+from resleeve.core.messages import msg
+from resleeve.outline.eclipse.shared import noted
+from resleeve.outline.parts import Row, Section, offer
+from resleeve.rules.eclipse.rows import place_label
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps.engine.load import total_weight
+from resleeve.rules.gurps.rows import Equipment, walk
+from resleeve.rules.gurps.units import weight
+
+
+def sections(sheet: EclipseSheet) -> Iterator[Section]:
+    me, engine, metric = sheet.character, sheet.engine, sheet.character.options.metric
+    rows = [Row(msg("eclipse.field.credits"), me.credits)]
+    if me.shell:
+        burden = msg(f"eclipse_outline.encumbrance.{engine.encumbrance}")
+        rows += [
+            Row(msg("eclipse_outline.carried"), weight(engine.carried_weight, metric)),
+            Row(msg("eclipse_outline.basic_lift"), weight(engine.basic_lift, metric)),
+            Row(msg("eclipse_outline.encumbrance"), burden, tone="bad" if engine.encumbrance else "plain"),
+            Row(msg("eclipse_outline.muscle"), f"{engine.thrust} / {engine.swing}"),
+        ]
+    yield Section("money", msg("eclipse_outline.money"), "gear", rows, [offer("give_money")], tiles=True)
+    buying = [offer("buy_gear"), offer("new_gear")]
+    yield Section("gear", msg("eclipse.field.equipment"), "gear", list(_items(me.equipment, metric)), buying)
+    if me.shell and me.shell.equipment:
+        title = msg("eclipse_outline.body_gear", morph=me.shell.label)
+        yield Section("body_gear", title, "gear", list(_items(me.shell.equipment, metric)))
+
+
+def _items(gear: Sequence[Equipment], metric: bool) -> Iterator[Row]:
+    for item in walk(gear):
+        facts = [place_label(item), weight(total_weight(item), metric)]
+        offers = [offer("move_gear", item=item.id), offer("sell_gear", item=item.id)]
+        note = noted(facts, item.text("rules") if item.rules else None)
+        yield Row(item.label, msg("eclipse_outline.count", count=item.quantity), note=note, offers=offers)

@@ -1,0 +1,97 @@
+"""What waits for a person, the most urgent first."""
+
+from collections.abc import Iterator, Sequence
+
+from resleeve.core.messages import msg
+from resleeve.outline.eclipse.fight import defence_offer
+from resleeve.outline.implants import implant_pending
+from resleeve.outline.parts import Offer, Row, Section, offer
+from resleeve.rules.eclipse import combat, fright_table, rolls
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import Blow
+from resleeve.rules.gurps.play.wounds import location_label
+
+_POSTHUMOUS = {
+    *("restore", "buy_morph", "give_morph", "sell_morph", "take_back", "give_points"),
+    *("describe", "give_money", "roll_dice", "override", "set"),
+}
+
+
+def posthumous(section: Section) -> Section:
+    """The section with only what is open to a character whose morph has died."""
+
+    def kept(offers: Sequence[Offer]) -> list[Offer]:
+        return [one for one in offers if one.action["do"] in _POSTHUMOUS]
+
+    rows = [row._replace(roll=None, offers=kept(row.offers)) for row in section.rows]
+    return section._replace(rows=rows, offers=kept(section.offers))
+
+
+def rows(sheet: EclipseSheet) -> Iterator[Row]:
+    me, shell = sheet.character, sheet.character.shell
+    if me.life != "alive":
+        yield _after_death(me)
+        return
+    if me.creating:
+        left = sheet.points_left.total
+        label = msg("eclipse_outline.creating", points=left, credits=me.credits)
+        yield Row(label, offers=[offer("finish_creation")], tone="bad" if left < 0 else "plain")
+    if shell:
+        yield from (_blow(sheet, number, blow) for number, blow in enumerate(me.blows))
+        for number, check in enumerate(shell.checks):
+            roll = combat.check_roll(sheet, check)
+            offers = [
+                offer("health_check", None, roll.chance, number=number),
+                offer("waive_check", number=number),
+            ]
+            yield Row(roll.label, roll.target.total, offers=offers, tone="bad")
+    yield from implant_pending(sheet.body)
+    for number, result in enumerate(me.ego.frights):
+        label = msg(
+            "eclipse_mind.event.table", total=result.total, effect=fright_table.describe(result.total)
+        )
+        yield Row(
+            label,
+            offers=[offer("apply_fright", number=number), offer("waive_fright", number=number)],
+            tone="bad",
+        )
+    if owed := me.ego.owed_points:
+        yield Row(
+            msg("eclipse_outline.owed", points=owed),
+            offers=[offer("take_disadvantage", holder="ego")],
+            tone="bad",
+        )
+    if shell and (owed := shell.owed_points):
+        offers = [offer("take_disadvantage", holder="morph")]
+        yield Row(msg("eclipse_outline.body_owes", points=owed), offers=offers, tone="bad")
+    for condition in me.conditions:
+        recovery = rolls.recovery_roll(sheet, condition)
+        recover = offer("recover", None, recovery.chance if recovery else None, condition=condition.key)
+        offers = [recover, offer("end_condition", condition=condition.key)]
+        yield Row(condition.label, condition.time if condition.duration else "", offers=offers, tone="bad")
+
+
+def _after_death(me: EclipseCharacter) -> Row:
+    offers = [offer("recover_stack"), offer("lose_stack")] if me.life == "in_stack" else []
+    offers += [offer("restore")] if me.backups else []
+    return Row(me.fate, offers=offers, tone="bad")
+
+
+def _blow(sheet: EclipseSheet, number: int, blow: Blow) -> Row:
+    defences: tuple[combat.Defence, ...] = (
+        () if blow.critical else ("dodge",) if blow.ranged else ("dodge", "parry", "block")
+    )
+    offers = [found for defence in defences if (found := defence_offer(sheet, defence, number=number))]
+    offers.append(offer("defend", msg("eclipse_outline.take_it"), defence="none", number=number))
+    offers.append(offer("waive_attack", number=number))
+    label = msg(
+        "eclipse_outline.blow",
+        attacker=blow.attacker,
+        weapon=blow.weapon,
+        hits=blow.hits,
+        location=location_label(blow.location),
+    )
+    return Row(
+        label, note=msg("eclipse_fight.critical_hit") if blow.critical else None, offers=offers, tone="bad"
+    )

@@ -1,0 +1,71 @@
+"""Rows that the ego and the morph both have."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from resleeve.core.messages import Message, msg
+from resleeve.outline.parts import Offer, Row, offer
+from resleeve.rules.eclipse import rolls
+from resleeve.rules.eclipse.compare import Change
+from resleeve.rules.eclipse.rows import blanks
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps.rows import Trait, active, walk
+
+MOST_CHANGES = 8
+
+
+def figure(sheet: EclipseSheet, key: str) -> list[Row]:
+    """Nothing where the morph has no such figure."""
+    found = sheet.values.get(key)
+    return [Row(found.label, found.value.total, key)] if found else []
+
+
+def attribute_row(sheet: EclipseSheet, id: str, *offers: Offer) -> Row:
+    roll = offer("roll", None, rolls.attribute_roll(sheet, id).chance, attribute=id)
+    return figure(sheet, id)[0]._replace(roll=roll, offers=offers)
+
+
+def noted(facts: Sequence[Any], rules: Message | None = None) -> Message | None:
+    if rules and facts:
+        return msg("eclipse_outline.note", facts=facts, rules=rules)
+    return rules or (msg("common.list", items=facts) if facts else None)
+
+
+def trait_rows(sheet: EclipseSheet, traits: Sequence[Trait], holder: str) -> Iterator[Row]:
+    counting = {id(trait) for trait in active(traits)}
+    for trait in walk(traits):
+        on = id(trait) in counting
+        facts: list[Any] = [] if on else [msg("eclipse_outline.switched_off")]
+        facts += [modifier.label for modifier in active(trait.modifiers) if modifier.children is None]
+        roll = None
+        if on and trait.self_control > 1:
+            facts.append(msg("eclipse_outline.self_control", number=trait.self_control))
+            chance = rolls.self_control_roll(sheet, trait).chance
+            roll = offer("self_control", None, chance, trait=trait.id)
+        label = (
+            trait.label
+            if trait.level is None
+            else msg("eclipse_outline.levelled", name=trait.label, level=trait.level)
+        )
+        cost = msg("eclipse_outline.cost", points=sheet.engine.cost(trait).total) if holder == "ego" else ""
+        note = noted(facts, trait.text("rules") if trait.rules else None)
+        yield Row(label, cost, note=note, roll=roll, offers=list(_trait_offers(trait, holder)))
+
+
+def _trait_offers(trait: Trait, holder: str) -> Iterator[Offer]:
+    which = {"trait": trait.id, "holder": holder}
+    for blank in blanks(trait):
+        yield offer("fill_blank", msg("eclipse_outline.choose", blank=blank), blank=blank, **which)
+    yield offer("change_trait", **which)
+    if trait.modifiers:
+        yield offer("switch_modifier", **which)
+    yield offer("remove_trait", **which)
+
+
+def summary(changes: Sequence[Change]) -> list[Message]:
+    told = [
+        msg("eclipse_outline.change", label=c.label, before=c.before, after=c.after)
+        for c in changes[:MOST_CHANGES]
+    ]
+    more = len(changes) - MOST_CHANGES
+    return [*told, msg("eclipse_outline.more", count=more)] if more > 0 else told

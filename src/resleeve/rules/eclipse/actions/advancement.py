@@ -1,0 +1,210 @@
+"""Spending points on the ego, in creation and later."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from resleeve.core.errors import InputError, Invalid, Refused
+from resleeve.core.hints import Advanced, FromCatalogue, Pick
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Count, Exact, Name, Number
+from resleeve.core.validation import validate
+from resleeve.rules.common.action import Result
+from resleeve.rules.eclipse import rows
+from resleeve.rules.eclipse.actions.base import EclipseAction, Play
+from resleeve.rules.eclipse.actions.rolling import any_skill
+from resleeve.rules.eclipse.ego import EGO_COSTS, CheckedSkill, Ego, EgoPackage, checked_skill
+from resleeve.rules.eclipse.house import attribute_label
+from resleeve.rules.eclipse.known import completed_skill, known_skill, on_charisma
+from resleeve.rules.eclipse.points import ego_points, next_level
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps.rows import Difficulty, Skill, walk
+from resleeve.rules.gurps.rows.criteria import BLANK
+
+
+class BuildAction(EclipseAction):
+    area = "eclipse_build"
+
+
+class Advance(BuildAction):
+    free: Annotated[bool, Advanced()] = False
+    """The GM grants it, or takes it away, with no points changing hands."""
+
+    def settle(self, turn: Play, ego: Ego, told: Message, *, refund: bool = True) -> Result:
+        """Puts the changed ego in place. Creation only warns; in play the points must be there."""
+        old = turn.me.ego
+        cost = ego_points(ego).total - ego_points(old).total
+        if self.free:
+            turn.need_gm()
+            ego = ego.but(unspent_points=old.unspent_points + cost) if turn.me.creating else ego
+        elif not turn.me.creating:
+            if cost > max(0, old.unspent_points):
+                raise Refused(msg("eclipse_build.refused.too_dear", cost=cost, left=old.unspent_points))
+            if cost < 0 and not refund:
+                ego, cost = ego.but(forfeited_points=old.forfeited_points - cost), 0
+            elif cost < 0:
+                turn.need_gm()
+            ego = ego.but(unspent_points=old.unspent_points - cost)
+        turn.change(ego=ego)
+        turn.say(told)
+        cost = 0 if self.free else cost
+        turn.say(
+            msg("eclipse_build.event.points", amount=-cost, left=EclipseSheet(turn.me).points_left.total)
+        )
+        return {"cost": cost}
+
+
+class SetAttribute(Advance):
+    """Set one of the ego's attributes. IQ costs 10 points a level, and the others 5."""
+
+    do = "set_attribute"
+    overwrites = True
+    attribute: Literal["iq", "will", "per", "cha"]
+    level: Annotated[Count, Field(ge=1)]
+
+    def run(self, turn: Play) -> Result:
+        old = getattr(turn.me.ego, self.attribute)
+        told = msg(
+            "eclipse_build.event.attribute",
+            attribute=attribute_label(self.attribute),
+            old=old,
+            new=self.level,
+        )
+        return self.settle(turn, turn.me.ego.but(**{self.attribute: self.level}), told)
+
+
+def _learned(ego: Ego, title: str) -> Skill | None:
+    known = known_skill(title)
+    wanted = (known.title if known else title).casefold()
+    skills = (skill for skill in walk(ego.skills) if skill.children is None)
+    return next(
+        (s for s in skills if wanted in (s.title.casefold(), completed_skill(s).title.casefold())), None
+    )
+
+
+def _with_points(ego: Ego, skill: Skill, points: Number) -> Ego:
+    if (old := _learned(ego, skill.title)) is None:
+        return ego.but(skills=rows.appended(ego.skills, skill.but(points=points)))
+    return ego.but(skills=rows.replaced(ego.skills, old, old.but(points=points) if points else None))
+
+
+class Training(Advance):
+    def train(self, turn: Play, skill: Skill, points: Number | None) -> Result:
+        ego = turn.me.ego
+        old = _learned(ego, skill.title)
+        label = completed_skill(old or skill).label
+        if points is None:
+            points = next_level(old or skill.but(points=0))
+        if not points and old is None:
+            raise Refused(msg("eclipse_build.refused.not_learned", skill=label))
+        told = msg("eclipse_build.event.skill", skill=label, old=old.points if old else 0, new=points)
+        return self.settle(turn, _with_points(ego, skill, points), told)
+
+
+class SetSkill(Training):
+    """Set the points in a skill: 0 forgets it, and without `points` it rises by a level."""
+
+    do = "set_skill"
+    name: Annotated[Name, Pick(any_skill, free=True)]
+    points: Count | None = None
+    specialization: Annotated[Name | None, Advanced()] = None
+    attribute: Annotated[Literal["iq", "will", "per", "cha", "st", "dx", "ht"] | None, Advanced()] = None
+    difficulty: Annotated[Difficulty | None, Advanced()] = None
+
+    def run(self, turn: Play) -> Result:
+        title = f"{self.name} ({self.specialization})" if self.specialization else self.name
+        skill = _learned(turn.me.ego, title)
+        if skill is None:
+            known = known_skill(title)
+            data = {
+                "name": known.name if known else title,
+                "attribute": self.attribute,
+                "difficulty": self.difficulty,
+            }
+            try:
+                skill = checked_skill(validate(Skill, data))
+            except Invalid as error:
+                raise InputError(error.cause).inside("name") from None
+        return self.train(turn, skill, self.points)
+
+
+class LearnSkill(Training):
+    """Learn a skill or a technique from the catalogue."""
+
+    do = "learn_skill"
+    skill: Annotated[CheckedSkill, FromCatalogue("skills")]
+    specialization: Name | None = None
+    points: Count | None = None
+
+    def run(self, turn: Play) -> Result:
+        skill = on_charisma(self.skill)
+        if skill.children is not None:
+            raise Refused(msg("eclipse_build.refused.container", name=skill.label))
+        if (known := known_skill(skill.name)) and skill.defaults == known.defaults:
+            # A known skill's level is G2's alone, whichever way it is learned.
+            skill = skill.but(defaults=())
+        if self.specialization:
+            blanks = BLANK.findall(f"{skill.name} {skill.specialization}")
+            skill = (
+                skill.but(choices=dict.fromkeys(blanks, self.specialization))
+                if blanks
+                else skill.but(specialization=self.specialization)
+            )
+        return self.train(turn, skill, self.points)
+
+
+class AddPackage(Advance):
+    """Add an ego package: its attribute levels, traits and skills, at their points."""
+
+    do = "add_package"
+    package: Annotated[EgoPackage, FromCatalogue("ego_packages")]
+
+    def run(self, turn: Play) -> Result:
+        package, ego = self.package, turn.me.ego
+        ego = ego.but(**{id: getattr(ego, id) + getattr(package, id) for id in EGO_COSTS})
+        for trait in package.traits:
+            ego = ego.but(traits=rows.appended(ego.traits, trait))
+        for skill in walk(package.skills):
+            if skill.children is None and skill.points:
+                old = _learned(ego, skill.title)
+                ego = _with_points(ego, on_charisma(skill), skill.points + (old.points if old else 0))
+        return self.settle(turn, ego, msg("eclipse_build.event.added", name=package.label), refund=False)
+
+
+class GivePoints(BuildAction):
+    """Award character points, or take unspent ones back."""
+
+    do = "give_points"
+    gm_only = posthumous = True
+    amount: Exact
+
+    def run(self, turn: Play) -> None:
+        unspent = turn.me.ego.unspent_points
+        if not turn.me.creating and -self.amount > max(0, unspent):
+            raise Refused(msg("eclipse_build.refused.too_dear", cost=-self.amount, left=unspent))
+        turn.me = turn.me.with_ego(unspent_points=unspent + self.amount)
+        left = EclipseSheet(turn.me).points_left.total
+        turn.say(msg("eclipse_build.event.points", amount=self.amount, left=left), "good")
+
+
+class FinishCreation(BuildAction):
+    """Start playing. Points that are left over can be spent later."""
+
+    do = "finish_creation"
+    allow: Annotated[bool, Advanced()] = False
+    """The GM lets it pass over budget or with an energy deficit."""
+
+    def run(self, turn: Play) -> None:
+        if not turn.me.creating:
+            raise Refused(msg("eclipse_build.refused.finished", name=turn.me.name))
+        sheet = EclipseSheet(turn.me)
+        if obstacles := sheet.obstacles:
+            if not self.allow:
+                raise Refused(msg("eclipse_build.refused.obstacles", obstacles=obstacles))
+            turn.need_gm()
+        left = max(0, sheet.points_left.total)
+        turn.me = turn.me.with_ego(unspent_points=left).but(creating=False)
+        turn.say(
+            msg("eclipse_build.event.finished", name=turn.me.name, points=sheet.points.total, left=left),
+            "good",
+        )

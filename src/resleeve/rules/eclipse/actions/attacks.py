@@ -1,0 +1,185 @@
+"""An attack, and the answer to it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.hints import Advanced, Hidden, Other
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Money, Name, Whole
+from resleeve.core.validation import validate
+from resleeve.rules.common.action import Result
+from resleeve.rules.eclipse import combat
+from resleeve.rules.eclipse.actions.base import Play, manoeuvre, waiting
+from resleeve.rules.eclipse.actions.fight import FightAction, weapons
+from resleeve.rules.eclipse.actions.injury import roll_damage, roll_location, suffer
+from resleeve.rules.eclipse.character import MOST_BLOWS
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import MOST_HITS, Blow
+from resleeve.rules.gurps.engine import Attack
+from resleeve.rules.gurps.play import ranged, wounds
+from resleeve.rules.gurps.play.success import Roll
+from resleeve.rules.gurps.units import distance
+
+
+class MakeAttack(FightAction):
+    """Attack. A hit on a target waits for their answer; with no target the damage is rolled at once."""
+
+    do = "attack"
+    reaches_others = True
+    weapon: Annotated[Name, weapons()]
+    target: Annotated[Name | None, Other()] = None
+    distance: Money = 0
+    shots: Annotated[int, Field(ge=1, le=limits.POOL)] = 1
+    location: Literal[wounds.Location, "random"] = "torso"
+    manoeuvre: combat.Manoeuvre = "attack"
+    modifier: Whole = 0
+
+    def run(self, turn: Play) -> Result:
+        turn.me.need_shell()
+        sheet = EclipseSheet(turn.me)
+        _, attack = combat.need_weapon(sheet, self.weapon)
+        self._need_possible(turn, sheet, attack)
+        aimed_at = "torso" if self.location == "random" else self.location
+        strike = combat.Strike(self.manoeuvre, aimed_at, self.distance, self.shots, self.modifier)
+        trial = combat.attack_roll(sheet, attack, strike)
+        manoeuvre(turn)
+        if turn.me.fight and self.manoeuvre.startswith("all_out"):
+            turn.change(fight=turn.me.fight.but(stance="all_out_attack"))
+        roll = turn.attempt(trial)
+        if (left := combat.shots_left(sheet, attack)) is not None:
+            turn.change(
+                fired={**turn.me.fired, attack.owner.id: min(limits.FIGURE, attack.shots - left + self.shots)}
+            )
+            turn.say(msg("eclipse_fight.event.shots_left", left=left - self.shots))
+        if not roll.success:
+            return {**roll.figures(), "hits": 0}
+        blow = self._blow(turn, attack, roll, roll_location(turn) if self.location == "random" else aimed_at)
+        if blow is None:
+            turn.say(msg("eclipse_fight.event.special", effect=attack.damage_text))
+            return {**roll.figures(), "hits": 1}
+        return {**roll.figures(), "hits": blow.hits, "location": blow.location, **self._land(turn, blow)}
+
+    def _need_possible(self, turn: Play, sheet: EclipseSheet, attack: Attack) -> None:
+        far, kind = attack.weapon.is_ranged, combat.damage_type(attack)
+        if self.shots > (most := attack.rate_of_fire if far else 1):
+            raise Refused(msg("eclipse_fight.refused.rate", weapon=attack.label, most=most))
+        if (left := combat.shots_left(sheet, attack)) is not None and self.shots > left:
+            raise Refused(msg("eclipse_fight.refused.empty", weapon=attack.label, left=left))
+        if far and attack.max_range and self.distance > attack.max_range:
+            reach = distance(attack.max_range, turn.me.options.metric)
+            raise Refused(msg("eclipse_fight.refused.too_far", weapon=attack.label, range=reach))
+        if far and self.manoeuvre == "all_out_strong":
+            raise Refused(msg("eclipse_fight.refused.strong_shot"))
+        if self.location != "random" and kind and not wounds.can_aim_at(self.location, kind):
+            raise Refused(
+                msg("eclipse_fight.refused.location", location=wounds.location_label(self.location))
+            )
+        if self.target is not None:
+            victim = turn.other(self.target)
+            if victim is turn.me:
+                raise Refused(msg("eclipse_fight.refused.self"))
+            victim.need_shell()
+            if len(victim.blows) >= MOST_BLOWS:
+                raise Refused(msg("eclipse.refused.limit", limit=MOST_BLOWS))
+
+    def _blow(self, turn: Play, attack: Attack, roll: Roll, location: wounds.Location) -> Blow | None:
+        damage, kind, far = attack.damage, combat.damage_type(attack), attack.weapon.is_ranged
+        if damage is None or kind is None or not (damage.dice or damage.adds > 0):
+            return None
+        hits = ranged.hits(roll.margin, self.shots * attack.projectiles, attack.recoil) if far else 1
+        figures = {
+            "attacker": turn.me.name,
+            "weapon": attack.owner.title[: limits.NAME].strip() or attack.owner.id,
+            "dice": damage.dice,
+            "adds": damage.adds + (max(2, damage.dice) if self.manoeuvre == "all_out_strong" else 0),
+            "multiplier": damage.multiplier,
+            "type": kind,
+            "divisor": float(attack.armor_divisor),
+            "location": location,
+            "hits": min(hits, MOST_HITS),
+            "ranged": far,
+            "halved": bool(far and attack.half_range and self.distance >= attack.half_range),
+            "critical": roll.critical,
+        }
+        try:
+            return validate(Blow, figures)
+        except InputError as error:
+            raise Refused(error.message) from None
+
+    def _land(self, turn: Play, blow: Blow) -> Result:
+        where = wounds.location_label(blow.location)
+        if self.target is None:
+            turn.say(msg("eclipse_fight.event.hits", hits=blow.hits, location=where), "good")
+            return {"damage": [roll_damage(turn, blow) for _ in range(blow.hits)]}
+        victim = turn.other(self.target)
+        turn.others[self.target] = victim.but(blows=(*victim.blows, blow))
+        turn.say(
+            msg("eclipse_fight.event.threatens", hits=blow.hits, location=where, name=victim.name), "good"
+        )
+        return {}
+
+
+class Defend(FightAction):
+    """Dodge, parry or block. If an attack is waiting, whatever is not avoided then deals its damage."""
+
+    do = "defend"
+    defence: Literal[combat.Defence, "none"] = "dodge"
+    retreat: bool = False
+    modifier: Whole = 0
+    weapon: Annotated[Name | None, weapons(lambda attack: attack.parry or attack.block), Advanced()] = None
+    number: Annotated[Count, Hidden()] = 0
+    """Which of the waiting attacks, counted from 0."""
+
+    def run(self, turn: Play) -> Result:
+        turn.me.need_shell()
+        if self.defence != "none" and not (turn.me.blows or self.number):
+            return self._defend(turn, self.defence).figures()
+        blow, rest = waiting(turn.me.blows, self.number)
+        turn.change(blows=rest)
+        hits, result = blow.hits, Result()
+        if self.defence != "none":
+            if blow.critical:
+                raise Refused(msg("eclipse_fight.refused.defenceless", why=msg("eclipse_fight.critical_hit")))
+            if blow.ranged and (self.defence != "dodge" or self.retreat):
+                raise Refused(msg("eclipse_fight.refused.only_dodge"))
+            roll = self._defend(turn, self.defence)
+            result = roll.figures()
+            if roll.success:
+                hits = 0 if roll.critical else max(0, hits - 1 - roll.margin)
+        told = "eclipse_fight.event.struck" if hits else "eclipse_fight.event.avoided"
+        turn.say(msg(told, attacker=blow.attacker, weapon=blow.weapon, hits=hits), "bad" if hits else "good")
+        injury = 0
+        for damage in [roll_damage(turn, blow) for _ in range(hits)]:
+            if turn.me.shell:
+                injury += suffer(turn, damage, blow.type, blow.location, blow.divisor)
+        return {**result, "hits": hits, "injury": injury}
+
+    def _defend(self, turn: Play, defence: combat.Defence) -> Roll:
+        sheet = EclipseSheet(turn.me)
+        roll = turn.attempt(
+            combat.defence_roll(sheet, defence, self.weapon, self.modifier, retreat=self.retreat)
+        )
+        if fight := turn.me.fight:
+            parries, blocks = fight.parries + (defence == "parry"), fight.blocks + (defence == "block")
+            turn.change(
+                fight=fight.but(
+                    aimed=0, parries=parries, blocks=blocks, retreated=fight.retreated or self.retreat
+                )
+            )
+        return roll
+
+
+class WaiveAttack(FightAction):
+    """Drop a waiting attack, so that it does nothing."""
+
+    do = "waive_attack"
+    gm_only = True
+    number: Annotated[Count, Hidden()] = 0
+
+    def run(self, turn: Play) -> None:
+        blow, rest = waiting(turn.me.blows, self.number)
+        turn.change(blows=rest)
+        turn.say(msg("eclipse_fight.event.avoided", attacker=blow.attacker, weapon=blow.weapon))

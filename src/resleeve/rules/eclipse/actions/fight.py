@@ -1,0 +1,126 @@
+"""The turns of a fight, and the manoeuvres that are no attack."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated
+
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Choice, Pick
+from resleeve.core.messages import msg
+from resleeve.core.model import Name
+from resleeve.rules.eclipse import combat
+from resleeve.rules.eclipse.actions.base import EclipseAction, Play, manoeuvre
+from resleeve.rules.eclipse.actions.harm import call_for, hit_points, replace_condition
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import Check, Fight
+from resleeve.rules.gurps.engine import Attack
+from resleeve.rules.implants.timers import after_fight, after_round
+
+LONGEST_AIM = 3
+
+
+class FightAction(EclipseAction):
+    area = "eclipse_fight"
+
+
+def weapons(where: Callable[[Attack], object] = bool) -> Pick:
+    def choices(me: EclipseCharacter) -> Iterator[Choice]:
+        return (
+            Choice(key, attack.label) for key, attack in EclipseSheet(me).attacks.items() if where(attack)
+        )
+
+    return Pick(choices)
+
+
+def _need_fight(turn: Play) -> Fight:
+    if turn.me.fight is None:
+        raise Refused(msg("eclipse_fight.refused.no_fight", name=turn.me.name))
+    return turn.me.fight
+
+
+class StartFight(FightAction):
+    """Join a fight. Turns go by Basic Speed and then DX, with one manoeuvre each."""
+
+    do = "start_fight"
+
+    def run(self, turn: Play) -> None:
+        if turn.me.fight:
+            raise Refused(msg("eclipse_fight.refused.in_fight", name=turn.me.name))
+        turn.change(fight=Fight())
+        speed = EclipseSheet(turn.me).mental("basic_speed").total
+        turn.say(msg("eclipse_fight.event.started", name=turn.me.name, speed=speed))
+
+
+class NextTurn(FightAction):
+    """A second passes: a new manoeuvre, fresh defences, and the old shock is gone."""
+
+    do = "next_turn"
+
+    def run(self, turn: Play) -> None:
+        old = _need_fight(turn)
+        # A stance lasts until the next manoeuvre, or through one turn without any.
+        stance = old.stance if old.busy else "normal"
+        new = Fight.model_construct(
+            turn=old.turn + 1, busy=max(0, old.busy - 1), shock=old.next_shock, aimed=old.aimed, stance=stance
+        )
+        turn.change(fight=new)
+        turn.say(msg("eclipse_fight.event.turn", turn=new.turn))
+        for condition in turn.me.conditions:
+            if condition.unit == "seconds" and condition.duration:
+                over = condition.duration == 1 and condition.recovery is None
+                replace_condition(
+                    turn, condition, None if over else condition.but(duration=condition.duration - 1)
+                )
+        after_round(turn)
+        if (shell := turn.me.shell) and shell.injury and shell.injury >= hit_points(turn):
+            call_for(turn, Check(kind="consciousness"))
+
+
+class EndFight(FightAction):
+    """Leave the fight. Attacks and rolls that are still due remain."""
+
+    do = "end_fight"
+    posthumous = True
+
+    def run(self, turn: Play) -> None:
+        turn.change(fight=None)
+        turn.say(msg("eclipse_fight.event.ended", name=turn.me.name))
+        after_fight(turn)
+
+
+class Aim(FightAction):
+    """Aim for a turn: the next shot gains the weapon's Accuracy, and 1 more for each of two further turns."""
+
+    do = "aim"
+
+    def run(self, turn: Play) -> None:
+        aimed = min(LONGEST_AIM, _need_fight(turn).aimed + 1)
+        manoeuvre(turn)
+        turn.change(fight=_need_fight(turn).but(aimed=aimed))
+        turn.say(msg("eclipse_fight.event.aims", name=turn.me.name, turns=aimed))
+
+
+class AllOutDefence(FightAction):
+    """Do nothing but defend: +2 to active defences until the next manoeuvre."""
+
+    do = "all_out_defence"
+
+    def run(self, turn: Play) -> None:
+        manoeuvre(turn)
+        turn.change(fight=_need_fight(turn).but(stance="all_out_defence"))
+        turn.say(msg("eclipse_fight.event.guards", name=turn.me.name))
+
+
+class Reload(FightAction):
+    """Reload a weapon. In a fight that takes as many turns as its table says."""
+
+    do = "reload"
+    weapon: Annotated[Name, weapons(lambda attack: attack.weapon.is_ranged and attack.shots)]
+
+    def run(self, turn: Play) -> None:
+        _, attack = combat.need_weapon(EclipseSheet(turn.me), self.weapon)
+        if not turn.me.fired.get(attack.owner.id):
+            raise Refused(msg("eclipse_fight.refused.loaded", weapon=attack.owner.label))
+        manoeuvre(turn, max(1, attack.reload))
+        turn.change(fired={id: shots for id, shots in turn.me.fired.items() if id != attack.owner.id})
+        turn.say(msg("eclipse_fight.event.reloaded", weapon=attack.owner.label, shots=attack.shots))

@@ -1,0 +1,163 @@
+"""Buying, moving and parting with gear. It stays with the character unless it is the body's (E6)."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from resleeve.core import limits
+from resleeve.core.errors import Refused
+from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Money, Name, Number, Prose, exact
+from resleeve.core.validation import validate
+from resleeve.rules.common.action import Result
+from resleeve.rules.eclipse import rows
+from resleeve.rules.eclipse.actions.advancement import BuildAction
+from resleeve.rules.eclipse.actions.base import Play
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.known import known_skill
+from resleeve.rules.gurps.engine.load import total_price
+from resleeve.rules.gurps.rows import Equipment, walk
+
+Quantity = Annotated[Count, Field(ge=1)]
+Place = Literal["ready", "packed", "stored"]
+POUNDS_A_KILOGRAM = 2
+
+
+def _within_reach(me: EclipseCharacter) -> tuple[Equipment, ...]:
+    return me.equipment + (me.shell.equipment if me.shell else ())
+
+
+def _items(me: EclipseCharacter) -> Iterator[Choice]:
+    return (Choice(item.id, item.label) for item in walk(_within_reach(me)))
+
+
+def _replace(turn: Play, old: Equipment, new: Equipment | None) -> None:
+    turn.change(equipment=rows.replaced(turn.me.equipment, old, new))
+    if shell := turn.me.shell:
+        turn.me = turn.me.with_shell(equipment=rows.replaced(shell.equipment, old, new))
+
+
+def _add(turn: Play, item: Equipment, *, of_body: bool) -> Equipment:
+    me = turn.me
+    item = rows.appended(me.equipment + tuple(i for morph in me.morphs for i in morph.equipment), item)[-1]
+    if of_body:
+        turn.me = me.with_shell(equipment=(*me.need_shell().equipment, item))
+    else:
+        turn.change(equipment=(*me.equipment, item))
+    return item
+
+
+def _buy(turn: Play, item: Equipment, price: Number, *, of_body: bool) -> Result:
+    turn.game.pay(turn, price)
+    item = _add(turn, item, of_body=of_body)
+    turn.say(msg("eclipse_build.event.bought", count=item.quantity, item=item.label, price=price))
+    return {"item": item.id, "price": price}
+
+
+def _worth(item: Equipment) -> Number:
+    """To the hundredth of a credit."""
+    return exact(round(float(min(limits.AMOUNT, max(0, total_price(item)))), 2))
+
+
+class BuyGear(BuildAction):
+    """Buy gear from the catalogue. Only the GM can lower the price."""
+
+    do = "buy_gear"
+    item: Annotated[Equipment, FromCatalogue("equipment")]
+    quantity: Quantity = 1
+    price: Annotated[Money | None, Advanced()] = None
+    of_body: Annotated[bool, Advanced()] = False
+
+    def run(self, turn: Play) -> Result:
+        item = self.item.but(quantity=self.quantity, equipped=True, carried=True)
+        if self.price is not None and self.price < _worth(item):
+            turn.need_gm()
+        return _buy(turn, item, _worth(item) if self.price is None else self.price, of_body=self.of_body)
+
+
+class NewGear(BuildAction):
+    """Type in a piece of gear and pay its price. With `dr` it is armour, and with `damage` a weapon."""
+
+    do = "new_gear"
+    name: Name
+    quantity: Quantity = 1
+    price: Money = 0
+    weight: Money = 0
+    """Of one: in pounds, or in a metric campaign in kilograms."""
+    rules: Annotated[Prose, Advanced()] = ""
+    of_body: Annotated[bool, Advanced()] = False
+    dr: Annotated[Count, Advanced()] = 0
+    damage: Annotated[Name | None, Advanced()] = None
+    skill: Annotated[Name | None, Advanced()] = None
+    range: Annotated[Name | None, Advanced()] = None
+    accuracy: Annotated[Count, Advanced()] = 0
+    rate_of_fire: Annotated[Quantity, Advanced()] = 1
+    shots: Annotated[Count, Advanced()] = 0
+    recoil: Annotated[Quantity, Advanced()] = 1
+
+    def run(self, turn: Play) -> Result:
+        data: dict[str, Any] = {key: getattr(self, key) for key in ("name", "quantity", "price", "rules")}
+        data["weight"] = self.weight * (POUNDS_A_KILOGRAM if turn.me.options.metric else 1)
+        if self.dr:
+            data["features"] = [{"type": "dr_bonus", "amount": self.dr, "locations": ["all"]}]
+        if self.damage:
+            data["weapons"] = [self._weapon()]
+        item = validate(Equipment, data)
+        return _buy(turn, item, _worth(item), of_body=self.of_body)
+
+    def _weapon(self) -> dict[str, Any]:
+        known = known_skill(self.skill) if self.skill else None
+        defaults = [known.name, *known.defaults] if known else [self.skill, "DX-5"] if self.skill else ["DX"]
+        if not self.range:
+            return {"damage": self.damage, "defaults": defaults, "reach": "1", "parry": "0"}
+        figures = ("damage", "range", "accuracy", "rate_of_fire", "shots", "recoil")
+        return {"defaults": defaults, **{key: str(getattr(self, key)) for key in figures}}
+
+
+class SellGear(BuildAction):
+    """Part with gear: by default all of it, for half its price, or for the full price in creation."""
+
+    do = "sell_gear"
+    item: Annotated[Name, Pick(_items)]
+    quantity: Quantity | None = None
+    price: Money | None = None
+
+    def run(self, turn: Play) -> Result:
+        item = rows.need(_within_reach(turn.me), self.item)
+        count = item.quantity if self.quantity is None else self.quantity
+        if count > item.quantity:
+            raise Refused(msg("eclipse_build.refused.too_few", item=item.label, count=item.quantity))
+        rest = item.but(quantity=item.quantity - count) if count < item.quantity else None
+        worth = _worth(item) - (_worth(rest) if rest else 0)
+        usual = worth if turn.me.creating else worth // 2
+        price = usual if self.price is None else self.price
+        if price > usual:
+            turn.need_gm()
+        _replace(turn, item, rest)
+        turn.game.pay(turn, -price)
+        turn.say(msg("eclipse_build.event.sold", count=count, item=item.label, price=price))
+        return {"price": price}
+
+
+class MoveGear(BuildAction):
+    """Ready, pack or store gear, or mark it as the body's or as the character's."""
+
+    do = "move_gear"
+    item: Annotated[Name, Pick(_items)]
+    place: Place | None = None
+    of_body: bool | None = None
+
+    def run(self, turn: Play) -> None:
+        old = rows.need(_within_reach(turn.me), self.item)
+        new = old.but(equipped=self.place == "ready", carried=self.place != "stored") if self.place else old
+        if self.of_body is None:
+            _replace(turn, old, new)
+        else:
+            _replace(turn, old, None)
+            _add(turn, new, of_body=self.of_body)
+            code = "eclipse_build.event.the_bodys" if self.of_body else "eclipse_build.event.the_characters"
+            turn.say(msg(code, item=new.label))
+        if self.place or self.of_body is None:
+            turn.say(msg("eclipse_build.event.placed", item=new.label, place=rows.place_label(new)))

@@ -1,0 +1,175 @@
+"""Damage, and the HT rolls that follow it."""
+
+from math import floor
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from resleeve.core.hints import Advanced, Hidden
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Money, Number, Whole
+from resleeve.dice import Sum
+from resleeve.rules.common.action import Result
+from resleeve.rules.eclipse import combat
+from resleeve.rules.eclipse.actions import harm
+from resleeve.rules.eclipse.actions.base import Play, waiting
+from resleeve.rules.eclipse.actions.fight import FightAction
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import Blow, Check, Condition
+from resleeve.rules.gurps.play import wounds
+from resleeve.rules.gurps.play.success import THREE_DICE, Roll
+from resleeve.rules.implants.mechanisms import Formula, roll_formula
+
+MORTAL_MARGIN = 2
+KNOCKOUT_MARGIN = 5
+
+
+def roll_location(turn: Play) -> wounds.Location:
+    faces = turn.throw(THREE_DICE, msg("eclipse_fight.field.location"))
+    location = wounds.location_rolled(sum(faces))
+    turn.say(msg("eclipse_fight.event.location", location=wounds.location_label(location)), "plain", faces)
+    return location
+
+
+def roll_damage(turn: Play, blow: Blow) -> int:
+    faces = turn.throw(Sum(blow.dice), msg("eclipse_fight.field.damage"))
+    damage = floor((sum(faces) + blow.adds) * blow.multiplier) // (2 if blow.halved else 1)
+    damage = max(0 if blow.type == "cr" else 1, damage)
+    turn.say(
+        msg("eclipse_fight.event.damage", amount=damage, type=msg(f"gurps_play.choice.{blow.type}")),
+        "plain",
+        faces,
+    )
+    return damage
+
+
+def suffer(
+    turn: Play, damage: int, type: wounds.DamageType, location: wounds.Location, divisor: Number
+) -> int:
+    """One hit. Returns what got through."""
+    sheet = EclipseSheet(turn.me)
+    wound = combat.wound_from(sheet, damage, type, location, divisor)
+    injury, why = int(wound.injury), wound.injury.explain(wounds.location_label(location))
+    if not injury:
+        turn.say(msg("eclipse_fight.event.stopped"), "good", (), why)
+    elif type == "fat":
+        harm.tire(turn, injury)
+    else:
+        harm.injure(turn, injury, why)
+    if harm.is_past_saving(turn):
+        harm.die(turn)
+        return injury
+    if wound.crippling:
+        harm.afflict(turn, Condition(kind="crippled", location=location))
+    soft = combat.tolerance(sheet) in ("living", "unliving")
+    if wound.major:
+        turn.say(msg("eclipse_fight.event.major"), "bad")
+        harm.call_for(turn, Check(kind="knockdown", modifier=wounds.KNOCKDOWN.get(location, 0) * soft))
+    elif (
+        soft
+        and type != "fat"
+        and location in ("skull", "eye", "face", "vitals")
+        and wounds.shock(injury, harm.hit_points(turn))
+    ):
+        harm.call_for(turn, Check(kind="knockdown"))
+    return injury
+
+
+class TakeDamage(FightAction):
+    """Take typed-in damage, a number or dice such as 2d+1, through DR and the wounding modifier."""
+
+    do = "take_damage"
+    damage: Formula
+    type: wounds.DamageType = "cr"
+    location: Literal[wounds.Location, "random"] = "torso"
+    divisor: Annotated[Money, Field(gt=0), Advanced()] = 1
+
+    def run(self, turn: Play) -> Result:
+        turn.me.need_shell()
+        location = roll_location(turn) if self.location == "random" else self.location
+        damage, faces = roll_formula(self.damage, turn.dice, msg("eclipse_fight.field.damage"))
+        damage = max(damage, int(bool(faces) and self.type != "cr"))
+        turn.say(
+            msg("eclipse_fight.event.damage", amount=damage, type=msg(f"gurps_play.choice.{self.type}")),
+            "plain",
+            faces,
+        )
+        return {"damage": damage, "injury": suffer(turn, damage, self.type, location, self.divisor)}
+
+
+class ChangeHealth(FightAction):
+    """Lose HP or FP directly, past any DR, or with a negative amount get them back."""
+
+    do = "change_health"
+    injury: Whole = 0
+    fatigue: Whole = 0
+
+    def run(self, turn: Play) -> None:
+        shell = turn.me.need_shell()
+        if self.injury > 0:
+            harm.injure(turn, self.injury)
+        elif self.injury and shell.injury:
+            harm.heal(turn, -self.injury)
+        if self.fatigue > 0:
+            harm.tire(turn, self.fatigue)
+        harm.refresh(turn, max(0, -self.fatigue))
+        if turn.me.need_shell().injury > shell.injury and harm.is_past_saving(turn):
+            harm.die(turn)
+        if not turn.events:
+            turn.say(msg("eclipse.event.nothing"))
+
+
+def _take_check(turn: Play, number: int) -> Check:
+    check, rest = waiting(turn.me.need_shell().checks, number)
+    turn.me = turn.me.with_shell(checks=rest)
+    return check
+
+
+def _pass_out(turn: Play, condition: Condition) -> None:
+    """Only death checks are still due then."""
+    turn.me = turn.me.with_shell(checks=tuple(c for c in turn.me.need_shell().checks if c.kind == "death"))
+    harm.afflict(turn, condition)
+
+
+def _fail(turn: Play, check: Check, roll: Roll) -> None:
+    if check.kind == "death":
+        if -roll.margin > MORTAL_MARGIN or roll.critical or turn.me.suffers("mortally_wounded"):
+            harm.die(turn)
+        else:
+            _pass_out(turn, Condition(kind="mortally_wounded", duration=30, unit="minutes", recovery="ht"))
+    elif check.kind == "knockdown" and -roll.margin < KNOCKOUT_MARGIN and not roll.critical:
+        harm.afflict(turn, Condition(kind="stunned", recovery="ht"))
+        harm.afflict(turn, Condition(kind="knocked_down"))
+    elif turn.me.need_shell().injury < harm.hit_points(turn):
+        _pass_out(turn, Condition(kind="unconscious", duration=15, unit="minutes"))
+    else:
+        _pass_out(turn, Condition(kind="unconscious", duration=1, unit="hours", recovery="ht"))
+
+
+class HealthCheck(FightAction):
+    """Make an HT roll that is due: against knockdown, to stay conscious, or against death."""
+
+    do = "health_check"
+    number: Annotated[Count, Hidden()] = 0
+
+    def run(self, turn: Play) -> Result:
+        check = _take_check(turn, self.number)
+        if harm.is_past_saving(turn):
+            harm.die(turn)
+            return {}
+        roll = turn.attempt(combat.check_roll(EclipseSheet(turn.me), check))
+        if not roll.success:
+            _fail(turn, check, roll)
+        return roll.figures()
+
+
+class WaiveCheck(FightAction):
+    """Drop an HT roll that is due."""
+
+    do = "waive_check"
+    gm_only = True
+    number: Annotated[Count, Hidden()] = 0
+
+    def run(self, turn: Play) -> None:
+        check = _take_check(turn, self.number)
+        turn.say(msg("eclipse_mind.event.waived", effect=msg(f"eclipse_fight.check.{check.kind}")))

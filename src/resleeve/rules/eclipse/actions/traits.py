@@ -1,0 +1,277 @@
+"""Gaining, changing and losing traits. The ego's cost points; a morph's are the GM's to change."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from resleeve.core import limits
+from resleeve.core.errors import Invalid, Refused
+from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Count, Name, Prose, Whole
+from resleeve.core.validation import unknown
+from resleeve.rules.common.action import Result
+from resleeve.rules.eclipse import rows
+from resleeve.rules.eclipse.actions.advancement import Advance, BuildAction
+from resleeve.rules.eclipse.actions.base import Play
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.known import completed_trait, known_trait, known_traits
+from resleeve.rules.eclipse.points import trait_costs
+from resleeve.rules.gurps.rows import Trait, TraitModifier, walk
+from resleeve.rules.gurps.rows.criteria import BLANK
+
+Holder = Literal["ego", "morph"]
+
+
+def _traits_of(me: EclipseCharacter, holder: Holder) -> tuple[Trait, ...]:
+    if holder == "ego":
+        return me.ego.traits
+    if me.morph is None:
+        raise Refused(msg("eclipse.refused.no_body", name=me.name))
+    return me.morph.traits
+
+
+def _with_traits(me: EclipseCharacter, holder: Holder, traits: tuple[Trait, ...]) -> EclipseCharacter:
+    return (
+        me.with_morph(me.morph.but(traits=traits))
+        if holder == "morph" and me.morph
+        else me.with_ego(traits=traits)
+    )
+
+
+def _owned(me: EclipseCharacter) -> Iterator[Choice]:
+    traits = walk(me.ego.traits + (me.morph.traits if me.morph else ()))
+    return (Choice(trait.id, completed_trait(trait).label) for trait in traits)
+
+
+def _known(me: EclipseCharacter) -> Iterator[Choice]:
+    return (Choice(trait.name, trait.label) for trait in known_traits())
+
+
+def _known_disadvantages(me: EclipseCharacter) -> Iterator[Choice]:
+    return (Choice(t.name, t.label) for t in known_traits() if t.base_points + t.points_per_level < 0)
+
+
+def _detailed(trait: Trait, detail: str) -> Trait:
+    """The detail fills the trait's blanks, or else goes behind its name in brackets."""
+    if blanks := BLANK.findall(f"{trait.name} {trait.rules}"):
+        return trait.but(choices={**trait.choices, **dict.fromkeys(blanks, detail)})
+
+    def named(name: str) -> str:
+        return f"{name.partition(' (')[0]} ({detail})"[: limits.NAME].strip()
+
+    translations = {
+        code: {**texts, "name": named(texts.get("name", trait.name))}
+        for code, texts in trait.translations.items()
+    }
+    return trait.but(name=named(trait.name), translations=translations)
+
+
+class Shaping(BuildAction):
+    level: Count | None = None
+    self_control: Annotated[Count, Field(ge=6, le=15)] | None = None
+    detail: Name | None = None
+    points: Whole | None = None
+
+    def shaped(self, trait: Trait) -> Trait:
+        if self.level is not None and self.level != trait.level:
+            # A stated cost is for the stated level.
+            known = completed_trait(trait.but(points=None))
+            if known.level is None and not known.points_per_level and self.points is None:
+                raise Refused(msg("eclipse_build.refused.no_levels", trait=known.label))
+            stated = trait.points and -(-trait.points * self.level // (trait.level or 1))
+            trait = trait.but(level=self.level, points=stated)
+        if self.self_control:
+            trait = rows.with_self_control(trait, self.self_control)
+        trait = _detailed(trait, self.detail) if self.detail else trait
+        return trait if self.points is None else trait.but(points=self.points)
+
+    def typed(self, name: str, rules: str = "") -> Trait:
+        known = known_trait(name)
+        if known is None and self.points is None:
+            raise Refused(msg("eclipse_build.refused.no_cost", name=name))
+        return self.shaped((known or Trait(name=name)).but(rules=rules))
+
+
+class TraitChange(Advance):
+    holder: Annotated[Holder, Advanced()] = "ego"
+
+    def put(self, turn: Play, traits: tuple[Trait, ...], told: Message, *, refund: bool = True) -> Result:
+        if self.holder == "ego":
+            return self.settle(turn, turn.me.ego.but(traits=traits), told, refund=refund)
+        turn.need_gm()
+        turn.me = _with_traits(turn.me, "morph", traits)
+        turn.say(told)
+        return {"cost": 0}
+
+    def add(self, turn: Play, trait: Trait) -> Result:
+        traits = rows.appended(_traits_of(turn.me, self.holder), trait)
+        told = msg("eclipse_build.event.added", name=completed_trait(trait).label)
+        return {**self.put(turn, traits, told, refund=False), "trait": traits[-1].id}
+
+    def change(self, turn: Play, old: Trait, new: Trait | None) -> Result:
+        code = "eclipse_build.event.changed" if new else "eclipse_build.event.removed"
+        told = msg(code, name=completed_trait(new or old).label)
+        return self.put(turn, rows.replaced(_traits_of(turn.me, self.holder), old, new), told)
+
+
+class _FromCatalogue(BuildAction):
+    trait: Annotated[Trait, FromCatalogue("traits")]
+
+
+class _Owned(BuildAction):
+    trait: Annotated[Name, Pick(_owned)]
+
+
+class _Named(BuildAction):
+    name: Annotated[Name, Pick(_known, free=True)]
+
+
+class AddTrait(TraitChange, Shaping, _FromCatalogue):
+    """Take a trait from the catalogue. In play, a disadvantage gives no points back."""
+
+    do = "add_trait"
+
+    def run(self, turn: Play) -> Result:
+        return self.add(turn, self.shaped(self.trait))
+
+
+class NewTrait(TraitChange, Shaping, _Named):
+    """Type in a trait. A known one needs only its name; any other also its points."""
+
+    do = "new_trait"
+    rules: Annotated[Prose, Advanced()] = ""
+
+    def run(self, turn: Play) -> Result:
+        return self.add(turn, self.typed(self.name, self.rules))
+
+
+class ChangeTrait(TraitChange, Shaping, _Owned):
+    """Change a trait's level, self-control number, detail or cost, or switch it on or off."""
+
+    do = "change_trait"
+    overwrites = True
+    enabled: Annotated[bool | None, Advanced()] = None
+
+    def run(self, turn: Play) -> Result:
+        old = rows.need(_traits_of(turn.me, self.holder), self.trait)
+        new = self.shaped(old)
+        return self.change(turn, old, new if self.enabled is None else new.but(disabled=not self.enabled))
+
+
+class RemoveTrait(TraitChange, _Owned):
+    """Give up a trait. Buying off a disadvantage costs its points."""
+
+    do = "remove_trait"
+
+    def run(self, turn: Play) -> Result:
+        return self.change(turn, rows.need(_traits_of(turn.me, self.holder), self.trait), None)
+
+
+def _modifiable(trait: Trait) -> Trait:
+    """Modifiers work on a base cost, so a stated cost becomes that."""
+    full = completed_trait(trait)
+    if full.points is None:
+        return full
+    factor = Fraction(18 - full.self_control, 6) if 6 <= full.self_control <= 15 else 1
+    return full.but(points=None, base_points=round(Fraction(full.points) / factor), points_per_level=0)
+
+
+class AddModifier(TraitChange, _Owned):
+    """Add an enhancement or a limitation from the catalogue to a trait."""
+
+    do = "add_modifier"
+    modifier: Annotated[TraitModifier, FromCatalogue("trait_modifiers")]
+    level: Count | None = None
+
+    def run(self, turn: Play) -> Result:
+        old = rows.need(_traits_of(turn.me, self.holder), self.trait)
+        level = self.modifier.level if self.level is None else self.level
+        modifiers = rows.appended(old.modifiers, self.modifier.but(disabled=False, level=level))
+        return self.change(turn, old, _modifiable(old).but(modifiers=modifiers))
+
+
+def _modifiers(me: EclipseCharacter) -> Iterator[Choice]:
+    for trait in walk(me.ego.traits + (me.morph.traits if me.morph else ())):
+        for modifier in walk(trait.modifiers):
+            if modifier.children is None:
+                code = "eclipse_build.modifier_off" if modifier.disabled else "eclipse_build.modifier_on"
+                yield Choice(
+                    modifier.id, msg(code, trait=trait.label, modifier=modifier.label, cost=modifier.cost)
+                )
+
+
+class SwitchModifier(TraitChange, _Owned):
+    """Switch one of a trait's modifiers on or off."""
+
+    do = "switch_modifier"
+    modifier: Annotated[Name, Pick(_modifiers)]
+
+    def run(self, turn: Play) -> Result:
+        old = rows.need(_traits_of(turn.me, self.holder), self.trait)
+        modifier = rows.need(old.modifiers, self.modifier)
+        modifiers = rows.replaced(old.modifiers, modifier, modifier.but(disabled=not modifier.disabled))
+        return self.change(turn, old, old.but(modifiers=modifiers))
+
+
+class FillBlank(_Owned):
+    """Make a choice that a trait leaves open, such as what a morph is resistant to. It costs nothing."""
+
+    do = "fill_blank"
+    overwrites = True
+    blank: Name
+    text: Name
+    holder: Annotated[Holder, Advanced()] = "ego"
+
+    def run(self, turn: Play) -> None:
+        traits = _traits_of(turn.me, self.holder)
+        old = rows.need(traits, self.trait)
+        if self.blank not in rows.blanks(old):
+            raise Refused(unknown(self.blank, rows.blanks(old)))
+        new = old.but(choices={**old.choices, self.blank: self.text})
+        turn.me = _with_traits(turn.me, self.holder, rows.replaced(traits, old, new))
+        turn.say(msg("eclipse_build.event.changed", name=new.label))
+
+
+class _Disadvantage(BuildAction):
+    name: Annotated[Name | None, Pick(_known_disadvantages, free=True)] = None
+    trait: Annotated[Trait | None, FromCatalogue("traits"), Advanced()] = None
+
+
+class TakeDisadvantage(Shaping, _Disadvantage):
+    """Take a disadvantage for owed points, by name or from the catalogue. It gives no points back (S4)."""
+
+    do = "take_disadvantage"
+    holder: Annotated[Holder, Advanced()] = "ego"
+
+    @model_validator(mode="after")
+    def _one_of_both(self) -> Self:
+        if (self.name is None) == (self.trait is None):
+            raise Invalid(msg("eclipse_build.invalid.name_or_trait"), "name")
+        return self
+
+    def run(self, turn: Play) -> Result:
+        me = turn.me
+        debtor = me.ego if self.holder == "ego" else me.need_shell()
+        if not debtor.owed_points:
+            raise Refused(msg("eclipse_build.refused.nothing_owed"))
+        trait = self.shaped(self.trait) if self.trait else self.typed(self.name or "")
+        label, worth = completed_trait(trait).label, -int(trait_costs([trait])[0])
+        if worth <= 0:
+            raise Refused(msg("eclipse_build.refused.no_disadvantage", trait=label))
+        if {"ego": "Physical", "morph": "Mental"}[self.holder] in trait.tags and not {
+            "Physical",
+            "Mental",
+        } <= set(trait.tags):
+            turn.need_gm()
+        owed, traits = max(0, debtor.owed_points - worth), rows.appended(debtor.traits, trait)
+        if self.holder == "ego":
+            turn.me = me.with_ego(
+                traits=traits, owed_points=owed, forfeited_points=me.ego.forfeited_points + worth
+            )
+        else:
+            turn.me = me.with_shell(traits=traits, owed_points=owed)
+        turn.say(msg("eclipse_build.event.scarred", trait=label, points=-worth, owed=owed), "bad")
+        return {"owed_points": owed}
