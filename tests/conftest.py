@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 # A message without wording is an error in every test, and in every process that a test starts.
 os.environ["RESLEEVE_STRICT_WORDING"] = "1"
 os.environ["RESLEEVE_LANGUAGE"] = "en"
+# No test may fetch a library from its real address.
+os.environ["RESLEEVE_LIBRARY_MIRROR"] = "off"
 
 settings.register_profile(
     "quick",

@@ -2,20 +2,34 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
 from resleeve.core.messages import Message
 from resleeve.outline.parts import Offer, Row
 from resleeve.rules.games import game
-from resleeve.server.pages.templating import action_url
+from resleeve.server.pages.templating import action_url, preset
 from resleeve.server.services.access import Seat, Sight, controls, sight
 from resleeve.server.services.records import Card
 from resleeve.text import action_title
 
 _AT_ONE_TAP = ("deactivate", "recharge")
 """Harmless, and with nothing to ask or to roll."""
+_SELDOM = (
+    *(
+        "set_attribute",
+        "set_skill",
+        "change_trait",
+        "switch_modifier",
+        "move_gear",
+        "rent_out",
+        "fork",
+        "stow",
+    ),
+    *("remove_", "sell", "forget", "modify", "unmodify", "delete"),
+)
+"""How the names of actions begin that are not part of an evening's play. A row keeps them in its dialog."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,15 @@ class Hand:
 
     def allowed(self, offers: Iterable[Offer]) -> list[Offer]:
         return [offer for offer in offers if self.may(offer)]
+
+    def at_hand(self, row: Row) -> list[Offer]:
+        return [offer for offer in self.allowed(row.offers) if not offer.action["do"].startswith(_SELDOM)]
+
+    def more(self, row: Row) -> str:
+        """The address of the dialog with a row's other offers, unless tapping the row shows them."""
+        if row.key or len(self.at_hand(row)) == len(self.allowed(row.offers)):
+            return ""
+        return f"{self.url}/row?{urlencode({'a': preset(row.offers[-1].action)})}"
 
     def title(self, offer: Offer) -> Message:
         return offer.label or action_title(game(self.ruleset).actions[offer.action["do"]])

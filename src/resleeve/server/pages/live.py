@@ -18,7 +18,8 @@ def render(change: Change, seat: Seat, view: str, language: str) -> str:
     """A view is `sheet.ID`, `table`, `character.ID` or `campaign`. The last two only refetch themselves."""
     kind, _, character_id = view.partition(".")
     entries = change.entries_for(seat)
-    record = change.records.get(character_id)
+    changed = {id: change.records[id] for id in change.rewritten}
+    record = changed.get(character_id)
     parts: list[str] = []
     if any(_reshapes(entry, kind, character_id, seat) for entry in change.entries):
         parts.append(REFETCH)
@@ -26,7 +27,7 @@ def render(change: Change, seat: Seat, view: str, language: str) -> str:
         hand = Hand.of(seat, record)
         parts.append(sheet_regions(record, hand, language, change.seq) if kind == "sheet" else REFETCH)
     elif kind == "table":
-        seen = (one for one in change.records.values() if sight(seat, one) >= Sight.SUMMARY)
+        seen = (one for one in changed.values() if sight(seat, one) >= Sight.SUMMARY)
         parts += [party_card(one, Hand.of(seat, one), language, change.seq) for one in seen]
     if kind in ("sheet", "table"):
         parts += [log.entry_html(entry, seat, language) for entry in (*change.undone_for(seat), *entries)]

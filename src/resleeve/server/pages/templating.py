@@ -14,6 +14,7 @@ from markupsafe import Markup
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import json_number
 from resleeve.core.values import Value
+from resleeve.formats.vocabulary import fold
 from resleeve.server.web import assets
 from resleeve.text import number, percent, say
 
@@ -62,6 +63,7 @@ def _environment(language: str) -> Environment:
         percent=partial(percent, language=language),
         signed=partial(number, language=language, signed=True),
         preset=preset,
+        alphabetical=partial(sorted, key=lambda row: fold(say(row.label, language))),
     )
     return environment
 

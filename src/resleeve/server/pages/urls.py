@@ -33,6 +33,8 @@ _CHARACTER = [
     path("preview", acting.previewed),
     path("undo", acting.undo_last),
     path("why", sheet.why),
+    path("row", sheet.row),
+    path("backup", sheet.backup),
     path("region/<region>", sheet.body_region),
     path("menu", manage.menu),
     path("portrait", manage.portrait),

@@ -45,8 +45,9 @@ def picker(
     campaign = errand.seat.campaign
     epoch = getattr(campaign.options, "epoch", None)
     text = visit.text("q")
+    filters = Filters(region=region, extensions=getattr(campaign.options, "extensions", None))
     found = shelf(errand.seat).search(
-        campaign.ruleset, text, kind, epoch, Filters(region=region), SHOWN + 1, language=visit.language
+        campaign.ruleset, text, kind, epoch, filters, SHOWN + 1, language=visit.language
     )
     listed = [_listed(errand, field, kind, one.entry, path, region) for one in found[:SHOWN]]
     template = "acting/found.html" if "q" in visit.request.GET else "acting/picker.html"

@@ -10,6 +10,10 @@ from resleeve.core.messages import Message, msg
 from resleeve.dice import Faces, Rolled, Throw
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.trial import Trial, Verdict
+from resleeve.rules.eclipse.actions.backups import Restore
+from resleeve.rules.eclipse.actions.sleeves import BuyMorph, Resleeve
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.compare import Change, resleeve_changes, restore_changes
 from resleeve.rules.games import game, sheet
 from resleeve.rules.implants.host import Augmented
 from resleeve.rules.implants.implant import Implant
@@ -45,6 +49,7 @@ class Preview:
     surgeons: Sequence[Surgeon] = ()
     told: Sequence[Message] = ()
     differences: Sequence[Difference] = ()
+    heading: Message | None = None
     warnings: list[Message] = field(default_factory=list)
 
     def compare(self, before: Character, after: Character) -> None:
@@ -76,7 +81,20 @@ def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
     after = _after_surgery(scene) or (outcome.character if shown.told else None)
     if after:
         shown.compare(record.character, after)
+    if (changes := _in_another_self(scene)) is not None:
+        shown.differences = [(change.label, change.before, change.after) for change in changes]
+        shown.heading = msg("page.once_sleeved") if isinstance(scene.action, BuyMorph) else None
     return shown
+
+
+def _in_another_self(scene: Scene) -> list[Change] | None:
+    """Another morph or an earlier ego also differs in traits and implants, which are no figures."""
+    me, action = scene.actor.character, scene.action
+    if isinstance(me, EclipseCharacter) and isinstance(action, Resleeve | BuyMorph) and not me.creating:
+        return resleeve_changes(me, action.morph)
+    if isinstance(me, EclipseCharacter) and isinstance(action, Restore):
+        return restore_changes(me, action.label)
+    return None
 
 
 def _surgeons(scene: Scene) -> list[Surgeon]:

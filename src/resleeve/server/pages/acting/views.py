@@ -8,6 +8,7 @@ from django.http import HttpResponse
 
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
+from resleeve.outline.parts import Offer, offer
 from resleeve.server.errors import Conflict, status_of
 from resleeve.server.pages import log
 from resleeve.server.pages.acting.errand import Errand
@@ -15,7 +16,7 @@ from resleeve.server.pages.acting.picker import picker
 from resleeve.server.pages.acting.preview import PRACTITIONERS, Preview, preview
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.regions import outline_of, sheet_regions
+from resleeve.server.pages.sheet.regions import offers_for, outline_of, sheet_regions
 from resleeve.server.pages.visit import REFETCH, Visit, failing, view
 from resleeve.server.services import characters, play, undo
 from resleeve.server.services.access import Seat, may_undo, need_control, need_gm
@@ -90,11 +91,16 @@ def _dialog(
         form=form,
         preview=shown,
         figure=record.sheet.values.get(visit.text("why")),
-        why=visit.text("why"),
+        offers=_beside(record, visit.text("why")),
         secret=bool(visit.text("secret")),
         revision=revision,
         theirs=theirs,
     )
+
+
+def _beside(record: Record, key: str) -> list[Offer]:
+    """What else can be done with the figure that is about to be rolled."""
+    return [*offers_for(record, key), offer("override", key=key)] if key in record.sheet.values else []
 
 
 def _changes(visit: Visit, seat: Seat, record: Record, seq: int) -> str:

@@ -61,6 +61,14 @@ class Suggested(Control):
     def read(self, texts: Texts, at: str, language: str) -> Any:
         return self.meant(first(texts, at).strip(), language) or ABSENT
 
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        if value is not None:
+            yield at, [self.shown(str(value), language)]
+
+    def shown(self, value: str, language: str) -> str:
+        label = say(dict(self.choices).get(value, value), language)
+        return label if self.meant(label, language) == value else value
+
     def meant(self, text: str, language: str) -> str:
         typed = text.casefold()
         return next(
@@ -183,7 +191,7 @@ class Pairs(Suggested):
     kind = "pairs"
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
-        yield f"{at}:key", [str(key) for key in value or {}]
+        yield f"{at}:key", [self.shown(str(key), language) for key in value or {}]
         yield f"{at}:amount", [str(amount) for amount in (value or {}).values()]
 
     def rows(self, texts: Texts, at: str) -> list[tuple[str, str]]:

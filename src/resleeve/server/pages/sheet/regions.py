@@ -1,13 +1,13 @@
 """The live regions of a sheet. Each state is rendered once for all who see it alike."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import get_args
 
 from markupsafe import Markup
 
 from resleeve.outline import outline
-from resleeve.outline.parts import Outline, Tab
+from resleeve.outline.parts import Offer, Outline, Row, Tab
 from resleeve.server.pages.hand import Hand
 from resleeve.server.pages.sheet.drawings import drawings
 from resleeve.server.pages.templating import region, render_macro
@@ -21,12 +21,21 @@ def outline_of(record: Record) -> Outline:
     return outline(record.character)
 
 
+def rows_of(record: Record) -> Iterator[Row]:
+    return (row for section in outline_of(record).sections for row in section.rows)
+
+
+def offers_for(record: Record, key: str) -> list[Offer]:
+    """What can be done with the figure that has this key."""
+    return next((list(row.offers) for row in rows_of(record) if key and row.key == key and row.offers), [])
+
+
 @lru_cache(maxsize=32)
 def _contents(record: Record, hand: Hand, language: str) -> Mapping[str, Markup]:
     laid_out = outline_of(record)
     drawn = drawings(record.character, laid_out, hand, language)
     contents = {
-        "top": render_macro("sheet/parts.html", "top", language, hand, record, laid_out),
+        "top": render_macro("sheet/parts.html", "top", language, hand, record, laid_out, drawn.get("top")),
         "waiting": render_macro("parts/outline.html", "pending", language, hand, laid_out.pending),
     }
     for tab in TABS:

@@ -3,6 +3,8 @@
 from django.http import HttpResponse
 
 from resleeve.core.messages import msg
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.compare import restore_changes
 from resleeve.rules.implants.body import counted_in, region_label
 from resleeve.rules.implants.host import Augmented
 from resleeve.server.errors import not_found
@@ -10,7 +12,8 @@ from resleeve.server.pages import log
 from resleeve.server.pages.acting.errand import Errand
 from resleeve.server.pages.acting.picker import picker
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.regions import TABS, outline_of, regions
+from resleeve.server.pages.sheet.regions import TABS, offers_for, outline_of, regions, rows_of
+from resleeve.server.pages.templating import preset
 from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services import characters
 
@@ -37,8 +40,34 @@ def why(visit: Visit, character_id: str) -> HttpResponse:
     if key not in record.sheet.values:
         raise not_found()
     return visit.part(
-        "sheet/why.html", record=record, hand=Hand.of(seat, record), figure=record.sheet.values[key], why=key
+        "sheet/why.html",
+        record=record,
+        hand=Hand.of(seat, record),
+        figure=record.sheet.values[key],
+        why=key,
+        offers=offers_for(record, key),
     )
+
+
+@view("GET")
+def row(visit: Visit, character_id: str) -> HttpResponse:
+    """All that can be done with one row, which is known by its last offer."""
+    seat, record = characters.find(visit.visitor, character_id)
+    for found in rows_of(record):
+        if found.offers and preset(found.offers[-1].action) == visit.text("a"):
+            return visit.part("sheet/row.html", record=record, hand=Hand.of(seat, record), row=found)
+    raise not_found()
+
+
+@view("GET")
+def backup(visit: Visit, character_id: str) -> HttpResponse:
+    """What restoring a backup would lose."""
+    _, record = characters.find(visit.visitor, character_id)
+    character, label = record.character, visit.text("label")
+    if not isinstance(character, EclipseCharacter) or all(one.label != label for one in character.backups):
+        raise not_found()
+    changes = [(change.label, change.before, change.after) for change in restore_changes(character, label)]
+    return visit.part("sheet/backup.html", record=record, label=label, rows=changes)
 
 
 @view("GET")
