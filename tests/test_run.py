@@ -1,8 +1,12 @@
 """run.py, with the programs that it would start replaced by a list of calls."""
 
 import shutil
+import sys
 import tomllib
+from contextlib import suppress
+from importlib import metadata
 
+import grimp
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -61,3 +65,26 @@ def test_every_requirement_is_pinned_within_its_range_and_without_an_address():
     for wanted in map(Requirement, project["dependencies"] + extras):
         if wanted.name != project["name"]:
             assert versions[canonicalize_name(wanted.name)] in wanted.specifier
+
+
+def test_whatever_the_source_imports_is_a_requirement():
+    """An environment may hold more than a new user's does."""
+    graph = grimp.build_graph("resleeve", include_external_packages=True, cache_dir=None)
+    imported = {module.partition(".")[0] for module in graph.modules} - sys.stdlib_module_names - {"resleeve"}
+    project = tomllib.loads((run.ROOT / "pyproject.toml").read_text())["project"]
+    wanted = [
+        Requirement(line).name
+        for line in project["dependencies"] + project["optional-dependencies"]["postgres"]
+    ]
+    with_theirs = wanted + [Requirement(line).name for name in wanted for line in required_by(name)]
+    installed = set(map(canonicalize_name, with_theirs))
+    providers = metadata.packages_distributions()
+    assert {
+        name for name in imported if not installed & set(map(canonicalize_name, providers[name]))
+    } == set()
+
+
+def required_by(name):
+    with suppress(metadata.PackageNotFoundError):  # one that is not for this system
+        return [line for line in metadata.requires(name) or () if "extra" not in line]
+    return []
