@@ -5,14 +5,13 @@ import os
 import shutil
 import tempfile
 from contextlib import ExitStack
-from dataclasses import dataclass
 from unittest import mock
 
 import httpx
 import pytest
 
 from resleeve.server.config import config, set_up
-from tests.server.running import OWNER, Client, Server
+from tests.server.running import OWNER, Client, Server, seat_a_table
 
 # Test modules import the models, so Django starts now. Other tests keep their own environment.
 _folder = tempfile.mkdtemp(prefix="resleeve-tests-")
@@ -71,27 +70,6 @@ def browser(client):
         return device
 
     return follow
-
-
-@dataclass
-class Table:
-    id: str
-    gm: Client
-    player: Client
-    other: Client
-    spectator: Client
-    ada: str
-    """The player's character."""
-    bob: str
-    """The other player's."""
-
-
-def seat_a_table(owner, **settings):
-    id = owner.campaign(**settings)
-    gm, player, other, spectator = (
-        owner.invite(id, role) for role in ("gm", "player", "player", "spectator")
-    )
-    return Table(id, gm, player, other, spectator, player.character(id), other.character(id, name="Bob"))
 
 
 @pytest.fixture

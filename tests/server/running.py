@@ -13,8 +13,10 @@ from pathlib import Path
 import httpx
 
 COMMAND = [sys.executable, "-c", "import sys; from resleeve.cli import main; sys.exit(main())"]
+SERVE = [*COMMAND, "serve"]
 OWNER = "the-owners-token-in-these-tests"
 ADA = {"ruleset": "phasesix", "name": "Ada", "attributes": {"endurance": 3, "resistance": 2}}
+SPRING = {"id": "spring", "name": "Spring", "strain": 1, "slots": {"torso": 1}}
 KESTREL = {
     "ruleset": "eclipse",
     "name": "Kestrel",
@@ -99,6 +101,13 @@ class Client(httpx.Client):
             "POST", f"/characters/{character}/actions", {"do": do, **arguments}, key, **query or {}
         )
 
+    def override(self, character, key, value):
+        ok(
+            self.api(
+                "POST", f"/characters/{character}/actions", {"do": "override", "key": key, "value": value}
+            )
+        )
+
     def sheet(self, character):
         return ok(self.api("GET", f"/characters/{character}"))["sheet"]
 
@@ -117,6 +126,27 @@ class Client(httpx.Client):
             yield events_in(response.iter_lines())
 
 
+@dataclass
+class Table:
+    id: str
+    gm: Client
+    player: Client
+    other: Client
+    spectator: Client
+    ada: str
+    """The player's character."""
+    bob: str
+    """The other player's."""
+
+
+def seat_a_table(owner, **settings):
+    id = owner.campaign(**settings)
+    gm, player, other, spectator = (
+        owner.invite(id, role) for role in ("gm", "player", "player", "spectator")
+    )
+    return Table(id, gm, player, other, spectator, player.character(id), other.character(id, name="Bob"))
+
+
 class Server:
     """`start` it again after `kill` or `stop`, and it has the same data and the same port."""
 
@@ -132,7 +162,7 @@ class Server:
 
     def start(self, *options):
         self._output.parent.mkdir(parents=True, exist_ok=True)
-        command = [*COMMAND, "serve", "--no-browser", "--data", self.data, "--port", str(self.port)]
+        command = [*SERVE, "--no-browser", "--data", self.data, "--port", str(self.port)]
         with self._output.open("w") as output:
             self.process = subprocess.Popen(
                 [*command, *self.options, *options], stdout=output, stderr=output, env=self.environment

@@ -1,6 +1,5 @@
 """The routes and the command that outside programs rely on, against a real server."""
 
-
 import pytest
 
 from tests.server.running import ADA, KESTREL, OWNER, ok

@@ -1,0 +1,69 @@
+"""A campaign with some of everything that the server stores, and a way to compare two copies of it."""
+
+from io import BytesIO
+
+from PIL import Image
+
+from resleeve.formats.characters import to_document
+from resleeve.library.starter import ready_characters
+from tests.server.running import KESTREL, ok, seat_a_table
+
+
+def play_an_evening(owner):
+    table = seat_a_table(owner, name="Gaslicht & Dampf", openness="summary")
+    gm, player, url = table.gm, table.player, f"/campaigns/{table.id}"
+    for character in ready_characters("phasesix").values():
+        gm.character(table.id, to_document(character))
+    ok(gm.api("POST", f"{url}/homebrew", {"implants": [{"name": "Brass Lung", "strain": 2, "price": 10}]}))
+    ok(gm.api("POST", f"{url}/homebrew", {"implants": [{"name": "Doomsday Gland"}]}, shared=False))
+    ok(gm.act(table.ada, "give_money", amount=500.5))
+    ok(player.act(table.ada, "buy_implant", key="surgery", implant="Brass Lung", surgeon=3, dice=[5, 5, 9]))
+    ok(player.act(table.ada, "describe", notes="Größer als gedacht 🎲"))
+    ok(player.api("POST", f"/characters/{table.ada}/undo"))
+    npc = gm.character(table.id, name="Moriarty", npc=True)
+    ok(gm.api("PUT", f"/characters/{npc}/notes", {"text": "He is the brother."}))
+    ok(gm.api("PUT", f"{url}/notes", {"text": "The butler did it."}))
+    ok(gm.api("POST", f"{url}/rolls", {"expression": "2d6", "dice": [3, 4]}, secret=True))
+    ok(gm.api("DELETE", f"/characters/{gm.character(table.id, name='Gone')}"))
+    Image.new("RGB", (8, 8), "teal").save(picture := BytesIO(), "PNG")
+    ok(player.put(f"/api/v1/characters/{table.ada}/portrait", content=picture.getvalue()))
+    ok(gm.act(table.bob, "set", path="wounds", value=2))
+    return table
+
+
+def play_an_eclipse_evening(owner):
+    campaign = owner.campaign("eclipse", "Firewall")
+    for character in ready_characters("eclipse").values():
+        owner.character(campaign, to_document(character))
+    kestrel = owner.character(campaign, KESTREL)
+    ok(owner.act(kestrel, "backup", label="monday"))
+    ok(owner.act(kestrel, "fright", dice=[6, 5, 5, 2, 3, 4]))
+    ok(owner.act(kestrel, "buy_morph", morph="tin-lodger"))
+    return campaign
+
+
+def contents(gm, campaign):
+    """All that a GM can read of it, but for the entries that moving it adds."""
+
+    def read(path, **query):
+        return ok(gm.api("GET", path, **query))
+
+    url = f"/campaigns/{campaign}"
+    cards = read(f"{url}/characters")["characters"]
+    return {
+        "campaign": {key: read(url)[key] for key in ("name", "ruleset", "options", "openness")},
+        "lists": [read(f"{url}/{name}") for name in ("members", "invites", "devices", "notes", "homebrew")],
+        "secret homebrew": read(f"{url}/homebrew", shared=False),
+        "deleted": read(f"{url}/characters", deleted=True),
+        "characters": [
+            {
+                "card": card,
+                "document": gm.document(card["id"]),
+                "notes": read(f"/characters/{card['id']}/notes"),
+                "portrait": card["has_portrait"]
+                and gm.api("GET", f"/characters/{card['id']}/portrait").content.hex(),
+            }
+            for card in cards
+        ],
+        "log": [entry for entry in gm.log(campaign) if entry["do"] not in ("import", "restore_backup")],
+    }

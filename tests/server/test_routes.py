@@ -1,0 +1,221 @@
+"""Every route against every role. The routes come from the URL configuration, so none is missed."""
+
+import json
+import re
+from collections import Counter
+from io import BytesIO
+from types import SimpleNamespace
+
+import pytest
+from django.urls import URLResolver, get_resolver
+from PIL import Image
+
+from resleeve.server.api.routing import PREFIX, ROUTES
+from resleeve.server.services import jobs
+from resleeve.server.store.models import CampaignRow, LibraryRow, TokenRow
+from tests.server.running import ADA, KESTREL, OWNER, ok
+
+ROLES = ("nobody", "stranger", "spectator", "other", "player", "gm", "owner")
+"""A stranger is a GM elsewhere. `player` plays the character in question, and `other` another."""
+SECRETS = (
+    "Moriarty",
+    "hidden-npc-notes",
+    "shown-npc-notes",
+    "campaign-notes",
+    "character-notes",
+    "7d13",
+    "Doomsday",
+)
+PUBLIC = ("", "healthz", f"{PREFIX}/openapi.json", "sign-out")
+
+
+def all_routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(pattern, URLResolver):
+            yield from all_routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield prefix + str(pattern.pattern)
+
+
+@pytest.fixture(autouse=True)
+def _no_job_runs(monkeypatch):
+    """A job could be a download."""
+    monkeypatch.setattr(jobs, "_attend", lambda *arguments: jobs._room.release())
+
+
+@pytest.fixture
+def make_world(owner, browser, client):
+    def make(ruleset="phasesix", openness="sheet"):
+        id, data = owner.campaign(ruleset, openness=openness), ADA if ruleset == "phasesix" else KESTREL
+        url = f"/campaigns/{id}"
+        links = {role: owner.invite(id, role).link for role in ("gm", "player", "spectator")}
+        seated = {"spectator": "spectator", "other": "player", "player": "player", "gm": "gm"}
+        people = {name: browser(links[role]["url"], name) for name, role in seated.items()}
+        people["stranger"] = browser(owner.invite(owner.campaign(), "gm").link["url"])
+        people |= {"nobody": client(), "owner": browser(f"/owner/{OWNER}")}
+        own = people["player"].character(id, data, notes="private-notes")
+        people["other"].character(id, data, name="Bob")
+        hidden = owner.character(id, data, npc=True, name="Moriarty", notes="hidden-npc-notes")
+        shown = owner.character(id, data, npc=True, name="Lestrade", notes="shown-npc-notes")
+        ok(owner.api("PATCH", f"/characters/{shown}", {"hidden": False}))
+        ok(owner.api("PUT", f"{url}/notes", {"text": "campaign-notes"}))
+        ok(owner.api("PUT", f"/characters/{own}/notes", {"text": "character-notes"}))
+        ok(owner.api("POST", f"{url}/homebrew", {"implants": [{"name": "Doomsday Gland"}]}, shared=False))
+        ok(owner.act(own, "roll_dice", query={"secret": True}, expression="7d13"))
+        ok(people["player"].act(own, "describe", name="Ada L."))
+        seat = people["player"].seat
+        values = {"seq": owner.log(id)[0]["seq"], "ruleset": ruleset, "region": "torso", "form": "yaml"}
+        values |= dict.fromkeys(("member", "member_id"), seat.member_id)
+        values |= dict.fromkeys(("pass", "token_id"), seat.token_id)
+        values |= {"kind": "implants", "entry": "doomsday-gland", "campaign_id": id}
+        return SimpleNamespace(id=id, people=people, own=own, npcs=(hidden, shown), values=values)
+
+    return make
+
+
+def address(route, world, character):
+    values = {
+        **world.values,
+        "character_id": character,
+        "id": character if "/characters/<" in route else world.id,
+    }
+    return "/" + re.sub(r"<(?:\w+:)?(\w+)>|\{(\w+)\}", lambda m: str(values.get(m[1] or m[2], 1)), route)
+
+
+def state(world):
+    """Every change to a campaign raises its number."""
+    counts = [table.objects.count() for table in (CampaignRow, TokenRow, LibraryRow)]
+    return CampaignRow.objects.get(pk=world.id).seq, counts
+
+
+def visit(person, method, path, world):
+    """With a form that would suit most pages."""
+    action = json.dumps({"do": "roll_dice"})
+    form = {"name": "Changed", "text": "changed", "role": "gm", "a": action, "expression": "1d6"}
+    form |= dict.fromkeys(("characters", "character"), world.own)
+    if method == "GET":
+        return person.get(path, params=None if path.startswith("/api") else {"a": action, "q": "doom"})
+    return person.request(method, path, params=None if path.startswith("/api") else {"a": action}, data=form)
+
+
+@pytest.mark.parametrize(("ruleset", "openness"), [("phasesix", "sheet"), ("eclipse", "nothing")])
+@pytest.mark.parametrize("role", ROLES[:5])
+def test_no_route_tells_a_secret_or_changes_what_is_not_the_askers(make_world, role, ruleset, openness):
+    world = make_world(ruleset, openness)
+    person, opened = world.people[role], 0
+    closed = ("private-notes",) if role in ROLES[:2] or (openness == "nothing" and role != "player") else ()
+    for route in sorted(all_routes(), key=lambda route: route == "sign-out"):
+        for character in (world.own, *world.npcs) if "characters/<" in route else (world.own,):
+            for method in ("GET", "POST", *(("PUT", "PATCH", "DELETE") if route.startswith(PREFIX) else ())):
+                # What a player does to their own is in the next tests.
+                theirs = role == "player" and character == world.own
+                if theirs and method != "GET":
+                    continue
+                before, path = state(world), address(route, world, character)
+                response = visit(person, method, path, world)
+                where = f"{method} {route}: {response.status_code}"
+                assert response.status_code < 500, where
+                assert not [
+                    word
+                    for word in (*SECRETS, *closed, world.npcs[0])
+                    if word in response.text.replace(path, "")
+                ], where
+                if not (role == "other" and route.endswith("/roll")) and route != "sign-out":
+                    assert state(world) == before, where
+                if role in ROLES[:2] and route not in PUBLIC and (role == "nobody" or "<" in route):
+                    assert response.status_code >= 400, where
+                if character == world.npcs[0]:
+                    assert response.status_code >= 400, where
+                opened += response.status_code == 200
+    assert opened > (10 if role in ROLES[2:] else 2)
+
+
+@pytest.mark.parametrize("ruleset", ["phasesix", "eclipse"])
+@pytest.mark.parametrize("role", ["player", "gm", "owner"])
+def test_every_page_answers_those_who_may_use_it(make_world, role, ruleset):
+    world, statuses, told = make_world(ruleset), Counter(), ""
+    pages = [route for route in all_routes() if not route.startswith(PREFIX)]
+    last = ("delete", "remove", "revoke", "sign-out", "hand-over")
+    for method in ("GET", "POST"):
+        for route in sorted(pages, key=lambda route: any(word in route for word in last)):
+            if method == "POST" and world.people[role].get(f"/characters/{world.own}").status_code != 200:
+                world = make_world(ruleset)
+            before = state(world)
+            response = visit(world.people[role], method, address(route, world, world.own), world)
+            assert response.status_code < 500, f"{method} {route}"
+            assert method == "POST" or state(world) == before, route
+            statuses[response.status_code] += 1
+            told += response.text
+    assert statuses[200] > 15
+    found = {word for word in SECRETS if word in told}
+    assert found == set() if role == "player" else found >= {"Moriarty", "campaign-notes", "7d13"}
+
+
+def picture():
+    Image.new("RGB", (4, 4)).save(file := BytesIO(), "PNG")
+    return file.getvalue()
+
+
+TEXT, ROLL = {"text": "x"}, {"do": "roll_dice"}
+LOWEST_ROLE = {
+    "GET /campaigns": ("stranger", None),
+    "POST /campaigns": ("owner", {"name": "New", "ruleset": "eclipse"}),
+    "POST /imports": ("owner", lambda w: w.people["gm"].api("GET", f"/campaigns/{w.id}/export").content),
+    "GET /campaigns/{id}": ("spectator", None),
+    "PATCH /campaigns/{id}": ("gm", {"name": "Other"}),
+    "DELETE /campaigns/{id}": ("gm", None),
+    "POST /campaigns/{id}/restore": ("gm", None),
+    "GET /campaigns/{id}/export": ("gm", None),
+    "GET /campaigns/{id}/notes": ("gm", None),
+    "PUT /campaigns/{id}/notes": ("gm", TEXT),
+    "GET /campaigns/{id}/homebrew": ("spectator", None),
+    "POST /campaigns/{id}/homebrew": ("gm", {"implants": [{"name": "Lung"}]}),
+    "DELETE /campaigns/{id}/homebrew/{kind}/{entry}": ("gm", None),
+    "GET /campaigns/{id}/catalogue": ("spectator", None),
+    "GET /campaigns/{id}/members": ("spectator", None),
+    "PATCH /campaigns/{id}/members/{member}": ("gm", {"role": "gm"}),
+    "DELETE /campaigns/{id}/members/{member}": ("player", None),
+    "POST /campaigns/{id}/members/{member}/recovery": ("player", None),
+    "GET /campaigns/{id}/invites": ("gm", None),
+    "POST /campaigns/{id}/invites": ("gm", {"role": "gm"}),
+    "DELETE /campaigns/{id}/invites/{pass}": ("player", None),
+    "GET /campaigns/{id}/devices": ("spectator", None),
+    "DELETE /campaigns/{id}/devices/{pass}": ("player", None),
+    "GET /campaigns/{id}/characters": ("spectator", None),
+    "POST /campaigns/{id}/characters": ("other", ADA),
+    "POST /campaigns/{id}/actions": ("other", {"characters": [], "action": ROLL}),
+    "POST /campaigns/{id}/rolls": ("other", {"expression": "1d6"}),
+    "GET /campaigns/{id}/log": ("spectator", None),
+    "POST /campaigns/{id}/log/{seq}/undo": ("player", None),
+    "GET /characters/{id}": ("spectator", None),
+    "PATCH /characters/{id}": ("gm", {"npc": True}),
+    "DELETE /characters/{id}": ("player", None),
+    "POST /characters/{id}/restore": ("player", None),
+    "GET /characters/{id}/document": ("spectator", None),
+    "PUT /characters/{id}/document": ("player", ADA),
+    "GET /characters/{id}/notes": ("gm", None),
+    "PUT /characters/{id}/notes": ("gm", TEXT),
+    "GET /characters/{id}/portrait": ("spectator", None),
+    "PUT /characters/{id}/portrait": ("player", lambda w: picture()),
+    "DELETE /characters/{id}/portrait": ("player", None),
+    "POST /characters/{id}/actions": ("player", ROLL),
+    "POST /characters/{id}/preview": ("player", ROLL),
+    "POST /characters/{id}/undo": ("player", None),
+}
+
+
+@pytest.mark.parametrize("name", [f"{route.method} {route.path}" for route in ROUTES])
+def test_each_api_route_opens_from_exactly_one_role_upwards(make_world, name):
+    (method, path), (lowest, body) = name.split(), LOWEST_ROLE[name]
+    world = make_world()
+    if name == "GET /characters/{id}/portrait":
+        ok(world.people["gm"].put(f"/api/v1/characters/{world.own}/portrait", content=picture()))
+    url = address(PREFIX + path.replace("/characters/{id}", "/characters/<id>"), world, world.own)
+    sent = {"content": body(world)} if callable(body) else {"json": body}
+    before = state(world)
+    for role in ROLES[: ROLES.index(lowest)]:
+        expected = 401 if role == "nobody" else 404 if role == "stranger" and "{" in path else 403
+        assert world.people[role].request(method, url, **sent).status_code == expected, role
+    assert state(world) == before
+    for role in ROLES[ROLES.index(lowest) :] if method == "GET" else [lowest]:
+        assert world.people[role].request(method, url, **sent).status_code == 200, role
