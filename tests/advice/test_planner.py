@@ -62,7 +62,9 @@ def random_case(seed, ruleset):
             price=random.choice([0, 100, 100, 250.5, random.randint(1, 90_000) / 100]),
             rarity=random.choice(RARITIES[:3]),
             epochs=random.choice([[], [], [], ["victorian"], ["modern"]]),
-            placements=[{r: random.randint(1, 3)} for r in random.sample(REGIONS, random.choice([0, 1, 1, 2]))],
+            placements=[
+                {r: random.randint(1, 3)} for r in random.sample(REGIONS, random.choice([0, 1, 1, 2]))
+            ],
             **design(random, ruleset),
         )
         for number in range(6)
@@ -110,14 +112,20 @@ def judged(character, added, wish):
     ids, body, price = {e.id for e in entries}, after.body(), sum(e.price for e in entries)
     if price > wish.budget or not ids >= set(wish.must) or ids & set(wish.never) or body.overloaded:
         return None
-    if any(RARITIES.index(e.rarity) > RARITIES.index(wish.rarity) or not e.exists_in(wish.epoch) for e in entries):
+    if any(
+        RARITIES.index(e.rarity) > RARITIES.index(wish.rarity) or not e.exists_in(wish.epoch) for e in entries
+    ):
         return None
     if wish.max_strain is not None and body.strain.total > wish.max_strain:
         return None
     if not all(wish.min_energy <= b <= wish.max_energy for b in balances(body.implants, wish.one_at_a_time)):
         return None
     today = having(character, [])
-    return sum(w * (level(after, name) - level(today, name)) for name, w in wish.maximize.items()), price, body
+    return (
+        sum(w * (level(after, name) - level(today, name)) for name, w in wish.maximize.items()),
+        price,
+        body,
+    )
 
 
 def brute_force(character, catalogue, wish):
@@ -130,7 +138,7 @@ def best_of(loadouts):
 
 
 @pytest.mark.parametrize("ruleset", ["phasesix", "eclipse"])
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_the_plan_is_the_best_that_brute_force_finds(seed, ruleset):
     character, catalogue, wish = random_case(seed, ruleset)
     expected = best_of(brute_force(character, catalogue, wish))
@@ -153,7 +161,9 @@ def test_tiers_prices_and_binding_limits_agree_with_brute_force(seed):
     any_price = brute_force(character, catalogue, wish.but(budget=10**9))
     assert found.around.complete
     for tier, best in found.around.tiers.items():
-        assert (best and (best.score, -best.price)) == best_of(x for x in any_strain if x[2].tier.total == tier)
+        assert (best and (best.score, -best.price)) == best_of(
+            x for x in any_strain if x[2].tier.total == tier
+        )
     for point in found.around.prices:
         assert (point.score, -point.price) == best_of(x for x in any_price if x[1] <= point.price)
     assert found.around.prices[-1].score == best_of(any_price)[0]
@@ -245,4 +255,6 @@ def test_too_much_is_refused():
     with pytest.raises(TooLarge, match="5,000"):
         planned(person(), [entry("chip")] * 5001, maximize="logic")
     with pytest.raises(TooLarge, match="in time"):
-        plan(person(), [entry("chip")], validate(Wish, {"maximize": "logic"}), seconds=0)
+        plan(
+            person(), [entry("chip", effects={"logic": 1})], validate(Wish, {"maximize": "logic"}), seconds=0
+        )

@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 from resleeve.dice import Sum, Throw
+from resleeve.rules.phasesix.combat.hits import Graded
 
 MOST_PLAYS = 60_000
 """Runs of a whole action, each with one way for its dice to fall."""
+MOST_CASES = 1_000_000
+"""Calls of a rule on plain numbers. One that is looked up again counts as a tenth."""
 MOST_STATES = 2_000_000
 MOST_STATE_STEPS = 200_000_000
 MOST_DICE = 200
 """In one throw whose every total or number of successes matters. A die of many sides counts as several."""
+MOST_GRADED = 12
+"""In an attack or a parry, where each critical hit matters."""
 _SAMPLE = 3
 
 
@@ -29,6 +34,7 @@ class Effort:
     """Those of them that play a whole action and are not like an earlier one."""
     _plays: int = 0
     _plays_before: int = 0
+    _cases: int = 0
     _state_steps: int = 0
 
     def play(self) -> None:
@@ -39,6 +45,7 @@ class Effort:
         self.need(count <= self.most_plays)
 
     def expect_throw(self, throw: Throw) -> None:
+        self.need(not isinstance(throw, Graded) or throw.count <= MOST_GRADED)
         self.need(throw.count * (throw.sides if isinstance(throw, Sum) else 6) <= 6 * self.most_dice)
 
     def expect_cases(self, done: int, cases: int) -> None:
@@ -48,6 +55,10 @@ class Effort:
         elif done == _SAMPLE:
             step = (self._plays - self._plays_before) * cases // done
             self.need(self._plays_before + step + cases * self.new_steps_left <= self.most_plays)
+
+    def look_at(self, cases: int, fresh: int) -> None:
+        self._cases += fresh + cases // 10
+        self.need(self._cases + cases * self.new_steps_left + cases * self.steps_left // 10 <= MOST_CASES)
 
     def hold(self, states: int) -> None:
         self._state_steps += states

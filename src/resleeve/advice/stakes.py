@@ -20,6 +20,7 @@ from resleeve.rules.games import game
 from resleeve.rules.implants.body import discharge_balance
 from resleeve.rules.implants.host import Augmented, Host
 from resleeve.rules.implants.power import Activate, deficit_throw, failures_from
+from resleeve.rules.phasesix.actions.luck import SettleAgain
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.check import Check
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
@@ -48,7 +49,7 @@ def stakes(character: Character, action: Action[Any], others: Mapping[str, Chara
         found = list(_consequences(character, action, others))
     except ResleeveError:
         return []
-    if len(trials) == 1 and isinstance(check := trials[0][0], Check) and action.do != "downtime":
+    if len(trials) == 1 and isinstance(check := trials[0][0], Check) and _may_spend(action):
         found += _luck(check, _roller(character, action, others))
     return found
 
@@ -75,6 +76,12 @@ def _consequences(me: Character, action: Action[Any], others: Mapping[str, Chara
         yield from _activation(me, action.implant)
     elif isinstance(me, EclipseCharacter) and (rule := sanity.rule_of(action, others)):
         yield from _sanity(me, rule)
+    elif isinstance(action, SettleAgain):
+        found = paths(me, action, Effort(MOST_PLAYS, MOST_DICE), others, 1 if _needs_one(me) else None)
+        yield (
+            msg("advice.stakes.then"),
+            sum(p.chance for p in found if all(v.success for _, v in p.outcome.trials)),
+        )
     elif isinstance(me, PhaseSixCharacter) and action.do in _HEALING and me.wounds:
         yield from _healing(me, action, others)
 
@@ -138,6 +145,15 @@ def _counted(what: str, cases: Iterable[tuple[int, float]]) -> Iterator[Stake]:
             yield msg(f"advice.stakes.{what}.or_fewer", count=count), share
         else:
             yield msg(f"advice.stakes.{what}.{'some' if count else 'none'}", count=count), chances[count]
+
+
+def _needs_one(me: Character) -> bool:
+    kept = getattr(me, "last_roll", None)
+    return kept is None or all(thrown.needed <= 1 for thrown in kept.throws)
+
+
+def _may_spend(action: Action[Any]) -> bool:
+    return not (isinstance(action, SettleAgain) or getattr(action, "final", False))
 
 
 def _roller(me: Character, action: Action[Any], others: Mapping[str, Character]) -> Character | None:

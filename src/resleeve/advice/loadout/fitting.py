@@ -1,16 +1,18 @@
 """A task as a programme in whole numbers: one yes or no for each implant in each of its placements."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from resleeve.advice.loadout.gains import TIER, Gains, Measure, gains
+from resleeve.advice.loadout.gains import TIER, Gains
 from resleeve.advice.loadout.solver import Linear, Programme, Solution, worth
 from resleeve.advice.loadout.task import Task, balance, swing, switched_draw
 from resleeve.core.model import Number
-from resleeve.rules.implants.body import TIER_LIMITS, counted_in, hosted_regions, slots_taken, strain_tier
+from resleeve.rules.implants.body import TIER_LIMITS, counted_in, hosted_regions, slots_taken
 from resleeve.rules.implants.implant import CatalogueImplant, Region
 from resleeve.rules.implants.surgery import placements
+
+_NO_GAINS = Gains({}, ())
 
 
 class Part(NamedTuple):
@@ -24,10 +26,17 @@ class Part(NamedTuple):
 class Fitting:
     """The legal loadouts of a task. Each search narrows them to those that are as good as its result."""
 
-    def __init__(self, task: Task, deadline: float) -> None:
-        self._task, self._programme = task, Programme(deadline)
+    def __init__(self, task: Task, deadline: float, gains: Gains = _NO_GAINS, *, loose: bool = False) -> None:
+        """A `loose` one lets a surplus be drawn off for nothing. It is smaller, and never worse."""
+        self._task, self._programme, self._gains = task, Programme(deadline), gains
         self._limbs = task.body.options.limbs
         self._entries = task.offered()
+        keys = gains.keys()
+        tabulated = any(TIER in axis for table in gains.tables for axis in table.axes)
+        if not (task.tier or tabulated or gains.slopes.get(TIER, 0) > 0):  # else strain itself may be wanted
+            self._entries = [
+                entry for entry in self._entries if entry.id in task.must or _serves(entry, keys, loose)
+            ]
         self._parts: dict[int, Part] = {}
         self._found: Solution | None = None
         for entry in self._entries:
@@ -35,13 +44,13 @@ class Fitting:
         if task.must - {entry.id for entry in self._entries}:
             self._programme.require({}, least=1)
         self._programme.require(self._sum(lambda entry: entry.price), most=task.budget)
-        self._tier = self._limit_strain()
-        self._limit_energy()
+        self._tier = self._limit_strain(TIER in keys or task.tier is not None)
+        self._limit_energy(loose)
         for region in task.body.regions if task.slots else ():
             self._limit_slots(region)
 
-    def best(self, measure: Measure, weights: Mapping[str, Number]) -> list[Part] | None:
-        return self._search(self._score(gains(measure, weights, self._ranges())))
+    def best(self) -> list[Part] | None:
+        return self._search(self._score(self._gains))
 
     def least(self, figure: Callable[[CatalogueImplant], Number]) -> list[Part] | None:
         return self._search(self._sum(lambda entry: -figure(entry)))
@@ -67,7 +76,7 @@ class Fitting:
         if len(parts) > 1 or entry.id in self._task.must:
             self._programme.require(dict.fromkeys(parts, 1), int(entry.id in self._task.must), 1)
 
-    def _limit_strain(self) -> Linear:
+    def _limit_strain(self, tier_counts: bool) -> Linear:
         """Returns the tier: a step for each threshold, taken exactly when the strain is past it."""
         task, programme = self._task, self._programme
         added = self._sum(lambda entry: entry.strain)
@@ -75,6 +84,8 @@ class Fitting:
         if task.max_strain is not None:
             programme.require(added, most=task.max_strain - task.strain)
             most = min(most, task.max_strain)
+        if not tier_counts:
+            return {}
         passed = [limit for limit in TIER_LIMITS if limit < most]
         steps = [programme.variable() for _ in passed]
         tops, floors = [*passed, most], [0, *(limit + 1 for limit in passed)]
@@ -86,14 +97,16 @@ class Fitting:
         programme.require(dict.fromkeys(steps, 1), task.tier, task.tier)
         return dict.fromkeys(steps, 1)
 
-    def _limit_energy(self) -> None:
+    def _limit_energy(self, loose: bool) -> None:
         task, programme = self._task, self._programme
         if task.energy is None:
             return
         now = balance(task.body.implants)
-        programme.require(
-            self._sum(lambda entry: swing(entry).highest), most=task.energy.highest - now.highest
-        )
+        if not loose:
+            programme.require(self._sum(lambda e: swing(e).highest), most=task.energy.highest - now.highest)
+        elif not task.one_at_a_time:
+            room = task.energy.highest - task.energy.lowest - (now.highest - now.lowest)
+            programme.require(self._sum(lambda entry: swing(entry).highest - swing(entry).lowest), most=room)
         if not task.one_at_a_time:
             programme.require(self._sum(lambda entry: swing(entry).lowest), task.energy.lowest - now.lowest)
             return
@@ -128,51 +141,22 @@ class Fitting:
             load[spared] = -1
         programme.require(load, most=body.regions[region].free)
 
-    def _ranges(self) -> dict[str, range]:
-        """The totals that each effect can come to."""
-        having: dict[str, list[CatalogueImplant]] = {}
-        for entry in self._entries:
-            for key in entry.effects:
-                having.setdefault(key, []).append(entry)
-        spans = {
-            key: range(-self._most(found, key, -1), self._most(found, key, 1) + 1)
-            for key, found in having.items()
-        }
-        lowest = min(strain_tier(self._task.strain), len(self._tier))
-        return spans | {TIER: range(lowest, len(self._tier) + 1)}
+    def _total(self, factors: Mapping[str, Number]) -> dict[int, Number]:
+        effects = self._sum(lambda entry: sum(factors.get(key, 0) * n for key, n in entry.effects.items()))
+        return effects | dict.fromkeys(self._tier, factors.get(TIER, 0))
 
-    def _most(self, entries: Sequence[CatalogueImplant], key: str, sign: int) -> int:
-        task = self._task
-        useful = [(entry, amount) for entry in entries if (amount := sign * entry.effects[key]) > 0]
-        strain_left = None if task.max_strain is None else task.max_strain - task.strain
-        by_strain = _knapsack([(amount, entry.strain) for entry, amount in useful], strain_left)
-        return min(by_strain, _knapsack([(amount, entry.price) for entry, amount in useful], task.budget))
-
-    def _total(self, key: str) -> Linear:
-        return self._tier if key == TIER else self._sum(lambda entry: entry.effects.get(key, 0))
-
-    def _score(self, found: Gains) -> Linear:
-        programme = self._programme
-        score: dict[int, Number] = {}
-        for key, slope in found.slopes.items():
-            for variable, amount in self._total(key).items() if slope else ():
-                score[variable] = score.get(variable, 0) + slope * amount
-        for table in found.tables:
+    def _score(self, gains: Gains) -> Linear:
+        programme, score = self._programme, self._total(gains.slopes)
+        for table in gains.tables:
             cells = {programme.variable(): cell for cell in table.cells}
             programme.require(dict.fromkeys(cells, 1), 1, 1)
-            for index, key in enumerate(table.keys):
-                programme.require(
-                    {**self._total(key), **{v: -cell[index] for v, cell in cells.items()}}, 0, 0
-                )
+            for index, axis in enumerate(table.axes):
+                programme.require(self._total(axis) | {v: -cell[index] for v, cell in cells.items()}, 0, 0)
             score |= {variable: table.cells[cell] for variable, cell in cells.items()}
         return score
 
 
-def _knapsack(items: Sequence[tuple[int, Number]], room: Number | None) -> int:
-    """No choice of (amount, cost) items within `room` gives more than this."""
-    total = 0
-    for amount, cost in sorted(items, key=lambda item: item[1] / item[0]):
-        if room is not None and cost > max(room, 0):
-            return total + amount
-        total, room = total + amount, None if room is None else room - cost
-    return total
+def _serves(entry: CatalogueImplant, keys: set[str], loose: bool) -> bool:
+    """Whether a loadout could be the worse without it. A passive one that draws can take up a surplus."""
+    balances = entry.activation == "passive" and (entry.energy < 0 if loose else entry.energy != 0)
+    return balances or entry.hosts or bool(entry.adds_slots) or not keys.isdisjoint(entry.effects)

@@ -8,7 +8,8 @@ takes the better of two defaults), it is tabulated over all totals that the limi
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
-from math import prod
+from math import lcm, prod
+from random import Random
 from typing import NamedTuple
 
 from resleeve.advice.effort import TooLarge
@@ -20,6 +21,7 @@ TIER = " tier"
 MOST_CELLS = 2_000
 MOST_KEYS = 8
 _FAR = 60
+_SMALL_GRID = 160
 
 Totals = Mapping[str, int]
 Ranges = Mapping[str, range]
@@ -28,7 +30,8 @@ Measure = Callable[[Totals], Mapping[str, Number]]
 
 
 class Table(NamedTuple):
-    keys: tuple[str, ...]
+    axes: Sequence[Totals]
+    """Each is a sum of totals, with these factors."""
     cells: Mapping[tuple[int, ...], Number]
 
 
@@ -38,11 +41,16 @@ class Gains(NamedTuple):
     slopes: Mapping[str, Number]
     tables: Sequence[Table]
 
+    def keys(self) -> set[str]:
+        """Those that move the score."""
+        tabulated = {key for table in self.tables for axis in table.axes for key in axis}
+        return tabulated | {key for key, slope in self.slopes.items() if slope}
+
 
 def gains(measure: Measure, weights: Mapping[str, Number], ranges: Ranges) -> Gains:
     lowest = {key: span[0] for key, span in ranges.items()}
     slopes: dict[str, Number] = {}
-    tables: dict[tuple[str, ...], dict[tuple[int, ...], Number]] = {}
+    tables = []
     for name, keys in _influences(measure, ranges).items():
 
         def value(totals: Totals, name: str = name) -> Number:
@@ -52,13 +60,43 @@ def gains(measure: Measure, weights: Mapping[str, Number], ranges: Ranges) -> Ga
         straight = _slopes(value, own)
         for key, slope in straight.items():
             slopes[key] = slopes.get(key, 0) + weights[name] * slope
-        if bent := tuple(key for key in own if key not in straight):
-            if prod(len(own[key]) for key in bent) > MOST_CELLS:
+        if bent := {key: span for key, span in own.items() if key not in straight}:
+            if not (table := _along_one_sum(value, bent) or _grid(value, bent)):
                 raise TooLarge(msg("advice.refused.too_tangled", name=name))
-            cells = tables.setdefault(bent, {})
-            for cell in product(*(own[key] for key in bent)):
-                cells[cell] = cells.get(cell, 0) + weights[name] * value(dict(zip(bent, cell, strict=True)))
-    return Gains(slopes, [Table(keys, cells) for keys, cells in tables.items()])
+            tables.append(Table(table.axes, {cell: weights[name] * n for cell, n in table.cells.items()}))
+    return Gains(slopes, tables)
+
+
+def _grid(value: Callable[[Totals], Number], ranges: Ranges) -> Table | None:
+    if prod(map(len, ranges.values())) > MOST_CELLS:
+        return None
+    cells = {cell: value(dict(zip(ranges, cell, strict=True))) for cell in product(*ranges.values())}
+    return Table([{key: 1} for key in ranges], cells)
+
+
+def _along_one_sum(value: Callable[[Totals], Number], ranges: Ranges) -> Table | None:
+    """For a large grid whose value bends only once its totals are added up, as Evasion does."""
+    if prod(map(len, ranges.values())) <= _SMALL_GRID:
+        return None
+    far = {key: span[0] if key == TIER else span[-1] + _FAR for key, span in ranges.items()}
+    steps = {key: len(span) - 1 if key == TIER else _FAR for key, span in ranges.items()}
+    slopes = {key: Fraction(value({**far, key: far[key] + n}) - value(far), n) for key, n in steps.items()}
+    scale = lcm(*(slope.denominator for slope in slopes.values()))
+    axis = {key: int(slope * scale) for key, slope in slopes.items()}
+    points: dict[int, Totals] = {0: {}}
+    for key, span in ranges.items():
+        if len(points) * len(span) > MOST_CELLS * _FAR:
+            return None
+        points = {total + axis[key] * n: {**point, key: n} for total, point in points.items() for n in span}
+    if len(points) > MOST_CELLS:
+        return None
+    cells: dict[tuple[int, ...], Number] = {(total,): value(point) for total, point in points.items()}
+    random = Random(0)
+    inside = ({key: random.choice(span) for key, span in ranges.items()} for _ in range(_SMALL_GRID // 4))
+    for point in (*_corners(ranges), *inside):
+        if value(point) != cells[sum(axis[key] * point[key] for key in ranges),]:
+            return None
+    return Table([axis], cells)
 
 
 def _influences(measure: Measure, ranges: Ranges) -> dict[str, list[str]]:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from resleeve.advice.effort import TooLarge
 from resleeve.advice.gauge import Gauge
 from resleeve.advice.loadout.fitting import Fitting, Part
-from resleeve.advice.loadout.gains import TIER, Totals
+from resleeve.advice.loadout.gains import TIER, Totals, gains
 from resleeve.advice.loadout.order import risk, safe_order
+from resleeve.advice.loadout.reach import ranges
 from resleeve.advice.loadout.task import Balance, Task, balance
 from resleeve.advice.loadout.wish import Wish
 from resleeve.core.messages import Message, msg
@@ -112,13 +113,19 @@ class Planner:
 
     def best(self, task: Task, *, cheapest: bool = True) -> Loadout | None:
         """The highest score and, of those, the lowest price; None if nothing is legal."""
-        fitting = Fitting(task, self.deadline)
-        parts = fitting.best(self._measure, self._weights)
-        if parts and cheapest:
-            parts = fitting.least(lambda entry: entry.price)
-            if parts and any(part.entry.price == 0 for part in parts):
-                parts = fitting.least(lambda entry: 1)
-        return None if parts is None else self._loadout(parts)
+        worth = gains(self._measure, self._weights, ranges(task))
+        for loose in (True, False) if cheapest else (False,):
+            fitting = Fitting(task, self.deadline, worth, loose=loose)
+            if (parts := fitting.best()) and cheapest:
+                parts = fitting.least(lambda entry: entry.price)
+                if parts and any(part.entry.price == 0 for part in parts):
+                    parts = fitting.least(lambda entry: 1)
+            if parts is None:
+                return None
+            found = self._loadout(parts)
+            if task.energy is None or found.energy.highest <= task.energy.highest:
+                break
+        return found
 
     def operations(self, loadout: Loadout) -> list[Operation]:
         task, copies = self.task, self._copies(loadout.parts)

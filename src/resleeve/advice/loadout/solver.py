@@ -16,11 +16,12 @@ Linear = Mapping[int, Number]
 """Coefficients by variable."""
 Solution = list[int]
 
-_OPTIONS = {
+_OPTIONS: Mapping[str, bool | float | str] = {
     "output_flag": False,
     "threads": 1,
     "mip_rel_gap": 0.0,
     "mip_abs_gap": 0.0,
+    "presolve": "off",  # on a few long rows it costs more than it saves
 }
 
 

@@ -6,6 +6,7 @@ tally, and the minds `saved` in backups that a later step brings back.
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, partial
+from operator import attrgetter
 from typing import Any
 
 from resleeve.advice.odds import sanity as moves
@@ -29,6 +30,7 @@ Labels = frozenset[str]
 """Of the backups that a later step reads. The empty label stands for all."""
 
 CALM = Mind()
+_FIGURES = {name: attrgetter(name) for name in ("stress", "derangement")}
 _OF_THE_BODY = {"activate", "deactivate", "recharge", "fail", "install", "remove", "rest", "buy_morph"}
 """These neither read nor change the mind, and of a roll only whether it succeeds."""
 _BLIND_TO_OWED = {"resleeve", "unsleeve", "contest", "influence", "reaction", "self_control"}
@@ -76,11 +78,8 @@ class EclipseCourse(Course[EclipseCharacter]):
         return None if isinstance(action, Downtime) else chances[-1]
 
     def figures(self) -> dict[str, Distribution]:
-        return {
-            "stress": self.ledger.distribution("mind", lambda mind: mind.stress),
-            "derangement": self.ledger.distribution("mind", lambda mind: mind.derangement),
-            "owed_points": self.ledger.distribution(TALLY),
-        }
+        found = {name: self.ledger.distribution("mind", figure) for name, figure in _FIGURES.items()}
+        return found | {"owed_points": self.ledger.distribution(TALLY)}
 
     def _make_transitions(self, action: Action[Any], labels: Labels) -> Sequence[Transition]:
         if isinstance(action, Downtime):

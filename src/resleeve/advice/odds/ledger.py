@@ -1,13 +1,14 @@
 """The chance of every state that a script can have led to, with equal states merged."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from operator import call
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from resleeve.advice.effort import Effort
-from resleeve.advice.odds.moves import TALLY, Move, Transition
+from resleeve.advice.odds.moves import TALLY, Transition
 
 NEGLIGIBLE = 1e-22
 """A tally this unlikely is dropped. A state never is, since it might be the one that is refused."""
@@ -41,7 +42,7 @@ class Ledger:
         self,
         parts: Mapping[str, Any],
         tally: int,
-        keys: Mapping[str, Callable[[Any], Hashable]],
+        keys: Mapping[str, Callable[[Any], Hashable] | None],
         effort: Effort,
     ) -> None:
         self._effort = effort
@@ -62,14 +63,16 @@ class Ledger:
         known = self._known.setdefault((step.moves, step.reads), {})
         cases = list(zip(*(column[firsts].tolist() for column, _ in read), strict=True)) or [()]
         fresh = [case for case in cases if case not in known]
+        self._effort.look_at(len(cases), len(fresh))
+        written = [self._numberings[name].number for name in step.writes]
         for done, case in enumerate(fresh):
             if step.costly:
                 self._effort.expect_cases(done, len(fresh))
-            values = (
-                number if source is None else source[number]
-                for number, (_, source) in zip(case, read, strict=True)
-            )
-            known[case] = [self._numbered(move, step.writes) for move in step.moves(*values)]
+            values = [n if source is None else source[n] for n, (_, source) in zip(case, read, strict=True)]
+            known[case] = [
+                (chance, -1 if success is None else success, gain, *map(call, written, parts))
+                for parts, gain, chance, success in step.moves(*values)
+            ]
 
         # A row for each move: its chance, its success (−1 for none), its gain, and the parts that it writes.
         table = np.array([row for case in cases for row in known[case]])
@@ -109,22 +112,11 @@ class Ledger:
 
     def distribution(self, part: str, figure: Callable[[Any], int] = int) -> dict[int, float]:
         """The chance of each value of a figure that one part decides."""
-        column = self._columns[part]
+        column, values = self._viewed(part, figure)
         lowest = int(column.min())
-        sums = np.bincount(column - lowest, self._chances)
-        chances: dict[int, float] = {}
-        for number, chance in zip(np.flatnonzero(sums).tolist(), sums[sums > 0].tolist(), strict=True):
-            value = figure(
-                number + lowest if part == TALLY else self._numberings[part].values[number + lowest]
-            )
-            chances[value] = chances.get(value, 0.0) + chance
-        return {value: min(1.0, chances[value]) for value in sorted(chances)}
-
-    def _numbered(self, move: Move, writes: Sequence[str]) -> tuple[float, ...]:
-        numbers = [
-            self._numberings[name].number(value) for name, value in zip(writes, move.parts, strict=True)
-        ]
-        return (move.chance, -1 if move.success is None else move.success, move.gain, *numbers)
+        sums = np.minimum(np.bincount(column - lowest, self._chances), 1.0).tolist()
+        found = ((number, chance) for number, chance in enumerate(sums, lowest) if chance)
+        return dict(found if values is None else sorted((values[number], chance) for number, chance in found))
 
     def _viewed(self, name: str, view: Callable[[Any], Hashable] | None) -> tuple[Ids, list[Any] | None]:
         """A column, and the values that its numbers stand for."""

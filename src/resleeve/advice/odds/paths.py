@@ -20,6 +20,7 @@ _BEST_AND_WORST: Outcomes = (((1, 1, 1), 1.0), ((6, 6, 6), 1.0))
 class Path(NamedTuple):
     outcome: Outcome
     chance: float
+    faces: Faces
 
     @property
     def success(self) -> bool | None:
@@ -48,7 +49,7 @@ def paths(
         for trial, verdict in outcome.trials if enough == 1 else ():
             if isinstance(trial, SuccessRoll):
                 chance *= trial.chance if verdict.success else 1 - trial.chance
-        yield Path(outcome, chance)
+        yield Path(outcome, chance, dice.faces)
         while taken and taken[-1] + 1 == dice.forks[len(taken) - 1]:
             taken.pop()
         if not taken:
@@ -62,10 +63,11 @@ class _Walk(Dice):
     def __init__(self, taken: list[int], enough: int | None, effort: Effort) -> None:
         self._taken, self._enough, self._effort = taken, enough, effort
         self.forks: list[int] = []
+        self.faces: Faces = ()
         self.chance = 1.0
 
     def _faces(self, throw: Throw, purpose: Message) -> Faces:
-        if not isinstance(throw, Ones) and not (isinstance(throw, Pool) and self._enough == 1):
+        if not isinstance(throw, Ones) and not (type(throw) is Pool and self._enough == 1):
             self._effort.expect_throw(throw)
         classes = _classes(throw, self._enough)
         if len(self.forks) == len(self._taken):
@@ -73,6 +75,7 @@ class _Walk(Dice):
         faces, chance = classes[self._taken[len(self.forks)]]
         self.forks.append(len(classes))
         self._effort.expect_paths(prod(self.forks))
+        self.faces += faces
         self.chance *= chance
         return faces
 
@@ -80,7 +83,7 @@ class _Walk(Dice):
 def _classes(throw: Throw, enough: int | None) -> Outcomes:
     if enough == 1 and throw is THREE_DICE:
         return _BEST_AND_WORST  # weighed afterwards, once the target is known
-    if enough is None or not isinstance(throw, Pool):
+    if enough is None or type(throw) is not Pool:
         return throw.outcomes()
     if enough == 1:
         hit, misses = throw.minimum + (throw.minimum % 6 == 0), (1,) * throw.count

@@ -1,9 +1,11 @@
-"""A Phase Six character on the way through a script. The state is the whole character."""
+"""A Phase Six character on the way through a script."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
+from resleeve.advice.odds.apart import Apart, Harm, can_be_kept_apart
 from resleeve.advice.odds.course import Course, Distribution
 from resleeve.advice.odds.ledger import Ledger
 from resleeve.advice.odds.lumping import Lumps
@@ -11,29 +13,75 @@ from resleeve.advice.odds.moves import Move, Transition
 from resleeve.advice.odds.paths import paths
 from resleeve.advice.odds.successes import enough_successes
 from resleeve.rules.common.action import Action
+from resleeve.rules.phasesix.actions.base import Play
+from resleeve.rules.phasesix.actions.luck import SettleAgain
+from resleeve.rules.phasesix.actions.resting import Downtime
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 
-SECOND_CHANCES = {"reroll"}
-"""The actions that settle the last roll again."""
-_ALWAYS_ROLL = {"check", "cast", "heal", "install", "remove"}
+_FIGURES = {name: attrgetter(name) for name in ("wounds", "pending_failures", "shocked")}
+_LEAVE_THE_ROLL = {"describe", "give_money", "roll_dice"}
 
 
-class PhaseSixCourse(Course[PhaseSixCharacter]):
+class _Stage(Downtime):
+    """One of a downtime's stages, as an action of its own."""
+
+    stage: int = 0
+
+    def run(self, turn: Play) -> Any:
+        self.stages()[self.stage](turn)
+
+
+def course_for(me: PhaseSixCharacter, script: Sequence[Action[Any]]) -> type[Course[PhaseSixCharacter]]:
+    return _InTwoParts if can_be_kept_apart(me, script) else _Whole
+
+
+def _lumping(course: Course[PhaseSixCharacter], me: PhaseSixCharacter) -> Callable[[Any], Hashable] | None:
+    lumps = Lumps(course.script, me.implants, course.effort)
+
+    def key(me: PhaseSixCharacter) -> Hashable:
+        single, sums = lumps.split(me.implants)
+        return me.but(implants=single), sums
+
+    return key if lumps else None
+
+
+class _InTwoParts(Course[PhaseSixCharacter]):
     def start(self, character: PhaseSixCharacter) -> None:
-        self._lumps = Lumps(self.script, character.implants, self.effort)
-        self._settled_again = _settled_again(self.script)
-        self._transition = cache(self._make_transition)
-        self.ledger = Ledger({"me": character}, 0, {"me": self._lumped} if self._lumps else {}, self.effort)
+        apart = Apart(character, self.others, self.effort, _lumping(self, character))
+        self._moves = cache(apart.moves)
+        self._pending = lambda frame: apart.frames.values[frame].pending_failures
+        self.ledger = Ledger({"frame": apart.start, "harm": Harm.of(character)}, 0, {}, self.effort)
 
     def take(self, index: int) -> float | None:
-        return self.ledger.advance(self._transition(self.script[index], self._settled_again[index]))
+        parts = "frame", "harm"
+        return self.ledger.advance(Transition(parts, parts, self._moves(self.script[index])))
 
     def figures(self) -> dict[str, Distribution]:
         return {
-            "wounds": self.ledger.distribution("me", lambda me: me.wounds),
-            "pending_failures": self.ledger.distribution("me", lambda me: me.pending_failures),
-            "shocked": self.ledger.distribution("me", lambda me: me.shocked),
+            "wounds": self.ledger.distribution("harm", _FIGURES["wounds"]),
+            "pending_failures": self.ledger.distribution("frame", self._pending),
+            "shocked": self.ledger.distribution("harm", _FIGURES["shocked"]),
         }
+
+
+class _Whole(Course[PhaseSixCharacter]):
+    def start(self, character: PhaseSixCharacter) -> None:
+        self._settled_again = _settled_again(self.script)
+        self._transition = cache(self._make_transition)
+        self.ledger = Ledger({"me": character}, 0, {"me": _lumping(self, character)}, self.effort)
+
+    def take(self, index: int) -> float | None:
+        action = self.script[index]
+        if not isinstance(action, Downtime):
+            return self.ledger.advance(self._transition(action, self._settled_again[index]))
+        stages = action.stages()
+        for stage in stages:
+            part = _Stage.model_construct(**dict(action), stage=stages.index(stage))
+            self.ledger.advance(self._transition(part, False))
+        return None
+
+    def figures(self) -> dict[str, Distribution]:
+        return {name: self.ledger.distribution("me", figure) for name, figure in _FIGURES.items()}
 
     def _make_transition(self, action: Action[Any], keep_roll: bool) -> Transition:
         def played(me: PhaseSixCharacter) -> Iterator[Move]:
@@ -47,14 +95,10 @@ class PhaseSixCourse(Course[PhaseSixCharacter]):
 
         return Transition(("me",), ("me",), played, costly=True)
 
-    def _lumped(self, me: PhaseSixCharacter) -> Hashable:
-        apart, sums = self._lumps.split(me.implants)
-        return me.but(implants=apart), sums
-
 
 def _settled_again(script: Sequence[Action[Any]]) -> list[bool]:
     """For each step, whether a later one may read the roll that it leaves."""
     read = [False]
     for action in reversed(script[1:]):
-        read.append(action.do in SECOND_CHANCES or (read[-1] and action.do not in _ALWAYS_ROLL))
+        read.append(isinstance(action, SettleAgain) or (read[-1] and action.do in _LEAVE_THE_ROLL))
     return read[::-1]

@@ -11,6 +11,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
+from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.text import action_title
 
 Figures = Mapping[str, Distribution]
@@ -65,10 +66,12 @@ def course_of(
         if action.dice is not None:
             raise InputError(msg("advice.invalid.dice")).inside(index, "dice")
     kind: type[Course[Any]]
-    if character.ruleset == "eclipse":
-        from resleeve.advice.odds.eclipse import EclipseCourse as kind
+    if isinstance(character, PhaseSixCharacter):
+        from resleeve.advice.odds.phasesix import course_for
+
+        kind = course_for(character, script)
     else:
-        from resleeve.advice.odds.phasesix import PhaseSixCourse as kind
+        from resleeve.advice.odds.eclipse import EclipseCourse as kind
     return kind(character, script, others, effort or Effort(), watched)
 
 

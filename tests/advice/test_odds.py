@@ -1,0 +1,340 @@
+"""The odds against icepool, against seeded runs, and against playing every path with no shortcut."""
+
+from collections import Counter, defaultdict
+from itertools import product
+from math import sqrt
+from random import Random
+
+import icepool
+import pytest
+
+from resleeve.advice.effort import Effort, TooLarge
+from resleeve.advice.odds.paths import paths
+from resleeve.advice.odds.script import StepRefused, odds
+from resleeve.core.errors import InputError, Refused
+from resleeve.dice import Rolled
+from resleeve.rules.games import build_character, sheet
+from resleeve.rules.play import apply, build_action
+
+SPEND = "keeps the last roll"
+CELL = {"id": "cell", "energy": -12, "strain": 3}
+LAMP = {"id": "lamp", "energy": 1, "activation": "active", "effects": {"will": 1, "resistance": 1}}
+CANNON = {"id": "cannon", "energy": 15, "activation": "active"}
+FLICK = [{"do": "activate", "implant": "lamp"}, {"do": "deactivate", "implant": "lamp"}]
+
+
+def ada(**fields):
+    attributes = {"endurance": 3, "resistance": 2}
+    base = {"ruleset": "phasesix", "name": "Ada", "attributes": attributes, "implants": [CELL, LAMP, CANNON]}
+    return build_character(base | fields)
+
+
+def kestrel(options=(), injury=0, **ego):
+    morphs = [
+        {"id": "splicer", "ht": 12, "injury": injury, "implants": [CELL, LAMP]},
+        {"id": "calm", "bonuses": {"will": 2}},
+    ]
+    data = {"ruleset": "eclipse", "name": "Kestrel", "options": dict(options), "ego": ego, "morphs": morphs}
+    return build_character(data)
+
+
+def script(character, steps):
+    return [build_action(character.ruleset, step) for step in steps]
+
+
+def reckon(character, steps, **how):
+    return odds(character, script(character, steps), **how)
+
+
+def assert_same(found, expected):
+    for value in {*found, *expected}:
+        assert found.get(value, 0) == pytest.approx(float(expected.get(value, 0)), abs=1e-10), value
+
+
+def chances(die):
+    return dict(zip(die.outcomes(), die.probabilities(), strict=True))
+
+
+def pool(count, minimum):
+    die = icepool.d6.explode(depth=18).map(lambda n: 0 if n < minimum else 1 + max(0, (n - 5) // 6))
+    return count @ die
+
+
+@pytest.mark.parametrize(("dice", "difficulty"), list(product([0, 1, 5, 12], [-4, 0, 1, 2, 7, 13])))
+def test_a_check_agrees_with_icepool(dice, difficulty):
+    (step,) = reckon(ada(implants=[]), [{"do": "cast", "pool": dice, "difficulty": difficulty}]).steps
+    expected = 1 - pool(dice, max(2, 5 + difficulty)).probability(0)
+    assert step.success == pytest.approx(float(expected), abs=1e-12)
+
+
+def test_rests_and_healing_agree_with_icepool():
+    found = reckon(ada(wounds=9), [{"do": "rest"}, {"do": "heal", "healer": 4}, {"do": "rest"}])
+    rest, doctor = pool(6, 5), pool(4, 7).map(lambda successes: (successes + 1) // 2)
+    assert_same(found.final["wounds"], chances((9 - rest - doctor - rest).clip(0, None)))
+    assert found.steps[0].success == pytest.approx(1 - (2 / 3) ** 6)
+    assert found.steps[2].success is None  # some paths have no wound left to roll for
+
+
+def test_a_deficit_agrees_with_icepool():
+    found = reckon(ada(), [FLICK[0], {"do": "activate", "implant": "cannon"}])
+    assert_same(found.final["pending_failures"], chances((4 @ (icepool.d6 == 1)).clip(None, 3)))
+    assert found.steps[0].success == pytest.approx(float(1 - pool(3, 16).probability(0)))
+    assert found.steps[1].success is None
+
+
+def test_a_dozen_fright_checks_agree_with_icepool():
+    def fright(stress, derangement, owed, roll):
+        target = min(13, 7 - 1 - (stress + derangement + 1) // 2)
+        if roll <= 4 or roll <= target:
+            return stress, derangement, owed
+        stress += 3 if roll >= 17 or roll >= target + 10 else 1
+        derangement += max(0, stress - 7)
+        return min(stress, 7), min(derangement, 7), owed + max(0, derangement - 7)
+
+    state = icepool.Die([(0, 0, 0)])
+    for _ in range(12):
+        state = icepool.map(lambda mind, roll: fright(*mind, roll), state, 3 @ icepool.d6)
+    found = reckon(kestrel(will=7), [{"do": "fright", "modifier": -1}] * 12)
+    for index, name in enumerate(("stress", "derangement", "owed_points")):
+        assert_same(found.final[name], chances(state.marginals[index]))
+
+
+def forgetful(character):
+    if character.ruleset == "phasesix":
+        return (
+            character
+            if character.last_roll is None or SPEND in character.notes
+            else character.but(last_roll=None)
+        )
+    backups = tuple(b.but(ego=b.ego.but(frights=())) for b in character.backups)
+    return character.with_ego(frights=()).but(backups=backups)
+
+
+def every_path(character, actions):
+    """Whole characters through the real actions, with every class of every throw."""
+    states, successes = {character: 1.0}, []
+    for action in actions:
+        after, success = defaultdict(float), 0.0
+        for state, so_far in states.items():
+            for path in paths(state, action, Effort()):
+                after[forgetful(path.outcome.character)] += so_far * path.chance
+                success = (
+                    None if None in (success, path.success) else success + so_far * path.chance * path.success
+                )
+        states = after
+        successes.append(success)
+    return states, successes
+
+
+def assert_like_every_path(character, steps):
+    actions = script(character, steps)
+    try:
+        states, successes = every_path(character, actions)
+    except Refused:
+        with pytest.raises(StepRefused):
+            odds(character, actions)
+        return
+    found = odds(character, actions)
+    assert [step.success for step in found.steps] == pytest.approx(successes, abs=1e-10)
+    for name, distribution in found.final.items():
+        expected = defaultdict(float)
+        for state, chance in states.items():
+            expected[getattr(getattr(state, "ego", state), name)] += chance
+        assert_same(distribution, expected)
+
+
+def install(id, surgeon, **figures):
+    return {"do": "install", "surgeon": surgeon, "implant": {"id": id, "strain": 2, **figures}}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_random_phase_six_scripts(seed):
+    random = Random(seed)
+    options = {
+        "first_aid": random.choice(["heals", "heals", "boosts"]),
+        "surgery_wounds": random.randint(0, 2),
+        "surplus_read": random.choice(["after", "before"]),
+        "rest_penalty": random.choice(["once", "twice"]),
+    }
+    choices = [
+        FLICK,
+        [{"do": "rest"}],
+        [{"do": "check", "attribute": "endurance", "difficulty": 1}],
+        [{"do": "heal", "healer": 2}],
+        [{"do": "heal", "healer": 3, "amount": 2, "healer_strain": 3}],
+        [install("lung", 2, effects={"endurance": 1})],
+        [{"do": "remove", "implant": "cannon", "surgeon": 2}],
+    ]
+    steps = [step for choice in random.sample(choices, 4) for step in choice]
+    state = {
+        "wounds": random.choice([0, 3, 9]),
+        "shocked": random.randint(0, 1),
+        "poisoned": int(seed % 4 == 3),
+    }
+    assert_like_every_path(ada(options=options, figures={"bonus_dice": seed % 2}, **state), steps)
+
+
+def test_luck_is_spent_before_or_after_the_roll():
+    lucky = ada(figures={"bonus_dice": 1, "rerolls": 1, "destiny_dice": 1}, notes=SPEND)
+    check = {"do": "check", "attribute": "logic"}
+    before = reckon(lucky, [check | {"bonus_dice": 1, "destiny_dice": 1}])
+    assert before.steps[0].success == pytest.approx(1 - (2 / 3) ** 2 / 2)
+    after = reckon(lucky, [check, {"do": "add_dice"}])
+    assert [step.success for step in after.steps] == pytest.approx([1 / 3, 5 / 9])
+    assert reckon(lucky, [check, {"do": "reroll", "destiny": True}]).steps[1].success == pytest.approx(1 / 2)
+    assert_like_every_path(lucky.but(attributes={"resistance": 0}), [FLICK[0], {"do": "add_dice"}])
+
+
+def test_a_fight_is_played_whole():
+    hit = {"do": "set_condition", "condition": "bleeding", "level": 1}
+    assert_like_every_path(ada(), [hit, {"do": "start_fight"}, {"do": "next_turn"}, FLICK[0]])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_random_eclipse_scripts(seed):
+    random = Random(seed)
+    options = {
+        "cosmic_horror": random.random() < 0.5,
+        "strict_fearlessness": random.random() < 0.5,
+        "stress_recovery": random.choice(["automatic", "will_roll"]),
+        **{f"{what}_stress": random.randint(0, 2) for what in ("backup", "resleeve", "restore")},
+    }
+    choices = [
+        [{"do": "shake", "stress": 3, "derangement": 1}],
+        [{"do": "relax", "minutes": random.choice([5, 10, 25])}],
+        [{"do": "end_day", "therapist": random.choice([None, 11, 13])}],
+        [
+            {
+                "do": "roll",
+                "attribute": "will",
+                "kind": random.choice(["self_control", "sanity"]),
+                "modifier": 5,
+            }
+        ],
+        [{"do": "resleeve", "morph": "calm"}],
+        [{"do": "rest"}],
+        [{"do": "activate", "implant": "lamp"}],
+    ]
+    steps = [step for choice in random.sample(choices, 3) for step in choice]
+    steps.insert(random.randint(0, 1), {"do": "fright", "sanity_blasting": random.random() < 0.5})
+    if seed % 2:
+        steps.insert(2, {"do": "backup", "label": "a"})
+        steps.insert(4, {"do": "restore", "label": "a"})
+    fearless = [{"name": "Fearlessness", "level": 2, "points": 4}]
+    ego = {"stress": random.randint(0, 5), "derangement": random.choice([0, 1, 5]), "traits": fearless}
+    assert_like_every_path(kestrel(options, injury=1, will=5, **ego), steps)
+
+
+def test_backups_that_share_a_label_are_kept_apart():
+    shake, day = {"do": "shake", "derangement": 4}, {"do": "end_day", "therapist": 12}
+    backup = {"do": "backup", "label": "a"}
+    for label in ("a", "a-2"):
+        steps = [shake, day, backup, shake, backup, shake, {"do": "restore", "label": label}]
+        assert_like_every_path(kestrel(will=5), steps)
+
+
+def test_bodies_that_differ_only_in_which_implants_went_in_are_merged():
+    steps = [install(f"chip{n}", 2, strain=1 + n % 2, slots={"head": 1}) for n in range(5)]
+    steps += [{"do": "cast", "pool": 3}, {"do": "activate", "implant": "cannon"}]
+    assert_like_every_path(ada(options={"surgery_wounds": 1}), steps)
+    many = reckon(ada(options={"surgery_wounds": 1}), [install(f"chip{n}", 1, strain=0) for n in range(30)])
+    assert_same(many.final["wounds"], chances(30 @ (icepool.d6 < 5)))
+
+
+@pytest.mark.parametrize(
+    ("character", "step"),
+    [
+        (ada(wounds=3), {"do": "downtime", "days": 2}),
+        (ada(wounds=2), {"do": "downtime", "days": 1, "healer": 1}),
+        (kestrel(stress=4, derangement=1, quiet=False), {"do": "downtime", "days": 3}),
+        (kestrel(injury=1, derangement=2, quiet=False), {"do": "downtime", "days": 1, "therapist": 12}),
+    ],
+)
+def test_downtime_taken_day_by_day_is_the_real_one(character, step):
+    (found, (states, _)) = reckon(character, [step]), every_path(character, script(character, [step]))
+    for name, distribution in found.final.items():
+        expected = defaultdict(float)
+        for state, chance in states.items():
+            expected[getattr(getattr(state, "ego", state), name)] += chance
+        assert_same(distribution, expected)
+
+
+@pytest.mark.parametrize(
+    ("character", "steps"),
+    [
+        (ada(wounds=2), [*FLICK * 3, {"do": "heal", "healer": 3}, {"do": "activate", "implant": "cannon"}]),
+        (
+            ada(wounds=9, implants=[{"id": "lead", "strain": 12}]),
+            [{"do": "downtime", "days": 6, "healer": 3}],
+        ),
+        (
+            kestrel({"stress_recovery": "will_roll"}, will=6),
+            [
+                *[{"do": "fright", "modifier": -2}] * 7,
+                {"do": "relax", "minutes": 40},
+                *[{"do": "end_day"}] * 2,
+            ],
+        ),
+    ],
+)
+def test_seeded_runs_of_the_real_actions_fall_as_the_odds_say(character, steps):
+    runs, actions, dice, ends = 250, script(character, steps), Rolled(7), []
+    for _ in range(runs):
+        state = character
+        for action in actions:
+            state = apply(state, action, dice=dice).character
+        ends.append(getattr(state, "ego", state))
+    for name, distribution in odds(character, actions).final.items():
+        seen = Counter(getattr(end, name) for end in ends)
+        assert seen.keys() <= distribution.keys()
+        for value, chance in distribution.items():
+            assert abs(seen[value] - runs * chance) <= 4 * sqrt(runs * chance * (1 - chance)) + 2, (
+                name,
+                value,
+            )
+
+
+def test_a_refusal_on_the_least_likely_path_refuses_the_script():
+    steps = [install("eye", 150), {"do": "remove", "implant": "eye", "surgeon": 3}]
+    with pytest.raises(StepRefused, match="Step 2") as refusal:
+        reckon(ada(), steps)
+    assert len(refusal.value.earlier) == 1
+
+
+def test_an_unfazeable_ego_is_refused_an_ordinary_check_as_in_play():
+    with pytest.raises(StepRefused):
+        reckon(kestrel(traits=[{"name": "Unfazeable", "points": 15}]), [{"do": "fright"}])
+
+
+def test_a_script_with_dice_is_an_error():
+    with pytest.raises(InputError, match=r"\[1\]\.dice"):
+        reckon(ada(), [{"do": "rest"}, {"do": "cast", "pool": 1, "dice": [5]}])
+
+
+def test_another_character_can_be_the_surgeon():
+    doctor = ada(knowledge={"medicine": 4})
+    (step,) = reckon(ada(), [install("eye", "doctor")], others={"doctor": doctor}).steps
+    assert step.success == pytest.approx(1 - (5 / 6) ** sheet(doctor)["medicine"])
+
+
+def test_a_long_script_keeps_all_its_chances():
+    day = [{"do": "fright", "modifier": -3}, {"do": "fright", "sanity_blasting": True}, {"do": "end_day"}]
+    for distribution in reckon(kestrel(), day * 100).final.values():
+        assert sum(distribution.values()) == pytest.approx(1, abs=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("character", "steps"),
+    [
+        (ada(), [install(f"chip{n}", 2, strain=n, energy=n * n) for n in range(40)]),
+        (ada(), [{"do": "roll_dice", "expression": "500d1000"}]),
+        (ada(), [{"do": "roll_dice", "expression": "+".join(["9d6"] * 9)}]),
+        (
+            kestrel(stress=90_000, options={"stress_recovery": "will_roll"}),
+            [{"do": "relax", "minutes": 90_000}],
+        ),
+    ],
+)
+def test_too_much_is_refused(character, steps):
+    with pytest.raises(TooLarge, match="too many ways"):
+        reckon(character, steps)
