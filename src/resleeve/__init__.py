@@ -11,12 +11,13 @@ The names in `__all__` are the public API. Every sub-package is private.
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from resleeve.core import messages as _messages
+from resleeve.core import release as _release
 from resleeve.core.errors import InputError, Refused, ResleeveError
 
 if _TYPE_CHECKING:
     from resleeve.api import Character, Step, find_morphs, forecast, load, new, odds, plan
 
-__version__ = "0.1.0"
+__version__ = _release.VERSION
 __all__ = [
     "Character",
     "InputError",
