@@ -113,6 +113,7 @@ def test_the_next_action_or_an_edit_makes_the_roll_final():
 def test_an_attack_is_settled_again_until_it_is_answered():
     ada, foe = Seat(figures=LUCKY), Seat(name="Foe")
     ada.do("attack", 1, target=foe)
+    assert ada.refuses("add_dice", 5) == "name_target"
     ada.do("add_dice", 5, target=foe)
     ada.do("add_dice", 11, target=foe)
     assert [(attack.hits, attack.criticals) for attack in foe.me.attacks] == [(1, (0,))]

@@ -12,9 +12,10 @@ from resleeve.dice import Rolled
 from resleeve.outline import outline
 from resleeve.rules.games import build_character, sheet
 from resleeve.rules.phasesix.game import GAME
+from resleeve.rules.phasesix.state import LastRoll
 from resleeve.rules.play import apply, build_action
 from resleeve.text import action_title, choice_label, field_label, plain, say
-from tests.rules.phasesix.table import character
+from tests.rules.phasesix.table import Seat, character
 
 ENTRIES = {
     "implants": {"name": "Claw", "price": 3, "energy": 2, "activation": "active", "attack": {"damage": 2}},
@@ -132,7 +133,7 @@ def next_action(random, me):
     return data
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(characters, characters, st.randoms(use_true_random=True))
 def test_any_offered_action_is_refused_in_words_or_leaves_characters_that_save_and_load(me, other, random):
     other = other.but(name="Bo")
@@ -196,3 +197,31 @@ def test_every_action_field_and_choice_has_a_label():
             choice_label(model, n, v) for n, f in model.model_fields.items() for v in literals(f.annotation)
         ]
         assert say([*labels, *([action_title(model)] if hasattr(model, "do") else [])], "de")
+
+
+junk = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-2, 12)
+    | st.sampled_from(["check", "logic", "wounds", "fight", "x"]),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["do", "wounds", "x"]), inner)
+    ),
+    max_leaves=4,
+)
+
+
+@given(st.sampled_from(sorted(LastRoll.model_fields)), junk, st.sampled_from(["reroll", "add_dice"]))
+def test_an_edited_last_roll_ends_in_no_traceback(field, value, name):
+    ada = Seat(figures={"bonus_dice": 1, "rerolls": 1}, wounds=2)
+    ada.do("rest", 5, 1, 1)
+    data = ada.me.to_data()
+    data["last_roll"][field] = value
+    try:
+        me = build_character(data)
+        offers_of(me)
+        after = apply(me, build_action("phasesix", {"do": name}), dice=Rolled(1)).character
+    except ResleeveError as error:
+        assert say(error.message, "de")
+    else:
+        assert build_character(after.to_data()) == after

@@ -14,7 +14,7 @@ from resleeve.core.validation import unknown
 from resleeve.rules.common.action import Result, Turn
 from resleeve.rules.common.character import free_id
 from resleeve.rules.common.trial import Verdict
-from resleeve.rules.implants.body import SIDES, Body
+from resleeve.rules.implants.body import SIDES
 from resleeve.rules.implants.host import A, Augmented, host_of
 from resleeve.rules.implants.implant import CatalogueImplant, Implant, Region, copy_id
 from resleeve.rules.implants.power import ImplantAction, installed, roll_passive_deficit, settled_body
@@ -30,14 +30,6 @@ def placements(entry: CatalogueImplant, limbs: str) -> list[Mapping[Region, int]
         sided = [{SIDES[r][side] if r in SIDES else r: n for r, n in listed.items()} for side in (0, 1)]
         found += sided if limbs == "separate" else [listed]
     return [way for index, way in enumerate(found) if way not in found[:index]]
-
-
-def need_balanced_passives(turn: Turn[A], body: Body, *, allowed: bool) -> None:
-    """Creation does not finish on a passive deficit, unless the GM allows it (B13)."""
-    if body.passive_energy < 0:
-        if not allowed:
-            raise Refused(msg("implants.refused.passive_deficit", missing=-body.passive_energy))
-        turn.need_gm()
 
 
 def _operate(turn: Turn[A], surgeon: int | str, implant: Implant, difficulty: int) -> Verdict:

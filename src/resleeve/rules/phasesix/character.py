@@ -1,6 +1,7 @@
 """A Phase Six character: choices and play state."""
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from typing import Annotated, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, Field, model_validator
@@ -36,6 +37,7 @@ def _keyed_by(known: Collection[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
+@lru_cache(maxsize=256)
 def _misspelt(key: str) -> bool:
     """An implant may carry effects for GURPS too, so only a near miss of a known key is an error."""
     if is_effect_key(key) or not key.islower():

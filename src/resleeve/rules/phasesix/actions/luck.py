@@ -56,12 +56,14 @@ class SettleAgain(PhaseSixAction):
         before = spend(before, *self.cost())
         others = dict.fromkeys(action.references(), before)
         if kept.target:
-            others[kept.target] = _target_before(turn.other(self.target or kept.target), kept, before.name)
+            if self.target is None:
+                raise Refused(msg("phasesix.refused.name_target", target=kept.target))
+            others[kept.target] = _target_before(turn.other(self.target), kept, before.name)
         again = replace(turn, me=before, others=others)
         result = run_kept(again, action, self._throws(turn, kept))
         turn.me = again.me
-        if kept.target:
-            turn.others[self.target or kept.target] = again.others[kept.target]
+        if kept.target and self.target:
+            turn.others[self.target] = again.others[kept.target]
         return result
 
     def _throws(self, turn: Play, kept: LastRoll) -> list[Thrown]:
