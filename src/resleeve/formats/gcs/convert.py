@@ -8,9 +8,9 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Number
 from resleeve.core.validation import validate
 from resleeve.formats.gcs import bodies, placing
+from resleeve.formats.gcs.frame import notes_text, without_calc
 from resleeve.formats.gcs.ids import derived_id
 from resleeve.formats.gcs.placing import Side
-from resleeve.formats.gcs.reader import notes_text, without_calc
 from resleeve.formats.gcs.sheets import LISTS, OURS, GcsSheet, is_own_export, read_sheet
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, SENSES

@@ -7,10 +7,10 @@ from typing import Any
 from resleeve.core.model import json_number
 from resleeve.formats.characters import to_document
 from resleeve.formats.gcs import anatomy, keys
+from resleeve.formats.gcs.frame import VERSION
 from resleeve.formats.gcs.house import house_build
 from resleeve.formats.gcs.ids import derived_id
 from resleeve.formats.gcs.legacy import Data
-from resleeve.formats.gcs.reader import VERSION
 from resleeve.formats.gcs.sheets import OURS, GcsSheet
 from resleeve.formats.gcs.writer import Writer, as_json, pounds
 from resleeve.rules.eclipse.character import EclipseCharacter

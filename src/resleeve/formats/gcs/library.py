@@ -12,8 +12,9 @@ from resleeve.formats import documents
 from resleeve.formats.catalogue import Catalogue
 from resleeve.formats.gcs import bodies, placing
 from resleeve.formats.gcs.convert import import_character, importable
+from resleeve.formats.gcs.frame import fail, notes_text, opened
 from resleeve.formats.gcs.legacy import Data
-from resleeve.formats.gcs.reader import Reader, fail, notes_text, opened
+from resleeve.formats.gcs.reader import Reader
 from resleeve.formats.gcs.sheets import definitions
 from resleeve.rules.eclipse.ego import EgoPackage
 from resleeve.rules.eclipse.known import on_charisma

@@ -15,9 +15,9 @@ from resleeve.formats.characters import from_document
 from resleeve.formats.gcs import placing
 from resleeve.formats.gcs.convert import importable, kept_foreign
 from resleeve.formats.gcs.export import export_character, kept_part
+from resleeve.formats.gcs.frame import notes_text
 from resleeve.formats.gcs.house import Lists
 from resleeve.formats.gcs.ids import Ids
-from resleeve.formats.gcs.reader import notes_text
 from resleeve.formats.gcs.sheets import OURS, GcsSheet, read_sheet
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL

@@ -1,8 +1,8 @@
 """Turns the lists of a GCS file into rows. No `calc` block is read, and unknown keys are kept."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any, NoReturn, get_args
+from collections.abc import Mapping
+from typing import Any, get_args
 
 from pydantic import ValidationError
 
@@ -12,15 +12,12 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model
 from resleeve.core.validation import validate
 from resleeve.formats.gcs import keys, legacy
+from resleeve.formats.gcs.frame import MOST_PARTS, fail, listed, mapping
 from resleeve.formats.gcs.legacy import Data
 from resleeve.rules.gurps.engine.damage import dice_in
 from resleeve.rules.gurps.engine.numbers import first_number, pounds_in, tidy
 from resleeve.rules.gurps.rows import AttributeDef, Damage, Default, Feature, Threshold
 from resleeve.rules.gurps.rows.criteria import Comparison
-
-OLDEST_VERSION, VERSION = 2, 5
-MOST_PARTS = 60_000
-"""Rows, features, weapons and the like in one file."""
 
 _AMOUNT = re.compile(r"\s*\$?[+-]?[\d,]{0,20}(\.\d{0,20})?\s{0,5}(lbs?|#|oz|tn?|k?g)?\.?\s*", re.IGNORECASE)
 _EMBEDDED = re.compile(r"<script>|\|\|[^|]+\|\|")
@@ -35,63 +32,6 @@ _RECURRING: Mapping[str, type[Model]] = {
 }
 _SEEN: dict[str, Model] = {}
 _DERIVED = ("level", "adjusted_level", "points")
-
-
-def fail(cause: Message, path: Path = ()) -> NoReturn:
-    raise InputError(Problem(cause, path))
-
-
-def mapping(data: Any, path: Path) -> Data:
-    """A copy without what GCS computed, and without the keys that hold nothing."""
-    if not isinstance(data, dict):
-        fail(msg("input.mapping"), path)
-    return {key: value for key, value in data.items() if value is not None and key != "calc"}
-
-
-def listed(data: Any, path: Path) -> list[Any]:
-    if not isinstance(data, list | tuple):
-        fail(msg("input.list"), path)
-    if len(data) > MOST_PARTS:
-        fail(msg("input.list_too_long", limit=MOST_PARTS), path)
-    return list(data)
-
-
-def opened(data: Any) -> Data:
-    """The top of a GCS file of a version that can be read."""
-    if not isinstance(data, Mapping) or "version" not in data:
-        fail(msg("input.empty") if data is None else msg("gcs.not_gcs"))
-    version = data["version"]
-    if isinstance(version, bool) or not isinstance(version, int | float):
-        fail(msg("input.whole_number"), ("version",))
-    if not OLDEST_VERSION <= version <= VERSION:
-        cause = "gcs.too_new" if version > VERSION else "gcs.too_old"
-        fail(msg(cause, version=min(max(version, 0), limits.FIGURE)), ("version",))
-    top = mapping(data, ())
-    if "advantages" in top:
-        top.setdefault("traits", top.pop("advantages"))
-    return top
-
-
-def without_calc(data: Any) -> Any:
-    if isinstance(data, Mapping):
-        return {
-            key: without_calc(value) for key, value in data.items() if key != "calc" and value is not None
-        }
-    return [without_calc(item) for item in data] if isinstance(data, list | tuple) else data
-
-
-def notes_text(top: Data) -> str:
-    """A file's tree of notes as one text."""
-
-    def texts(notes: Any, path: Path) -> Iterator[str]:
-        for index, given in enumerate(listed(notes, path)):
-            note = mapping(given, (*path, index))
-            text, page = str(note.get("markdown", note.get("text", ""))), note.get("reference")
-            yield f"{text} ({page})" if page else text
-            yield from texts(note.get("children", []), (*path, index, "children"))
-
-    notes = top.get("notes", [])
-    return notes if isinstance(notes, str) else "\n\n".join(filter(None, texts(notes, ("notes",))))
 
 
 class Reader:

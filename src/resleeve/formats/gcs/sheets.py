@@ -11,8 +11,9 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Exact, Model, Prose, Whole
 from resleeve.core.validation import M, validate
+from resleeve.formats.gcs.frame import fail, listed, mapping, opened
 from resleeve.formats.gcs.legacy import Data
-from resleeve.formats.gcs.reader import Reader, fail, listed, mapping, opened
+from resleeve.formats.gcs.reader import Reader
 from resleeve.rules.common.sheet import Figure, Sheet
 from resleeve.rules.gurps import standard
 from resleeve.rules.gurps.engine import Build, Figures

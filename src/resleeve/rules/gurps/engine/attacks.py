@@ -2,63 +2,33 @@
 
 import math
 import re
-from collections.abc import Iterator
-from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
+from operator import attrgetter
 
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import msg
 from resleeve.core.model import Number, json_number
 from resleeve.core.values import Term, Value
-from resleeve.rules.gurps.engine.bonuses import Bonus, Owner, bonuses_of
 from resleeve.rules.gurps.engine.damage import DamageDice, dice_in, strength_dice
-from resleeve.rules.gurps.engine.defaults import Route
-from resleeve.rules.gurps.engine.numbers import first_number, numbers_in, tidy
-from resleeve.rules.gurps.rows import Default, Equipment, Skill, Weapon
-from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled, within
-from resleeve.rules.gurps.rows.default import SKILL_BASED
-
-if TYPE_CHECKING:
-    from resleeve.rules.gurps.engine.figures import Figures
+from resleeve.rules.gurps.engine.numbers import first_number, numbers_in
+from resleeve.rules.gurps.engine.wielding import Wielded
+from resleeve.rules.gurps.rows import Equipment, Skill
+from resleeve.rules.gurps.rows.criteria import accepts
 
 _YARDS_A_MILE = 1760
+_TOTAL = attrgetter("total")
 
 
-class Attack:
-    def __init__(self, figures: "Figures", owner: Owner, weapon: Weapon) -> None:
-        self.figures, self.owner, self.weapon = figures, owner, weapon
-        self.usage = filled(weapon.usage, owner.choices)
-        self.damage_type = weapon.damage.type.strip()
-
-    @property
-    def label(self) -> Message:
-        return msg("gurps.with", name=self.owner.label, detail=self.usage) if self.usage else self.owner.label
-
+class Attack(Wielded):
     # Skill
-
-    @cached_property
-    def _options(self) -> list[tuple[Default, Route, Value]]:
-        """Each skill or attribute with which it can be used, and the level there."""
-        table = self.figures.skill_table
-        found = []
-        for default in self.weapon.defaults:
-            sources: list[Skill | None] = [None] if table.routes.permitted(default) else []
-            if default.type in SKILL_BASED:
-                sources = [*table.routes.matching(default, self.owner.choices)]
-            for source in sources:
-                route = Route(default.type, default.modifier, source)
-                if (level := table.along(route)) is not None:
-                    found.append((default, route, level))
-        return found
 
     @cached_property
     def _adjustments(self) -> list[Term]:
         figures = self.figures
-        thrown = self._muscle_powered and not any(
-            one.name and one.name.text == "Crossbow" for one in self.weapon.defaults
+        terms = (
+            [Term(lack, msg("gurps.too_weak", st=self.minimum_st))] if (lack := self._lacking_st()) else []
         )
-        st = figures.strength("striking" if thrown or not self.weapon.is_ranged else "lifting")
-        terms = [Term(min((st or 0) - self.minimum_st, 0), msg("gurps.too_weak", st=self.minimum_st))]
+        if "skill_bonus" not in self._own and "skill_bonus" not in figures.bonuses.types:
+            return terms
         named = (one for one in figures.bonuses.of("skill_bonus", self.owner.title) if self._named(one))
         own = (
             one
@@ -67,8 +37,18 @@ class Attack:
         )
         return terms + figures.terms((*named, *own))
 
+    def _in_hand(self, level: Value) -> Value:
+        return level.plus_all(self._adjustments) if self._adjustments else level
+
+    def _lacking_st(self) -> Number:
+        if not self.minimum_st:
+            return 0
+        crossbow = any(one.name and one.name.text == "Crossbow" for one in self.weapon.defaults)
+        by_arm = not self.weapon.is_ranged or (self._muscle_powered and not crossbow)
+        return min((self.figures.strength("striking" if by_arm else "lifting") or 0) - self.minimum_st, 0)
+
     def _fencing(self, level: Value) -> Value:
-        if self._can("parry") and self._switched("fencing", "f" in self.weapon.parry.lower()):
+        if self._switched("fencing", "f" in self.weapon.parry.lower()) and self._can("parry"):
             return level.plus(-self.figures.encumbrance_for_skills, msg("gurps.encumbrance"))
         return level
 
@@ -76,8 +56,8 @@ class Attack:
     def level(self) -> Value | None:
         if not self._options:
             return None
-        best = max((level for _, _, level in self._options), key=lambda level: level.total)
-        return self._fencing(best.plus_all(self._adjustments)).at_least(0)
+        best = max((level for _, _, level in self._options), key=_TOTAL)
+        return self._fencing(self._in_hand(best)).at_least(0)
 
     def _can(self, defence: str) -> bool:
         text = getattr(self.weapon, defence).strip().lower()
@@ -85,18 +65,16 @@ class Attack:
         return not self.weapon.is_ranged and self._switched(f"can_{defence}", stated)
 
     def _defence(self, kind: str) -> Value | None:
-        if not self._options or not self._can(kind):
+        if not self._can(kind) or not self._options:
             return None
-        levels = [
-            level.plus_all(self._adjustments)
-            if default.type == kind
-            else self.figures.defence(level.plus_all(self._adjustments), kind)
-            for default, _, level in self._options
-        ]
-        best = max(levels, key=lambda level: level.total)
+        levels = [self._in_hand(level) for default, _, level in self._options if default.type == kind]
+        if skills := [level for default, _, level in self._options if default.type != kind]:
+            levels.append(self.figures.defence(self._in_hand(max(skills, key=_TOTAL)), kind))
+        best = max(levels, key=_TOTAL)
         best = self._fencing(best) if kind == "parry" else best
         best = best.plus(first_number(getattr(self.weapon, kind)), self.owner.label)
-        return best.plus_all(self.figures.terms(self._bonuses(f"weapon_{kind}_bonus"))).at_least(0)
+        bonuses = self._bonuses(f"weapon_{kind}_bonus")
+        return (best.plus_all(self.figures.terms(bonuses)) if bonuses else best).at_least(0)
 
     @cached_property
     def parry(self) -> Value | None:
@@ -105,71 +83,6 @@ class Attack:
     @cached_property
     def block(self) -> Value | None:
         return self._defence("block")
-
-    # Features
-
-    @cached_property
-    def _own(self) -> dict[str, list[Bonus]]:
-        found: dict[str, list[Bonus]] = {}
-        for bonus in bonuses_of(self.owner):
-            if bonus.feature.selection == "this_weapon":
-                found.setdefault(bonus.feature.type, []).append(bonus)
-        return found
-
-    def _named(self, bonus: Bonus) -> bool:
-        feature, choices = bonus.feature, bonus.choices
-        return (
-            feature.selection == "weapons_with_name"
-            and accepts(feature.name, self.owner.title, choices)
-            and accepts(feature.specialization, self.usage, choices)
-            and accepts_list(feature.tags, self.owner.tags, choices)
-        )
-
-    def _by_skill(self, bonus: Bonus) -> bool:
-        feature, choices = bonus.feature, bonus.choices
-        if feature.selection not in ("", "weapons_with_required_skill"):
-            return False
-        skilled = [(level.total, route.source) for _, route, level in self._options if route.source]
-        skill = max(skilled, key=lambda option: option[0])[1] if skilled else None
-        name, specialization = skill.parts if skill else ("", "")
-        trained = skill is not None and self.figures.skill_table.routes.trained(skill)
-        relative = self.figures.skill_table.learned(skill).relative if skill and trained else -(10**9)
-        return (
-            within(feature.level, relative)
-            and accepts(feature.name, name, choices)
-            and accepts(feature.specialization, specialization, choices)
-            and accepts(feature.usage, self.usage, choices)
-            and accepts_list(feature.tags, self.owner.tags, choices)
-        )
-
-    def _bonuses(self, type: str) -> Iterator[Bonus]:
-        for bonus in self._own.get(type, ()):
-            if accepts(bonus.feature.usage or bonus.feature.specialization, self.usage, bonus.choices):
-                yield bonus
-        found = self.figures.bonuses.of(type)
-        self.figures.spend(len(found) * (1 + len(self.weapon.defaults)))
-        yield from (bonus for bonus in found if self._named(bonus) or self._by_skill(bonus))
-
-    def _switched(self, switch: str, stated: bool) -> bool:
-        votes = [one.feature.on for one in self._bonuses("weapon_switch") if one.feature.switch == switch]
-        return stated if votes.count(True) == votes.count(False) else votes.count(True) > votes.count(False)
-
-    def _changes(self, type: str, dice: int = 1) -> tuple[list[Number], Number]:
-        """What the features of a type add, and the percentage by which they raise the result."""
-        adds: list[Number] = []
-        percent: Number = 0
-        for bonus in self._bonuses(type):
-            amount = self.figures.amount(bonus) * (dice if bonus.feature.per_die else 1)
-            if bonus.feature.percent:
-                percent += amount
-            else:
-                adds.append(amount)
-        return adds, percent
-
-    def _adjusted(self, figure: Number, type: str, dice: int = 1) -> Number:
-        adds, percent = self._changes(type, dice)
-        figure += sum(adds)
-        return tidy(figure + figure * Fraction(percent, 100)) if percent else figure
 
     # Strength and damage
 

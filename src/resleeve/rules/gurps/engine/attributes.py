@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from resleeve.rules.gurps.engine.figures import Figures
 
 _BOUGHT, _BASE, _ROUNDING = msg("gurps.bought"), msg("common.base"), msg("gurps.rounding")
+_CONSTANTS = {"0": Value.of(0), "10": Value.of(10)}
+_DEEPEST = 50
 _STATES = ""
 """Among the attributes being worked out, this stands for the thresholds, which can ask about the load."""
 
@@ -70,14 +72,16 @@ class Attributes:
 
     def _base(self, definition: AttributeDef) -> Value | None:
         formula = definition.base
-        if formula == "10":
-            return Value.of(10)
+        if formula in _CONSTANTS:
+            return _CONSTANTS[formula]
+        source = formula[1:] if formula[:1] == "$" and len(self._open) < _DEEPEST else ""
+        if source in self.definitions and source not in self._open:
+            same = self.value(source)
+            return same and Value.of(same.total, self.label(source))
         try:
             base = self._run(formula, definition)
         except _Absent:
             return None
-        if formula[1:] in self.definitions:
-            return Value.of(base, self.label(formula[1:]))
         return Value.of(base, definition.text("rules") if definition.rules else _BASE)
 
     def _run(self, formula: str, definition: AttributeDef) -> Number:
@@ -122,7 +126,7 @@ class Attributes:
     def variable(self, name: str, current: bool) -> Number:
         if name == "sm":
             return self.figures.size
-        if name not in self.definitions or name in self._open:
+        if name not in self.definitions or name in self._open or len(self._open) > _DEEPEST:
             raise Unrunnable
         if (value := self.value(name)) is None:
             raise _Absent

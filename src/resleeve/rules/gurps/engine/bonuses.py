@@ -45,7 +45,7 @@ def bonuses_of(owner: Owner) -> Iterator[Bonus]:
     if isinstance(owner, Skill):
         return
     modifiers: Sequence[TraitModifier | EquipmentModifier] = owner.modifiers
-    for modifier in active(modifiers):
+    for modifier in active(modifiers) if modifiers else ():
         for feature in modifier.features:
             if owner.switched_on or not feature.switchable:
                 yield Bonus(feature, owner, modifier)
@@ -70,6 +70,8 @@ class Bonuses:
         self._found: dict[tuple[str, str], list[Bonus]] = defaultdict(list)
         self.types: set[str] = set()
         for owner in owners:
+            if isinstance(owner, Skill) and not owner.features:
+                continue
             for bonus in bonuses_of(owner):
                 self._found[bonus.feature.type, _subject(bonus.feature)].append(bonus)
                 self.types.add(bonus.feature.type)

@@ -15,7 +15,7 @@ from resleeve.rules.gurps.rows import Trait, TraitModifier, active
 _SELF_CONTROL = {1: 250, 6: 200, 7: 183, 8: 167, 9: 150, 10: 133, 11: 117, 13: 83, 14: 67, 15: 50}
 _FREQUENCY = {6: 50, 12: 200, 15: 300, 18: 400}
 _LARGEST_DISCOUNT = -80
-_STATED = msg("gurps.stated_cost")
+_STATED, _ROUNDING = msg("gurps.stated_cost"), msg("gurps.rounding")
 _FREE = Value(0, ())
 
 
@@ -26,7 +26,9 @@ def costs(
     for trait in traits:
         if trait.disabled:
             continue
-        modifiers = [*(one for one in active(trait.modifiers) if one.children is None), *inherited]
+        modifiers = inherited
+        if trait.modifiers:
+            modifiers = [*(one for one in active(trait.modifiers) if one.children is None), *inherited]
         inner = list(costs(trait.children, multiplicative, modifiers)) if trait.children else []
         yield from inner
         if trait.points is not None:
@@ -68,7 +70,8 @@ def _single(trait: Trait, modifiers: Sequence[TraitModifier], multiplicative: bo
     level = trait.level or 0
     base, leveled = trait.base_points, trait.points_per_level * level
     value = Value.of(base) if base or not leveled else _FREE
-    value = value.plus(leveled, msg("gurps.levels", count=level, each=trait.points_per_level))
+    if leveled:
+        value = value.plus(leveled, msg("gurps.levels", count=level, each=trait.points_per_level))
     percents: list[tuple[Number, TraitModifier]] = []
     factors: list[tuple[Number, Message]] = []
     for modifier in modifiers:
@@ -100,7 +103,7 @@ def _single(trait: Trait, modifiers: Sequence[TraitModifier], multiplicative: bo
         if max(abs(total.numerator), total.denominator) > limits.AMOUNT**2:
             total = tidy(total)
         value = value.plus(total - value.total, msg("gurps.times", name=reason, factor=factor))
-    return becomes(value, _rounded(total, trait.round_down), msg("gurps.rounding"))
+    return becomes(value, _rounded(total, trait.round_down), _ROUNDING)
 
 
 def _share(percents: Sequence[Number], multiplicative: bool) -> Fraction:

@@ -31,6 +31,7 @@ class Routes:
     ) -> None:
         self.skills = [skill for skill in skills if skill.kind in ("skill", "technique")]
         self.tech_level, self.trained, self.spend = tech_level, trained, spend
+        self.narrowed = any(skill.optional_specialization for skill in self.skills)
         self.by_name: dict[str, list[Skill]] = defaultdict(list)
         for skill in self.skills:
             self.by_name[skill.parts[0].lower()].append(skill)
@@ -74,7 +75,7 @@ class Routes:
                         and accepts(default.specialization, source.parts[1], skill.choices)
                     )
                     yield Route(default.type, default.modifier + bool(narrower) * _OPTIONAL_SPECIALTY, source)
-        if skill.kind == "skill" and not skill.optional_specialization:
+        if self.narrowed and skill.kind == "skill" and not skill.optional_specialization:
             namesakes = self.by_name.get(skill.parts[0].lower(), ())
             self.spend(len(namesakes))
             for source in namesakes:

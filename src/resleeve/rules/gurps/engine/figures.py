@@ -26,6 +26,7 @@ COMPARISONS = 300_000
 """How often one sheet may compare rows with one another."""
 
 _NOTHING = Value(0, ())
+_BASE, _ENCUMBRANCE, _ROUNDING = msg("common.base"), msg("gurps.encumbrance"), msg("gurps.rounding")
 
 
 class Figures:
@@ -64,8 +65,8 @@ class Figures:
         """What features and the outside add to an attribute, `dodge`, `parry`, `block` or `sm`."""
         found = self.bonuses.of("attribute_bonus", key)
         outside = () if limitation else self.build.bonuses.get(key, ())
-        if not found and not outside:
-            return _NOTHING
+        if not found:
+            return Value.sum(outside) if outside else _NOTHING
         fitting = (one for one in found if key != "st" or one.feature.limitation == limitation)
         return Value.sum((*self.terms(fitting), *outside))
 
@@ -210,25 +211,27 @@ class Figures:
             return None
         move = self._halved(Value.of(max(basic, 0), self.attributes.label(key)), "halve_move")
         slowed = move.total * (5 - (self.encumbrance if level is None else level)) // 5
-        return becomes(move, max(slowed, int(move.total > 0)), msg("gurps.encumbrance"))
+        return becomes(move, max(slowed, int(move.total > 0)), _ENCUMBRANCE)
 
     def dodge(self, level: int | None = None) -> Value | None:
+        penalty = self.encumbrance if level is None else level
+        return self._unburdened_dodge and self._unburdened_dodge.plus(-penalty, _ENCUMBRANCE).at_least(1)
+
+    @cached_property
+    def _unburdened_dodge(self) -> Value | None:
         if "dodge" in self.attributes.definitions:
             dodge = self.attribute("dodge")
         elif (speed := self.attributes.current("basic_speed")) is None:
             dodge = None
         else:
             dodge = Value.of(math.floor(max(speed, 0)), self.attributes.label("basic_speed"))
-            dodge = dodge.plus(3, msg("common.base")).plus_all(self.bonus("dodge").terms)
+            dodge = dodge.plus(3, _BASE).plus_all(self.bonus("dodge").terms)
             if "halve_dodge" in self._effects:
-                dodge = dodge.plus(max(speed, 0) % 1, msg("gurps.rounding"))
+                dodge = dodge.plus(max(speed, 0) % 1, _ROUNDING)
         if dodge is None:
             return None
         dodge = self._halved(dodge, "halve_dodge")
-        dodge = becomes(dodge, math.floor(dodge.total), msg("gurps.rounding"))
-        return dodge.plus(-(self.encumbrance if level is None else level), msg("gurps.encumbrance")).at_least(
-            1
-        )
+        return becomes(dodge, math.floor(dodge.total), _ROUNDING)
 
     # Combat and reactions
 
@@ -237,7 +240,7 @@ class Figures:
         level = Value.of(
             skill.total // 2, msg("gurps.half_of", name=skill.terms[0].reason, level=skill.total)
         )
-        return level.plus(3, msg("common.base")).plus_all(self.bonus(kind).terms)
+        return level.plus(3, _BASE).plus_all(self.bonus(kind).terms)
 
     def protection(self, location: str) -> dict[str, Value]:
         """DR by what it works against. Under `all` is what works against everything."""

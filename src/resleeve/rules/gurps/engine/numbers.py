@@ -27,6 +27,8 @@ _POUNDS: dict[str, Number] = {
 
 def tidy(number: Number) -> Number:
     """Four decimals at most, within the limits, and an int where it is whole."""
+    if isinstance(number, int) and -limits.AMOUNT <= number <= limits.AMOUNT:
+        return number
     if number.denominator != 1:
         number = Fraction(math.trunc(number * 10_000), 10_000)
     number = max(-limits.AMOUNT, min(number, limits.AMOUNT))
@@ -39,7 +41,9 @@ def nearest(number: Number) -> int:
 
 
 def becomes(value: Value, total: Number, reason: Message) -> Value:
-    return value.plus(total - value.total, reason)._replace(total=tidy(total))
+    if isinstance(value.total, int) and total == value.total:
+        return value
+    return Value(tidy(total), value.plus(total - value.total, reason).terms)
 
 
 def numbers_in(text: str) -> list[Number]:

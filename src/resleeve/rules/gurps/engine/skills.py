@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from resleeve.core.messages import msg
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from resleeve.rules.gurps.engine.figures import Figures
 
 _START = {"easy": 0, "average": -1, "hard": -2, "very_hard": -3, "wildcard": -3}
-_DIFFICULTY = {key: msg(f"gurps.choice.{key}") for key in _START}
+_DIFFICULTY = {key: Value.sum([(start, msg(f"gurps.choice.{key}"))]).terms for key, start in _START.items()}
 _DEFAULT, _ENCUMBRANCE = msg("gurps.default"), msg("gurps.encumbrance")
 _DEEPEST_CHAIN = 50
 
@@ -40,6 +40,16 @@ def points_for(steps: int) -> int:
     return 0 if steps < 0 else 1 + steps if steps < 2 else 4 * (steps - 1)
 
 
+@lru_cache(maxsize=256)
+def _bought(steps: int, points: Number) -> tuple[Term, ...]:
+    return Value.sum([(steps, msg("gurps.points", points=points))]).terms
+
+
+@lru_cache(maxsize=1024)
+def _outside_keys(name: str, title: str) -> tuple[str, ...]:
+    return tuple({slug(name): None, slug(title): None})
+
+
 class Skills:
     def __init__(self, figures: "Figures") -> None:
         self.figures, self.build = figures, figures.build
@@ -52,6 +62,10 @@ class Skills:
     def _settled(self) -> dict[int, list[Route]]:
         return self.routes.settled(self._strength)
 
+    @cached_property
+    def _no_free_points(self) -> bool:
+        return self.figures.bonuses.types.isdisjoint(("skill_point_bonus", "spell_point_bonus"))
+
     def _trained(self, skill: Skill) -> bool:
         return skill.kind == "technique" or self.points(skill) > 0
 
@@ -61,9 +75,9 @@ class Skills:
 
     def points(self, skill: Skill) -> Number:
         """With those that features give for free."""
-        type = "spell_point_bonus" if skill.kind.endswith("spell") else "skill_point_bonus"
-        if type not in self.figures.bonuses.types:
+        if self._no_free_points:
             return skill.points
+        type = "spell_point_bonus" if skill.kind.endswith("spell") else "skill_point_bonus"
         return max(skill.points + sum(amount for amount, _ in self.bonus(skill, type)), 0)
 
     def learned(self, skill: Skill) -> Learned:
@@ -82,6 +96,8 @@ class Skills:
         if skill.kind == "ritual_spell":
             return self._technique(skill, self._ritual_routes(skill), 0)
         if skill.kind == "spell":
+            return self._skill(skill, ())
+        if not (skill.defaults or self.routes.narrowed) and skill.kind == "skill":
             return self._skill(skill, ())
         routes = self._settled.get(id(skill))
         routes = list(self.routes.of(skill)) if routes is None else routes
@@ -103,25 +119,24 @@ class Skills:
         return Learned(skill, level, relative)
 
     def _skill(self, skill: Skill, routes: Sequence[Route]) -> tuple[Value | None, Number]:
-        base = self.figures.attributes.current(skill.attribute or "")
-        if base is None:
+        attributes, attribute = self.figures.attributes, skill.attribute or ""
+        if (base := attributes.current(attribute)) is None:
             return None, 0
         if self.build.half_stat_defaults and skill.kind == "skill":
             base = base // 2 + 5
-        difficulty, points = skill.difficulty or "average", self.points(skill)
-        start = Value.of(base, self.figures.attributes.label(skill.attribute or ""))
-        start = start.plus(_START[difficulty], _DIFFICULTY[difficulty])
+        difficulty = skill.difficulty or "average"
+        points = paid = self.points(skill)
+        start, terms = base + _START[difficulty], [Term(base, attributes.label(attribute))]
+        terms += _DIFFICULTY[difficulty]
         if difficulty == "wildcard":
             points, routes = points // 3, ()
-        elif _START[difficulty] and filled(skill.optional_specialization, skill.choices):
-            start = start.plus(1, msg("gurps.optional_specialization"))
-        default = self._best(routes, skill)
-        credit = points_for(math.floor(default.total) - math.floor(start.total)) if default else 0
-        level = default
+        elif start < base and filled(skill.optional_specialization, skill.choices):
+            start, terms = start + 1, [*terms, Term(1, msg("gurps.optional_specialization"))]
+        level = default = self._best(routes, skill) if routes else None
         if points >= 1:
             own = steps_for(points)
-            level = start.plus(own, msg("gurps.points", points=self.points(skill)))
-            if default and credit:
+            level = Value(start + own, (*terms, *_bought(own, paid)))
+            if default and (credit := points_for(math.floor(default.total) - math.floor(start))):
                 reason = msg("gurps.improved_from", name=default.terms[0].reason)
                 level = level.plus(steps_for(points + credit) - own, reason)
         return level, level.total - base if level else 0
@@ -192,16 +207,16 @@ class Skills:
     def _all_bonuses(self, skill: Skill) -> list[Term]:
         terms = self.bonus(skill, "spell_bonus" if skill.kind.endswith("spell") else "skill_bonus")
         if self.build.bonuses:
-            for key in {slug(skill.parts[0]): None, slug(skill.title): None}:
-                if key not in self.figures.attributes.definitions:
-                    terms += self.build.bonuses.get(key, ())
+            for key in _outside_keys(skill.parts[0], skill.title):
+                if key in self.build.bonuses and key not in self.figures.attributes.definitions:
+                    terms += self.build.bonuses[key]
         if skill.prereqs and prereqs.lacks_equipment(self.figures, skill):
             terms.append(Term(-10 if skill.tech_level else -5, msg("gurps.no_equipment")))
         return terms
 
     def bonus(self, skill: Skill, type: str, tags: Sequence[str] | None = None) -> list[Term]:
-        found = self.figures.bonuses.of(type, skill.parts[0])
-        if not found:
+        bonuses = self.figures.bonuses
+        if type not in bonuses.types or not (found := bonuses.of(type, skill.parts[0])):
             return []
         self.figures.spend(len(found))
         tags = skill.tags if tags is None else tags

@@ -1,7 +1,9 @@
 """Attributes are data, so that standard GURPS and any house rules run on one engine."""
 
+from functools import cached_property
 from typing import Literal
 
+from resleeve.core.messages import Message
 from resleeve.core.model import Exact, Name, Named, Prose
 from resleeve.rules.gurps.rows.row import Part
 
@@ -26,3 +28,7 @@ class AttributeDef(Named, Part):
     """Percent off for each level of Size Modifier."""
     thresholds: tuple[Threshold, ...] = ()
     """From the worst state to the best."""
+
+    @cached_property
+    def label(self) -> Message:
+        return self.text("name")

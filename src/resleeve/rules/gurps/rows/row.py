@@ -1,6 +1,7 @@
 """What traits, skills, equipment and their modifiers share: a place in a tree, and data from elsewhere."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
 
 from pydantic import SerializerFunctionWrapHandler, model_serializer, model_validator
@@ -56,7 +57,11 @@ class Row(Named, Part):
     def enabled(self) -> bool:
         return True
 
-    @property
+    @cached_property
+    def label(self) -> Message:
+        return self.text("name")
+
+    @cached_property
     def title(self) -> str:
         """The name with its blanks filled in."""
         return filled(self.name, self.choices)

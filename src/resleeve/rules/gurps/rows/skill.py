@@ -50,12 +50,12 @@ class Skill(Row):
             return split_name(name)
         return name, filled(self.specialization, self.choices)
 
-    @property
+    @cached_property
     def title(self) -> str:
         """The name with its specialisations: `Psychology (Clinical)`."""
         return filled(self.name, self.choices) + self._brackets()
 
-    @property
+    @cached_property
     def label(self) -> Message:
         names, brackets = self.text("name"), self._brackets()
         if not brackets:

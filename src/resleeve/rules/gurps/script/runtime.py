@@ -102,5 +102,5 @@ def evaluate(formula: Formula, scope: Scope) -> Number:
         raise Unrunnable
     if result.is_integer():
         return int(result)
-    kept = Fraction(math.trunc(Fraction(repr(result)) * 10_000), 10_000)
+    kept = Fraction(math.trunc(round(result * 10_000, 6)), 10_000)
     return int(kept) if kept.denominator == 1 else kept

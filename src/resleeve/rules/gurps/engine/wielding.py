@@ -1,0 +1,116 @@
+"""Which skills a weapon can be used with, and which features bear on it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Number
+from resleeve.core.values import Value
+from resleeve.rules.gurps.engine.bonuses import Bonus, Owner, bonuses_of
+from resleeve.rules.gurps.engine.defaults import Route
+from resleeve.rules.gurps.engine.numbers import tidy
+from resleeve.rules.gurps.rows import Default, Skill, Weapon
+from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled, within
+from resleeve.rules.gurps.rows.default import SKILL_BASED
+
+if TYPE_CHECKING:
+    from resleeve.rules.gurps.engine.figures import Figures
+
+
+class Wielded:
+    def __init__(self, figures: "Figures", owner: Owner, weapon: Weapon) -> None:
+        self.figures, self.owner, self.weapon = figures, owner, weapon
+        self.usage = filled(weapon.usage, owner.choices)
+        self.damage_type = weapon.damage.type.strip()
+
+    @property
+    def label(self) -> Message:
+        return msg("gurps.with", name=self.owner.label, detail=self.usage) if self.usage else self.owner.label
+
+    @cached_property
+    def _options(self) -> list[tuple[Default, Route, Value]]:
+        """Each skill or attribute with which it can be used, and the level there."""
+        table = self.figures.skill_table
+        found = []
+        for default in self.weapon.defaults:
+            sources: list[Skill | None] = [None] if table.routes.permitted(default) else []
+            if default.type in SKILL_BASED:
+                sources = [*table.routes.matching(default, self.owner.choices)]
+            for source in sources:
+                route = Route(default.type, default.modifier, source)
+                if (level := table.along(route)) is not None:
+                    found.append((default, route, level))
+        return found
+
+    @cached_property
+    def _own(self) -> dict[str, list[Bonus]]:
+        found: dict[str, list[Bonus]] = {}
+        for bonus in bonuses_of(self.owner):
+            if bonus.feature.selection == "this_weapon":
+                found.setdefault(bonus.feature.type, []).append(bonus)
+        return found
+
+    def _named(self, bonus: Bonus) -> bool:
+        feature, choices = bonus.feature, bonus.choices
+        return (
+            feature.selection == "weapons_with_name"
+            and accepts(feature.name, self.owner.title, choices)
+            and accepts(feature.specialization, self.usage, choices)
+            and accepts_list(feature.tags, self.owner.tags, choices)
+        )
+
+    def _by_skill(self, bonus: Bonus) -> bool:
+        feature, choices = bonus.feature, bonus.choices
+        if feature.selection not in ("", "weapons_with_required_skill"):
+            return False
+        skilled = [(level.total, route.source) for _, route, level in self._options if route.source]
+        skill = max(skilled, key=lambda option: option[0])[1] if skilled else None
+        name, specialization = skill.parts if skill else ("", "")
+        trained = skill is not None and self.figures.skill_table.routes.trained(skill)
+        relative = self.figures.skill_table.learned(skill).relative if skill and trained else -(10**9)
+        return (
+            within(feature.level, relative)
+            and accepts(feature.name, name, choices)
+            and accepts(feature.specialization, specialization, choices)
+            and accepts(feature.usage, self.usage, choices)
+            and accepts_list(feature.tags, self.owner.tags, choices)
+        )
+
+    def _bonuses(self, type: str) -> Sequence[Bonus]:
+        if type not in self._own and type not in self.figures.bonuses.types:
+            return ()
+        own = [
+            bonus
+            for bonus in self._own.get(type, ())
+            if accepts(bonus.feature.usage or bonus.feature.specialization, self.usage, bonus.choices)
+        ]
+        found = self.figures.bonuses.of(type)
+        self.figures.spend(len(found) * (1 + len(self.weapon.defaults)))
+        return own + [bonus for bonus in found if self._named(bonus) or self._by_skill(bonus)]
+
+    def _switched(self, switch: str, stated: bool) -> bool:
+        if not (switches := self._bonuses("weapon_switch")):
+            return stated
+        lead = sum(1 if one.feature.on else -1 for one in switches if one.feature.switch == switch)
+        return lead > 0 if lead else stated
+
+    def _changes(self, type: str, dice: int = 1) -> tuple[list[Number], Number]:
+        """What the features of a type add, and the percentage by which they raise the result."""
+        adds: list[Number] = []
+        percent: Number = 0
+        for bonus in self._bonuses(type):
+            amount = self.figures.amount(bonus) * (dice if bonus.feature.per_die else 1)
+            if bonus.feature.percent:
+                percent += amount
+            else:
+                adds.append(amount)
+        return adds, percent
+
+    def _adjusted(self, figure: Number, type: str, dice: int = 1) -> Number:
+        if not self._bonuses(type):
+            return figure
+        adds, percent = self._changes(type, dice)
+        figure += sum(adds)
+        return tidy(figure + figure * Fraction(percent, 100)) if percent else figure
