@@ -1,0 +1,1 @@
+"""Making a character, and improving one later. Every change is one of the rulesets' actions."""

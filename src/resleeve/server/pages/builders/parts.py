@@ -1,0 +1,120 @@
+"""What a builder is made of. A game lays its steps out in these parts, and the templates draw them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import EMPTY, Number
+from resleeve.library.facts import facts, texts
+from resleeve.rules.common.character import Character
+from resleeve.rules.common.sheet import Sheet
+from resleeve.rules.games import game
+
+Wish = Mapping[str, Any]
+"""An action with some of its arguments filled in."""
+
+
+class Press(NamedTuple):
+    action: Wish
+    label: Message
+    at_once: bool = False
+    """One tap plays it. Otherwise its form opens."""
+    icon: str = ""
+    """With one, the label is only read out."""
+
+
+class Stepper(NamedTuple):
+    value: Number | None
+    less: Wish | None
+    more: Wish | None
+
+
+class Line(NamedTuple):
+    """Something that the character has, or could have."""
+
+    label: Message
+    cost: Message | None = None
+    dear: bool = False
+    facts: Sequence[Message] = ()
+    note: Message | None = None
+    marks: Sequence[tuple[Message, bool]] = ()
+    """What taking it would do, each with whether that is a cause for worry."""
+    opens: Wish | None = None
+    """The form behind a tap on its text."""
+    press: Press | None = None
+    stepper: Stepper | None = None
+    further: Sequence[Press] = ()
+    taken: bool = False
+
+
+class Group(NamedTuple):
+    title: Message
+    lines: Sequence[Line]
+    presses: Sequence[Press] = ()
+    remark: Message | None = None
+
+
+class Step(NamedTuple):
+    key: str
+    owned: Callable[[], Sequence[Group]]
+    stalls: Mapping[str, Callable[[Any], Line | None]] = EMPTY
+    """The kinds of catalogue entry on offer, each with what makes a line of an entry or leaves it out."""
+    watched: Sequence[str] = ()
+    """The sheet's values that join the running budget."""
+    glance: Sequence[str] = ()
+    """The sheet's values that show what the choices add up to."""
+    hint: Message | None = None
+    """Why there may be nothing to choose."""
+
+
+class Plan(ABC):
+    """The steps for one character, as one person may take them."""
+
+    budget: str
+    """The sheet's value that holds the points or the reputation left."""
+
+    def __init__(self, character: Character, sheet: Sheet, *, gm: bool) -> None:
+        self.ruleset, self.creating, self.values = character.ruleset, character.creating, sheet.values
+        self.funds = game(character.ruleset).funds(character)
+        self.may_revise = gm or character.creating
+        """Whether what was bought with points or reputation can be given back."""
+
+    @abstractmethod
+    def steps(self) -> list[Step]: ...
+
+    @property
+    @abstractmethod
+    def obstacles(self) -> Sequence[Message]: ...
+
+    @property
+    def left(self) -> Number:
+        return self.values[self.budget].value.total
+
+    def described(self, kind: str, entry: Any) -> Line:
+        return Line(entry.label, facts=facts(kind, entry, self.ruleset), note=next(iter(texts(entry)), None))
+
+    def for_sale(self, kind: str, entry: Any, action: Wish, *, at_once: bool = True) -> Line:
+        price = entry.price
+        line = offered(self.described(kind, entry), action, at_once=at_once and self.creating)
+        return line._replace(cost=priced(price), dear=(price or 0) > self.funds)
+
+    def returnable(self, line: Line, action: Wish) -> Line:
+        """In creation one tap gives it back. Later a form shows what that brings."""
+        label = msg("builders.give_back" if self.creating else "builders.part_with", name=line.label)
+        return line._replace(press=Press(action, label, self.creating, "close"), taken=True)
+
+
+def offered(line: Line, action: Wish, *, at_once: bool = True) -> Line:
+    return line._replace(
+        opens=action, press=Press(action, msg("builders.take", name=line.label), at_once, "plus")
+    )
+
+
+def priced(price: Number | None) -> Message:
+    return msg("builders.no_price") if price is None else msg("builders.price", amount=price)
+
+
+def counted(line: Line, count: Number) -> Line:
+    """Marks an entry of which the character already has copies."""
+    return line._replace(marks=[(msg("builders.owned", count=count), False), *line.marks]) if count else line

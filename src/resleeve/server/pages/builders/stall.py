@@ -1,0 +1,90 @@
+"""The searchable list of what a step has on offer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from resleeve.core.hints import Choice
+from resleeve.formats.catalogue import kind_label
+from resleeve.library.cards import Filters, word_label
+from resleeve.library.shelf import Shelf
+from resleeve.rules.implants.implant import TYPES
+from resleeve.rules.phasesix.entries.people import LINEAGE, TEMPLATE_CATEGORIES
+from resleeve.server.pages.builders.parts import Line, Step
+from resleeve.server.pages.visit import Visit
+from resleeve.server.services.access import Seat
+from resleeve.server.services.shelves import shelf
+from resleeve.text import say
+
+PAGE = 25
+MOST_SHOWN = 300
+_MOST_LEFT_OUT = 400
+"""How far a list looks past entries that its step does not offer."""
+_USUAL_ORDER = (*TEMPLATE_CATEGORIES, *TYPES)
+
+
+@dataclass
+class Stall:
+    visit: Visit
+    seat: Seat
+    step: Step
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        return shelf(self.seat)
+
+    @property
+    def kinds(self) -> list[Choice]:
+        return [Choice(kind, kind_label(kind)) for kind in self.step.stalls]
+
+    @property
+    def kind(self) -> str:
+        asked = self.visit.text("kind")
+        return asked if asked in self.step.stalls else next(iter(self.step.stalls))
+
+    @property
+    def categories(self) -> list[Choice]:
+        def order(choice: Choice) -> tuple[int, str]:
+            usual = choice.value in _USUAL_ORDER and self.kind in ("templates", "implants")
+            place = _USUAL_ORDER.index(choice.value) if usual else len(_USUAL_ORDER)
+            return place, say(choice.label, self.visit.language)
+
+        found = (one for one in self.shelf.categories(self.kind) if one != LINEAGE)
+        return sorted((Choice(one, word_label(one)) for one in found), key=order)
+
+    @property
+    def most(self) -> int:
+        """The length of the list. It grows with each "Show more", and stays so while the page is open."""
+        shown = self.visit.number("most") or PAGE
+        return min(MOST_SHOWN, shown + PAGE * bool(self.visit.text("more")))
+
+    @cached_property
+    def _found(self) -> list[Line]:
+        visit, campaign = self.visit, self.seat.campaign
+        filters = Filters(
+            category=visit.text("category") or None, extensions=getattr(campaign.options, "extensions", None)
+        )
+        found = self.shelf.search(
+            campaign.ruleset,
+            visit.text("q"),
+            self.kind,
+            getattr(campaign.options, "epoch", None),
+            filters,
+            self.most + _MOST_LEFT_OUT,
+            language=visit.language,
+        )
+        line_of = self.step.stalls[self.kind]
+        return list(islice(filter(None, (line_of(one.entry) for one in found)), self.most + 1))
+
+    @property
+    def lines(self) -> Sequence[Line]:
+        return self._found[: self.most]
+
+    @property
+    def cut_short(self) -> bool:
+        return len(self._found) > self.most
+
+    @property
+    def can_grow(self) -> bool:
+        return self.most < MOST_SHOWN

@@ -1,0 +1,104 @@
+"""The builder: one step a page, with the running budget."""
+
+from dataclasses import dataclass
+
+from django.http import HttpResponse
+
+from resleeve.core.messages import msg
+from resleeve.outline.parts import Row
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.server.errors import not_found
+from resleeve.server.pages.builders.eclipse import EclipsePlan
+from resleeve.server.pages.builders.parts import Plan, Step
+from resleeve.server.pages.builders.phasesix import PhaseSixPlan
+from resleeve.server.pages.builders.stall import Stall
+from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.sheet.drawings import drawings
+from resleeve.server.pages.sheet.regions import outline_of
+from resleeve.server.pages.visit import Visit, view
+from resleeve.server.services import characters, play
+from resleeve.server.services.access import Seat, need_control
+from resleeve.server.services.records import Record
+
+
+@dataclass(frozen=True)
+class Builder:
+    seat: Seat
+    record: Record
+    plan: Plan
+    steps: list[Step]
+    place: int
+
+    @staticmethod
+    def of(visit: Visit, character_id: str) -> "Builder":
+        seat, record = characters.find(visit.visitor, character_id)
+        need_control(seat, record)
+        plan: Plan
+        if isinstance(record.sheet, PhaseSixSheet):
+            plan = PhaseSixPlan(record.sheet, gm=seat.gm)
+        else:
+            assert isinstance(record.sheet, EclipseSheet)
+            plan = EclipsePlan(record.sheet, gm=seat.gm)
+        steps = plan.steps()
+        # A step can go away while it is open, as when the GM switches magic off.
+        place = next((n for n, step in enumerate(steps) if step.key == visit.text("step")), 0)
+        return Builder(seat, record, plan, steps, place)
+
+    @property
+    def step(self) -> Step:
+        return self.steps[self.place]
+
+    @property
+    def hand(self) -> Hand:
+        return Hand.of(self.seat, self.record)
+
+    def url(self, step: Step) -> str:
+        return f"{self.hand.url}/build?step={step.key}"
+
+    def _rows(self, *keys: str) -> list[Row]:
+        figures = ((key, self.plan.values[key]) for key in keys if key in self.plan.values)
+        return [Row(figure.label, figure.value.total, key) for key, figure in figures]
+
+    @property
+    def budget(self) -> list[Row]:
+        """The points and the money that are left. What a step watches takes the place of the points."""
+        points = self._rows(*(self.step.watched or [self.plan.budget]))
+        rows = [*points, Row(msg("page.money"), self.plan.funds)]
+        return [row._replace(tone="bad") if row.value < 0 else row for row in rows]
+
+    @property
+    def glance(self) -> list[Row]:
+        return self._rows(*self.step.glance)
+
+
+@view("GET")
+def page(visit: Visit, character_id: str) -> HttpResponse:
+    builder = Builder.of(visit, character_id)
+    record, step = builder.record, builder.step
+    drawn = {}
+    if step.key == "implants":
+        drawn = drawings(record.character, outline_of(record), builder.hand, visit.language)
+    return visit.page(
+        "builders/page.html",
+        builder.seat,
+        live=f"character.{record.id}",
+        builder=builder,
+        stall=Stall(visit, builder.seat, step) if step.stalls else None,
+        drawn=[drawn[key] for key in ("slots", "strain") if key in drawn],
+    )
+
+
+@view("GET")
+def found(visit: Visit, character_id: str) -> HttpResponse:
+    builder = Builder.of(visit, character_id)
+    if not builder.step.stalls:
+        raise not_found()
+    return visit.part("builders/found.html", builder=builder, stall=Stall(visit, builder.seat, builder.step))
+
+
+@view("POST")
+def finish(visit: Visit, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id)
+    play.act(seat, record.id, {"do": "finish_creation", "allow": bool(visit.text("allow"))}, key=visit.key)
+    return visit.go(Hand.of(seat, record).url)
