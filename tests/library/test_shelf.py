@@ -1,13 +1,15 @@
+import gzip
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from resleeve.core.errors import InputError
-from resleeve.formats.catalogue import KINDS_OF, Catalogue
+from resleeve.formats.catalogue import KINDS, KINDS_OF, Catalogue
 from resleeve.library.cards import Filters
 from resleeve.library.facts import facts, texts
 from resleeve.library.index import Library
@@ -165,3 +167,19 @@ def test_an_implant_is_told_with_its_own_game_s_effects():
     }
     [implant] = Catalogue.from_data({"implants": [data]}).implants
     assert say(facts("implants", implant, "phasesix")) == "strain 0, feeds 2 mA, Head 1 or Arms 2, Logic +1"
+
+
+def test_a_library_stored_in_the_first_format_opens():
+    blob = gzip.decompress(Path(__file__).with_name("format-1.library.gz").read_bytes())
+    shelf = Shelf(libraries=[Library.from_blob("old", blob)])
+    found = shelf.search(filters=Filters(source="old"))
+    assert {one.kind for one in found} == set(KINDS)
+    assert all(
+        say(one.entry.label, "de") == say(one.glance.label, "de") == say(one.label, "de") for one in found
+    )
+    assert shelf.get("implants", "old:Triebfeder").energy == -3
+
+
+def test_a_glance_tells_the_same_as_the_whole_entry(shelf):
+    for one in shelf.search("eclipse", limit=None):
+        assert facts(one.kind, one.glance) == facts(one.kind, one.entry)

@@ -32,6 +32,8 @@ class Card(NamedTuple):
 
     en: str
     de: str
+    order_en: str
+    order_de: str
     names: str
     category: str
     rarity: str
@@ -71,6 +73,8 @@ def card(kind: str, entry: Any) -> Card:
     return Card(
         en,
         de,
+        fold(en),
+        fold(de),
         "|".join(("", *names, "")),
         category_of(kind, entry),
         getattr(entry, "rarity", ""),
@@ -94,7 +98,9 @@ def searched_text(kind: str, entry: Any) -> str:
 
 def effect_label(key: str) -> Message:
     """Of either game. Any other key is a GURPS skill, or a knowledge with its prefix."""
-    codes = (f"entries.key.{key}", f"eclipse.choice.{key}")
+    codes = (
+        f"{area}.{key}" for area in ("entries.key", "eclipse.attribute", "eclipse.choice", "eclipse.field")
+    )
     return next((msg(code) for code in codes if known(code)), verbatim(key.removeprefix(OWN_KNOWLEDGE)))
 
 

@@ -16,6 +16,10 @@ _SAID_ELSEWHERE = frozenset(
 )
 _AS_A_WORD = ("rarity", "activation", "skill")
 _ALWAYS = ("cost", "arcana", "damage", "health", "movement", "strength", "dexterity", "mind")
+_TOLD_BY_HAND = (
+    *("type", "strain", "energy", "placements", "uses", "uses_per", "rounds", "lasts", "heals"),
+    *("attack", "situation", "cover", "cover_against"),
+)
 _SIGNED = ("effects", "changes")
 
 
@@ -35,7 +39,8 @@ def facts(kind: str, entry: Any, ruleset: str | None = None) -> list[Message]:
         msg("implants.fact.strain", amount=entry.strain),
         *([msg(energy, amount=abs(entry.energy))] if entry.energy else []),
         *([_either(places)] if places else []),
-        *_fields(entry.but(effects=effects), "type", "strain", "energy", "placements"),
+        *_fields(entry.but(effects=effects), *_TOLD_BY_HAND),
+        *_mechanisms(entry, ruleset),
     ]
 
 
@@ -56,6 +61,31 @@ def game_of(key: str) -> str:
     return "phasesix" if is_effect_key(key) else "eclipse"
 
 
+def _mechanisms(implant: Any, ruleset: str | None) -> Iterator[Message]:
+    if implant.heals:
+        yield msg("implants.fact.heals", formula=implant.heals)
+    if implant.uses is not None:
+        period = msg(f"implants.choice.uses_per.{implant.uses_per}")
+        yield msg("library.fact.uses", count=implant.uses, period=period)
+    if implant.lasts == "rounds":
+        yield msg("library.fact.lasts", rounds=implant.rounds, count=1 + (implant.rounds != "1"))
+    elif implant.lasts == "fight":
+        yield _figure(field_label(type(implant), "lasts"), _value(implant, "lasts", implant.lasts))
+    if ruleset == "eclipse":
+        return
+    if implant.cover:
+        against = msg(f"implants.choice.cover_against.{implant.cover_against}")
+        yield msg("implants.fact.cover", roll=implant.cover, against=against)
+    if bonus := implant.situation:
+        what: Any = [msg("library.fact.dice", amount=bonus.dice)] * bool(bonus.dice)
+        what += [msg("library.fact.minimum_roll", amount=bonus.minimum_roll)] * bool(bonus.minimum_roll)
+        if bonus.applies_to:
+            what = msg("library.fact.on", what=what, rolls=[effect_label(key) for key in bonus.applies_to])
+        yield msg("library.fact.situation", what=what, when=bonus.label)
+    if implant.attack:
+        yield msg("library.fact.attack", figures=list(_fields(implant.attack)))
+
+
 def _either(ways: list[list[Message]]) -> Message:
     first = msg("common.list", items=ways[0])
     return msg("library.fact.or", first=first, rest=_either(ways[1:])) if ways[1:] else first
@@ -69,7 +99,7 @@ def _fields(model: Model, *skipped: str) -> Iterator[Message]:
             continue
         if name in _SIGNED:
             yield from (msg("implants.fact.effect", label=_key(name, k), amount=n) for k, n in value.items())
-        elif name == "keywords":
+        elif name in ("keywords", "conditions"):
             yield from _amounts(value)
         elif name in _AS_A_WORD:
             yield word_label(value)
@@ -107,7 +137,7 @@ def _value(model: Model, name: str, value: Any) -> Any:
     return choice if known(choice.code) else word_label(value)
 
 
-def _figure(label: str, value: Any) -> Message:
+def _figure(label: str | Message, value: Any) -> Message:
     return msg("library.fact.figure", label=label, value=value)
 
 
@@ -120,11 +150,11 @@ def _bundle(entry: Any) -> Iterator[Message]:
 
 def _morph(morph: Any) -> Iterator[Message]:
     if morph.physical:
-        yield from (_figure(key.upper(), getattr(morph, key)) for key in ("st", "dx", "ht"))
-        yield from (_figure(key.upper(), n) for key in ("hp", "dr") if (n := getattr(morph, key)))
+        yield from (_figure(effect_label(key), getattr(morph, key)) for key in ("st", "dx", "ht"))
+        yield from (_figure(effect_label(key), n) for key in ("hp", "dr") if (n := getattr(morph, key)))
         yield msg("library.fact.move", amount=morph.move)
         if morph.fp != "ht":
-            yield msg("library.fact.no_fp") if morph.fp is None else _figure("FP", morph.fp)
+            yield msg("library.fact.no_fp") if morph.fp is None else _figure(effect_label("fp"), morph.fp)
     yield from (
         msg("implants.fact.effect", label=effect_label(k), amount=n) for k, n in morph.bonuses.items()
     )

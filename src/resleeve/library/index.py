@@ -19,18 +19,26 @@ from resleeve.core.validation import validate
 from resleeve.formats.catalogue import KINDS, VERSION, entry_model, with_unique_ids
 from resleeve.formats.vocabulary import fold
 from resleeve.library.cards import Card, Filters, card, searched_text
-from resleeve.rules.implants.body import SIDES
+from resleeve.library.queries import SPELLED, grades, narrowed
 
 FORMAT = 1
 STARTER = "starter"
-_WORDS_SEARCHED = 8
 _SCHEMA = f"""
     CREATE TABLE about (json TEXT);
     CREATE TABLE cards (row INTEGER PRIMARY KEY, kind, id, {", ".join(Card._fields)}, UNIQUE (kind, id));
+    CREATE TABLE spellings (name, row, PRIMARY KEY (name, row)) WITHOUT ROWID;
     CREATE TABLE entries (row INTEGER PRIMARY KEY, data BLOB);
-    CREATE VIRTUAL TABLE texts USING fts5(text, content='', detail=none);
+    CREATE VIRTUAL TABLE name_words USING fts5(text, content='', detail=none, columnsize=0);
+    CREATE VIRTUAL TABLE texts USING fts5(text, content='', detail=none, columnsize=0);
     PRAGMA user_version = {FORMAT};
 """
+# A search walks a narrow index in alphabetical order and stops when its page is full.
+_INDEXES = """
+    CREATE INDEX in_english ON cards (order_en, kind, names);
+    CREATE INDEX in_german ON cards (order_de, kind, names);
+    CREATE INDEX by_category ON cards (kind, category);
+"""
+_NOT_AT_A_GLANCE = ("equipment", "foreign", "modifiers", "features", "prereqs", "weapons", "implants")
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,19 @@ class Found:
 
     @cached_property
     def entry(self) -> Any:
-        return validate(entry_model(self.kind), {**json.loads(zlib.decompress(self.packed)), "id": self.id})
+        return validate(entry_model(self.kind), self._data())
+
+    @cached_property
+    def glance(self) -> Any:
+        """Enough for a line in a list, and quick for a GURPS template: its parts have only their names."""
+        data = {key: value for key, value in self._data().items() if key not in _NOT_AT_A_GLANCE}
+        for part in data.keys() & {"traits", "skills", "children"}:
+            kept = ("name", "translations", "choices", "specialization")
+            data[part] = [{key: one[key] for key in kept if key in one} for one in data[part]]
+        return validate(entry_model(self.kind), data)
+
+    def _data(self) -> dict[str, Any]:
+        return {**json.loads(zlib.decompress(self.packed)), "id": self.id}
 
 
 class Library:
@@ -68,7 +88,7 @@ class Library:
         counts = _fill(database, with_unique_ids(entries, limits.NAME - len(name) - 1))
         told = {**about(), "counts": counts, "catalogue_version": VERSION}
         database.execute("INSERT INTO about VALUES (?)", [json.dumps(told)])
-        database.commit()
+        database.executescript(_INDEXES)
         return Library(name, database)
 
     @staticmethod
@@ -110,45 +130,40 @@ class Library:
         return self._found("kind = ? AND id = ?", [kind, id.removeprefix(self.prefix)])
 
     def by_name(self, kind: str, name: str) -> list[Found]:
-        return self._found("kind = ? AND instr(names, ?)", [kind, f"|{fold(name)}|"], limit=50)
+        return self._found(f"+kind = ? AND {SPELLED} = ?)", [kind, fold(name[: 2 * limits.NAME])], limit=50)
 
     def search(
         self, kinds: Sequence[str], text: str, epoch: str | None, filters: Filters, language: str, limit: int
     ) -> list[Found]:
-        """Whole names first, then names that start so, have such a word or hold it, then other texts."""
-        tests, values = _filtered(kinds, epoch, filters)
-        words = fold(text[: limits.NAME]).split()[:_WORDS_SEARCHED]
-        for word in words:
-            if len(word) < 3:
-                tests.append("instr(names, ?)")
-                values.append(word)
-            else:
-                tests.append("(instr(names, ?) OR row IN (SELECT rowid FROM texts WHERE texts MATCH ?))")
-                values += [word, f'"{word}"*']
-        phrase = " ".join(words)
-        marks = [f"|{phrase}|", f"|{phrase}", f" {phrase}", words[0]] if words else []
-        return self._found(" AND ".join(tests), values, marks, language, limit)
+        """The closest matches first, and each grade of them in alphabetical order."""
+        narrowing, values = narrowed(kinds, epoch, filters)
+        found: dict[tuple[str, str], Found] = {}
+        for closeness, (test, words) in enumerate(grades(text)):
+            if len(found) < limit:
+                # Each grade may hold the closer ones again.
+                for one in self._found(
+                    " AND ".join((*test, *narrowing)), words + values, limit, language, closeness
+                ):
+                    found.setdefault((one.kind, one.id), one)
+        return list(found.values())[:limit]
 
     def categories(self, kind: str) -> list[str]:
         rows = self._ask("SELECT DISTINCT category FROM cards WHERE kind = ? AND category != ''", [kind])
         return [category for (category,) in rows]
 
     def _found(
-        self, test: str, values: list[Any], marks: Sequence[str] = (), language: str = "en", limit: int = -1
+        self, test: str, values: list[Any], limit: int = -1, language: str = "en", closeness: int = 0
     ) -> list[Found]:
-        cases = " ".join(f"WHEN instr(names, ?) THEN {rank}" for rank in range(len(marks)))
-        rank = f"CASE {cases} ELSE {len(marks)} END" if marks else "0"
-        name = "lower(de)" if language == "de" else "lower(en)"
+        order = "order_de" if language == "de" else "order_en"
         rows = self._ask(
-            f"""SELECT kind, id, en, de, closeness, name, data FROM (
-                    SELECT row, kind, id, en, de, {rank} AS closeness, {name} AS name FROM cards WHERE {test}
-                    ORDER BY closeness, name, row LIMIT ?
-                ) JOIN entries USING (row) ORDER BY closeness, name, row""",
-            [*marks, *values, limit],
+            f"""SELECT kind, id, en, de, {order}, data FROM (
+                    SELECT row, kind, id, en, de, {order} FROM cards WHERE {test} ORDER BY {order} LIMIT ?
+                ) JOIN entries USING (row) ORDER BY {order}, row""",
+            [*values, limit],
         )
         return [
-            Found(kind, self.prefix + id, verbatim(en, de=de), self.name, (closeness, name), data)
-            for kind, id, en, de, closeness, name, data in rows
+            Found(kind, self.prefix + id, verbatim(en, de=de), self.name, (closeness, place), data)
+            for kind, id, en, de, place, data in rows
         ]
 
     def _ask(self, query: str, values: Sequence[Any] = ()) -> list[Any]:
@@ -165,40 +180,20 @@ class Library:
             raise InputError(msg("library.damaged", name=self.name)) from None
 
 
-def _filtered(kinds: Sequence[str], epoch: str | None, filters: Filters) -> tuple[list[str], list[Any]]:
-    # The book lists lineages among its templates. They cannot be bought, and are found as lineages.
-    tests = [f"+kind IN ({', '.join('?' * len(kinds))})", "(category != 'lineage' OR kind != 'templates')"]
-    values: list[Any] = [*kinds]
-    for test, value in (
-        ("(epochs = '' OR instr(epochs, ?))", epoch and f" {epoch} "),
-        ("category = ?", filters.category),
-        ("rarity = ?", filters.rarity),
-        ("price <= ?", None if filters.max_price is None else float(filters.max_price)),
-    ):
-        if value is not None:
-            tests.append(test)
-            values.append(value)
-    if region := filters.region:
-        regions = [region, *(r for pair, sides in SIDES.items() for r in _kin(region, pair, sides))]
-        tests.append(f"({' OR '.join(['instr(regions, ?)'] * len(regions))})")
-        values += (f" {one} " for one in regions)
-    if filters.extensions is not None:
-        tests.append(f"(extensions = ''{' OR instr(extensions, ?)' * len(filters.extensions)})")
-        values += (f" {extension} " for extension in filters.extensions)
-    return tests, values
-
-
-def _kin(region: str, pair: str, sides: Sequence[str]) -> Sequence[str]:
-    return sides if region == pair else [pair] if region in sides else []
-
-
 def _fill(database: sqlite3.Connection, entries: Iterable[tuple[str, Any]]) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for row, (kind, entry) in enumerate(entries):
         data = json.dumps(entry.to_data(), separators=(",", ":")).encode()
-        facts = (row, kind, entry.id, *card(kind, entry))
+        about = card(kind, entry)
+        facts = (row, kind, entry.id, *about)
+        names = [(name, row) for name in about.names.strip("|").split("|")]
+        database.executemany("INSERT INTO spellings VALUES (?, ?)", names)
         database.execute(f"INSERT INTO cards VALUES ({', '.join('?' * len(facts))})", facts)
+        database.execute("INSERT INTO name_words (rowid, text) VALUES (?, ?)", (row, about.names))
         database.execute("INSERT INTO entries VALUES (?, ?)", (row, zlib.compress(data, 3)))
-        database.execute("INSERT INTO texts (rowid, text) VALUES (?, ?)", (row, searched_text(kind, entry)))
+        database.execute(
+            "INSERT INTO texts (rowid, text) VALUES (?, ?)",
+            (row, f"{about.names} {searched_text(kind, entry)}"),
+        )
         counts[kind] += 1
     return {kind: counts[kind] for kind in KINDS if counts[kind]}

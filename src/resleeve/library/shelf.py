@@ -1,5 +1,6 @@
 """All that a group can draw on: its homebrew, the starter data and the installed libraries."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -95,7 +96,9 @@ class Shelf:
             one
             for source in self._sources(kinds)
             if filters.source in (None, source.name)
-            for one in source.search(kinds, text, epoch, filters, language, -1 if limit is None else limit)
+            for one in source.search(
+                kinds, text, epoch, filters, language, sys.maxsize if limit is None else limit
+            )
         ]
         return sorted(found, key=lambda one: one.rank)[:limit]
 

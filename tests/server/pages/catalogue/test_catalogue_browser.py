@@ -110,9 +110,9 @@ def test_a_morph_a_skill_and_a_trait_of_one_s_own_work_in_play(server, gm):
     gm.dialog.locator('[name="bonuses:amount"]').first.fill("2")
     gm.submit(name="Racer", base_points=5)
     expect(gm.page.locator("#homebrew li")).to_have_count(3)
+    crab = ok(server.owner.act(character, "buy_morph", morph="Crab"))["result"]["morph"]
     for do, arguments in (
-        ("buy_morph", {"morph": "homebrew:crab"}),
-        ("resleeve", {"morph": "crab"}),
+        ("resleeve", {"morph": crab}),
         ("give_points", {"amount": 20}),
         ("learn_skill", {"skill": "homebrew:drone-racing", "points": 4}),
         ("add_trait", {"trait": "homebrew:racer"}),

@@ -84,7 +84,7 @@ def _results(visit: Visit, seat: Seat) -> dict[str, Any]:
         "categories": sorted(choices, key=lambda one: say(one.label, visit.language))
         if 1 < len(choices) <= _MOST_CATEGORIES
         else [],
-        "listed": [Listed(one.kind, one.entry, campaign.ruleset) for one in matches[skip : skip + PAGE]],
+        "listed": [Listed(one.kind, one.glance, campaign.ruleset) for one in matches[skip : skip + PAGE]],
         "further": further.urlencode() if len(matches) > skip + PAGE and skip < MOST_SHOWN else "",
     }
 

@@ -58,7 +58,9 @@ class Editor:
             "changes": [Choice(key, msg(f"entries.field.{key}")) for key in WEAPON_FIGURES]
             + _words(KEYWORDS),
         }
-        return controls_for(model, Surroundings(suggestions=suggestions), {*skip, *others})
+        asked = controls_for(model, Surroundings(suggestions=suggestions), {*skip, *others})
+        # A browser suggests only what matches the text that is there, so these start empty.
+        return [replace(one, default=None) if one.name in ("type", "category") else one for one in asked]
 
     def _arranged(self, controls: Iterable[c.Control], shown: Sequence[str]) -> list[c.Control]:
         """In the order of `shown`, with the rules text last and all others folded away."""
