@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from resleeve.core.errors import Invalid, Refused
@@ -56,6 +56,17 @@ def region_label(region: str) -> Message:
     return msg(f"implants.choice.{region}")
 
 
+@cache
+def _value_label(key: str) -> Message:
+    region = key.partition(".")[2]
+    return msg("implants.slots_in", region=region_label(region)) if region else msg(f"implants.{key}")
+
+
+@lru_cache(maxsize=64)
+def _own_capacity(count: int) -> Value:
+    return Value.of(count)
+
+
 class Load(NamedTuple):
     used: Value
     capacity: Value
@@ -103,6 +114,10 @@ class Body:
         return own | stated
 
     @cached_property
+    def _named(self) -> list[tuple[Implant, Message]]:
+        return [(implant, implant.label) for implant in self.implants]
+
+    @cached_property
     def hosted(self) -> frozenset[Region]:
         """The regions in which implants need no slots, since another takes them in."""
         limbs = self.options.limbs
@@ -116,19 +131,19 @@ class Body:
     def regions(self) -> Mapping[Region, Load]:
         limbs, own = self.options.limbs, self._own_slots()
         taken: dict[Region, list[Term]] = {region: [] for region in own}
-        added: dict[Region, list[Term]] = {region: [] for region in own}
-        for implant in self.implants:
+        capacity = {region: _own_capacity(count) for region, count in own.items()}
+        for implant, name in self._named:
             for region, count in slots_taken(implant, implant.slots, limbs, self.hosted).items():
-                taken[region].append(Term(count, implant.label))
+                taken[region].append(Term(count, name))
             for region, count in implant.adds_slots.items():
                 for part in counted_in(region, limbs):
-                    added[part].append(Term(count, implant.label))
+                    capacity[part] = capacity[part].plus(count, name)
         return {
             region: Load(
                 Value.sum(taken[region]),
-                Value.of(count).plus_all(added[region]).overridden(self.overrides, f"slots.{region}"),
+                capacity[region].overridden(self.overrides, f"slots.{region}"),
             )
-            for region, count in own.items()
+            for region in own
         }
 
     @cached_property
@@ -137,7 +152,7 @@ class Body:
 
     @cached_property
     def strain(self) -> Value:
-        strain = Value.sum((implant.strain, implant.label) for implant in self.implants)
+        strain = Value.sum((implant.strain, name) for implant, name in self._named)
         if self.overloaded:
             regions = [region_label(region) for region in self.overloaded]
             strain = strain.plus(strain.total, msg("implants.doubled", regions=regions))
@@ -152,7 +167,7 @@ class Body:
     @cached_property
     def energy(self) -> Value:
         """The balance: feed minus draw over the running implants."""
-        balance = Value.sum((-implant.energy, implant.label) for implant in self.implants if implant.running)
+        balance = Value.sum((-implant.energy, name) for implant, name in self._named if implant.running)
         return balance.overridden(self.overrides, "energy")
 
     @property
@@ -163,11 +178,11 @@ class Body:
         amount = Value.of(half(int(self.strain)), msg("implants.half_of", strain=self.strain.total))
         return amount.overridden(self.overrides, key)
 
-    @property
+    @cached_property
     def heal_penalty(self) -> Value:
         return self._half_strain("heal_penalty")
 
-    @property
+    @cached_property
     def magic_penalty(self) -> Value:
         return self._half_strain("magic_penalty")
 
@@ -175,9 +190,9 @@ class Body:
     def effects(self) -> Mapping[str, list[Term]]:
         """What the running implants add, by the key of the figure."""
         effects: dict[str, list[Term]] = {}
-        for implant in self.implants:
+        for implant, name in self._named:
             for key, amount in implant.effects.items() if implant.running else ():
-                effects.setdefault(key, []).append(Term(amount, implant.label))
+                effects.setdefault(key, []).append(Term(amount, name))
         return effects
 
     @property
@@ -189,17 +204,14 @@ class Body:
     def values(self) -> dict[str, Figure]:
         """The body's share of `Sheet.values`."""
         values = {
-            "strain": Figure(msg("implants.strain"), self.strain),
-            "strain_tier": Figure(msg("implants.strain_tier"), self.tier),
-            "energy": Figure(msg("implants.energy"), self.energy),
-            "heal_penalty": Figure(msg("implants.heal_penalty"), self.heal_penalty),
-            "magic_penalty": Figure(msg("implants.magic_penalty"), self.magic_penalty),
+            "strain": self.strain,
+            "strain_tier": self.tier,
+            "energy": self.energy,
+            "heal_penalty": self.heal_penalty,
+            "magic_penalty": self.magic_penalty,
+            **{f"slots.{region}": load.capacity for region, load in self.regions.items()},
         }
-        for region, load in self.regions.items():
-            values[f"slots.{region}"] = Figure(
-                msg("implants.slots_in", region=region_label(region)), load.capacity
-            )
-        return values
+        return {key: Figure(_value_label(key), value) for key, value in values.items()}
 
     def figures(self) -> dict[str, Any]:
         """The body's share of `Sheet.figures`."""

@@ -83,20 +83,24 @@ class PhaseSixSheet(Sheet):
     def __init__(self, character: PhaseSixCharacter) -> None:
         self.character = character
         self.body = character.body()
+        self._overrides = character.overrides
         self._known: dict[str, Value] = {}
 
     def __getitem__(self, key: str) -> int:
-        return int((self._known.get(key) or self.value(key)).total)
+        return int((self._known[key] if key in self._known else self.value(key)).total)
 
     def value(self, key: str) -> Value:
         value = self._known.get(key)
         if value is None:
             value = self._start(key)
-            for amount, reason in self.effects.get(key, ()):
-                value = value.plus(amount, reason)
+            if key in self.effects:
+                for amount, reason in self.effects[key]:
+                    value = value.plus(amount, reason)
             if key in ("endurance", "rest_dice"):
                 value = self._strained(key, value)
-            value = self._known[key] = value.overridden(self.character.overrides, key)
+            if key in self._overrides:
+                value = value.overridden(self._overrides, key)
+            self._known[key] = value
         return value
 
     @cached_property
