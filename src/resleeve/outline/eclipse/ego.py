@@ -29,6 +29,7 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
         tiles=True,
     )
     yield _sanity(sheet)
+    yield Section("backups", msg("eclipse.field.backups"), "play", list(_backups(sheet)), [offer("backup")])
     learning = [offer("set_skill", msg("eclipse_outline.new_skill")), offer("learn_skill")]
     yield Section(
         "skills", msg("eclipse.field.skills"), "play", [_skill(sheet, a) for a in sheet.skills], learning
@@ -36,9 +37,12 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
     traits = list(trait_rows(sheet, sheet.build.traits[: len(me.ego.traits)], "ego"))
     adding = [offer("add_trait"), offer("new_trait"), *([offer("add_modifier")] if traits else [])]
     yield Section("traits", msg("eclipse.field.traits"), "play", traits, adding)
-    yield Section("backups", msg("eclipse.field.backups"), "story", list(_backups(sheet)), [offer("backup")])
     points = [*figure(sheet, "points"), *figure(sheet, "points_left")]
-    growing = [offer("give_points"), offer("add_package")]
+    growing = [
+        *([offer("finish_creation")] if me.creating else []),
+        offer("give_points"),
+        offer("add_package"),
+    ]
     yield Section("points", msg("eclipse.field.points"), "story", points, growing, tiles=True)
     notes = [Row(msg("common.field.notes"), note=verbatim(me.notes))] if me.notes else []
     yield Section(

@@ -18,9 +18,9 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
     yield _turn(sheet)
     if sheet.character.shell:
         yield _health(sheet)
-        yield _defences(sheet)
         weapons = [_weapon(sheet, key, attack) for key, attack in sheet.attacks.items()]
         yield Section("weapons", msg("eclipse_outline.weapons"), "fight", weapons)
+        yield _defences(sheet)
 
 
 def _turn(sheet: EclipseSheet) -> Section:

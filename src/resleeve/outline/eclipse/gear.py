@@ -21,7 +21,8 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
             Row(msg("eclipse_outline.carried"), weight(engine.carried_weight, metric)),
             Row(msg("eclipse_outline.basic_lift"), weight(engine.basic_lift, metric)),
             Row(msg("eclipse_outline.encumbrance"), burden, tone="bad" if engine.encumbrance else "plain"),
-            Row(msg("eclipse_outline.muscle"), f"{engine.thrust} / {engine.swing}"),
+            Row(msg("eclipse_outline.thrust"), str(engine.thrust)),
+            Row(msg("eclipse_outline.swing"), str(engine.swing)),
         ]
     yield Section("money", msg("eclipse_outline.money"), "gear", rows, [offer("give_money")], tiles=True)
     buying = [offer("buy_gear"), offer("new_gear")]

@@ -18,25 +18,26 @@ from resleeve.rules.eclipse.sheet import EclipseSheet
 
 def sections(sheet: EclipseSheet) -> Iterator[Section]:
     me, morph = sheet.character, sheet.character.morph
+    getting = [offer("buy_morph", another=True), offer("give_morph")]
     if morph:
         rows = [attribute_row(sheet, id) for id in PHYSICAL if morph.physical]
         rows += [row for key in ("hp", "fp", "move", "dodge", "dr") for row in figure(sheet, key)]
         title = msg("eclipse_outline.morph", morph=morph.label)
         yield Section("morph", title, "body", rows, [offer("unsleeve"), offer("die")], tiles=True)
-        own = sheet.build.traits[len(me.ego.traits) :][: len(morph.traits)]
-        traits = list(trait_rows(sheet, own, "morph"))
-        adding = [offer("add_trait", holder="morph"), offer("new_trait", holder="morph")]
-        yield Section("morph_traits", msg("eclipse_outline.morph_traits"), "body", traits, adding)
-    if me.shell and me.options.implants:
-        yield from implant_sections(GAME, me, effect_label)
     else:
-        yield from spare_sections(me, effect_label)
-    getting = [offer("buy_morph", another=True), offer("give_morph")]
-    if morph is None:
         getting.append(offer("die", msg("eclipse_outline.erased")))
     yield Section(
         "morphs", msg("eclipse.field.morphs"), "body", [_stabled(me, m) for m in me.morphs], getting
     )
+    if morph:
+        own = sheet.build.traits[len(me.ego.traits) :][: len(morph.traits)]
+        adding = [offer("add_trait", holder="morph"), offer("new_trait", holder="morph")]
+        title = msg("eclipse_outline.morph_traits")
+        yield Section("morph_traits", title, "body", list(trait_rows(sheet, own, "morph")), adding)
+    if me.shell and me.options.implants:
+        yield from implant_sections(GAME, me, effect_label)
+    else:
+        yield from spare_sections(me, effect_label)
 
 
 def _stabled(me: EclipseCharacter, morph: Morph) -> Row:

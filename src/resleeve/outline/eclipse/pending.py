@@ -33,10 +33,6 @@ def rows(sheet: EclipseSheet) -> Iterator[Row]:
     if me.life != "alive":
         yield _after_death(me)
         return
-    if me.creating:
-        left = sheet.points_left.total
-        label = msg("eclipse_outline.creating", points=left, credits=me.credits)
-        yield Row(label, offers=[offer("finish_creation")], tone="bad" if left < 0 else "plain")
     if shell:
         yield from (_blow(sheet, number, blow) for number, blow in enumerate(me.blows))
         for number, check in enumerate(shell.checks):

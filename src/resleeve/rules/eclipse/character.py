@@ -10,7 +10,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Count, Foreign, Map, Money, Name, Prose
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import check_unique
-from resleeve.rules.eclipse.ego import Backup, Ego, Gear
+from resleeve.rules.eclipse.ego import Backup, Ego, Gear, own_id
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.options import EclipseOptions
 from resleeve.rules.eclipse.state import Ailment, Blow, Condition, Fight
@@ -53,6 +53,7 @@ class EclipseCharacter(Augmented):
             Body(morph.implants, self.options, morph.pending_failures, morph.slots).check("morphs", index)
         if "sleeved" not in self.model_fields_set and self.life == "alive":
             self.__dict__["sleeved"] = next((morph.id for morph in self.morphs if morph.vacant), None)
+        self.model_fields_set.add("sleeved")
         if self.sleeved is not None and self.morph is None:
             raise Invalid(unknown(self.sleeved, (morph.id for morph in self.morphs)), "sleeved")
         return self
@@ -94,9 +95,9 @@ class EclipseCharacter(Augmented):
 
     def owned(self, id: str) -> Morph:
         by_id: Mapping[str, Morph] = {morph.id: morph for morph in self.morphs}
-        if id not in by_id:
-            raise Refused(msg("eclipse.refused.no_morph", cause=unknown(id, by_id)))
-        return by_id[id]
+        if morph := by_id.get(id) or by_id.get(own_id(id)):
+            return morph
+        raise Refused(msg("eclipse.refused.no_morph", cause=unknown(id, by_id)))
 
     def backup(self, label: str) -> Backup:
         by_label: Mapping[str, Backup] = {backup.label: backup for backup in self.backups}

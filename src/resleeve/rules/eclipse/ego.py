@@ -49,6 +49,11 @@ def _checked_children(skills: Sequence[Skill]) -> tuple[Skill, ...]:
     return tuple(checked)
 
 
+def own_id(id: str) -> str:
+    """A catalogue entry's id without the library that it names first."""
+    return id.rpartition(":")[2].strip() or id
+
+
 def with_id(data: Any) -> Any:
     """For validators: an entry's id follows from its name, or its name from its id."""
     if isinstance(data, dict) and "id" not in data and isinstance(data.get("name"), str):

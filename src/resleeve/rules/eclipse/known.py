@@ -130,7 +130,7 @@ def completed_trait(trait: Trait) -> Trait:
     changes: dict[str, Any] = {"name": known.name, "translations": trait.translations or known.translations}
     if known.name in FRIGHT_TRAITS:
         changes["features"] = tuple(f for f in trait.features if f.attribute != "fright_check")
-    if not (trait.base_points or trait.points_per_level or trait.modifiers):
+    if not (trait.base_points or trait.points_per_level or trait.modifiers or trait.reference):
         changes["self_control"] = trait.self_control or known.self_control
         if trait.points is None:
             changes["level"] = known.level if trait.level is None else trait.level

@@ -8,6 +8,7 @@ from resleeve.core.errors import Refused
 from resleeve.core.messages import Message, msg
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import free_id
+from resleeve.rules.eclipse.ego import own_id
 from resleeve.rules.eclipse.known import completed_trait
 from resleeve.rules.gurps.rows import Equipment, Trait, TraitModifier, active, walk
 from resleeve.rules.gurps.rows.criteria import BLANK
@@ -43,7 +44,7 @@ def appended(rows: tuple[R, ...], new: R) -> tuple[R, ...]:
     taken = {row.id for row in walk(rows)}
 
     def copy(row: R) -> R:
-        id = free_id(row.id, taken)
+        id = free_id(own_id(row.id), taken)
         taken.add(id)
         return row.but(id=id, children=row.children and tuple(map(copy, row.children)))
 

@@ -70,8 +70,9 @@ class EclipseSheet(Sheet):
     def trait_term(self, name: str, each: int = 1) -> Term:
         known = known_trait(name)
         assert known is not None
-        level = self.trait_level(name)
-        return Term(each * (level if known.level else min(1, level)), known.label)
+        return Term(
+            each * (self.trait_level(name) if known.level else self.engine.has_trait(name)), known.label
+        )
 
     @cached_property
     def skills(self) -> tuple[Ability, ...]:

@@ -145,7 +145,7 @@ class Fork(SleeveAction):
         turn.change(morphs=tuple(other for other in me.morphs if other is not morph))
         fork = EclipseCharacter.model_construct(name=name, options=me.options, tech_level=me.tech_level)
         fork = fork.but(
-            ego=backup.ego, backups=(backup,), morphs=(morph,) if morph else (), sleeved=self.morph
+            ego=backup.ego, backups=(backup,), morphs=(morph,) if morph else (), sleeved=morph and morph.id
         )
         will = EclipseSheet(fork).nerve.will
         turn.created.append(fork.with_ego(**shaken(Mind.of(fork.ego), will, toll.stress)._asdict()))

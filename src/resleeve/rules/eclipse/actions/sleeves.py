@@ -12,6 +12,7 @@ from resleeve.rules.common.character import free_id
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.harm import shake
 from resleeve.rules.eclipse.character import MOST_MORPHS, EclipseCharacter
+from resleeve.rules.eclipse.ego import own_id
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.options import Procedure
 from resleeve.rules.eclipse.points import morph_points
@@ -59,7 +60,7 @@ def pay_toll(turn: Play, procedure: Procedure, *, on_credit: bool = False) -> Re
 
 def move_into(turn: Play, id: str | None) -> None:
     morph = None if id is None else need_vacant(turn.me, id)
-    turn.change(sleeved=id, life="alive", blows=())
+    turn.change(sleeved=morph and morph.id, life="alive", blows=())
     if morph:
         turn.say(msg("eclipse_sleeves.event.sleeved", name=turn.me.name, morph=morph.label), "good")
     else:
@@ -70,8 +71,8 @@ def _receive(turn: Play, morph: Morph, *, another: bool) -> Morph:
     me = turn.me
     if len(me.morphs) >= MOST_MORPHS:
         raise Refused(msg("eclipse.refused.limit", limit=MOST_MORPHS))
-    id = free_id(morph.id, (owned.id for owned in me.morphs))
-    if id != morph.id and not another:
+    id = free_id(own_id(morph.id), (owned.id for owned in me.morphs))
+    if id != own_id(morph.id) and not another:
         raise Refused(msg("eclipse_sleeves.refused.id_taken", id=morph.id))
     try:
         Body(morph.implants, me.options, morph.pending_failures, morph.slots).check()
@@ -143,7 +144,7 @@ class Resleeve(SleeveAction):
     morph: Annotated[Name, VACANT]
 
     def run(self, turn: Play) -> Result:
-        if self.morph == turn.me.sleeved:
+        if turn.me.owned(self.morph).id == turn.me.sleeved:
             turn.say(msg("eclipse.event.nothing"))
             return {}
         move_into(turn, self.morph)
