@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
 
 from pydantic import (
@@ -20,7 +21,7 @@ from pydantic import (
 
 from resleeve.core import limits
 from resleeve.core.errors import Invalid
-from resleeve.core.messages import Message, msg, verbatim
+from resleeve.core.messages import VERBATIM, Message, msg
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -146,9 +147,10 @@ class Named(Model):
     translations: Map[str, Map[str, Prose]] = EMPTY
 
     def text(self, field: str) -> Message:
-        found = {code: texts[field] for code, texts in self.translations.items() if texts.get(field)}
-        return verbatim(getattr(self, field), **{code: found[code] for code in found if code != "text"})
+        values = {code: texts[field] for code, texts in self.translations.items() if texts.get(field)}
+        values["text"] = getattr(self, field)
+        return Message(VERBATIM, values)
 
-    @property
+    @cached_property
     def label(self) -> Message:
         return self.text("name")

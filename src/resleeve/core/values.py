@@ -29,8 +29,7 @@ class Value(NamedTuple):
 
     @staticmethod
     def sum(terms: Iterable[tuple[Number, Message]]) -> "Value":
-        kept = tuple(Term(amount, reason) for amount, reason in terms if amount)
-        return Value(sum(term.amount for term in kept), kept)
+        return _NOTHING.plus_all(terms)
 
     def __int__(self) -> int:
         return int(self.total)
@@ -39,8 +38,12 @@ class Value(NamedTuple):
         return Value(self.total + amount, (*self.terms, Term(amount, reason))) if amount else self
 
     def plus_all(self, terms: Iterable[tuple[Number, Message]]) -> "Value":
-        more = Value.sum(terms)
-        return Value(self.total + more.total, self.terms + more.terms)
+        total, more = self.total, []
+        for amount, reason in terms:
+            if amount:
+                total += amount
+                more.append(Term(amount, reason))
+        return Value(total, (*self.terms, *more)) if more else self
 
     def at_least(self, floor: Number) -> "Value":
         if self.total >= floor:
@@ -70,3 +73,4 @@ class Value(NamedTuple):
 
 
 _BASE = msg("common.base")
+_NOTHING = Value(0, ())
