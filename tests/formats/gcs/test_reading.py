@@ -151,7 +151,7 @@ def test_metric_units_are_only_for_display():
         ),
         ({"skills": {"name": "A"}}, "skills: must be a list"),
         ({"rows": []}, "not a character sheet"),
-        ({"traits": [{}] * 100_000}, "more than 60,000"),
+        ({"traits": [{"children": [{}] * 1000}] * 101}, "more than 100,000"),
     ],
 )
 def test_an_error_names_the_place_by_the_files_own_keys(change, words):

@@ -133,15 +133,12 @@ def _on_morph(traits: Sequence[Trait], ego_ids: set[str]) -> tuple[Trait, ...]:
 
 
 def importable(skill: Skill) -> Skill:
-    """Without a chosen default from an attribute: which of those is best depends on the morph."""
-    if skill.children:
+    """A reference marks a skill as imported, so that an attribute which only its file defines is no error."""
+    if skill.children is not None:
         return skill.but(children=tuple(map(importable, skill.children)))
-    chosen = skill.defaulted_from
-    skill = skill.but(defaulted_from=None) if chosen and chosen.name is None else skill
-    if skill.children is None and skill.kind == "skill" and skill.attribute not in (*EGO_COSTS, *PHYSICAL):
-        # A reference marks it as imported, so that an attribute which only its own file defines is no error.
-        return skill.but(attribute=skill.attribute or "10", reference=skill.reference or "GCS")
-    return skill
+    if skill.kind != "skill" or skill.attribute in (*EGO_COSTS, *PHYSICAL):
+        return skill
+    return skill.but(attribute=skill.attribute or "10", reference=skill.reference or "GCS")
 
 
 def _uncalibrated(

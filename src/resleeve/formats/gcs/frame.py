@@ -9,8 +9,8 @@ from resleeve.core.messages import Message, msg
 from resleeve.formats.gcs.legacy import Data
 
 OLDEST_VERSION, VERSION = 2, 5
-MOST_PARTS = 60_000
-"""Rows, features, weapons and the like in one file."""
+MOST_PARTS = 100_000
+"""Entries in all of one file's lists: rows, modifiers, features, weapons and the like."""
 
 
 def fail(cause: Message, path: Path = ()) -> NoReturn:
@@ -27,8 +27,6 @@ def mapping(data: Any, path: Path) -> Data:
 def listed(data: Any, path: Path) -> list[Any]:
     if not isinstance(data, list | tuple):
         fail(msg("input.list"), path)
-    if len(data) > MOST_PARTS:
-        fail(msg("input.list_too_long", limit=MOST_PARTS), path)
     return list(data)
 
 
@@ -43,9 +41,21 @@ def opened(data: Any) -> Data:
         cause = "gcs.too_new" if version > VERSION else "gcs.too_old"
         fail(msg(cause, version=min(max(version, 0), limits.FIGURE)), ("version",))
     top = mapping(data, ())
+    _check_count(top)
     if "advantages" in top:
         top.setdefault("traits", top.pop("advantages"))
     return top
+
+
+def _check_count(top: Data) -> None:
+    """Before any row is read, so that a refusal is quick."""
+    parts, count = [top], 0
+    while parts:
+        values = [value for part in parts for value in part.values() if type(value) in (list, dict)]
+        lists = [value for value in values if type(value) is list and value and type(value[0]) is not str]
+        if (count := count + sum(map(len, lists))) > MOST_PARTS:
+            fail(msg("input.list_too_long", limit=MOST_PARTS))
+        parts = [one for inner in (*lists, values) for one in inner if type(one) is dict]
 
 
 def without_calc(data: Any) -> Any:

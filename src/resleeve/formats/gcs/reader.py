@@ -12,7 +12,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model
 from resleeve.core.validation import validate
 from resleeve.formats.gcs import keys, legacy
-from resleeve.formats.gcs.frame import MOST_PARTS, fail, listed, mapping
+from resleeve.formats.gcs.frame import listed, mapping
 from resleeve.formats.gcs.legacy import Data
 from resleeve.rules.gurps.engine.damage import dice_in
 from resleeve.rules.gurps.engine.numbers import first_number, pounds_in, tidy
@@ -42,7 +42,6 @@ class Reader:
         self.weight_unit, self.unused_options = weight_unit, unused_options
         self._noted = 0
         self._notes: dict[tuple[str, str, str], Message] = {}
-        self._parts = 0
         self._row = ""
 
     @property
@@ -69,7 +68,6 @@ class Reader:
         return tuple(rows)
 
     def _part(self, kind: str, given: Any, path: Path) -> Data:
-        self._count(path)
         data, outer = mapping(given, path), self._row
         if step := legacy.STEPS.get(kind):
             step(data)
@@ -113,7 +111,6 @@ class Reader:
         """The same few attributes, defaults and features stand in every file, and are checked just once."""
         key = kind + repr(given)
         if known := _SEEN.get(key):
-            self._count(path)
             return known
         noted, fields = self._noted, self._part(kind, given, path)
         if self._noted > noted or len(key) > 4_000:
@@ -125,11 +122,6 @@ class Reader:
         except ValidationError:
             return fields
         return made
-
-    def _count(self, path: Path) -> None:
-        self._parts += 1
-        if self._parts > MOST_PARTS:
-            fail(msg("input.list_too_long", limit=MOST_PARTS), path[:1])
 
     def _name(self, kind: str, data: Data) -> None:
         key = "description" if kind == "equipment" else "name"
