@@ -99,7 +99,7 @@ def _in_another_self(scene: Scene) -> list[Change] | None:
 
 def _surgeons(scene: Scene) -> list[Surgeon]:
     known = (one for one in characters.party(scene.seat) if sight(scene.seat, one) >= Sight.SUMMARY)
-    party = {one.id: one.character for one in sorted(known, key=lambda one: one.npc)[:_MOST_SURGEONS]}
+    party = {one.id: one.character for one in [one for one in known if not one.npc][:_MOST_SURGEONS]}
     return surgeons(scene.actor.character, scene.action, party)
 
 

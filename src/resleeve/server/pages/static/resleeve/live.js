@@ -82,7 +82,13 @@ const live = (() => {
       if (old) replace(old, fresh);
     }
     const filters = document.getElementById("log-filters");
-    if (filters) htmx.trigger(filters, "refilter");
+    if (filters) {
+      const { character } = filters.elements;
+      const chosen = character.value;
+      character.innerHTML = page.getElementById("log-filters").elements.character.innerHTML;
+      if ([...character.options].some((option) => option.value === chosen)) character.value = chosen;
+      htmx.trigger(filters, "refilter");
+    }
     htmx.trigger(document.body, "refetched");
     localTimes();
     return true;
