@@ -267,3 +267,18 @@ def test_a_quick_contest_against_another_character():
 )
 def test_influence_against_will_suffers_from_derangement_and_a_reaction_does_not(skill, rolls, reaction):
     assert Table({"cha": 15, "derangement": 2})("influence", *rolls, skill=skill)["reaction"] == reaction
+
+
+def test_nobody_rests_in_a_fight_or_bandages_themselves_unconscious():
+    with pytest.raises(Refused, match="still in a fight"):
+        fighter()("rest")
+    with pytest.raises(Refused, match="Unconscious"):
+        Table(morph={"injury": 2, "conditions": [{"kind": "unconscious"}]})("first_aid", 3)
+
+
+def test_the_sheet_shows_armour_by_location():
+    helmet = {"name": "Helmet", "features": [{"type": "dr_bonus", "amount": 5, "locations": ["skull"]}]}
+    [armour] = [
+        section for section in outline(character(equipment=[helmet])).sections if section.key == "armour"
+    ]
+    assert {str(row.label): row.value for row in armour.rows if row.value} == {"Skull": 7}

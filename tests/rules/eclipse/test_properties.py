@@ -1,5 +1,6 @@
 import random
 import typing
+from functools import cache
 from itertools import product
 
 import pytest
@@ -96,10 +97,10 @@ def an_argument(rng, me, name, field, shelf):
     return rng.choice(["Phobia", "Guns", "Old (one)", "x" * 200, "@x@", "ego.stress", "sleeved", "life"])
 
 
-def an_action(rng, me, offers, shelf):
-    urgent = [offer for row in outline(me).pending for offer in row.offers]
+def an_action(rng, me, laid_out, shelf):
+    urgent = [offer for row in laid_out.pending for offer in row.offers]
     if rng.random() < 0.75:
-        data = dict(rng.choice(urgent if urgent and rng.random() < 0.4 else offers).action)
+        data = dict(rng.choice(urgent if urgent and rng.random() < 0.4 else all_offers(laid_out)).action)
     else:
         data = {"do": rng.choice(list(GAME.actions))}
     for name, field in GAME.actions[data["do"]].model_fields.items():
@@ -108,6 +109,7 @@ def an_action(rng, me, offers, shelf):
     return data
 
 
+@cache
 def starts():
     ready = list(dict(ready_characters("eclipse")).values())
     armed = ready[-1].but(options=GAME.campaign_options().but(metric=True, passive_deficit=True))
@@ -120,7 +122,7 @@ def play_at_random(me, seed, steps):
     rng, shelf, other = random.Random(seed), Shelf(), starts()[seed % 2]
     for _ in range(steps):
         laid_out, before = outline(me), me.to_data()
-        data = an_action(rng, me, all_offers(laid_out), shelf)
+        data = an_action(rng, me, laid_out, shelf)
         try:
             action = build_action("eclipse", data)
             context = Context("2142-03-01", gm=rng.random() < 0.7)

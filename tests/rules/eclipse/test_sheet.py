@@ -103,7 +103,7 @@ def test_without_the_bridge_implants_do_nothing_and_are_kept():
 
 
 @pytest.mark.parametrize(
-    "key", ["will", "st", "hp", "move", "dodge", "dr", "fright_target", "level.unarmed-punch", "skill.Acting"]
+    "key", ["will", "st", "hp", "move", "dodge", "dr", "fright_target", "level.punch", "skill.Acting"]
 )
 def test_the_gm_can_override_a_value(key):
     table = Table({"skills": [{"name": "Acting", "points": 1}]})
@@ -172,3 +172,11 @@ def test_the_known_skills_have_the_figures_of_the_basic_set(shared_data):
         not in listed.get(entry["name"], ())
     ]
     assert differing == []
+
+
+def test_a_bonus_that_names_nothing_is_a_warning():
+    skill = {"name": "Drone Racing", "attribute": "dx", "difficulty": "hard", "points": 4}
+    table = Table({"skills": [skill]}, {"bonuses": {"wil": 1, "Per": 1, "Climbing": 1, "drone racing": 2}})
+    [warning] = table["warnings"]
+    assert "“wil”" in warning
+    assert (table["attributes"]["per"], table["skills"]) == (11, {"Drone Racing": 12})

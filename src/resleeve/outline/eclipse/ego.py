@@ -37,6 +37,8 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
     traits = list(trait_rows(sheet, sheet.build.traits[: len(me.ego.traits)], "ego"))
     adding = [offer("add_trait"), offer("new_trait"), *([offer("add_modifier")] if traits else [])]
     yield Section("traits", msg("eclipse.field.traits"), "play", traits, adding)
+    if situational := list(_situational(sheet)):
+        yield Section("situational", msg("eclipse_outline.situational"), "play", situational)
     points = [*figure(sheet, "points"), *figure(sheet, "points_left")]
     growing = [
         *([offer("finish_creation")] if me.creating else []),
@@ -91,6 +93,17 @@ def _sanity(sheet: EclipseSheet) -> Section:
         [*frights, offer("shake"), *passing],
         tiles=True,
     )
+
+
+def _situational(sheet: EclipseSheet) -> Iterator[Row]:
+    """What traits and gear add to reactions, and to rolls that only the players can tell apply."""
+    for code, found in (
+        ("eclipse_outline.reaction", sheet.engine.reactions),
+        ("common.list", sheet.engine.conditionals),
+    ):
+        for situation, value in found.items():
+            sources = noted([term.reason for term in value.terms])
+            yield Row(msg(code, items=situation), msg("common.signed", amount=value.total), note=sources)
 
 
 def _healing_chance(sheet: EclipseSheet) -> float | None:

@@ -11,6 +11,7 @@ from resleeve.rules.eclipse import combat, rolls
 from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.engine import Attack
+from resleeve.rules.gurps.play.wounds import Location, location_label
 from resleeve.rules.gurps.units import distance
 
 
@@ -21,6 +22,7 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
         weapons = [_weapon(sheet, key, attack) for key, attack in sheet.attacks.items()]
         yield Section("weapons", msg("eclipse_outline.weapons"), "fight", weapons)
         yield _defences(sheet)
+        yield from _armour(sheet)
 
 
 def _turn(sheet: EclipseSheet) -> Section:
@@ -50,16 +52,13 @@ def _turn(sheet: EclipseSheet) -> Section:
 
 
 def pools(sheet: EclipseSheet) -> Iterator[Row]:
-    for pool in ("hp", "fp"):
-        if (most := sheet.attribute(pool)) and (left := sheet.left(pool)):
-            value = msg("common.of", have=left.total, most=most.total)
-            yield Row(
-                attribute_label(pool), value, f"current_{pool}", tone="bad" if sheet.is_low(pool) else "plain"
-            )
+    for id, pool in sheet.pools.items():
+        value = msg("common.of", have=pool.left.total, most=pool.most)
+        yield Row(attribute_label(id), value, f"current_{id}", tone="bad" if pool.is_low else "plain")
 
 
 def _thresholds(sheet: EclipseSheet, pool: str) -> Message:
-    most = int(sheet.attribute(pool) or 0)
+    most = sheet.pools[pool].most
     low = (most - 1) // 3
     if pool == "hp":
         return msg("eclipse_outline.hp_thresholds", low=low, major=most // 2 + 1, dying=-most, dead=-5 * most)
@@ -99,6 +98,13 @@ def _defences(sheet: EclipseSheet) -> Section:
             rows.append(Row(attribute_label(defence), level.total, key, roll=defence_offer(sheet, defence)))
     rows += figure(sheet, "dr")
     return Section("defences", msg("eclipse_outline.defences"), "fight", rows, tiles=True)
+
+
+def _armour(sheet: EclipseSheet) -> Iterator[Section]:
+    """Only where armour makes the hit locations differ."""
+    if "dr_bonus" in sheet.engine.bonuses.types:
+        rows = [Row(location_label(place), sheet.dr(place).total) for place in get_args(Location)]
+        yield Section("armour", msg("eclipse_outline.armour"), "fight", rows, tiles=True)
 
 
 def _weapon(sheet: EclipseSheet, key: str, attack: Attack) -> Row:

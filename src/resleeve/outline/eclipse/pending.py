@@ -84,7 +84,7 @@ def _blow(sheet: EclipseSheet, number: int, blow: Blow) -> Row:
     label = msg(
         "eclipse_outline.blow",
         attacker=blow.attacker,
-        weapon=blow.weapon,
+        weapon=blow.label,
         hits=blow.hits,
         location=location_label(blow.location),
     )

@@ -1,6 +1,7 @@
 """An ego in its morph, put the way that the GURPS engine takes it."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.values import Term, Value
@@ -11,7 +12,7 @@ from resleeve.rules.eclipse.known import CHARISMATIC, completed_skill, completed
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.gurps.engine import Build
 from resleeve.rules.gurps.play.wounds import SKULL_DR
-from resleeve.rules.gurps.rows import Trait, active
+from resleeve.rules.gurps.rows import Trait, active, walk
 from resleeve.rules.implants.body import Body
 from resleeve.rules.implants.implant import slug
 
@@ -21,6 +22,7 @@ FIGURES += ("dr", "dodge", "parry", "block")
 _ENGINE_KEYS = {"move": "basic_move"}
 
 
+@lru_cache(maxsize=1024)
 def effect_label(key: str) -> Message | None:
     """Nothing for a key of Phase Six, whose skills are in lower case where those of GURPS are not."""
     if key.lower() in FIGURES:
@@ -58,6 +60,7 @@ def _bonuses(morph: Morph | None, body: Body, traits: tuple[Trait, ...]) -> Iter
             yield from ((skill, Term(level, trait.label)) for skill in CHARISMATIC)
 
 
+@lru_cache(maxsize=1024)
 def _engine_key(key: str) -> str:
     if key.lower() in FIGURES:
         return _ENGINE_KEYS.get(key.lower(), key.lower())
@@ -73,7 +76,7 @@ def build_of(character: EclipseCharacter, body: Body) -> Build:
     for key, term in _bonuses(morph, body, traits):
         bonuses.setdefault(_engine_key(key), []).append(term)
     if shell and all(trait.name != "Natural Attacks" for trait in traits):
-        traits += (bare_hands(),)
+        traits += bare_hands()
     traits += tuple(built_in(i.name, i.translations, i.attack) for i in body.running if i.attack)
     return Build(
         ATTRIBUTES,
@@ -88,3 +91,12 @@ def build_of(character: EclipseCharacter, body: Body) -> Build:
         size=shell.size if shell else 0,
         locations={"skull": SKULL_DR},
     )
+
+
+def idle_bonuses(morph: Morph, build: Build) -> Iterator[Message]:
+    """Warns of each bonus that names nothing, as a slip of the keys does."""
+    for key in morph.bonuses:
+        if key.lower() not in FIGURES and not known_skill(key):
+            own = (name for skill in walk(build.skills) for name in (skill.title, skill.parts[0]))
+            if slug(key) not in map(slug, own):
+                yield msg("eclipse.warning.idle_bonus", morph=morph.label, key=key)

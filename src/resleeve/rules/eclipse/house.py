@@ -11,6 +11,7 @@ from resleeve.rules.gurps.rows import AttributeDef, Trait
 from resleeve.rules.implants.mechanisms import ImplantAttack
 
 
+@lru_cache(maxsize=64)
 def attribute_label(id: str) -> Message:
     return msg(f"eclipse.attribute.{id}")
 
@@ -58,15 +59,19 @@ ATTRIBUTES = (
 
 
 @cache
-def bare_hands() -> Trait:
+def bare_hands() -> tuple[Trait, ...]:
     """What any body can attack with."""
-    punch = {"usage": "Punch", "damage": "thr-1 cr", "reach": "C", "parry": "0"}
-    kick = {"usage": "Kick", "damage": "thr cr", "reach": "C,1"}
-    weapons = [
-        {**punch, "defaults": ["DX", "Boxing", "Brawling", "Karate"]},
-        {**kick, "defaults": ["DX-2", "Brawling-2", "Karate-2"]},
-    ]
-    return Trait.model_validate({"name": "Unarmed", "translations": _german("Waffenlos"), "weapons": weapons})
+    punch = {
+        "damage": "thr-1 cr",
+        "reach": "C",
+        "parry": "0",
+        "defaults": ["DX", "Boxing", "Brawling", "Karate"],
+    }
+    kick = {"damage": "thr cr", "reach": "C,1", "defaults": ["DX-2", "Brawling-2", "Karate-2"]}
+    return tuple(
+        Trait.model_validate({"name": name, "translations": _german(german), "weapons": [weapon]})
+        for name, german, weapon in (("Punch", "Faustschlag", punch), ("Kick", "Tritt", kick))
+    )
 
 
 @lru_cache(maxsize=256)

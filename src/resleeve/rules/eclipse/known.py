@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from resleeve.core.model import freeze
+from resleeve.core.model import Number, freeze
 from resleeve.rules.gurps.rows import Default, Match, Skill, Trait
 from resleeve.rules.gurps.rows.default import split_name
 from resleeve.rules.implants.implant import slug
@@ -104,8 +104,23 @@ def known_traits() -> tuple[Trait, ...]:
     return tuple(filter(None, (known_trait(entry["name"]) for entry in entries("traits"))))
 
 
+_SHORTHAND = {"name", "id", "points", "translations"}
+
+
 def completed_skill(skill: Skill) -> Skill:
     """The skill with what its name implies. Points in it make its level by G2 alone, not from a default."""
+    if skill.model_fields_set <= _SHORTHAND:
+        return _from_shorthand(skill.name, skill.id, skill.points, skill.translations)
+    return _completed(skill)
+
+
+@lru_cache(maxsize=4096)
+def _from_shorthand(name: str, id: str, points: Number, translations: Any) -> Skill:
+    """Most skills are written this way, and copying a row costs as much as working out its level."""
+    return _completed(Skill.model_construct(name=name, id=id, points=points, translations=translations))
+
+
+def _completed(skill: Skill) -> Skill:
     if skill.children is not None:
         return skill.but(children=tuple(map(completed_skill, skill.children)))
     known = known_skill(skill.name) if skill.kind == "skill" else None
@@ -135,7 +150,8 @@ def completed_trait(trait: Trait) -> Trait:
         if trait.points is None:
             changes["level"] = known.level if trait.level is None else trait.level
             changes |= {"base_points": known.base_points, "points_per_level": known.points_per_level}
-    return trait.but(**changes)
+    changes = {field: value for field, value in changes.items() if value != getattr(trait, field)}
+    return trait.but(**changes) if changes else trait
 
 
 def on_charisma(skill: Skill) -> Skill:

@@ -1,10 +1,11 @@
 """What an ego costs, and what a morph would cost in points."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.core.values import Value
+from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, Ego
 from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.known import completed_trait
@@ -29,6 +30,26 @@ def ego_points(ego: Ego, traits: Number | None = None) -> Value:
             (ego.forfeited_points, msg("eclipse.forfeited")),
         )
     )
+
+
+def points_left(me: EclipseCharacter, spent: Number) -> Value:
+    """In creation what the budget leaves, and in play what has been awarded and not yet spent."""
+    awarded = (me.ego.unspent_points, msg("eclipse.awarded"))
+    if not me.creating:
+        return Value.of(*awarded)
+    morphs = (-sum(morph.paid_points for morph in me.morphs), msg("eclipse.field.morphs"))
+    budget = Value.of(me.options.budget, msg("eclipse.budget"))
+    return budget.plus_all((awarded, (-spent, msg("eclipse.points")), morphs))
+
+
+def budget_problems(me: EclipseCharacter, left: Number, traits: Iterable[Number]) -> Iterator[Message]:
+    if left < 0:
+        yield msg("eclipse.warning.over_budget", points=-left)
+    if me.creating and (limit := me.options.disadvantage_limit) is not None:
+        attributes = ((getattr(me.ego, id) - 10) * each for id, each in EGO_COSTS.items())
+        taken = -sum(points for points in (*traits, *attributes) if points < 0)
+        if taken > limit:
+            yield msg("eclipse.warning.disadvantages", points=taken, limit=limit)
 
 
 def morph_points(morph: Morph) -> Number:

@@ -13,7 +13,7 @@ from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.known import CHARISMATIC, INFLUENCE, STEADY_HAND, english, entries
 from resleeve.rules.eclipse.sheet import Ability, EclipseSheet
-from resleeve.rules.eclipse.state import Condition
+from resleeve.rules.eclipse.state import HELPLESS, Condition
 from resleeve.rules.gurps.play.success import SuccessRoll
 from resleeve.rules.gurps.rows import Trait
 from resleeve.rules.implants.implant import Implant
@@ -137,6 +137,8 @@ def practitioner_level(who: int | EclipseCharacter, *skills: str) -> Value:
     """A level as given, or a character's best of those skills as they would roll it now."""
     if isinstance(who, int):
         return Value.of(who, msg("eclipse.skill_level"))
+    if condition := who.suffers(*HELPLESS):
+        raise Refused(msg("eclipse.refused.helpless", name=who.name, condition=condition.label))
     sheet = EclipseSheet(who)
     usable = [ability for name in skills if (ability := sheet.skill(name)) and ability.level]
     if who.life != "alive" or not usable:

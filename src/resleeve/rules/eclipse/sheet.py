@@ -1,6 +1,6 @@
 """What follows from an ego in its morph."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,18 +10,25 @@ from resleeve.core.values import Term, Value
 from resleeve.rules.common.character import free_id
 from resleeve.rules.common.sheet import Figure, Sheet
 from resleeve.rules.eclipse import sanity
-from resleeve.rules.eclipse.build import build_of
+from resleeve.rules.eclipse.build import build_of, idle_bonuses
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL
 from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.known import FRIGHT_TRAITS, known_skill, known_trait
-from resleeve.rules.eclipse.points import ego_points
+from resleeve.rules.eclipse.points import budget_problems, ego_points, points_left
 from resleeve.rules.gurps.engine import Attack, Figures
 from resleeve.rules.gurps.play.wounds import is_low
 from resleeve.rules.gurps.rows import Skill, Trait, active, walk
 from resleeve.rules.implants.implant import slug
 
 ATTRIBUTE_KEYS = (*EGO_COSTS, *PHYSICAL, "hp", "fp")
+_LABELS = {
+    key: msg(f"eclipse.{key}")
+    for key in (
+        *("move", "dodge", "dr", "current_hp", "current_fp", "current_move", "current_dodge"),
+        *("injury", "fatigue", "fright_penalty", "fright_target", "points", "points_left"),
+    )
+}
 
 
 class Ability(NamedTuple):
@@ -35,6 +42,15 @@ class Ability(NamedTuple):
     @property
     def key(self) -> str:
         return f"skill.{self.skill.title}"
+
+
+class Pool(NamedTuple):
+    most: int
+    left: Value
+
+    @property
+    def is_low(self) -> bool:
+        return self.left.total < self.most and is_low(int(self.left), self.most)
 
 
 def total(value: Value | None) -> Number | None:
@@ -102,37 +118,31 @@ class EclipseSheet(Sheet):
         dodge = self.engine.dodge(0) if self.character.shell else None
         return dodge and self._final(dodge, "dodge")
 
-    def left(self, pool: str) -> Value | None:
-        """The current HP or FP."""
-        most, shell = self.attribute(pool), self.character.shell
-        if most is None or shell is None:
-            return None
-        lost = "injury" if pool == "hp" else "fatigue"
-        left = Value.of(most.total, attribute_label(pool)).plus(-getattr(shell, lost), msg(f"eclipse.{lost}"))
-        return self._final(left, f"current_{pool}")
+    @cached_property
+    def pools(self) -> Mapping[str, Pool]:
+        """HP and FP, as far as the morph has them."""
+        shell, pools = self.character.shell, {}
+        for id, loss in (("hp", "injury"), ("fp", "fatigue")):
+            if shell and (most := self.attribute(id)):
+                left = Value.of(most.total, attribute_label(id)).plus(-getattr(shell, loss), _LABELS[loss])
+                pools[id] = Pool(int(most), self._final(left, f"current_{id}"))
+        return pools
 
-    def is_low(self, pool: str) -> bool:
-        most, left = self.attribute(pool), self.left(pool)
-        return bool(most and left and left.total < most.total and is_low(int(left), int(most)))
-
-    def _hampered(self, value: Value, loaded: Value | None, unloaded: Value | None, key: str) -> Value:
-        if loaded and unloaded:
-            value = value.plus(loaded.total - unloaded.total, msg("eclipse.encumbrance"))
-        for pool in ("hp", "fp"):
-            if self.is_low(pool):
-                value = value.plus(half(int(value)) - value.total, msg(f"eclipse.halved.{pool}"))
+    def _hampered(self, value: Value, loaded: Callable[[int], Value | None], key: str) -> Value:
+        if (level := self.engine.encumbrance) and (slowed := loaded(level)) and (free := loaded(0)):
+            value = value.plus(slowed.total - free.total, msg("eclipse.encumbrance"))
+        for id, pool in self.pools.items():
+            if pool.is_low:
+                value = value.plus(half(int(value)) - value.total, msg(f"eclipse.halved.{id}"))
         return self._final(value, key)
 
     @cached_property
     def current_move(self) -> Value | None:
-        return self.move and self._hampered(
-            self.move, self.engine.move(), self.engine.move(0), "current_move"
-        )
+        return self.move and self._hampered(self.move, self.engine.move, "current_move")
 
     @cached_property
     def current_dodge(self) -> Value | None:
-        engine = self.engine
-        return self.dodge and self._hampered(self.dodge, engine.dodge(), engine.dodge(0), "current_dodge")
+        return self.dodge and self._hampered(self.dodge, self.engine.dodge, "current_dodge")
 
     def dr(self, location: str = "torso", against: str = "") -> Value:
         return self._final(
@@ -209,15 +219,11 @@ class EclipseSheet(Sheet):
 
     @cached_property
     def points_left(self) -> Value:
-        me = self.character
-        if not me.creating:
-            return self._final(Value.of(me.ego.unspent_points, msg("eclipse.awarded")), "points_left")
-        terms = (
-            (me.ego.unspent_points, msg("eclipse.awarded")),
-            (-self.points.total, msg("eclipse.points")),
-            (-sum(morph.paid_points for morph in me.morphs), msg("eclipse.field.morphs")),
-        )
-        return self._final(Value.of(me.options.budget, msg("eclipse.budget")).plus_all(terms), "points_left")
+        return self._final(points_left(self.character, self.points.total), "points_left")
+
+    @property
+    def _budget_problems(self) -> Iterator[Message]:
+        return budget_problems(self.character, self.points_left.total, self.trait_costs)
 
     @property
     def obstacles(self) -> list[Message]:
@@ -225,23 +231,15 @@ class EclipseSheet(Sheet):
         bodies = (self.body.having(morph.implants) for morph in self.character.morphs if morph.physical)
         missing = [-body.passive_energy for body in bodies if self.character.options.implants]
         deficits = [msg("implants.refused.passive_deficit", missing=n) for n in missing if n > 0]
-        return [*self._budget_problems(), *deficits]
-
-    def _budget_problems(self) -> Iterator[Message]:
-        me = self.character
-        if self.points_left.total < 0:
-            yield msg("eclipse.warning.over_budget", points=-self.points_left.total)
-        if me.creating and (limit := me.options.disadvantage_limit) is not None:
-            lowered = [(getattr(me.ego, id) - 10) * cost for id, cost in EGO_COSTS.items()]
-            taken = -sum(cost for cost in (*self.trait_costs, *lowered) if cost < 0)
-            if taken > limit:
-                yield msg("eclipse.warning.disadvantages", points=taken, limit=limit)
+        return [*self._budget_problems, *deficits]
 
     @cached_property
     def warnings(self) -> tuple[Message, ...]:  # type: ignore[override]
-        me, found = self.character, [*self._budget_problems(), *self.body.warnings(), *self.engine.warnings]
+        me, found = self.character, [*self._budget_problems, *self.body.warnings(), *self.engine.warnings]
         if me.morph and me.morph.implants and not self.body.implants:
             found.append(msg("eclipse.warning.idle_implants", morph=me.morph.label))
+        if me.morph:
+            found += idle_bonuses(me.morph, self.build)
         if me.creating and not me.morphs:
             found.append(msg("eclipse.warning.no_morph"))
         return tuple(found)
@@ -252,8 +250,7 @@ class EclipseSheet(Sheet):
         derived = {
             "move": self.move,
             "dodge": self.dodge,
-            "current_hp": self.left("hp"),
-            "current_fp": self.left("fp"),
+            **{f"current_{id}": pool.left for id, pool in self.pools.items()},
             "current_move": self.current_move,
             "current_dodge": self.current_dodge,
             "dr": self.dr() if self.character.shell else None,
@@ -262,14 +259,13 @@ class EclipseSheet(Sheet):
             "points": self.points,
             "points_left": self.points_left,
         }
-        found |= {key: (msg(f"eclipse.{key}"), value) for key, value in derived.items()}
+        found |= {key: (_LABELS[key], value) for key, value in derived.items()}
         found |= {ability.key: (ability.skill.label, ability.level) for ability in self.skills}
         for key, attack in self.attacks.items():
+            weapon = attack.label
             for part in ("level", "parry", "block"):
-                found[f"{part}.{key}"] = (
-                    msg(f"eclipse.weapon.{part}", weapon=attack.label),
-                    getattr(attack, part),
-                )
+                if value := getattr(attack, part):
+                    found[f"{part}.{key}"] = msg(f"eclipse.weapon.{part}", weapon=weapon), value
         values = {key: Figure(label, value) for key, (label, value) in found.items() if value is not None}
         return values | self.body.values()
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from resleeve.core import limits
-from resleeve.core.messages import Message, msg
-from resleeve.core.model import Count, Model, Money, Name, Whole
+from resleeve.core.messages import Message, msg, verbatim
+from resleeve.core.model import EMPTY, Count, Map, Model, Money, Name, Prose, Whole
 from resleeve.rules.gurps.play.wounds import DamageType, Location, location_label
 
 MOST_HITS = 100
@@ -91,6 +91,8 @@ class Blow(Model):
 
     attacker: Name
     weapon: Name
+    translations: Map[Literal["de"], Prose] = EMPTY
+    """Of the weapon's name."""
     dice: Annotated[int, Field(ge=0, le=limits.POOL)] = 1
     adds: Whole = 0
     multiplier: Money = 1
@@ -103,3 +105,7 @@ class Blow(Model):
     """It comes from beyond the weapon's half-damage range."""
     critical: bool = False
     """There is no defence against it."""
+
+    @property
+    def label(self) -> Message:
+        return verbatim(self.weapon, **{str(code): name for code, name in self.translations.items()})

@@ -93,6 +93,7 @@ class MakeAttack(FightAction):
         figures = {
             "attacker": turn.me.name,
             "weapon": attack.owner.title[: limits.NAME].strip() or attack.owner.id,
+            "translations": {code: name for code, name in attack.owner.label.values.items() if code == "de"},
             "dice": damage.dice,
             "adds": damage.adds + (max(2, damage.dice) if self.manoeuvre == "all_out_strong" else 0),
             "multiplier": damage.multiplier,
@@ -150,7 +151,7 @@ class Defend(FightAction):
             if roll.success:
                 hits = 0 if roll.critical else max(0, hits - 1 - roll.margin)
         told = "eclipse_fight.event.struck" if hits else "eclipse_fight.event.avoided"
-        turn.say(msg(told, attacker=blow.attacker, weapon=blow.weapon, hits=hits), "bad" if hits else "good")
+        turn.say(msg(told, attacker=blow.attacker, weapon=blow.label, hits=hits), "bad" if hits else "good")
         injury = 0
         for damage in [roll_damage(turn, blow) for _ in range(hits)]:
             if turn.me.shell:
@@ -182,4 +183,4 @@ class WaiveAttack(FightAction):
     def run(self, turn: Play) -> None:
         blow, rest = waiting(turn.me.blows, self.number)
         turn.change(blows=rest)
-        turn.say(msg("eclipse_fight.event.avoided", attacker=blow.attacker, weapon=blow.weapon))
+        turn.say(msg("eclipse_fight.event.avoided", attacker=blow.attacker, weapon=blow.label))

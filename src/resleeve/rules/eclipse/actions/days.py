@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from resleeve.core import limits
+from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rolls, sanity
@@ -16,10 +17,18 @@ from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.implants.power import need_no_pending_failures, recover_implants
 from resleeve.rules.implants.timers import after_day
 
-MOST_DAYS = 3_650
+MOST_DAYS = 366
 LEISURE_MINUTES = 8 * 60
 """Of a day of downtime."""
 GOOD_DOCTOR = 12
+
+
+def _need_peace(turn: Play) -> None:
+    need_no_pending_failures(turn.me.body())
+    if turn.me.fight:
+        raise Refused(msg("eclipse_mind.refused.fighting", name=turn.me.name))
+    if wound := turn.me.suffers("mortally_wounded"):
+        raise Refused(msg("eclipse.refused.helpless", name=turn.me.name, condition=wound.label))
 
 
 def _mend(turn: Play, doctors_help: int = 0) -> Result:
@@ -76,7 +85,7 @@ class Rest(MindAction):
     do = "rest"
 
     def run(self, turn: Play) -> Result:
-        need_no_pending_failures(turn.me.body())
+        _need_peace(turn)
         turn.say(msg("eclipse_mind.event.rests"))
         result = _mend(turn)
         failures = _wake(turn, hours=8)
@@ -106,7 +115,7 @@ class Downtime(MindAction):
     therapist: Helper = None
 
     def run(self, turn: Play) -> Result:
-        need_no_pending_failures(turn.me.body())
+        _need_peace(turn)
         turn.say(msg("eclipse_mind.event.downtime", days=self.days))
         therapist, before = _therapist(turn, self.therapist), turn.me
         for _ in range(self.days):

@@ -136,6 +136,8 @@ class SellGear(BuildAction):
         if price > usual:
             turn.need_gm()
         _replace(turn, item, rest)
+        if rest is None:
+            turn.change(fired={id: shots for id, shots in turn.me.fired.items() if id != item.id})
         turn.game.pay(turn, -price)
         turn.say(msg("eclipse_build.event.sold", count=count, item=item.label, price=price))
         return {"price": price}
