@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from resleeve.core.messages import LANGUAGES, Message, msg, verbatim
 from resleeve.formats.vocabulary import fold, spellings
-from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE
+from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE, key_label
 from resleeve.text import known, say
 
-_AREAS = ("implants", "entries", "eclipse")
+_AREAS = ("implants", "entries", "eclipse", "starter")
 
 
 @dataclass(frozen=True)
@@ -97,11 +97,16 @@ def searched_text(kind: str, entry: Any) -> str:
 
 
 def effect_label(key: str) -> Message:
-    """Of either game. Any other key is a GURPS skill, or a knowledge with its prefix."""
-    codes = (
-        f"{area}.{key}" for area in ("entries.key", "eclipse.attribute", "eclipse.choice", "eclipse.field")
-    )
-    return next((msg(code) for code in codes if known(code)), verbatim(key.removeprefix(OWN_KNOWLEDGE)))
+    """Of either game. Any other key is a knowledge with its prefix, or a GURPS skill."""
+    areas = ("entries.key", "eclipse.attribute", "eclipse.choice", "eclipse.field")
+    if code := next(filter(known, (f"{area}.{key}" for area in areas)), None):
+        return msg(code)
+    if key.startswith(OWN_KNOWLEDGE):
+        return key_label(key)
+    from resleeve.rules.eclipse.known import known_skill
+
+    skill = known_skill(key)
+    return skill.label if skill else verbatim(key)
 
 
 def _listed(words: Iterable[str]) -> str:

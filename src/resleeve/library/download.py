@@ -6,10 +6,10 @@ from typing import IO
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from resleeve import __version__
 from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
+from resleeve.core.release import VERSION
 from resleeve.formats.files import check_size
 from resleeve.library.reading import Progress
 
@@ -34,7 +34,7 @@ def download(address: str, file: IO[bytes], progress: Progress) -> None:
 
 
 def _fetch(address: str, file: IO[bytes], progress: Progress) -> None:
-    request = Request(address, headers={"User-Agent": f"Resleeve/{__version__}"})
+    request = Request(address, headers={"User-Agent": f"Resleeve/{VERSION}"})
     deadline = time.monotonic() + _LONGEST_SECONDS
     with urlopen(request, timeout=_SILENCE_SECONDS) as reply:
         total, done = reply.length, 0

@@ -112,6 +112,16 @@ def test_unescaped_signs_links_and_symbols():
     assert "dragon (1)" in report
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [(item("A", 1) * 2001, "2,000"), (item("A", "9" * 60_000), "50,000")],
+    ids=["entries", "entry"],
+)
+def test_limits(text, said):
+    with pytest.raises(InputError, match=f"more than {said}"):
+        read(items_nexus_en=text)
+
+
 PIECES = [
     *(
         "{",

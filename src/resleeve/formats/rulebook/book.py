@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import PurePath
 from typing import Any
 
+from resleeve.core import limits
 from resleeve.core.errors import InputError, Problem
 from resleeve.core.messages import Message, msg
 from resleeve.formats.archives import Member
@@ -105,8 +106,11 @@ def _blocks(member: Member) -> list[latex.Block]:
     content = member.read()
     check_size(len(content), MOST_BYTES, member.path.name)
     text = decode(content, member.path.name)
-    if latex.count(text) > MOST_ENTRIES:
+    entries = text.split("\\subsection")[1:]
+    if len(entries) > MOST_ENTRIES:
         raise InputError(msg("input.list_too_long", limit=MOST_ENTRIES), source=member.path.name)
+    if any(len(entry) > limits.PROSE for entry in entries):
+        raise InputError(msg("rulebook.long_entry", limit=limits.PROSE), source=member.path.name)
     return list(latex.blocks(text))
 
 

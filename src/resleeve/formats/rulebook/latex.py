@@ -74,10 +74,6 @@ def plain(latex: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
-def count(text: str) -> int:
-    return text.count("\\subsection")
-
-
 def blocks(text: str) -> Iterator[Block]:
     text = _COMMENT.sub("", unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)))
     headings = list(_HEADING.finditer(text))

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -12,6 +12,7 @@ from resleeve.core.errors import InputError, Problem
 from resleeve.core.messages import msg
 from resleeve.formats.files import decode
 from resleeve.formats.spreadsheets.grid import (
+    HEADER_WITHIN,
     MOST_CELLS,
     MOST_COLUMNS,
     MOST_ROWS,
@@ -24,7 +25,8 @@ from resleeve.formats.spreadsheets.grid import (
 FORMULA = re.compile(r"'*[\s]*[=+\-@＝＋－＠]")
 """What a spreadsheet would run. An apostrophe in front keeps it text."""
 _SEPARATORS = ",;\t|"
-_ROWS_ABOVE_HEADER = 100
+_MOST_LINES = 2**20
+"""Excel writes that many where a whole column has a format."""
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 _FILLER = re.compile(r"```\w*|[: ]*---[-: ]*")
 """Markdown's fences and rules, in a table that was pasted from a chat."""
@@ -45,10 +47,9 @@ def read_csv(content: bytes, score: Callable[[Sequence[Cell]], int]) -> Grid:
     if found < 2:
         # Opened with the wrong separator and saved again, each line has become one cell.
         for outer in ",;":
-            with suppress(InputError):
-                lines = (outer.join(record).rstrip(outer) for record in _records(text, outer))
-                if (again := best(inner := "\n".join(lines), _SEPARATORS))[0] > max(found, 1):
-                    return _grid(inner, again[1])
+            again, inner = best(_unwrapped(_first_records(text, outer), outer), _SEPARATORS)
+            if again > 1:
+                return _grid(_unwrapped(_records(text, outer), outer), inner)
     return _grid(text, separator)
 
 
@@ -59,8 +60,10 @@ def _text(content: bytes) -> str:
         if b"\0" in content:
             return decode(content)
         # Excel offers its CSV in the code pages of Windows, MS-DOS and old Macs.
-        readings = [content.decode(page, "replace") for page in ("cp1252", "cp850", "mac_roman")]
-        return max(readings, key=lambda text: sum(map(text.count, _USUAL_SIGNS)))
+        starts = {page: content[: 2**20].decode(page, "replace") for page in ("cp1252", "cp850", "mac_roman")}
+        return content.decode(
+            max(starts, key=lambda page: sum(map(starts[page].count, _USUAL_SIGNS))), "replace"
+        )
     if re.search("Ã[¤¶¼„–œŸ©]", text):
         with suppress(UnicodeError):  # UTF-8 that was once opened as Windows-1252
             return decode(text.lstrip("\ufeff").encode("cp1252"))
@@ -75,27 +78,35 @@ def _reader(text: str, separator: str, *, strict: bool = False) -> Iterator[list
 
 def _first_records(text: str, separator: str) -> Iterator[list[str]]:
     with suppress(csv.Error):
-        for record in islice(_reader(text[:200_000], separator), _ROWS_ABOVE_HEADER):
+        for record in islice(_reader(text[:200_000], separator), HEADER_WITHIN):
             yield record[:MOST_COLUMNS]
 
 
-def _records(text: str, separator: str) -> list[list[str]]:
-    if text.count(separator) > 10 * MOST_CELLS or text.count("\n") > 2**20:
+def _unwrapped(records: Iterable[list[str]], separator: str) -> str:
+    return "\n".join(separator.join(record).rstrip(separator) for record in records)
+
+
+def _records(text: str, separator: str) -> Iterator[list[str]]:
+    if text.count(separator) > 10 * MOST_CELLS or text.count("\n") > _MOST_LINES:
         raise too_many_cells()
-    records: list[list[str]] = []
+    done = 0
     try:
         for record in _reader(text, separator, strict=True):
-            records.append(record)
-        return records
+            done += 1
+            yield record
+        return
     except csv.Error as error:
-        place = msg("spreadsheets.row", row=str(len(records) + 1))
+        place = msg("spreadsheets.row", row=str(done + 1))
         if "field limit" in str(error):
             raise InputError(Problem(msg("input.text_too_long", limit=limits.PROSE), where=place)) from None
     # A stray quotation mark is harmless, unless it has swallowed the lines after it.
     with suppress(csv.Error):
-        rest = list(_reader(text + "\n", separator))[len(records) :]
-        if not any("\n" in field for record in rest for field in record):
-            return records + rest
+        for record in islice(_reader(text + "\n", separator), done, None):
+            if any("\n" in field for field in record):
+                break
+            yield record
+        else:
+            return
     raise InputError(Problem(msg("spreadsheets.open_quote"), where=place))
 
 

@@ -9,6 +9,8 @@ from resleeve.core.messages import Message, msg
 MOST_ROWS = 10_000
 MOST_COLUMNS = 200
 MOST_CELLS = 300_000
+HEADER_WITHIN = 100
+"""The rows in which a sheet's first header is looked for."""
 
 Cell = str | Fraction | Message
 """Text, a number that the file stores as one, or why the cell holds neither."""

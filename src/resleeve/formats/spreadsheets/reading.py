@@ -13,7 +13,7 @@ from resleeve.formats.catalogue import Catalogue, Reading, build_entry
 from resleeve.formats.files import check_size
 from resleeve.formats.spreadsheets.columns import COLUMNS, DEFAULT, MORE, Setting
 from resleeve.formats.spreadsheets.csv_files import read_csv
-from resleeve.formats.spreadsheets.grid import Grid, Row, letters
+from resleeve.formats.spreadsheets.grid import HEADER_WITHIN, Grid, Row, letters
 from resleeve.formats.spreadsheets.header import Header, is_scaled, key_of, resembled, score, title
 from resleeve.formats.spreadsheets.numbers import Notation
 from resleeve.formats.spreadsheets.xlsx_files import read_xlsx
@@ -52,6 +52,8 @@ def _tables(grid: Grid) -> Iterator[tuple[Header, list[Row]]]:
     """A sheet may hold several tables, one below the other, or repeat its header."""
     starts: list[int] = []
     for index, row in enumerate(grid.rows):
+        if not starts and index >= HEADER_WITHIN:
+            break
         named = any(key_of(cell) == "name" for cell in row.cells.values())
         if named and score(row.cells.values()) >= max(2, len(row.cells) / 2 if starts else 0):
             # Of `Name: Ada` or a row of group names, and the real header below it, the fuller one counts.
@@ -61,7 +63,9 @@ def _tables(grid: Grid) -> Iterator[tuple[Header, list[Row]]]:
                     starts.pop()
             starts.append(index)
     if not starts:
-        starts = [index for index, row in enumerate(grid.rows[:100]) if score(row.cells.values()) > 2][:1]
+        starts = [
+            index for index, row in enumerate(grid.rows[:HEADER_WITHIN]) if score(row.cells.values()) > 2
+        ][:1]
     for start, end in zip(starts, [*starts[1:], None], strict=False):
         rows = grid.rows[start + 1 : end]
         yield Header.of(grid.rows[start], rows[:5]), rows
@@ -152,7 +156,7 @@ class _Table:
         )
         figures = [row.cells[at] for at in self.numeric if at in row.cells]
         return bool(unnamed and figures) and all(
-            isinstance(c, str) and not re.search(r"[1-9]", c) for c in figures
+            isinstance(c, str) and not re.search(r"\d", c) for c in figures
         )
 
     def _is_remark(self, row: Row, above: Row) -> bool:
@@ -160,7 +164,7 @@ class _Table:
         texts = [cell for at, cell in row.cells.items() if isinstance(cell, str) and at not in self.numeric]
         if len(row.cells) > 1:
             figures = (str(cell) for at, cell in row.cells.items() if at in self.numeric)
-            commented = str(row.cells.get(0)).startswith("# ") and not any(map(str.isdigit, figures))
+            commented = str(row.cells.get(0)).startswith("# ") and not re.search(r"\d", "".join(figures))
             return commented or (len(texts) == 1 and bool(_TOTAL.fullmatch(fold(texts[0][:40]))))
         [(at, text)] = row.cells.items()
         if not isinstance(text, str):

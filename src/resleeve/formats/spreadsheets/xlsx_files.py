@@ -88,7 +88,7 @@ class _Workbook:
     def elements(self, part: str, *names: str) -> Iterator[Element]:
         content = self.read(part)
         self.tags += content.count(b"<")
-        if self.tags > _MOST_TAGS:
+        if self.tags > _MOST_TAGS or content.count(b"</v>") + content.count(b"</is>") > MOST_CELLS:
             raise too_many_cells()
         if b"<!DOCTYPE" in content.replace(b"\0", b""):
             raise ValueError(part)
