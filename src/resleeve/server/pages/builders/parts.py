@@ -46,6 +46,8 @@ class Line(NamedTuple):
     stepper: Stepper | None = None
     further: Sequence[Press] = ()
     taken: bool = False
+    source: Message | None = None
+    """The library that it is from, which tells entries of one name apart."""
 
 
 class Group(NamedTuple):

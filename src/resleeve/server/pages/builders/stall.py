@@ -8,10 +8,12 @@ from itertools import islice
 from resleeve.core.hints import Choice
 from resleeve.formats.catalogue import kind_label
 from resleeve.library.cards import Filters, word_label
+from resleeve.library.index import STARTER, Found
 from resleeve.library.shelf import Shelf
 from resleeve.rules.implants.implant import TYPES
 from resleeve.rules.phasesix.entries.people import LINEAGE, TEMPLATE_CATEGORIES
 from resleeve.server.pages.builders.parts import Line, Step
+from resleeve.server.pages.catalogue.listing import source_label
 from resleeve.server.pages.visit import Visit
 from resleeve.server.services.access import Seat
 from resleeve.server.services.shelves import shelf
@@ -74,8 +76,11 @@ class Stall:
             self.most + _MOST_LEFT_OUT,
             language=visit.language,
         )
-        line_of = self.step.stalls[self.kind]
-        return list(islice(filter(None, (line_of(one.entry) for one in found)), self.most + 1))
+        return list(islice(filter(None, map(self._line, found)), self.most + 1))
+
+    def _line(self, found: Found) -> Line | None:
+        line = self.step.stalls[self.kind](found.entry)
+        return line._replace(source=source_label(found.source)) if line and found.source != STARTER else line
 
     @property
     def lines(self) -> Sequence[Line]:

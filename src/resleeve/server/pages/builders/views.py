@@ -65,11 +65,15 @@ class Builder:
         """The points and the money that are left. What a step watches takes the place of the points."""
         points = self._rows(*(self.step.watched or [self.plan.budget]))
         rows = [*points, Row(msg("page.money"), self.plan.funds)]
-        return [row._replace(tone="bad") if row.value < 0 else row for row in rows]
+        return [_with_unit(row._replace(tone="bad") if row.value < 0 else row) for row in rows]
 
     @property
     def glance(self) -> list[Row]:
-        return self._rows(*self.step.glance)
+        return [_with_unit(row) for row in self._rows(*self.step.glance)]
+
+
+def _with_unit(row: Row) -> Row:
+    return row._replace(value=msg("implants.milliamps", amount=row.value)) if row.key == "energy" else row
 
 
 @view("GET")
