@@ -51,7 +51,15 @@ def test_an_invite_has_a_link_and_a_token(live_table, server):
     assert len(link["token"]) >= 32
 
 
-@pytest.mark.parametrize("path", ["/api/v1/nothing", "/api/v1/characters/%00", "/api/v1/campaigns/1/events"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/api/v1/nothing",
+        "/api/v1/characters/%00",
+        "/api/v1/characters/%ED%A0%80%FF",
+        "/api/v1/campaigns/1/events",
+    ],
+)
 def test_what_does_not_exist_is_a_404_in_json(server, path):
     response = server.owner.get(path)
     assert (response.status_code, response.json()["code"]) == (404, "server.not_found")

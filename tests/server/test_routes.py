@@ -10,7 +10,7 @@ import pytest
 from django.urls import URLResolver, get_resolver
 from PIL import Image
 
-from resleeve.server.api.routing import PREFIX, ROUTES
+from resleeve.server.api.urls import PREFIX, ROUTES
 from resleeve.server.services import jobs
 from resleeve.server.store.models import CampaignRow, LibraryRow, TokenRow
 from tests.server.running import ADA, KESTREL, OWNER, ok
@@ -201,13 +201,17 @@ LOWEST_ROLE = {
     "POST /characters/{id}/actions": ("player", ROLL),
     "POST /characters/{id}/preview": ("player", ROLL),
     "POST /characters/{id}/undo": ("player", None),
+    "POST /characters/{id}/odds": ("spectator", {"script": []}),
+    "POST /characters/{id}/plan": ("spectator", {"maximize": {"logic": 1}}),
+    "POST /characters/{id}/forecast": ("spectator", {"script": []}),
+    "POST /characters/{id}/morphs": ("spectator", {"maximize": {"dx": 1}}),
 }
 
 
 @pytest.mark.parametrize("name", [f"{route.method} {route.path}" for route in ROUTES])
 def test_each_api_route_opens_from_exactly_one_role_upwards(make_world, name):
     (method, path), (lowest, body) = name.split(), LOWEST_ROLE[name]
-    world = make_world()
+    world = make_world("eclipse" if path.endswith(("/forecast", "/morphs")) else "phasesix")
     if name == "GET /characters/{id}/portrait":
         ok(world.people["gm"].put(f"/api/v1/characters/{world.own}/portrait", content=picture()))
     url = address(PREFIX + path.replace("/characters/{id}", "/characters/<id>"), world, world.own)

@@ -7,7 +7,7 @@ from typing import Any
 from resleeve.server.services.access import Seat, view_of
 from resleeve.server.services.journal import entries_of
 from resleeve.server.services.records import Campaign, Entry, Record
-from resleeve.server.store.models import CharacterRow
+from resleeve.server.store import quick
 
 PAGE = 200
 
@@ -44,14 +44,12 @@ class Change:
 
 def entries_after(campaign: Campaign, seq: int) -> tuple[Entry, ...]:
     """A page of them, as far as the campaign had come when it was read."""
-    rows = entries_of(campaign.id).filter(seq__gt=seq, seq__lte=campaign.seq).order_by("seq")
-    return tuple(Entry.of(row) for row in rows[:PAGE])
+    return tuple(Entry.of(row) for row in quick.entries_between(campaign.id, seq, campaign.seq, PAGE))
 
 
 def load_change(campaign: Campaign, entries: tuple[Entry, ...]) -> Change:
     ids = {part.id for entry in entries for part in entry.cast}
     undone = [entry.undoes for entry in entries if entry.undoes]
-    rows = CharacterRow.objects.filter(pk__in=ids) if ids else ()
     undone_rows = entries_of(campaign.id).filter(seq__in=undone) if undone else ()
-    records = {row.id: Record.of(row, campaign) for row in rows}
+    records = {row.id: Record.of(row, campaign) for row in quick.characters(ids)}
     return Change(campaign, entries, records, tuple(Entry.of(row) for row in undone_rows))

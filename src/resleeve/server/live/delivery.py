@@ -9,6 +9,7 @@ from resleeve.server.live.feeds import Feed
 from resleeve.server.services.access import UNDOABLE, Seat, confined
 from resleeve.server.services.records import Campaign, Entry
 from resleeve.server.services.seats import renewed
+from resleeve.server.store import quick
 from resleeve.server.store.models import CampaignRow
 
 _BACKLOG_BYTES = 4 * 2**20
@@ -51,7 +52,7 @@ def latest() -> dict[str, int]:
 
 def deliveries(campaign_id: str, room: Sequence[Subscriber]) -> tuple[dict[Subscriber, bytes | None], bool]:
     """Each subscriber's events, or `None` if its stream must end; and whether there is more to read."""
-    row = next(iter(CampaignRow.objects.filter(pk=campaign_id)), None)
+    row = quick.campaign(campaign_id)
     if row is None or row.deleted:
         return dict.fromkeys(room), False
     campaign = Campaign.of(row)

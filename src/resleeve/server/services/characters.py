@@ -37,6 +37,7 @@ from resleeve.server.services.records import (
     without_last_roll,
 )
 from resleeve.server.services.seats import checked_id, need_signed_in, seat_at
+from resleeve.server.store import quick
 from resleeve.server.store.models import CharacterRow, EntryRow
 
 
@@ -45,12 +46,10 @@ def find(
 ) -> tuple[Seat, Record]:
     """A character by its id alone, with the visitor's seat in its campaign, in one query."""
     need_signed_in(visitor)
-    row = next(
-        iter(CharacterRow.objects.select_related("campaign").filter(pk=checked_id(character_id))), None
-    )
-    if row is None:
+    if not (found := quick.character_in_campaign(checked_id(character_id))):
         raise not_found()
-    seat = seat_at(visitor, Campaign.of(row.campaign))
+    row, campaign = found
+    seat = seat_at(visitor, Campaign.of(campaign))
     record = Record.of(row, seat.campaign)
     need_sight(seat, record, level)
     if not deleted_too:

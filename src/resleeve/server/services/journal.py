@@ -14,8 +14,9 @@ from resleeve.rules.common.events import Event
 from resleeve.server import limits
 from resleeve.server.errors import not_found
 from resleeve.server.services.access import Seat, confined, view_of
-from resleeve.server.services.records import Campaign, Card, Entry, Kind, Part, Record, parsed
+from resleeve.server.services.records import Campaign, Card, Entry, Kind, Part, Record, forget, parsed
 from resleeve.server.services.seats import checked_id
+from resleeve.server.store import quick
 from resleeve.server.store.models import ARRIVING, CampaignRow, CharacterRow, EntryRow, TouchRow
 from resleeve.server.store.packing import as_text, digest, pack, unpack
 from resleeve.server.store.transactions import announce, atomic
@@ -42,19 +43,20 @@ class Journal:
         self.seq = campaign.seq
 
     def record(self, character_id: str) -> Record:
-        row = CharacterRow.objects.filter(pk=checked_id(character_id)).first()
+        row = next(iter(quick.characters([checked_id(character_id)])), None)
         if row is None or row.campaign_id != self.campaign.id:
             raise not_found()
         return Record.of(row, self.campaign)
 
     def update(self, record: Record, **columns: Any) -> Record:
-        CharacterRow.objects.filter(pk=record.id).update(**columns)
+        quick.update(CharacterRow, record.id, **columns)
         return replace(record, **columns)
 
     def rewrite(self, record: Record, document: str, *, stands: bool = True) -> Touch:
         if document == record.document:
             return Touch(record, stands)
         name = parsed(document, record.stored_options).name
+        forget(record)
         changed = self.update(record, document=document, name=name, revision=record.revision + 1)
         return Touch(changed, stands, before=record.document)
 
@@ -68,12 +70,11 @@ class Journal:
 
     def earlier(self, key: str | None) -> tuple[Entry, Any] | None:
         """The entry that was made under a key, with its stored reply."""
-        rows = list(EntryRow.objects.filter(key=key)) if key else []
-        if not rows:
+        if not (row := quick.entry_with_key(key) if key else None):
             return None
-        if not (entry := view_of(self.seat, Entry.of(rows[0]))):
+        if not (entry := view_of(self.seat, Entry.of(row))):
             raise not_found()
-        return entry, None if rows[0].reply is None else json.loads(unpack(rows[0].reply))
+        return entry, None if row.reply is None else json.loads(unpack(row.reply))
 
     def add(
         self,
@@ -99,7 +100,7 @@ class Journal:
             "cast": [part._asdict() for part in cast],
             "events": [event.to_json() for event in told],
         }
-        row = EntryRow.objects.create(
+        row = EntryRow(
             campaign_id=self.campaign.id,
             seq=self.seq,
             kind=kind,
@@ -114,8 +115,9 @@ class Journal:
             action=None if action is None else pack(as_text(action)),
             reply=None if reply is None or key is None else pack(as_text(reply)),
         )
+        quick.insert(row)
         for touch in touches:
-            TouchRow.objects.create(
+            touched = TouchRow(
                 entry_id=row.pk,
                 character_id=touch.record.id,
                 revision=touch.record.revision,
@@ -123,6 +125,7 @@ class Journal:
                 made=touch.made,
                 before=None if touch.before is None else pack(touch.before),
             )
+            quick.insert(touched)
         return Entry.of(row)
 
 
@@ -135,14 +138,13 @@ def _backstage(cards: Sequence[Card]) -> bool:
 def writing(seat: Seat, *, deleted_too: bool = False) -> Iterator[Journal]:
     """Locks the seat's campaign. Any error inside leaves the database as it was."""
     with atomic():
-        rows = CampaignRow.objects.filter(pk=seat.campaign.id)
-        row = next(iter(rows.select_for_update(no_key=True)), None)
+        row = quick.campaign(seat.campaign.id, lock=True)
         if row is None or row.seq == ARRIVING or (row.deleted and not deleted_too):
             raise not_found()
         journal = Journal(seat, Campaign.of(row))
         yield journal
         if journal.seq != row.seq:
-            rows.update(seq=journal.seq)
+            quick.update(CampaignRow, row.id, seq=journal.seq)
             announce(row.id)
 
 

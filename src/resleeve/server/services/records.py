@@ -5,8 +5,10 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, Self, cast
+
+from django.utils.functional import cached_property
 
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
@@ -115,25 +117,48 @@ class Record(Card):
         return games.sheet(self.character)
 
 
-_parsed: OrderedDict[tuple[str, str], Character] = OrderedDict()
-_parsed_lock = threading.Lock()
-_PARSED_COUNT, _PARSED_BYTES = 512, 6 * 2**20
+class _Recent:
+    """Parsed characters by their document and options, up to a total length of the documents."""
+
+    def __init__(self, room: int) -> None:
+        self._characters: OrderedDict[tuple[str, str], Character] = OrderedDict()
+        self._room = room
+        self._lock = threading.Lock()
+
+    def take(self, key: tuple[str, str]) -> Character | None:
+        with self._lock:
+            character = self._characters.pop(key, None)
+            self._room += self._cost(key) if character else 0
+            return character
+
+    def put(self, key: tuple[str, str], character: Character) -> None:
+        with self._lock:
+            self._room -= 0 if key in self._characters else self._cost(key)
+            self._characters[key] = character
+            while self._room < 0:
+                self._room += self._cost(self._characters.popitem(last=False)[0])
+
+    @staticmethod
+    def _cost(key: tuple[str, str]) -> int:
+        return len(key[0]) + 2000
+
+
+_recent = _Recent(10 * 2**20)
 
 
 def parsed(document: str, stored_options: str) -> Character:
-    """The character in a stored document. The most recent ones are kept, as far as they fit."""
+    """The character in a stored document."""
     key = (document, stored_options)
-    with _parsed_lock:
-        if key in _parsed:
-            _parsed.move_to_end(key)
-            return _parsed[key]
-    character = from_document({**json.loads(document), "options": json.loads(stored_options)})
-    with _parsed_lock:
-        _parsed[key] = character
-        size = sum(len(text) for text, _ in _parsed)
-        while len(_parsed) > _PARSED_COUNT or size > _PARSED_BYTES:
-            size -= len(_parsed.popitem(last=False)[0][0])
+    character = _recent.take(key) or from_document(
+        {**json.loads(document), "options": json.loads(stored_options)}
+    )
+    _recent.put(key, character)
     return character
+
+
+def forget(record: Record) -> None:
+    """Makes room, once a document has been replaced."""
+    _recent.take((record.document, record.stored_options))
 
 
 def stored(character: Character, campaign: Campaign) -> str:

@@ -4,15 +4,14 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from django.db.models import QuerySet
-
 from resleeve.core.messages import msg
 from resleeve.server.config import config
 from resleeve.server.errors import NotSignedIn, not_found
 from resleeve.server.services.access import Seat, Visitor, confined
 from resleeve.server.services.records import Campaign, Member
 from resleeve.server.services.tokens import attempts
-from resleeve.server.store.models import ID_LENGTH, CampaignRow, CharacterRow, TokenRow
+from resleeve.server.store import quick
+from resleeve.server.store.models import ID_LENGTH, CampaignRow, CharacterRow, MemberRow, TokenRow
 from resleeve.server.store.packing import digest
 
 _ID = re.compile(f"[a-z]{{{ID_LENGTH}}}")
@@ -41,20 +40,18 @@ def by_bearer(token: str, address: str) -> Visitor:
     return visitor
 
 
-def _with_members() -> QuerySet[TokenRow]:
-    return TokenRow.objects.select_related("member__campaign")
-
-
 def _visitor(token_digest: str, kinds: Collection[str]) -> Visitor:
-    rows = [row for row in _with_members().filter(digest=token_digest) if row.kind in kinds]
-    owner = next((row.id for row in rows if row.member is None), "")
+    rows = [row for row in quick.tokens("digest", [token_digest]) if row[0].kind in kinds]
+    owner = next((token.id for token, member, _ in rows if member is None), "")
     seats = {seat.campaign.id: seat for seat in _seats(rows)}
     return Visitor(bool(owner), seats, owner, token_digest)
 
 
-def _seats(rows: Iterable[TokenRow]) -> list[Seat]:
+def _seats(rows: Iterable[tuple[TokenRow, MemberRow | None, CampaignRow | None]]) -> list[Seat]:
     return [
-        Seat(Campaign.of(row.member.campaign), Member.of(row.member), row.id) for row in rows if row.member
+        Seat(Campaign.of(campaign), Member.of(member), token.id)
+        for token, member, campaign in rows
+        if member and campaign
     ]
 
 
@@ -67,7 +64,7 @@ def seat_in(visitor: Visitor, campaign_id: str, *, deleted_too: bool = False) ->
     """Raises `NotSignedIn` or `NotFound`. With `deleted_too`, a GM also finds a deleted campaign."""
     need_signed_in(visitor)
     if visitor.owner:
-        row = CampaignRow.objects.filter(pk=checked_id(campaign_id)).first()
+        row = quick.campaign(checked_id(campaign_id))
         campaign = Campaign.of(row) if row else None
     else:
         campaign = visitor.seats[campaign_id].campaign if campaign_id in visitor.seats else None
@@ -94,7 +91,7 @@ def renewed(campaign: Campaign, token_ids: Collection[str]) -> dict[str, Seat]:
     """Today's seat for each of these tokens, leaving out those that no longer have one."""
     if campaign.deleted:
         return {}
-    rows = list(_with_members().filter(pk__in=token_ids))
-    owners = ["", *(row.id for row in rows if row.member is None)]
+    rows = quick.tokens("id", token_ids)
+    owners = ["", *(token.id for token, member, _ in rows if member is None)]
     seats = [*(Seat(campaign, None, token_id) for token_id in owners), *_seats(rows)]
     return {seat.token_id: _with_own(replace(seat, campaign=campaign)) for seat in seats}

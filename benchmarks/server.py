@@ -1,0 +1,151 @@
+"""The server on loopback: its start, a long journal, and a club's evening, on SQLite and PostgreSQL."""
+
+import asyncio
+import sqlite3
+import statistics
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+import psycopg
+
+from benchmarks.club import Evening, Table, seat_tables
+from benchmarks.common import Measurement, percentile
+from tests.server.postgres import Postgres, programs
+from tests.server.running import Server, ok
+
+TABLES, EVERY_SECONDS, WITHIN_MS = 200, 5, 100
+SECONDS, STEP_SECONDS = 20, 6
+STEPS = (60, 80, 110, 150, 200, 270, 360)
+"""Actions a second, tried in turn to find where the server gives way."""
+SHORT, LONG = 100, 100_000
+
+Options = Callable[[], tuple[str, ...]]
+"""The options that start a server on a new, empty database."""
+
+# Copies of the newest entry, each with its earlier state and its reply, as if it had been played again.
+_LENGTHEN = """
+    WITH RECURSIVE more(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM more WHERE n < {count})
+    INSERT INTO entry (seq, "key", campaign_id, "at", kind, "do", secret, rolled, undone, story, reply)
+    SELECT seq + n, substr("key", 9) || n, campaign_id, "at", kind, "do", secret, rolled, undone, story, reply
+    FROM more, entry WHERE id = (SELECT max(id) FROM entry) ORDER BY n;
+    INSERT INTO touch (entry_id, character_id, revision, stands, made, "before")
+    SELECT entry.id, character_id, revision, stands, made, "before" FROM entry, touch
+    WHERE touch.id = (SELECT max(id) FROM touch) AND entry.id > touch.entry_id ORDER BY entry.id;
+    UPDATE campaign SET seq = seq + {count}
+"""
+
+
+def run() -> Iterator[Measurement]:
+    with TemporaryDirectory() as folder:
+        yield from _measure("SQLite", Path(folder, "sqlite"), lambda: (), ())
+        if programs():
+            with Postgres() as postgres:
+                fresh = lambda: ("--database", postgres.new_database())  # noqa: E731
+                yield from _measure("PostgreSQL", Path(folder, "postgres"), fresh, ("--workers", "2"))
+
+
+def _measure(name: str, folder: Path, fresh: Options, workers: tuple[str, ...]) -> Iterator[Measurement]:
+    yield from _start(name, folder / "start", fresh)
+    yield from _journal(name, folder, fresh)
+    with Server(folder / "club", *fresh(), *workers) as server:
+        tables = seat_tables(server.owner, TABLES)
+        for pages in (False, True):
+            label = f"{name}{', 2 processes' if workers else ''}, {'pages' if pages else 'API'}"
+            yield from asyncio.run(_collect(_club(label, server, tables, pages)))
+
+
+async def _collect(measurements: AsyncIterator[Measurement]) -> list[Measurement]:
+    return [one async for one in measurements]
+
+
+def _start(name: str, data: Path, fresh: Options) -> Iterator[Measurement]:
+    server, seconds = Server(data, *fresh()), []
+    for _ in range(4):
+        start = time.perf_counter()
+        with server:
+            seconds.append(time.perf_counter() - start)
+    note = "from the command to the answer of /healthz"
+    yield Measurement(f"{name}: ready, first start", seconds[0], "s", at_most=2, note=note)
+    yield Measurement(
+        f"{name}: ready, later starts", statistics.median(seconds[1:]), "s", at_most=2, note=note
+    )
+
+
+def _journal(name: str, folder: Path, fresh: Options) -> Iterator[Measurement]:
+    with ExitStack() as stack:
+        servers = [stack.enter_context(Server(folder / str(size), *fresh())) for size in (SHORT, LONG)]
+        heroes = [_with_journal(server, size) for server, size in zip(servers, (SHORT, LONG), strict=True)]
+        requests = {
+            "an action": lambda owner, hero, n: owner.act(hero, "give_money", key=f"timed-{n}", amount=1),
+            "a sheet from the API": lambda owner, hero, n: owner.get(f"/api/v1/characters/{hero}"),
+            "a sheet page with its log": lambda owner, hero, n: owner.get(f"/characters/{hero}"),
+        }
+        for what, request in reversed(requests.items()):
+            times: list[list[float]] = [[], []]
+            for number in range(80):
+                for server, hero, taken in zip(servers, heroes, times, strict=True):
+                    start = time.perf_counter()
+                    request(server.owner, hero, number).raise_for_status()
+                    taken.append((time.perf_counter() - start) * 1000)
+            short, long = map(statistics.median, times)
+            note = f"{long:.1f} ms against {short:.1f} ms; medians of 80, two servers asked in turn"
+            yield Measurement(
+                f"{name}: {what}, {LONG:,} entries / {SHORT}", long / short, "×", at_most=1.2, note=note
+            )
+
+
+def _with_journal(server: Server, size: int) -> str:
+    [table] = seat_tables(server.owner, 1)
+    hero = table.devices[1].character or ""
+    ok(server.owner.act(hero, "give_money", key="first", amount=1))
+    script = _LENGTHEN.format(count=size - server.owner.log(table.id)[0]["seq"])
+    if server.options:
+        with psycopg.connect(server.options[1], autocommit=True) as postgres:
+            postgres.execute(script)
+            postgres.execute("ANALYZE")  # as autovacuum would have, over the years
+    else:
+        with closing(sqlite3.connect(server.data / "resleeve.sqlite3", timeout=30)) as sqlite:
+            sqlite.executescript(script)
+    assert server.owner.log(table.id, character=hero)[0]["seq"] == size
+    return hero
+
+
+async def _club(label: str, server: Server, tables: list[Table], pages: bool) -> AsyncIterator[Measurement]:
+    rate = TABLES / EVERY_SECONDS
+    top = psutil.Process(server.process.pid)
+    processes = [top, *top.children()]
+    async with Evening(server.port, tables, pages=pages) as evening:
+        await evening.play(rate, 3)
+        spent = _cpu_seconds(processes)
+        result = await evening.play(rate, SECONDS)
+        spent = _cpu_seconds(processes) - spent
+        delay = percentile(result.delays_ms, 0.95)
+        note = (
+            f"{TABLES} tables of 5 devices, each acting every {EVERY_SECONDS} s for {SECONDS} s; "
+            f"median {statistics.median(result.delays_ms):.0f} ms; "
+            f"{spent * 1000 / (rate * SECONDS):.1f} ms of the server's CPU for each action"
+        )
+        yield Measurement(f"{label}: action seen, 95th percentile", delay, "ms", at_most=WITHIN_MS, note=note)
+        yield Measurement(f"{label}: errors and missed events", result.errors, "", at_most=0)
+        memory = sum(process.memory_info().rss for process in processes) / 10**6
+        yield Measurement(
+            f"{label}: memory", memory, "MB", at_most=400, note="resident, without PostgreSQL's own"
+        )
+        held = 0.0
+        for faster in (*STEPS, None):
+            if result.errors or delay > WITHIN_MS:
+                note = f"it gives way at {rate:.0f} a second: {delay:.0f} ms, {result.errors} errors"
+                break
+            held, note = rate, "the highest rate tried"
+            if faster:
+                rate, result = faster, await evening.play(faster, STEP_SECONDS)
+                delay = percentile(result.delays_ms, 0.95)
+        yield Measurement(f"{label}: highest rate within {WITHIN_MS} ms", held, "actions/s", note=note)
+
+
+def _cpu_seconds(processes: list[psutil.Process]) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in processes)

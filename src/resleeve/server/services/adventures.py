@@ -1,0 +1,77 @@
+"""The adventures that a GM has laid out for the forecast, each under its name."""
+
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, model_validator
+
+from resleeve.core.errors import Invalid
+from resleeve.core.messages import msg
+from resleeve.core.model import Count, Foreign, Map, Model
+from resleeve.core.validation import validate
+from resleeve.formats.characters import version_of
+from resleeve.rules.eclipse.sanity import PROPER_THERAPIST
+from resleeve.server.errors import not_found
+from resleeve.server.services import documents
+from resleeve.server.services.access import Seat, need_gm
+
+KIND, VERSION = "adventure", 1
+MOST_ROWS, MOST_STEPS = 80, 400
+
+
+class Row(Model):
+    area = "advice_page"
+
+    action: Map[str, Foreign]
+    times: Annotated[int, Field(ge=1, le=MOST_STEPS)] = 1
+
+
+class Adventure(Model):
+    """Also any other script that is put together on a page."""
+
+    area = "advice_page"
+
+    rows: Annotated[tuple[Row, ...], Field(max_length=MOST_ROWS)] = ()
+    therapist: Count = PROPER_THERAPIST
+    """The skill of whoever helps with the recovery afterwards."""
+
+    @model_validator(mode="after")
+    def _not_too_long(self) -> "Adventure":
+        if sum(row.times for row in self.rows) > MOST_STEPS:
+            raise Invalid(msg("advice_page.too_many_steps", limit=MOST_STEPS))
+        return self
+
+    def steps(self) -> list[dict[str, Any]]:
+        return [row.to_data()["action"] for row in self.rows for _ in range(row.times)]
+
+
+class Saved(NamedTuple):
+    name: str
+    adventure: Adventure
+    revision: int
+
+
+def _read(document: documents.Document) -> Saved:
+    version_of(document.content, VERSION)
+    data = {key: value for key, value in document.content.items() if key != "version"}
+    return Saved(document.key, validate(Adventure, data, document.key), document.revision)
+
+
+def every(seat: Seat) -> list[Saved]:
+    need_gm(seat)
+    return [_read(document) for document in documents.every(seat, KIND)]
+
+
+def get(seat: Seat, name: str) -> Saved:
+    need_gm(seat)
+    if not (document := documents.get(seat, KIND, name)):
+        raise not_found()
+    return _read(document)
+
+
+def save(seat: Seat, name: str, adventure: Adventure, base_revision: int) -> Saved:
+    content = {"version": VERSION, **adventure.model_dump(mode="json")}
+    return _read(documents.put(seat, KIND, name, content, base_revision=base_revision))
+
+
+def remove(seat: Seat, name: str) -> None:
+    documents.remove(seat, KIND, name)
