@@ -256,5 +256,5 @@ def test_too_much_is_refused():
         planned(person(), [entry("chip")] * 5001, maximize="logic")
     with pytest.raises(TooLarge, match="in time"):
         plan(
-            person(), [entry("chip", effects={"logic": 1})], validate(Wish, {"maximize": "logic"}), seconds=0
+            person(), [entry("chip", effects={"logic": 1})], validate(Wish, {"maximize": "logic"}), seconds_allowed=0
         )

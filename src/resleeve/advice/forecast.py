@@ -4,15 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from resleeve.advice.effort import Effort
+from resleeve.advice.effort import Effort, TooLarge
 from resleeve.advice.odds import sanity as moves
 from resleeve.advice.odds.course import Distribution
 from resleeve.advice.odds.script import Odds, course_of, follow, report
 from resleeve.advice.spread import Spread
 from resleeve.core.errors import Refused
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY
 from resleeve.dice.throws import CUT
 from resleeve.rules.common.action import Action
@@ -36,11 +34,20 @@ class Forecast:
     treated: Distribution
     """The quiet days until no Derangement is left, without a therapist and with one."""
 
+    @property
+    def lasting_harm(self) -> float:
+        """The chance of ending with more owed points than at the start."""
+        (before,) = self.odds.start["owed_points"]
+        return min(
+            1.0, sum(chance for owed, chance in self.odds.final["owed_points"].items() if owed > before)
+        )
+
     def report(self) -> dict[str, Any]:
         days = {"alone": self.alone, "with_therapist": self.treated}
         return {
             "name": self.name,
             **self.odds.report(),
+            "lasting_harm": self.lasting_harm,
             "recovery": {
                 "therapist": self.therapist,
                 "days": report(days),
@@ -81,8 +88,25 @@ def forecast(
     )
 
 
+def forecasts(
+    party: Sequence[Character], script: Sequence[Action[Any]], therapist: int, others: Mapping[str, Character]
+) -> list[Forecast | Message]:
+    """One for each of the party, or the reason why there is none."""
+    found: list[Forecast | Message] = []
+    for character in party:
+        try:
+            found.append(forecast(character, script, therapist, others))
+        except TooLarge:
+            raise
+        except Refused as refusal:
+            found.append(refusal.message)
+    return found
+
+
 def recovery_days(ends: Mapping[moves.Temper, Distribution], therapist: int | None) -> Distribution:
     """From the chance of each amount of Derangement. It is cut where less than `CUT` is left."""
+    import numpy as np
+
     days: Distribution = {}
     for temper, derangement in ends.items():
         size = max(derangement) + 1

@@ -1,6 +1,6 @@
 """The morph finder: which body suits an ego's chosen skills best."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from resleeve.advice.effort import TooLarge
@@ -18,7 +18,11 @@ from resleeve.rules.eclipse.sheet import EclipseSheet
 MOST_MORPHS = 3_000
 
 
-class Search(Model):
+class _AboutMorphs(Model):
+    area = "eclipse"
+
+
+class Search(_AboutMorphs):
     area = "advice"
 
     maximize: Weights | None = None
@@ -40,6 +44,9 @@ class Candidate(NamedTuple):
     @property
     def standing(self) -> Message | None:
         return msg("advice_view.worn" if self.worn else "advice_view.owned") if self.owned else None
+
+    def changes(self, today: Mapping[str, Number | None]) -> list[tuple[str, Number | None, Number | None]]:
+        return [(name, today[name], level) for name, level in self.levels.items() if level != today[name]]
 
     def report(self) -> dict[str, Any]:
         about = {"id": self.morph.id, "name": self.morph.label, "kind": self.morph.kind}

@@ -35,11 +35,11 @@ def plan(
     wish: Wish,
     *,
     compare: bool = False,
-    seconds: float = SECONDS,
+    seconds_allowed: float = SECONDS,
 ) -> Plan:
     """Raises `Refused`, with the reason, if no loadout is legal or none is proved best in time."""
     assert isinstance(character, Augmented)
-    planner = Planner(character, catalogue, wish, seconds)
+    planner = Planner(character, catalogue, wish, seconds_allowed)
     best = planner.best(planner.task)
     if best is None:
         raise Refused(why_nothing_fits(planner))

@@ -5,9 +5,6 @@ from collections.abc import Mapping
 from fractions import Fraction
 from math import gcd, inf, lcm
 
-import highspy
-import numpy as np
-
 from resleeve.advice.effort import TooLarge
 from resleeve.core.messages import msg
 from resleeve.core.model import Number
@@ -71,6 +68,10 @@ class Programme:
         return None
 
     def _solve(self, objective: Mapping[int, int], start: Solution | None) -> Solution | None:
+        # Imported here, so that a server that only shows a worker's plans does not load them.
+        import highspy
+        import numpy as np
+
         if not self._tops:
             return []
         count, highs = len(self._tops), highspy.Highs()  # type: ignore[no-untyped-call]

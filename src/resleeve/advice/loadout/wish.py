@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 from resleeve.advice.weights import Weights
 from resleeve.core import limits
 from resleeve.core.errors import Invalid
+from resleeve.core.hints import Advanced
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Model, Money, Name, Whole
 from resleeve.rules.implants.body import DISCHARGE_FROM
@@ -21,22 +22,26 @@ Limit = Literal["budget", "strain", "energy", "slots", "rarity", "epoch", "must"
 """What can stand in a loadout's way."""
 
 
-class Wish(Model):
+class _AboutImplants(Model):
+    area = "implants"
+
+
+class Wish(_AboutImplants):
     area = "advice"
 
     maximize: Weights
     budget: Money | None = None
     """By default the character's money."""
     max_strain: Count | None = None
-    epoch: Epoch | None = None
+    epoch: Annotated[Epoch | None, Advanced()] = None
     """By default the campaign's."""
-    rarity: Rarity = "unique"
+    rarity: Annotated[Rarity, Advanced()] = "unique"
     """The rarest that can be had."""
     must: Names = ()
     never: Names = ()
-    min_energy: Whole = 0
-    max_energy: Whole = DISCHARGE_FROM - 1
-    one_at_a_time: bool = False
+    min_energy: Annotated[Whole, Advanced()] = 0
+    max_energy: Annotated[Whole, Advanced()] = DISCHARGE_FROM - 1
+    one_at_a_time: Annotated[bool, Advanced()] = False
     """Active implants that draw energy are never on together, so only the hungriest counts."""
 
     @model_validator(mode="after")

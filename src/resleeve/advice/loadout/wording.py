@@ -1,12 +1,10 @@
 """A plan in the words that the terminal and the pages share."""
 
-from collections.abc import Mapping
-
+from resleeve.advice.loadout.fitting import Part
 from resleeve.advice.loadout.planner import Loadout
 from resleeve.advice.loadout.survey import Survey
 from resleeve.core.messages import Message, msg
 from resleeve.rules.implants.body import region_label
-from resleeve.rules.implants.implant import Region
 
 
 def summary(loadout: Loadout) -> Message:
@@ -14,12 +12,12 @@ def summary(loadout: Loadout) -> Message:
     return msg("advice_view.summary", **figures, **loadout.energy._asdict())
 
 
-def placement(slots: Mapping[Region, int]) -> list[Message]:
-    return [msg("advice_view.slots", region=region_label(region), count=n) for region, n in slots.items()]
-
-
 def binding(around: Survey) -> list[Message]:
     lines = [one.text for one in around.binding]
     if not around.complete:
         return [*lines, msg("advice_view.incomplete")]
     return lines or [msg("advice_view.nothing_binds")]
+
+
+def placement(part: Part) -> list[Message]:
+    return [msg("common.figure", label=region_label(region), total=n) for region, n in part.slots.items()]

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 from resleeve.advice.effort import Effort
-from resleeve.advice.odds.ledger import Ledger
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import C
+
+if TYPE_CHECKING:
+    from resleeve.advice.odds.ledger import Ledger
 
 Distribution = dict[int, float]
 
@@ -15,7 +17,7 @@ Distribution = dict[int, float]
 class Course(ABC, Generic[C]):
     """Splits a character into a ledger's parts, and knows which of them each action reads."""
 
-    ledger: Ledger
+    ledger: "Ledger"
 
     def __init__(
         self,

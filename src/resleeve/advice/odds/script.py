@@ -42,6 +42,21 @@ class Odds:
     steps: Sequence[StepOdds]
     final: Figures
 
+    def course(self, name: str) -> list[Distribution]:
+        """One figure at the start and after each step that was watched."""
+        return [self.start[name], *(step.after[name] for step in self.steps if step.after)]
+
+    def moving(self) -> list[str]:
+        """The figures that the script can change."""
+        return [
+            name
+            for name, start in self.start.items()
+            if any(c.keys() != start.keys() for c in self.course(name))
+        ]
+
+    def labels(self) -> list[Message]:
+        return [figure_label(name) for name in self.final]
+
     def report(self) -> dict[str, Any]:
         return {"steps": [step.report() for step in self.steps], "final": report(self.final)}
 

@@ -50,7 +50,6 @@ def command(
 
 
 def _show_endings(found: "list[tuple[Path, Forecast]]") -> None:
-    from resleeve.advice.spread import Spread
     from resleeve.cli.advising import chance, spread
 
     head = (
@@ -64,7 +63,7 @@ def _show_endings(found: "list[tuple[Path, Forecast]]") -> None:
         (
             one.name,
             str(path),
-            chance(Spread.of(one.odds.final["owed_points"]).any),
+            chance(one.lasting_harm),
             spread(one.alone),
             spread(one.treated),
         )

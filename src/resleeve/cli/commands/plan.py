@@ -82,7 +82,7 @@ def _show(found: "Plan") -> None:
         (
             number,
             one.part.entry.label,
-            placement(one.part.slots),
+            placement(one.part),
             one.part.entry.price,
             one.strain,
             one.warnings,

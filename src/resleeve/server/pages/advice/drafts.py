@@ -1,0 +1,147 @@
+"""A script being put together. It lives in the page's address, so Back undoes and a reload keeps it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from django.http import HttpResponse
+
+from resleeve.core.hints import Choice
+from resleeve.core.messages import Message, msg
+from resleeve.core.validation import validate
+from resleeve.formats.documents import parse
+from resleeve.rules.common.character import Character
+from resleeve.rules.implants.host import Augmented
+from resleeve.rules.play import action_type
+from resleeve.server.errors import not_found
+from resleeve.server.pages.acting.errand import Errand
+from resleeve.server.pages.asking import ask
+from resleeve.server.pages.forms import Surroundings, controls_for
+from resleeve.server.pages.forms.controls import Control
+from resleeve.server.pages.visit import Visit
+from resleeve.server.services import advice
+from resleeve.server.services.access import Seat
+from resleeve.server.services.adventures import Adventure, Row
+from resleeve.server.services.scene import build
+from resleeve.text import action_title, field_label
+
+_SWITCHES = ("activate", "deactivate")
+
+
+class Line(NamedTuple):
+    title: Message
+    details: list[Message]
+    times: int
+    first: int
+    """Its first step's number, as the charts count."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    seat: Seat
+    character: Character | None
+    path: str
+    kinds: Sequence[str]
+    """The actions that can be added."""
+    script: Adventure
+    kept: dict[str, str]
+    """What else the address holds."""
+
+    @staticmethod
+    def of(visit: Visit, seat: Seat, character: Character | None, path: str, kinds: Sequence[str]) -> "Draft":
+        query = visit.request.GET
+        rows = parse(str(query.get("steps") or "[]"), "steps", json_only=True).data
+        therapist = {"therapist": query["therapist"]} if query.get("therapist") else {}
+        kept = {name: str(query[name]) for name in ("name", "revision") if name in query}
+        script = validate(Adventure, {"rows": rows, **therapist})
+        return Draft(seat, character, path, kinds, script, kept)
+
+    @property
+    def fields(self) -> dict[str, str]:
+        rows = json.dumps(self.script.to_data().get("rows", []), separators=(",", ":"))
+        return {"steps": rows, **self.kept}
+
+    def url(self, below: str = "", row: int | None = None) -> str:
+        query = urlencode({**self.fields, "therapist": self.script.therapist})
+        return f"{self.path}{below}?{query}" + ("" if row is None else f"#row-{row}")
+
+    def having(self, rows: Sequence[Row]) -> "Draft":
+        data = {**self.script.to_data(), "rows": [row.to_data() for row in rows]}
+        return replace(self, script=validate(Adventure, data))
+
+    def actions(self) -> advice.Script:
+        return advice.script(self.seat, self.script.steps())
+
+    @property
+    def offers(self) -> list[Choice]:
+        return [Choice(do, action_title(action_type(self.seat.campaign.ruleset, do))) for do in self.kinds]
+
+    def lines(self) -> Iterator[Line]:
+        first = 1
+        for row, action in zip(self.script.rows, self._one_of_each(), strict=True):
+            errand = Errand(self.seat, row.action, self.character)
+            names = dict(errand.others()) if action.references() else {}
+            details = [*self._subjects(errand)]
+            for name, value in action.to_data().items():
+                if name != "do" and (
+                    not isinstance(value, str | list | dict) or value in action.references()
+                ):
+                    label, shown = field_label(type(action), name), names.get(value, value)
+                    details.append(label if value is True else msg("common.figure", label=label, total=shown))
+            yield Line(errand.title, details, row.times, first)
+            first += row.times
+
+    def _one_of_each(self) -> advice.Script:
+        return advice.script(self.seat, (row.to_data()["action"] for row in self.script.rows))
+
+    def _subjects(self, errand: Errand) -> list[Message]:
+        named = [label for id, label in self._switchable(errand) if id == errand.given.get("implant")]
+        return named or errand.subjects
+
+    def _switchable(self, errand: Errand) -> list[Choice]:
+        """By a later step an implant may be on or off, whatever it is now."""
+        if errand.given["do"] not in _SWITCHES or not isinstance(self.character, Augmented):
+            return []
+        return [Choice(i.id, i.label) for i in self.character.body().implants if i.activation == "active"]
+
+    def controls(self, errand: Errand) -> list[Control]:
+        own = [control for control in errand.controls if control.name != "dice"]
+        if switchable := self._switchable(errand):
+            own = [replace(control, choices=switchable) for control in own]
+        return own + controls_for(Row, Surroundings(), skip=("action",))
+
+
+def rearranged(visit: Visit, draft: Draft) -> HttpResponse | None:
+    """Follows a row's button for up, down or away, if one was pressed."""
+    rows = list(draft.script.rows)
+    for button, shift in (("up", -1), ("down", 1), ("remove", None)):
+        if (index := visit.number(button)) is not None and index < len(rows):
+            row = rows.pop(index)
+            if shift is not None:
+                rows.insert(index := max(0, index + shift), row)
+            return visit.go(draft.having(rows).url(row=max(0, min(index, len(rows) - 1))))
+    return None
+
+
+def ask_for_step(visit: Visit, draft: Draft) -> HttpResponse:
+    """The dialog that adds a row for the action `do`, or changes the row with the number `row`."""
+    rows, index = list(draft.script.rows), visit.number("row")
+    old = rows[index] if index is not None and index < len(rows) else None
+    if (do := old.action.get("do") if old else visit.text("do")) not in draft.kinds:
+        raise not_found()
+    errand = Errand(draft.seat, {"do": do}, draft.character)
+    place = len(rows) if index is None else min(index, len(rows))
+
+    def handle(data: dict[str, Any]) -> HttpResponse:
+        times = data.pop("times", 1)
+        action = build(draft.seat, {**data, "do": do})
+        rows[place : place + 1] = [validate(Row, {"action": action.to_data(), "times": times})]
+        # A browser does not load an address again that differs only after the #.
+        changed = draft.having(rows)
+        return visit.finished() if changed == draft else visit.go(changed.url(row=place))
+
+    values = {**old.to_data()["action"], "times": old.times} if old else {}
+    submit = msg("page.save" if old else "advice_page.add")
+    return ask(visit, errand.title, draft.controls(errand), handle, values=values, submit=submit)

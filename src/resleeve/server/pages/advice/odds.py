@@ -1,0 +1,52 @@
+"""The odds of a few steps for one character."""
+
+from django.http import HttpResponse
+
+from resleeve.rules.implants.host import Augmented
+from resleeve.server.pages.advice.answers import answered
+from resleeve.server.pages.advice.drafts import Draft, ask_for_step, rearranged
+from resleeve.server.pages.visit import Visit, view
+from resleeve.server.services import advice, characters
+from resleeve.server.services.records import Record
+
+_STEPS = {
+    "phasesix": ("check", "cast", "rest", "heal", "downtime"),
+    "eclipse": ("roll", "fright", "shake", "relax", "end_day", "rest", "downtime"),
+}
+
+
+def _draft(visit: Visit, character_id: str) -> tuple[Draft, Record]:
+    seat, record = characters.find(visit.visitor, character_id)
+    me = record.character
+    assert isinstance(me, Augmented)
+    implants = me.body().implants
+    possible = {
+        "activate": any(implant.activation == "active" for implant in implants),
+        "deactivate": any(implant.activation == "active" for implant in implants),
+        "recharge": any(implant.charges is not None for implant in implants),
+        "install": me.spares,
+        "remove": implants,
+        "resleeve": len(getattr(me, "morphs", ())) > 1,
+        "restore": getattr(me, "backups", ()),
+    }
+    kinds = [*_STEPS[me.ruleset], *(do for do, offered in possible.items() if offered)]
+    return Draft.of(visit, seat, me, f"/characters/{record.id}/advice/odds", kinds), record
+
+
+@view("GET")
+def page(visit: Visit, character_id: str) -> HttpResponse:
+    draft, record = _draft(visit, character_id)
+    return rearranged(visit, draft) or visit.page("advice/odds.html", draft.seat, record=record, draft=draft)
+
+
+@view("GET", "POST")
+def step(visit: Visit, character_id: str) -> HttpResponse:
+    return ask_for_step(visit, _draft(visit, character_id)[0])
+
+
+@view("GET")
+def answer(visit: Visit, character_id: str) -> HttpResponse:
+    draft, record = _draft(visit, character_id)
+    return answered(
+        visit, "advice/odds_answer.html", lambda: {"odds": advice.odds(draft.seat, record, draft.actions())}
+    )

@@ -1,0 +1,182 @@
+"""The loadout planner and the morph finder. Each keeps its wish in the page's address."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+from urllib.parse import urlencode
+
+from django.http import HttpResponse
+
+from resleeve.advice.gauge import readables
+from resleeve.advice.loadout import wording
+from resleeve.advice.loadout.fitting import Part
+from resleeve.advice.loadout.wish import Wish
+from resleeve.advice.morphs import Search
+from resleeve.core.errors import InputError
+from resleeve.core.hints import Choice
+from resleeve.core.messages import msg
+from resleeve.core.model import json_number
+from resleeve.core.validation import validate
+from resleeve.rules.eclipse.known import known_skills
+from resleeve.rules.implants.host import Augmented
+from resleeve.server.errors import not_found
+from resleeve.server.pages.advice.answers import answer_url, answered
+from resleeve.server.pages.forms import Form, Surroundings, controls_for
+from resleeve.server.pages.visit import Visit, view
+from resleeve.server.services import advice, characters
+from resleeve.server.services.access import Seat, controls
+from resleeve.server.services.records import Record
+from resleeve.server.services.shelves import shelf
+from resleeve.text import say
+
+M = TypeVar("M", Wish, Search)
+MOST_AIMS = 12
+_LISTS = ("must", "never")
+
+
+@dataclass
+class Wishing(Generic[M]):
+    """A wish's form: the aims with their weights, and the model's plain fields."""
+
+    visit: Visit
+    seat: Seat
+    record: Record
+    model: type[M]
+
+    @property
+    def asked(self) -> bool:
+        return "aim" in self.visit.request.GET
+
+    @cached_property
+    def form(self) -> Form:
+        asked = controls_for(self.model, Surroundings(), skip=("maximize", *_LISTS))
+        if self.asked:
+            return Form.received(asked, self.visit.request.GET, self.visit.language)
+        funds = json_number(self.seat.campaign.game.funds(self.record.character))
+        return Form.showing(asked, {"budget": funds} if self.model is Wish else {}, self.visit.language)
+
+    @property
+    def aims(self) -> list[tuple[str, str]]:
+        query = self.visit.request.GET
+        pairs = zip(query.getlist("aim"), query.getlist("weight"), strict=False)
+        return [pair for pair in pairs if pair[0]][:MOST_AIMS]
+
+    def listed(self, name: str) -> list[str]:
+        return [text.strip() for text in self.visit.request.GET.getlist(name) if text.strip()]
+
+    @cached_property
+    def groups(self) -> list[tuple[str, list[Choice]]]:
+        """What can be aimed at: the character's own values, and an ego's skills at their defaults."""
+        own = [Choice(name, label) for name, label, _ in readables(self.record.character)]
+        if self.seat.campaign.ruleset != "eclipse":
+            return [("own", own)]
+        taken = {choice.value for choice in own}
+        return [
+            ("own", own),
+            ("unlearned", [Choice(s.name, s.label) for s in known_skills() if s.name not in taken]),
+        ]
+
+    def wish(self) -> M:
+        lists = {name: self.listed(name) for name in _LISTS if name in self.model.model_fields}
+        if not self.aims and self.model is Wish:
+            raise InputError(msg("advice_page.pick_an_aim"))
+        return validate(self.model, {**self.form.data(), **lists, "maximize": dict(self.aims) or None})
+
+    def page(self, template: str, *, at_once: bool = False, **values: Any) -> HttpResponse:
+        if self.asked:
+            try:
+                self.wish()
+            except InputError as error:
+                self.form.blame(error)
+        answer = answer_url(self.visit) if (self.asked or at_once) and not self.form.failed else None
+        return self.visit.page(template, self.seat, record=self.record, wishing=self, answer=answer, **values)
+
+
+def _wishing(visit: Visit, character_id: str, model: type[M]) -> Wishing[M]:
+    seat, record = characters.find(visit.visitor, character_id)
+    if model is Search and seat.campaign.ruleset != "eclipse":
+        raise not_found()
+    return Wishing(visit, seat, record, model)
+
+
+def _implant_names(seat: Seat, language: str) -> Sequence[str]:
+    """An id stands in for a name that several entries have."""
+    found = shelf(seat).search(seat.campaign.ruleset, "", "implants", limit=2_000, language=language)
+    counts = Counter(say(one.label, language) for one in found)
+    return [name if counts[name := say(one.label, language)] == 1 else one.id for one in found]
+
+
+@view("GET")
+def planner(visit: Visit, character_id: str) -> HttpResponse:
+    wishing = _wishing(visit, character_id, Wish)
+    return wishing.page("advice/planner.html", implants=_implant_names(wishing.seat, visit.language))
+
+
+def _copies(record: Record, id: str) -> int:
+    assert isinstance(record.character, Augmented)
+    return sum(implant.source == id for implant in record.character.body().implants)
+
+
+@view("GET")
+def plan(visit: Visit, character_id: str) -> HttpResponse:
+    wishing = _wishing(visit, character_id, Wish)
+    seat, record = wishing.seat, wishing.record
+
+    def progress(part: Part) -> dict[str, Any]:
+        return _progress(seat, record, part.entry.id, part.placement, _copies(record, part.entry.id))
+
+    def work() -> dict[str, Any]:
+        return {
+            "plan": advice.plan(seat, record, wishing.wish(), compare=True),
+            "wording": wording,
+            "progress": progress,
+        }
+
+    return answered(visit, "advice/plan_answer.html", work)
+
+
+def _progress(seat: Seat, record: Record, id: str, placement: int, had: int) -> dict[str, Any]:
+    """How far one line of a shopping list has come. `had` is how many were installed when it was planned."""
+    assert isinstance(record.character, Augmented)
+    spare = next((spare.id for spare in record.character.spares if spare.source == id), None)
+    action = (
+        {"do": "install", "implant": spare}
+        if spare
+        else {"do": "buy_implant", "implant": id, "placement": placement}
+    )
+    query = urlencode({"implant": id, "placement": placement, "had": had})
+    return {
+        "record": record,
+        "action": action if controls(seat, record) else None,
+        "done": _copies(record, id) > had,
+        "again": f"/characters/{record.id}/advice/operation?{query}",
+    }
+
+
+@view("GET")
+def operation(visit: Visit, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id)
+    numbers = (visit.number(name) or 0 for name in ("placement", "had"))
+    return visit.part("advice/operation.html", line=_progress(seat, record, visit.text("implant"), *numbers))
+
+
+@view("GET")
+def finder(visit: Visit, character_id: str) -> HttpResponse:
+    return _wishing(visit, character_id, Search).page("advice/morphs.html", at_once=True)
+
+
+@view("GET")
+def ranking(visit: Visit, character_id: str) -> HttpResponse:
+    wishing = _wishing(visit, character_id, Search)
+    seat, record = wishing.seat, wishing.record
+
+    def work() -> dict[str, Any]:
+        return {
+            "ranking": advice.morphs(seat, record, wishing.wish()),
+            "record": record,
+            "may": controls(seat, record),
+        }
+
+    return answered(visit, "advice/morphs_answer.html", work)
