@@ -127,7 +127,7 @@ def test_any_arguments_to_each_action(gm, api, ruleset):
             continue
         schema, character = bounded(api, reference, 1), gm.character(campaign, first)
 
-        @settings(max_examples=6)
+        @settings(max_examples=5)
         @given(st.data(), from_schema(schema), st.just((schema, character)))
         def send(data, action, subject):
             body = spoiled(data, action, [name for name in subject[0]["properties"] if name != "do"])

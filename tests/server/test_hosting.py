@@ -85,6 +85,7 @@ def test_behind_an_https_proxy(tmp_path):
             == "https://games.example/"
         )
         assert browser.get("/", headers={**proxied, "Host": "other.example"}).status_code == 400
+        assert browser.get("/healthz", headers={"Host": "10.0.0.7:8600"}).status_code == 200
         entered = browser.get(server.link.removeprefix("https://games.example"), headers=proxied)
         assert "Secure" in entered.headers["set-cookie"]
         assert "max-age" in entered.headers["strict-transport-security"]
@@ -129,6 +130,25 @@ def test_a_request_over_the_limit_is_refused_before_it_is_read(live_table, serve
                 client.post(f"/api/v1/characters/{live_table.ada}/actions", content=content).status_code
                 == 413
             )
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        ("Content-Type", "text/plain; name*=nothing''%41"),
+        ("Content-Type", "application/x-www-form-urlencoded; charset=rot13"),
+        ("Content-Type", "application/json; charset=utf-16"),
+        ("Content-Type", "multipart/form-data; boundary="),
+        ("Accept-Language", "de;q=1e999,;;,*"),
+        ("Cookie", '=;resleeve="\\000;language=xx'),
+        ("Host", "a:b:c"),
+        ("Idempotency-Key", "k" * 5000),
+    ],
+    ids=range(8),
+)
+def test_an_odd_header_is_no_crash(live_table, header):
+    for path in (f"/api/v1/characters/{live_table.ada}/actions", f"/campaigns/{live_table.id}/roll"):
+        assert live_table.gm.post(path + "?%ff=1", content=b"a=1", headers=[header]).status_code < 500
 
 
 def test_senders_that_stall_hold_up_nobody(live_table, server):

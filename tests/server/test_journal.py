@@ -22,13 +22,15 @@ def undo_entry(client, table, entry, **query):
     return client.api("POST", f"/campaigns/{table.id}/log/{entry['seq']}/undo", **query)
 
 
-def test_a_refused_action_changes_nothing_and_does_not_use_up_its_key(table):
+def test_a_refusal_changes_nothing_and_is_replayed_but_leaves_its_key_to_a_corrected_request(table):
     before = table.gm.log(table.id), table.gm.document(table.ada)
-    assert table.player.act(table.ada, "give_money", key="k", amount=-5).status_code == 409
+    refused = table.player.act(table.ada, "give_money", key="k", amount=-5)
     assert (table.gm.log(table.id), table.gm.document(table.ada)) == before
     ok(table.gm.act(table.ada, "give_money", amount=9))
-    ok(table.player.act(table.ada, "give_money", key="k", amount=-5))
-    assert money(table.gm, table.ada) == 4
+    again = table.player.act(table.ada, "give_money", key="k", amount=-5)
+    assert (again.status_code, again.text) == (409, refused.text)
+    ok(table.player.act(table.ada, "give_money", key="k", amount=-4))
+    assert money(table.gm, table.ada) == 5
 
 
 def test_a_key_counts_for_one_character_and_replays_whatever_comes_with_it(table):

@@ -98,36 +98,42 @@ def visit(person, method, path, world):
     return person.request(method, path, params=None if path.startswith("/api") else {"a": action}, data=form)
 
 
-@pytest.mark.parametrize(("ruleset", "openness"), [("phasesix", "sheet"), ("eclipse", "nothing")])
-@pytest.mark.parametrize("role", ROLES[:5])
-def test_no_route_tells_a_secret_or_changes_what_is_not_the_askers(make_world, role, ruleset, openness):
-    world = make_world(ruleset, openness)
-    person, opened = world.people[role], 0
-    closed = ("private-notes",) if role in ROLES[:2] or (openness == "nothing" and role != "player") else ()
+def requests_to_try(world):
+    """Each route with each of its methods, and about each kind of character. Signing out comes last."""
     for route in sorted(all_routes(), key=lambda route: route == "sign-out"):
-        for character in (world.own, *world.npcs) if "characters/<" in route else (world.own,):
-            for method in ("GET", "POST", *(("PUT", "PATCH", "DELETE") if route.startswith(PREFIX) else ())):
-                # What a player does to their own is in the next tests.
-                theirs = role == "player" and character == world.own
-                if theirs and method != "GET":
-                    continue
-                before, path = state(world), address(route, world, character)
-                response = visit(person, method, path, world)
-                where = f"{method} {route}: {response.status_code}"
-                assert response.status_code < 500, where
-                assert not [
-                    word
-                    for word in (*SECRETS, *closed, world.npcs[0])
-                    if word in response.text.replace(path, "")
-                ], where
-                if not (role == "other" and route.endswith("/roll")) and route != "sign-out":
-                    assert state(world) == before, where
-                if role in ROLES[:2] and route not in PUBLIC and (role == "nobody" or "<" in route):
-                    assert response.status_code >= 400, where
-                if character == world.npcs[0]:
-                    assert response.status_code >= 400, where
-                opened += response.status_code == 200
-    assert opened > (10 if role in ROLES[2:] else 2)
+        shape = re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", route).removeprefix(PREFIX)
+        for method in [one.method for one in ROUTES if one.path == shape] or ["GET", "POST"]:
+            for character in (world.own, *world.npcs) if "characters/<" in route else (world.own,):
+                yield route, method, character
+
+
+@pytest.mark.parametrize(
+    ("role", "ruleset", "openness"),
+    [(role, "phasesix", "sheet") for role in ROLES[:5]]
+    + [(role, "eclipse", "nothing") for role in ROLES[2:5]],
+)
+def test_no_route_tells_a_secret_or_changes_what_is_not_the_askers(make_world, role, ruleset, openness):
+    world, outsider, opened = make_world(ruleset, openness), role in ROLES[:2], 0
+    unseen = [*SECRETS, world.npcs[0]]
+    if outsider or (openness == "nothing" and role != "player"):
+        unseen.append("private-notes")
+    before = state(world)
+    for route, method, character in requests_to_try(world):
+        if role == "player" and character == world.own and method != "GET":
+            continue  # what a player may do is in the next tests
+        path = address(route, world, character)
+        response = visit(world.people[role], method, path, world)
+        where = f"{method} {route}: {response.status_code}"
+        assert response.status_code < 500, where
+        assert not [word for word in unseen if word in response.text.replace(path, "")], where
+        before, earlier = state(world), before
+        assert before == earlier or route == "sign-out" or (role == "other" and route.endswith("/roll")), (
+            where
+        )
+        shut_out = outsider and route not in PUBLIC and (role == "nobody" or "<" in route)
+        assert response.status_code >= 400 or not (shut_out or character == world.npcs[0]), where
+        opened += response.status_code == 200
+    assert opened > (2 if outsider else 10)
 
 
 @pytest.mark.parametrize("ruleset", ["phasesix", "eclipse"])

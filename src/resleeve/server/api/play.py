@@ -25,8 +25,9 @@ from resleeve.server.api.shapes import (
     sheet_data,
     sheet_of,
 )
-from resleeve.server.services import journal, play, undo
+from resleeve.server.services import journal, play, refusals, undo
 from resleeve.server.services.records import Kind, Record
+from resleeve.server.store.packing import digest
 
 
 class Step(TypedDict):
@@ -95,15 +96,17 @@ def act(call: Call) -> Step:
     """Do one action. Another character is named by its id, and a catalogue entry by its id or name."""
     seat, record = call.character()
     asked = call.query(Acting)
-    played = play.act(
-        seat,
-        record.id,
-        call.body,
-        key=call.key,
-        secret=asked.secret,
-        base_revision=asked.base_revision,
-        reply=_replying(call),
-    )
+    request = call.request.get_full_path() + digest(call.request.body)
+    with refusals.remembered(seat, call.key, request):
+        played = play.act(
+            seat,
+            record.id,
+            call.body,
+            key=call.key,
+            secret=asked.secret,
+            base_revision=asked.base_revision,
+            reply=_replying(call),
+        )
     step: Step = played.reply
     return step
 

@@ -20,6 +20,7 @@ import uvicorn
 from resleeve.server.config import config, set_up
 
 _GRACE_SECONDS = 5
+_FIRST_REPLY_SECONDS = 0.2
 
 
 class _Server(uvicorn.Server):
@@ -35,6 +36,10 @@ def serve(listener: socket.socket) -> None:
     from resleeve.server import slow
 
     _allow_many_streams()
+    # The thread that holds the write lock gives way at each statement, and would wait 5 ms each time.
+    sys.setswitchinterval(0.0005)
+    # Parsed characters are many small objects without cycles, not worth walking through often.
+    gc.set_threshold(10_000, 20, 200)
     # Uvicorn raises the signal again once it has stopped; ending the loop by it keeps the exit status 0.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     factory = None if sys.platform == "win32" else import_module("uvloop").new_event_loop
@@ -66,13 +71,19 @@ async def _serve(listener: socket.socket) -> None:
 
 
 def _warm_up() -> None:
-    """Loads what the first action would wait for, and takes it all out of the garbage collector's rounds."""
+    """Loads what the first players would wait for, and takes it out of the garbage collector's rounds."""
+    from django.urls import get_resolver
+
+    from resleeve.library.starter import ready_characters
+    from resleeve.outline import outline
     from resleeve.rules.games import RULESETS, game
 
-    for ruleset in RULESETS:
-        with suppress(Exception):  # it fails again where it can be reported
-            rules = game(ruleset)
-            rules.actions  # noqa: B018
+    with suppress(Exception):  # it fails again where it can be reported
+        get_resolver().resolve("/healthz")
+        time.sleep(_FIRST_REPLY_SECONDS)
+        for ruleset in RULESETS:
+            if game(ruleset).actions:
+                outline(next(iter(ready_characters(ruleset).values())))
     gc.freeze()
 
 

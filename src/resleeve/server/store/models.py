@@ -141,6 +141,15 @@ class TouchRow(models.Model):
         ]
 
 
+class RefusalRow(models.Model):
+    key = models.CharField(primary_key=True, max_length=64)
+    created = models.DateTimeField(default=timezone.now, db_index=True)
+    message = models.TextField()
+
+    class Meta:
+        db_table = "refusal"
+
+
 class DocumentRow(models.Model):
     campaign = models.ForeignKey(CampaignRow, models.CASCADE, db_index=False)
     kind = models.TextField()

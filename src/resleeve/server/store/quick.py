@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db import connections, models
 
-from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, MemberRow, TokenRow
+from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, MemberRow, RefusalRow, TokenRow
 
 _READERS: dict[str, Callable[[Any], Any]] = {
     "BooleanField": bool,
@@ -88,6 +88,10 @@ def entries_between(campaign_id: str, after: int, until: int, limit: int) -> lis
 
 def entry_with_key(key: str) -> EntryRow | None:
     return next((row[0] for row in _select([EntryRow], 'entry WHERE "key" = %s', key)), None)
+
+
+def refusal(key: str) -> RefusalRow | None:
+    return next((row[0] for row in _select([RefusalRow], 'refusal WHERE "key" = %s', key)), None)
 
 
 def insert(row: models.Model) -> None:

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from io import BytesIO
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any, cast
 
 from a2wsgi.wsgi import build_environ
+from django.core.exceptions import BadRequest
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.db import close_old_connections
 from django.http import HttpResponse, HttpResponseBase
@@ -60,7 +60,7 @@ class Bridge:
             limit = limits.OWNER_UPLOAD_BYTES
         if announced > limit:
             raise too_large(limit)
-        body: IO[bytes] = TemporaryFile() if announced > _IN_MEMORY else BytesIO()  # noqa: SIM115
+        body: IO[bytes] = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
         while (message := await exchange.receive())["type"] == "http.request":
             body.write(message.get("body", b""))
             if body.tell() > limit:
@@ -78,7 +78,11 @@ class Bridge:
         environ["CONTENT_LENGTH"] = str(body.tell())
         body.seek(0)
         close_old_connections()
-        response = self._django.get_response(WSGIRequest(environ))
+        try:
+            request = WSGIRequest(environ)
+        except (LookupError, ValueError, BadRequest):  # a content type in an encoding that does not exist
+            request = WSGIRequest({**environ, "CONTENT_TYPE": ""})
+        response = self._django.get_response(request)
         if isinstance(response, HttpResponse):
             response["Content-Length"] = len(response.content)
             response.close()

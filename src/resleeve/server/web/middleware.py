@@ -20,7 +20,8 @@ class Guard:
         self._get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        request.get_host()  # refuses a host that is not ours
+        if request.path != "/healthz":  # a load balancer asks by number
+            request.get_host()  # refuses a host that is not ours
         response = self._refusal(request) or self._get_response(request)
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         response.headers.setdefault("Cache-Control", "no-store")

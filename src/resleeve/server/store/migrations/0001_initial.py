@@ -100,6 +100,17 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="RefusalRow",
+            fields=[
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("created", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("message", models.TextField()),
+            ],
+            options={
+                "db_table": "refusal",
+            },
+        ),
+        migrations.CreateModel(
             name="SettingRow",
             fields=[
                 ("name", models.TextField(primary_key=True, serialize=False)),
