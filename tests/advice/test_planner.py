@@ -9,11 +9,13 @@ import pytest
 from resleeve.advice.effort import TooLarge
 from resleeve.advice.loadout.plan import plan
 from resleeve.advice.loadout.wish import Wish
+from resleeve.advice.sources import entries
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.validation import validate
 from resleeve.rules.games import build_character, sheet
 from resleeve.rules.implants.implant import CatalogueImplant
 from resleeve.rules.implants.surgery import placements
+from resleeve.rules.play import apply, build_action
 
 RARITIES = ["common", "uncommon", "rare", "legendary", "unique"]
 REGIONS = ["head", "torso", "arms", "legs", "left_arm", "right_arm"]
@@ -172,6 +174,38 @@ def test_tiers_prices_and_binding_limits_agree_with_brute_force(seed):
     assert binding.get("budget", found.best.score) == best_of(any_price)[0]
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("ruleset", "name"), [("phasesix", "evasion"), ("phasesix", "rest_dice"), ("eclipse", "Shadowing")]
+)
+def test_values_that_bend_over_wide_ranges(seed, ruleset, name):
+    random = Random(seed)
+    keys = {
+        "evasion": ["deftness", "quickness"],
+        "rest_dice": ["endurance", "willpower"],
+        "Shadowing": ["iq", "Stealth"],
+    }
+    catalogue = [
+        entry(f"e{n}", price=random.randint(1, 9), strain=random.randint(1, 6), effects=effects)
+        for n, effects in enumerate({key: random.randint(-5, 8) for key in keys[name]} for _ in range(6))
+    ]
+    character, wish = person(ruleset), validate(Wish, {"maximize": {name: 1 if seed else -1}, "budget": 20})
+    best = plan(character, catalogue, wish).best
+    assert (best.score, -best.price) == best_of(brute_force(character, catalogue, wish))
+
+
+def test_a_plan_over_the_official_catalogue_can_be_bought_in_its_order(shared_data):
+    character = person(money=20_000, creating=True)
+    catalogue = entries("implants", [shared_data / "phasesix"])
+    found = planned(character, catalogue, maximize="strength=2,shooting,evasion", budget=None, max_strain=15)
+    for one in found.operations:
+        bought = {"do": "buy_implant", "implant": one.part.entry.to_data(), "placement": one.part.placement}
+        character = apply(character, build_action("phasesix", bought)).character
+        assert (character.body().strain.total, character.body().overloaded) == (one.strain, ())
+    assert character.money == 20_000 - found.best.price and found.best.score > 0
+    assert all(level(having(character, []), change.name) == change.after for change in found.best.changes)
+
+
 def test_a_cent_decides_beside_prices_of_millions():
     catalogue = [
         entry("a", price=5_000_000.01, effects={"logic": 3}),
@@ -256,5 +290,8 @@ def test_too_much_is_refused():
         planned(person(), [entry("chip")] * 5001, maximize="logic")
     with pytest.raises(TooLarge, match="in time"):
         plan(
-            person(), [entry("chip", effects={"logic": 1})], validate(Wish, {"maximize": "logic"}), seconds_allowed=0
+            person(),
+            [entry("chip", effects={"logic": 1})],
+            validate(Wish, {"maximize": "logic"}),
+            seconds_allowed=0,
         )

@@ -45,8 +45,13 @@ class Candidate(NamedTuple):
     def standing(self) -> Message | None:
         return msg("advice_view.worn" if self.worn else "advice_view.owned") if self.owned else None
 
-    def changes(self, today: Mapping[str, Number | None]) -> list[tuple[str, Number | None, Number | None]]:
-        return [(name, today[name], level) for name, level in self.levels.items() if level != today[name]]
+    def changes(self, today: Mapping[str, Number | None]) -> list[tuple[Number | None, list[str]]]:
+        """The names by what they gain, the most first. What it cannot use comes last, with None."""
+        found: dict[Number | None, list[str]] = {}
+        for name, level in self.levels.items():
+            if level != today[name]:
+                found.setdefault(None if level is None else level - (today[name] or 0), []).append(name)
+        return sorted(found.items(), key=lambda change: (change[0] is None, -(change[0] or 0)))
 
     def report(self) -> dict[str, Any]:
         about = {"id": self.morph.id, "name": self.morph.label, "kind": self.morph.kind}
@@ -69,7 +74,7 @@ class Ranking(NamedTuple):
 
 
 def rank_morphs(character: Character, catalogue: Sequence[Morph], search: Search) -> Ranking:
-    """The ego's own vacant morphs cost nothing. A catalogue's morph that names no price is left out."""
+    """The ego's own vacant morphs cost nothing. Those without a price, and mere copies, are left out."""
     if not isinstance(character, EclipseCharacter):
         raise Refused(msg("advice.refused.not_eclipse", name=character.name))
     if len(catalogue) > MOST_MORPHS:
@@ -84,8 +89,9 @@ def rank_morphs(character: Character, catalogue: Sequence[Morph], search: Search
     today = gauge.levels(character)
 
     offers: list[tuple[Morph, bool, Number | None]] = [(m, True, 0) for m in character.morphs if m.vacant]
+    mine = len(offers)
     offers += [(m, False, m.price if currency == "credits" else max(0, morph_points(m))) for m in catalogue]
-    candidates, too_dear = [], 0
+    candidates, too_dear = list[Candidate](), 0
     for morph, owned, cost in offers:
         if cost is None or (search.kinds and morph.kind not in search.kinds):
             continue
@@ -93,6 +99,8 @@ def rank_morphs(character: Character, catalogue: Sequence[Morph], search: Search
             too_dear += 1
             continue
         levels = gauge.levels(character.but(morphs=(morph,), sleeved=morph.id))
+        if not owned and any(one.morph.id == morph.id and one.levels == levels for one in candidates[:mine]):
+            continue
         score = sum(weight * ((levels[name] or 0) - (today[name] or 0)) for name, weight in weights.items())
         candidates.append(
             Candidate(morph, owned, owned and morph.id == character.sleeved, cost, levels, score)

@@ -103,6 +103,8 @@ def why_nothing_fits(planner: Planner) -> Message:
         causes.append(
             msg("advice.clash.needs_strain", strain=task.strain + sum(p.entry.strain for p in parts))
         )
+    if "energy" in clash:
+        causes.append(msg("advice.clash.needs_energy"))
     return msg("advice.refused.nothing_fits", causes=causes)
 
 

@@ -97,7 +97,7 @@ def test_a_player_plans_a_loadout_and_has_it_put_in(server, device):
 
     for line in lines.all():
         phone.press("Buy", line)
-        phone.submit(**{"surgeon:figure": 1, "dice": "29"})
+        phone.submit(**{"surgeon": "", "surgeon:figure": 1, "dice": "29"})
         phone.close()
         expect(line).to_contain_text("installed")
     sheet = server.owner.sheet(character)
@@ -128,7 +128,7 @@ def test_a_player_finds_a_morph_and_buys_it(server, device):
     with phone.page.expect_navigation():
         phone.press("Rank the morphs")
     best = answer(phone).locator("li").first
-    expect(best).to_contain_text(re.compile(r"Stealth \d+ → \d+"))
+    expect(best).to_contain_text(re.compile(r"\+\d Stealth \d+"))
     assert phone.serious_findings() == []
     phone.press("Buy", best)
     phone.submit()
