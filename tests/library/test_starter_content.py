@@ -208,3 +208,14 @@ def test_an_ego_is_armed_and_can_afford_a_backup_a_morph_and_the_move(name):
 
 def test_one_ego_is_a_therapist():
     assert sheet(READY["imre"]).skill("Psychology (Clinical)").level.total >= 12
+
+
+@pytest.mark.parametrize(
+    "implant", [i for i in listed("implants") if i.attack], ids=lambda implant: implant.id
+)
+def test_a_weapon_implant_attacks_in_a_morph_too(implant):
+    running = implant.copy_as(implant.id, implant.placements[0]).but(state="running")
+    attacks = in_a_morph(implants=[running.to_data()]).attacks
+    [added] = (attack for key, attack in attacks.items() if key not in in_a_morph().attacks)
+    assert added.level.total >= 6
+    assert added.damage

@@ -45,7 +45,12 @@ class PhaseSixPlan(Plan):
             *([lineage] if self.may_revise else []),
             Step("templates", self._templates, {"templates": self._template_on_offer}, glance=abilities),
             implant_step(self, self.me),
-            Step("gear", self._gear, {kind: self._shop(kind) for kind in _GEAR}, glance=("evasion",)),
+            Step(
+                "gear",
+                self._gear,
+                {kind: self._shop(kind) for kind in _GEAR},
+                glance=("evasion", "concealment"),
+            ),
             *([spells] if self.me.options.magic else []),
             Step("people", self._people),
             Step("review", list, glance=(*abilities, *_LUCK_AND_HEALTH, "strain", "energy")),

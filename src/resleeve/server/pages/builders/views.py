@@ -90,6 +90,8 @@ def page(visit: Visit, character_id: str) -> HttpResponse:
         builder=builder,
         stall=Stall(visit, builder.seat, step) if step.stalls else None,
         drawn=[drawn[key] for key in ("slots", "strain") if key in drawn],
+        # The list is no live region: it holds what is being typed, and fetches itself again.
+        refetching="X-Refetch" in visit.request.headers,
     )
 
 
