@@ -9,6 +9,9 @@ from resleeve.formats.vocabulary import fold, spellings
 from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE, key_label
 from resleeve.text import known, say
 
+PARTS_NAMED = 6
+_DEEP = ("equipment", "foreign", "modifiers", "features", "prereqs", "weapons", "implants")
+_NAMING = ("name", "translations", "choices", "specialization", "optional_specialization")
 _AREAS = ("implants", "entries", "eclipse", "starter")
 
 
@@ -83,6 +86,15 @@ def card(kind: str, entry: Any) -> Card:
         _listed(getattr(entry, "extensions", ())),
         _listed(region for slots in getattr(entry, "placements", ()) for region in slots),
     )
+
+
+def at_a_glance(data: Mapping[str, Any]) -> dict[str, Any]:
+    """A GURPS entry's data without what a list never shows: of its parts, only the first few names."""
+    short = {key: value for key, value in data.items() if key not in _DEEP}
+    for part, most in (("traits", PARTS_NAMED + 1), ("skills", PARTS_NAMED + 1), ("children", None)):
+        if part in short:
+            short[part] = [{key: one[key] for key in _NAMING if key in one} for one in short[part][:most]]
+    return short
 
 
 def searched_text(kind: str, entry: Any) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.model import Model, Named
 from resleeve.formats.catalogue import kind_label
-from resleeve.library.cards import effect_label, word_label
+from resleeve.library.cards import PARTS_NAMED, effect_label, word_label
 from resleeve.rules.implants.body import region_label
 from resleeve.rules.phasesix.entries.keys import is_effect_key
 from resleeve.text import choice_label, field_label, known
@@ -45,10 +45,12 @@ def facts(kind: str, entry: Any, ruleset: str | None = None) -> list[Message]:
 
 
 def texts(entry: Any) -> list[Message]:
-    """Its rules, then those of its shadows, then what it looks like."""
+    """Its rules, those of its shadows or attacks, all that it holds, and what it looks like."""
     found = [entry.text("rules")] if entry.rules else []
     for part in (*getattr(entry, "shadows", ()), *getattr(entry, "attacks", ())):
         found += [msg("library.fact.named", label=part.label, value=part.text("rules"))] if part.rules else []
+    inside = _parts(entry) if _parts(entry)[PARTS_NAMED:] else getattr(entry, "children", None)
+    found += [msg("library.fact.parts", names=[part.label for part in inside])] if inside else []
     return found + ([entry.text("description")] if getattr(entry, "description", "") else [])
 
 
@@ -141,11 +143,15 @@ def _figure(label: str | Message, value: Any) -> Message:
     return msg("library.fact.figure", label=label, value=value)
 
 
+def _parts(entry: Any) -> list[Any]:
+    return [*getattr(entry, "traits", ()), *getattr(entry, "skills", ())]
+
+
 def _bundle(entry: Any) -> Iterator[Message]:
-    parts = [*entry.traits, *getattr(entry, "skills", ())]
-    yield from (part.label for part in parts[:8])
-    if parts[8:]:
-        yield msg("library.fact.more", count=len(parts) - 8)
+    parts = _parts(entry)
+    yield from (part.label for part in parts[:PARTS_NAMED])
+    if parts[PARTS_NAMED:]:
+        yield verbatim("…")
 
 
 def _morph(morph: Any) -> Iterator[Message]:

@@ -18,7 +18,7 @@ from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.validation import validate
 from resleeve.formats.catalogue import KINDS, VERSION, entry_model, with_unique_ids
 from resleeve.formats.vocabulary import fold
-from resleeve.library.cards import Card, Filters, card, searched_text
+from resleeve.library.cards import Card, Filters, at_a_glance, card, searched_text
 from resleeve.library.queries import SPELLED, grades, narrowed
 
 FORMAT = 1
@@ -27,7 +27,7 @@ _SCHEMA = f"""
     CREATE TABLE about (json TEXT);
     CREATE TABLE cards (row INTEGER PRIMARY KEY, kind, id, {", ".join(Card._fields)}, UNIQUE (kind, id));
     CREATE TABLE spellings (name, row, PRIMARY KEY (name, row)) WITHOUT ROWID;
-    CREATE TABLE entries (row INTEGER PRIMARY KEY, data BLOB);
+    CREATE TABLE entries (row INTEGER PRIMARY KEY, glance BLOB, data BLOB);
     CREATE VIRTUAL TABLE name_words USING fts5(text, content='', detail=none, columnsize=0);
     CREATE VIRTUAL TABLE texts USING fts5(text, content='', detail=none, columnsize=0);
     PRAGMA user_version = {FORMAT};
@@ -38,7 +38,6 @@ _INDEXES = """
     CREATE INDEX in_german ON cards (order_de, kind, names);
     CREATE INDEX by_category ON cards (kind, category);
 """
-_NOT_AT_A_GLANCE = ("equipment", "foreign", "modifiers", "features", "prereqs", "weapons", "implants")
 
 
 @dataclass(frozen=True)
@@ -51,22 +50,19 @@ class Found:
     source: str
     rank: tuple[int, str] = field(repr=False)
     packed: bytes = field(repr=False)
+    packed_glance: bytes | None = field(repr=False)
 
     @cached_property
     def entry(self) -> Any:
-        return validate(entry_model(self.kind), self._data())
+        return self._unpacked(self.packed)
 
     @cached_property
     def glance(self) -> Any:
-        """Enough for a line in a list, and quick for a GURPS template: its parts have only their names."""
-        data = {key: value for key, value in self._data().items() if key not in _NOT_AT_A_GLANCE}
-        for part in data.keys() & {"traits", "skills", "children"}:
-            kept = ("name", "translations", "choices", "specialization")
-            data[part] = [{key: one[key] for key in kept if key in one} for one in data[part]]
-        return validate(entry_model(self.kind), data)
+        """Enough for a line in a list, and much quicker to unpack than a whole GURPS template."""
+        return self._unpacked(self.packed_glance) if self.packed_glance else self.entry
 
-    def _data(self) -> dict[str, Any]:
-        return {**json.loads(zlib.decompress(self.packed)), "id": self.id}
+    def _unpacked(self, packed: bytes) -> Any:
+        return validate(entry_model(self.kind), {**json.loads(zlib.decompress(packed)), "id": self.id})
 
 
 class Library:
@@ -156,14 +152,14 @@ class Library:
     ) -> list[Found]:
         order = "order_de" if language == "de" else "order_en"
         rows = self._ask(
-            f"""SELECT kind, id, en, de, {order}, data FROM (
+            f"""SELECT kind, id, en, de, {order}, data, glance FROM (
                     SELECT row, kind, id, en, de, {order} FROM cards WHERE {test} ORDER BY {order} LIMIT ?
                 ) JOIN entries USING (row) ORDER BY {order}, row""",
             [*values, limit],
         )
         return [
-            Found(kind, self.prefix + id, verbatim(en, de=de), self.name, (closeness, place), data)
-            for kind, id, en, de, place, data in rows
+            Found(kind, self.prefix + id, verbatim(en, de=de), self.name, (closeness, place), *packed)
+            for kind, id, en, de, place, *packed in rows
         ]
 
     def _ask(self, query: str, values: Sequence[Any] = ()) -> list[Any]:
@@ -180,17 +176,22 @@ class Library:
             raise InputError(msg("library.damaged", name=self.name)) from None
 
 
+def _packed(data: dict[str, Any]) -> bytes:
+    return zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 3)
+
+
 def _fill(database: sqlite3.Connection, entries: Iterable[tuple[str, Any]]) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for row, (kind, entry) in enumerate(entries):
-        data = json.dumps(entry.to_data(), separators=(",", ":")).encode()
+        data = entry.to_data()
+        glance = None if (short := at_a_glance(data)) == data else _packed(short)
         about = card(kind, entry)
         facts = (row, kind, entry.id, *about)
         names = [(name, row) for name in about.names.strip("|").split("|")]
         database.executemany("INSERT INTO spellings VALUES (?, ?)", names)
         database.execute(f"INSERT INTO cards VALUES ({', '.join('?' * len(facts))})", facts)
         database.execute("INSERT INTO name_words (rowid, text) VALUES (?, ?)", (row, about.names))
-        database.execute("INSERT INTO entries VALUES (?, ?)", (row, zlib.compress(data, 3)))
+        database.execute("INSERT INTO entries VALUES (?, ?, ?)", (row, glance, _packed(data)))
         database.execute(
             "INSERT INTO texts (rowid, text) VALUES (?, ?)",
             (row, f"{about.names} {searched_text(kind, entry)}"),

@@ -96,6 +96,10 @@ def test_what_cannot_be_mapped_is_kept_and_reported():
         assert words in report
 
 
+def test_an_empty_appendix_is_reported():
+    assert read(foes_nexus_en="")[1] == "foes_nexus_en.tex: holds no entry"
+
+
 def test_changed_rules_do_not_get_the_old_figures():
     book, report = read(body_modifications_nexus_en=entry("Plasma Blade", text="Hot.\n\nNow 7 and 2."))
     assert book.implants[0].attack is None

@@ -86,7 +86,9 @@ class _Book:
             return
         kind, read = _APPENDICES[appendix]
         english, german = (_blocks(files[code]) if code in files else [] for code in ("en", "de"))
-        if len(files) == 1:
+        if not english and not german:
+            self.report.append(Problem(msg("rulebook.no_entries")).describe(first.path.name))
+        elif len(files) == 1:
             self.report.append(Problem(msg("rulebook.one_language")).describe(first.path.name))
         for left, right in pairs(english, german):
             block = left or right

@@ -75,6 +75,11 @@ def test_kinds_categories_and_more(server, gm):
     expect(rows.filter(has_text="Mainspring")).to_have_count(1)
     gm.page.get_by_label("Weapons", exact=True).check()
     expect(rows.first).to_contain_text("Damage potential")
+    gm.page.get_by_label("Foes", exact=True).check()
+    gm.press("Alley")
+    gm.press("Add as an NPC")
+    gm.open(gm.page.url.split("/catalogue")[0])
+    expect(gm.page.locator("main")).to_contain_text("Alley")
 
 
 def test_a_spreadsheet_is_previewed_imported_whole_and_exported(server, device):

@@ -103,7 +103,7 @@ class TraitEditor(Editor):
             c.One(name="side", label=msg("catalogue.field.side"), choices=sides, required=True),
             c.Pairs(
                 name="bonuses",
-                label=msg("eclipse.field.bonuses"),
+                label=msg("catalogue.field.bonuses"),
                 help=msg("catalogue.help.bonuses"),
                 choices=effect_choices("eclipse"),
             ),
