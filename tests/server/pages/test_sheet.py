@@ -96,3 +96,13 @@ def test_settings_are_changed_through_their_form(table):
     assert all(words in table.player.get(url).text for words in ("Friday", "For each side", "1,500.5"))
     assert table.player.get(f"/characters/{table.bob}").status_code == 403
     assert "Health" in table.player.get(f"/campaigns/{table.id}").text.split(f"card-{table.bob}")[1]
+
+
+def test_the_gm_is_led_through_the_turn_order(table):
+    ok(table.gm.act(table.ada, "start_fight", dice=[5, 1]))
+    ok(table.gm.act(table.bob, "start_fight", dice=[2, 1]))
+    for due in (table.ada, table.bob, table.ada):
+        page = table.gm.get(f"/campaigns/{table.id}").text
+        [url] = re.findall(r'class="button slim main" data-post="([^"]+)"', page)
+        assert due in url
+        table.gm.post(html.unescape(url)).raise_for_status()
