@@ -49,7 +49,7 @@ def picker(
     found = shelf(errand.seat).search(
         campaign.ruleset, text, kind, epoch, filters, SHOWN + 1, language=visit.language
     )
-    listed = [_listed(errand, field, kind, one.entry, path, region) for one in found[:SHOWN]]
+    listed = [_listed(errand, field, kind, one.glance, path, region) for one in found[:SHOWN]]
     template = "acting/found.html" if "q" in visit.request.GET else "acting/picker.html"
     own = f"{path}?{urlencode({'a': preset(errand.given), 'own': 1})}"
     return visit.part(

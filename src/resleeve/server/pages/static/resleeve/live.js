@@ -5,6 +5,8 @@ const live = (() => {
   const offline = document.getElementById("offline");
   const SILENCE = 50_000;
   let seen = Number(stream?.dataset.seq);
+  let fetched = seen;
+  let fetching = Promise.resolve();
   let source, watchdog, retry;
 
   function toast(text) {
@@ -57,26 +59,27 @@ const live = (() => {
     log.insertBefore(entry, [...log.children].find((other) => !(Number(other.dataset.entry) > Number(entry.dataset.entry))));
   }
 
-  function applyLive(fragment) {
+  function applyLive(fragment, seq = Infinity) {
     for (const part of [...fragment.children]) {
       if ("entry" in part.dataset) addToLog(part);
       else if ("toast" in part.dataset) toast(part.textContent);
-      else if ("refetch" in part.dataset) refetch();
+      else if ("refetch" in part.dataset) fetching = fetching.then(() => seq > fetched && refetch());
       else if (document.getElementById(part.id)) replace(document.getElementById(part.id), part);
     }
     localTimes();
   }
 
   async function refetch() {
-    const reply = await fetch(location.pathname + location.search).catch(() => null);
-    if (!reply || reply.status >= 500) return false;
-    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    const reply = await fetch(location.pathname + location.search, { headers: { "X-Refetch": "1" } }).catch(() => null);
+    const text = await reply?.text().catch(() => null);
+    if (!text || reply.status >= 500 || reply.status === 429) return false;
+    const page = new DOMParser().parseFromString(text, "text/html");
     const freshStream = page.querySelector("[data-stream]");
     // The seat was revoked, or the character is gone or has moved to another kind of page.
     if (!reply.ok || freshStream?.dataset.stream !== stream?.dataset.stream) return location.reload();
     // A restored database counts from an earlier number.
-    if (Number(freshStream?.dataset.seq) < seen) document.querySelectorAll("[data-region]").forEach((old) => (old.dataset.region = 0));
-    seen = Number(freshStream?.dataset.seq);
+    if (Number(freshStream?.dataset.seq) < fetched) document.querySelectorAll("[data-region]").forEach((old) => (old.dataset.region = 0));
+    seen = fetched = Number(freshStream?.dataset.seq);
     for (const fresh of page.querySelectorAll("[data-region]")) {
       const old = document.getElementById(fresh.id);
       if (old) replace(old, fresh);
@@ -129,7 +132,7 @@ const live = (() => {
     source.onmessage = (event) => {
       alive();
       seen = Math.max(seen, Number(event.lastEventId));
-      applyLive(Object.assign(document.createElement("template"), { innerHTML: event.data }).content);
+      applyLive(Object.assign(document.createElement("template"), { innerHTML: event.data }).content, Number(event.lastEventId));
     };
   }
 
