@@ -127,9 +127,11 @@ def test_no_route_tells_a_secret_or_changes_what_is_not_the_askers(make_world, r
         assert response.status_code < 500, where
         assert not [word for word in unseen if word in response.text.replace(path, "")], where
         before, earlier = state(world), before
-        assert before == earlier or route == "sign-out" or (role == "other" and route.endswith("/roll")), (
-            where
-        )
+        if before != earlier and route != "sign-out":
+            # Another player may only roll, and make characters of their own.
+            [entry] = [one for one in world.people["gm"].log(world.id) if one["seq"] > earlier[0]]
+            assert (role, before[1]) == ("other", earlier[1]), where
+            assert entry["kind"] == "roll" or (entry["kind"], entry["do"]) == ("character", "create"), where
         shut_out = outsider and route not in PUBLIC and (role == "nobody" or "<" in route)
         assert response.status_code >= 400 or not (shut_out or character == world.npcs[0]), where
         opened += response.status_code == 200

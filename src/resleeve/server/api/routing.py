@@ -7,10 +7,10 @@ from typing import Any, Literal, TypeVar
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import URLPattern, path
-from django.utils.functional import cached_property
 from django.views.decorators.csrf import csrf_exempt
 
 from resleeve.core.errors import InputError
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import msg
 from resleeve.core.model import Model
 from resleeve.core.validation import validate

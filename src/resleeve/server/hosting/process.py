@@ -49,8 +49,11 @@ def serve(listener: socket.socket) -> None:
 
 
 async def _serve(listener: socket.socket) -> None:
+    from django.urls import get_resolver
+
     from resleeve.server.asgi import Application
 
+    get_resolver().resolve("/healthz")  # imports every view now, not in several threads at once
     application = Application()
     settings = uvicorn.Config(
         application,
@@ -72,14 +75,11 @@ async def _serve(listener: socket.socket) -> None:
 
 def _warm_up() -> None:
     """Loads what the first players would wait for, and takes it out of the garbage collector's rounds."""
-    from django.urls import get_resolver
-
     from resleeve.library.starter import ready_characters
     from resleeve.outline import outline
     from resleeve.rules.games import RULESETS, game
 
     with suppress(Exception):  # it fails again where it can be reported
-        get_resolver().resolve("/healthz")
         time.sleep(_FIRST_REPLY_SECONDS)
         for ruleset in RULESETS:
             if game(ruleset).actions:

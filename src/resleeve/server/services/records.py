@@ -8,9 +8,8 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, Self, cast
 
-from django.utils.functional import cached_property
-
 from resleeve.core.errors import InputError, Refused
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import msg
 from resleeve.core.validation import validate
 from resleeve.formats.characters import from_document, to_document
