@@ -80,6 +80,9 @@ FAULTS = {
     "long list": ("a: [" + "1," * 500_000 + "]", "more than 10,000 entries"),
     "many keys": (json.dumps(dict.fromkeys(range(10_001))), "more than 10,000 entries"),
     "many values": ("[" + "[]," * 10**6 + "1]", "more than 500,000 values"),
+    "many YAML values": (f"- [{'1,' * 9_000}]\n" * 23, "more than 200,000 values"),
+    "slip after many values": (f"- [{'1,' * 9_000}]\n" * 3 + "- a: b: c", "line 4: is not valid YAML"),
+    "deep after many values": (f"- [{'1,' * 9_000}]\n" * 2 + "- " + "[" * 100_000, "nested more than 64"),
     "large YAML": ("a: " + "x" * limits.YAML_BYTES, "larger than 2 MB"),
     "large JSON": ("[" + " " * limits.FILE_BYTES + "]", "larger than 16 MB"),
 }
@@ -135,3 +138,13 @@ def test_anything_gives_json_data_or_an_input_error(content):
         assert str(error)
     else:
         assert json.loads(json.dumps(data, ensure_ascii=False, allow_nan=False).encode()) == data
+
+
+@pytest.mark.parametrize("quick", [True, False])
+def test_both_ways_of_counting_yaml_draw_the_same_line(monkeypatch, quick):
+    text = f"- [{'1,' * 6_998}]\n" * 2
+    monkeypatch.setattr("yaml.__with_libyaml__", quick)
+    monkeypatch.setattr(limits, "YAML_VALUES", 14_002)
+    assert parse(text).data == [[1] * 6_998] * 2
+    with pytest.raises(InputError, match="more than 14,002 values"):
+        parse(text + "- 1\n- 1\n- 1")

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from resleeve.core.errors import InputError, Path
 from resleeve.core.messages import msg
+from resleeve.formats.sampling import try_a_sample
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import build_character
 
@@ -33,6 +35,11 @@ def from_document(data: Any) -> Character:
 
 def blanks_as_defaults(build: Callable[[Any], T], data: Any) -> T:
     """`build(data)`, where a key with nothing after it, such as `implants:`, means the default."""
+    try_a_sample(partial(_with_defaults, build), data)
+    return _with_defaults(build, data)
+
+
+def _with_defaults(build: Callable[[Any], T], data: Any) -> T:
     for _ in range(_BLANK_ROUNDS):
         try:
             return build(data)

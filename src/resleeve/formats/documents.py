@@ -6,18 +6,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Problem
 from resleeve.core.messages import msg
-from resleeve.formats.files import check_size, decode, read_bytes
-from resleeve.formats.yaml.reading import at_line, read_tree
+from resleeve.formats.files import at_line, check_size, decode, read_bytes
+from resleeve.formats.sampling import levels
+
+if TYPE_CHECKING:
+    from resleeve.formats.yaml.reading import Node
 
 _PLACED_BYTES = 2**18
-"""Finding a line takes a second, slower reading, which a refusal of a large file does not wait for."""
+_PLACED_VALUES = 10_000
+"""Finding a line in JSON takes a second, slower reading. A large file is refused without it."""
 Syntax = Literal["yaml", "json"]
 # Text copied from a web page has no-break spaces in its indents and after its keys, or a fence around it.
 _LEAD = re.compile(r"^(?=.*\xa0)[- \t\xa0]*(?:\w+:\xa0+)?", re.MULTILINE)
@@ -32,6 +37,8 @@ class Document:
     """With `\\n` for line ends and spaces for indents."""
     syntax: Syntax
     line_end: str = "\n"
+    tree: "Node | None" = field(default=None, repr=False, compare=False)
+    """Where each value stands, if the text was read as YAML."""
 
     @contextmanager
     def placing(self) -> Iterator[None]:
@@ -44,10 +51,11 @@ class Document:
             raise InputError(*self._placed(error.problems), source=self.source) from None
 
     def _placed(self, problems: tuple[Problem, ...]) -> list[Problem]:
-        try:
-            check_size(len(self.text), _PLACED_BYTES)
-            tree = read_tree(self.text)
-        except InputError:  # too large, or JSON that YAML cannot read: the path alone names the place
+        tree = self.tree
+        if tree is None and _is_placeable(self.text):
+            with suppress(InputError):  # JSON that YAML cannot read
+                tree = _tree(self.text)
+        if tree is None:  # the path alone names the place
             return list(problems)
         lines = (self.text.count("\n", 0, tree.offset_of(problem.path)) + 1 for problem in problems)
         return [
@@ -70,10 +78,10 @@ def parse(content: bytes | str, source: str = "", *, json_only: bool = False) ->
     if not json_only and (fenced := _FENCED.fullmatch(text)):
         text = fenced[1] + fenced[2]
     try:
-        data, text, syntax = _either(text, json_only)
+        document = _either(text, json_only)
     except InputError as error:
         raise error.inside(source=source) from None
-    return Document(data, source, text, syntax, line_end)
+    return replace(document, source=source, line_end=line_end)
 
 
 def dump(data: Any, syntax: Syntax = "yaml") -> str:
@@ -89,27 +97,38 @@ def syntax_for(path: Path | str) -> Syntax:
     return "json" if Path(path).suffix.lower() == ".json" else "yaml"
 
 
-def _either(text: str, json_only: bool) -> tuple[Any, str, Syntax]:
+def _either(text: str, json_only: bool) -> Document:
     if not json_only and not text.lstrip().startswith(("{", "[", "//", "/*")):
-        return *_yaml(text), "yaml"
+        return _yaml(text)
     try:
-        return _json(text), text, "json"
+        return Document(_json(text), "", text, "json")
     except json.JSONDecodeError as error:
         # YAML reads JSON with a trailing comma, and `{name: Ada}`.
         meant_as_json = json_only or bool(re.match(r'[\s\[]*(\{\s*)?("|/[/*])', text))
         if not meant_as_json:
-            return *_yaml(text), "yaml"
+            return _yaml(text)
         if not json_only:
             with suppress(InputError):
-                return *_yaml(text), "yaml" if re.search(r"\s#", text) else "json"
+                return replace(_yaml(text), syntax="yaml" if re.search(r"\s#", text) else "json")
         raise at_line(msg("files.bad_json", cause=error.msg, column=error.colno), error.lineno) from None
 
 
-def _yaml(text: str) -> tuple[Any, str]:
+def _tree(text: str) -> "Node":
+    from resleeve.formats.yaml.reading import read_tree  # JSON that is right needs no PyYAML
+
+    return read_tree(text)
+
+
+def _strict_yaml(text: str) -> Document:
+    tree = _tree(text)
+    return Document(tree.value, "", text, "yaml", tree=tree)
+
+
+def _yaml(text: str) -> Document:
     check_size(len(text), limits.YAML_BYTES)
     text = _LEAD.sub(lambda lead: lead[0].replace("\xa0", " "), text) if "\xa0" in text else text
     try:
-        return read_tree(text).value, text
+        return _strict_yaml(text)
     except InputError as error:
         if "\t" not in text or error.problems[0].cause.code != "files.bad_yaml":
             raise
@@ -117,14 +136,14 @@ def _yaml(text: str) -> tuple[Any, str]:
         readings, faults = [], []
         for spaced in dict.fromkeys(_without_tabs(text, width) for width in (2, 4, 8)):
             try:
-                readings.append((read_tree(spaced).value, spaced))
+                readings.append(_strict_yaml(spaced))
             except InputError as fault:
                 faults.append(fault)
                 if fault.problems[0].cause.code not in ("files.bad_yaml", "input.duplicate"):
                     break
         if not readings:
             raise faults[0] from None
-        if any(data != readings[0][0] for data, _ in readings):
+        if any(reading.data != readings[0].data for reading in readings):
             raise InputError(Problem(msg("files.tabs"), where=error.problems[0].where)) from None
         return readings[0]
 
@@ -134,19 +153,27 @@ def _without_tabs(text: str, width: int) -> str:
     return re.sub(indent, lambda found: found[0].expandtabs(width), text, flags=re.MULTILINE)
 
 
+def _json_values(text: str) -> int:
+    return text.count(",") + text.count("[") + text.count("{")
+
+
+def _is_placeable(text: str) -> bool:
+    return len(text) <= _PLACED_BYTES and _json_values(text) <= _PLACED_VALUES
+
+
 def _json(text: str) -> Any:
     def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(pairs) > limits.ENTRIES:
             raise InputError(msg("input.list_too_long", limit=limits.ENTRIES))
         made = dict(pairs)
         if len(made) < len(pairs):
-            if len(text) <= _PLACED_BYTES:
+            if _is_placeable(text):
                 _name_the_duplicate(text)
             twice = Counter(key for key, _ in pairs).most_common(1)[0][0]
             raise InputError(msg("input.duplicate", word=twice[: limits.NAME]))
         return made
 
-    if text.count(",") + text.count("[") + text.count("{") > limits.JSON_VALUES:
+    if _json_values(text) > limits.JSON_VALUES:
         raise InputError(msg("files.too_many_values", limit=limits.JSON_VALUES))
     try:
         data = json.loads(text, object_pairs_hook=mapping, parse_constant=_finite, parse_float=_finite)
@@ -167,7 +194,7 @@ def _json(text: str) -> Any:
 def _name_the_duplicate(text: str) -> None:
     """The YAML reader knows lines, and JSON's does not."""
     try:
-        read_tree(text)
+        _tree(text)
     except InputError as error:
         if error.problems[0].cause.code == "input.duplicate":
             raise
@@ -180,9 +207,5 @@ def _finite(text: str) -> float:
 
 
 def _check_depth(data: Any) -> None:
-    level = [data] if isinstance(data, dict | list) else []
-    for _ in range(limits.NESTING):
-        inside = (holder.values() if type(holder) is dict else holder for holder in level)
-        level = [item for items in inside for item in items if type(item) is dict or type(item) is list]
-    if level:
+    if any(islice(levels(data), limits.NESTING, None)):
         raise RecursionError

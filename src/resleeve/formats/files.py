@@ -11,8 +11,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from resleeve.core import limits
-from resleeve.core.errors import InputError
-from resleeve.core.messages import msg
+from resleeve.core.errors import InputError, Problem
+from resleeve.core.messages import Message, msg
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -39,6 +39,10 @@ def explained(path: Path | str) -> Iterator[None]:
     except OSError as error:
         cause = _CAUSES.get(error.errno or 0) or msg("files.failed", cause=error.strerror or str(error))
         raise InputError(cause, source=str(path)) from None
+
+
+def at_line(cause: Message, line: int) -> InputError:
+    return InputError(Problem(cause, where=msg("input.line", line=line)))
 
 
 def check_size(size: int, limit: int, source: str = "") -> None:

@@ -8,13 +8,16 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import yaml
 
 from resleeve.core import limits
-from resleeve.core.errors import InputError, Path, Problem
-from resleeve.core.messages import Message, msg
+from resleeve.core.errors import InputError, Path
+from resleeve.core.messages import msg
+from resleeve.formats.files import at_line
+from resleeve.formats.yaml.counting import FRAME, quick_count
 
 MERGE = "<<"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -23,6 +26,10 @@ _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99}(?:_[0-9]{3}){0,9})(\.[0-9]+)?(
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{2}0")
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "map", "seq")}
 _CHARACTERS_PER_NODE = 100
+_SHORT = 20
+_FEWEST_ENTRIES = min(limits.SCRIPT_STEPS, limits.ENTRIES)
+_COUNT_AHEAD_AT = 12_000
+"""After so many values the rest are counted first, so that too many, or a late slip, is told at once."""
 
 
 @dataclass(slots=True)
@@ -54,8 +61,14 @@ class Node:
         return offset
 
 
-def at_line(cause: Message, line: int) -> InputError:
-    return InputError(Problem(cause, where=msg("input.line", line=line)))
+_NO_CHILDREN: list[Node] = []
+"""Shared by all scalars."""
+
+
+@lru_cache(maxsize=256)
+def _short_scalar(text: str) -> Any:
+    """Most values are a few words and small numbers, again and again."""
+    return scalar(text)
 
 
 def scalar(text: str) -> Any:
@@ -101,37 +114,52 @@ class _Builder:
         self.anchors: dict[str, Node] = {}
         self.keys: list[set[str]] = []
         self.aliased = 0
-        self.count = 0
-        self.line = 1
+        self.mark: Any = None
+
+    @property
+    def line(self) -> int:
+        return int(self.mark.line) + 1
 
     def build(self, text: str) -> Node:
-        events: Iterator[Any] = yaml.parse(text, _LOADER)
-        for event in events:
-            self.line = event.start_mark.line + 1
-            if node := self._take(event):
-                if node.style in ("|", ">"):
-                    node.end = node.start + len(text[node.start : node.end].rstrip())
+        events: Iterator[Any] = iter(_LOADER(text).get_event, None)
+        most = limits.YAML_VALUES
+        for count, event in enumerate(events, 1 - FRAME):
+            if count > most or (count == _COUNT_AHEAD_AT and (quick_count(text) or 0) > most):
+                raise InputError(msg("files.too_many_values", limit=most))
+            self.mark = event.start_mark
+            if type(event) is yaml.ScalarEvent:
+                self._add(self._scalar(event, text))
+            elif node := self._take(event):
                 self._add(node)
         documents = self.open[0].children
         return documents[0] if documents else Node(None, 0, 0)
 
-    def _take(self, event: Any) -> Node | None:
-        """The node that this event completes."""
-        start, end = event.start_mark.index, event.end_mark.index
-        if getattr(event, "tag", None) and event.tag not in _STANDARD_TAGS:
+    def _scalar(self, event: Any, text: str) -> Node:
+        holder, value, style = self.open[-1], event.value, event.style or ""
+        start, end, weight = self.mark.index, event.end_mark.index, 1 + len(value) // _CHARACTERS_PER_NODE
+        is_key = type(holder.value) is dict and not len(holder.children) % 2
+        if (event.tag and self._tag(event).endswith(":str")) or is_key or style:
+            end = start + len(text[start:end].rstrip()) if style in ("|", ">") else end
+        elif len(value) < _SHORT and "." not in value:
+            value = _short_scalar(value)
+        else:
+            value = typed_scalar(value, self.line)
+        node = Node(value, start, end, style, _NO_CHILDREN, weight)
+        return self._named(node, event.anchor) if event.anchor else node
+
+    def _tag(self, event: Any) -> str:
+        if event.tag and event.tag not in _STANDARD_TAGS:
             raise at_line(msg("files.tag", tag=event.tag[: limits.NAME]), self.line)
-        if isinstance(event, yaml.ScalarEvent):
-            holder = self.open[-1]
-            is_key = isinstance(holder.value, dict) and not len(holder.children) % 2
-            is_text = is_key or event.style or (event.tag or "").endswith(":str")
-            value = event.value if is_text else typed_scalar(event.value, self.line)
-            node = Node(value, start, end, event.style or "")
-            node.weight += len(event.value) // _CHARACTERS_PER_NODE
-            return self._named(node, event.anchor)
+        return str(event.tag)
+
+    def _take(self, event: Any) -> Node | None:
+        """The list, mapping or alias that this event completes."""
+        start, end = event.start_mark.index, event.end_mark.index
         if isinstance(event, yaml.CollectionStartEvent):
+            self._tag(event)
             self._check_depth(1)
             empty: Any = {} if isinstance(event, yaml.MappingStartEvent) else []
-            self.open.append(Node(empty, start, end, "flow" if event.flow_style else "block", height=1))
+            self.open.append(Node(empty, start, end, "flow" if event.flow_style else "block", [], 1, 1))
             self.names.append(event.anchor)
             self.keys.append(set())
         elif isinstance(event, yaml.CollectionEndEvent):
@@ -164,11 +192,12 @@ class _Builder:
 
     def _add(self, node: Node) -> None:
         holder = self.open[-1]
-        if len(self.open) == 1 and node.value is None:
-            return
-        if len(self.open) == 1 and holder.children:
-            raise at_line(msg("files.several_documents"), self.line)
-        if isinstance(holder.value, list):
+        if not self.keys:  # a whole document
+            if node.value is None:
+                return
+            if holder.children:
+                raise at_line(msg("files.several_documents"), self.line)
+        if type(holder.value) is list:
             holder.value.append(node.value)
         elif len(holder.children) % 2:
             self._set(holder.value, holder.children[-1].value, node.value)
@@ -178,23 +207,23 @@ class _Builder:
             raise at_line(msg("input.duplicate", word=node.value[: limits.NAME]), self.line)
         else:
             self.keys[-1].add(node.value)
-        self._check_size(holder)
+        if len(holder.value) > _FEWEST_ENTRIES:
+            self._check_size(holder)
         holder.children.append(node)
         holder.weight += node.weight
-        holder.height = max(holder.height, node.height + 1)
+        if node.height >= holder.height:
+            holder.height = node.height + 1
 
     def _check_size(self, holder: Node) -> None:
-        self.count += 1
-        if self.count > limits.YAML_VALUES:
-            raise InputError(msg("files.too_many_values", limit=limits.YAML_VALUES))
         is_script = len(self.open) == 2 and isinstance(holder.value, list)
         if len(holder.value) > (limit := limits.SCRIPT_STEPS if is_script else limits.ENTRIES):
             raise at_line(msg("input.list_too_long", limit=limit), self.line)
 
     def _set(self, mapping: dict[str, Any], key: str, value: Any) -> None:
-        merged = value if isinstance(value, list) else [value]
-        if key == MERGE and all(isinstance(one, dict) for one in merged):
-            for one in merged:
-                mapping.update({name: item for name, item in one.items() if name not in mapping})
-        else:
-            mapping[key] = value
+        if key == MERGE:
+            merged = value if isinstance(value, list) else [value]
+            if all(isinstance(one, dict) for one in merged):
+                for one in merged:
+                    mapping.update({name: item for name, item in one.items() if name not in mapping})
+                return
+        mapping[key] = value

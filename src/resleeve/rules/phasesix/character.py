@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import Annotated, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, Field, model_validator
@@ -20,6 +21,8 @@ from resleeve.rules.phasesix.options import PhaseSixOptions
 from resleeve.rules.phasesix.state import LUCK, Fight, Incoming, LastRoll
 
 MOST_ENTRIES = 500
+_MOST_SPELLINGS = 250
+"""Comparing a foreign effect key with all known ones is slow, so only the first ones are."""
 DEAD_AT = 6
 CONDITIONS = ("shocked", "bleeding", "poisoned", "burning", "unconscious", "dying")
 
@@ -40,7 +43,7 @@ def _keyed_by(known: Collection[str]) -> AfterValidator:
 @lru_cache(maxsize=256)
 def _misspelt(key: str) -> bool:
     """An implant may carry effects for GURPS too, so only a near miss of a known key is an error."""
-    if is_effect_key(key) or not key.islower():
+    if not key.islower():
         return False
     from difflib import get_close_matches
 
@@ -110,8 +113,9 @@ class PhaseSixCharacter(Augmented):
         self.body().check()
         for field in ("templates", "weapons", "armour", "items", "spells", "quirks", "spares"):
             check_unique((entry.id for entry in getattr(self, field)), field)
-        for index, implant in enumerate(self.implants):
-            for key in filter(_misspelt, implant.effects):
+        keys = ((index, key) for index, implant in enumerate(self.implants) for key in implant.effects)
+        for index, key in islice((one for one in keys if not is_effect_key(one[1])), _MOST_SPELLINGS):
+            if _misspelt(key):
                 raise Invalid(unknown(key, EFFECT_KEYS), "implants", index, "effects", key)
         if self.dying > DEAD_AT:
             raise Invalid(msg("input.at_most", limit=DEAD_AT), "dying")
