@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from resleeve.cli import output
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
-from resleeve.formats.files import write_atomically
+from resleeve.formats.files import read_bytes, write_atomically
+from resleeve.rules.common.character import free_id
 from resleeve.rules.implants.implant import slug
 
 
@@ -19,3 +21,13 @@ def write_new(path: Path, content: bytes | str, force: bool, cause: Message | No
         if error.problems[0].cause == msg("files.exists"):
             raise InputError(cause or msg("cli.exists"), source=str(path)) from None
         raise
+
+
+def write_keeping_old(path: Path, content: str, force: bool) -> None:
+    """What the file held may be a character in play, so unless `force` is set it is kept as `NAME.bak`."""
+    old = read_bytes(path) if path.is_file() and not force else b""
+    if old and old != content.encode():
+        copy = path.with_name(free_id(f"{path.name}.bak", (file.name for file in path.parent.iterdir())))
+        write_atomically(copy, old, overwrite=False)
+        output.complain(msg("cli.kept", path=str(path), copy=str(copy)))
+    write_atomically(path, content)

@@ -59,3 +59,14 @@ def test_import_shows_the_differences_and_writes_only_with_save(typed):
 
 def test_a_phase_six_character_takes_no_gcs_sheet(typed, halldora):
     assert typed("import", "halldora.gcs", "ada.yaml").status == 1
+
+
+def test_convert_replaces_its_output_and_keeps_what_was_there(typed, halldora):
+    played = Path("kestrel.yaml").read_text()
+    answer = typed("convert halldora.gcs -o kestrel.yaml")
+    assert (answer.status, "kestrel.yaml.bak" in answer.err) == (0, True)
+    assert typed("sheet kestrel.yaml --json").json["name"].startswith("Halldóra")
+    for again in ("", "--cha 9", "--cha 8 --force"):
+        assert typed(f"convert halldora.gcs -o kestrel.yaml {again}").status == 0
+    assert sorted(path.name for path in Path().glob("*.bak*")) == ["kestrel.yaml.bak", "kestrel.yaml.bak-2"]
+    assert Path("kestrel.yaml.bak").read_text() == played

@@ -108,3 +108,11 @@ def test_a_switch_costs_an_action_in_a_fight_only():
     assert ada.refuses("activate", implant="lamp") == "no_actions"
     ada.do("end_fight")
     ada.do("activate", implant="lamp")
+
+
+def test_with_no_failure_pending_only_an_empty_pick_is_allowed():
+    ada = Seat(implants=[active("lamp")])
+    before = ada.sheet
+    ada.do("fail", implants=[])
+    assert ada.sheet == before
+    assert ada.refuses("fail", implants=["lamp"]) == "nothing_pending"

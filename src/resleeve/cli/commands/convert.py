@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from resleeve.cli import output
-from resleeve.cli.options import AsJson, Force
+from resleeve.cli.options import AsJson
 from resleeve.core.messages import msg
 
 
@@ -31,18 +31,18 @@ def command(
     ] = None,
     cha: Annotated[int | None, typer.Option(help="The ego's Cha. Default: its IQ.")] = None,
     kind: Annotated[Kind | None, typer.Option(help="The morph's kind. Default: by its traits.")] = None,
-    force: Force = False,
+    force: Annotated[bool, typer.Option("--force", help="Keep no copy of a file that is replaced.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Split a GURPS character from GCS into an ego and a morph, and report what that changes."""
     from resleeve.cli import converting
-    from resleeve.cli.writing import write_new
+    from resleeve.cli.writing import write_keeping_old
     from resleeve.formats.characters import to_document
     from resleeve.formats.documents import dump, syntax_for
 
     conversion = converting.converted(file, to_ego or [], to_morph or [], cha, kind and kind.value)
     if out:
-        write_new(out, dump(to_document(conversion.character), syntax_for(out)), force)
+        write_keeping_old(out, dump(to_document(conversion.character), syntax_for(out)), force)
     if as_json:
         output.show_json({"file": out and str(out), **converting.report(conversion)})
     else:

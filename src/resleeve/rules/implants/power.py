@@ -219,7 +219,10 @@ class Fail(ImplantAction):
     def run(self, turn: Turn[Augmented]) -> None:
         body = turn.me.body()
         if not body.pending_failures:
-            raise Refused(msg("implants.refused.nothing_pending"))
+            if self.implants:
+                raise Refused(msg("implants.refused.nothing_pending"))
+            turn.say(msg("implants.refused.nothing_pending"))
+            return
         if len(self.implants) != body.pending_failures or len(set(self.implants)) != len(self.implants):
             raise Refused(msg("implants.refused.pick_count", count=body.pending_failures))
         picked = [body.get(id) for id in self.implants]
