@@ -3,18 +3,21 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Final
 
 LANGUAGES = ("en", "de")
 VERBATIM = "verbatim"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Message:
-    """A value is a number, a user's text, another message, or a list of those."""
+    """A value is a number, a user's text, another message, or a list of those.
 
-    code: str
-    values: Mapping[str, Any]
+    The fields are `Final` and not frozen, which would double the time that making a message takes.
+    """
+
+    code: Final[str]
+    values: Final[Mapping[str, Any]]
 
     def __str__(self) -> str:
         return _wording(self)

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 
+_new = tuple.__new__
+"""Makes a named tuple in half the time of its constructor. A sheet makes hundreds."""
+
 
 class Term(NamedTuple):
     amount: Number
@@ -25,7 +28,7 @@ class Value(NamedTuple):
 
     @staticmethod
     def of(amount: Number, reason: Message | None = None) -> "Value":
-        return Value(amount, (Term(amount, reason or _BASE),))
+        return _new(Value, (amount, (_new(Term, (amount, reason or _BASE)),)))
 
     @staticmethod
     def sum(terms: Iterable[tuple[Number, Message]]) -> "Value":
@@ -35,15 +38,17 @@ class Value(NamedTuple):
         return int(self.total)
 
     def plus(self, amount: Number, reason: Message) -> "Value":
-        return Value(self.total + amount, (*self.terms, Term(amount, reason))) if amount else self
+        if not amount:
+            return self
+        return _new(Value, (self.total + amount, (*self.terms, _new(Term, (amount, reason)))))
 
     def plus_all(self, terms: Iterable[tuple[Number, Message]]) -> "Value":
         total, more = self.total, []
-        for amount, reason in terms:
-            if amount:
-                total += amount
-                more.append(Term(amount, reason))
-        return Value(total, (*self.terms, *more)) if more else self
+        for term in terms:
+            if term[0]:
+                total += term[0]
+                more.append(term if type(term) is Term else _new(Term, term))
+        return _new(Value, (total, (*self.terms, *more))) if more else self
 
     def at_least(self, floor: Number) -> "Value":
         if self.total >= floor:

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -54,19 +54,25 @@ def say(message: Any, language: str = "en") -> str:
     values = message.values
     if message.code == VERBATIM:
         return str(values.get(language) or values.get("text", ""))
-    texts = _texts(message.code)
-    if texts is None:
+    template = _template(message.code, language)
+    if template is None:
         return _unworded(message.code)
-    text = texts[LANGUAGES.index(language)]
-    if "{" not in text:
-        return text
+    text, blanks = template
+    for name, form, after in blanks:
+        if name in values:
+            text += _value(values[name], form, language) + after
+        else:
+            text += _unworded(f"{message.code}: {name}") + after
+    return text
 
-    def fill(match: re.Match[str]) -> str:
-        if match[1] not in values:
-            return _unworded(f"{message.code}: {match[1]}")
-        return _value(values[match[1]], match[2] or "", language)
 
-    return PLACEHOLDER.sub(fill, text)
+@lru_cache(maxsize=8192)
+def _template(code: str, language: str) -> tuple[str, tuple[tuple[str, str, str], ...]] | None:
+    """The text up to the first placeholder, then each one's name and form with the text that follows it."""
+    if (texts := _texts(code)) is None:
+        return None
+    start, *rest = (part or "" for part in PLACEHOLDER.split(texts[LANGUAGES.index(language)]))
+    return start, tuple(zip(rest[::3], rest[1::3], rest[2::3], strict=True))
 
 
 def _unworded(what: str) -> str:
@@ -81,12 +87,14 @@ def _value(value: Any, form: str, language: str) -> str:
         return form.split("|")[value not in (1, -1)]
     if isinstance(value, str):
         return value
+    if type(value) is int and not form and 0 <= value < 1000:
+        return str(value)
     if isinstance(value, Message):
         return say(value, language)
     if isinstance(value, Value):
         return _value(value.total, form, language)
-    if isinstance(value, list | tuple):
-        return _JOINS.get(form, ", ").join(_value(item, "", language) for item in value)
+    if isinstance(value, (list, tuple)):
+        return _JOINS.get(form, ", ").join([say(item, language) for item in value])
     if isinstance(value, bool):
         return say(Message("common.yes" if value else "common.no", {}), language)
     if value is None:
@@ -101,6 +109,7 @@ def number(value: int | float | Fraction, language: str = "en", *, signed: bool 
     return sign + (text.translate(_GERMAN_MARKS) if language == "de" else text)
 
 
+@lru_cache(maxsize=2048)
 def percent(chance: float, language: str = "en") -> str:
     """A chance that never rounds to impossible or certain unless it is."""
     share = float(chance) * 100
@@ -115,6 +124,8 @@ def percent(chance: float, language: str = "en") -> str:
 
 def plain(data: Any, language: str = "en") -> Any:
     """Results and sheets as JSON data: messages become text, and explained numbers their total and terms."""
+    if data is None or isinstance(data, (str, int, float)):
+        return data
     if isinstance(data, Message):
         return say(data, language)
     if isinstance(data, Value):
@@ -122,6 +133,6 @@ def plain(data: Any, language: str = "en") -> Any:
         return {"total": json_number(data.total), "terms": terms}
     if isinstance(data, dict):
         return {key: plain(item, language) for key, item in data.items()}
-    if isinstance(data, list | tuple):
+    if isinstance(data, (list, tuple)):
         return [plain(item, language) for item in data]
     return json_number(data) if isinstance(data, Fraction) else data

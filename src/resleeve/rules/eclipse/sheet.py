@@ -1,9 +1,9 @@
 """What follows from an ego in its morph."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from typing import Any, NamedTuple
 
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number, half
 from resleeve.core.values import Term, Value

@@ -1,10 +1,11 @@
 """A Phase Six character's derived values, each worked out when it is first asked for."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Named, half
 from resleeve.core.values import Term, Value

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from urllib.parse import quote, urlencode
-
-from markupsafe import Markup
+from functools import cache
+from urllib.parse import quote
 
 from resleeve.core.messages import Message
 from resleeve.outline.parts import Offer, Row
 from resleeve.rules.games import game
-from resleeve.server.pages.templating import action_url, preset
+from resleeve.server.pages.templating import action_url, quoted_preset
 from resleeve.server.services.access import Seat, Sight, controls, sight
 from resleeve.server.services.records import Card
 from resleeve.text import action_title
@@ -32,6 +31,16 @@ _SELDOM = (
 """How the names of actions begin that are not part of an evening's play. A row keeps them in its dialog."""
 
 
+@cache
+def _gm_only(ruleset: str, do: str) -> bool:
+    return game(ruleset).actions[do].gm_only
+
+
+@cache
+def _title(ruleset: str, do: str) -> Message:
+    return action_title(game(ruleset).actions[do])
+
+
 @dataclass(frozen=True)
 class Hand:
     """Equal for all who get the same HTML."""
@@ -51,7 +60,7 @@ class Hand:
         return f"/characters/{self.id}"
 
     def may(self, offer: Offer) -> bool:
-        return self.controls and (self.gm or not game(self.ruleset).actions[offer.action["do"]].gm_only)
+        return self.controls and (self.gm or not _gm_only(self.ruleset, offer.action["do"]))
 
     def allowed(self, offers: Iterable[Offer]) -> list[Offer]:
         return [offer for offer in offers if self.may(offer)]
@@ -63,17 +72,15 @@ class Hand:
         """The address of the dialog with a row's other offers, unless tapping the row shows them."""
         if row.key or len(self.at_hand(row)) == len(self.allowed(row.offers)):
             return ""
-        return f"{self.url}/row?{urlencode({'a': preset(row.offers[-1].action)})}"
+        return f"{self.url}/row?a={quoted_preset(row.offers[-1].action)}"
 
     def title(self, offer: Offer) -> Message:
-        return offer.label or action_title(game(self.ruleset).actions[offer.action["do"]])
+        return offer.label or _title(self.ruleset, offer.action["do"])
 
-    def press(self, offer: Offer) -> Markup:
-        """The attribute that makes a button do this."""
+    def press(self, offer: Offer) -> tuple[str, str]:
+        """The attribute that makes a button do this, and its value."""
         at_once = offer.action["do"] in _AT_ONE_TAP and len(offer.action) > 1
-        return Markup('data-post="{}"' if at_once else 'data-open="{}"').format(
-            action_url(self.id, offer.action)
-        )
+        return "data-post" if at_once else "data-open", action_url(self.id, offer.action)
 
     def tap(self, row: Row) -> str:
         """The address of the dialog that rolls or explains a row, if it has one."""

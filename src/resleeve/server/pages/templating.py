@@ -6,19 +6,23 @@ from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import LANGUAGES, Message, msg
 from resleeve.core.model import json_number
 from resleeve.core.values import Value
-from resleeve.formats.vocabulary import fold
+from resleeve.server.pages.rows import RowWriter
 from resleeve.server.web import assets
 from resleeve.text import number, percent, say
 
 FOLDER = Path(__file__).parent
+_JSON = json.JSONEncoder(separators=(",", ":"), default=json_number)
+_QUOTED = [quote_plus(chr(code)) for code in range(128)]
+_WORDED = frozenset((Message, Value, Fraction))
+_AT_THE_TABLE = ("base.html", "parts/", "sheet/", "table/", "acting/")
 
 
 @cache
@@ -35,18 +39,26 @@ def icon(name: str) -> Markup:
 
 def preset(action: Mapping[str, Any]) -> str:
     """An action with some arguments filled in, as it travels in an address."""
-    return json.dumps(action, separators=(",", ":"), default=json_number)
+    return _JSON.encode(action)
+
+
+def quoted_preset(action: Mapping[str, Any]) -> str:
+    """Ready for a query. JSON is all ASCII, so a table can do the quoting."""
+    return preset(action).translate(_QUOTED)
 
 
 def action_url(character_id: object, action: Mapping[str, Any], **more: str) -> str:
     """Of the dialog for an action."""
-    return f"/characters/{character_id}/do?{urlencode({'a': preset(action), **more})}"
+    url = f"/characters/{character_id}/do?a={quoted_preset(action)}"
+    for name, value in more.items():
+        url += f"&{name}={quote_plus(str(value))}"
+    return url
 
 
 @cache
 def _environment(language: str) -> Environment:
     def worded(value: Any) -> Any:
-        return say(value, language) if isinstance(value, Message | Value | Fraction) else value
+        return say(value, language) if type(value) in _WORDED else value
 
     environment = Environment(
         loader=FileSystemLoader(FOLDER / "templates"),
@@ -58,14 +70,23 @@ def _environment(language: str) -> Environment:
         undefined=StrictUndefined,
     )
     environment.globals.update(language=language, t=msg, icon=icon, asset=asset, action_url=action_url)
+    writer = RowWriter(language, icon("more"))
+    environment.globals.update(write=writer)
     environment.filters.update(
         say=partial(say, language=language),
         percent=partial(percent, language=language),
         signed=partial(number, language=language, signed=True),
         preset=preset,
-        alphabetical=partial(sorted, key=lambda row: fold(say(row.label, language))),
+        alphabetical=writer.alphabetical,
     )
     return environment
+
+
+def warm_up() -> None:
+    """Compiles the templates of an evening's play, so that the first requests need not all do it at once."""
+    for environment in map(_environment, LANGUAGES):
+        for name in environment.list_templates(filter_func=lambda name: name.startswith(_AT_THE_TABLE)):
+            environment.get_template(name)
 
 
 def render(template: str, language: str, /, **values: Any) -> Markup:

@@ -2,9 +2,9 @@
 
 import math
 import re
-from functools import cached_property
 from operator import attrgetter
 
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import msg
 from resleeve.core.model import Number, json_number
 from resleeve.core.values import Term, Value

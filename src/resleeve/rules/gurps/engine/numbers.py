@@ -29,10 +29,12 @@ def tidy(number: Number) -> Number:
     """Four decimals at most, within the limits, and an int where it is whole."""
     if isinstance(number, int) and -limits.AMOUNT <= number <= limits.AMOUNT:
         return number
-    if number.denominator != 1:
+    above, below = number.numerator, number.denominator
+    if abs(above) > limits.AMOUNT * below:
+        return limits.AMOUNT if above > 0 else -limits.AMOUNT
+    if 10_000 % below:
         number = Fraction(math.trunc(number * 10_000), 10_000)
-    number = max(-limits.AMOUNT, min(number, limits.AMOUNT))
-    return int(number) if number.denominator == 1 else number
+    return number.numerator if number.denominator == 1 else number
 
 
 def nearest(number: Number) -> int:

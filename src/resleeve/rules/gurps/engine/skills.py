@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import msg
 from resleeve.core.model import Number
 from resleeve.core.values import Term, Value

@@ -1,8 +1,8 @@
 """Attributes are data, so that standard GURPS and any house rules run on one engine."""
 
-from functools import cached_property
 from typing import Literal
 
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message
 from resleeve.core.model import Exact, Name, Named, Prose
 from resleeve.rules.gurps.rows.row import Part

@@ -1,12 +1,12 @@
 """What traits, skills, equipment and their modifiers share: a place in a tree, and data from elsewhere."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
 
-from pydantic import SerializerFunctionWrapHandler, model_serializer, model_validator
+from pydantic import ConfigDict, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from resleeve.core.hints import Advanced, Hidden
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, verbatim
 from resleeve.core.model import EMPTY, Foreign, Map, Model, Name, Named, Prose
 from resleeve.rules.gurps.rows.criteria import filled
@@ -16,6 +16,7 @@ from resleeve.rules.implants.implant import slug
 class Part(Model):
     """Something inside a row that has no name of its own."""
 
+    model_config = ConfigDict(ignored_types=(cached_property,))
     area = "gurps"
 
     foreign: Annotated[Foreign, Hidden()] = EMPTY

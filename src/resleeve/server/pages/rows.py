@@ -1,0 +1,107 @@
+"""Rows and buttons as HTML. A sheet has hundreds, too many for Jinja macros to be quick.
+
+Templates reach these through `parts/outline.html`. All text goes through `_text`, and all addresses through
+`escape`.
+"""
+
+from collections.abc import Iterable
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from resleeve.core.messages import msg
+from resleeve.formats.vocabulary import fold
+from resleeve.outline.parts import Offer, Row, Section
+from resleeve.text import percent, say
+
+if TYPE_CHECKING:
+    from resleeve.server.pages.hand import Hand
+
+_LONG_WORD = 15
+
+
+class RowWriter:
+    def __init__(self, language: str, more_icon: Markup) -> None:
+        self.language, self._more_icon = language, more_icon
+
+    def button(self, hand: "Hand", offer: Offer, classes: str) -> Markup:
+        return Markup(self._button(hand, offer, classes) if hand.may(offer) else "")
+
+    def buttons(self, hand: "Hand", offers: Iterable[Offer], classes: str) -> Markup:
+        return Markup(self._cluster(hand, hand.allowed(offers), classes))
+
+    def more(self, hand: "Hand", row: Row) -> Markup:
+        return Markup(self._more(hand, row))
+
+    def tiles(self, hand: "Hand", rows: Iterable[Row]) -> Markup:
+        return Markup("".join([self._tile(hand, row) for row in rows]))
+
+    def rows(self, hand: "Hand", section: Section) -> Markup:
+        rows = section.rows
+        if not rows:
+            return Markup()
+        if section.tiles:
+            offered = (
+                hand.at_hand(row) if row.key else hand.allowed(row.offers) for row in rows if row.offers
+            )
+            clusters = "".join([self._cluster(hand, offers) for offers in offered])
+            return Markup(f'<div class="tiles">{self.tiles(hand, rows)}</div>\n{clusters}')
+        if section.key == "skills":
+            rows = self.alphabetical(rows)
+        return Markup(f'<ul class="rows">{"".join([self._line(hand, row) for row in rows])}</ul>\n')
+
+    def alphabetical(self, labelled: Iterable[Any]) -> list[Any]:
+        return sorted(labelled, key=lambda one: fold(say(one.label, self.language)))
+
+    def _text(self, message: Any) -> str:
+        return escape(say(message, self.language))
+
+    def _chance(self, offer: Offer | None) -> str:
+        if offer is None or offer.chance is None:
+            return ""
+        return f' <span class="chance">{escape(percent(offer.chance, self.language))}</span>'
+
+    def _note(self, row: Row) -> str:
+        return f" <small>{self._text(row.note)}</small>" if row.note else ""
+
+    def _button(self, hand: "Hand", offer: Offer, classes: str) -> str:
+        attribute, url = hand.press(offer)
+        return (
+            f'<button type="button" class="button {escape(classes)}" {attribute}="{escape(url)}">'
+            f"{self._text(hand.title(offer))}{self._chance(offer)}</button>\n"
+        )
+
+    def _cluster(self, hand: "Hand", allowed: Iterable[Offer], classes: str = "slim") -> str:
+        buttons = "".join([self._button(hand, offer, classes) for offer in allowed])
+        return f'<div class="cluster">{buttons}</div>' if buttons else ""
+
+    def _more(self, hand: "Hand", row: Row) -> str:
+        if not (url := hand.more(row)):
+            return ""
+        label = self._text(msg("page.more_about", label=row.label))
+        return (
+            f'<button type="button" class="button quiet" data-open="{escape(url)}" aria-label="{label}">'
+            f"{self._more_icon}</button>"
+        )
+
+    def _tile(self, hand: "Hand", row: Row) -> str:
+        label = say(row.label, self.language)
+        long = ' class="long"' if len(label) > _LONG_WORD and " " not in label else ""
+        content = f"<span{long}>{escape(label)}</span> <b>{self._text(row.value)}</b>{self._chance(row.roll)}"
+        return _tappable(hand.tap(row), f"tile {row.tone}", content + self._note(row)) + "\n"
+
+    def _line(self, hand: "Hand", row: Row) -> str:
+        value = f'<b class="{row.tone}">{self._text(row.value)}{self._chance(row.roll)}</b>'
+        line = _tappable(
+            hand.tap(row), "row", f"<span>{self._text(row.label)}</span> {value}{self._note(row)}"
+        )
+        if row.offers:
+            line += self._more(hand, row) + self._cluster(hand, hand.at_hand(row))
+        return f"<li>{line}</li>\n"
+
+
+def _tappable(url: str, classes: str, content: str) -> str:
+    if url:
+        return f'<button class="{classes}" type="button" data-open="{escape(url)}">{content}</button>'
+    return f'<div class="{classes}">{content}</div>'
