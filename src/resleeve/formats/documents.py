@@ -26,6 +26,7 @@ _PLACED_VALUES = 10_000
 Syntax = Literal["yaml", "json"]
 # Text copied from a web page has no-break spaces in its indents and after its keys, or a fence around it.
 _LEAD = re.compile(r"^(?=.*\xa0)[- \t\xa0]*(?:\w+:\xa0+)?", re.MULTILINE)
+_GCS_SUFFIXES = (".gcs", ".gct", ".adq", ".adm", ".skl", ".spl", ".eqp", ".eqm")
 _FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)
 
 
@@ -78,6 +79,8 @@ def parse(content: bytes | str, source: str = "", *, json_only: bool = False) ->
     if not json_only and (fenced := _FENCED.fullmatch(text)):
         text = fenced[1] + fenced[2]
     try:
+        if text.startswith("<?xml") and source.lower().endswith(_GCS_SUFFIXES):
+            raise InputError(msg("gcs.is_xml"))
         document = _either(text, json_only)
     except InputError as error:
         raise error.inside(source=source) from None

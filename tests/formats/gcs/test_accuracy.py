@@ -1,7 +1,11 @@
 import json
 from collections import Counter
 
-from tests.formats.gcs.comparing import compared
+from resleeve.core.model import json_number
+from resleeve.formats.gcs.reader import Reader
+from resleeve.rules.gurps.engine import Build, Figures, load
+from resleeve.rules.gurps.rows import walk
+from tests.formats.gcs.comparing import amount, compared, rows_in
 
 SCRIPTED = "its price or weight is a script, which is never run, or it holds such an item"
 KNOWN = {
@@ -22,3 +26,21 @@ def test_every_figure_of_every_sample_sheet_equals_gcs_or_has_a_known_cause(libr
     assert different.keys() == KNOWN.keys(), different
     assert len(paths) == 220
     assert len(counts) == 8 and min(counts.values()) > 1000
+
+
+def test_costs_prices_and_weights_in_lists_and_templates_equal_gcs(library):
+    theirs, ours = [], []
+    for path in (path for suffix in ("adq", "eqp", "gct") for path in library.rglob(f"*.{suffix}")):
+        data = json.loads(path.read_bytes())
+        stored = data.get("rows" if path.suffix == ".adq" else "traits", [])
+        traits = Reader().rows("trait", stored, "rows")
+        computed = Figures(Build((), traits=traits))
+        theirs += [row["calc"]["points"] for row in rows_in(stored)]
+        ours += [computed.cost(trait).total for trait in walk(traits)]
+        stored = data.get("rows" if path.suffix == ".eqp" else "equipment", [])
+        for calc in (row["calc"] for row in rows_in(stored)):
+            theirs += [calc["extended_value"], amount(calc["extended_weight"])]
+        for item in walk(Reader().rows("equipment", stored, "rows")):
+            ours += [json_number(load.total_price(item)), json_number(load.total_weight(item))]
+    assert ours == theirs
+    assert len(ours) > 8000

@@ -112,7 +112,6 @@ def kept_foreign(top: Mapping[str, Any]) -> dict[str, Any]:
     bought = [without_calc(one) for one in top.get("attributes", ()) if one.get("attr_id") in ids]
     if isinstance(kept.get("third_party"), dict):
         kept["third_party"].pop(OURS, None)
-    settings.pop("hit_locations", None)
     settings.pop("body_type", None)
     parts = {
         "profile": profile,
@@ -155,8 +154,7 @@ def _uncalibrated(
         mental += (Trait(**_worded(msg("gcs.fright_trait")), points=points, features=(feature,)),)
     kind = corrections.kind or bodies.kind_of(build.traits)
     ancestry = next((one for one in computed.traits if one.container == "ancestry" and one.children), None)
-    settings = sheet.top.get("settings", {})
-    body_type = settings.get("body_type") or settings.get("hit_locations")
+    body_type = sheet.top.get("settings", {}).get("body_type")
     morph: dict[str, Any] = bodies.body_figures(computed, kind) | {
         "id": MORPH_ID,
         **({"name": ancestry.title[: limits.NAME]} if ancestry else _worded(msg("gcs.own_body"))),

@@ -77,11 +77,15 @@ def export_character(character: EclipseCharacter, now: datetime | None = None) -
         "attributes": [_attribute(computed, one.id) for one in build.attributes]
         + _kept_list(kept, "attributes"),
         **{key: [writer.row(row) for row in rows] for key, rows in lists.items() if rows},
-        "notes": [{"id": derived_id("n", "notes"), "markdown": character.notes}] if character.notes else [],
+        "notes": [_note(character.notes)] if character.notes else [],
         "modified_date": date,
         "third_party": kept_part(kept, "third_party") | {OURS: to_document(character)},
         "calc": _calc(exported),
     }
+
+
+def _note(text: str) -> Data:
+    return {"id": derived_id("n", "notes"), "markdown": text, "calc": {"resolved_text": text}}
 
 
 def _is_magic(row: Skill) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Path, Problem
 from resleeve.core.messages import Message, msg
+from resleeve.formats.gcs import legacy
 from resleeve.formats.gcs.legacy import Data
 
 OLDEST_VERSION, VERSION = 2, 5
@@ -42,8 +43,7 @@ def opened(data: Any) -> Data:
         fail(msg(cause, version=min(max(version, 0), limits.FIGURE)), ("version",))
     top = mapping(data, ())
     _check_count(top)
-    if "advantages" in top:
-        top.setdefault("traits", top.pop("advantages"))
+    legacy.sheet(top)
     return top
 
 

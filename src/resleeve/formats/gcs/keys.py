@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from resleeve.core.errors import Path
 from resleeve.core.model import Model
 from resleeve.rules.gurps import rows
 
@@ -158,3 +159,19 @@ NESTED = frozenset({"children", "modifiers", *_PARTS})
 def kind_within(kind: str, field: str) -> str:
     """What a field of `NESTED` holds."""
     return kind if field == "children" else f"{kind}_modifier" if field == "modifiers" else _PARTS[field]
+
+
+def path_in_file(kind: str, fields: Any, path: Path) -> Path:
+    """A path through our fields, by the file's own"""
+    steps: list[str | int] = []
+    for step in path:
+        if isinstance(step, int):
+            steps.append(step)
+            fields = fields[step] if isinstance(fields, list) and step < len(fields) else None
+            continue
+        table = keys_of(kind, fields.get("type")) if isinstance(fields, dict) else {}
+        steps.append(next((key for key, field in table.items() if field == step), step))
+        if step not in NESTED or not isinstance(fields, dict):
+            break
+        kind, fields = kind_within(kind, step), fields.get(step)
+    return tuple(steps)

@@ -12,17 +12,40 @@ _FUNCTIONS = {
     **{name: f"Math.{name}" for name in ("abs", "cbrt", "ceil", "exp", "exp2", "floor", "log", "log10")},
     **{name: f"Math.{name}" for name in ("log1p", "max", "min", "round", "sqrt")},
     "if": "iff",
+    "signed": "signedValue",
     "enc": "entity.currentEncumbrance",
     "has_trait": "entity.hasTrait",
     "trait_level": "entity.traitLevel",
     "advantage_level": "entity.traitLevel",
     "skill_level": "entity.skillLevel",
 }
-_CALL = re.compile(r"""("[^"]*"|'[^']*')|(?<![.\w$])(\w+)(?=\s*\()|\^""")
-_BARE_NAME = re.compile(
-    r"""\b(has_trait|trait_level|advantage_level|skill_level)\(\s*([^"'(),\s][^"'(),]*)"""
-)
+_TERM = re.compile(r""""[^"]*"|'[^']*'|[^"'(),|&!=<>+*/%^-]+(\()?|\^""")
+_PLAIN = re.compile(r"\$[\w.]+|[\d.]+e?|true|false|")
 _TYPE_FLAGS = ("mental", "physical", "social", "exotic", "supernatural")
+_PROGRESSIONS = {
+    "use_know_your_own_strength": "knowing_your_own_strength",
+    "use_reduced_swing": "no_school_grognard_damage",
+    "use_thrust_equals_swing_minus_2": "thrust_equals_swing_minus_2",
+}
+# Before attributes had definitions, each had a key of its own at the top of a sheet.
+_SCORES = {"ST": "st", "DX": "dx", "IQ": "iq", "HT": "ht"}
+_ADJUSTMENTS = {
+    "will_adj": "will",
+    "per_adj": "per",
+    "speed_adj": "basic_speed",
+    "move_adj": "basic_move",
+    "HP_adj": "hp",
+    "FP_adj": "fp",
+}
+_FIXED_ATTRIBUTES = {"perception": "per", "speed": "basic_speed", "move": "basic_move"}
+_LIMBS = ("arm", "hand", "leg", "wing", "fin")
+_FIXED_LOCATIONS = {
+    **{f"{part}s": [part] for part in ("eye", *_LIMBS)},
+    "feet": ["foot"],
+    "torso": ["torso", "vitals"],
+    "full_body": ["all"],
+    "full_body_except_eyes": [*_LIMBS, "skull", "face", "neck", "torso", "vitals", "groin", "foot", "tail"],
+}
 
 
 def formula(text: Any) -> Any:
@@ -33,8 +56,53 @@ def formula(text: Any) -> Any:
     """
     if not isinstance(text, str) or len(text) > LONGEST:
         return text
-    quoted = _BARE_NAME.sub(lambda call: f'{call[1]}("{call[2].strip()}"', text)
-    return _CALL.sub(lambda found: "**" if found[0] == "^" else _FUNCTIONS.get(found[0], found[0]), quoted)
+    return _TERM.sub(_term, text)
+
+
+def _term(found: re.Match[str]) -> str:
+    """A function gets its new name, and any other bare word was a text."""
+    term = found[0].strip()
+    if found[1]:
+        name = term[:-1].strip()
+        return found[0].replace(name, _FUNCTIONS.get(name, name))
+    if term == "^":
+        return "**"
+    return found[0] if term[:1] in ("'", '"') or _PLAIN.fullmatch(term) else f'"{term}"'
+
+
+def sheet(top: Data) -> None:
+    """The top of a sheet or a template."""
+    _rename(top, "advantages", "traits")
+    if isinstance(settings := top.get("settings"), dict):
+        top["settings"] = settings = dict(settings)
+        _rename(settings, "hit_locations", "body_type")
+        for flag, progression in _PROGRESSIONS.items():
+            if settings.pop(flag, False):
+                settings.setdefault("damage_progression", progression)
+    if "attributes" in top or top.keys().isdisjoint(_SCORES):
+        return
+    bought = {id: top.pop(key, 0) for key, id in _ADJUSTMENTS.items()}
+    for key, id in _SCORES.items():
+        score = top.pop(key, 10)
+        bought[id] = score - 10 if isinstance(score, int | float) else score
+    top |= {key: _with_fixed_names(value) for key, value in top.items() if isinstance(value, list)}
+    top["attributes"] = [
+        {"attr_id": id, "adj": adj, "damage": top.pop(f"{id}_damage", 0)} for id, adj in bought.items()
+    ]
+
+
+def _with_fixed_names(data: Any) -> Any:
+    """Such a sheet also has other names for some attributes and hit locations."""
+    if isinstance(data, list):
+        return [_with_fixed_names(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    data = {key: _with_fixed_names(value) for key, value in data.items()}
+    if (attribute := _FIXED_ATTRIBUTES.get(str(data.get("attribute")))) is not None:
+        data["attribute"] = attribute
+    if (locations := _FIXED_LOCATIONS.get(str(data.get("location")))) is not None:
+        data["locations"] = locations
+    return data
 
 
 def _rename(data: Data, old: str, new: str) -> None:
@@ -50,6 +118,13 @@ def _add_tags(data: Data, more: Any) -> None:
         data["tags"] = list(dict.fromkeys(parts))
 
 
+def _as_key(data: Data, *keys: str) -> None:
+    """GCS reads a choice in any letter case."""
+    for key in keys:
+        if isinstance(data.get(key), str):
+            data[key] = data[key].strip().lower().replace(" ", "_")
+
+
 def _row(data: Data) -> None:
     data.pop("open", None)
     _rename(data, "notes", "local_notes")
@@ -59,19 +134,25 @@ def _row(data: Data) -> None:
 def _trait(data: Data) -> None:
     _row(data)
     _add_tags(data, [flag.title() for flag in _TYPE_FLAGS if data.pop(flag, False)])
+    _as_key(data, "container_type", "cr_adj")
     if data.get("container_type") == "race":
         data["container_type"] = "ancestry"
     if data.get("cr_adj") == "none":
         del data["cr_adj"]
-    leveled = (
-        data.get("can_level") or data.get("levels") not in (None, 0, "0") or data.get("points_per_level")
-    )
-    if leveled and isinstance(data.get("weapons"), list):
+    levels = data.get("levels")
+    if isinstance(levels, str) and re.fullmatch(r"-[\d.]+|[0.]*", levels.strip()):
+        data["levels"] = 0
+    if data.get("can_level") or data.get("levels") or data.get("points_per_level"):
+        _leveled_weapons(data)
+
+
+def _leveled_weapons(data: Data) -> None:
+    if isinstance(data.get("weapons"), list):
         data["weapons"] = [_per_level(weapon) for weapon in data["weapons"]]
 
 
 def _per_level(weapon: Any) -> Any:
-    """Before weapons had a sub-version, a levelled trait's dice counted once for each level."""
+    """Before weapons had a sub-version, a levelled row's dice counted once for each level."""
     damage = weapon.get("damage") if isinstance(weapon, dict) and not weapon.get("sv") else None
     if not isinstance(damage, dict) or "base_leveled" in damage:
         return weapon
@@ -82,6 +163,7 @@ def _per_level(weapon: Any) -> Any:
 
 def _trait_modifier(data: Data) -> None:
     _row(data)
+    _as_key(data, "affects", "cost_type")
     cost, kind = data.pop("cost", 0), data.pop("cost_type", "")
     if cost and not data.get("cost_adj"):
         data["cost_adj"] = {"points": "{}", "multiplier": "x{}"}.get(str(kind), "{}%").format(cost)
@@ -97,14 +179,17 @@ def _equipment(data: Data) -> None:
     _row(data)
     _rename(data, "value", "base_value")
     _rename(data, "weight", "base_weight")
+    if data.get("level"):
+        _leveled_weapons(data)
 
 
 def _feature(data: Data) -> None:
     _rename(data, "category", "tags")
     _rename(data, "is_percent", "percent")
-    if "location" in data:
-        location = data.pop("location")
+    if location := data.pop("location", None):
         data.setdefault("locations", [location])
+    if isinstance(data.get("locations"), list):
+        data["locations"] = [one.lower() if isinstance(one, str) else one for one in data["locations"]]
     if data.get("limitation") == "none":
         del data["limitation"]
     if str(data.get("type")).startswith("weapon_"):
@@ -114,6 +199,11 @@ def _feature(data: Data) -> None:
 def _prereq(data: Data) -> None:
     if data.get("type") == "advantage_prereq":
         data["type"] = "trait_prereq"
+
+
+def _default(data: Data) -> None:
+    if str(data.get("type")).lower() == "base10":
+        data["type"] = "10"
 
 
 def _damage(data: Data) -> None:
@@ -144,6 +234,7 @@ STEPS: Mapping[str, Callable[[Data], None]] = {
     "equipment_modifier": _row,
     "feature": _feature,
     "prereq": _prereq,
+    "default": _default,
     "damage": _damage,
     "attribute": _attribute,
     "threshold": _threshold,

@@ -12,7 +12,7 @@ from resleeve.formats import documents
 from resleeve.formats.catalogue import Catalogue
 from resleeve.formats.gcs import bodies, placing
 from resleeve.formats.gcs.convert import import_character, importable
-from resleeve.formats.gcs.frame import fail, notes_text, opened
+from resleeve.formats.gcs.frame import fail, notes_text, opened, without_calc
 from resleeve.formats.gcs.legacy import Data
 from resleeve.formats.gcs.reader import Reader
 from resleeve.formats.gcs.sheets import definitions
@@ -134,7 +134,8 @@ def _template(top: Data, name: str, reader: Reader) -> tuple[str, Morph | EgoPac
 
     traits = _unpicked(rows("trait", "traits"), reader)
     skills = _unpicked(rows("skill", "skills") + rows("spell", "spells"), reader)
-    equipment = rows("equipment", "equipment")
+    equipment = rows("equipment", "equipment") + rows("equipment", "other_equipment")
+    reader.check_notes(top)
     computed = Figures(Build(standard.attributes(), traits=traits))
     texts = [notes_text(top)]
     entry: dict[str, Any] = {"id": slug(name), "name": name}
@@ -159,6 +160,7 @@ def _template(top: Data, name: str, reader: Reader) -> tuple[str, Morph | EgoPac
         "bonuses": {key: gain for key, gain in gains.items() if gain},
         "traits": bodies.as_machine(traits) if kind == "synthmorph" else traits,
         "equipment": tuple(map(_ready, equipment)),
+        "foreign": {"body_type": without_calc(top["body_type"])} if "body_type" in top else {},
     }
     return "morphs", validate(Morph, entry)
 

@@ -1,6 +1,7 @@
 """Turns the lists of a GCS file into rows. No `calc` block is read, and unknown keys are kept."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, get_args
 
@@ -8,19 +9,18 @@ from pydantic import ValidationError
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Path, Problem
-from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model
 from resleeve.core.validation import validate
 from resleeve.formats.gcs import keys, legacy
-from resleeve.formats.gcs.frame import listed, mapping
+from resleeve.formats.gcs.frame import listed, mapping, without_calc
 from resleeve.formats.gcs.legacy import Data
+from resleeve.formats.gcs.remarks import Remarks
 from resleeve.rules.gurps.engine.damage import dice_in
 from resleeve.rules.gurps.engine.numbers import first_number, pounds_in, tidy
 from resleeve.rules.gurps.rows import AttributeDef, Damage, Default, Feature, Threshold
 from resleeve.rules.gurps.rows.criteria import Comparison
 
 _AMOUNT = re.compile(r"\s*\$?[+-]?[\d,]{0,20}(\.\d{0,20})?\s{0,5}(lbs?|#|oz|tn?|k?g)?\.?\s*", re.IGNORECASE)
-_EMBEDDED = re.compile(r"<script>|\|\|[^|]+\|\|")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
 _COMPARISONS = (*get_args(Comparison), "at_least", "at_most")
 _RECURRING: Mapping[str, type[Model]] = {
@@ -32,28 +32,32 @@ _RECURRING: Mapping[str, type[Model]] = {
 }
 _SEEN: dict[str, Model] = {}
 _DERIVED = ("level", "adjusted_level", "points")
+_IN_EFFECT = (
+    "points",
+    "default",
+    "defaults",
+    "defaulted_from",
+    "base_skill",
+    "features",
+    "weapons",
+    "prereqs",
+)
+"""What a skill that is switched off keeps only for export."""
+_COUNTS = {"quantity": limits.AMOUNT, "uses": limits.FIGURE, "max_uses": limits.FIGURE}
 
 
-class Reader:
+class Reader(Remarks):
     """For one file. `notes` says what in it was kept but takes no effect."""
 
     def __init__(self, weight_unit: str = "lb", *, unused_options: bool = True) -> None:
-        """Most of a real sheet is modifiers that are switched off. Only computing it can do without them."""
+        """Most of a real sheet is modifiers that are switched off. Only computing it can do without them.
+
+        It can also do with rows that share an id; a row that is to be kept gets one of its own.
+        """
+        super().__init__()
         self.weight_unit, self.unused_options = weight_unit, unused_options
-        self._noted = 0
-        self._notes: dict[tuple[str, str, str], Message] = {}
-        self._row = ""
-
-    @property
-    def notes(self) -> list[Message]:
-        return list(self._notes.values())
-
-    def note(self, code: str, detail: str = "") -> None:
-        self._noted += 1
-        self._notes[code, self._row, detail] = msg(code, name=self._row, detail=detail[: limits.NAME])
-
-    def report(self, note: Message) -> None:
-        self._notes[note.code, "", str(len(self._notes))] = note
+        self._switched_off = False
+        self._ids: Counter[str] = Counter()
 
     def rows(self, kind: str, data: Any, *path: str) -> tuple[Any, ...]:
         read = self._recurring if kind in _RECURRING else self._part
@@ -63,12 +67,12 @@ class Reader:
             try:
                 rows.append(validate(keys.MODELS[kind], fields))
             except InputError as error:
-                placed = (Problem(p.cause, _path_in_file(kind, fields, p.path)) for p in error.problems)
+                placed = (Problem(p.cause, keys.path_in_file(kind, fields, p.path)) for p in error.problems)
                 raise InputError(*placed).inside(*path, index) from None
         return tuple(rows)
 
     def _part(self, kind: str, given: Any, path: Path) -> Data:
-        data, outer = mapping(given, path), self._row
+        data, outer = mapping(given, path), (self._row, self._switched_off)
         if step := legacy.STEPS.get(kind):
             step(data)
         fields: Data = {}
@@ -93,7 +97,7 @@ class Reader:
             self.note("gcs.note.unknown_type", str(data.get("type")))
         if foreign := foreign | fields.get("foreign", {}):
             fields["foreign"] = foreign
-        self._row = outer
+        self._row, self._switched_off = outer
         return fields
 
     def _nested(self, kind: str, value: Any, path: Path) -> Any:
@@ -131,8 +135,7 @@ class Reader:
                 data["local_notes"] = f"{name}\n{data.get('local_notes', '')}".strip()
                 name = name[: limits.NAME - 1] + "…"
             data[key] = self._row = _CONTROL.sub(" ", name).strip() or "?"
-        if isinstance(notes := data.get("local_notes"), str) and _EMBEDDED.search(notes[: limits.PROSE]):
-            self.note("gcs.note.script_in_text")
+        self._check_texts(data)
 
     def _identity(self, kind: str, data: Data, fields: Data, path: Path) -> None:
         type, id = str(data.pop("type", "")), data.get("id")
@@ -141,6 +144,10 @@ class Reader:
             letter = ""
         if not id:
             data["id"] = "-".join(map(str, path))[-limits.NAME :]
+        elif self.unused_options and not kind.endswith("modifier"):
+            self._ids[str(id)] += 1
+            if (copy := self._ids[str(id)]) > 1:
+                data["id"] = f"{id}-{copy}"[-limits.NAME :]
         if letter.isupper() or type.endswith("_container"):
             data.setdefault("children", [])
         elif not data.get("children"):
@@ -155,18 +162,23 @@ class Reader:
     def _read_trait(self, data: Data, fields: Data) -> None:
         leveled = data.pop("can_level", False) or data.get("points_per_level")
         if "children" in data:
-            for key in ("levels", "points_per_level", "base_points", "features", "weapons"):
-                if key in data:
-                    fields.setdefault("foreign", {})[key] = data.pop(key)
-        elif leveled or data.get("levels") not in (None, 0, "0"):
+            _set_aside(data, fields, "levels", "points_per_level", "base_points", "features", "weapons")
+        elif leveled or data.get("levels"):
             levels = data.setdefault("levels", 0)
             data["levels"] = max(levels, 0) if isinstance(levels, int | float) else levels
         else:
             data.pop("levels", None)
+        if not _AMOUNT.fullmatch(str(data.get("max_levels", ""))[:200]):
+            self.note("gcs.note.script_for_limit")
 
     def _read_skill(self, data: Data, fields: Data) -> None:
         if "(" in self._row:
             data.setdefault("specialization", "")
+        if data.get("disabled") is True:
+            self._switched_off = True
+            self.note("gcs.note.switched_off")
+        if self._switched_off:
+            _set_aside(data, fields, *_IN_EFFECT)
         if "default" in data:
             default = data.pop("default")
             if fields.get("kind") == "technique":
@@ -183,6 +195,10 @@ class Reader:
     def _read_equipment(self, data: Data, fields: Data) -> None:
         data.setdefault("quantity", int("children" in data))
         data.setdefault("equipped", False)
+        for key, most in _COUNTS.items():
+            if isinstance(count := data.get(key), int | float) and not 0 <= count <= most:
+                data[key] = 0 if count < 0 else most
+                self.note("gcs.note.count_cut", str(data[key]))
         for key in ("base_value", "base_weight"):
             amount = data.get(key)
             if isinstance(amount, str) and _AMOUNT.fullmatch(amount.strip()):
@@ -192,7 +208,7 @@ class Reader:
                 self.note(
                     "gcs.note.script_for_price" if key == "base_value" else "gcs.note.script_for_weight"
                 )
-                fields.setdefault("foreign", {})[key] = data.pop(key)
+                _set_aside(data, fields, key)
 
     def _read_equipment_modifier(self, data: Data, fields: Data) -> None:
         for key, suffix in (("cost_type", "_cost"), ("weight_type", "_weight")):
@@ -201,6 +217,7 @@ class Reader:
 
     def _read_weapon(self, data: Data, fields: Data) -> None:
         type, id = data.pop("type", ""), str(data.get("id", ""))
+        self._check_texts(data)
         data.pop("sv", None)
         data.setdefault("damage", {})
         if not keys.TID.fullmatch(id):
@@ -216,6 +233,16 @@ class Reader:
             del data["st"]
         if any(dice_in(str(data[key])[:200]) is None for key in ("base", "base_leveled") if key in data):
             self.note("gcs.note.script_for_damage")
+
+    def _read_feature(self, data: Data, fields: Data) -> None:
+        amount = data.get("amount")
+        if isinstance(amount, str) and (dice := dice_in(amount[:200])) and dice.dice:
+            self.note("gcs.note.unknown_type", amount)
+            _set_aside(data, fields, "amount")
+
+    def _read_threshold(self, data: Data, fields: Data) -> None:
+        if data.get("features") and not data.get("ops"):
+            self.note("gcs.note.unknown_type", str(data.get("state", "")))
 
     def _read_default(self, data: Data, fields: Data) -> None:
         data["type"] = str(data.get("type", "")).strip().lower() or "skill"
@@ -243,6 +270,13 @@ class Reader:
         fields["kind"] = kind if kind in ("decimal", "pool", "separator") else "integer"
 
 
+def _set_aside(data: Data, fields: Data, *keys: str) -> None:
+    """These keys have no effect, and are written back on export."""
+    for key in keys:
+        if key in data:
+            fields.setdefault("foreign", {})[key] = without_calc(data.pop(key))
+
+
 def _is_unused(modifier: Any) -> bool:
     return isinstance(modifier, dict) and modifier.get("disabled") is True and "children" not in modifier
 
@@ -256,19 +290,3 @@ def _test(given: Any, of_text: bool) -> Any:
     if of_text:
         return {"compare": compare, "text": given.get("qualifier") or ""}
     return {"compare": compare, "value": given.get("qualifier") or 0}
-
-
-def _path_in_file(kind: str, fields: Any, path: Path) -> Path:
-    """A path through our fields, by the file's own keys."""
-    steps: list[str | int] = []
-    for step in path:
-        if isinstance(step, int):
-            steps.append(step)
-            fields = fields[step] if isinstance(fields, list) and step < len(fields) else None
-            continue
-        table = keys.keys_of(kind, fields.get("type")) if isinstance(fields, dict) else {}
-        steps.append(next((key for key, field in table.items() if field == step), step))
-        if step not in keys.NESTED or not isinstance(fields, dict):
-            break
-        kind, fields = keys.kind_within(kind, step), fields.get(step)
-    return tuple(steps)

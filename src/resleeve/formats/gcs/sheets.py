@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import ConfigDict
 
+from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Exact, Model, Prose, Whole
@@ -24,6 +25,15 @@ from resleeve.rules.gurps.rows import AttributeDef, walk
 OURS = "resleeve"
 """Our key in a file's `third_party`."""
 LISTS = ("traits", "skills", "spells", "equipment", "other_equipment")
+_PROGRESSIONS = (
+    "basic_set",
+    "knowing_your_own_strength",
+    "no_school_grognard_damage",
+    "thrust_equals_swing_minus_2",
+    "swing_equals_thrust_plus_2",
+    "phoenix_flame_d3",
+    "tbone",
+)
 _TEMPLATE_ID = re.compile(r"B[\w-]{16}")
 
 
@@ -107,6 +117,7 @@ class GcsSheet(Sheet):
 
     @cached_property
     def warnings(self) -> Sequence[Message]:  # type: ignore[override]
+        self.computed.attributes.states()  # finds the thresholds that are scripts
         over = self.spent_points - self.total_points
         overspent = [msg("gcs.overspent", points=over, total=self.total_points)]
         return [*self.computed.warnings, *(overspent if over > 0 < self.total_points else ()), *self.notes]
@@ -144,9 +155,11 @@ def read_sheet(data: Any, *, unused_options: bool = False) -> GcsSheet:
     )
     reader = Reader(options.default_weight_units, unused_options=unused_options)
     bought = _each(_Bought, top.get("attributes", []), "attributes")
-    body_key = "body_type" if "body_type" in settings else "hit_locations"
-    body = mapping(settings.get(body_key, {}), ("settings", body_key))
-    locations = _each(_Location, body.get("locations", []), "settings", body_key, "locations")
+    body = mapping(settings.get("body_type", {}), ("settings", "body_type"))
+    locations = _each(_Location, body.get("locations", []), "settings", "body_type", "locations")
+    if not options.damage_progression.startswith(_PROGRESSIONS):
+        reader.report(msg("gcs.note.unknown_progression", name=options.damage_progression[: limits.NAME]))
+    reader.check_notes(top)
 
     def rows(kind: str, key: str) -> tuple[Any, ...]:
         return reader.rows(kind, top.get(key, []), key)

@@ -21,6 +21,7 @@ from resleeve.rules.gurps.rows import (
     Trait,
     Weapon,
 )
+from resleeve.rules.gurps.rows.criteria import filled
 from resleeve.rules.gurps.rows.default import split_name
 
 _LETTERS = {name: letters for letters, name in keys.DIFFICULTIES.items()}
@@ -76,6 +77,8 @@ class Writer:
                 for of in ("cost", "weight")
                 if f"{of}_type" in data
             }
+        if row.rules and "calc" in data:
+            data["calc"]["resolved_notes"] = filled(row.rules, row.choices)
         return data
 
     def part(self, kind: str, part: Any) -> Data:
@@ -99,6 +102,8 @@ class Writer:
                 data[key] = as_json(value)
         if data.get("type") == "contained_weight_prereq" and part.level:
             data["qualifier"]["qualifier"] = pounds(part.level.value)
+        if kind == "feature" and "amount" in _foreign(part):
+            data.pop("amount", None)
         return data | {key: value for key, value in as_json(_foreign(part)).items() if key not in data}
 
     def _nested(self, kind: str, value: Any) -> Any:
@@ -128,7 +133,10 @@ class Writer:
         letters = _LETTERS[skill.difficulty or "average"]
         data["difficulty"] = f"{skill.attribute}/{letters}" if skill.attribute else letters
         if skill.kind == "technique":
-            data["default"] = data.pop("defaults", [{"type": "10"}])[0]
+            data["default"] = data.pop("defaults", [data.get("default", {"type": "10"})])[0]
+        if skill.points:
+            data.pop("disabled", None)
+        data.setdefault("points", 0)  # Foundry adds them up unchecked.
         _, level, relative = self.computed.skill_table.learned(skill)
         base = self.computed.attributes.definitions.get(skill.attribute or "")
         name = base.name if base and skill.kind in ("skill", "spell") else ""

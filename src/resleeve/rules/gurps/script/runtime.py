@@ -63,6 +63,7 @@ FUNCTIONS: Mapping[str, Callable[..., float]] = {
     "Math.min": lambda *xs: min(xs),
     "Math.max": lambda *xs: max(xs),
     "Number": float,
+    "signedValue": float,
 }
 
 
