@@ -10,13 +10,17 @@ _BRIEF_COMMANDS = ("sheet", "act", "play")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status. Without `arguments` the process is taken to be ours alone."""
-    brief = arguments is None and any(word in _BRIEF_COMMANDS for word in sys.argv[1:2])
-    if brief:
+    command = sys.argv[1] if arguments is None and sys.argv[1:] else ""
+    if command in _BRIEF_COMMANDS:
         _start_quickly()
+    if command == "sheet":
+        from resleeve.cli.piecemeal import build_models_piecemeal
+
+        build_models_piecemeal()
     from resleeve.cli.start import run
 
     status = run(list(sys.argv[1:] if arguments is None else arguments))
-    if brief:
+    if command in _BRIEF_COMMANDS:
         gc.freeze()  # spares a last collection on the way out
     return status
 
