@@ -107,7 +107,7 @@ def test_the_gms_homebrew_stays_off_the_players_shelf(table):
 def test_an_attack_from_hiding_arrives_without_a_name_and_can_be_answered(table, villain):
     table.gm.override(villain, "hand_to_hand_combat", 3)
     ok(table.gm.act(villain, "attack", target=table.ada, dice=[5, 5, 5]))
-    assert [attack["attacker"] for attack in table.player.document(table.ada)["incoming"]] == ["???"]
+    assert [attack["attacker"] for attack in table.player.document(table.ada)["attacks"]] == ["???"]
     assert table.gm.sheet(villain)["name"] == "Moriarty"
     ok(table.player.act(table.ada, "defend"))
     assert "Moriarty" not in all_that(table.player, table)

@@ -78,12 +78,14 @@ def _warm_up() -> None:
     from resleeve.library.starter import ready_characters
     from resleeve.outline import outline
     from resleeve.rules.games import RULESETS, game
+    from resleeve.server.pages import templating
 
     with suppress(Exception):  # it fails again where it can be reported
         time.sleep(_FIRST_REPLY_SECONDS)
         for ruleset in RULESETS:
             if game(ruleset).actions:
                 outline(next(iter(ready_characters(ruleset).values())))
+        templating.warm_up()
     gc.freeze()
 
 

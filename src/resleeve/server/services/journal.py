@@ -1,7 +1,7 @@
 """Every change to a campaign is written together with its entry, in one transaction, in order."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -164,10 +164,13 @@ def log(
     limit: int = 30,
 ) -> list[Entry]:
     """The newest entries that the seat may read, newest first. The next page is `before` the last `seq`."""
+    limit, character = max(1, min(limit, limits.LOG_PAGE)), checked_id(character) if character else None
+    if not (confined(seat) or author or kinds or do or rolls_only) and before is None:
+        return _views(seat, quick.latest_entries(seat.campaign.id, character, limit, secret_too=seat.gm))
     rows = entries_of(seat.campaign.id).order_by("-seq")
     if character:
         # Within a campaign, row ids rise with `seq`; this order is the one that an index has.
-        rows = rows.filter(touches__character_id=checked_id(character)).order_by("-touches__entry_id")
+        rows = rows.filter(touches__character_id=character).order_by("-touches__entry_id")
     if not seat.gm:
         rows = rows.filter(secret=False)
     if confined(seat):
@@ -183,5 +186,8 @@ def log(
         rows = rows.filter(rolled=True)
     if before is not None:
         rows = rows.filter(seq__lt=max(0, min(before, LARGEST_SEQ)))
-    views = (view_of(seat, Entry.of(row)) for row in rows[: max(1, min(limit, limits.LOG_PAGE))])
-    return [entry for entry in views if entry]
+    return _views(seat, rows[:limit])
+
+
+def _views(seat: Seat, rows: Iterable[EntryRow]) -> list[Entry]:
+    return [entry for row in rows if (entry := view_of(seat, Entry.of(row)))]

@@ -1,4 +1,4 @@
-"""The statements that every action runs, in SQL. The ORM takes longer to build them than they run."""
+"""The statements that every action and page runs, in SQL. The ORM takes longer to build them than they run."""
 
 from collections.abc import Callable, Collection, Sequence
 from datetime import UTC
@@ -84,6 +84,18 @@ def characters(ids: Collection[str]) -> list[CharacterRow]:
 def entries_between(campaign_id: str, after: int, until: int, limit: int) -> list[EntryRow]:
     source = "entry WHERE campaign_id = %s AND seq > %s AND seq <= %s ORDER BY seq LIMIT %s"
     return [row[0] for row in _select([EntryRow], source, campaign_id, after, until, limit)]
+
+
+def latest_entries(
+    campaign_id: str, character_id: str | None, limit: int, *, secret_too: bool
+) -> list[EntryRow]:
+    wanted = "campaign_id = %s" + ("" if secret_too else " AND NOT secret")
+    if character_id is None:
+        source, values = f"entry WHERE {wanted} ORDER BY seq DESC", [campaign_id]
+    else:
+        source = f"touch JOIN entry ON entry.id = entry_id WHERE {wanted} AND character_id = %s ORDER BY entry_id DESC"
+        values = [campaign_id, character_id]
+    return [row[0] for row in _select([EntryRow], f"{source} LIMIT %s", *values, limit)]
 
 
 def entry_with_key(key: str) -> EntryRow | None:

@@ -20,7 +20,7 @@ from resleeve.server.pages.sheet.regions import offers_for, outline_of, sheet_re
 from resleeve.server.pages.visit import REFETCH, Visit, failing, view
 from resleeve.server.services import characters, play, undo
 from resleeve.server.services.access import Seat, may_undo, need_control, need_gm
-from resleeve.server.services.records import Record
+from resleeve.server.services.records import Entry, Record
 
 
 def _errand(visit: Visit, character_id: str) -> tuple[Errand, Record]:
@@ -103,18 +103,23 @@ def _beside(record: Record, key: str) -> list[Offer]:
     return [*offers_for(record, key), offer("override", key=key)] if key in record.sheet.values else []
 
 
-def _changes(visit: Visit, seat: Seat, record: Record, seq: int) -> str:
+def _changes(visit: Visit, seat: Seat, record: Record, entry: Entry) -> str:
     """The sheet comes with the reply, so that whoever tapped never waits for the stream."""
     hand = Hand.of(seat, record)
-    return sheet_regions(record, hand, visit.language, seq) if visit.showing == hand.url else REFETCH
+    if visit.showing != hand.url:
+        return REFETCH
+    return sheet_regions(record, hand, visit.language, entry.seq) if entry.cast[0].changed else ""
 
 
 def _result(visit: Visit, errand: Errand, before: Record, played: play.Played) -> HttpResponse:
     seat, entry, record = errand.seat, played.entry, played.record
-    changes = (_changes(visit, seat, record, entry.seq), log.entry_html(entry, seat, visit.language))
-    laid_out = outline_of(record)
+    changes = (_changes(visit, seat, record, entry), log.entry_html(entry, seat, visit.language))
+    # Most rolls change nothing, and laying out a sheet costs more than all the rest of an action.
+    may_follow = entry.cast[0].changed or getattr(record.character, "last_roll", None)
+    laid_out = outline_of(record) if may_follow else None
+    pending, sections = (laid_out.pending, laid_out.sections) if laid_out else ((), ())
     quiet = not any(event.faces or event.why for event in entry.events) and len(entry.events) < 3
-    if quiet and (not laid_out.pending or len(laid_out.pending) <= len(outline_of(before).pending)):
+    if quiet and (not pending or len(pending) <= len(outline_of(before).pending)):
         told = [event.message for event in entry.events]
         return visit.finished(*changes, toast=msg("page.told", events=told) if told else None)
     return visit.part(
@@ -124,8 +129,8 @@ def _result(visit: Visit, errand: Errand, before: Record, played: play.Played) -
         record=record,
         hand=Hand.of(seat, record),
         entry=entry,
-        pending=laid_out.pending,
-        again=[section for section in laid_out.sections if section.key == "last_roll"],
+        pending=pending,
+        again=[section for section in sections if section.key == "last_roll"],
         undo=f"/campaigns/{seat.campaign.id}/undo/{entry.seq}" if may_undo(seat, entry) else "",
     )
 
