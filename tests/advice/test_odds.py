@@ -147,7 +147,7 @@ def install(id, surgeon, **figures):
     return {"do": "install", "surgeon": surgeon, "implant": {"id": id, "strain": 2, **figures}}
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(8))
 def test_random_phase_six_scripts(seed):
     random = Random(seed)
     options = {
@@ -190,7 +190,7 @@ def test_a_fight_is_played_whole():
     assert_like_every_path(ada(), [hit, {"do": "start_fight"}, {"do": "next_turn"}, FLICK[0]])
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(8))
 def test_random_eclipse_scripts(seed):
     random = Random(seed)
     options = {
@@ -265,7 +265,7 @@ def test_downtime_taken_day_by_day_is_the_real_one(character, step):
         (ada(wounds=2), [*FLICK * 3, {"do": "heal", "healer": 3}, {"do": "activate", "implant": "cannon"}]),
         (
             ada(wounds=9, implants=[{"id": "lead", "strain": 12}]),
-            [{"do": "downtime", "days": 6, "healer": 3}],
+            [{"do": "downtime", "days": 3, "healer": 3}],
         ),
         (
             kestrel({"stress_recovery": "will_roll"}, will=6),

@@ -21,7 +21,7 @@ TIER = " tier"
 MOST_CELLS = 2_000
 MOST_KEYS = 8
 _FAR = 60
-_SMALL_GRID = 160
+_SMALL_GRID = 100
 
 Totals = Mapping[str, int]
 Ranges = Mapping[str, range]
@@ -91,9 +91,7 @@ def _along_one_sum(value: Callable[[Totals], Number], ranges: Ranges) -> Table |
     if len(points) > MOST_CELLS:
         return None
     cells: dict[tuple[int, ...], Number] = {(total,): value(point) for total, point in points.items()}
-    random = Random(0)
-    inside = ({key: random.choice(span) for key, span in ranges.items()} for _ in range(_SMALL_GRID // 4))
-    for point in (*_corners(ranges), *inside):
+    for point in (*_corners(ranges), *_inside(ranges)):
         if value(point) != cells[sum(axis[key] * point[key] for key in ranges),]:
             return None
     return Table([axis], cells)
@@ -138,7 +136,30 @@ def _slopes(value: Callable[[Totals], Number], ranges: Ranges) -> dict[str, Numb
             steps |= {Fraction(value({**corner, key: end}) - start, end - span[0]) for end in ends}
         if len(steps) == 1:
             slopes[key] = steps.pop()
+    # The corners can all round the same way, so the slopes must also lead back to them from inside.
+    for point in _inside(ranges):
+        if not _leads_back(value, point, ranges, slopes):
+            for key, slope in list(slopes.items()):
+                if not _leads_back(value, point, ranges, {key: slope}):
+                    del slopes[key]
+            if not _leads_back(value, point, ranges, slopes):
+                return {}
     return slopes
+
+
+def _leads_back(
+    value: Callable[[Totals], Number], point: Totals, ranges: Ranges, slopes: Mapping[str, Number]
+) -> bool:
+    rise = sum(slope * (point[key] - ranges[key][0]) for key, slope in slopes.items())
+    return not slopes or value(point) == value({**point, **{key: ranges[key][0] for key in slopes}}) + rise
+
+
+def _inside(ranges: Ranges) -> Iterable[Totals]:
+    """Every point of a small grid, or always the same sample of a large one."""
+    if prod(map(len, ranges.values())) <= _SMALL_GRID:
+        return (dict(zip(ranges, point, strict=True)) for point in product(*ranges.values()))
+    random = Random(0)
+    return ({key: random.choice(span) for key, span in ranges.items()} for _ in range(_SMALL_GRID // 2))
 
 
 def _corners(ranges: Ranges) -> Iterable[Totals]:

@@ -91,7 +91,8 @@ class Wishing(Generic[M]):
             except InputError as error:
                 self.form.blame(error)
         answer = answer_url(self.visit) if (self.asked or at_once) and not self.form.failed else None
-        return self.visit.page(template, self.seat, record=self.record, wishing=self, answer=answer, **values)
+        shown = {"record": self.record, "wishing": self, "answer": answer, **values}
+        return self.visit.page(template, self.seat, live=f"character.{self.record.id}", **shown)
 
 
 def _wishing(visit: Visit, character_id: str, model: type[M]) -> Wishing[M]:
