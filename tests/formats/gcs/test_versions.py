@@ -185,3 +185,16 @@ def test_an_export_has_what_foundry_reads():
     assert exported["notes"][0]["calc"]["resolved_text"] == "Owes Þórunn a boat."
     assert all("all" in place["calc"]["dr"] for place in exported["settings"]["body_type"]["locations"])
     assert exported["equipment"][0]["weapons"][0]["calc"]["damage"] == "2d+2 pi"
+
+
+def test_a_prerequisite_reads_a_modifier_as_gcs_words_it_and_a_report_fills_in_blanks():
+    data = made_up.sheet()
+    radio = data["traits"][0]["children"][1]
+    radio["modifiers"][0] |= {"name": "Radio", "local_notes": "@Band@"}
+    radio |= {"name": "Link (@Band@)", "prereqs": {"prereqs": [{"type": "script_prereq", "script": "x"}]}}
+    needs = data["traits"][1]["prereqs"]["prereqs"][0]
+    needs |= {"has": True, "name": {"compare": "starts_with", "qualifier": "Link"}}
+    needs["notes"] = {"compare": "contains", "qualifier": "radio (short wave)"}
+    assert [text.partition(":")[0] for text in warnings(data)] == ["Link (Short wave)"]
+    radio["replacements"]["Band"] = "Long wave"
+    assert warnings(data)[0].startswith("Combat Reflexes needs")

@@ -18,7 +18,7 @@ from resleeve.formats.gcs.remarks import Remarks
 from resleeve.rules.gurps.engine.damage import dice_in
 from resleeve.rules.gurps.engine.numbers import first_number, pounds_in, tidy
 from resleeve.rules.gurps.rows import AttributeDef, Damage, Default, Feature, Threshold
-from resleeve.rules.gurps.rows.criteria import Comparison
+from resleeve.rules.gurps.rows.criteria import Comparison, filled
 
 _AMOUNT = re.compile(r"\s*\$?[+-]?[\d,]{0,20}(\.\d{0,20})?\s{0,5}(lbs?|#|oz|tn?|k?g)?\.?\s*", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
@@ -135,6 +135,10 @@ class Reader(Remarks):
                 data["local_notes"] = f"{name}\n{data.get('local_notes', '')}".strip()
                 name = name[: limits.NAME - 1] + "…"
             data[key] = self._row = _CONTROL.sub(" ", name).strip() or "?"
+            if "@" in name and isinstance(choices := data.get("replacements"), dict):
+                self._row = filled(self._row, {key: str(text) for key, text in choices.items()})[
+                    : limits.NAME
+                ]
         self._check_texts(data)
 
     def _identity(self, kind: str, data: Data, fields: Data, path: Path) -> None:
@@ -172,7 +176,7 @@ class Reader(Remarks):
             self.note("gcs.note.script_for_limit")
 
     def _read_skill(self, data: Data, fields: Data) -> None:
-        if "(" in self._row:
+        if "(" in str(data.get("name")):
             data.setdefault("specialization", "")
         if data.get("disabled") is True:
             self._switched_off = True

@@ -109,7 +109,11 @@ def _fits(figures: "Figures", prereq: Prereq, row: Owner, choices: Mapping[str, 
 
 
 def _notes(trait: Trait) -> str:
-    texts = [trait.rules, *(f"{one.name} {one.rules}".strip() for one in active(trait.modifiers))]
+    """As GCS words them, since conditions quote them: `One College (Healing)`."""
+    texts = [trait.rules]
+    for one in active(trait.modifiers):
+        if one.children is None:
+            texts.append(filled(f"{one.name} ({one.rules})" if one.rules else one.name, one.choices))
     return filled("\n".join(text for text in texts if text), trait.choices)
 
 
