@@ -32,9 +32,8 @@ def implant_pending(body: Body) -> list[Row]:
     return [Row(label, offers=[offer("fail")], tone="bad")]
 
 
-def implant_sections(host: Host[Any], character: Augmented, labels: Labels = verbatim) -> list[Section]:
+def implant_sections(host: Host[Any], character: Augmented, body: Body, labels: Labels) -> list[Section]:
     """For a character whose body takes implants. Otherwise there is only `spare_sections`."""
-    body = character.body()
     figures = [
         Row(msg("implants.strain_tier"), body.tier.total, "strain_tier"),
         Row(msg("implants.heal_penalty"), body.heal_penalty.total, "heal_penalty"),
@@ -70,6 +69,8 @@ def implant_sections(host: Host[Any], character: Augmented, labels: Labels = ver
 
 
 def spare_sections(character: Augmented, labels: Labels = verbatim) -> list[Section]:
+    if not character.spares:
+        return []
     bare = character.body().having(())
     rows = [
         Row(
@@ -79,7 +80,7 @@ def spare_sections(character: Augmented, labels: Labels = verbatim) -> list[Sect
         )
         for spare in character.spares
     ]
-    return [Section("spares", msg("implants.section.spares"), "body", rows)] if rows else []
+    return [Section("spares", msg("implants.section.spares"), "body", rows)]
 
 
 def _offers(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> Iterator[Offer]:

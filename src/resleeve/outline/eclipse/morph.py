@@ -35,7 +35,7 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
         title = msg("eclipse_outline.morph_traits")
         yield Section("morph_traits", title, "body", list(trait_rows(sheet, own, "morph")), adding)
     if me.shell and me.options.implants:
-        yield from implant_sections(GAME, me, effect_label)
+        yield from implant_sections(GAME, me, sheet.body, effect_label)
     else:
         yield from spare_sections(me, effect_label)
 

@@ -22,7 +22,8 @@ def figure(sheet: EclipseSheet, key: str) -> list[Row]:
 
 def attribute_row(sheet: EclipseSheet, id: str, *offers: Offer) -> Row:
     roll = offer("roll", None, rolls.attribute_roll(sheet, id).chance, attribute=id)
-    return figure(sheet, id)[0]._replace(roll=roll, offers=offers)
+    label, value = sheet.values[id]
+    return Row(label, value.total, id, roll=roll, offers=offers)
 
 
 def noted(facts: Sequence[Any], rules: Message | None = None) -> Message | None:

@@ -31,7 +31,7 @@ def outline(character: PhaseSixCharacter) -> Outline:
         *luck.sections(character),
         *play.sections(sheet),
         *beyond.sections(sheet),
-        *implant_sections(GAME, character, _effect_label),
+        *implant_sections(GAME, character, sheet.body, _effect_label),
         *fight.sections(sheet),
         *life.gear_sections(sheet),
         *life.story_sections(sheet),

@@ -65,7 +65,10 @@ class EclipseCharacter(Augmented):
     @property
     def morph(self) -> Morph | None:
         """The one that is worn."""
-        return next((morph for morph in self.morphs if morph.id == self.sleeved), None)
+        for morph in self.morphs:
+            if morph.id == self.sleeved:
+                return morph
+        return None
 
     @property
     def shell(self) -> Morph | None:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from resleeve.core.model import Number, freeze
+from resleeve.core.model import EMPTY, Number, freeze
 from resleeve.rules.gurps.rows import Default, Match, Skill, Trait
 from resleeve.rules.gurps.rows.default import split_name
 from resleeve.rules.implants.implant import slug
@@ -110,14 +110,16 @@ _SHORTHAND = {"name", "id", "points", "translations"}
 def completed_skill(skill: Skill) -> Skill:
     """The skill with what its name implies. Points in it make its level by G2 alone, not from a default."""
     if skill.model_fields_set <= _SHORTHAND:
-        return _from_shorthand(skill.name, skill.id, skill.points, skill.translations)
+        return _from_shorthand(skill.name, skill.id, skill.points, skill.translations or None)
     return _completed(skill)
 
 
 @lru_cache(maxsize=4096)
 def _from_shorthand(name: str, id: str, points: Number, translations: Any) -> Skill:
     """Most skills are written this way, and copying a row costs as much as working out its level."""
-    return _completed(Skill.model_construct(name=name, id=id, points=points, translations=translations))
+    return _completed(
+        Skill.model_construct(name=name, id=id, points=points, translations=translations or EMPTY)
+    )
 
 
 def _completed(skill: Skill) -> Skill:
@@ -143,7 +145,7 @@ def completed_trait(trait: Trait) -> Trait:
     if known is None:
         return trait
     changes: dict[str, Any] = {"name": known.name, "translations": trait.translations or known.translations}
-    if known.name in FRIGHT_TRAITS:
+    if trait.features and known.name in FRIGHT_TRAITS:
         changes["features"] = tuple(f for f in trait.features if f.attribute != "fright_check")
     if not (trait.base_points or trait.points_per_level or trait.modifiers or trait.reference):
         changes["self_control"] = trait.self_control or known.self_control

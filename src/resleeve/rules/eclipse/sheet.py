@@ -1,6 +1,7 @@
 """What follows from an ego in its morph."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from resleeve.core.lazy import cached_property
@@ -57,19 +58,25 @@ def total(value: Value | None) -> Number | None:
     return None if value is None else value.total
 
 
+@lru_cache(maxsize=1024)
+def _attack_key(weapon: str, usage: str) -> str:
+    return slug(f"{weapon} {usage}")
+
+
 class EclipseSheet(Sheet):
     def __init__(self, character: EclipseCharacter) -> None:
         self.character = character
         self.body = character.body()
+        self._shell, self._overrides = character.shell, character.overrides
         self.build = build_of(character, self.body)
         self.engine = Figures(self.build)
         self.mind = sanity.Mind.of(character.ego)
 
     def _final(self, value: Value, key: str) -> Value:
-        return value.overridden(self.character.overrides, key)
+        return value.overridden(self._overrides, key) if self._overrides else value
 
     def attribute(self, id: str) -> Value | None:
-        return self.engine.attribute(id)
+        return self.engine.attributes.value(id)
 
     def mental(self, id: str) -> Value:
         """An attribute that needs no body."""
@@ -115,13 +122,13 @@ class EclipseSheet(Sheet):
 
     @cached_property
     def dodge(self) -> Value | None:
-        dodge = self.engine.dodge(0) if self.character.shell else None
+        dodge = self.engine.dodge(0) if self._shell else None
         return dodge and self._final(dodge, "dodge")
 
     @cached_property
     def pools(self) -> Mapping[str, Pool]:
         """HP and FP, as far as the morph has them."""
-        shell, pools = self.character.shell, {}
+        shell, pools = self._shell, {}
         for id, loss in (("hp", "injury"), ("fp", "fatigue")):
             if shell and (most := self.attribute(id)):
                 left = Value.of(most.total, attribute_label(id)).plus(-getattr(shell, loss), _LABELS[loss])
@@ -153,9 +160,9 @@ class EclipseSheet(Sheet):
     def attacks(self) -> Mapping[str, Attack]:
         """By a key that stays the same from one sheet to the next."""
         attacks: dict[str, Attack] = {}
-        for attack in self.engine.attacks if self.character.shell else ():
-            key = free_id(slug(f"{attack.owner.title} {attack.usage}"), attacks)
-            for part in ("level", "parry", "block") if self.character.overrides else ():
+        for attack in self.engine.attacks if self._shell else ():
+            key = free_id(_attack_key(attack.owner.title, attack.usage), attacks)
+            for part in ("level", "parry", "block") if self._overrides else ():
                 if value := getattr(attack, part):
                     setattr(attack, part, self._final(value, f"{part}.{key}"))
             attacks[key] = attack
@@ -253,7 +260,7 @@ class EclipseSheet(Sheet):
             **{f"current_{id}": pool.left for id, pool in self.pools.items()},
             "current_move": self.current_move,
             "current_dodge": self.current_dodge,
-            "dr": self.dr() if self.character.shell else None,
+            "dr": self.dr() if self._shell else None,
             "fright_penalty": self.fright_penalty,
             "fright_target": self.fright_target(),
             "points": self.points,
@@ -270,7 +277,7 @@ class EclipseSheet(Sheet):
         return values | self.body.values()
 
     def figures(self) -> dict[str, Any]:
-        me, shell = self.character, self.character.shell
+        me, shell = self.character, self._shell
         return {
             **self.body.figures(),
             "attributes": {id: total(self.attribute(id)) for id in ATTRIBUTE_KEYS},

@@ -53,6 +53,7 @@ def slots_taken(
     return taken
 
 
+@lru_cache(maxsize=16)
 def region_label(region: str) -> Message:
     return msg(f"implants.choice.{region}")
 
@@ -61,6 +62,11 @@ def region_label(region: str) -> Message:
 def _value_label(key: str) -> Message:
     region = key.partition(".")[2]
     return msg("implants.slots_in", region=region_label(region)) if region else msg(f"implants.{key}")
+
+
+@cache
+def _human_slots(limbs: str) -> Mapping[Region, int]:
+    return {part: count for region, count in HUMAN_SLOTS.items() for part in counted_in(region, limbs)}
 
 
 @lru_cache(maxsize=64)
@@ -74,7 +80,7 @@ class Load(NamedTuple):
 
     @property
     def free(self) -> int:
-        return int(self.capacity) - int(self.used)
+        return int(self.capacity.total) - int(self.used.total)
 
 
 @dataclass(frozen=True)
@@ -105,14 +111,13 @@ class Body:
             raise Refused(msg("implants.refused.not_installed_near", id=id, nearest=match))
         raise Refused(msg("implants.refused.not_installed", id=id))
 
-    def _own_slots(self) -> dict[Region, int]:
+    def _own_slots(self) -> Mapping[Region, int]:
         limbs = self.options.limbs
-        own = {part: n for region, n in HUMAN_SLOTS.items() for part in counted_in(region, limbs)}
         stated: dict[Region, int] = {}
         for region, count in self.slots.items():
             for part in counted_in(region, limbs):
                 stated[part] = stated.get(part, 0) + count
-        return own | stated
+        return {**_human_slots(limbs), **stated}
 
     @cached_property
     def _named(self) -> list[tuple[Implant, Message]]:

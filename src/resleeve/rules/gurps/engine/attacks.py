@@ -29,13 +29,11 @@ class Attack(Wielded):
         )
         if "skill_bonus" not in self._own and "skill_bonus" not in figures.bonuses.types:
             return terms
-        named = (one for one in figures.bonuses.of("skill_bonus", self.owner.title) if self._named(one))
-        own = (
-            one
-            for one in self._own.get("skill_bonus", ())
-            if accepts(one.feature.specialization, self.usage, one.choices)
-        )
-        return terms + figures.terms((*named, *own))
+        found = [one for one in figures.bonuses.of("skill_bonus", self.owner.title) if self._named(one)]
+        for one in self._own.get("skill_bonus", ()):
+            if accepts(one.feature.specialization, self.usage, one.choices):
+                found.append(one)
+        return terms + figures.terms(found) if found else terms
 
     def _in_hand(self, level: Value) -> Value:
         return level.plus_all(self._adjustments) if self._adjustments else level
@@ -56,13 +54,15 @@ class Attack(Wielded):
     def level(self) -> Value | None:
         if not self._options:
             return None
-        best = max((level for _, _, level in self._options), key=_TOTAL)
+        best = max([level for _, _, level in self._options], key=_TOTAL)
         return self._fencing(self._in_hand(best)).at_least(0)
 
     def _can(self, defence: str) -> bool:
+        if self.weapon.is_ranged:
+            return False
         text = getattr(self.weapon, defence).strip().lower()
         stated = text not in ("", "-", "–", "—") and not text.startswith("n")
-        return not self.weapon.is_ranged and self._switched(f"can_{defence}", stated)
+        return self._switched(f"can_{defence}", stated)
 
     def _defence(self, kind: str) -> Value | None:
         if not self._can(kind) or not self._options:

@@ -36,31 +36,34 @@ class Attributes:
         self._open: set[str] = set()
 
     def value(self, key: str) -> Value | None:
-        if key not in self._values:
-            if key not in self.definitions:
-                return None
-            if key in self._open:
-                return Value(0, ())
-            self._open.add(key)
-            try:
-                self._values[key] = self._compute(self.definitions[key])
-            finally:
-                self._open.discard(key)
-        return self._values[key]
+        if key in self._values:
+            return self._values[key]
+        if key not in self.definitions:
+            return None
+        if key in self._open:
+            return Value(0, ())
+        self._open.add(key)
+        try:
+            value = self._values[key] = self._compute(key)
+        finally:
+            self._open.discard(key)
+        return value
 
     def current(self, key: str) -> Number | None:
-        value = self.value(key)
-        return None if value is None else value.total - self.build.spent.get(key, 0)
+        if (value := self._values.get(key) or self.value(key)) is None:
+            return None
+        return value.total - self.build.spent[key] if key in self.build.spent else value.total
 
     def label(self, key: str) -> Message:
         return self.definitions[key].label if key in self.definitions else msg("common.base")
 
-    def _compute(self, definition: AttributeDef) -> Value | None:
-        key = definition.id
-        value = self.build.given[key] if key in self.build.given else self._base(definition)
+    def _compute(self, key: str) -> Value | None:
+        definition, build = self.definitions[key], self.build
+        value = build.given[key] if key in build.given else self._base(definition)
         if value is None:
             return None
-        value = value.plus(self.build.bought.get(key, 0), _BOUGHT)
+        if key in build.bought:
+            value = value.plus(build.bought[key], _BOUGHT)
         if (bonus := self.figures.bonus(key)).terms:
             value = value.plus_all(bonus.terms)
             if definition.kind != "decimal":
@@ -68,7 +71,7 @@ class Attributes:
         if not isinstance(value.total, int):
             total = value.total if definition.kind == "decimal" else math.floor(value.total)
             value = becomes(value, total, _ROUNDING)
-        return value.overridden(self.build.overrides, key)
+        return value.overridden(build.overrides, key) if build.overrides else value
 
     def _base(self, definition: AttributeDef) -> Value | None:
         formula = definition.base

@@ -73,20 +73,22 @@ class Bonuses:
             if isinstance(owner, Skill) and not owner.features:
                 continue
             for bonus in bonuses_of(owner):
-                self._found[bonus.feature.type, _subject(bonus.feature)].append(bonus)
-                self.types.add(bonus.feature.type)
+                type = bonus.feature.type
+                self._found[type, _subject(type, bonus.feature)].append(bonus)
+                self.types.add(type)
 
     def of(self, type: str, subject: str = "") -> Sequence[Bonus]:
         """Those that may concern the subject: an attribute's id, or a skill's or a trait's name."""
         if type not in self.types:
             return ()
-        general = self._found.get((type, ""), [])
-        return self._found.get((type, subject.lower()), []) + general if subject else general
+        general = self._found.get((type, ""), ())
+        named = self._found.get((type, subject.lower())) if subject else None
+        return [*named, *general] if named else general
 
 
-def _subject(feature: Feature) -> str:
-    if feature.type in ("attribute_bonus", "cost_reduction"):
+def _subject(type: str, feature: Feature) -> str:
+    if type in ("attribute_bonus", "cost_reduction"):
         return feature.attribute.lower() or "?"
     name = feature.name
-    by_name = feature.type in ("skill_bonus", "skill_point_bonus", "trait_bonus")
+    by_name = type in ("skill_bonus", "skill_point_bonus", "trait_bonus")
     return name.text.lower() if by_name and name and name.compare == "is" and "@" not in name.text else ""

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from resleeve.core import limits
 from resleeve.core.messages import Message, msg
@@ -19,6 +22,20 @@ _STATED, _ROUNDING = msg("gurps.stated_cost"), msg("gurps.rounding")
 _FREE = Value(0, ())
 
 
+class _Price(NamedTuple):
+    """The fields of a trait that its cost follows from, apart from its modifiers."""
+
+    base_points: Number
+    points_per_level: Number
+    level: Number | None
+    self_control: int
+    frequency: int
+    round_down: bool
+
+
+_price_of = attrgetter(*_Price._fields)
+
+
 def costs(
     traits: Iterable[Trait], multiplicative: bool = False, inherited: Sequence[TraitModifier] = ()
 ) -> Iterator[tuple[Trait, Value]]:
@@ -33,8 +50,10 @@ def costs(
         yield from inner
         if trait.points is not None:
             yield trait, Value.of(trait.points, _STATED)
+        elif trait.children is None and not modifiers:
+            yield trait, _unmodified(*_price_of(trait))
         elif trait.children is None:
-            yield trait, _single(trait, modifiers, multiplicative)
+            yield trait, _single(_Price(*_price_of(trait)), modifiers, multiplicative)
         else:
             known = {id(row): value for row, value in inner}
             parts = [(known.get(id(row), _FREE).total, row.label) for row in trait.children]
@@ -66,7 +85,13 @@ def _container(trait: Trait, parts: list[tuple[Number, Message]]) -> Value:
     return Value.sum(parts[:full]).plus_all(fifths)
 
 
-def _single(trait: Trait, modifiers: Sequence[TraitModifier], multiplicative: bool) -> Value:
+@lru_cache(maxsize=1024)
+def _unmodified(*price: Any) -> Value:
+    """Most traits have no modifiers, and one of a few prices."""
+    return _single(_Price(*price), (), multiplicative=False)
+
+
+def _single(trait: _Price, modifiers: Sequence[TraitModifier], multiplicative: bool) -> Value:
     level = trait.level or 0
     base, leveled = trait.base_points, trait.points_per_level * level
     value = Value.of(base) if base or not leveled else _FREE

@@ -27,6 +27,7 @@ COMPARISONS = 300_000
 
 _NOTHING = Value(0, ())
 _BASE, _ENCUMBRANCE, _ROUNDING = msg("common.base"), msg("gurps.encumbrance"), msg("gurps.rounding")
+_NATURAL_DR = msg("gurps.natural_dr")
 
 
 class Figures:
@@ -112,15 +113,23 @@ class Figures:
     def named(self, name: str) -> Sequence[Owner]:
         return self._by_name.get(name.lower(), ())
 
+    @cached_property
+    def _traits_by_name(self) -> dict[str, list[Trait]]:
+        found: dict[str, list[Trait]] = {}
+        for trait in self.traits:
+            found.setdefault(trait.title.lower(), []).append(trait)
+        return found
+
     def traits_named(self, name: str) -> Sequence[Trait]:
-        return [row for row in self.named(name) if isinstance(row, Trait)]
+        return self._traits_by_name.get(name.lower(), ())
 
     def has_trait(self, name: str) -> bool:
         return bool(self.traits_named(name))
 
     def trait_level(self, name: str) -> Number:
         """Over all traits of that name; one without levels counts as 1."""
-        return sum(1 if one.level is None else self.level_of(one) for one in self.traits_named(name))
+        found = self.traits_named(name)
+        return sum(1 if one.level is None else self.level_of(one) for one in found) if found else 0
 
     def level_of(self, row: Owner) -> Number:
         """The level by which a row's features are multiplied."""
@@ -153,7 +162,7 @@ class Figures:
     def strength(self, use: Literal["striking", "lifting", "throwing"]) -> int | None:
         key = f"{use}_st" if f"{use}_st" in self.attributes.definitions else "st"
         st = self.attributes.current(key)
-        return None if st is None else math.floor(max(st, 0)) + int(self.bonus("st", f"{use}_only"))
+        return None if st is None else math.floor(max(st, 0)) + int(self.bonus("st", f"{use}_only").total)
 
     def _dice(self, swing: bool) -> damage.DamageDice | None:
         st = self.strength("striking")
@@ -188,7 +197,9 @@ class Figures:
     def _encumbrance(self, weight: Number) -> int:
         if not weight or self.attribute("st") is None:
             return 0
-        return sum(weight > self.basic_lift * multiple for multiple in ENCUMBRANCE[:-1])
+        if weight <= (lift := self.basic_lift):
+            return 0
+        return sum(weight > lift * multiple for multiple in ENCUMBRANCE[:-1])
 
     @cached_property
     def encumbrance(self) -> int:
@@ -244,7 +255,7 @@ class Figures:
 
     def protection(self, location: str) -> dict[str, Value]:
         """DR by what it works against. Under `all` is what works against everything."""
-        natural = Value.sum([(self.build.locations.get(location, 0), msg("gurps.natural_dr"))])
+        natural = _NOTHING.plus(self.build.locations.get(location, 0), _NATURAL_DR)
         found = {"all": natural.plus_all(self.build.bonuses.get("dr", ()))}
         for bonus in self.bonuses.of("dr_bonus"):
             covered = bonus.feature.locations
@@ -260,8 +271,8 @@ class Figures:
     def dr(self, location: str = "torso", against: str = "") -> Value:
         """`against` is a kind of damage in words, such as `crushing`."""
         parts = self.protection(location).items()
-        fitting = (value for key, value in parts if key == "all" or (against and against.lower() in key))
-        return Value.sum(term for value in fitting for term in value.terms).at_least(0)
+        fitting = [value for key, value in parts if key == "all" or (against and against.lower() in key)]
+        return Value.sum([term for value in fitting for term in value.terms]).at_least(0)
 
     def _situations(self, type: str) -> dict[str, Value]:
         found: dict[str, Value] = {}

@@ -32,7 +32,7 @@ def unit_weight(item: Equipment) -> Number:
             else:
                 added += amount * pounds_in(modifier.weight)
         weight += added
-    return tidy(max(weight, 0))
+    return tidy(weight) if weight.numerator > 0 else 0
 
 
 def unit_price(item: Equipment) -> Number:
@@ -64,6 +64,8 @@ def total_price(item: Equipment) -> Number:
 def total_weight(item: Equipment, for_skills: bool = False) -> Number:
     weightless = for_skills and item.weightless_for_skills and item.equipped
     own = 0 if weightless else unit_weight(item)
+    if not item.children and item.quantity == 1:
+        return own
     return tidy((own + contained_weight(item, for_skills)) * item.quantity)
 
 

@@ -88,31 +88,30 @@ class Skills:
                 return Learned(skill, None)
             self._open.add(key)
             try:
-                self._done[key] = self._finished(skill, *self._unmodified(skill))
+                level, relative = self._unmodified(skill)
+                self._done[key] = self._finished(skill, level, relative)
             finally:
                 self._open.discard(key)
         return self._done[key]
 
     def _unmodified(self, skill: Skill) -> tuple[Value | None, Number]:
-        if skill.kind == "ritual_spell":
+        kind = skill.kind
+        if kind == "spell" or (kind == "skill" and not (skill.defaults or self.routes.narrowed)):
+            return self._skill(skill, ())
+        if kind == "ritual_spell":
             return self._technique(skill, self._ritual_routes(skill), 0)
-        if skill.kind == "spell":
-            return self._skill(skill, ())
-        if not (skill.defaults or self.routes.narrowed) and skill.kind == "skill":
-            return self._skill(skill, ())
         routes = self._settled.get(id(skill))
         routes = list(self.routes.of(skill)) if routes is None else routes
         return (
-            self._technique(skill, routes, skill.limit)
-            if skill.kind == "technique"
-            else self._skill(skill, routes)
+            self._technique(skill, routes, skill.limit) if kind == "technique" else self._skill(skill, routes)
         )
 
     def _finished(self, skill: Skill, level: Value | None, relative: Number) -> Learned:
         if level is None:
             return Learned(skill, None)
         if skill.kind != "technique" and (terms := self._all_bonuses(skill)):
-            level, relative = level.plus_all(terms), relative + sum(amount for amount, _ in terms)
+            raised = level.plus_all(terms)
+            level, relative = raised, relative + raised.total - level.total
         if skill.encumbrance_penalty:
             level = level.plus(-self.figures.encumbrance_for_skills * skill.encumbrance_penalty, _ENCUMBRANCE)
         if self.build.overrides:
@@ -127,16 +126,19 @@ class Skills:
             base = base // 2 + 5
         difficulty = skill.difficulty or "average"
         points = paid = self.points(skill)
-        start, terms = base + _START[difficulty], [Term(base, attributes.label(attribute))]
-        terms += _DIFFICULTY[difficulty]
+        start, terms = base + _START[difficulty], _DIFFICULTY[difficulty]
         if difficulty == "wildcard":
             points, routes = points // 3, ()
-        elif start < base and filled(skill.optional_specialization, skill.choices):
-            start, terms = start + 1, [*terms, Term(1, msg("gurps.optional_specialization"))]
+        elif (
+            start < base
+            and skill.optional_specialization
+            and filled(skill.optional_specialization, skill.choices)
+        ):
+            start, terms = start + 1, (*terms, Term(1, msg("gurps.optional_specialization")))
         level = default = self._best(routes, skill) if routes else None
         if points >= 1:
             own = steps_for(points)
-            level = Value(start + own, (*terms, *_bought(own, paid)))
+            level = Value(start + own, (Term(base, attributes.label(attribute)), *terms, *_bought(own, paid)))
             if default and (credit := points_for(math.floor(default.total) - math.floor(start))):
                 reason = msg("gurps.improved_from", name=default.terms[0].reason)
                 level = level.plus(steps_for(points + credit) - own, reason)
@@ -207,10 +209,10 @@ class Skills:
 
     def _all_bonuses(self, skill: Skill) -> list[Term]:
         terms = self.bonus(skill, "spell_bonus" if skill.kind.endswith("spell") else "skill_bonus")
-        if self.build.bonuses:
+        if outside := self.build.bonuses:
             for key in _outside_keys(skill.parts[0], skill.title):
-                if key in self.build.bonuses and key not in self.figures.attributes.definitions:
-                    terms += self.build.bonuses[key]
+                if key in outside and key not in self.figures.attributes.definitions:
+                    terms += outside[key]
         if skill.prereqs and prereqs.lacks_equipment(self.figures, skill):
             terms.append(Term(-10 if skill.tech_level else -5, msg("gurps.no_equipment")))
         return terms
@@ -221,7 +223,7 @@ class Skills:
             return []
         self.figures.spend(len(found))
         tags = skill.tags if tags is None else tags
-        return self.figures.terms(one for one in found if _concerns(one, skill, tags))
+        return self.figures.terms([one for one in found if _concerns(one, skill, tags)])
 
     def for_script(self, name: str, specialization: str, relative: bool) -> int:
         for skill in self.routes.by_name.get(name.lower(), ()):
@@ -244,10 +246,12 @@ def _concerns(bonus: Bonus, skill: Skill, tags: Sequence[str]) -> bool:
             return accepts(feature.name, filled(skill.power_source, skill.choices), choices)
         case "this_weapon" | "weapons_with_name":
             return False
+    (name, specialization), optional = skill.parts, feature.optional_specialization
     return (
-        accepts(feature.name, skill.parts[0], choices)
-        and accepts(feature.specialization, skill.parts[1], choices)
-        and accepts(
-            feature.optional_specialization, filled(skill.optional_specialization, skill.choices), choices
+        accepts(feature.name, name, choices)
+        and accepts(feature.specialization, specialization, choices)
+        and (
+            optional is None
+            or optional.accepts(filled(skill.optional_specialization, skill.choices), choices)
         )
     )

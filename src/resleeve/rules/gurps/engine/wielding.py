@@ -35,9 +35,11 @@ class Wielded:
         table = self.figures.skill_table
         found = []
         for default in self.weapon.defaults:
-            sources: list[Skill | None] = [None] if table.routes.permitted(default) else []
+            sources: Sequence[Skill | None]
             if default.type in SKILL_BASED:
-                sources = [*table.routes.matching(default, self.owner.choices)]
+                sources = table.routes.matching(default, self.owner.choices)
+            else:
+                sources = [None] if table.routes.permitted(default) else []
             for source in sources:
                 route = Route(default.type, default.modifier, source)
                 if (level := table.along(route)) is not None:

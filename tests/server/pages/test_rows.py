@@ -1,0 +1,48 @@
+from html.parser import HTMLParser
+
+import pytest
+from markupsafe import Markup
+
+from resleeve.core.messages import verbatim
+from resleeve.outline.parts import Row, Section, offer
+from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.rows import RowWriter
+from resleeve.server.services.access import Sight
+
+TYPED = """<img src=x> "Ö" & 'co' """
+
+
+class Parsed(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.texts = set(), [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.attributes += attrs
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def written(tiles, controls=True):
+    text = verbatim(TYPED)
+    offers = [offer("activate", text, 0.5, implant=TYPED), offer("sell_implant", implant=TYPED)]
+    section = Section("any", text, "play", [Row(text, TYPED, note=text, offers=offers)], tiles=tiles)
+    hand = Hand("id", "phasesix", Sight.SHEET, controls, gm=False)
+    return Parsed(RowWriter("en", Markup()).rows(hand, section))
+
+
+@pytest.mark.parametrize("tiles", [False, True])
+def test_what_people_typed_stays_text(tiles):
+    page = written(tiles)
+    assert "img" not in page.tags
+    assert sum(text.startswith(TYPED) for text in page.texts) == 4
+    assert {name for name, _ in page.attributes} <= {"class", "type", "data-open", "aria-label"}
+
+
+@pytest.mark.parametrize("tiles", [False, True])
+def test_an_onlooker_gets_no_buttons(tiles):
+    assert "button" in written(tiles).tags
+    assert "button" not in written(tiles, controls=False).tags
