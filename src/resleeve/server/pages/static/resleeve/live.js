@@ -4,7 +4,7 @@ const live = (() => {
   const stream = document.querySelector("[data-stream]");
   const offline = document.getElementById("offline");
   const SILENCE = 50_000;
-  let seen = Number(stream?.dataset.seq);
+  let seen = Number(stream?.dataset.seq ?? 0);
   let fetched = seen;
   let fetching = Promise.resolve();
   let source, watchdog, retry;
@@ -79,7 +79,7 @@ const live = (() => {
     if (!reply.ok || freshStream?.dataset.stream !== stream?.dataset.stream) return location.reload();
     // A restored database counts from an earlier number.
     if (Number(freshStream?.dataset.seq) < fetched) document.querySelectorAll("[data-region]").forEach((old) => (old.dataset.region = 0));
-    seen = fetched = Number(freshStream?.dataset.seq);
+    seen = fetched = Number(freshStream?.dataset.seq ?? 0);
     for (const fresh of page.querySelectorAll("[data-region]")) {
       const old = document.getElementById(fresh.id);
       if (old) replace(old, fresh);
