@@ -16,8 +16,6 @@ from tests.server.postgres import Postgres, programs
 from tests.server.running import Server, ok, run_command, seat_a_table, wait_for
 from tests.server.stored.history import contents, play_an_evening
 
-pytestmark = pytest.mark.xdist_group("postgres")
-
 
 @pytest.fixture(scope="module")
 def postgres():

@@ -1,4 +1,4 @@
-"""The statements that every action and page runs, in SQL. The ORM takes longer to build them than they run."""
+"""The statements of every action and page, in SQL. The ORM takes longer to build them than they run."""
 
 from collections.abc import Callable, Collection, Sequence
 from datetime import UTC
@@ -93,7 +93,8 @@ def latest_entries(
     if character_id is None:
         source, values = f"entry WHERE {wanted} ORDER BY seq DESC", [campaign_id]
     else:
-        source = f"touch JOIN entry ON entry.id = entry_id WHERE {wanted} AND character_id = %s ORDER BY entry_id DESC"
+        source = f"""touch JOIN entry ON entry.id = entry_id
+            WHERE {wanted} AND character_id = %s ORDER BY entry_id DESC"""
         values = [campaign_id, character_id]
     return [row[0] for row in _select([EntryRow], f"{source} LIMIT %s", *values, limit)]
 
