@@ -206,7 +206,7 @@ def test_a_victorian_from_official_templates_buys_implants_fights_is_healed_and_
     phone.close()
     expect(phone.section("fight")).to_contain_text("Actions 1/2")
     phone.press("Cyber Claw", phone.section("attacks"))
-    phone.submit(target=wolf, dice="5 5 5 1 1 1 1")
+    phone.submit(target=wolf, dice="5 5 5 1 1 1 1 1")
     phone.close()
 
     gm.open(f"/characters/{wolf}#fight")
@@ -227,13 +227,13 @@ def test_a_victorian_from_official_templates_buys_implants_fights_is_healed_and_
     # Strain 6 raises the doctor's minimum roll from 5 to 8, so of these dice only two count.
     phone.tab("play")
     phone.press("Be healed")
-    phone.submit(healer=5, dice="5 5 7 8 9")
-    expect(phone.dialog).to_contain_text("8 =")
+    phone.submit(**{"healer": "", "healer:figure": 5}, dice="5 5 7 8 9")
+    expect(phone.dialog).to_contain_text("Minimum roll 8 = 5 base + 3")
     phone.close()
     assert server.owner.sheet(build.id)["wounds"] == 3
 
     # Resistance 4, Endurance 2 and Willpower 1, less the tier once more.
-    phone.press("Rest", phone.section("health"))
+    phone.press("Rest", phone.section("health").locator(".cluster"))
     phone.submit(dice="5 5 5 1 1 1")
     phone.close()
     assert server.owner.sheet(build.id)["wounds"] == 0
