@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resleeve.server.store.models import CampaignRow
+from resleeve.server.transfer import reading
 from tests.server.running import OWNER, Client, ok, run_command
 from tests.server.stored.history import contents, play_an_evening
 
@@ -84,6 +85,14 @@ def test_a_newer_cut_or_foreign_file_is_refused_and_leaves_nothing(evening, owne
     assert "not the export" in refusal(owner, zipped({"a.txt": "b"}))
     for content in (b"", b"name: Ada", evening.file[:-200]):
         refusal(owner, content)
+
+
+def test_a_long_campaign_may_unpack_to_more_than_other_archives_but_a_bomb_may_not(
+    evening, owner, monkeypatch
+):
+    monkeypatch.setattr(reading, "ARCHIVE_BYTES", 1000)
+    ok(owner.post("/api/v1/imports", content=evening.file))
+    assert "MB" in refusal(owner, zipped({**evening.parts, "padding": bytes(2**22)}))
 
 
 def places(data, path=()):

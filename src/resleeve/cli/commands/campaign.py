@@ -91,6 +91,7 @@ def import_(file: Path, data: DataFolder = None, database: Database = None, as_j
 
     with explained(file):
         opened = file.open("rb")
+        opened.tell()  # a zip cannot be read from a pipe
     with opened, _as_owner(data, database, create=True) as owner:
         from resleeve.server.transfer.importing import import_campaign
 

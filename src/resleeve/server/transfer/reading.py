@@ -1,12 +1,14 @@
 """Reads and checks the files of an export, one at a time."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, TypeVar
 
 from resleeve.core.errors import InputError
+from resleeve.core.limits import ARCHIVE_BYTES
 from resleeve.core.messages import msg
 from resleeve.core.model import Model
 from resleeve.core.validation import validate
@@ -15,13 +17,15 @@ from resleeve.formats.characters import version_of
 from resleeve.server.transfer import layout
 
 M = TypeVar("M", bound=Model)
+_EXPANSION = 50
 _PART = re.compile(r"(characters|documents|journal)/\w+\.json|portraits/\w+\.webp")
 
 
 class Export:
     def __init__(self, file: IO[bytes], source: str) -> None:
         self.source = source
-        self._archive = open_zip(file, source)
+        # A log has no limit, so a large export may hold more than other archives. A small bomb may not.
+        self._archive = open_zip(file, source, max(ARCHIVE_BYTES, _EXPANSION * file.seek(0, os.SEEK_END)))
         self._names = sorted(filter(_PART.fullmatch, set(self._archive.namelist())))
         data = None
         if layout.MANIFEST in self._archive.namelist():
