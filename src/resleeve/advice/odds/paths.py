@@ -1,6 +1,7 @@
 """Plays one action once for every way that its dice can fall."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
@@ -80,6 +81,7 @@ class _Walk(Dice):
         return faces
 
 
+@lru_cache(maxsize=32)
 def _classes(throw: Throw, enough: int | None) -> Outcomes:
     if enough == 1 and throw is THREE_DICE:
         return _BEST_AND_WORST  # weighed afterwards, once the target is known

@@ -45,9 +45,15 @@ def _harms(target: int, sanity_blasting: bool) -> tuple[tuple[tuple[int, int], b
     return tuple((*case, chance) for case, chance in chances.items())
 
 
+@lru_cache(maxsize=4096)
+def _shaken(mind: Mind, will: int, harm: tuple[int, int]) -> Mind:
+    """Checks with different modifiers meet the same minds and the same harms."""
+    return sanity.shaken(mind, will, *harm)
+
+
 def fright(modifier: int, sanity_blasting: bool, temper: Temper, mind: Mind) -> Iterator[Move]:
     for harm, success, chance in _harms(sanity.fright_target(temper.nerve, mind, modifier), sanity_blasting):
-        yield _move(sanity.shaken(mind, temper.nerve.will, *harm), chance, success)
+        yield _move(_shaken(mind, temper.nerve.will, harm), chance, success)
 
 
 def shake(stress: int, derangement: int, temper: Temper, mind: Mind) -> Iterator[Move]:
