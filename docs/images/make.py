@@ -1,0 +1,69 @@
+"""Takes the README's screenshots again: `python -m docs.images.make`, with the test extra installed."""
+
+import io
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from resleeve.formats.characters import to_document
+from resleeve.library.starter import ready_characters
+from tests.server.pages.devices import LAPTOP, PHONE, Device, launch
+from tests.server.running import Server, ok
+
+FOLDER = Path(__file__).parent
+GAP = 24
+
+
+def shot(device):
+    device.settle()
+    return Image.open(io.BytesIO(device.page.screenshot(animations="disabled")))
+
+
+def save(image, name):
+    image.convert("RGB").quantize(256, dither=Image.Dither.NONE).save(FOLDER / name, optimize=True)
+
+
+def party(owner, ruleset, name, **options):
+    campaign = owner.campaign(ruleset, name, options=options)
+    ready = ready_characters(ruleset)
+    return campaign, {key: owner.character(campaign, to_document(one)) for key, one in ready.items()}
+
+
+def main(server, chromium):
+    owner = server.owner
+    gaslight, brass = party(owner, "phasesix", "Gaslight and Brass", epoch="victorian")
+    _, egos = party(owner, "eclipse", "Cold Storage")
+    ok(owner.act(egos["imre"], "shake", stress=4, derangement=2))
+
+    light = Device(chromium, server.url).open(server.link).open(f"/characters/{brass['barnaby']}")
+    light.tab("body")
+    light.section("strain").evaluate("section => scrollBy(0, section.getBoundingClientRect().top - 12)")
+    phones = [shot(light)]
+    light.press("Switch on", light.row("implants", "Piston Fist"))
+    phones.append(shot(light))
+    dark = Device(chromium, server.url, color_scheme="dark").open(server.link)
+    phones.append(shot(dark.open(f"/characters/{egos['imre']}")))
+    dark.press("Fright Check", dark.section("sanity"))
+    dark.submit(dice="5 4 4 3 2 2")
+    phones.append(shot(dark))
+    row = Image.new("RGB", (len(phones) * (PHONE["width"] + GAP) - GAP, PHONE["height"]), "white")
+    for index, phone in enumerate(phones):
+        row.paste(phone, (index * (PHONE["width"] + GAP), 0))
+    save(row, "phones.png")
+
+    ok(owner.act(brass["adelaide"], "check", attribute="strength", dice=[5]))
+    ok(owner.act(brass["barnaby"], "change_health", wounds=3))
+    ok(owner.act(brass["barnaby"], "activate", implant="piston-fist", dice=[4, 1, 6]))
+    laptop = Device(chromium, server.url, LAPTOP).open(server.link)
+    save(shot(laptop.open(f"/campaigns/{gaslight}")), "table.png")
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as data,
+        Server(Path(data, "data")) as server,
+        sync_playwright() as run,
+    ):
+        main(server, launch(run))
