@@ -1,6 +1,8 @@
 """The live regions of a sheet. Each state is rendered once for all who see it alike."""
 
+import threading
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from functools import lru_cache
 from typing import get_args
 
@@ -16,9 +18,22 @@ from resleeve.server.services.records import Record
 TABS: tuple[Tab, ...] = get_args(Tab)
 
 
+# An action's reply and the live streams ask for the new state at the same moment. One works, the other waits.
+_TURNS = [threading.RLock() for _ in range(64)]
+
+
+def _turn(record: Record) -> AbstractContextManager[bool]:
+    return _TURNS[hash(record.id) % len(_TURNS)]
+
+
 @lru_cache(maxsize=32)
-def outline_of(record: Record) -> Outline:
+def _outline(record: Record) -> Outline:
     return outline(record.character)
+
+
+def outline_of(record: Record) -> Outline:
+    with _turn(record):
+        return _outline(record)
 
 
 def rows_of(record: Record) -> Iterator[Row]:
@@ -45,10 +60,12 @@ def _contents(record: Record, hand: Hand, language: str) -> Mapping[str, Markup]
 
 
 def regions(record: Record, hand: Hand, language: str, seq: int) -> dict[str, Markup]:
+    with _turn(record):
+        contents = _contents(record, hand, language)
     classes = {"top": "stack sheet-top", "waiting": "waiting stack tight"}
     return {
         name: region(f"sheet-{name}", classes.get(name, "sections"), seq, content)
-        for name, content in _contents(record, hand, language).items()
+        for name, content in contents.items()
     }
 
 
