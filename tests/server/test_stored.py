@@ -1,0 +1,60 @@
+"""What each release has stored still opens."""
+
+import gzip
+import json
+
+import pytest
+
+from resleeve.formats.characters import from_document
+from tests.server.running import ok
+from tests.server.stored.history import contents
+from tests.server.stored.make import HERE, todays_folder
+
+FOLDERS = sorted(path.parent for path in HERE.glob("*/expected.json"))
+
+
+def test_todays_formats_have_their_folder():
+    assert todays_folder() in FOLDERS, "run python -m tests.server.stored.make"
+
+
+def holds(found, expected, place=""):
+    """Later releases may add keys, reword the log and rewrite a character's document."""
+    if place.endswith(".document"):
+        assert from_document(found) == from_document(expected), place
+    elif isinstance(expected, dict):
+        for key in expected.keys() - ({"text", "why"} if ".events" in place else set()):
+            holds(found[key], expected[key], f"{place}.{key}")
+    elif isinstance(expected, list):
+        assert len(found) == len(expected), place
+        for one, other in zip(found, expected, strict=True):
+            holds(one, other, place + "[]")
+    else:
+        assert found == expected, place
+
+
+def check(folder, owner, client):
+    expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    for id, campaign in expected["campaigns"].items():
+        holds(contents(owner, id), campaign)
+        assert owner.get(f"/campaigns/{id}").status_code == 200
+        for character in campaign["characters"]:
+            assert owner.get(f"/characters/{character['card']['id']}").status_code == 200
+        last = next(entry for entry in campaign["log"] if entry["may_undo"])
+        ok(owner.api("POST", f"/campaigns/{id}/log/{last['seq']}/undo"))
+    ok(client(expected["player"]["token"]).act(expected["player"]["character"], "roll_dice"))
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_a_stored_database_opens(folder, start_server, tmp_path):
+    (tmp_path / "data").mkdir()
+    database = gzip.decompress((folder / "database.sqlite3.gz").read_bytes())
+    (tmp_path / "data" / "resleeve.sqlite3").write_bytes(database)
+    server = start_server()
+    check(folder, server.owner, server.client)
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_stored_exports_import(folder, owner, client):
+    for export in folder.glob("*.resleeve"):
+        ok(owner.post("/api/v1/imports", content=export.read_bytes()))
+    check(folder, owner, client)
