@@ -12,15 +12,15 @@ from tempfile import TemporaryDirectory
 import psutil
 import psycopg
 
-from benchmarks.club import Evening, Table, seat_tables
+from benchmarks.club import Evening, Result, Table, seat_tables
 from benchmarks.common import Measurement, percentile
 from tests.server.postgres import Postgres, programs
 from tests.server.running import Server, ok
 
 TABLES, EVERY_SECONDS, WITHIN_MS = 200, 5, 100
 SECONDS, STEP_SECONDS = 20, 6
-STEPS = (60, 80, 110, 150, 200, 270, 360)
-"""Actions a second, tried in turn to find where the server gives way."""
+STEPS = (10, 15, 20, 25, 30, 40, 60, 80, 110, 150, 200, 270, 360)
+"""Actions a second. From the club's rate they are tried upwards, or downwards if it was too much."""
 SHORT, LONG = 100, 100_000
 
 Options = Callable[[], tuple[str, ...]]
@@ -135,16 +135,24 @@ async def _club(label: str, server: Server, tables: list[Table], pages: bool) ->
         yield Measurement(
             f"{label}: memory", memory, "MB", at_most=400, note="resident, without PostgreSQL's own"
         )
-        held = 0.0
-        for faster in (*STEPS, None):
-            if result.errors or delay > WITHIN_MS:
-                note = f"it gives way at {rate:.0f} a second: {delay:.0f} ms, {result.errors} errors"
-                break
-            held, note = rate, "the highest rate tried"
-            if faster:
-                rate, result = faster, await evening.play(faster, STEP_SECONDS)
-                delay = percentile(result.delays_ms, 0.95)
-        yield Measurement(f"{label}: highest rate within {WITHIN_MS} ms", held, "actions/s", note=note)
+        yield await _giving_way(label, evening, rate, result)
+
+
+def _holds(result: Result) -> bool:
+    return not result.errors and percentile(result.delays_ms, 0.95) <= WITHIN_MS
+
+
+async def _giving_way(label: str, evening: Evening, rate: float, first: Result) -> Measurement:
+    results, upwards = {rate: first}, _holds(first)
+    for step in [s for s in STEPS if s > rate] if upwards else [s for s in reversed(STEPS) if s < rate]:
+        results[step] = await evening.play(step, STEP_SECONDS)
+        if _holds(results[step]) != upwards:
+            break
+    tried = (f"{step:g}/s: {percentile(one.delays_ms, 0.95):.0f} ms" for step, one in sorted(results.items()))
+    held = max((step for step, one in results.items() if _holds(one)), default=0)
+    return Measurement(
+        f"{label}: highest rate within {WITHIN_MS} ms", held, "actions/s", note=", ".join(tried)
+    )
 
 
 def _cpu_seconds(processes: list[psutil.Process]) -> float:

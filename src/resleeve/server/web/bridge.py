@@ -1,6 +1,7 @@
 """Django on a few threads. A request gets one only once it has fully arrived, so slow phones hold none."""
 
 import asyncio
+import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from tempfile import SpooledTemporaryFile
@@ -13,11 +14,13 @@ from django.db import close_old_connections
 from django.http import HttpResponse, HttpResponseBase
 
 from resleeve.server import limits
+from resleeve.server.config import config
 from resleeve.server.live.hub import Hub
 from resleeve.server.web.exchange import Exchange
 from resleeve.server.web.failures import too_large
 
 THREADS = 4 + limits.SLOW_AT_ONCE + limits.SLOW_WAITING
+_PLAY = re.compile(r"/api/v1/characters/\w+/actions|/characters/\w+/do")
 _IN_MEMORY = 2**18
 _CHUNK = 2**18
 
@@ -27,6 +30,9 @@ class Bridge:
         self._hub = hub
         self._django = WSGIHandler()
         self._threads = ThreadPoolExecutor(THREADS, "django")
+        # Actions queue up: many at once would share one interpreter, and all finish late. SQLite has one
+        # writer anyway; with PostgreSQL a second action can use the time that the first waits for it.
+        self._play_threads = ThreadPoolExecutor(2 if config().database else 1, "play")
 
     async def serve(self, exchange: Exchange) -> None:
         try:
@@ -37,8 +43,10 @@ class Bridge:
         if body is None:
             return
         loop = asyncio.get_running_loop()
+        playing = exchange.scope["method"] == "POST" and _PLAY.fullmatch(exchange.scope["path"])
+        threads = self._play_threads if playing else self._threads
         with body:
-            response = await loop.run_in_executor(self._threads, self._respond, exchange, body)
+            response = await loop.run_in_executor(threads, self._respond, exchange, body)
         cookies = [("set-cookie", cookie.output(header="")) for cookie in response.cookies.values()]
         await exchange.start(response.status_code, [*response.items(), *cookies])
         if isinstance(response, HttpResponse):
