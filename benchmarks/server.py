@@ -40,21 +40,29 @@ _LENGTHEN = """
 
 
 def run() -> Iterator[Measurement]:
-    with TemporaryDirectory() as folder:
-        yield from _measure("SQLite", Path(folder, "sqlite"), lambda: (), ())
+    with TemporaryDirectory() as scratch:
+        yield from _measure("SQLite", Path(scratch, "sqlite"), lambda: ())
         if programs():
             with Postgres() as postgres:
-                fresh = lambda: ("--database", postgres.new_database())  # noqa: E731
-                yield from _measure("PostgreSQL", Path(folder, "postgres"), fresh, ("--workers", "2"))
+
+                def fresh() -> tuple[str, ...]:
+                    return "--database", postgres.new_database()
+
+                yield from _measure("PostgreSQL", Path(scratch, "postgres"), fresh)
+                yield from _clubs("PostgreSQL, 2 processes", Path(scratch, "two"), *fresh(), "--workers", "2")
 
 
-def _measure(name: str, folder: Path, fresh: Options, workers: tuple[str, ...]) -> Iterator[Measurement]:
+def _measure(name: str, folder: Path, fresh: Options) -> Iterator[Measurement]:
     yield from _start(name, folder / "start", fresh)
     yield from _journal(name, folder, fresh)
-    with Server(folder / "club", *fresh(), *workers) as server:
+    yield from _clubs(name, folder / "club", *fresh())
+
+
+def _clubs(name: str, data: Path, *options: str) -> Iterator[Measurement]:
+    with Server(data, *options) as server:
         tables = seat_tables(server.owner, TABLES)
         for pages in (False, True):
-            label = f"{name}{', 2 processes' if workers else ''}, {'pages' if pages else 'API'}"
+            label = f"{name}, {'pages' if pages else 'API'}"
             yield from asyncio.run(_collect(_club(label, server, tables, pages)))
 
 
