@@ -41,10 +41,20 @@ def rendering(folder: Path) -> Iterator[Measurement]:
     from django.core.handlers.wsgi import WSGIHandler
     from django.db import connection
 
+    from resleeve.server.hosting.process import tune_interpreter
     from resleeve.server.store.upgrade import open_database
 
     open_database()
-    owner, numbers = Client("http://127.0.0.1", OWNER, httpx.WSGITransport(WSGIHandler())), count()
+    tune_interpreter()
+    django, requests_ms = WSGIHandler(), []
+
+    def timed(*request):
+        start = time.perf_counter()
+        response = django(*request)
+        requests_ms.append((time.perf_counter() - start) * 1000)
+        return response
+
+    owner, numbers = Client("http://127.0.0.1", OWNER, httpx.WSGITransport(timed)), count()
     for ruleset in ("phasesix", "eclipse"):
         player = owner.invite(campaign := owner.campaign(ruleset, openness="nothing"))
         character = player.character(campaign, with_ten_implants(ruleset))
@@ -58,10 +68,9 @@ def rendering(folder: Path) -> Iterator[Measurement]:
             ok(player.act(character, "describe", notes=f"New state {next(numbers)}"))
             queries.append(0)
             with connection.execute_wrapper(counted):
-                start = time.perf_counter()
                 player.get(f"/characters/{character}").raise_for_status()
-                times.append((time.perf_counter() - start) * 1000)
-        note = "median whole request; a new state each time, so nothing of the sheet is cached"
+            times.append(requests_ms[-1])
+        note = "median, from request to compressed page; a new state each time, so no sheet is cached"
         yield Measurement(f"{ruleset} sheet page, 10 implants", statistics.median(times), "ms", 20, note=note)
         yield Measurement(
             f"{ruleset} sheet page, queries", max(queries), "", 6, note="sign-in and log included"

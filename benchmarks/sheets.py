@@ -41,7 +41,9 @@ def run() -> Iterable[Measurement]:
         note = f"{character.name}, the largest ready character"
         computed = fresh_ms(lambda one: sheet(one).report(), character)
         yield Measurement(f"{ruleset}: a sheet is computed", computed, "ms", at_most=1, note=note)
-        yield Measurement(f"{ruleset}: and laid out", fresh_ms(outline, character), "ms")
+        figures = fresh_ms(lambda one: sheet(one).figures(), character)
+        yield Measurement(f"{ruleset}: its figures alone", figures, "ms", note="no warnings or breakdowns")
+        yield Measurement(f"{ruleset}: the sheet laid out", fresh_ms(outline, character), "ms")
         yield Measurement(f"{ruleset}: a PDF", median_ms(partial(render_pdf, character), 5), "ms")
         with TemporaryDirectory() as folder:
             save_character(character, file := Path(folder, "character.yaml"))

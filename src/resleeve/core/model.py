@@ -95,11 +95,11 @@ def _not_negative(value: Number) -> Number:
 
 
 def _one_line(text: str) -> str:
-    if not text.strip():
+    if not (text := text.strip()):
         raise Invalid(msg("input.empty"))
-    if re.search(r"[\x00-\x1f\x7f]", text.strip()):
+    if not text.isprintable() and re.search(r"[\x00-\x1f\x7f]", text):
         raise Invalid(msg("input.control_characters"))
-    return text.strip()
+    return text
 
 
 Map: TypeAlias = Annotated[Mapping[K, V], AfterValidator(FrozenMap)]

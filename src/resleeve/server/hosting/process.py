@@ -31,15 +31,19 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
+def tune_interpreter() -> None:
+    # The thread that holds the write lock gives way at each statement, and would wait 5 ms each time.
+    sys.setswitchinterval(0.0005)
+    # Parsed characters are many small objects without cycles, not worth walking through often.
+    gc.set_threshold(10_000, 20, 200)
+
+
 def serve(listener: socket.socket) -> None:
     """Until it is interrupted or terminated."""
     from resleeve.server import slow
 
     _allow_many_streams()
-    # The thread that holds the write lock gives way at each statement, and would wait 5 ms each time.
-    sys.setswitchinterval(0.0005)
-    # Parsed characters are many small objects without cycles, not worth walking through often.
-    gc.set_threshold(10_000, 20, 200)
+    tune_interpreter()
     # Uvicorn raises the signal again once it has stopped; ending the loop by it keeps the exit status 0.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     factory = None if sys.platform == "win32" else import_module("uvloop").new_event_loop

@@ -14,7 +14,7 @@ from resleeve.server.services import journal, undo
 from resleeve.server.services.access import Seat, may_undo
 from resleeve.server.services.records import Entry
 
-PAGE = 20
+PAGE = 12
 _KINDS: dict[str, dict[str, Any]] = {
     "rolls": {"rolls_only": True},
     "actions": {"kinds": ("action", "undo")},

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote_plus
@@ -44,7 +44,15 @@ def preset(action: Mapping[str, Any]) -> str:
 
 def quoted_preset(action: Mapping[str, Any]) -> str:
     """Ready for a query. JSON is all ASCII, so a table can do the quoting."""
+    if all(type(value) is str for value in action.values()):
+        return _quoted_words(*action.items())
     return preset(action).translate(_QUOTED)
+
+
+@lru_cache(maxsize=4096)
+def _quoted_words(*arguments: tuple[str, str]) -> str:
+    """Most buttons are the same on every sheet."""
+    return preset(dict(arguments)).translate(_QUOTED)
 
 
 def action_url(character_id: object, action: Mapping[str, Any], **more: str) -> str:

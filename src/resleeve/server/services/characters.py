@@ -86,7 +86,7 @@ def party(seat: Seat) -> list[Record]:
 
 def cards(seat: Seat, *, deleted: bool = False) -> list[Card]:
     """The party without its documents, or the deleted characters that the seat could restore."""
-    found = (Card(*columns) for columns in _rows(seat, deleted=deleted).values_list(*CARD_COLUMNS))
+    found = (Card(*columns) for columns in quick.cards(seat.campaign.id, CARD_COLUMNS, deleted=deleted))
     return [card for card in found if (controls(seat, card) if deleted else sight(seat, card))]
 
 

@@ -81,6 +81,14 @@ def characters(ids: Collection[str]) -> list[CharacterRow]:
     return [row[0] for row in _select([CharacterRow], source, *ids)] if ids else []
 
 
+def cards(campaign_id: str, columns: Sequence[str], *, deleted: bool) -> list[tuple[Any, ...]]:
+    """These columns of a campaign's characters, oldest first. Django has SQLite convert its booleans."""
+    source = '"character" WHERE campaign_id = %s AND deleted = %s ORDER BY created, id'
+    with connections["default"].cursor() as cursor:
+        cursor.execute(f"SELECT {', '.join(columns)} FROM {source}", [campaign_id, deleted])
+        return list(cursor.fetchall())
+
+
 def entries_between(campaign_id: str, after: int, until: int, limit: int) -> list[EntryRow]:
     source = "entry WHERE campaign_id = %s AND seq > %s AND seq <= %s ORDER BY seq LIMIT %s"
     return [row[0] for row in _select([EntryRow], source, campaign_id, after, until, limit)]
