@@ -1,6 +1,6 @@
 // The dialog, tabs and small controls. Everything that a person types lives outside the live regions.
 "use strict";
-const { applyLive, localTimes, toast } = live;
+const { applyLive, localTimes, toast, whenSeen } = live;
 
 const dialog = document.getElementById("dialog");
 const content = document.getElementById("dialog-body");
@@ -125,7 +125,7 @@ document.addEventListener("htmx:afterSwap", (event) => {
   const changes = [...document.querySelectorAll("template[data-live]")];
   changes.forEach((template) => template.remove());
   if (event.detail.target === content && !content.children.length) dialog.close();
-  changes.forEach((template) => applyLive(template.content));
+  whenSeen(() => changes.forEach((template) => applyLive(template.content)));
   localTimes();
   if (event.detail.target !== content || !content.children.length) return;
   if (localStorage.ownDice) content.querySelector(".only-dice, .with-dice")?.setAttribute("open", "");

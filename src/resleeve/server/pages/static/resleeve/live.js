@@ -31,21 +31,30 @@ const live = (() => {
 
   const focusables = (region) => [...region.querySelectorAll("a, button, summary, [tabindex]")];
 
-  function replace(old, fresh) {
-    if (Number(fresh.dataset.region) < Number(old.dataset.region)) return;
-    if (old.innerHTML === fresh.innerHTML && old.className === fresh.className) {
-      old.dataset.region = fresh.dataset.region;
-      return;
+  // Only the children that differ are swapped, which spares a phone from laying out the rest again.
+  function swapChildren(old, fresh) {
+    const wanted = [...fresh.childNodes];
+    for (const child of [...old.childNodes]) {
+      const twin = wanted.findIndex((other) => other.parentNode === fresh && other.isEqualNode(child));
+      if (twin < 0) child.remove();
+      else wanted[twin] = child;
     }
+    wanted.forEach((child, index) => old.childNodes[index] === child || old.insertBefore(child, old.childNodes[index] ?? null));
+  }
+
+  function replace(old, fresh) {
+    if (old === fresh || Number(fresh.dataset.region) < Number(old.dataset.region)) return;
     const active = document.activeElement;
     const place = focusables(old).indexOf(active);
     const folds = fresh.querySelectorAll("details");
     old.querySelectorAll("details").forEach((fold, index) => fold.open && folds[index]?.setAttribute("open", ""));
-    old.replaceWith(fresh);
-    if (fresh.querySelector("[hx-get], [hx-post]")) htmx.process(fresh);
-    if (place < 0) return;
-    const same = focusables(fresh).find((other) => other.outerHTML === active.outerHTML);
-    (same ?? focusables(fresh)[place])?.focus({ preventScroll: true });
+    old.className = fresh.className;
+    old.dataset.region = fresh.dataset.region;
+    swapChildren(old, fresh);
+    if (old.querySelector("[hx-get], [hx-post]")) htmx.process(old);
+    if (place < 0 || document.activeElement === active) return;
+    const same = focusables(old).find((other) => other.outerHTML === active.outerHTML);
+    (same ?? focusables(old)[place])?.focus({ preventScroll: true });
   }
 
   function addToLog(entry) {
@@ -69,7 +78,14 @@ const live = (() => {
     localTimes();
   }
 
+  // Behind an open dialog nobody misses the page's changes, so its result is painted first.
+  function whenSeen(update) {
+    if (document.querySelector("dialog[open]") && !document.hidden) requestAnimationFrame(() => setTimeout(update));
+    else update();
+  }
+
   async function refetch() {
+    const known = seen;
     const reply = await fetch(location.pathname + location.search, { headers: { "X-Refetch": "1" } }).catch(() => null);
     const text = await reply?.text().catch(() => null);
     if (!text || reply.status >= 500 || reply.status === 429) return false;
@@ -77,9 +93,12 @@ const live = (() => {
     const freshStream = page.querySelector("[data-stream]");
     // The seat was revoked, or the character is gone or has moved to another kind of page.
     if (!reply.ok || freshStream?.dataset.stream !== stream?.dataset.stream) return location.reload();
+    fetched = Number(freshStream?.dataset.seq ?? 0);
     // A restored database counts from an earlier number.
-    if (Number(freshStream?.dataset.seq) < fetched) document.querySelectorAll("[data-region]").forEach((old) => (old.dataset.region = 0));
-    seen = fetched = Number(freshStream?.dataset.seq ?? 0);
+    if (fetched < known) document.querySelectorAll("[data-region]").forEach((old) => (old.dataset.region = 0));
+    // A change overtook this page on its way.
+    else if (fetched < seen) return refetch();
+    seen = fetched;
     for (const fresh of page.querySelectorAll("[data-region]")) {
       const old = document.getElementById(fresh.id);
       if (old) replace(old, fresh);
@@ -132,7 +151,8 @@ const live = (() => {
     source.onmessage = (event) => {
       alive();
       seen = Math.max(seen, Number(event.lastEventId));
-      applyLive(Object.assign(document.createElement("template"), { innerHTML: event.data }).content, Number(event.lastEventId));
+      const parsed = () => Object.assign(document.createElement("template"), { innerHTML: event.data }).content;
+      whenSeen(() => applyLive(parsed(), Number(event.lastEventId)));
     };
   }
 
@@ -145,5 +165,5 @@ const live = (() => {
     connect();
   }
 
-  return { applyLive, localTimes, toast };
+  return { applyLive, localTimes, toast, whenSeen };
 })();
