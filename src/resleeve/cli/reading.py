@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from resleeve.library.shelf import Shelf
 
 
-@cache
 def shelf_with(catalogues: tuple[Path, ...]) -> "Shelf":
     """The starter data, the installed libraries, and these files as homebrew."""
     from resleeve.library.reading import read_path
@@ -34,11 +33,12 @@ def read_script(path: Path) -> documents.Document:
 def actions_in(
     script: documents.Document, ruleset: str, catalogues: tuple[Path, ...] = ()
 ) -> list[Action[Any]]:
+    shelf = cache(lambda: shelf_with(catalogues))
     actions = []
     with script.placing():
         for index, step in enumerate(steps_of(script.data)):
             try:
-                actions.append(action_from(step, ruleset, lambda: shelf_with(catalogues)))
+                actions.append(action_from(step, ruleset, shelf))
             except InputError as error:
                 raise (
                     error.inside(index) if isinstance(script.data, list) and not error.source else error
