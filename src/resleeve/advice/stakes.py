@@ -32,7 +32,7 @@ MOST_PLAYS = 40
 MOST_DICE = 60
 MOST_LINES = 5
 _HEALING = ("rest", "heal")
-_PRACTITIONERS = ("surgeon", "healer")
+PRACTITIONERS = ("surgeon", "healer")
 
 
 class Surgeon(NamedTuple):
@@ -59,7 +59,7 @@ def surgeons(patient: Character, action: Action[Any], party: Mapping[str, Charac
 
     `party` is by the references that the action would use. Whom the action names now does not matter.
     """
-    field = next((name for name in _PRACTITIONERS if name in type(action).model_fields), None)
+    field = next((name for name in PRACTITIONERS if name in type(action).model_fields), None)
     found = []
     for reference, who in party.items() if field and action.do != "downtime" else ():
         try:
@@ -158,7 +158,7 @@ def _may_spend(action: Action[Any]) -> bool:
 
 def _roller(me: Character, action: Action[Any], others: Mapping[str, Character]) -> Character | None:
     """Whose dice and rerolls count. A surgeon or healer who is only a number has none."""
-    who = next((getattr(action, name) for name in _PRACTITIONERS if hasattr(action, name)), None)
+    who = next((getattr(action, name) for name in PRACTITIONERS if hasattr(action, name)), None)
     return me if who is None else others.get(who)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from resleeve.advice.stakes import Surgeon, stakes, surgeons
+from resleeve.advice.stakes import PRACTITIONERS, Surgeon, stakes, surgeons
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg
 from resleeve.dice import Faces, Rolled, Throw
@@ -24,7 +24,6 @@ from resleeve.server.services.records import Record
 from resleeve.server.services.scene import Scene
 
 Difference = tuple[Message, Any, Any]
-PRACTITIONERS = ("surgeon", "healer")
 _MOST_DIFFERENCES = 60
 _MOST_SURGEONS = 8
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpResponse
 
+from resleeve.advice.stakes import PRACTITIONERS
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.outline.parts import Offer, offer
@@ -13,7 +14,7 @@ from resleeve.server.errors import Conflict, status_of
 from resleeve.server.pages import log
 from resleeve.server.pages.acting.errand import Errand
 from resleeve.server.pages.acting.picker import picker
-from resleeve.server.pages.acting.preview import PRACTITIONERS, Preview, preview
+from resleeve.server.pages.acting.preview import Preview, preview
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.hand import Hand
 from resleeve.server.pages.sheet.regions import offers_for, outline_of, sheet_regions
