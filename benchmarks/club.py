@@ -9,7 +9,7 @@ import random
 import re
 import time
 from dataclasses import dataclass, field
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from resleeve.formats.characters import to_document
 from resleeve.library.starter import ready_characters
@@ -17,10 +17,14 @@ from resleeve.rules.games import RULESETS
 from tests.server.running import Client, ok
 
 PLAYERS = 4
-# In each game one is a roll, and one changes the character.
-ACTIONS = {
-    "phasesix": ({"do": "check", "attribute": "endurance"}, {"do": "give_money", "amount": -1}),
-    "eclipse": ({"do": "roll", "attribute": "per"}, {"do": "give_money", "amount": -1}),
+ROLLS = {
+    "phasesix": ({"do": "check", "attribute": "endurance"}, {"do": "check", "attribute": "perception"}),
+    "eclipse": ({"do": "roll", "attribute": "per"}, {"do": "roll", "skill": "Stealth"}),
+}
+PAYMENT = {"do": "give_money", "amount": -1}
+HARM_AND_CURE = {
+    "phasesix": ({"do": "change_health", "wounds": 1}, {"do": "change_health", "healing": 1}),
+    "eclipse": ({"do": "shake", "stress": 1}, {"do": "relax", "minutes": 10}),
 }
 _EVENT_ID = re.compile(rb"(?:^|\n)id: (\d+)\n")
 
@@ -29,6 +33,7 @@ _EVENT_ID = re.compile(rb"(?:^|\n)id: (\d+)\n")
 class Device:
     token: str
     character: str | None
+    harmed: bool = False
     arrivals: list[tuple[int, float]] = field(default_factory=list)
     line: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
@@ -93,6 +98,10 @@ class Evening:
             device.line = None
 
     async def _connect(self, table: Table, device: Device) -> None:
+        """Fetches what the device shows, and then listens for changes to it."""
+        shown = f"/characters/{device.character}" if device.character else f"/campaigns/{table.id}"
+        status, _ = await self._request(device, "GET", shown if self._pages else f"/api/v1{shown}")
+        assert status == 200
         view = f"sheet.{device.character}" if device.character else "table"
         page = f"/campaigns/{table.id}/live?view={view}&language=en&since={table.seq}"
         reader, writer = await asyncio.open_connection("127.0.0.1", self._port)
@@ -122,20 +131,27 @@ class Evening:
         length = re.search(rb"content-length: (\d+)", head)
         return int(head[9:12]), await reader.readexactly(int(length[1]) if length else 0)
 
+    def _next_action(self, table: Table, device: Device) -> dict:
+        """Half are rolls. A quarter are payments, and a quarter harm or cure, which changes the most."""
+        action = self._random.choice((*ROLLS[table.ruleset], PAYMENT, None))
+        if action is None:
+            action, device.harmed = HARM_AND_CURE[table.ruleset][device.harmed], not device.harmed
+        return action
+
     async def _act(self, table: Table, device: Device) -> bool:
-        action, key = json.dumps(self._random.choice(ACTIONS[table.ruleset])), random.randbytes(12).hex()
+        action, key = self._next_action(table, device), random.randbytes(12).hex()
         url = f"/characters/{device.character}"
         if self._pages:
-            form = "Content-Type: application/x-www-form-urlencoded"
+            numbers = {name: value for name, value in action.items() if isinstance(value, int)}
             sent = (
-                f"{url}/do?a={quote(action)}",
-                f"key={key}",
-                form,
+                f"{url}/do?a={quote(json.dumps(action))}",
+                urlencode({"key": key, "revision": "", **numbers}),
+                "Content-Type: application/x-www-form-urlencoded",
                 "HX-Request: true",
                 f"HX-Current-URL: {url}",
             )
         else:
-            sent = (f"/api/v1{url}/actions", action, f"Idempotency-Key: {key}")
+            sent = (f"/api/v1{url}/actions", json.dumps(action), f"Idempotency-Key: {key}")
         return (await self._request(device, "POST", *sent, "Accept-Encoding: gzip"))[0] == 200
 
     async def play(self, per_second: float, seconds: float) -> Result:

@@ -1,6 +1,7 @@
 """Live streams, from a real server."""
 
 import asyncio
+import re
 from contextlib import ExitStack
 from itertools import islice
 
@@ -65,6 +66,25 @@ def test_a_page_is_told_when_it_is_behind_and_then_gets_html(live_table):
         pushed = next(events)
     assert (behind.name, pushed.name, pushed.id) == ("stale", "message", behind.id + 1)
     assert "Geld +7" in pushed.data
+
+
+def test_a_payment_pushes_only_its_tab_and_a_wound_the_whole_sheet(live_table):
+    table = live_table
+    live = f"/campaigns/{table.id}/live?view="
+    with (
+        table.player.events(table.id, path=f"{live}sheet.{table.ada}") as sheet,
+        table.gm.events(table.id, path=f"{live}table") as party,
+    ):
+        # Until the hub has looked at a new stream, a change is read back and pushed whole.
+        for _ in range(2):
+            ok(table.gm.act(table.ada, "give_money", amount=7))
+            paid = next(sheet).data + next(party).data
+        ok(table.gm.act(table.ada, "change_health", wounds=1))
+        wounded = next(sheet).data + next(party).data
+    regions = re.compile(r'<div id="([\w-]+)" [^>]*data-region')
+    assert regions.findall(paid) == ["sheet-gear"]
+    assert "<b>14</b>" in paid
+    assert {"sheet-top", "sheet-play", "sheet-gear", f"card-{table.ada}"} < set(regions.findall(wounded))
 
 
 def test_a_stream_needs_a_seat_and_a_readable_place(live_table, server):

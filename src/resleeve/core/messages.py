@@ -51,7 +51,7 @@ def _stored(value: Any) -> Any:
 
 
 def _revived(value: Any) -> Any:
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         return Message.from_json(value)
     if isinstance(value, list):
         return tuple(_revived(item) for item in value)

@@ -127,16 +127,20 @@ class Model(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. The new values are trusted, not validated."""
-        if unknown := changes.keys() - type(self).model_fields.keys():
+        fields = self.__pydantic_fields__.keys()
+        if unknown := changes.keys() - fields:
             raise TypeError(f"{type(self).__name__} has no field {sorted(unknown)}")
         copy = self.model_copy(update={key: freeze(value) for key, value in changes.items()})
-        for cached in copy.__dict__.keys() - type(self).model_fields.keys():
+        for cached in copy.__dict__.keys() - fields:
             del copy.__dict__[cached]
         return copy
 
-    def to_data(self) -> dict[str, Any]:
-        """Plain JSON data that validates back to an equal model. Defaults are left out."""
-        return self.model_dump(mode="json", exclude_defaults=True, by_alias=True)
+    def to_data(self, *, without: dict[str, Any] | None = None) -> dict[str, Any]:
+        """Plain JSON data that validates back to an equal model. Defaults are left out.
+
+        `without` maps more fields to leave out to `True`, or to such a mapping for the model within.
+        """
+        return self.model_dump(mode="json", exclude_defaults=True, by_alias=True, exclude=without)
 
 
 class Named(Model):

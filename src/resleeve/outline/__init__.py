@@ -2,10 +2,15 @@
 
 from importlib import import_module
 
-from resleeve.outline.parts import Outline
+from resleeve.outline.parts import Outline, Section
 from resleeve.rules.common.character import Character
 
 
 def outline(character: Character) -> Outline:
     laid_out: Outline = import_module(f"resleeve.outline.{character.ruleset}").outline(character)
     return laid_out
+
+
+def incidental_sections(character: Character, field: str) -> list[Section]:
+    """Just those of the outline that show one incidental field."""
+    return list(import_module(f"resleeve.outline.{character.ruleset}").incidental(character, field))

@@ -45,6 +45,8 @@ class Section(NamedTuple):
     offers: Sequence[Offer] = ()
     tiles: bool = False
     """Short figures side by side, not a list."""
+    incidental: str = ""
+    """One of `Game.incidental`, which shows in no other section. Such a section is the first of its tab."""
 
 
 class Outline(NamedTuple):

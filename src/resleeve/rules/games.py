@@ -1,6 +1,7 @@
 """The rulesets, by the name that a file gives. Each is imported when it is first needed."""
 
 from collections.abc import Mapping
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -14,6 +15,7 @@ from resleeve.rules.common.sheet import Sheet
 RULESETS = ("phasesix", "eclipse")
 
 
+@cache
 def game(ruleset: str) -> Game[Any]:
     if ruleset not in RULESETS:
         raise InputError(unknown(ruleset, RULESETS)).inside("ruleset")
@@ -40,3 +42,17 @@ def build_character(data: Any) -> Character:
 
 def sheet(character: Character) -> Sheet:
     return game(character.ruleset).sheet(character)
+
+
+def slight_change(before: Character, after: Character) -> frozenset[str] | None:
+    """The fields that differ, if they are all incidental, so that every derived value is as it was."""
+    if before is after:
+        return frozenset()
+    if type(before) is not type(after):
+        return None
+    old, new = before.__dict__, after.__dict__
+    changed = {
+        name for name in before.__pydantic_fields__ if old[name] is not new[name] and old[name] != new[name]
+    }
+    incidental = frozenset() if after.creating else game(after.ruleset).incidental
+    return frozenset(changed) if changed <= incidental else None

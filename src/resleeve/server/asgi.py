@@ -5,7 +5,7 @@ import threading
 from resleeve.server.config import config
 from resleeve.server.live import notices, stream
 from resleeve.server.live.hub import Hub
-from resleeve.server.store import transactions
+from resleeve.server.services import journal
 from resleeve.server.web.bridge import Bridge
 from resleeve.server.web.exchange import Exchange, Receive, Scope, Send
 
@@ -17,7 +17,7 @@ class Application:
         self._hub = Hub()
         self._bridge = Bridge(self._hub)
         self._stop = threading.Event()
-        transactions.listeners.append(self._hub.notify)
+        journal.listeners.append(self._hub.written)
         if config().database:
             threading.Thread(target=notices.listen, args=(self._hub.notify, self._stop), daemon=True).start()
 
@@ -31,5 +31,5 @@ class Application:
     def close(self) -> None:
         """Ends the streams, which would otherwise keep the server from stopping."""
         self._stop.set()
-        transactions.listeners.remove(self._hub.notify)
+        journal.listeners.remove(self._hub.written)
         self._hub.close()

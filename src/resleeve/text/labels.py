@@ -1,5 +1,6 @@
 """What a model's fields and choices are called. Its own wording area is asked first, then its bases'."""
 
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from resleeve.core.messages import Message, msg
@@ -10,12 +11,14 @@ if TYPE_CHECKING:
     from resleeve.rules.common.action import Action
 
 
+@lru_cache(maxsize=4096)
 def _find(model: type[Model], *keys: str) -> Message | None:
     # Epochs, rarities and body regions are named once, for every model of both games.
     areas = [*(vars(base)["area"] for base in model.__mro__ if "area" in vars(base)), "implants"]
     return next((msg(f"{area}.{key}") for key in keys for area in areas if known(f"{area}.{key}")), None)
 
 
+@cache
 def _about_field(model: type[Model], kind: str, name: str) -> Message | None:
     owner = getattr(model, "do", None) or model.__name__
     return _find(model, f"{kind}.{owner}.{name}", f"{kind}.{name}")

@@ -2,8 +2,9 @@
 
 from resleeve.core.messages import Message, msg
 from resleeve.outline.eclipse import ego, fight, gear, morph, pending
-from resleeve.outline.parts import Outline, Row
+from resleeve.outline.parts import Outline, Row, Section
 from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.game import GAME
 from resleeve.rules.eclipse.sheet import EclipseSheet, total
 
 
@@ -17,6 +18,10 @@ def outline(character: EclipseCharacter) -> Outline:
     return Outline(
         sheet, _subtitle(character), _vitals(sheet), rows, sections, order if character.fight else None
     )
+
+
+def incidental(character: EclipseCharacter, field: str) -> list[Section]:
+    return [gear.money(EclipseSheet(character))] if field == GAME.purse else []
 
 
 def _subtitle(me: EclipseCharacter) -> Message:

@@ -12,7 +12,7 @@ from resleeve.rules.gurps.rows import Equipment, walk
 from resleeve.rules.gurps.units import weight
 
 
-def sections(sheet: EclipseSheet) -> Iterator[Section]:
+def money(sheet: EclipseSheet) -> Section:
     me, engine, metric = sheet.character, sheet.engine, sheet.character.options.metric
     rows = [Row(msg("eclipse.field.credits"), me.credits)]
     if me.shell:
@@ -24,7 +24,13 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
             Row(msg("eclipse_outline.thrust"), str(engine.thrust)),
             Row(msg("eclipse_outline.swing"), str(engine.swing)),
         ]
-    yield Section("money", msg("eclipse_outline.money"), "gear", rows, [offer("give_money")], tiles=True)
+    title = msg("eclipse_outline.money")
+    return Section("money", title, "gear", rows, [offer("give_money")], tiles=True, incidental="credits")
+
+
+def sections(sheet: EclipseSheet) -> Iterator[Section]:
+    me, metric = sheet.character, sheet.character.options.metric
+    yield money(sheet)
     buying = [offer("buy_gear"), offer("new_gear")]
     yield Section("gear", msg("eclipse.field.equipment"), "gear", list(_items(me.equipment, metric)), buying)
     if me.shell and me.shell.equipment:

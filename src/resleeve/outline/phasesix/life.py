@@ -67,7 +67,7 @@ def _offers(thing: Belonging) -> Iterator[Offer]:
     yield offer("sell_gear", gear=thing.id)
 
 
-def gear_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
+def money(sheet: PhaseSixSheet) -> Section:
     me = sheet.character
     weight = sum(thing.weight * (thing.count if isinstance(thing, OwnItem) else 1) for thing in me.gear)
     rows = [
@@ -75,9 +75,13 @@ def gear_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
         Row(msg("phasesix_life.weight"), weight),
         figure(sheet, "concealment"),
     ]
-    yield Section(
-        "money", msg("phasesix_life.section.money"), "gear", rows, [offer("give_money")], tiles=True
-    )
+    title = msg("phasesix_life.section.money")
+    return Section("money", title, "gear", rows, [offer("give_money")], tiles=True, incidental="money")
+
+
+def gear_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
+    me = sheet.character
+    yield money(sheet)
     for key, buy in (("weapons", "buy_weapon"), ("armour", "buy_armour"), ("items", "buy_item")):
         rows = [
             Row(

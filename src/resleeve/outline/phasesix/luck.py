@@ -56,4 +56,4 @@ def sections(me: PhaseSixCharacter) -> Iterator[Section]:
                 rows.append(
                     row._replace(offers=list(_offers(kept, index, thrown, thrown.minimum, successes)))
                 )
-    yield Section("last_roll", msg("phasesix.section.last_roll"), "play", rows)
+    yield Section("last_roll", msg("phasesix.section.last_roll"), "play", rows, incidental="last_roll")

@@ -110,8 +110,8 @@ class Action(Model, Generic[C]):
         flat = [one for value in given for one in (value if isinstance(value, tuple) else (value,))]
         return tuple(dict.fromkeys(one for one in flat if isinstance(one, str)))
 
-    def to_data(self) -> dict[str, Any]:
-        return {"do": self.do, **super().to_data()}
+    def to_data(self, *, without: dict[str, Any] | None = None) -> dict[str, Any]:
+        return {"do": self.do, **super().to_data(without=without)}
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,8 @@ class Character(Model):
     overrides: Map[Name, Exact] = EMPTY
     """Figures that the GM has put in place of the sheet's, by the keys of `Sheet.values`."""
 
-    def to_data(self) -> dict[str, Any]:
-        return {"ruleset": self.ruleset, **super().to_data()}
+    def to_data(self, *, without: dict[str, Any] | None = None) -> dict[str, Any]:
+        return {"ruleset": self.ruleset, **super().to_data(without=without)}
 
 
 C = TypeVar("C", bound=Character)

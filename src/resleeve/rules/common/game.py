@@ -23,6 +23,8 @@ class Game(ABC, Generic[C]):
     options: type[Options]
     purse: str
     """The character's field that holds their money."""
+    incidental: frozenset[str]
+    """The fields from which nothing is derived once creation is over. Much of play changes only these."""
 
     @abstractmethod
     def sheet(self, character: C) -> Sheet: ...

@@ -58,9 +58,9 @@ class EclipseCharacter(Augmented):
             raise Invalid(unknown(self.sleeved, (morph.id for morph in self.morphs)), "sleeved")
         return self
 
-    def to_data(self) -> dict[str, Any]:
+    def to_data(self, *, without: dict[str, Any] | None = None) -> dict[str, Any]:
         bodiless = {"sleeved": None} if self.morphs and self.sleeved is None else {}
-        return {**super().to_data(), **bodiless}
+        return {**super().to_data(without=without), **bodiless}
 
     @property
     def morph(self) -> Morph | None:

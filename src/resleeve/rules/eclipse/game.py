@@ -22,6 +22,7 @@ class Eclipse(Host[EclipseCharacter]):
     character = EclipseCharacter
     options = EclipseOptions
     purse = "credits"
+    incidental = frozenset((purse,))
 
     def sheet(self, character: EclipseCharacter) -> EclipseSheet:
         return EclipseSheet(character)

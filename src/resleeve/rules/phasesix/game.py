@@ -22,6 +22,7 @@ class PhaseSix(Host[PhaseSixCharacter]):
     character = PhaseSixCharacter
     options = PhaseSixOptions
     purse = "money"
+    incidental = frozenset((purse, "last_roll"))
 
     def sheet(self, character: PhaseSixCharacter) -> PhaseSixSheet:
         return PhaseSixSheet(character)

@@ -100,7 +100,7 @@ def act(call: Call) -> Step:
     with refusals.remembered(seat, call.key, request):
         played = play.act(
             seat,
-            record.id,
+            record,
             call.body,
             key=call.key,
             secret=asked.secret,

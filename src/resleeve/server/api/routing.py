@@ -1,6 +1,5 @@
 """A route is one function. Its docstring, its return type and the models named here are its description."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
@@ -19,6 +18,7 @@ from resleeve.server.services import characters
 from resleeve.server.services.access import Seat, Sight, Visitor
 from resleeve.server.services.records import Record
 from resleeve.server.services.seats import need_signed_in, seat_in
+from resleeve.server.store.packing import dumped
 from resleeve.server.web import failures
 from resleeve.server.web.requests import language_of, visitor_of
 from resleeve.text import plain
@@ -91,7 +91,7 @@ def route(method: str, path: str, **about: Any) -> Callable[[F], F]:
 
 
 def json_reply(data: Any) -> HttpResponse:
-    return HttpResponse(json.dumps(data, separators=(",", ":")), content_type="application/json")
+    return HttpResponse(dumped(data), content_type="application/json")
 
 
 def _view(routes: Mapping[str, Route]) -> Callable[..., HttpResponseBase]:

@@ -5,9 +5,13 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from resleeve.rules.common.character import Character
 from resleeve.rules.common.events import Event, Tone
+from resleeve.rules.games import game, slight_change
+from resleeve.server.recent import Recent
 from resleeve.server.services.access import Seat, Sight, may_undo, sight
 from resleeve.server.services.records import Card, Entry, Kind, Member, Openness, Record, Role
+from resleeve.server.store.packing import dumped, loaded
 from resleeve.text import plain, say
 
 
@@ -125,9 +129,20 @@ def card_data(seat: Seat, card: Card) -> CardData:
     return data
 
 
+_reports: Recent[tuple[str, str], tuple[Character, str]] = Recent(24 * 2**20)
+"""Each character's latest sheet in each language, as JSON text, which takes a fifth of the room."""
+
+
 def sheet_of(record: Record, language: str) -> dict[str, Any]:
-    sheet: dict[str, Any] = plain(record.sheet.report(), language)
-    return {"name": record.name, "ruleset": record.character.ruleset, **sheet}
+    character, earlier = record.character, _reports.get((record.id, language))
+    if earlier and slight_change(earlier[0], character) is not None:
+        rules, text = game(character.ruleset), earlier[1]
+        sheet: dict[str, Any] = loaded(text) | {rules.purse: plain(rules.funds(character))}
+    else:
+        sheet = plain(record.sheet.report(), language)
+        text = dumped(sheet)
+    _reports.put((record.id, language), (character, text), len(text) + len(record.document))
+    return {"name": record.name, "ruleset": character.ruleset, **sheet}
 
 
 def sheet_data(seat: Seat, record: Record, language: str) -> SheetData:

@@ -1,11 +1,13 @@
 """What has happened in a campaign since some entry, loaded once for everyone who listens."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from resleeve.core.lazy import cached_property
+from resleeve.core.model import EMPTY
 from resleeve.server.services.access import Seat, view_of
-from resleeve.server.services.journal import entries_of
+from resleeve.server.services.journal import Journal, entries_of
 from resleeve.server.services.records import Campaign, Entry, Record
 from resleeve.server.store import quick
 
@@ -23,6 +25,8 @@ class Change:
     """Every character in those entries as it is now, deleted and hidden ones too."""
     undone: tuple[Entry, ...] = ()
     """The earlier entries that these have taken back."""
+    slight: Mapping[str, frozenset[str]] = EMPTY
+    """For the characters of which only incidental fields are known to have changed, those fields."""
     memo: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
     """For a renderer to keep what several subscribers share."""
 
@@ -30,7 +34,7 @@ class Change:
     def seq(self) -> int:
         return self.entries[-1].seq
 
-    @property
+    @cached_property
     def rewritten(self) -> frozenset[str]:
         """The characters whose document has changed."""
         return frozenset(part.id for entry in self.entries for part in entry.cast if part.changed)
@@ -53,3 +57,18 @@ def load_change(campaign: Campaign, entries: tuple[Entry, ...]) -> Change:
     undone_rows = entries_of(campaign.id).filter(seq__in=undone) if undone else ()
     records = {row.id: Record.of(row, campaign) for row in quick.characters(ids)}
     return Change(campaign, entries, records, tuple(Entry.of(row) for row in undone_rows))
+
+
+def just_written(journal: Journal) -> Change:
+    """Needs no query. It is whole only for entries that take nothing back and hide nothing."""
+    touches = [touch for _, touched in journal.written for touch in touched]
+    return Change(
+        replace(journal.campaign, seq=journal.seq),
+        tuple(entry for entry, _ in journal.written),
+        {touch.record.id: touch.record for touch in touches},
+        slight={
+            touch.record.id: touch.slight
+            for touch in (touches if len(journal.written) == 1 else ())
+            if touch.slight is not None
+        },
+    )

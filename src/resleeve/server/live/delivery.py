@@ -1,12 +1,12 @@
 """What each listener gets of a change."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 
-from resleeve.server.live.change import PAGE, entries_after, load_change
+from resleeve.server.live.change import PAGE, Change, entries_after, just_written, load_change
 from resleeve.server.live.feeds import Feed
 from resleeve.server.services.access import UNDOABLE, Seat, confined
+from resleeve.server.services.journal import Journal
 from resleeve.server.services.records import Campaign, Entry
 from resleeve.server.services.seats import renewed
 from resleeve.server.store import quick
@@ -50,20 +50,38 @@ def latest() -> dict[str, int]:
     return dict(CampaignRow.objects.values_list("id", "seq"))
 
 
-def deliveries(campaign_id: str, room: Sequence[Subscriber]) -> tuple[dict[Subscriber, bytes | None], bool]:
-    """Each subscriber's events, or `None` if its stream must end; and whether there is more to read."""
+Events = dict[Subscriber, bytes | None]
+"""What each is to get, or `None` if its stream must end."""
+
+
+def deliveries(campaign_id: str, room: Sequence[Subscriber]) -> tuple[Events, bool]:
+    """What the database holds for these subscribers, and whether there is more to read."""
     row = quick.campaign(campaign_id)
     if row is None or row.deleted:
         return dict.fromkeys(room), False
     campaign = Campaign.of(row)
+    behind = {one.seen for one in room if one.seen < campaign.seq}
+    changes = {seen: load_change(campaign, entries_after(campaign, seen)) for seen in behind}
     # Anyone ahead of the database has seen a state that was since replaced by an older one.
-    events: dict[Subscriber, bytes | None] = {one: None for one in room if one.seen > campaign.seq}
+    ahead: Events = {one: None for one in room if one.seen > campaign.seq}
+    return ahead | _told(room, changes), any(change.seq < campaign.seq for change in changes.values())
+
+
+def straight_from(journal: Journal, room: Sequence[Subscriber]) -> Events | None:
+    """What play that was just written means for these subscribers, unless any has missed something."""
+    seen = journal.campaign.seq
+    if any(one.seen != seen for one in room) or not _only_play([entry for entry, _ in journal.written]):
+        return None
+    return _told(room, {seen: just_written(journal)})
+
+
+def _told(room: Sequence[Subscriber], changes: Mapping[int, Change]) -> Events:
+    """`changes` are by the entry that they follow."""
+    events: Events = {}
     moved: dict[Subscriber, tuple[Seat, int]] = {}
-    for seen in {one.seen for one in room if one.seen < campaign.seq}:
+    for seen, change in changes.items():
         group = [one for one in room if one.seen == seen]
-        entries = entries_after(campaign, seen)
-        change = load_change(campaign, entries)
-        seats = _seats(campaign, group, entries)
+        seats = _seats(change.campaign, group, change.entries)
         for one in group:
             seat = seats.get(one.seat.token_id)
             events[one] = one.feed.render(change, seat) if seat else None
@@ -71,13 +89,16 @@ def deliveries(campaign_id: str, room: Sequence[Subscriber]) -> tuple[dict[Subsc
     # Only now that nothing can fail, or a second try would skip these entries.
     for one, (seat, seen) in moved.items():
         one.seat, one.seen = seat, seen
-    return events, any(seen < campaign.seq for _, seen in moved.values())
+    return events
+
+
+def _only_play(entries: Sequence[Entry]) -> bool:
+    return len(entries) < PAGE and all(entry.kind in UNDOABLE for entry in entries)
 
 
 def _seats(campaign: Campaign, group: Sequence[Subscriber], entries: Sequence[Entry]) -> dict[str, Seat]:
     """Play changes no member's rights. Whatever does is an entry of another kind, or concerns the owner."""
     seats = [one.seat for one in group]
-    only_play = len(entries) < PAGE and all(entry.kind in UNDOABLE for entry in entries)
-    if only_play and not any(confined(seat) or (seat.token_id and not seat.member) for seat in seats):
-        return {seat.token_id: replace(seat, campaign=campaign) for seat in seats}
+    if _only_play(entries) and not any(confined(one) or (one.token_id and not one.member) for one in seats):
+        return {seat.token_id: Seat(campaign, seat.member, seat.token_id) for seat in seats}
     return renewed(campaign, {seat.token_id for seat in seats})

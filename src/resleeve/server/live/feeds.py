@@ -1,6 +1,5 @@
 """The two kinds of stream, in the format of server-sent events."""
 
-import json
 import logging
 import re
 from abc import ABC, abstractmethod
@@ -9,8 +8,9 @@ from dataclasses import dataclass
 
 from resleeve.server.api.shapes import entry_data
 from resleeve.server.live.change import Change
-from resleeve.server.services.access import Seat
+from resleeve.server.services.access import Seat, seen_alike
 from resleeve.server.services.records import Entry
+from resleeve.server.store.packing import dumped
 from resleeve.server.store.transactions import storage_failure
 
 _log = logging.getLogger(__name__)
@@ -43,10 +43,16 @@ class EntryFeed(Feed):
     ping = b": ping\n\n"
 
     def render(self, change: Change, seat: Seat) -> bytes:
-        return self.events(change.entries_for(seat), seat)
+        events = b""
+        for entry in change.entries_for(seat):
+            alike = (self, seen_alike(seat, entry))
+            if alike not in change.memo:
+                change.memo[alike] = self.events([entry], seat)
+            events += change.memo[alike]
+        return events
 
     def events(self, entries: Iterable[Entry], seat: Seat) -> bytes:
-        return b"".join(event(one.seq, json.dumps(entry_data(seat, one, self.language))) for one in entries)
+        return b"".join(event(one.seq, dumped(entry_data(seat, one, self.language))) for one in entries)
 
 
 @dataclass(frozen=True)

@@ -20,18 +20,24 @@ def render(change: Change, seat: Seat, view: str, language: str) -> str:
     entries = change.entries_for(seat)
     changed = {id: change.records[id] for id in change.rewritten}
     record = changed.get(character_id)
-    parts: list[str] = []
+    parts: list[Markup] = []
     if any(_reshapes(entry, kind, character_id, seat) for entry in change.entries):
         parts.append(REFETCH)
     elif record and sight(seat, record) == Sight.SHEET:
-        hand = Hand.of(seat, record)
-        parts.append(sheet_regions(record, hand, language, change.seq) if kind == "sheet" else REFETCH)
+        hand, slight = Hand.of(seat, record), change.slight.get(record.id)
+        parts.append(
+            sheet_regions(record, hand, language, change.seq, slight) if kind == "sheet" else REFETCH
+        )
     elif kind == "table":
-        seen = (one for one in changed.values() if sight(seat, one) >= Sight.SUMMARY)
+        seen = (
+            one
+            for id, one in changed.items()
+            if id not in change.slight and sight(seat, one) >= Sight.SUMMARY
+        )
         parts += [party_card(one, Hand.of(seat, one), language, change.seq) for one in seen]
     if kind in ("sheet", "table"):
         parts += [log.entry_html(entry, seat, language) for entry in (*change.undone_for(seat), *entries)]
-    return Markup("").join(parts)
+    return "".join(parts)
 
 
 def _reshapes(entry: Entry, kind: str, character_id: str, seat: Seat) -> bool:

@@ -1,6 +1,6 @@
 """The shared log: its entries, filters and undo."""
 
-from functools import lru_cache
+from collections.abc import Hashable
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,8 +10,9 @@ from markupsafe import Markup
 from resleeve.core.messages import msg
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.pages.visit import Visit, view
+from resleeve.server.recent import Recent
 from resleeve.server.services import journal, undo
-from resleeve.server.services.access import Seat, may_undo
+from resleeve.server.services.access import Seat, may_undo, seen_alike
 from resleeve.server.services.records import Entry
 
 PAGE = 12
@@ -22,36 +23,17 @@ _KINDS: dict[str, dict[str, Any]] = {
 }
 
 
-class _Shown:
-    """An entry as the key of its own HTML. Only these facts about it can differ from viewer to viewer."""
-
-    def __init__(self, entry: Entry, seat: Seat) -> None:
-        self.entry, self.campaign_id, self.undoable = entry, seat.campaign.id, may_undo(seat, entry)
-        reasons = any(event.why for event in entry.events)
-        self.facts = (
-            self.campaign_id,
-            entry.seq,
-            entry.at,
-            entry.undone,
-            entry.secret,
-            reasons,
-            self.undoable,
-        )
-
-    def __hash__(self) -> int:
-        return hash(self.facts)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Shown) and self.facts == other.facts
-
-
-@lru_cache(maxsize=512)
-def _html(shown: _Shown, language: str) -> Markup:
-    return render_macro("parts/log.html", "entry", language, shown.entry, shown.campaign_id, shown.undoable)
+_shown: Recent[tuple[Hashable, str], Markup] = Recent(2**20)
 
 
 def entry_html(entry: Entry, seat: Seat, language: str) -> Markup:
-    return _html(_Shown(entry, seat), language)
+    key = seen_alike(seat, entry), language
+    if (html := _shown.get(key)) is None:
+        html = render_macro(
+            "parts/log.html", "entry", language, entry, seat.campaign.id, may_undo(seat, entry)
+        )
+        _shown.put(key, html, len(html))
+    return html
 
 
 def listing(

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote_plus
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from resleeve.core.messages import LANGUAGES, Message, msg
 from resleeve.core.model import json_number
@@ -107,4 +107,6 @@ def render_macro(template: str, macro: str, language: str, /, *arguments: Any) -
 
 def region(id: str, classes: str, seq: int, content: Markup) -> Markup:
     """A part of a page that is replaced live, unless the page already has a later state of it."""
-    return Markup('<div id="{}" class="{}" data-region="{}">{}</div>').format(id, classes, seq, content)
+    return Markup(
+        f'<div id="{escape(id)}" class="{escape(classes)}" data-region="{seq}">{escape(content)}</div>'
+    )

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import urlsplit
 
@@ -11,9 +11,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from resleeve.core.errors import InputError
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg
 from resleeve.server.pages.templating import render
 from resleeve.server.services.access import Seat, Visitor
@@ -75,7 +76,7 @@ class Visit:
     def showing(self) -> str:
         """The path of the page that sent this request."""
         try:
-            return urlsplit(self.request.headers.get("HX-Current-URL", "")).path
+            return urlsplit(str(self.request.META.get("HTTP_HX_CURRENT_URL", ""))).path
         except ValueError:
             return ""
 
@@ -110,9 +111,7 @@ class Visit:
 
 
 def _live(changes: tuple[str, ...]) -> Markup:
-    return (
-        Markup("<template data-live>{}</template>").format(Markup("").join(changes)) if changes else Markup()
-    )
+    return Markup(f"<template data-live>{''.join(map(escape, changes))}</template>" if changes else "")
 
 
 def download(content: bytes, filename: str, content_type: str) -> HttpResponse:

@@ -1,6 +1,6 @@
 """Who may see and do what. Everything here is pure."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -101,7 +101,7 @@ def view_of(seat: Seat, entry: Entry) -> Entry | None:
         return None
     mine = entry.author_id == seat.member_id or entry.cast[0].id in seat.own
     open_sheet = seat.campaign.openness == "sheet" and not any(part.npc for part in entry.cast)
-    return entry if mine or open_sheet else entry.without_reasons()
+    return entry if mine or open_sheet else entry.without_reasons
 
 
 def may_undo(seat: Seat, entry: Entry) -> bool:
@@ -110,6 +110,12 @@ def may_undo(seat: Seat, entry: Entry) -> bool:
         return False
     own = plays(seat) and entry.author_id == seat.member_id
     return seat.gm or (own and not entry.rolled and not entry.secret)
+
+
+def seen_alike(seat: Seat, view: Entry) -> Hashable:
+    """Equal for all to whom an entry, as `view_of` gave it, looks the same."""
+    reasons = any(event.why for event in view.events)
+    return seat.campaign.id, view.seq, view.at, view.undone, view.secret, reasons, may_undo(seat, view)
 
 
 def need_owner(visitor: Visitor) -> None:

@@ -13,7 +13,8 @@ from resleeve.rules.games import game
 from resleeve.server.errors import Conflict
 from resleeve.server.services.access import Seat, Visitor, need_gm, need_owner
 from resleeve.server.services.journal import Journal, writing
-from resleeve.server.services.records import Campaign, Openness, need_valid
+from resleeve.server.services.parsing import need_valid
+from resleeve.server.services.records import Campaign, Openness
 from resleeve.server.services.seats import need_signed_in
 from resleeve.server.store.models import ARRIVING, CampaignRow, CharacterRow
 from resleeve.server.store.packing import as_text

@@ -26,16 +26,9 @@ from resleeve.server.services.access import (
 )
 from resleeve.server.services.conflicts import need_no_conflict
 from resleeve.server.services.journal import Journal, Touch, writing
+from resleeve.server.services.parsing import need_valid, stored
 from resleeve.server.services.people import member_row
-from resleeve.server.services.records import (
-    CARD_COLUMNS,
-    Campaign,
-    Card,
-    Record,
-    need_valid,
-    stored,
-    without_last_roll,
-)
+from resleeve.server.services.records import CARD_COLUMNS, Campaign, Card, Record, without_last_roll
 from resleeve.server.services.seats import checked_id, need_signed_in, seat_at
 from resleeve.server.store import quick
 from resleeve.server.store.models import CharacterRow, EntryRow
@@ -118,7 +111,7 @@ def insert(
         name=character.name,
         npc=npc,
         hidden=npc and hidden,
-        document=stored(character, journal.campaign),
+        document=stored(character, journal.campaign.stored_options),
     )
     return Record.of(row, journal.campaign)
 
@@ -159,7 +152,7 @@ def replace(seat: Seat, character_id: str, given: Any, *, base_revision: int | N
         if not seat.gm:
             character = character.but(overrides=record.character.overrides)
         need_no_conflict(record, base_revision, character)
-        touch = journal.rewrite(record, stored(character, journal.campaign))
+        touch = journal.rewrite(record, stored(character, journal.campaign.stored_options))
         if touch.before is not None:
             journal.add("action", "replace", [msg("journal.character_replaced", name=record.name)], [touch])
         return touch.record

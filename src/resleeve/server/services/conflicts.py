@@ -7,7 +7,8 @@ from resleeve.core.errors import Path
 from resleeve.core.messages import msg
 from resleeve.rules.common.character import Character
 from resleeve.server.errors import Conflict
-from resleeve.server.services.records import Record, parsed
+from resleeve.server.services.parsing import parsed
+from resleeve.server.services.records import Record
 from resleeve.server.store.models import TouchRow
 from resleeve.server.store.packing import unpack
 

@@ -1,12 +1,14 @@
 """Every change to a campaign is written together with its entry, in one transaction, in order."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
@@ -14,12 +16,13 @@ from resleeve.rules.common.events import Event
 from resleeve.server import limits
 from resleeve.server.errors import not_found
 from resleeve.server.services.access import Seat, confined, view_of
-from resleeve.server.services.records import Campaign, Card, Entry, Kind, Part, Record, forget, parsed
+from resleeve.server.services.parsing import forget, parsed
+from resleeve.server.services.records import Campaign, Card, Entry, Kind, Part, Record
 from resleeve.server.services.seats import checked_id
 from resleeve.server.store import quick
-from resleeve.server.store.models import ARRIVING, CampaignRow, CharacterRow, EntryRow, TouchRow
-from resleeve.server.store.packing import as_text, digest, pack, unpack
-from resleeve.server.store.transactions import announce, atomic
+from resleeve.server.store.models import ARRIVING, EntryRow, TouchRow
+from resleeve.server.store.packing import as_text, digest, dumped, loaded, pack, unpack
+from resleeve.server.store.transactions import atomic
 
 LARGEST_SEQ = 2**62
 
@@ -32,31 +35,38 @@ class Touch:
     stands: bool = False
     made: bool = False
     before: str | None = None
+    slight: frozenset[str] | None = None
+    """The fields that changed, where they are known to be a `games.slight_change`."""
 
 
 class Journal:
     """A locked campaign. Get one from `writing`."""
 
-    def __init__(self, seat: Seat, campaign: Campaign) -> None:
+    def __init__(self, seat: Seat, campaign: Campaign, found: Record | None) -> None:
         self.seat = replace(seat, campaign=campaign)
         self.campaign = campaign
         self.seq = campaign.seq
+        self.written: list[tuple[Entry, Sequence[Touch]]] = []
+        # No character changes without an entry.
+        self._found = {found.id: found} if found and seat.campaign.seq == campaign.seq else {}
 
     def record(self, character_id: str) -> Record:
+        if record := self._found.pop(character_id, None):
+            return record
         row = next(iter(quick.characters([checked_id(character_id)])), None)
         if row is None or row.campaign_id != self.campaign.id:
             raise not_found()
         return Record.of(row, self.campaign)
 
     def update(self, record: Record, **columns: Any) -> Record:
-        quick.update(CharacterRow, record.id, **columns)
+        quick.update_character(record.id, **columns)
         return replace(record, **columns)
 
     def rewrite(self, record: Record, document: str, *, stands: bool = True) -> Touch:
         if document == record.document:
             return Touch(record, stands)
         name = parsed(document, record.stored_options).name
-        forget(record)
+        forget(record.document, record.stored_options)
         changed = self.update(record, document=document, name=name, revision=record.revision + 1)
         return Touch(changed, stands, before=record.document)
 
@@ -74,7 +84,7 @@ class Journal:
             return None
         if not (entry := view_of(self.seat, Entry.of(row))):
             raise not_found()
-        return entry, None if row.reply is None else json.loads(unpack(row.reply))
+        return entry, None if row.reply is None else loaded(unpack(row.reply))
 
     def add(
         self,
@@ -100,33 +110,39 @@ class Journal:
             "cast": [part._asdict() for part in cast],
             "events": [event.to_json() for event in told],
         }
-        row = EntryRow(
+        row = quick.insert_entry(
             campaign_id=self.campaign.id,
             seq=self.seq,
+            at=timezone.now(),
             kind=kind,
             do=do,
             author=self.seat.member_id,
             secret=secret or _backstage([touch.record for touch in touches]),
             rolled=any(event.faces for event in told),
+            undone=False,
             undoes=undoes,
             batch=batch,
             key=key,
-            story=as_text(story),
-            action=None if action is None else pack(as_text(action)),
-            reply=None if reply is None or key is None else pack(as_text(reply)),
+            story=dumped(story),
+            action=None if action is None else pack(dumped(action)),
+            reply=None if reply is None or key is None else pack(dumped(reply)),
         )
-        quick.insert(row)
         for touch in touches:
-            touched = TouchRow(
-                entry_id=row.pk,
+            quick.insert_touch(
+                entry_id=row.id,
                 character_id=touch.record.id,
                 revision=touch.record.revision,
                 stands=touch.stands,
                 made=touch.made,
                 before=None if touch.before is None else pack(touch.before),
             )
-            quick.insert(touched)
-        return Entry.of(row)
+        entry = Entry.of(row)
+        self.written.append((entry, touches))
+        return entry
+
+
+listeners: list[Callable[[Journal], None]] = []
+"""Each is called with a journal whose entries have been committed, in the thread that wrote them."""
 
 
 def _backstage(cards: Sequence[Card]) -> bool:
@@ -135,17 +151,22 @@ def _backstage(cards: Sequence[Card]) -> bool:
 
 
 @contextmanager
-def writing(seat: Seat, *, deleted_too: bool = False) -> Iterator[Journal]:
-    """Locks the seat's campaign. Any error inside leaves the database as it was."""
+def writing(seat: Seat, *, deleted_too: bool = False, found: Record | None = None) -> Iterator[Journal]:
+    """Locks the seat's campaign. Any error inside leaves the database as it was.
+
+    `found` is a character that was read no earlier than the seat. It is read again only if need be.
+    """
     with atomic():
         row = quick.campaign(seat.campaign.id, lock=True)
         if row is None or row.seq == ARRIVING or (row.deleted and not deleted_too):
             raise not_found()
-        journal = Journal(seat, Campaign.of(row))
+        journal = Journal(seat, Campaign.of(row), found)
         yield journal
         if journal.seq != row.seq:
-            quick.update(CampaignRow, row.id, seq=journal.seq)
-            announce(row.id)
+            quick.advance(row.id, journal.seq)
+    if journal.written:
+        for listener in listeners:
+            transaction.on_commit(partial(listener, journal), robust=True)
 
 
 def entries_of(campaign_id: str) -> QuerySet[EntryRow]:

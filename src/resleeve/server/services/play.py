@@ -1,7 +1,7 @@
 """Actions and rolls. Each is one transaction and one entry."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import transaction
@@ -15,12 +15,14 @@ from resleeve.dice.expression import parse
 from resleeve.rules.common.action import Action, Outcome, Result
 from resleeve.rules.common.edits import RollDice
 from resleeve.rules.common.events import Event
+from resleeve.rules.games import slight_change
 from resleeve.server import limits
 from resleeve.server.services.access import Seat, Sight, need_gm, need_player
 from resleeve.server.services.characters import controlled, insert, load
 from resleeve.server.services.conflicts import need_no_conflict
 from resleeve.server.services.journal import Journal, Touch, writing
-from resleeve.server.services.records import Entry, Record, stored
+from resleeve.server.services.parsing import revised
+from resleeve.server.services.records import Entry, Record
 from resleeve.server.services.scene import Scene, build
 
 Reply = Callable[[Result, Record, Sequence[Event]], Any]
@@ -37,11 +39,13 @@ class Played:
     reply: Any = None
     replayed: bool = False
     """The key had been used, so nothing was done this time."""
+    slight: frozenset[str] | None = None
+    """As in `Touch`."""
 
 
 def act(
     seat: Seat,
-    character_id: str,
+    record: Record,
     data: Any,
     *,
     key: str | None = None,
@@ -54,8 +58,8 @@ def act(
     if secret:
         need_gm(seat)
     action = _built(seat, data)
-    with writing(seat) as journal:
-        return _act(journal, character_id, action, key, secret, base_revision, reply)
+    with writing(seat, found=record) as journal:
+        return _act(journal, record.id, action, key, secret, base_revision, reply)
 
 
 def act_together(
@@ -161,18 +165,17 @@ def _act(
         reply=answer,
         batch=batch,
     )
-    return Played(entry, touches[0].record, outcome.result, answer)
+    return Played(entry, touches[0].record, outcome.result, answer, slight=touches[0].slight)
 
 
 def _store(journal: Journal, staged: Scene, outcome: Outcome) -> list[Touch]:
-    actor, campaign = staged.actor, journal.campaign
-    same = outcome.character == actor.character
-    touches = {
-        actor.id: journal.rewrite(actor, actor.document if same else stored(outcome.character, campaign))
-    }
-    for reference, changed in outcome.others.items():
-        record = staged.others[reference]
-        touches[record.id] = journal.rewrite(record, stored(changed, campaign))
+    actor, touches = staged.actor, {}
+    others = ((staged.others[reference], changed) for reference, changed in outcome.others.items())
+    for record, changed in ((actor, outcome.character), *others):
+        slight = slight_change(record.character, changed)
+        same = slight == frozenset()
+        document = record.document if same else revised(changed, record.document, record.stored_options)
+        touches[record.id] = replace(journal.rewrite(record, document), slight=slight)
     for record in staged.others.values():
         touches.setdefault(record.id, Touch(record))
     for character in outcome.created:

@@ -1,26 +1,20 @@
 """What the services hand out: immutable values that never reach back into the database."""
 
-import json
-import threading
-from collections import OrderedDict
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, Self, cast
 
-from resleeve.core.errors import InputError, Refused
 from resleeve.core.lazy import cached_property
-from resleeve.core.messages import msg
 from resleeve.core.validation import validate
-from resleeve.formats.characters import from_document, to_document
 from resleeve.rules import games
 from resleeve.rules.common.character import Character, Options
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.game import Game
 from resleeve.rules.common.sheet import Sheet
-from resleeve.server import limits
+from resleeve.server.services.parsing import parsed
 from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, MemberRow
-from resleeve.server.store.packing import as_text
+from resleeve.server.store.packing import loaded
 
 Role = Literal["gm", "player", "spectator"]
 Openness = Literal["nothing", "summary", "sheet"]
@@ -59,7 +53,7 @@ class Campaign:
 
 @lru_cache(maxsize=512)
 def _options(ruleset: str, stored: str) -> Options:
-    return validate(games.game(ruleset).options, json.loads(stored))
+    return validate(games.game(ruleset).options, loaded(stored))
 
 
 @dataclass(frozen=True)
@@ -116,71 +110,6 @@ class Record(Card):
         return games.sheet(self.character)
 
 
-class _Recent:
-    """Parsed characters by their document and options, up to a total length of the documents."""
-
-    def __init__(self, room: int) -> None:
-        self._characters: OrderedDict[tuple[str, str], Character] = OrderedDict()
-        self._room = room
-        self._lock = threading.Lock()
-
-    def take(self, key: tuple[str, str]) -> Character | None:
-        with self._lock:
-            character = self._characters.pop(key, None)
-            self._room += self._cost(key) if character else 0
-            return character
-
-    def put(self, key: tuple[str, str], character: Character) -> None:
-        with self._lock:
-            self._room -= 0 if key in self._characters else self._cost(key)
-            self._characters[key] = character
-            while self._room < 0:
-                self._room += self._cost(self._characters.popitem(last=False)[0])
-
-    @staticmethod
-    def _cost(key: tuple[str, str]) -> int:
-        return len(key[0]) + 2000
-
-
-_recent = _Recent(10 * 2**20)
-
-
-def parsed(document: str, stored_options: str) -> Character:
-    """The character in a stored document."""
-    key = (document, stored_options)
-    character = _recent.take(key) or from_document(
-        {**json.loads(document), "options": json.loads(stored_options)}
-    )
-    _recent.put(key, character)
-    return character
-
-
-def forget(record: Record) -> None:
-    """Makes room, once a document has been replaced."""
-    _recent.take((record.document, record.stored_options))
-
-
-def stored(character: Character, campaign: Campaign) -> str:
-    """The document to store. One that would not load again is refused here, before it can do harm."""
-    data = to_document(character)
-    data.pop("options", None)
-    document = as_text(data)
-    if len(document) > limits.CHARACTER_BYTES:
-        too_large = msg("input.too_large", megabytes=limits.CHARACTER_BYTES // 2**20)
-        raise InputError(too_large, source=character.name)
-    need_valid(character.name, document, campaign.stored_options)
-    return document
-
-
-def need_valid(name: str, document: str, stored_options: str) -> None:
-    try:
-        parsed(document, stored_options)
-    except InputError as error:
-        raise Refused(msg("server.would_not_fit", name=name, cause=error.message)) from None
-    except (ValueError, TypeError, RecursionError):
-        raise Refused(msg("server.damaged_entry")) from None
-
-
 def without_last_roll(character: Character) -> Character:
     """A roll that can be settled again is kept with its faces, and with the state of all it touched."""
     return character.but(last_roll=None) if getattr(character, "last_roll", None) else character
@@ -221,7 +150,7 @@ class Entry:
 
     @staticmethod
     def of(row: EntryRow) -> "Entry":
-        story = json.loads(row.story)
+        story = loaded(row.story)
         return Entry(
             seq=row.seq,
             at=row.at,
@@ -238,5 +167,8 @@ class Entry:
             batch=row.batch,
         )
 
+    @cached_property
     def without_reasons(self) -> Self:
+        if not any(event.why for event in self.events):
+            return self
         return replace(self, events=tuple(replace(event, why=()) for event in self.events))

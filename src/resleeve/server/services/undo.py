@@ -6,7 +6,8 @@ from resleeve.server.errors import not_found
 from resleeve.server.services.access import UNDOABLE, Seat, may_undo, need_player, sight, view_of
 from resleeve.server.services.characters import bring_back, controlled, need_present
 from resleeve.server.services.journal import LARGEST_SEQ, Journal, Touch, entries_of, writing
-from resleeve.server.services.records import Entry, Record, need_valid
+from resleeve.server.services.parsing import need_valid
+from resleeve.server.services.records import Entry, Record
 from resleeve.server.store.models import EntryRow, TouchRow
 from resleeve.server.store.packing import unpack
 

@@ -3,6 +3,8 @@
 from importlib.util import find_spec
 from typing import Any
 
+from django.db import connections
+
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.server.config import Config
@@ -35,10 +37,23 @@ def database_settings(config: Config) -> dict[str, Any]:
         "ENGINE": "django.db.backends.postgresql",
         "NAME": parameters.pop("dbname"),
         "CONN_MAX_AGE": None,
-        "CONN_HEALTH_CHECKS": True,
         "DISABLE_SERVER_SIDE_CURSORS": True,
-        "OPTIONS": parameters,
+        "OPTIONS": {**parameters, "prepare_threshold": 5},
     }
+
+
+def drop_if_dead() -> None:
+    """Closes this thread's connection if it failed or the database hung up. Its next use reconnects."""
+    database = connections["default"]
+    if database.errors_occurred or database.autocommit is False:
+        database.close_if_unusable_or_obsolete()
+    if database.vendor == "postgresql" and database.connection:
+        try:
+            # Neither waits. The first reads the server's last words, and the second the end after them.
+            database.connection.pgconn.consume_input()
+            database.connection.pgconn.consume_input()
+        except database.Database.OperationalError:  # type: ignore[attr-defined]
+            database.close()
 
 
 def postgres_parameters(url: str) -> dict[str, Any]:

@@ -6,6 +6,8 @@ import zlib
 from contextlib import suppress
 from typing import Any
 
+from pydantic_core import from_json, to_json
+
 from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 
@@ -16,8 +18,25 @@ def as_text(data: Any) -> str:
     return json.dumps(data, separators=(",", ":"))
 
 
+def dumped(data: Any) -> str:
+    """As `as_text` and several times as quick, but not spelt alike to the letter, so nothing for a digest."""
+    try:
+        return to_json(data, ensure_ascii=True).decode()
+    except ValueError:  # half of a surrogate pair, or very deep data
+        return as_text(data)
+
+
+def loaded(text: str) -> Any:
+    try:
+        return from_json(text)
+    except (ValueError, TypeError):  # likewise
+        return json.loads(text)
+
+
 def pack(text: str) -> bytes:
-    return zlib.compress(text.encode(), 3)
+    # Setting up zlib's tables takes longer than packing a short text, unless they are small too.
+    packer = zlib.compressobj(3) if len(text) > 500 else zlib.compressobj(3, wbits=9, memLevel=1)
+    return packer.compress(text.encode()) + packer.flush()
 
 
 def unpack(packed: bytes | memoryview) -> str:

@@ -1,55 +1,94 @@
 """The statements of every action and page, in SQL. The ORM takes longer to build them than they run."""
 
+import secrets
 from collections.abc import Callable, Collection, Sequence
 from datetime import UTC
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from django.db import connections, models
+from django.db.backends.utils import CursorWrapper
+from django.db.models.base import ModelState
 
 from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, MemberRow, RefusalRow, TokenRow
+
+R = TypeVar("R", bound=models.Model)
+
+CHANNEL = "resleeve"
+PROCESS = secrets.token_hex(8)
+"""Marks this process's notices on PostgreSQL's channel."""
 
 _READERS: dict[str, Callable[[Any], Any]] = {
     "BooleanField": bool,
     "DateTimeField": lambda moment: moment if moment.tzinfo else moment.replace(tzinfo=UTC),
 }
-_BULKY = ("action", "reply")
+_DEFERRED = ("action", "reply", "created", "arrived", "expires")
+"""Bulky, or slow to convert. Django loads one of these if it is asked for."""
 
 
 class _Shape(NamedTuple):
-    columns: str
+    table: type[models.Model]
     names: list[str]
-    readers: list[tuple[int, Callable[[Any], Any]]]
+    readers: list[tuple[str, Callable[[Any], Any]]]
 
 
 @cache
-def _shape(table: type[models.Model]) -> _Shape:
-    fields = [field for field in table._meta.fields if field.name not in _BULKY]
-    kinds = enumerate(field.get_internal_type() for field in fields)
-    return _Shape(
-        ", ".join(f'"{table._meta.db_table}"."{field.column}"' for field in fields),
-        [field.attname for field in fields],
-        [(index, _READERS[kind]) for index, kind in kinds if kind in _READERS],
-    )
+def _shapes(tables: tuple[type[models.Model], ...]) -> tuple[str, list[_Shape]]:
+    """The columns to select, and how to read them."""
+    columns, shapes = [], []
+    for table in tables:
+        fields = [field for field in table._meta.fields if field.name not in _DEFERRED]
+        kinds = {field.attname: field.get_internal_type() for field in fields}
+        readers = [(name, _READERS[kind]) for name, kind in kinds.items() if kind in _READERS]
+        columns += [f'"{table._meta.db_table}"."{field.column}"' for field in fields]
+        shapes.append(_Shape(table, list(kinds), readers))
+    return ", ".join(columns), shapes
+
+
+def _cursor() -> CursorWrapper:
+    """Django's own cursor for PostgreSQL writes the values into the statement, so that none is prepared."""
+    database = connections["default"]
+    if database.vendor != "postgresql":
+        return database.cursor()
+    import psycopg
+
+    if database.connection is None:
+        database.ensure_connection()
+    with database.wrap_database_errors:
+        return database.make_cursor(cast(Any, psycopg.Cursor(database.connection)))
+
+
+def _run(statement: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
+    with _cursor() as cursor:
+        cursor.execute(statement, values)
+        return list(cursor.fetchall()) if statement.startswith("SELECT") else []
 
 
 def _select(tables: Sequence[type[models.Model]], source: str, *values: Any) -> list[list[Any]]:
     """For each row, an instance of each table, or `None` where an outer join found nothing."""
-    shapes = [_shape(table) for table in tables]
-    with connections["default"].cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join(shape.columns for shape in shapes)} FROM {source}", values)
-        found = cursor.fetchall()
-    return [_instances(tables, shapes, list(row)) for row in found]
+    columns, shapes = _shapes(tuple(tables))
+    return [_instances(shapes, row) for row in _run(f"SELECT {columns} FROM {source}", values)]
 
 
-def _instances(tables: Sequence[type[models.Model]], shapes: Sequence[_Shape], row: list[Any]) -> list[Any]:
-    instances = []
-    for table, shape in zip(tables, shapes, strict=True):
-        values, row = row[: len(shape.names)], row[len(shape.names) :]
-        for index, read in shape.readers:
-            values[index] = None if values[index] is None else read(values[index])
-        instances.append(None if values[0] is None else table.from_db("default", shape.names, values))
+def _instances(shapes: Sequence[_Shape], row: Sequence[Any]) -> list[Any]:
+    instances: list[Any] = []
+    for table, names, readers in shapes:
+        values, row = dict(zip(names, row, strict=False)), row[len(names) :]
+        if values[names[0]] is None:
+            instances.append(None)
+            continue
+        for name, read in readers:
+            values[name] = read(values[name])
+        instances.append(_instance(table, values))
     return instances
+
+
+def _instance(table: type[R], values: dict[str, Any]) -> R:
+    """What `from_db` gives, without its signals and its checks of each field."""
+    row, state = table.__new__(table), ModelState()
+    state.db, state.adding = "default", False
+    row.__dict__.update(values, _state=state)
+    return row
 
 
 def _marks(values: Collection[Any]) -> str:
@@ -84,9 +123,7 @@ def characters(ids: Collection[str]) -> list[CharacterRow]:
 def cards(campaign_id: str, columns: Sequence[str], *, deleted: bool) -> list[tuple[Any, ...]]:
     """These columns of a campaign's characters, oldest first. Django has SQLite convert its booleans."""
     source = '"character" WHERE campaign_id = %s AND deleted = %s ORDER BY created, id'
-    with connections["default"].cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join(columns)} FROM {source}", [campaign_id, deleted])
-        return list(cursor.fetchall())
+    return _run(f"SELECT {', '.join(columns)} FROM {source}", [campaign_id, deleted])
 
 
 def entries_between(campaign_id: str, after: int, until: int, limit: int) -> list[EntryRow]:
@@ -115,21 +152,35 @@ def refusal(key: str) -> RefusalRow | None:
     return next((row[0] for row in _select([RefusalRow], 'refusal WHERE "key" = %s', key)), None)
 
 
-def insert(row: models.Model) -> None:
-    """For a table whose ids the database counts."""
+def _insertion(table: str, columns: dict[str, Any]) -> tuple[str, list[Any]]:
+    names = '", "'.join(columns)
+    return f'INSERT INTO {table} ("{names}") VALUES ({_marks(columns)})', [*columns.values()]
+
+
+def insert_entry(**columns: Any) -> EntryRow:
     database = connections["default"]
-    fields = [field for field in row._meta.fields if not field.primary_key]
-    values = [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
-    columns = ", ".join(f'"{field.column}"' for field in fields)
-    statement = f'INSERT INTO "{row._meta.db_table}" ({columns}) VALUES ({_marks(values)})'
-    with database.cursor() as cursor:
-        cursor.execute(statement + (" RETURNING id" if database.vendor == "postgresql" else ""), values)
-        row.pk = cursor.fetchone()[0] if cursor.description else cursor.lastrowid
+    at = database.ops.adapt_datetimefield_value(columns["at"])
+    statement, values = _insertion("entry", {**columns, "at": at})
+    returning = " RETURNING id" if database.vendor == "postgresql" else ""
+    with _cursor() as cursor:
+        cursor.execute(statement + returning, values)
+        id = cursor.fetchone()[0] if returning else cursor.lastrowid
+    return _instance(EntryRow, {**columns, "id": id})
 
 
-def update(table: type[models.Model], id: str, /, **columns: str | int | None) -> None:
+def insert_touch(**columns: Any) -> None:
+    _run(*_insertion("touch", columns))
+
+
+def update_character(id: str, /, **columns: str | int | None) -> None:
     assignments = ", ".join(f'"{name}" = %s' for name in columns)
-    with connections["default"].cursor() as cursor:
-        cursor.execute(
-            f'UPDATE "{table._meta.db_table}" SET {assignments} WHERE id = %s', [*columns.values(), id]
-        )
+    _run(f'UPDATE "character" SET {assignments} WHERE id = %s', [*columns.values(), id])
+
+
+def advance(campaign_id: str, seq: int) -> None:
+    """Notes a campaign's latest entry. PostgreSQL tells the other processes, if and when that commits."""
+    statement, values = "UPDATE campaign SET seq = %s WHERE id = %s", [seq, campaign_id]
+    if connections["default"].vendor == "postgresql":
+        statement += " RETURNING pg_notify(%s, %s)"
+        values += [CHANNEL, f"{campaign_id} {PROCESS}"]
+    _run(statement, values)

@@ -1,10 +1,9 @@
 """Writing to the database, and what to say when that fails."""
 
 import errno
-import secrets
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import DatabaseError, InterfaceError, InternalError, OperationalError, connection, transaction
@@ -12,11 +11,6 @@ from django.db import DatabaseError, InterfaceError, InternalError, OperationalE
 from resleeve.core.messages import msg
 from resleeve.server.errors import DiskFull, Unavailable
 from resleeve.server.store.connection import WAIT_SECONDS
-
-CHANNEL = "resleeve"
-PROCESS = secrets.token_hex(8)
-listeners: list[Callable[[str], None]] = []
-"""Each is called with a campaign's id, once a change to it is committed."""
 
 # SQLite's own way to wait for a writer is to sleep and look again, which is slow and not fair.
 _writer = threading.RLock()
@@ -51,19 +45,6 @@ def snapshot() -> Iterator[None]:
     finally:
         with connection.cursor() as cursor:
             cursor.execute("ROLLBACK")
-
-
-def announce(campaign_id: str) -> None:
-    """Tells this process and the others of a change, if and when the transaction commits."""
-    if not is_sqlite():
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"{campaign_id} {PROCESS}"])
-
-    def tell() -> None:
-        for listener in listeners:
-            listener(campaign_id)
-
-    transaction.on_commit(tell)
 
 
 def storage_failure(error: BaseException) -> Unavailable | None:

@@ -10,12 +10,12 @@ from typing import IO, Any, cast
 from a2wsgi.wsgi import build_environ
 from django.core.exceptions import BadRequest
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
-from django.db import close_old_connections
 from django.http import HttpResponse, HttpResponseBase
 
 from resleeve.server import limits
 from resleeve.server.config import config
 from resleeve.server.live.hub import Hub
+from resleeve.server.store.connection import drop_if_dead
 from resleeve.server.web.exchange import Exchange
 from resleeve.server.web.failures import too_large
 
@@ -85,7 +85,7 @@ class Bridge:
         environ["QUERY_STRING"] = exchange.scope["query_string"].decode("latin-1")
         environ["CONTENT_LENGTH"] = str(body.tell())
         body.seek(0)
-        close_old_connections()
+        drop_if_dead()
         try:
             request = WSGIRequest(environ)
         except (LookupError, ValueError, BadRequest):  # a content type in an encoding that does not exist

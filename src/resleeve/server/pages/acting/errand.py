@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from resleeve.core.errors import InputError
 from resleeve.core.hints import Choice, FromCatalogue, Other, Pick, hint
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.library.facts import facts, texts
 from resleeve.rules.common.action import Action

@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from resleeve.advice.stakes import PRACTITIONERS
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
+from resleeve.outline import incidental_sections
 from resleeve.outline.parts import Offer, offer
 from resleeve.server.errors import Conflict, status_of
 from resleeve.server.pages import log
@@ -17,11 +18,12 @@ from resleeve.server.pages.acting.picker import picker
 from resleeve.server.pages.acting.preview import Preview, preview
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.regions import offers_for, outline_of, sheet_regions
+from resleeve.server.pages.sheet.layout import glance_at, outline_of
+from resleeve.server.pages.sheet.regions import sheet_regions
 from resleeve.server.pages.visit import REFETCH, Visit, failing, view
 from resleeve.server.services import characters, play, undo
 from resleeve.server.services.access import Seat, may_undo, need_control, need_gm
-from resleeve.server.services.records import Entry, Record
+from resleeve.server.services.records import Record
 
 
 def _errand(visit: Visit, character_id: str) -> tuple[Errand, Record]:
@@ -63,7 +65,7 @@ def act(visit: Visit, character_id: str) -> HttpResponse:
     try:
         played = play.act(
             errand.seat,
-            record.id,
+            record,
             {**form.data(), **errand.settled} if filled_in else errand.given,
             key=visit.key,
             secret=bool(visit.text("secret")),
@@ -101,24 +103,28 @@ def _dialog(
 
 def _beside(record: Record, key: str) -> list[Offer]:
     """What else can be done with the figure that is about to be rolled."""
-    return [*offers_for(record, key), offer("override", key=key)] if key in record.sheet.values else []
+    if key not in record.sheet.values:
+        return []
+    return [*glance_at(record).offers.get(key, ()), offer("override", key=key)]
 
 
-def _changes(visit: Visit, seat: Seat, record: Record, entry: Entry) -> str:
+def _changes(visit: Visit, seat: Seat, played: play.Played) -> str:
     """The sheet comes with the reply, so that whoever tapped never waits for the stream."""
-    hand = Hand.of(seat, record)
+    hand, entry = Hand.of(seat, played.record), played.entry
     if visit.showing != hand.url:
         return REFETCH
-    return sheet_regions(record, hand, visit.language, entry.seq) if entry.cast[0].changed else ""
+    return (
+        sheet_regions(played.record, hand, visit.language, entry.seq, played.slight)
+        if entry.cast[0].changed
+        else ""
+    )
 
 
 def _result(visit: Visit, errand: Errand, before: Record, played: play.Played) -> HttpResponse:
     seat, entry, record = errand.seat, played.entry, played.record
-    changes = (_changes(visit, seat, record, entry), log.entry_html(entry, seat, visit.language))
-    # Most rolls change nothing, and laying out a sheet costs more than all the rest of an action.
-    may_follow = entry.cast[0].changed or getattr(record.character, "last_roll", None)
-    laid_out = outline_of(record) if may_follow else None
-    pending, sections = (laid_out.pending, laid_out.sections) if laid_out else ((), ())
+    changes = (_changes(visit, seat, played), log.entry_html(entry, seat, visit.language))
+    rolled = getattr(record.character, "last_roll", None)
+    pending = glance_at(record).pending if entry.cast[0].changed or rolled else ()
     quiet = not any(event.faces or event.why for event in entry.events) and len(entry.events) < 3
     if quiet and (not pending or len(pending) <= len(outline_of(before).pending)):
         told = [event.message for event in entry.events]
@@ -131,7 +137,7 @@ def _result(visit: Visit, errand: Errand, before: Record, played: play.Played) -
         hand=Hand.of(seat, record),
         entry=entry,
         pending=pending,
-        again=[section for section in sections if section.key == "last_roll"],
+        again=incidental_sections(record.character, "last_roll") if rolled else [],
         undo=f"/campaigns/{seat.campaign.id}/undo/{entry.seq}" if may_undo(seat, entry) else "",
     )
 

@@ -15,7 +15,7 @@ from resleeve.server.pages.builders.phasesix import PhaseSixPlan
 from resleeve.server.pages.builders.stall import Stall
 from resleeve.server.pages.hand import Hand
 from resleeve.server.pages.sheet.drawings import drawings
-from resleeve.server.pages.sheet.regions import outline_of
+from resleeve.server.pages.sheet.layout import outline_of
 from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services import characters, play
 from resleeve.server.services.access import Seat, need_control
@@ -106,5 +106,5 @@ def found(visit: Visit, character_id: str) -> HttpResponse:
 @view("POST")
 def finish(visit: Visit, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
-    play.act(seat, record.id, {"do": "finish_creation", "allow": bool(visit.text("allow"))}, key=visit.key)
+    play.act(seat, record, {"do": "finish_creation", "allow": bool(visit.text("allow"))}, key=visit.key)
     return visit.go(Hand.of(seat, record).url)

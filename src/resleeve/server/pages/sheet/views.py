@@ -12,7 +12,8 @@ from resleeve.server.pages import log
 from resleeve.server.pages.acting.errand import Errand
 from resleeve.server.pages.acting.picker import picker
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.regions import TABS, offers_for, outline_of, regions, rows_of
+from resleeve.server.pages.sheet.layout import glance_at, outline_of, rows_of
+from resleeve.server.pages.sheet.regions import TABS, regions
 from resleeve.server.pages.templating import preset
 from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services import characters
@@ -45,7 +46,7 @@ def why(visit: Visit, character_id: str) -> HttpResponse:
         hand=Hand.of(seat, record),
         figure=record.sheet.values[key],
         why=key,
-        offers=offers_for(record, key),
+        offers=list(glance_at(record).offers.get(key, ())),
     )
 
 

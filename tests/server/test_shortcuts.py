@@ -1,0 +1,127 @@
+"""What the server keeps from one action to the next must be just what it would work out afresh."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.dice import Rolled
+from resleeve.formats.characters import from_document, to_document
+from resleeve.library.starter import ready_characters
+from resleeve.outline import outline
+from resleeve.rules.games import sheet, slight_change
+from resleeve.rules.play import apply, build_action
+from resleeve.server.api.shapes import sheet_of
+from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.sheet import regions
+from resleeve.server.pages.sheet.layout import glance_at
+from resleeve.server.recent import Recent
+from resleeve.server.services.access import Sight
+from resleeve.server.services.parsing import parsed, revised, stored
+from resleeve.server.services.records import Record
+from resleeve.server.store.models import new_id
+from resleeve.server.store.packing import dumped, loaded, pack, unpack
+from resleeve.text import plain
+
+READY = ready_characters()
+TYPED = {
+    "phasesix": [{"do": "change_health", "wounds": 4}, {"do": "check", "attribute": "logic"}],
+    "eclipse": [{"do": "change_health", "injury": 4}, {"do": "shake", "stress": 3, "derangement": 1}],
+}
+
+
+def record_of(character):
+    options = json.dumps(character.options.to_data())
+    return Record(
+        new_id(), character.name, None, False, False, False, 1, "", stored(character, options), options
+    )
+
+
+def buttons(character):
+    laid_out = outline(character)
+    rows = [*laid_out.pending, *(row for section in laid_out.sections for row in section.rows)]
+    offers = [offer for holder in (*rows, *laid_out.sections) for offer in holder.offers]
+    return [offer.action for offer in (*offers, *(row.roll for row in rows if row.roll))]
+
+
+def shown(record, slight=None):
+    hand = Hand(record.id, record.character.ruleset, Sight.SHEET, controls=True, gm=False)
+    found = regions.regions(record, hand, "de", 1, regions.reached_by(slight))
+    return {name: str(html).replace(record.id, "ID") for name, html in found.items()}
+
+
+@pytest.mark.parametrize("name", READY)
+@pytest.mark.parametrize("creating", [False, True])
+@settings(max_examples=4, deadline=None)
+@given(random=st.randoms(use_true_random=True))
+def test_play_leaves_the_same_document_sheet_and_page_as_starting_afresh(name, creating, random):
+    record = record_of(READY[name].but(creating=creating))
+    typed = [*TYPED[record.character.ruleset], {"do": "give_money", "amount": 25}]
+    page, slight_ones = shown(record), 0
+    for step in range(20):
+        before = record.character
+        wanted = typed[-1] if step == 0 else random.choice(random.choice([typed, buttons(before)]))
+        try:
+            after = apply(
+                before, build_action(before.ruleset, wanted), dice=Rolled(random.random())
+            ).character
+        except (InputError, Refused):
+            continue
+        record = replace(record, document=revised(after, record.document, record.stored_options))
+        read = from_document({**json.loads(record.document), "options": json.loads(record.stored_options)})
+        assert to_document(read) == to_document(record.character) == to_document(after)
+
+        slight, afresh = slight_change(before, after), replace(record, id=new_id())
+        slight_ones += slight is not None
+        page |= shown(record, slight)
+        assert page == shown(afresh)
+        for section in (one for one in outline(read).sections if one.incidental):
+            assert regions.reached_by([section.incidental]) == {section.tab}
+        assert glance_at(record) == glance_at(afresh)
+        assert sheet_of(record, "de").items() >= plain(sheet(read).report(), "de").items()
+    assert slight_ones or creating
+
+
+@pytest.mark.parametrize("ruleset", ["phasesix", "eclipse"])
+def test_a_change_past_a_limit_is_not_stored(ruleset):
+    record = record_of(next(iter(ready_characters(ruleset).values())))
+    me = record.character
+    broken = me.but(wounds=-1) if ruleset == "phasesix" else me.with_ego(stress=-1)
+    with pytest.raises(Refused, match="at least 0"):
+        revised(broken, record.document, record.stored_options)
+
+
+def test_unchanged_parts_are_still_checked_against_changed_ones():
+    record = record_of(next(iter(ready_characters("eclipse").values())))
+    with pytest.raises(Refused, match="sleeved"):
+        revised(record.character.but(sleeved="nobody"), record.document, record.stored_options)
+
+
+def test_an_imported_document_with_its_own_spelling_is_revised_soundly():
+    morphs = [{"name": "One"}, {"name": "Two"}]
+    document = json.dumps({"version": 1, "ruleset": "eclipse", "name": "Kit", "morphs": morphs, "ego": None})
+    me = parsed(document, "{}")
+    swapped = me.but(morphs=me.morphs[::-1]).with_ego(stress=1)
+    assert to_document(from_document(json.loads(revised(swapped, document, "{}")))) == to_document(swapped)
+
+
+@pytest.mark.parametrize(
+    "data", ["größer 🎲", "half \ud83c of one", 10**40, 0.1, json.loads("[" * 300 + "]" * 300)]
+)
+def test_any_json_is_stored_as_ascii_and_comes_back(data):
+    assert loaded(unpack(pack(dumped([data])))) == [data]
+
+
+def test_what_went_unused_for_longest_makes_room():
+    recent = Recent(10)
+    for key in "ab":
+        recent.put(key, key.upper(), 4)
+    recent.put("b", "again", 4)
+    assert recent.get("a") == "A"
+    recent.put("c", "C", 4)
+    assert [recent.get(key) for key in "abc"] == ["A", None, "C"]
+    recent.put("huge", "H", 11)
+    assert recent.get("huge") is None
