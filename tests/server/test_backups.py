@@ -67,6 +67,18 @@ def test_a_restore_under_a_running_server_goes_live_and_can_be_taken_back(start_
     assert table.gm.document(table.ada)["money"] == 11
 
 
+def test_who_came_after_a_backup_stays_in_and_who_was_locked_out_stays_out(start_server, tmp_path):
+    server = start_server()
+    campaign = server.owner.campaign()
+    done("backup", tmp_path / "monday", "--data", server.data)
+    welcome, unwelcome = server.owner.invite(campaign), server.owner.invite(campaign)
+    done("backup", tmp_path / "tuesday", "--data", server.data)
+    ok(server.owner.api("DELETE", f"/campaigns/{campaign}/invites/{unwelcome.link['id']}"))
+    for day in ("monday", "tuesday"):
+        done("restore", tmp_path / day, "--data", server.data)
+        assert [one.api("GET", "/campaigns").status_code for one in (welcome, unwelcome)] == [200, 401]
+
+
 def test_what_is_no_backup_is_refused(backup, tmp_path):
     sql(tmp_path / "foreign", "CREATE TABLE other (x)")
     (tmp_path / "cut").write_bytes(backup[0].read_bytes()[:20_000])

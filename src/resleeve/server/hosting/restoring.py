@@ -21,13 +21,16 @@ from resleeve.server.store.transactions import atomic, explained
 from resleeve.server.store.upgrade import upgrade
 
 # Entry numbers go on from beyond today's, so that open pages and streams notice. Whoever has been locked out
-# or demoted since the backup stays so, and whoever has signed in since stays in.
+# or demoted since the backup stays so, and whoever has joined or signed in since stays in.
 _CARRY_OVER = """
     BEGIN;
     UPDATE main.campaign AS old SET seq = max(seq, (SELECT seq + 1000 FROM now.campaign WHERE id = old.id))
         WHERE id IN (SELECT id FROM now.campaign);
     UPDATE main.member AS old SET role = (SELECT role FROM now.member WHERE id = old.id)
         WHERE id IN (SELECT id FROM now.member);
+    INSERT OR IGNORE INTO main.member (id, created, campaign_id, name, role, guest, removed)
+        SELECT id, created, campaign_id, name, role, guest, removed FROM now.member
+        WHERE campaign_id IN (SELECT id FROM main.campaign);
     DELETE FROM main.token WHERE member_id IN (SELECT id FROM now.member)
         OR (member_id IS NULL AND EXISTS (SELECT 1 FROM main.campaign JOIN now.campaign USING (id)));
     INSERT OR REPLACE INTO main.token (id, created, digest, kind, label, expires, member_id)
