@@ -41,6 +41,7 @@ def test_it_arrives_whole_on_another_server(evening, server, tmp_path):
     gm, player = server.client(evening.gm.token), server.client(evening.player.token)
     assert contents(gm, evening.id) == contents(evening.gm, evening.id)
     assert "Moriarty" not in str(player.log(evening.id))
+    assert "This is a copy" not in str(gm.log(evening.id, do="import"))
     assert ok(gm.api("POST", f"/characters/{evening.bob}/undo"))["sheet"]["wounds"] == 0
     assert len(ok(player.act(evening.ada, "rest", key="surgery"))["sheet"]["implants"]) == 1
     assert gm.log(evening.id, do="rest") == []
@@ -59,6 +60,7 @@ def test_on_its_own_server_it_becomes_a_copy_that_no_old_token_opens(evening, ow
     assert without_ids(copied) == without_ids(original)
     assert evening.ada not in json.dumps(copied)
     assert evening.gm.api("GET", f"/campaigns/{copy}").status_code == 404
+    assert "This is a copy" in str(owner.log(copy, do="import"))
 
 
 def test_the_pages_export_and_import_too(evening, browser):
@@ -82,9 +84,9 @@ def test_a_newer_cut_or_foreign_file_is_refused_and_leaves_nothing(evening, owne
     assert "all the files" in refusal(owner, zipped({k: v for k, v in parts.items() if "journal" not in k}))
     assert "journal/000001.json" in refusal(owner, zipped({**parts, "journal/000001.json": "[" * 99999}))
     assert "larger" in refusal(owner, zipped({**parts, "journal/000001.json": bytes(40 * 2**20)}))
-    assert "not the export" in refusal(owner, zipped({"a.txt": "b"}))
-    for content in (b"", b"name: Ada", evening.file[:-200]):
-        refusal(owner, content)
+    for content in (b"", b"name: Ada", zipped({"a.txt": "b"})):
+        assert "not the export" in refusal(owner, content)
+    assert "cut off" in refusal(owner, evening.file[:-200])
 
 
 def test_a_long_campaign_may_unpack_to_more_than_other_archives_but_a_bomb_may_not(

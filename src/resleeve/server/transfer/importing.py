@@ -200,6 +200,7 @@ class _Arrival:
                 models.TokenRow.objects.create(**dict(token) | {"member_id": self._members[token.member_id]})
             rows.update(seq=self._seq, settled=self._seq, deleted=False)
             seat = Seat(self.campaign, None, visitor.token_id)
+            told = [msg("journal.campaign_imported"), *([msg("hosting.a_copy")] if self._copy else [])]
             with writing(seat) as journal:
-                journal.add("campaign", "import", [msg("journal.campaign_imported")])
+                journal.add("campaign", "import", told)
             return replace(seat, campaign=Campaign.of(rows.get()))

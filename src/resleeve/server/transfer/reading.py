@@ -24,6 +24,9 @@ _PART = re.compile(r"(characters|documents|journal)/\w+\.json|portraits/\w+\.web
 class Export:
     def __init__(self, file: IO[bytes], source: str) -> None:
         self.source = source
+        file.seek(0)
+        if file.read(2) != b"PK":
+            raise InputError(msg("hosting.not_an_export"), source=source)
         # A log has no limit, so a large export may hold more than other archives. A small bomb may not.
         self._archive = open_zip(file, source, max(ARCHIVE_BYTES, _EXPANSION * file.seek(0, os.SEEK_END)))
         self._names = sorted(filter(_PART.fullmatch, set(self._archive.namelist())))
