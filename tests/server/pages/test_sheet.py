@@ -106,3 +106,26 @@ def test_the_gm_is_led_through_the_turn_order(table):
         [url] = re.findall(r'class="button slim main" data-post="([^"]+)"', page)
         assert due in url
         table.gm.post(html.unescape(url)).raise_for_status()
+
+
+def test_a_latecomer_does_not_reset_the_turn_order_but_a_new_fight_does(table):
+    def acting():
+        return re.findall(r'class="now".*?\d\. (\w+)', table.gm.get(f"/campaigns/{table.id}").text)
+
+    ok(table.gm.act(table.ada, "start_fight"))
+    ok(table.gm.act(table.ada, "next_turn"))
+    ok(table.gm.act(table.bob, "start_fight"))
+    assert acting() == ["Ada"]
+    for do in ("end_fight", "start_fight"):
+        for character in (table.ada, table.bob):
+            ok(table.gm.act(character, do))
+    assert acting() == []
+
+
+def test_a_hidden_npc_is_revealed_from_its_card(table):
+    table.gm.character(table.id, name="The Butler", npc=True)
+    page = f"/campaigns/{table.id}"
+    [url] = re.findall(r'data-post="([^"]+/reveal)"', table.gm.get(page).text)
+    table.gm.post(url).raise_for_status()
+    assert "The Butler" in table.player.get(page).text
+    assert "/reveal" not in table.gm.get(page).text

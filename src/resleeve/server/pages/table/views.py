@@ -32,10 +32,14 @@ def _acting(seat: Seat, order: list[Record]) -> str:
     """Whose turn it is: the last in this fight whose turn was started, as far as the seat can tell."""
     if not order:
         return ""
-    started, *_ = (*journal.log(seat, do="start_fight", kinds=["action"], limit=1), None)
+    fighting = {record.id for record in order}
     turns = journal.log(seat, do="next_turn", kinds=["action"], limit=10)
-    standing = (turn for turn in turns if not turn.undone and (not started or turn.seq > started.seq))
-    return next((turn.cast[0].id for turn in standing if any(r.id == turn.cast[0].id for r in order)), "")
+    last = next((turn for turn in turns if not turn.undone and turn.cast[0].id in fighting), None)
+    if last is None:
+        return ""
+    # Others may have joined since. Only this character's own start tells that the turn was in another fight.
+    starts = journal.log(seat, character=last.cast[0].id, do="start_fight", kinds=["action"], limit=10)
+    return "" if any(start.seq > last.seq and not start.undone for start in starts) else last.cast[0].id
 
 
 @view("GET")
