@@ -68,6 +68,28 @@ def test_an_error_is_shown_at_its_input_and_the_text_stays():
     assert 'value="-1"' in html
 
 
+def test_a_conflict_is_told_in_words_whatever_the_kind_of_control():
+    controls = controls_for(CatalogueImplant, Surroundings())
+    same = {"name": "Eye", "price": 2400}
+    changed = {
+        "rarity": "rare",
+        "ends_on_attack": True,
+        "epochs": ["victorian", "modern"],
+        "effects": {"shooting": 2},
+        "placements": [{"head": 1}, {"torso": 2}],
+    }
+    ours = sent_back(Form.showing(controls, same, "de"))
+    ours.texts["price"] = ["2.400"]
+    told = ours.differing(Form.showing(controls, same | changed, "de"))
+    assert {text for _, text in told} == {
+        "Selten",
+        "ja",
+        "Viktorianisches Zeitalter, Moderne",
+        "shooting 2",
+        "Kopf 1\nTorso 2",
+    }
+
+
 @pytest.mark.parametrize(
     ("typed", "language", "number"),
     [

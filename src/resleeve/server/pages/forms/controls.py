@@ -54,6 +54,16 @@ class Control:
     def read(self, texts: Texts, at: str, language: str) -> Any:
         return first(texts, at).strip() or ABSENT
 
+    def worded(self, value: Any, language: str) -> str:
+        """What `read` gave, for a person to read."""
+        if isinstance(value, Mapping):
+            return ", ".join(f"{self.worded(key, language)} {say(n, language)}" for key, n in value.items())
+        if isinstance(value, list):
+            return ", ".join(self.worded(one, language) for one in value)
+        if value is ABSENT or value is None:
+            return ""
+        return say(dict(self.choices).get(str(value), value), language)
+
 
 class Suggested(Control):
     """Text with suggestions. A suggestion is shown by its label, and stands for its value."""
@@ -224,6 +234,12 @@ class Group(Control):
             return ABSENT
         return {name: value for name, value in read.items() if value is not ABSENT}
 
+    def worded(self, value: Any, language: str) -> str:
+        changed = (
+            c for c in self.controls if value is not ABSENT and value.get(c.name, c.default) != c.default
+        )
+        return "; ".join(f"{say(c.label, language)}: {c.worded(value[c.name], language)}" for c in changed)
+
     @staticmethod
     def inside(at: str, control: Control) -> str:
         return f"{at}.{control.name}" if at else control.name
@@ -249,3 +265,6 @@ class Repeated(Control):
     def read(self, texts: Texts, at: str, language: str) -> Any:
         rows = (self.item.read(texts, f"{at}.{index}", language) for index in range(self.count(texts, at)))
         return [row for row in rows if row is not ABSENT] or ABSENT
+
+    def worded(self, value: Any, language: str) -> str:
+        return "" if value is ABSENT else "\n".join(self.item.worded(row, language) for row in value)

@@ -69,11 +69,12 @@ class Form:
         return changed or any(name == at or name.startswith(f"{at}.") for name in self.problems)
 
     def differing(self, other: "Form") -> list[tuple[Message, str]]:
-        """What the other form's inputs hold, where that is not what these do."""
-        texts = (
-            (c.label, other.text(c.name), self.text(c.name).replace("\r\n", "\n")) for c in self.controls
-        )
+        """What the other form's inputs hold, in words, where that is not what these do."""
+        texts = ((c.label, other._worded(c), self._worded(c)) for c in self.controls)
         return [(label, theirs) for label, theirs, ours in texts if theirs != ours]
+
+    def _worded(self, control: Control) -> str:
+        return control.worded(control.read(self.texts, control.name, self.language), self.language)
 
     @property
     def failed(self) -> bool:
