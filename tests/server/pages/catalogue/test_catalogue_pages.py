@@ -86,6 +86,15 @@ def test_secret_homebrew_and_foes_are_the_gm_s_until_shared(table):
     assert table.gm.get(f"{base(table)}/homebrew").text.count("Zorpstone") == 1
 
 
+@pytest.mark.parametrize(
+    ("query", "secret"),
+    [("kind=foes", True), ("kind=foes&id=alley-bruiser&copy=1", True), ("kind=items", False)],
+)
+def test_a_new_foe_starts_as_a_secret(table, query, secret):
+    form = table.gm.get(f"{base(table)}/homebrew/edit?{query}").text
+    assert ('name="secret" checked' in form) == secret
+
+
 def test_a_form_sent_twice_makes_one_entry_and_two_edits_collide(table):
     for price in (5, 5, 6):
         write(table, "Rope", price=price)

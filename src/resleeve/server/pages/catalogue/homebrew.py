@@ -105,7 +105,10 @@ def edit(visit: Visit, campaign_id: str) -> HttpResponse:
     available, id = shelves.shelf(seat), str(query.get("id", ""))
     editor = EDITORS[kind](kind, seat.campaign.ruleset, available.categories(kind))
     changing = bool(id) and "copy" not in query
-    start, secret = _own(seat, kind, id) if changing else (available.get(kind, id) if id else None, False)
+    if changing:
+        start, secret = _own(seat, kind, id)
+    else:  # The log would tell the players of a foe that is not secret.
+        start, secret = available.get(kind, id) if id else None, kind == "foes"
     old = {key: value for key, value in start.to_data().items() if key != "id"} if start else {}
     german = old.get("translations", {}).get("de", {})
 
