@@ -52,3 +52,10 @@ def test_pages_are_accessible(server, device, ruleset, screen, scheme, locale):
     gm.page.locator("button.region").nth(1).click()
     look("a region")
     assert {name: found for name, found in findings.items() if found} == {}
+
+
+def test_inputs_stay_in_line_when_a_label_wraps(gm):
+    gm.press("New campaign")
+    gm.dialog.locator("[for=f-budget]").evaluate("label => label.append(' and more words'.repeat(5))")
+    budget, money = (gm.dialog.locator(f"#f-{name}").bounding_box() for name in ("budget", "starting_money"))
+    assert budget["y"] == money["y"]
