@@ -58,6 +58,14 @@ def test_a_form_sent_back_untouched_loses_nothing(ruleset, kind, language):
         assert build_entry(kind, data).to_data() == old
 
 
+def test_a_trait_whose_levels_cost_nothing_keeps_them():
+    bonus = {"type": "attribute_bonus", "attribute": "st", "amount": 1, "per_level": True}
+    old = build_entry("traits", {"name": "Size", "level": 2, "features": [bonus]}).to_data()
+    editor = EDITORS["traits"]("traits", "eclipse")
+    answers = Form.showing(editor.controls(), editor.values(old), "en").data()
+    assert build_entry("traits", editor.data(answers, old)).to_data() == old
+
+
 def test_only_the_gm_changes_homebrew_and_only_the_owner_libraries(table):
     for path in ("homebrew", "homebrew/edit?kind=items", "homebrew/upload", "homebrew/export", "libraries"):
         assert table.player.get(f"{base(table)}/{path}").status_code == 403, path

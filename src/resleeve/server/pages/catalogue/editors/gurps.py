@@ -121,14 +121,15 @@ class TraitEditor(Editor):
     def data(self, answers: Data, old: Data) -> Data:
         data = super().data(answers, old)
         data.pop("points", None)
-        levelled = bool(data.get("points_per_level"))
+        free_levels = "level" in old and not old.get("points_per_level")
+        was_levelled, levelled = (free_levels or bool(one.get("points_per_level")) for one in (old, data))
         data["level"] = old.get("level", 1) if levelled else None
         shown, side = self.values(old), data.pop("side", _MENTAL)
         if side != shown["side"] or not old:
             data["tags"] = [side, *(tag for tag in old.get("tags", ()) if tag not in (_MENTAL, _PHYSICAL))]
         bonuses = self._keyed(data, "bonuses", shown) if "bonuses" in data else {}
         data.pop("bonuses", None)
-        if bonuses != shown["bonuses"] or levelled != bool(old.get("points_per_level")):
+        if bonuses != shown["bonuses"] or levelled != was_levelled:
             others = [feature for feature in old.get("features", ()) if not _bonus_key(feature)]
             data["features"] = others + [_bonus(key, amount, levelled) for key, amount in bonuses.items()]
         return data
