@@ -58,6 +58,14 @@ def test_a_form_sent_back_untouched_loses_nothing(ruleset, kind, language):
         assert build_entry(kind, data).to_data() == old
 
 
+def test_a_trait_whose_levels_cost_nothing_keeps_them():
+    bonus = {"type": "attribute_bonus", "attribute": "st", "amount": 1, "per_level": True}
+    old = build_entry("traits", {"name": "Size", "level": 2, "features": [bonus]}).to_data()
+    editor = EDITORS["traits"]("traits", "eclipse")
+    answers = Form.showing(editor.controls(), editor.values(old), "en").data()
+    assert build_entry("traits", editor.data(answers, old)).to_data() == old
+
+
 def test_only_the_gm_changes_homebrew_and_only_the_owner_libraries(table):
     for path in ("homebrew", "homebrew/edit?kind=items", "homebrew/upload", "homebrew/export", "libraries"):
         assert table.player.get(f"{base(table)}/{path}").status_code == 403, path
@@ -84,6 +92,15 @@ def test_secret_homebrew_and_foes_are_the_gm_s_until_shared(table):
     assert write(table, "Zorpstone", query, revision=revision).status_code == 200
     assert sees(table.player, table, "Zorpstone")
     assert table.gm.get(f"{base(table)}/homebrew").text.count("Zorpstone") == 1
+
+
+@pytest.mark.parametrize(
+    ("query", "secret"),
+    [("kind=foes", True), ("kind=foes&id=alley-bruiser&copy=1", True), ("kind=items", False)],
+)
+def test_a_new_foe_starts_as_a_secret(table, query, secret):
+    form = table.gm.get(f"{base(table)}/homebrew/edit?{query}").text
+    assert ('name="secret" checked' in form) == secret
 
 
 def test_a_form_sent_twice_makes_one_entry_and_two_edits_collide(table):
