@@ -87,6 +87,25 @@ def test_a_payment_pushes_only_its_tab_and_a_wound_the_whole_sheet(live_table):
     assert {"sheet-top", "sheet-play", "sheet-gear", f"card-{table.ada}"} < set(regions.findall(wounded))
 
 
+def test_a_players_table_follows_the_npcs_that_it_lists_and_hears_nothing_of_hidden_ones(live_table):
+    table = live_table
+    with table.player.events(table.id, path=f"/campaigns/{table.id}/live?view=table") as events:
+        npc = table.gm.character(table.id, name="Moriarty", npc=True)
+        ok(table.gm.act(table.ada, "roll_dice"))
+        assert "data-refetch" not in next(events).data
+        for method, path, body in (
+            ("PATCH", "", {"hidden": False}),
+            ("DELETE", "", None),
+            ("POST", "/restore", None),
+        ):
+            ok(table.gm.api(method, f"/characters/{npc}{path}", body))
+            ok(table.gm.act(table.ada, "roll_dice"))
+            pushed = ""
+            while "data-entry" not in pushed:
+                pushed += next(events).data
+            assert "data-refetch" in pushed
+
+
 def test_a_stream_needs_a_seat_and_a_readable_place(live_table, server):
     stranger = server.owner.invite(server.owner.campaign())
     for path in (f"/api/v1/campaigns/{live_table.id}/events", f"/campaigns/{live_table.id}/live?view=table"):

@@ -111,3 +111,20 @@ def test_an_attack_from_hiding_arrives_without_a_name_and_can_be_answered(table,
     assert table.gm.sheet(villain)["name"] == "Moriarty"
     ok(table.player.act(table.ada, "defend"))
     assert "Moriarty" not in all_that(table.player, table)
+
+
+def test_only_a_gm_finds_foes(table):
+    homebrew, catalogue = f"/campaigns/{table.id}/homebrew", f"/campaigns/{table.id}/catalogue"
+    entries = {"foes": [{"name": "Zork the Ghoul"}], "items": [{"name": "Zork's lantern"}]}
+    ok(table.gm.api("POST", homebrew, entries))
+
+    def found(who):
+        replies = (
+            who.api("GET", homebrew),
+            who.api("GET", catalogue, text="zork"),
+            who.api("GET", catalogue, text="zork", kind="foes"),
+        )
+        return [("Ghoul" in text, "lantern" in text) for text in (str(ok(reply)) for reply in replies)]
+
+    assert found(table.gm) == [(True, True), (True, True), (True, False)]
+    assert found(table.player) == [(False, True), (False, True), (False, False)]

@@ -152,7 +152,10 @@ def search_catalogue(call: Call) -> SearchResults:
     """Search the homebrew, the starter data and the installed libraries. Actions take the ids found here."""
     shelf, asked = shelves.shelf(call.seat), call.query(Search)
     ruleset = call.seat.campaign.ruleset
-    found = shelf.search(ruleset, asked.text, asked.kind, limit=asked.limit, language=call.language)
+    if asked.kind == shelves.FOES and not call.seat.gm:
+        return {"entries": []}
+    kinds = shelves.kinds_for(call.seat) if asked.kind is None else asked.kind
+    found = shelf.search(ruleset, asked.text, kinds, limit=asked.limit, language=call.language)
     return {
         "entries": [
             {"kind": one.kind, "id": one.id, "name": call.plain(one.label), "source": one.source}

@@ -21,7 +21,7 @@ def render(change: Change, seat: Seat, view: str, language: str) -> str:
     changed = {id: change.records[id] for id in change.rewritten}
     record = changed.get(character_id)
     parts: list[Markup] = []
-    if any(_reshapes(entry, kind, character_id, seat) for entry in change.entries):
+    if any(_reshapes(entry, kind, character_id) for entry in change.entries if _shows(entry, change, seat)):
         parts.append(REFETCH)
     elif record and sight(seat, record) == Sight.SHEET:
         hand, slight = Hand.of(seat, record), change.slight.get(record.id)
@@ -40,10 +40,15 @@ def render(change: Change, seat: Seat, view: str, language: str) -> str:
     return "".join(parts)
 
 
-def _reshapes(entry: Entry, kind: str, character_id: str, seat: Seat) -> bool:
+def _shows(entry: Entry, change: Change, seat: Seat) -> bool:
+    """An NPC comes and goes in secret, but players' pages list those that are not hidden."""
+    if seat.gm or not entry.secret or entry.do == "hide":
+        return True
+    return entry.kind == "character" and any(not change.records[part.id].hidden for part in entry.cast)
+
+
+def _reshapes(entry: Entry, kind: str, character_id: str) -> bool:
     """Whether more has changed than the figures of characters that the page already shows."""
-    if entry.secret and not seat.gm and entry.do != "hide":
-        return False
     if entry.kind in ("campaign", "member"):
         return kind in ("table", "campaign") or entry.do == "change"
     if character_id:

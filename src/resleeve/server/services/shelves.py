@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from resleeve.core.messages import Message, msg
-from resleeve.formats.catalogue import Catalogue
+from resleeve.formats.catalogue import KINDS_OF, Catalogue
 from resleeve.formats.files import write_atomically
 from resleeve.library.index import Library
 from resleeve.library.installed import Installed, check_name
@@ -19,6 +19,8 @@ from resleeve.server.store.packing import digest
 from resleeve.server.store.transactions import is_sqlite
 
 HOMEBREW = "homebrew"
+FOES = "foes"
+"""The kind of entry that is the GM's to know."""
 _KEYS = {True: "table", False: "gm"}
 
 
@@ -30,7 +32,12 @@ def shelf(seat: Seat) -> Shelf:
 def homebrew(seat: Seat, *, shared: bool = True) -> Catalogue:
     if not shared:
         need_gm(seat)
-    return next(iter(_catalogues(seat, shared)), Catalogue())
+    found = next(iter(_catalogues(seat, shared)), Catalogue())
+    return found if seat.gm else Catalogue.gather(pair for pair in found if pair[0] != FOES)
+
+
+def kinds_for(seat: Seat) -> list[str]:
+    return [kind for kind in KINDS_OF[seat.campaign.ruleset] if seat.gm or kind != FOES]
 
 
 def change_homebrew(

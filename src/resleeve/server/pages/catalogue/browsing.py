@@ -17,13 +17,13 @@ from resleeve.library.sources import SOURCES
 from resleeve.rules.games import game
 from resleeve.rules.implants.implant import Rarity
 from resleeve.server.pages.catalogue.editors import EDITORS
-from resleeve.server.pages.catalogue.listing import Listed, asked_kind, base_url, kinds_for, source_label
+from resleeve.server.pages.catalogue.listing import Listed, asked_kind, base_url, source_label
 from resleeve.server.pages.forms.controls import read_number
 from resleeve.server.pages.templating import action_url
 from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services.access import Seat, controls
 from resleeve.server.services.characters import cards
-from resleeve.server.services.shelves import libraries, shelf
+from resleeve.server.services.shelves import kinds_for, libraries, shelf
 from resleeve.text import action_title, say
 
 PAGE = 30

@@ -17,7 +17,7 @@ from resleeve.rules.common.character import free_id
 from resleeve.server.errors import Conflict, not_found
 from resleeve.server.pages.asking import ask
 from resleeve.server.pages.catalogue.editors import EDITORS
-from resleeve.server.pages.catalogue.listing import Listed, asked_kind, base_url, kinds_for
+from resleeve.server.pages.catalogue.listing import Listed, asked_kind, base_url
 from resleeve.server.pages.forms import controls as c
 from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services import shelves
@@ -76,7 +76,7 @@ def page(visit: Visit, campaign_id: str) -> HttpResponse:
         live="campaign",
         base=base_url(seat),
         sections=sections,
-        kinds=[kind for kind in kinds_for(seat) if kind in EDITORS],
+        kinds=[kind for kind in shelves.kinds_for(seat) if kind in EDITORS],
         formats=FORMATS,
     )
 

@@ -7,22 +7,18 @@ from urllib.parse import urlencode
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.validation import unknown
-from resleeve.formats.catalogue import KINDS_OF, kind_label
+from resleeve.formats.catalogue import kind_label
 from resleeve.library.cards import category_label, price_of
 from resleeve.library.facts import facts
 from resleeve.library.index import STARTER
 from resleeve.library.installed import HOMEBREW
 from resleeve.server.pages.visit import Visit
 from resleeve.server.services.access import Seat
+from resleeve.server.services.shelves import kinds_for
 
 
 def base_url(seat: Seat) -> str:
     return f"/campaigns/{seat.campaign.id}/catalogue"
-
-
-def kinds_for(seat: Seat) -> list[str]:
-    """The foes are the GM's to know."""
-    return [kind for kind in KINDS_OF[seat.campaign.ruleset] if seat.gm or kind != "foes"]
 
 
 def asked_kind(visit: Visit, seat: Seat) -> str:
