@@ -1,5 +1,6 @@
 import json
 import re
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import given
@@ -9,6 +10,8 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.formats.documents import dump, parse, read
+from resleeve.formats.yaml import indents
+from resleeve.formats.yaml.reading import read_tree
 
 CLEAN = "name: Jörg\nimplants:\n  - id: eye\n    slots: {head: 1}\n"
 DATA = {"name": "Jörg", "implants": [{"id": "eye", "slots": {"head": 1}}]}
@@ -148,3 +151,31 @@ def test_both_ways_of_counting_yaml_draw_the_same_line(monkeypatch, quick):
     assert parse(text).data == [[1] * 6_998] * 2
     with pytest.raises(InputError, match="more than 14,002 values"):
         parse(text + "- 1\n- 1\n- 1")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a:\n\t-\tb: 1\n\t\tc: [2]\n",
+        "a:\n\t- b: 1\n\t  c:\n\t\t- 2\n",
+        "a:\n\tb: |\n\t\tone\n\t\ttwo\n",
+    ],
+)
+@pytest.mark.parametrize("fault", ["", "a: 1\n"])
+def test_tabs_are_read_once_where_their_width_cannot_matter(monkeypatch, text, fault):
+    read_texts = []
+    monkeypatch.setattr(indents, "read_tree", lambda text: read_texts.append(text) or read_tree(text))
+    with pytest.raises(InputError, match="used twice") if fault else nullcontext():
+        parse(text + fault)
+    assert read_texts == [text + fault, (text + fault).expandtabs(2)]
+
+
+@pytest.mark.parametrize("text", ["a: |\n\tone\n\t\ttwo\n", "a: |\n\t-\tone\n"])
+def test_tabs_within_a_text_have_no_clear_width(text):
+    with pytest.raises(InputError, match="mixes tabs and spaces"):
+        parse(text)
+
+
+def test_a_fault_below_wide_tabs_is_named_and_not_the_tabs():
+    with pytest.raises(InputError, match=r"^line 4: “a” is used twice"):
+        parse("a:\n    b: 1\n\tc: 2\na: 3\n")

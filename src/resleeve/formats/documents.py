@@ -24,10 +24,9 @@ _PLACED_BYTES = 2**18
 _PLACED_VALUES = 10_000
 """Finding a line in JSON takes a second, slower reading. A large file is refused without it."""
 Syntax = Literal["yaml", "json"]
-# Text copied from a web page has no-break spaces in its indents and after its keys, or a fence around it.
-_LEAD = re.compile(r"^(?=.*\xa0)[- \t\xa0]*(?:\w+:\xa0+)?", re.MULTILINE)
 _GCS_SUFFIXES = (".gcs", ".gct", ".adq", ".adm", ".skl", ".spl", ".eqp", ".eqm")
-_FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)
+_FENCED = re.compile(r"(\s*+)```\w*(\n.*\n)```\s*+", re.DOTALL)
+"""Text that was copied from a chat, with Markdown's fence around it."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ def _either(text: str, json_only: bool) -> Document:
         return Document(_json(text), "", text, "json")
     except json.JSONDecodeError as error:
         # YAML reads JSON with a trailing comma, and `{name: Ada}`.
-        meant_as_json = json_only or bool(re.match(r'[\s\[]*(\{\s*)?("|/[/*])', text))
+        meant_as_json = json_only or bool(re.match(r'[\s\[]*+(\{\s*+)?("|/[/*])', text))
         if not meant_as_json:
             return _yaml(text)
         if not json_only:
@@ -122,38 +121,12 @@ def _tree(text: str) -> "Node":
     return read_tree(text)
 
 
-def _strict_yaml(text: str) -> Document:
-    tree = _tree(text)
-    return Document(tree.value, "", text, "yaml", tree=tree)
-
-
 def _yaml(text: str) -> Document:
+    from resleeve.formats.yaml.indents import read_indented
+
     check_size(len(text), limits.YAML_BYTES)
-    text = _LEAD.sub(lambda lead: lead[0].replace("\xa0", " "), text) if "\xa0" in text else text
-    try:
-        return _strict_yaml(text)
-    except InputError as error:
-        if "\t" not in text or error.problems[0].cause.code != "files.bad_yaml":
-            raise
-        # Tabs may not indent YAML. They are accepted where their width makes no difference to the meaning.
-        readings, faults = [], []
-        for spaced in dict.fromkeys(_without_tabs(text, width) for width in (2, 4, 8)):
-            try:
-                readings.append(_strict_yaml(spaced))
-            except InputError as fault:
-                faults.append(fault)
-                if fault.problems[0].cause.code not in ("files.bad_yaml", "input.duplicate"):
-                    break
-        if not readings:
-            raise faults[0] from None
-        if any(reading.data != readings[0].data for reading in readings):
-            raise InputError(Problem(msg("files.tabs"), where=error.problems[0].where)) from None
-        return readings[0]
-
-
-def _without_tabs(text: str, width: int) -> str:
-    indent = r"^(?=.*\t)[ \t]*(?:-[ \t]+)*"
-    return re.sub(indent, lambda found: found[0].expandtabs(width), text, flags=re.MULTILINE)
+    text, tree = read_indented(text)
+    return Document(tree.value, "", text, "yaml", tree=tree)
 
 
 def _json_values(text: str) -> int:

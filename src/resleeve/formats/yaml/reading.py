@@ -8,14 +8,14 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 import yaml
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Path
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
 from resleeve.formats.files import at_line
 from resleeve.formats.yaml.counting import FRAME, quick_count
 
@@ -23,10 +23,13 @@ MERGE = "<<"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99}(?:_[0-9]{3}){0,9})(\.[0-9]+)?([eE][-+][0-9]{1,3})?")
+_NOT_ONLY_TEXT = frozenset(["", *"~nNtTfF+-0123456789"])
+"""What a word starts with if it may be one of those, or a number."""
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{2}0")
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "map", "seq")}
+_STARTS = frozenset({yaml.MappingStartEvent, yaml.SequenceStartEvent})
+_ENDS = frozenset({yaml.MappingEndEvent, yaml.SequenceEndEvent})
 _CHARACTERS_PER_NODE = 100
-_SHORT = 20
 _FEWEST_ENTRIES = min(limits.SCRIPT_STEPS, limits.ENTRIES)
 _COUNT_AHEAD_AT = 12_000
 """After so many values the rest are counted first, so that too many, or a late slip, is told at once."""
@@ -41,8 +44,6 @@ class Node:
     """`block`, `flow`, `alias`, or a scalar's quote or block sign."""
     children: list["Node"] = field(default_factory=list)
     """A list's entries, or a mapping's keys and values in turn."""
-    weight: int = 1
-    height: int = 0
 
     def pairs(self) -> list[tuple["Node", "Node"]]:
         return list(zip(self.children[::2], self.children[1::2], strict=True))
@@ -65,21 +66,15 @@ _NO_CHILDREN: list[Node] = []
 """Shared by all scalars."""
 
 
-@lru_cache(maxsize=256)
-def _short_scalar(text: str) -> Any:
-    """Most values are a few words and small numbers, again and again."""
-    return scalar(text)
-
-
 def scalar(text: str) -> Any:
     """What a word without quotes means."""
-    if text.lower() in _WORDS:
-        return _WORDS[text.lower()]
+    if (word := text.lower()) in _WORDS:
+        return _WORDS[word]
     if not (match := _NUMBER.fullmatch(text)):
         return text
     if not match.lastindex:
         return int(text)
-    return float(text) if math.isfinite(float(text)) else text
+    return number if math.isfinite(number := float(text)) else text
 
 
 def typed_scalar(text: str, line: int | None = None) -> Any:
@@ -93,7 +88,7 @@ def typed_scalar(text: str, line: int | None = None) -> Any:
 def read_tree(text: str) -> Node:
     """Raises `InputError`."""
     try:
-        return _Builder().build(text)
+        return _Builder(text).build()
     except yaml.MarkedYAMLError as error:
         unclosed = error.problem_mark and error.problem_mark.index >= len(text.rstrip())
         opened = unclosed or "simple key" in (error.context or "")
@@ -108,122 +103,168 @@ def read_tree(text: str) -> Node:
 
 
 class _Builder:
-    def __init__(self) -> None:
+    def __init__(self, text: str) -> None:
+        self.text = text
         self.open = [Node([], 0, 0)]
-        self.names: list[str | None] = []
+        """The stream of documents, and the lists and mappings that have begun and not yet ended."""
+        self.names: dict[int, str] = {}
+        """The anchors of those, by their depth."""
         self.anchors: dict[str, Node] = {}
-        self.keys: list[set[str]] = []
+        self.extents: dict[int, tuple[int, int]] = {}
         self.aliased = 0
-        self.mark: Any = None
 
-    @property
-    def line(self) -> int:
-        return int(self.mark.line) + 1
-
-    def build(self, text: str) -> Node:
-        events: Iterator[Any] = iter(_LOADER(text).get_event, None)
-        most = limits.YAML_VALUES
-        for count, event in enumerate(events, 1 - FRAME):
-            if count > most or (count == _COUNT_AHEAD_AT and (quick_count(text) or 0) > most):
-                raise InputError(msg("files.too_many_values", limit=most))
-            self.mark = event.start_mark
-            if type(event) is yaml.ScalarEvent:
-                self._add(self._scalar(event, text))
-            elif node := self._take(event):
-                self._add(node)
-        documents = self.open[0].children
+    def build(self) -> Node:
+        """Most of a file's time is spent here, so what is common takes no further call."""
+        words: dict[str, Any] = {}
+        opened, scalar_event = self.open, yaml.ScalarEvent
+        holder = opened[-1]
+        for event in chain.from_iterable(self._batches()):
+            kind = type(event)
+            if kind is scalar_event:
+                value = event.value
+                if event.style or event.tag or event.anchor:
+                    node = self._marked_scalar(event)
+                else:
+                    if value[:1] in _NOT_ONLY_TEXT and not _wants_key(holder):
+                        if value not in words:
+                            words[value] = typed_scalar(value, event.start_mark.line + 1)
+                        value = words[value]
+                    node = Node(value, event.start_mark.index, event.end_mark.index, "", _NO_CHILDREN)
+            elif kind in _STARTS:
+                holder = self._start(event)
+                continue
+            elif kind in _ENDS:
+                node = self._end(event)
+                holder = opened[-1]
+            elif kind is yaml.AliasEvent:
+                node = self._alias(event)
+            else:
+                continue
+            held, children = holder.value, holder.children
+            if type(held) is list:
+                if len(opened) == 1 and not self._is_document(node, event):
+                    continue
+                held.append(node.value)
+            elif len(children) % 2:
+                held[children[-1].value] = node.value
+            elif type(node.value) is not str:
+                raise _fault(msg("files.key_not_text"), event)
+            elif node.value in held:
+                raise _fault(msg("input.duplicate", word=node.value[: limits.NAME]), event)
+            children.append(node)
+            if len(held) > _FEWEST_ENTRIES:
+                self._check_size(held, event)
+        documents = opened[0].children
         return documents[0] if documents else Node(None, 0, 0)
 
-    def _scalar(self, event: Any, text: str) -> Node:
-        holder, value, style = self.open[-1], event.value, event.style or ""
-        start, end, weight = self.mark.index, event.end_mark.index, 1 + len(value) // _CHARACTERS_PER_NODE
-        is_key = type(holder.value) is dict and not len(holder.children) % 2
-        if (event.tag and self._tag(event).endswith(":str")) or is_key or style:
-            end = start + len(text[start:end].rstrip()) if style in ("|", ">") else end
-        elif len(value) < _SHORT and "." not in value:
-            value = _short_scalar(value)
-        else:
-            value = typed_scalar(value, self.line)
-        node = Node(value, start, end, style, _NO_CHILDREN, weight)
-        return self._named(node, event.anchor) if event.anchor else node
+    def _batches(self) -> Iterator[Iterator[Any]]:
+        """The events, as far as the limit on values allows."""
+        events, most = iter(_LOADER(self.text).get_event, None), limits.YAML_VALUES
+        yield islice(events, _COUNT_AHEAD_AT)
+        if (following := next(events, None)) is None:
+            return
+        if (quick_count(self.text) or 0) <= most:
+            yield islice(chain([following], events), most + FRAME - _COUNT_AHEAD_AT)
+            if next(events, None) is None:
+                return
+        raise InputError(msg("files.too_many_values", limit=most))
 
-    def _tag(self, event: Any) -> str:
-        if event.tag and event.tag not in _STANDARD_TAGS:
-            raise at_line(msg("files.tag", tag=event.tag[: limits.NAME]), self.line)
-        return str(event.tag)
-
-    def _take(self, event: Any) -> Node | None:
-        """The list, mapping or alias that this event completes."""
+    def _marked_scalar(self, event: Any) -> Node:
+        """One with quotes, a block sign, a tag or an anchor."""
+        value, style = event.value, event.style or ""
         start, end = event.start_mark.index, event.end_mark.index
-        if isinstance(event, yaml.CollectionStartEvent):
-            self._tag(event)
-            self._check_depth(1)
-            empty: Any = {} if isinstance(event, yaml.MappingStartEvent) else []
-            self.open.append(Node(empty, start, end, "flow" if event.flow_style else "block", [], 1, 1))
-            self.names.append(event.anchor)
-            self.keys.append(set())
-        elif isinstance(event, yaml.CollectionEndEvent):
-            node = self.open.pop()
-            self.keys.pop()
-            node.end = end if node.style == "flow" else node.children[-1].end
-            return self._named(node, self.names.pop())
-        elif isinstance(event, yaml.AliasEvent):
-            return self._alias(str(event.anchor), start, end)
-        return None
-
-    def _named(self, node: Node, anchor: str | None) -> Node:
-        if anchor:
-            self.anchors[anchor] = node
+        if not ((event.tag and _tag(event).endswith(":str")) or style or _wants_key(self.open[-1])):
+            value = typed_scalar(value, event.start_mark.line + 1)
+        if style in ("|", ">"):
+            end = start + len(self.text[start:end].rstrip())
+        node = Node(value, start, end, style, _NO_CHILDREN)
+        if event.anchor:
+            self.anchors[event.anchor] = node
         return node
 
-    def _check_depth(self, height: int) -> None:
-        if len(self.open) - 1 + height > limits.NESTING:
-            raise at_line(msg("input.too_deep", limit=limits.NESTING), self.line)
+    def _start(self, event: Any) -> Node:
+        if event.tag:
+            _tag(event)
+        if len(self.open) > limits.NESTING:
+            raise _too_deep(event)
+        if event.anchor:
+            self.names[len(self.open)] = event.anchor
+        empty: Any = {} if type(event) is yaml.MappingStartEvent else []
+        node = Node(empty, event.start_mark.index, 0, "flow" if event.flow_style else "block", [])
+        self.open.append(node)
+        return node
 
-    def _alias(self, name: str, start: int, end: int) -> Node:
-        if name not in self.anchors:
-            raise at_line(msg("files.unknown_alias", name=name[: limits.NAME]), self.line)
-        original = self.anchors[name]
-        self.aliased += original.weight
+    def _end(self, event: Any) -> Node:
+        node = self.open.pop()
+        node.end = event.end_mark.index if node.style == "flow" else node.children[-1].end
+        if type(node.value) is dict and MERGE in node.value:
+            node.value = _merged(node.value)
+            self._check_size(node.value, event)
+        if len(self.open) in self.names:
+            self.anchors[self.names.pop(len(self.open))] = node
+        return node
+
+    def _alias(self, event: Any) -> Node:
+        if event.anchor not in self.anchors:
+            raise _fault(msg("files.unknown_alias", name=event.anchor[: limits.NAME]), event)
+        original = self.anchors[event.anchor]
+        node = Node(original.value, event.start_mark.index, event.end_mark.index, "alias", _NO_CHILDREN)
+        weight, height = self.extents[id(node)] = self._extent(original)
+        self.aliased += weight
         if self.aliased > limits.YAML_ALIAS_NODES:
-            raise at_line(msg("files.aliases", limit=limits.YAML_ALIAS_NODES), self.line)
-        self._check_depth(original.height)
-        return Node(original.value, start, end, "alias", [], original.weight, original.height)
+            raise _fault(msg("files.aliases", limit=limits.YAML_ALIAS_NODES), event)
+        if len(self.open) - 1 + height > limits.NESTING:
+            raise _too_deep(event)
+        return node
 
-    def _add(self, node: Node) -> None:
-        holder = self.open[-1]
-        if not self.keys:  # a whole document
-            if node.value is None:
-                return
-            if holder.children:
-                raise at_line(msg("files.several_documents"), self.line)
-        if type(holder.value) is list:
-            holder.value.append(node.value)
-        elif len(holder.children) % 2:
-            self._set(holder.value, holder.children[-1].value, node.value)
-        elif not isinstance(node.value, str):
-            raise at_line(msg("files.key_not_text"), self.line)
-        elif node.value in self.keys[-1]:
-            raise at_line(msg("input.duplicate", word=node.value[: limits.NAME]), self.line)
-        else:
-            self.keys[-1].add(node.value)
-        if len(holder.value) > _FEWEST_ENTRIES:
-            self._check_size(holder)
-        holder.children.append(node)
-        holder.weight += node.weight
-        if node.height >= holder.height:
-            holder.height = node.height + 1
+    def _extent(self, node: Node) -> tuple[int, int]:
+        """How many values it expands to, and in how many levels."""
+        if node.style == "alias":
+            return self.extents[id(node)]
+        if not isinstance(node.value, dict | list):
+            return 1 + (len(node.value) // _CHARACTERS_PER_NODE if type(node.value) is str else 0), 0
+        inner = list(map(self._extent, node.children))
+        return 1 + sum(weight for weight, _ in inner), 1 + max((height for _, height in inner), default=0)
 
-    def _check_size(self, holder: Node) -> None:
-        is_script = len(self.open) == 2 and isinstance(holder.value, list)
-        if len(holder.value) > (limit := limits.SCRIPT_STEPS if is_script else limits.ENTRIES):
-            raise at_line(msg("input.list_too_long", limit=limit), self.line)
+    def _is_document(self, node: Node, event: Any) -> bool:
+        if node.value is not None and self.open[0].children:
+            raise _fault(msg("files.several_documents"), event)
+        return node.value is not None
 
-    def _set(self, mapping: dict[str, Any], key: str, value: Any) -> None:
-        if key == MERGE:
-            merged = value if isinstance(value, list) else [value]
-            if all(isinstance(one, dict) for one in merged):
-                for one in merged:
-                    mapping.update({name: item for name, item in one.items() if name not in mapping})
-                return
-        mapping[key] = value
+    def _check_size(self, held: Any, event: Any) -> None:
+        is_script = len(self.open) == 2 and type(held) is list
+        if len(held) > (limit := limits.SCRIPT_STEPS if is_script else limits.ENTRIES):
+            raise _fault(msg("input.list_too_long", limit=limit), event)
+
+
+def _fault(cause: Message, event: Any) -> InputError:
+    return at_line(cause, event.start_mark.line + 1)
+
+
+def _too_deep(event: Any) -> InputError:
+    return _fault(msg("input.too_deep", limit=limits.NESTING), event)
+
+
+def _tag(event: Any) -> str:
+    if event.tag not in _STANDARD_TAGS:
+        raise _fault(msg("files.tag", tag=event.tag[: limits.NAME]), event)
+    return str(event.tag)
+
+
+def _wants_key(holder: Node) -> bool:
+    return type(holder.value) is dict and not len(holder.children) % 2
+
+
+def _merged(own: dict[str, Any]) -> dict[str, Any]:
+    """With what its `<<` brings. Its own keys win, and then the earlier of those."""
+    others = own[MERGE] if isinstance(own[MERGE], list) else [own[MERGE]]
+    if not all(isinstance(other, dict) for other in others):
+        return own
+    mapping: dict[str, Any] = {}
+    for key, value in own.items():
+        if key != MERGE:
+            mapping[key] = value
+            continue
+        for other in others:
+            mapping |= {name: item for name, item in other.items() if name not in mapping}
+    return mapping
