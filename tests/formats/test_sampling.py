@@ -1,7 +1,10 @@
 import pytest
 
 from resleeve.core.errors import InputError
+from resleeve.formats import catalogue
 from resleeve.formats.characters import blanks_as_defaults, from_document
+from resleeve.formats.gcs.sheets import read_sheet
+from resleeve.formats.sampling import try_a_sample
 from resleeve.rules.games import build_character
 
 MORPHS = [{"name": f"Morph {n}", "traits": [{"name": "Scar"}] * 25} for n in range(400)]
@@ -24,6 +27,7 @@ def test_a_fault_beyond_the_sample_is_still_found():
     [
         ([{"name": "Eye", "epochs": ["soon"] * 50_000}], r"implants\[0\].epochs\[0\]: must be one of"),
         ([{"name": "Eye", **{f"k{n}": 1 for n in range(200)}}] * 400, r"implants\[0\].k0: “k0” is not known"),
+        ([{"name": "Eye", **{f"k{n}": 1 for n in range(99)}}] * 3_000, "implants: has more than 500|k0"),
     ],
 )
 def test_data_that_is_wrong_throughout_is_never_checked_whole(implants, told):
@@ -37,3 +41,48 @@ def test_data_that_is_wrong_throughout_is_never_checked_whole(implants, told):
     with pytest.raises(InputError, match=told):
         blanks_as_defaults(build, data)
     assert max(seen) < len(repr(data)) / 10
+
+
+def scarred(**changes):
+    morphs = [{"name": f"M{n}", "traits": [{"name": f"Scar {k}"} for k in range(60)]} for n in range(300)]
+    morphs[170]["traits"][41] |= changes
+    return {"ruleset": "eclipse", "name": "Kestrel", "morphs": morphs}
+
+
+@pytest.mark.parametrize(
+    ("data", "told"),
+    [
+        (scarred(name="x" * 201), r"morphs\[170\].traits\[41\].name: is longer than 200"),
+        (scarred(points="many"), r"morphs\[170\].traits\[41\].points: must be a number"),
+        (scarred(pionts=1), r"morphs\[170\].traits\[41\].pionts: “pionts” is not known"),
+        (scarred() | {"notes": "x" * 50_001}, "notes: is longer than 50,000"),
+        (scarred() | {"morphs": scarred()["morphs"] * 2}, "morphs: has more than 500"),
+    ],
+    ids=["name", "type", "key", "notes", "list"],
+)
+def test_a_value_that_stands_out_is_refused_at_its_place_by_the_sample(data, told):
+    with pytest.raises(InputError, match=f"^{told}"):
+        try_a_sample(build_character, data)
+
+
+def test_failures_that_wait_for_implants_beyond_the_sample_are_no_error():
+    implants = [{"name": f"Chip {n}"} for n in range(25)]
+    morphs = [{"name": f"M{n}", "implants": implants, "pending_failures": 25} for n in range(500)]
+    character = from_document({"ruleset": "eclipse", "name": "Kestrel", "morphs": morphs})
+    assert character.morphs[-1].pending_failures == 25
+
+
+def test_the_unusual_entries_of_a_long_catalogue_are_tried_first(monkeypatch):
+    implants = [{"name": f"Chip {n}", "rarity": "rare"} for n in range(3_000)]
+    implants[2_500]["rarity"] = "odd"
+    built, build = [], catalogue.build_entry
+    monkeypatch.setattr(catalogue, "build_entry", lambda kind, data: built.append(data) or build(kind, data))
+    with pytest.raises(InputError, match=r"^implants\[2500\].rarity: must be one of"):
+        catalogue.Catalogue.from_data({"implants": implants})
+    assert len(built) < 10
+
+
+def test_a_fault_late_in_a_long_gcs_list_keeps_its_place():
+    traits = [{"name": "Scar", "base_points": 1}] * 2_500 + [{"name": "Scar", "base_points": "many"}]
+    with pytest.raises(InputError, match=r"^traits\[2500\].base_points: must be a number"):
+        read_sheet({"version": 5, "traits": traits})

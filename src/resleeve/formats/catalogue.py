@@ -1,6 +1,6 @@
 """A catalogue: what there is to buy, learn or meet, by kind. Also its versioned YAML or JSON document."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, partial
 from importlib import import_module
@@ -12,6 +12,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model
 from resleeve.core.validation import unknown, validate
 from resleeve.formats.characters import SCHEMA_KEY, blanks_as_defaults, version_of
+from resleeve.formats.sampling import unusual_entries
 from resleeve.rules.common.character import check_unique
 
 if TYPE_CHECKING:
@@ -128,17 +129,20 @@ class Catalogue:
     @staticmethod
     def from_data(data: Any) -> "Catalogue":
         """From a document of any version up to today's. Raises `InputError`."""
-        if not isinstance(data, Mapping):
+        if not isinstance(data, Mapping) or {"ruleset", "name"} <= data.keys():
             raise InputError(msg("input.empty") if data is None else msg("library.not_a_catalogue"))
         version_of(data, VERSION)
+        lists = {kind: listed for kind, listed in data.items() if kind not in _NOT_ENTRIES}
+        for kind, listed in lists.items():
+            if kind in KINDS and isinstance(listed, list):
+                _built(kind, listed, unusual_entries(listed))
         found: list[tuple[str, Any]] = []
         problems: list[Problem] = []
-        for kind, listed in data.items():
-            if kind not in _NOT_ENTRIES:
-                try:
-                    found += ((kind, entry) for entry in _entries(kind, listed))
-                except InputError as error:
-                    problems += error.problems
+        for kind, listed in lists.items():
+            try:
+                found += ((kind, entry) for entry in _entries(kind, listed))
+            except InputError as error:
+                problems += error.problems
         if problems:
             raise InputError(*problems[: limits.REPORTED_PROBLEMS])
         return Catalogue.gather(found)
@@ -186,21 +190,26 @@ def _entries(kind: Any, listed: Any) -> list[Any]:
     if not isinstance(listed, list | tuple | None):
         raise InputError(msg("input.list")).inside(kind)
     listed = listed or ()
-    made = []
-    problems: list[Problem] = []
-    for index, data in enumerate(listed):
-        try:
-            made.append(build_entry(kind, data))
-        except InputError as error:
-            problems += error.inside(kind, index).problems
-            if len(problems) >= limits.REPORTED_PROBLEMS:
-                break
-    if problems:
-        raise InputError(*problems)
+    made = _built(kind, listed, range(len(listed)))
     try:
         # Entries may share a name, and so the id made from it; only an id that was typed twice is a slip.
         typed = (e.id if "id" in listed[index] else f"\0{index}" for index, e in enumerate(made))
         check_unique(typed, kind)
     except Invalid as error:
         raise InputError(Problem(error.cause, error.path)) from None
+    return made
+
+
+def _built(kind: str, listed: Sequence[Any], indexes: Iterable[int]) -> list[Any]:
+    made = []
+    problems: list[Problem] = []
+    for index in indexes:
+        try:
+            made.append(build_entry(kind, listed[index]))
+        except InputError as error:
+            problems += error.inside(kind, index).problems
+            if len(problems) >= limits.REPORTED_PROBLEMS:
+                break
+    if problems:
+        raise InputError(*problems)
     return made

@@ -198,3 +198,24 @@ def test_a_prerequisite_reads_a_modifier_as_gcs_words_it_and_a_report_fills_in_b
     assert [text.partition(":")[0] for text in warnings(data)] == ["Link (Short wave)"]
     radio["replacements"]["Band"] = "Long wave"
     assert warnings(data)[0].startswith("Combat Reflexes needs")
+
+
+def test_level_caps_and_spell_defaults_are_reported_and_come_back_on_export():
+    data = made_up.sheet()
+    levelled = {"can_level": True, "levels": 5}
+    data["traits"] += [made_up.trait("Magery", 5, "Mental", max_levels="3", **levelled)]
+    data["traits"] += [made_up.trait("Wealth", 5, "Social", max_levels="0", **levelled)]
+    defaults = [{"type": "skill", "name": "Thaumatology", "modifier": -4}]
+    data["spells"] = [
+        {"id": made_up.tid("p", name), "name": name, "difficulty": "iq/h", "points": 1} | more
+        for name, more in (("Spark", {"defaults": defaults}), ("Gust", {}))
+    ]
+    data["skills"] += [made_up.skill("Firelore", "iq/a", 1, defaults=[{"type": "spell", "name": "Spark"}])]
+    assert [text for text in warnings(data) if "kept" in text] == [
+        "Magery: its highest level, 3, is kept and not enforced.",
+        "Firelore: defaults of spells and from spells are kept and have no effect.",
+        "Spark: defaults of spells and from spells are kept and have no effect.",
+    ]
+    exported = export_character(import_character(data))
+    assert exported["spells"][0]["defaults"] == defaults
+    assert {row["name"]: row.get("max_levels") for row in rows_in(exported["traits"])}["Magery"] == "3"

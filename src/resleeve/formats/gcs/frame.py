@@ -33,7 +33,7 @@ def listed(data: Any, path: Path) -> list[Any]:
 
 def opened(data: Any) -> Data:
     """The top of a GCS file of a version that can be read."""
-    if not isinstance(data, Mapping) or "version" not in data:
+    if not isinstance(data, Mapping) or "version" not in data or "ruleset" in data:
         fail(msg("input.empty") if data is None else msg("gcs.not_gcs"))
     version = data["version"]
     if isinstance(version, bool) or not isinstance(version, int | float):

@@ -162,7 +162,7 @@ def kind_within(kind: str, field: str) -> str:
 
 
 def path_in_file(kind: str, fields: Any, path: Path) -> Path:
-    """A path through our fields, by the file's own"""
+    """A path through our fields, by the file's own keys."""
     steps: list[str | int] = []
     for step in path:
         if isinstance(step, int):

@@ -15,6 +15,7 @@ from resleeve.formats.gcs import keys, legacy
 from resleeve.formats.gcs.frame import listed, mapping, without_calc
 from resleeve.formats.gcs.legacy import Data
 from resleeve.formats.gcs.remarks import Remarks
+from resleeve.formats.sampling import unusual_entries
 from resleeve.rules.gurps.engine.damage import dice_in
 from resleeve.rules.gurps.engine.numbers import first_number, pounds_in, tidy
 from resleeve.rules.gurps.rows import AttributeDef, Damage, Default, Feature, Threshold
@@ -60,10 +61,17 @@ class Reader(Remarks):
         self._ids: Counter[str] = Counter()
 
     def rows(self, kind: str, data: Any, *path: str) -> tuple[Any, ...]:
+        given = listed(data, path)
+        if unusual := unusual_entries(given):
+            trial = Reader(self.weight_unit, unused_options=self.unused_options)
+            trial._rows(kind, {index: given[index] for index in unusual}, path)
+        return self._rows(kind, dict(enumerate(given)), path)
+
+    def _rows(self, kind: str, given: Mapping[int, Any], path: Path) -> tuple[Any, ...]:
         read = self._recurring if kind in _RECURRING else self._part
-        made = [read(kind, one, (*path, index)) for index, one in enumerate(listed(data, path))]
+        made = {index: read(kind, one, (*path, index)) for index, one in given.items()}
         rows = []
-        for index, fields in enumerate(made):
+        for index, fields in made.items():
             try:
                 rows.append(validate(keys.MODELS[kind], fields))
             except InputError as error:
@@ -172,8 +180,10 @@ class Reader(Remarks):
             data["levels"] = max(levels, 0) if isinstance(levels, int | float) else levels
         else:
             data.pop("levels", None)
-        if not _AMOUNT.fullmatch(str(data.get("max_levels", ""))[:200]):
+        if not _AMOUNT.fullmatch(cap := str(data.get("max_levels", ""))[:200]):
             self.note("gcs.note.script_for_limit")
+        elif "levels" in data and first_number(cap) > 0:
+            self.note("gcs.note.level_cap", cap.strip())
 
     def _read_skill(self, data: Data, fields: Data) -> None:
         if "(" in str(data.get("name")):
@@ -194,7 +204,10 @@ class Reader(Remarks):
         if attribute:
             fields["attribute"] = attribute.strip()
 
-    _read_spell = _read_skill
+    def _read_spell(self, data: Data, fields: Data) -> None:
+        self._read_skill(data, fields)
+        if data.get("defaults"):
+            self.note("gcs.note.spell_default")
 
     def _read_equipment(self, data: Data, fields: Data) -> None:
         data.setdefault("quantity", int("children" in data))
@@ -250,6 +263,8 @@ class Reader(Remarks):
 
     def _read_default(self, data: Data, fields: Data) -> None:
         data["type"] = str(data.get("type", "")).strip().lower() or "skill"
+        if data["type"] == "spell":
+            self.note("gcs.note.spell_default")
         for key in _DERIVED:
             data.pop(key, None)
 

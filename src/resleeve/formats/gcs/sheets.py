@@ -146,8 +146,6 @@ def read_sheet(data: Any, *, unused_options: bool = False) -> GcsSheet:
     top = opened(data)
     if "rows" in top or top.get("type") == "template" or _TEMPLATE_ID.fullmatch(str(top.get("id"))):
         fail(msg("gcs.not_a_sheet"))
-    if "ruleset" in top:
-        fail(msg("gcs.not_gcs"))
     settings = mapping(top.get("settings", {}), ("settings",))
     options, profile = (
         _read(_Settings, settings, "settings"),

@@ -126,7 +126,7 @@ def _grid(text: str, separator: str) -> Grid:
 
 
 def _plain(field: str) -> str:
-    if field.startswith("'") and FORMULA.match(field):
+    if field[0] == "'" and FORMULA.match(field):
         return field[1:]
-    kept_as_text = re.fullmatch(r'="([^"]*)"', field)
+    kept_as_text = field[0] == "=" and re.fullmatch(r'="([^"]*)"', field)
     return kept_as_text[1] if kept_as_text else field

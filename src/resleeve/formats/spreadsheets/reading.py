@@ -13,7 +13,7 @@ from resleeve.formats.catalogue import Catalogue, Reading, build_entry
 from resleeve.formats.files import check_size
 from resleeve.formats.spreadsheets.columns import COLUMNS, DEFAULT, MORE, Setting
 from resleeve.formats.spreadsheets.csv_files import read_csv
-from resleeve.formats.spreadsheets.grid import HEADER_WITHIN, Grid, Row, letters
+from resleeve.formats.spreadsheets.grid import HEADER_WITHIN, Cell, Grid, Row, letters
 from resleeve.formats.spreadsheets.header import Header, is_scaled, key_of, resembled, score, title
 from resleeve.formats.spreadsheets.numbers import Notation
 from resleeve.formats.spreadsheets.xlsx_files import read_xlsx
@@ -100,6 +100,7 @@ class _Table:
         numbers = (row.cells[at] for row in rows for at in self.numeric if at in row.cells)
         self.notation = Notation.of(numbers, filter(None, hints))
         self.last_full = max((row.number for row in rows if len(row.cells) > 1), default=0)
+        self.meanings: dict[tuple[int, str | Fraction], tuple[Any, list[Message]]] = {}
 
     def place(self, row: Row, column: int | None = None) -> Message:
         place = msg("spreadsheets.row", row=str(row.number))
@@ -121,7 +122,7 @@ class _Table:
         for index, row in enumerate(self.rows if len(self.book.problems) == before else ()):
             if len(self.book.problems) >= limits.REPORTED_PROBLEMS:
                 return
-            if self._is_units(row) if index == 0 else False:
+            if index == 0 and self._is_units(row):
                 self._check_units(row)
             elif self._is_remark(row, self.rows[index - 1] if index else self.header.row):
                 self.note(msg("spreadsheets.row_skipped"), row)
@@ -204,18 +205,24 @@ class _Table:
                     self.refuse(problem.cause, row, column)
 
     def _read_cell(self, row: Row, at: int, data: dict[str, Any]) -> None:
-        cell, column, setting = row.cells[at], self.columns[at], Setting(self.notation, self.book.gurps)
         try:
-            if not isinstance(cell, str | Fraction):
-                raise InputError(cell)
-            value = column.read(cell, setting)
+            value, notes = self._meaning(at, row.cells[at])
         except InputError as error:
             self.refuse(error.message, row, at)
             return
-        for note in setting.notes:
+        for note in notes:
             self.note(note, row, at)
         if value is not DEFAULT:
-            data.update(with_value(data, column.path, value))
+            data.update(_with_value(data, self.columns[at].path, value))
+
+    def _meaning(self, at: int, cell: Cell) -> tuple[Any, list[Message]]:
+        """With the notes on it. Most columns say the same few things again and again."""
+        if isinstance(cell, Message):
+            raise InputError(cell)
+        if (at, cell) not in self.meanings:
+            setting = Setting(self.notation, self.book.gurps)
+            self.meanings[at, cell] = self.columns[at].read(cell, setting), setting.notes
+        return self.meanings[at, cell]
 
     def _keep(self, row: Row, entry: Any, data: Mapping[str, Any]) -> None:
         key, typed = (self.header.kind, entry.id), "id" in data
@@ -232,9 +239,9 @@ class _Table:
         self.book.entries.append((self.header.kind, entry))
 
 
-def with_value(data: Any, path: tuple[str, ...], value: Any) -> Any:
+def _with_value(data: Any, path: tuple[str, ...], value: Any) -> Any:
     """A copy with `value` at `path`."""
     if not path:
         return value
     holder = data if isinstance(data, Mapping) else {}
-    return {**holder, path[0]: with_value(holder.get(path[0]), path[1:], value)}
+    return {**holder, path[0]: _with_value(holder.get(path[0]), path[1:], value)}

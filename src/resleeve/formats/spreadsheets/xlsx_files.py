@@ -140,7 +140,7 @@ class _Workbook:
                         raise too_many_cells()
         return [Row(number, cells) for number, cells in sorted(rows.items())]
 
-    def _count(self, value: Cell | None) -> None:
+    def _count(self, value: Cell) -> None:
         self.cells += 1
         self.text += len(value) if isinstance(value, str) else 0
         if self.cells > MOST_CELLS or self.text > limits.FILE_BYTES:
@@ -149,10 +149,11 @@ class _Workbook:
     def _fill_down(self, rows: dict[int, dict[int, Cell]], span: str) -> None:
         """A cell that is merged over several rows holds for each of them."""
         (top, column), (bottom, _) = (_position(end) for end in (span.split(":") * 2)[:2])
-        value = rows.get(top, {}).get(column)
-        for number in range(top + 1, min(bottom, top + MOST_ROWS) + 1) if value is not None else ():
+        if (value := rows.get(top, {}).get(column)) is None:
+            return
+        for number in range(top + 1, min(bottom, top + MOST_ROWS) + 1):
             self._count(value)
-            if number in rows and value is not None:
+            if number in rows:
                 rows[number].setdefault(column, value)
 
     def _value(self, cell: Element) -> Cell | None:
@@ -171,8 +172,7 @@ class _Workbook:
         elif text and kind == "b":
             return "true" if text == "1" else "false"
         elif text and kind == "n":
-            with suppress(
-                ValueError, OverflowError
-            ):  # a spreadsheet shows 15 digits, and stores noise after them
+            # A spreadsheet shows 15 digits, and stores noise after them.
+            with suppress(ValueError, OverflowError):
                 return Fraction(Decimal(f"{float(text):.15g}"))
         return text if text and not text.isspace() else None
