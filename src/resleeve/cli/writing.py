@@ -5,13 +5,33 @@ from pathlib import Path
 from resleeve.cli import output
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
-from resleeve.formats.files import read_bytes, write_atomically
+from resleeve.formats.documents import parse
+from resleeve.formats.files import explained, read_bytes, write_atomically
 from resleeve.rules.common.character import free_id
 from resleeve.rules.implants.implant import slug
 
 
 def file_stem(name: str) -> str:
     return slug(name)[:60]
+
+
+def ending_of(path: Path) -> str:
+    """The format that a file's name asks for."""
+    return path.suffix.lower().removeprefix(".").replace("yml", "yaml")
+
+
+def check_not_source(target: Path, source: Path) -> None:
+    with explained(target):
+        if target.exists() and target.samefile(source):
+            raise InputError(msg("cli.same_file"), source=str(target))
+
+
+def warn_if_unreadable(path: Path, content: bytes | str) -> None:
+    """What fits into JSON or a library may be past the limits of a YAML file."""
+    try:
+        parse(content)
+    except InputError as error:
+        output.complain(msg("cli.unreadable", path=str(path), cause=error.message))
 
 
 def write_new(path: Path, content: bytes | str, force: bool, cause: Message | None = None) -> None:

@@ -108,7 +108,7 @@ def _fields(model: Model, *skipped: str) -> Iterator[Message]:
         elif value is True:
             yield field_label(kind, name)
         else:
-            yield msg("library.fact.figure", label=field_label(kind, name), value=_value(model, name, value))
+            yield _figure(field_label(kind, name), _value(model, name, value))
 
 
 def _key(field: str, key: str) -> Message:
@@ -118,7 +118,7 @@ def _key(field: str, key: str) -> Message:
 
 
 def _amounts(amounts: Mapping[str, int]) -> list[Message]:
-    return [msg("library.fact.figure", label=word_label(key), value=n) for key, n in amounts.items()]
+    return [_figure(word_label(key), n) for key, n in amounts.items()]
 
 
 def _value(model: Model, name: str, value: Any) -> Any:

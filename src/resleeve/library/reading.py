@@ -6,13 +6,15 @@ from typing import Any, Protocol
 
 from resleeve.core.errors import InputError, Problem
 from resleeve.core.messages import Message, msg
+from resleeve.core.validation import unknown
 from resleeve.formats import documents
 from resleeve.formats.archives import ZIP_MARK, Member, members
-from resleeve.formats.catalogue import Catalogue, Reading
+from resleeve.formats.catalogue import KINDS, KINDS_OF, Catalogue, Reading
 
 SPREADSHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 DOCUMENTS = (".yaml", ".yml", ".json")
 _CHARACTER_SHEET = ".gcs"
+_FILES_NAMED = 10
 
 
 class Progress(Protocol):
@@ -27,6 +29,8 @@ def read_path(
     path: Path | str, *, edition: str | None = None, ruleset: str | None = None, only: str | None = None
 ) -> Reading:
     """`edition` picks one of the Phase Six rulebook's, and `only` one kind. Raises `InputError`."""
+    if ruleset is not None and ruleset not in KINDS_OF:
+        raise InputError(unknown(ruleset, KINDS_OF)).inside("ruleset")
     report: list[Message] = []
     with members(Path(path)) as files:
         found = entries_in(files, str(path), report, edition=edition, ruleset=ruleset, only=only)
@@ -79,6 +83,8 @@ def entries_in(
         progress(msg("library.progress.rulebook"))
         yield from _noted(read_rulebook(files, edition, source, only), report)
     elif gcs := _with_suffix(files, _gcs_suffixes()):
+        if others := [file.path.name for file in _with_suffix(files, SPREADSHEETS + DOCUMENTS)]:
+            report.append(msg("library.beside_gcs", names=others[:_FILES_NAMED]))
         yield from _gcs_entries(gcs, report, progress)
     elif own := _with_suffix(files, SPREADSHEETS + DOCUMENTS):
         for file in own:
@@ -128,8 +134,6 @@ def _with_suffix(files: Sequence[Member], suffixes: Sequence[str]) -> list[Membe
 
 
 def _is_document(content: bytes) -> bool:
-    from resleeve.formats.catalogue import KINDS
-
     start = content[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n")
     keys = (f"\n{kind}:".encode() for kind in KINDS)
     return not content.startswith(ZIP_MARK) and (

@@ -70,3 +70,35 @@ def test_convert_replaces_its_output_and_keeps_what_was_there(typed, halldora):
         assert typed(f"convert halldora.gcs -o kestrel.yaml {again}").status == 0
     assert sorted(path.name for path in Path().glob("*.bak*")) == ["kestrel.yaml.bak", "kestrel.yaml.bak-2"]
     assert Path("kestrel.yaml.bak").read_text() == played
+
+
+def test_convert_never_replaces_the_sheet_that_it_reads(typed, halldora):
+    before = Path("halldora.gcs").read_bytes()
+    assert "own file" in typed("convert halldora.gcs -o halldora.gcs --force").err
+    assert Path("halldora.gcs").read_bytes() == before
+
+
+def test_a_character_file_is_not_taken_for_an_old_gcs_file(typed):
+    typed("new eclipse Plover")
+    assert typed("convert plover.yaml").err == "plover.yaml: is not a GCS file\n"
+
+
+def test_too_high_a_cha_is_the_fault_of_the_option(typed, halldora):
+    answer = typed("convert halldora.gcs --cha 100001")
+    assert answer.status == 2 and "halldora.gcs" not in answer.err
+
+
+def test_import_holds_off_other_commands_while_it_saves(typed, halldora, monkeypatch):
+    held = []
+    monkeypatch.setattr("resleeve.formats.files._lock", lambda folder, stack: held.append(folder))
+    typed("import halldora.gcs kestrel.yaml --save")
+    assert held == [Path.cwd().resolve()]
+
+
+@pytest.mark.parametrize("command", ["convert halldora.gcs", "export halldora.gcs", "library export starter"])
+def test_yaml_that_cannot_be_read_again_is_not_written_silently(typed, halldora, monkeypatch, command):
+    assert typed(command, "-o", "fits.yaml").err == ""
+    monkeypatch.setattr("resleeve.core.limits.YAML_VALUES", 100)
+    monkeypatch.setattr("resleeve.formats.yaml.reading._COUNT_AHEAD_AT", 50)
+    answer = typed(command, "-o", "large.yaml")
+    assert answer.status == 0 and "cannot read large.yaml again (holds more than 100 values" in answer.err

@@ -75,3 +75,21 @@ def test_wrong_arguments(typed, mirror, words, said):
     answer = typed(f"library {words}")
     assert (answer.status, mirror.asked) == (2, [])
     assert said in answer.err
+
+
+def test_show_names_an_unknown_ruleset_and_a_character_given_as_a_catalogue(typed):
+    assert "“gurps” is not known" in typed("library show --ruleset gurps", str(CASES / "implants.csv")).err
+    assert typed("library show ada.yaml").err.startswith("ada.yaml: is not a catalogue")
+
+
+def test_a_catalogue_beside_gcs_files_is_reported_as_unread(typed):
+    Path("mixed").mkdir()
+    Path("mixed/ours.csv").write_text("name,strain\nEye,1\n")
+    Path("mixed/traits.adq").write_text('{"version": 5, "rows": [{"name": "Luck"}]}')
+    assert "ours.csv" in typed("library show mixed --json").json["report"][0]
+
+
+def test_search_speaks_of_more_only_if_there_is_more(typed):
+    count = len(typed("library search leg --kind implants --json").json["found"])
+    exact, short = (typed(f"library search leg --kind implants --limit {n}").out for n in (count, count - 1))
+    assert (exact.count("\n"), short.count("\n")) == (count, count)

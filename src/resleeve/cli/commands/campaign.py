@@ -60,8 +60,8 @@ def export(
     """Write a whole campaign to one file, the GM's secrets included."""
     from io import BytesIO
 
+    from resleeve.cli.writing import write_new
     from resleeve.core.validation import unknown
-    from resleeve.formats.files import write_atomically
 
     with _as_owner(data, database) as owner:
         from resleeve.server.services.campaigns import seats_of
@@ -80,7 +80,7 @@ def export(
             )
         export_campaign(found[0], content := BytesIO())
     target = out or Path(found[0].campaign.id + SUFFIX)
-    write_atomically(target, content.getvalue(), overwrite=force)
+    write_new(target, content.getvalue(), force)
     output.show(msg("hosting.exported", name=found[0].campaign.name, path=str(target)))
 
 

@@ -8,6 +8,7 @@ import typer
 
 from resleeve.cli import output
 from resleeve.cli.options import AsJson
+from resleeve.core import limits
 from resleeve.core.messages import msg
 
 
@@ -29,20 +30,25 @@ def command(
     to_morph: Annotated[
         list[str] | None, typer.Option("--morph", metavar="TRAIT", help="Give this trait to the morph.")
     ] = None,
-    cha: Annotated[int | None, typer.Option(help="The ego's Cha. Default: its IQ.")] = None,
+    cha: Annotated[
+        int | None,
+        typer.Option(min=-limits.FIGURE, max=limits.FIGURE, help="The ego's Cha. Default: its IQ."),
+    ] = None,
     kind: Annotated[Kind | None, typer.Option(help="The morph's kind. Default: by its traits.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Keep no copy of a file that is replaced.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Split a GURPS character from GCS into an ego and a morph, and report what that changes."""
     from resleeve.cli import converting
-    from resleeve.cli.writing import write_keeping_old
+    from resleeve.cli.writing import check_not_source, warn_if_unreadable, write_keeping_old
     from resleeve.formats.characters import to_document
     from resleeve.formats.documents import dump, syntax_for
 
     conversion = converting.converted(file, to_ego or [], to_morph or [], cha, kind and kind.value)
     if out:
-        write_keeping_old(out, dump(to_document(conversion.character), syntax_for(out)), force)
+        check_not_source(out, file)
+        write_keeping_old(out, content := dump(to_document(conversion.character), syntax_for(out)), force)
+        warn_if_unreadable(out, content)
     if as_json:
         output.show_json({"file": out and str(out), **converting.report(conversion)})
     else:

@@ -34,17 +34,14 @@ def command(
 ) -> None:
     """Write a character out: as a PDF to print, for GCS, or as plain YAML or JSON."""
     from resleeve.cli.exporting import as_gcs, as_pdf, character_of
-    from resleeve.cli.writing import write_new
+    from resleeve.cli.writing import check_not_source, warn_if_unreadable, write_new
     from resleeve.formats.characters import to_document
     from resleeve.formats.documents import dump
-    from resleeve.formats.files import explained
 
     character = character_of(file)
     to = to or _format_of(out)
     target = out or file.with_suffix(f".{to}")
-    with explained(target):
-        if target.exists() and target.samefile(file):
-            raise InputError(msg("cli.same_file"), source=str(target))
+    check_not_source(target, file)
     content: bytes | str
     if to is Format.pdf:
         content = as_pdf(character, paper.value, portrait)
@@ -54,12 +51,16 @@ def command(
         content = dump(to_document(character), "json" if to is Format.json else "yaml")
     # A file that was named is meant to be replaced. One whose name was made up here may be anything.
     write_new(target, content, force=out is not None or to is Format.pdf, cause=msg("cli.exists_name_it"))
+    if to is Format.yaml:
+        warn_if_unreadable(target, content)
     if target.is_file():
         output.show(msg("cli.saved", path=str(target)))
 
 
 def _format_of(out: Path | None) -> Format:
-    ending = out.suffix.lower().removeprefix(".").replace("yml", "yaml") if out else ""
+    from resleeve.cli.writing import ending_of
+
+    ending = ending_of(out) if out else ""
     if ending not in Format.__members__:
         raise InputError(msg("cli.no_format"), source=str(out or ""))
     return Format(ending)

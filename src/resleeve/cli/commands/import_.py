@@ -23,17 +23,18 @@ def command(
     from resleeve.cli import converting
     from resleeve.formats import documents
     from resleeve.formats.character_files import load_character, save_character
+    from resleeve.formats.files import locked
     from resleeve.formats.gcs.reimport import update
     from resleeve.rules.eclipse.character import EclipseCharacter
 
-    current, document = load_character(into), documents.read(file)
-    if not isinstance(current, EclipseCharacter):
-        raise Refused(msg("cli.only_eclipse", name=current.name))
-    with document.placing():
-        newer = update(current, document.data)
-    saved = save and newer.character != current
-    if saved:
-        save_character(newer.character, into)
+    with locked([into] if save else []):
+        current, document = load_character(into), documents.read(file)
+        if not isinstance(current, EclipseCharacter):
+            raise Refused(msg("cli.only_eclipse", name=current.name))
+        with document.placing():
+            newer = update(current, document.data)
+        if saved := save and newer.character != current:
+            save_character(newer.character, into)
     if as_json:
         differences = [difference._asdict() for difference in newer.differences]
         output.show_json({"differences": differences, "notes": newer.notes, "saved": saved})

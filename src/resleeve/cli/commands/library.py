@@ -112,12 +112,14 @@ def search(
         Installed(data).get(source or "")
     shelf, filters = Shelf(libraries=Installed(data).all()), Filters(max_price=max_price, source=source)
     text = " ".join(words or ())
-    found = shelf.search(ruleset, text, kind, epoch_named(epoch), filters, limit, language=output.language())
+    epoch, language = epoch_named(epoch), output.language()
+    found = shelf.search(ruleset, text, kind, epoch, filters, limit + 1, language=language)
+    found, more = found[:limit], len(found) > limit
     if as_json:
         rows = [{"kind": f.kind, "id": f.id, "source": f.source, "entry": f.entry.to_data()} for f in found]
         output.show_json({"found": rows})
     else:
-        show_found(found, ruleset, more=len(found) == limit)
+        show_found(found, ruleset, more=more)
 
 
 @app.command()
@@ -142,15 +144,17 @@ def export(
 ) -> None:
     """Write a catalogue as a spreadsheet, or as YAML or JSON."""
     from resleeve.cli.catalogues import catalogue_named
-    from resleeve.cli.writing import write_new
+    from resleeve.cli.writing import ending_of, warn_if_unreadable, write_new
     from resleeve.formats.catalogue import kind_label
     from resleeve.library import exporting
 
-    ending = out.suffix.lower().removeprefix(".").replace("yml", "yaml")
+    ending = ending_of(out)
     if ending not in exporting.FORMATS:
         raise InputError(msg("library.no_format"), source=str(out))
     catalogue = catalogue_named(source, kind, edition, data)
-    write_new(out, exporting.export(catalogue, ending, output.language()), force)
+    write_new(out, content := exporting.export(catalogue, ending, output.language()), force)
+    if ending in ("yaml", "json"):
+        warn_if_unreadable(out, content)
     if kinds := exporting.left_out(catalogue, ending):
         output.complain(msg("library.not_in_spreadsheet", kinds=[kind_label(kind) for kind in kinds]))
     output.show(msg("cli.saved", path=str(out)))
