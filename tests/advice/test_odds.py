@@ -9,8 +9,10 @@ import icepool
 import pytest
 
 from resleeve.advice.effort import Effort, TooLarge
+from resleeve.advice.odds.ledger import Ledger
+from resleeve.advice.odds.moves import Move, Transition
 from resleeve.advice.odds.paths import paths
-from resleeve.advice.odds.script import StepRefused, odds
+from resleeve.advice.odds.script import StepRefused, course_of, follow, odds
 from resleeve.core.errors import InputError, Refused
 from resleeve.dice import Rolled
 from resleeve.rules.games import build_character, sheet
@@ -338,3 +340,102 @@ def test_a_long_script_keeps_all_its_chances():
 def test_too_much_is_refused(character, steps):
     with pytest.raises(TooLarge, match="too many ways"):
         reckon(character, steps)
+
+
+def chips(count, surgeon):
+    """Each choice of them makes another body."""
+    return [install(f"chip{n}", surgeon, energy=2**n) for n in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("character", "steps"),
+    [
+        (ada(), [*chips(12, 3), *({"do": "cast", "pool": n} for n in range(13))]),
+        (kestrel(), [*chips(12, 12), *({"do": "fright", "modifier": n} for n in range(13))]),
+        (ada(attributes={"strength": 13}), [*chips(12, 3), {"do": "attack"}]),
+        (ada(), [*chips(12, 3), {"do": "heal", "healer": 201}]),
+        (kestrel(), [*chips(12, 12), {"do": "take_damage", "damage": "201d6"}]),
+    ],
+)
+def test_what_is_certain_to_be_too_much_is_refused_before_the_first_step(character, steps):
+    with pytest.raises(TooLarge):
+        course_of(character, script(character, steps))
+
+
+class Counted(Effort):
+    played = 0
+
+    def play(self):
+        self.played += 1
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_no_more_plays_are_foreseen_than_a_script_takes(seed):
+    random = Random(seed)
+    character = (ada(), kestrel())[seed % 2]
+    own = [
+        {"do": "shake", "stress": 1},
+        {"do": "roll", "attribute": "ht"},
+        {"do": "resleeve", "morph": "calm"},
+    ]
+    own = own if seed % 2 else [{"do": "cast", "pool": 0}, {"do": "heal", "healer": 2}]
+    emptied = {"do": "set", "path": "morphs.0.implants" if seed % 2 else "implants", "value": []}
+    steps = [
+        install(f"chip{n}", 12 if seed % 2 else random.choice([0, 3, 3]), energy=n % 2) for n in range(5)
+    ]
+    steps += random.choices([*own, emptied, {"do": "rest"}, {"do": "roll_dice"}], k=4)
+    random.shuffle(steps)
+    actions, effort = script(character, steps), Counted()
+    follow(course_of(character, actions, effort=effort))
+    assert course_of(character, actions, effort=Effort(effort.played)).script == actions
+
+
+def test_operations_that_cannot_succeed_leave_one_body():
+    found = reckon(ada(options={"surgery_wounds": 1}), chips(16, 0))
+    assert found.final["wounds"] == {16: 1}
+
+
+def test_a_large_pool_of_which_one_success_is_enough_is_not_refused():
+    steps = [{"do": "cast", "pool": 900}, install("eye", 900), {"do": "roll_dice", "expression": "900d6!"}]
+    assert [step.success for step in reckon(ada(), steps).steps] == [1, 1, None]
+
+
+def test_money_and_free_rolls_are_played_once_for_all_states_of_mind():
+    steps = [{"do": "fright"}, {"do": "give_money", "amount": 5}, {"do": "roll_dice"}]
+    assert_like_every_path(kestrel(), steps)
+    character, effort = kestrel(), Counted()
+    follow(course_of(character, script(character, [{"do": "fright"}] * 20 + steps), effort=effort))
+    assert effort.played == 3
+
+
+def test_a_step_is_given_up_as_soon_as_it_has_too_many_states(monkeypatch):
+    asked = []
+
+    def fanned(n):
+        asked.append(n)
+        return [Move((10 * n + digit,), 0, 0.1) for digit in range(10)]
+
+    monkeypatch.setattr("resleeve.advice.effort.MOST_STATES", 100)
+    ledger, step = Ledger({"n": 1}, 0, {}, Effort()), Transition(("n",), ("n",), fanned)
+    ledger.advance(step)
+    ledger.advance(step)
+    asked.clear()
+    with pytest.raises(TooLarge):
+        ledger.advance(step)
+    assert len(asked) == 11
+
+
+def test_exploding_dice_in_a_formula_count_with_their_totals():
+    salve = {"id": "salve", "activation": "active", "heals": "2d6!"}
+    found = reckon(ada(wounds=9, implants=[salve]), [{"do": "activate", "implant": "salve"}])
+    assert_same(found.final["wounds"], chances((9 - 2 @ icepool.d6.explode(depth=3)).clip(0, None)))
+
+
+def test_a_doctors_day_is_the_real_one():
+    character, step = kestrel(injury=2), {"do": "downtime", "days": 1, "healer": 12}
+    expected = defaultdict(float)
+    for state, chance in every_path(character, script(character, [step]))[0].items():
+        expected[state.shell.injury] += chance
+    course = course_of(character, script(character, [step]))
+    follow(course)
+    assert_same(course.ledger.distribution("frame", lambda frame: frame.shell.injury), expected)

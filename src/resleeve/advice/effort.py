@@ -17,6 +17,8 @@ MOST_DICE = 200
 """In one throw whose every total or number of successes matters. A die of many sides counts as several."""
 MOST_GRADED = 12
 """In an attack or a parry, where each critical hit matters."""
+ON_PLAIN_NUMBERS = ("fright", "shake", "relax", "end_day")
+"""The steps that are not played for each state of mind."""
 _SAMPLE = 3
 
 
@@ -60,9 +62,14 @@ class Effort:
         self._cases += fresh + cases // 10
         self.need(self._cases + cases * self.new_steps_left + cases * self.steps_left // 10 <= MOST_CASES)
 
+    def expect_states(self, states: int) -> None:
+        """The step in hand leads to at least so many."""
+        steps = self._state_steps + states * (1 + self.steps_left)
+        self.need(states <= MOST_STATES and steps <= MOST_STATE_STEPS)
+
     def hold(self, states: int) -> None:
+        self.expect_states(states)
         self._state_steps += states
-        self.need(states <= MOST_STATES and self._state_steps + states * self.steps_left <= MOST_STATE_STEPS)
 
     @staticmethod
     def need(little_enough: bool) -> None:

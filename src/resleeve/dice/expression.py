@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
 from resleeve.dice.sources import Dice
-from resleeve.dice.throws import Faces, Pool, Sum, Throw
+from resleeve.dice.throws import Exploding, Faces, Sum, Throw
 
 _TERM = re.compile(r"([+-])(?:([0-9]{0,6})[dw]([0-9]{0,4})(!?)|([0-9]{1,6}))(?=[+-]|$)")
 
@@ -17,10 +17,10 @@ class Expression(NamedTuple):
     """Each with its sign."""
     constant: int
 
-    def roll(self, dice: Dice) -> tuple[int, Faces]:
+    def roll(self, dice: Dice, purpose: Message | None = None) -> tuple[int, Faces]:
         total, faces = self.constant, Faces()
         for sign, throw in self.throws:
-            rolled = dice.roll(throw, msg("dice.free"))
+            rolled = dice.roll(throw, purpose or msg("dice.free"))
             total, faces = total + sign * sum(rolled), faces + rolled
         return total, faces
 
@@ -47,7 +47,7 @@ def parse(text: str) -> Expression:
         elif not count or sides < 2 or (term[4] and sides != 6):
             raise unreadable
         else:
-            throws.append((sign, Pool(count, 1) if term[4] else Sum(count, sides)))
+            throws.append((sign, Exploding(count) if term[4] else Sum(count, sides)))
         rest = rest[term.end() :]
     if not throws:
         raise unreadable

@@ -90,6 +90,16 @@ class Pool(Throw):
         return [(face, 6.0 ** -(face // 6 + 1)) for face in faces]
 
 
+@dataclass(frozen=True)
+class Exploding(Pool):
+    """Exploding d6 that are added up, so that every total matters."""
+
+    minimum: int = 1
+
+    def outcomes(self) -> Outcomes:
+        return _totals(self)
+
+
 def reach(minimum: int) -> float:
     """The chance that one exploding die reaches `minimum`."""
     sixes, rest = divmod(max(minimum, 1) - 1, 6)
@@ -124,8 +134,16 @@ def _sums(count: int, sides: int) -> Outcomes:
 
 @lru_cache(maxsize=512)
 def _pools(pool: Pool) -> Outcomes:
-    outcomes = list(_combine(pool.count, pool.die_outcomes(), lambda face: pool.successes((face,))))
-    dropped = 0.0
+    return _cut(_combine(pool.count, pool.die_outcomes(), lambda face: pool.successes((face,))))
+
+
+@lru_cache(maxsize=64)
+def _totals(pool: Exploding) -> Outcomes:
+    return _cut(_combine(pool.count, pool.die_outcomes(), int))
+
+
+def _cut(endless: Outcomes) -> Outcomes:
+    outcomes, dropped = list(endless), 0.0
     while len(outcomes) > 1 and dropped + outcomes[-1][1] < CUT / 2:
         dropped += outcomes.pop()[1]
     return tuple(outcomes)

@@ -5,7 +5,7 @@ the implants. So the real action runs once for each body and once for each state
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from resleeve.advice.effort import Effort
@@ -13,7 +13,7 @@ from resleeve.advice.odds.ledger import Numbering
 from resleeve.advice.odds.moves import Move
 from resleeve.advice.odds.paths import paths
 from resleeve.advice.odds.successes import enough_successes
-from resleeve.dice import Faces, Given
+from resleeve.dice import Faces, Given, Pool
 from resleeve.rules.common.action import Action
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.phasesix.actions.health import Heal
@@ -51,6 +51,16 @@ def can_be_kept_apart(me: PhaseSixCharacter, script: Sequence[Action[Any]]) -> b
     entangled = any(i.heals or i.heals_at_rest or "max_health" in i.effects for i in implants)
     conditions = (me.bleeding, me.poisoned, me.burning, me.unconscious, me.hunkered, me.concentrating)
     return all(action.do in _KNOWN for action in script) and not (entangled or me.fight or any(conditions))
+
+
+def enough_for_any_harm(me: PhaseSixCharacter, action: Action[Any]) -> int | None:
+    return None if action.do in _COUNT_SUCCESSES else enough_successes(me, action)
+
+
+@lru_cache(maxsize=64)
+def _ways(pool: Pool) -> list[tuple[Faces, tuple[int], float, bool]]:
+    counted = ((faces, pool.successes(faces), chance) for faces, chance in pool.outcomes())
+    return [(faces, (successes,), chance, successes > 0) for faces, successes, chance in counted]
 
 
 class Apart:
@@ -94,16 +104,19 @@ class Apart:
         return self.frames.number(me.but(**Harm()._asdict(), last_roll=None))
 
     def _branches(self, action: Action[Any], frame: int, felt: Harm) -> Iterator[_Branch]:
-        me, enough = (
-            self.frames.values[frame].but(**felt._asdict()),
-            None if action.do in _COUNT_SUCCESSES else 1,
-        )
-        for path in paths(me, action, self._effort, self._others, enough):
-            checks = (verdict for _, verdict in path.outcome.trials if isinstance(verdict, Checked))
-            successes = tuple(check.successes for check in checks)
-            yield _Branch(
-                self._number(path.outcome.character), path.faces, successes, path.chance, path.success
-            )
+        me = self.frames.values[frame].but(**felt._asdict())
+        for path in paths(me, action, self._effort, self._others, enough_for_any_harm(me, action)):
+            after = self._number(path.outcome.character)
+            checks = [verdict for _, verdict in path.outcome.trials if isinstance(verdict, Checked)]
+            if (
+                len(checks) == 1
+                and checks[0].check.what in _COUNT_SUCCESSES
+                and checks[0].faces == path.faces
+            ):
+                # The only dice are for wounds, so every other path leads to the same frame.
+                yield from (_Branch(after, *way) for way in _ways(checks[0].check.throws()[0]))
+                return
+            yield _Branch(after, path.faces, tuple(c.successes for c in checks), path.chance, path.success)
 
     def _replayed(self, action: Action[Any], frame: int, harm: Harm, faces: Faces) -> Harm:
         self._effort.play()

@@ -11,6 +11,7 @@ from typing import Any
 
 from resleeve.advice.odds import sanity as moves
 from resleeve.advice.odds.course import Course, Distribution
+from resleeve.advice.odds.foresight import foresee
 from resleeve.advice.odds.ledger import Ledger
 from resleeve.advice.odds.lumping import Lumps
 from resleeve.advice.odds.moves import TALLY, Move, Transition
@@ -32,6 +33,7 @@ Labels = frozenset[str]
 CALM = Mind()
 _FIGURES = {name: attrgetter(name) for name in ("stress", "derangement")}
 _OF_THE_BODY = {"activate", "deactivate", "recharge", "fail", "install", "remove", "rest", "buy_morph"}
+_OF_THE_BODY |= {"describe", "give_money", "roll_dice"}
 """These neither read nor change the mind, and of a roll only whether it succeeds."""
 _BLIND_TO_OWED = {"resleeve", "unsleeve", "contest", "influence", "reaction", "self_control"}
 _KEEP_APART = {*_OF_THE_BODY, *_BLIND_TO_OWED, "roll", "fright", "shake", "relax", "end_day", "downtime"}
@@ -40,6 +42,11 @@ _KEEP_APART = {*_OF_THE_BODY, *_BLIND_TO_OWED, "roll", "fright", "shake", "relax
 class _Nursing(Downtime):
     def run(self, turn: Play) -> Any:
         self.nurse(turn)
+
+
+class _Treating(Downtime):
+    def run(self, turn: Play) -> Any:
+        self.treat(turn)
 
 
 class _Waking(Downtime):
@@ -51,6 +58,10 @@ def _on_mind(rule: Callable[..., Iterator[Move]], *arguments: Any) -> Transition
     return Transition(("frame", "mind"), ("mind",), partial(rule, *arguments), {"frame": moves.temper})
 
 
+def _enough(action: Action[Any]) -> int:
+    return 0 if action.do == "roll_dice" else 1
+
+
 def _troubles(mind: Mind) -> Mind:
     return Mind(mind.stress, mind.derangement)
 
@@ -58,9 +69,8 @@ def _troubles(mind: Mind) -> Mind:
 class EclipseCourse(Course[EclipseCharacter]):
     def start(self, character: EclipseCharacter) -> None:
         self._labels, self._owed_read = _read_later(self.script)
-        self._lumps = Lumps(
-            self.script, (i for morph in character.morphs for i in morph.implants), self.effort
-        )
+        self._lumps = Lumps(self.script, (i for morph in character.morphs for i in morph.implants))
+        foresee(self, character, self._lumps, lambda _, action: _enough(action))
         self._transitions = cache(self._make_transitions)
         self._on_mind = cache(_on_mind)
         frame, mind, saved, owed = _split(character, self._labels[0])
@@ -90,7 +100,7 @@ class EclipseCourse(Course[EclipseCharacter]):
                 self._on_mind(*rule),
             ]
         if action.do in _OF_THE_BODY:
-            return [self._on_body(action)]
+            return [self._on_body(action, _enough(action))]
         if action.do == "roll":
             rolled = partial(self._rolled, action)
             return [Transition(("frame", "mind"), (), rolled, {"mind": _troubles}, costly=True)]
@@ -110,9 +120,11 @@ class EclipseCourse(Course[EclipseCharacter]):
             next(paths(frame, alone, self.effort, self.others))
             yield Move((), 0, 1.0)
 
+        treating = self._on_body(_Treating.model_construct(**dict(action)), None)
         day = [
             self._on_mind(moves.relax, sanity.relief(LEISURE_MINUTES)),
-            self._on_body(_Nursing.model_construct(**dict(action)), 1 if action.healer is None else None),
+            self._on_body(_Nursing.model_construct(**dict(action))),
+            *(() if action.healer is None else (treating,)),
             self._on_mind(moves.end_day, moves.therapist_level(action.therapist, self.others)),
         ]
         waking = self._on_body(_Waking.model_construct(**dict(action)), None)
@@ -133,9 +145,8 @@ class EclipseCourse(Course[EclipseCharacter]):
         return Transition(("frame",), ("frame",), played, costly=True)
 
     def _rolled(self, action: Action[Any], frame: EclipseCharacter, mind: Mind) -> Iterator[Move]:
-        path = next(paths(_joined(frame, mind), action, self.effort, self.others, 1))
-        yield Move((), 0, path.chance, path.success)
-        yield Move((), 0, 1 - path.chance, not path.success)
+        for path in paths(_joined(frame, mind), action, self.effort, self.others, 0):
+            yield Move((), 0, path.chance, path.success)
 
     def _blind(self, action: Action[Any], frame: EclipseCharacter, mind: Mind) -> Iterator[Move]:
         return (

@@ -1,6 +1,8 @@
 """The chance of every state that a script can have led to, with equal states merged."""
 
+from array import array
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import chain
 from operator import call
 from typing import Any
 
@@ -15,6 +17,8 @@ NEGLIGIBLE = 1e-22
 _DENSE = 200_000
 
 Ids = NDArray[np.int64]
+Case = tuple[int, ...]
+"""The numbers of the values that a step reads."""
 
 
 class Numbering:
@@ -50,7 +54,7 @@ class Ledger:
         self._columns = {name: np.array([self._numberings[name].number(v)]) for name, v in parts.items()}
         self._columns[TALLY] = np.array([tally])
         self._chances: NDArray[Any] = np.ones(1)
-        self._known: dict[tuple[Any, ...], dict[tuple[Any, ...], list[tuple[float, ...]]]] = {}
+        self._known: dict[tuple[Any, ...], dict[Case, bytes]] = {}
         self._seen: dict[Any, tuple[Numbering, dict[int, int]]] = {}
 
     def __len__(self) -> int:
@@ -60,26 +64,13 @@ class Ledger:
         """Takes a step. Returns the chance of success, if every path made exactly one check or roll."""
         read = [self._viewed(name, step.views.get(name)) for name in step.reads]
         firsts, group = _groups([column for column, _ in read], len(self))
-        known = self._known.setdefault((step.moves, step.reads), {})
         cases = list(zip(*(column[firsts].tolist() for column, _ in read), strict=True)) or [()]
-        fresh = [case for case in cases if case not in known]
-        self._effort.look_at(len(cases), len(fresh))
-        written = [self._numberings[name].number for name in step.writes]
-        for done, case in enumerate(fresh):
-            if step.costly:
-                self._effort.expect_cases(done, len(fresh))
-            values = [n if source is None else source[n] for n, (_, source) in zip(case, read, strict=True)]
-            known[case] = [
-                (chance, -1 if success is None else success, gain, *map(call, written, parts))
-                for parts, gain, chance, success in step.moves(*values)
-            ]
-
-        # A row for each move: its chance, its success (−1 for none), its gain, and the parts that it writes.
-        table = np.array([row for case in cases for row in known[case]])
-        sizes = np.array([len(known[case]) for case in cases])
+        rows = self._rows(step, cases, [values for _, values in read], np.bincount(group))
+        table = np.frombuffer(b"".join(rows)).reshape(-1, 3 + len(step.writes))
+        sizes = np.fromiter(map(len, rows), np.int64, len(rows)) // table[0].nbytes
         if step.writes in ((), step.reads) and not table[:, 2].any():
-            before = np.repeat(np.array(cases), sizes, axis=0)
-            if not step.writes or (table[:, 3:] == before).all():
+            before = (np.repeat(column[firsts], sizes) for column, _ in read)
+            if all((new == old).all() for new, old in zip(table.T[3:], before, strict=False)):
                 return _success(table, np.repeat(np.bincount(group, self._chances), sizes) * table[:, 0])
         counts = sizes[group]
         self._effort.hold(int(counts.sum()))
@@ -94,6 +85,29 @@ class Ledger:
         columns[TALLY] += numbers[0][taken]
         self._merge({name: columns[name] for name in self._columns}, chances)
         return _success(table, np.bincount(taken, chances, len(table)))
+
+    def _rows(
+        self, step: Transition, cases: Sequence[Case], sources: Sequence[list[Any] | None], shared_by: Ids
+    ) -> list[bytes]:
+        """Each case's moves as packed floats: the chance, the success (−1 for none), the gain, the parts."""
+        known = self._known.setdefault((step.moves, step.reads), {})
+        fresh = [index for index, case in enumerate(cases) if case not in known]
+        self._effort.look_at(len(cases), len(fresh))
+        written, states = [self._numberings[name].number for name in step.writes], 0
+        for done, index in enumerate(fresh):
+            if step.costly:
+                self._effort.expect_cases(done, len(fresh))
+            case = cases[index]
+            values = [n if source is None else source[n] for n, source in zip(case, sources, strict=True)]
+            rows = [
+                (chance, -1 if success is None else success, gain, *map(call, written, parts))
+                for parts, gain, chance, success in step.moves(*values)
+            ]
+            known[case] = array("d", chain.from_iterable(rows)).tobytes()
+            if step.writes and (step.writes != step.reads or rows[-1][3:] != case):
+                states += len(rows) * int(shared_by[index])
+                self._effort.expect_states(states)
+        return [known[case] for case in cases]
 
     def reset(self, **values: Any) -> None:
         """Gives parts, or the tally, one value in every state."""

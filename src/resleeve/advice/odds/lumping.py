@@ -5,10 +5,9 @@ operations lead to a few hundred different bodies, not to a thousand million.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from resleeve.advice.effort import Effort
 from resleeve.rules.common.action import Action
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.surgery import Install
@@ -21,14 +20,13 @@ _UNREAD |= {"charges", "max_charges"}
 
 
 class Lumps:
-    def __init__(self, script: Sequence[Action[Any]], owned: Iterable[Implant], effort: Effort) -> None:
+    def __init__(self, script: Sequence[Action[Any]], owned: Iterable[Implant]) -> None:
         self._shares: dict[str, Counter[Hashable]] = {}
         new = [a.implant for a in script if isinstance(a, Install) and isinstance(a.implant, Implant)]
         if len(new) > 3 and all(action.do in _READ_ONLY_SUMS for action in script):
             mentions = Counter(implant.id for implant in (*owned, *new))
             mentions.update(name for action in script for name in _named(action))
             self._shares = {i.id: _share(i) for i in new if mentions[i.id] == 1 and _is_plain(i)}
-        self._refuse_too_many(new, effort)
 
     def __bool__(self) -> bool:
         return bool(self._shares)
@@ -41,16 +39,9 @@ class Lumps:
         apart = tuple(implant for implant in implants if implant.id not in self._shares)
         return apart, frozenset(item for item in sums.items() if item[1])
 
-    def _refuse_too_many(self, new: Sequence[Implant], effort: Effort) -> None:
-        """Counts the bodies beforehand. Each set of sums is one number, with a digit for each sum."""
-        digits: dict[Hashable, int] = {}
-        bodies, plays = {0}, 0
-        for implant in new:
-            share = self._shares.get(implant.id) or {implant.id: 1}
-            number = sum(amount << 32 * digits.setdefault(key, len(digits)) for key, amount in share.items())
-            plays += 2 * len(bodies)
-            effort.expect_paths(plays)
-            bodies |= {body + number for body in bodies}
+    def share(self, implant: Implant) -> Mapping[Hashable, int]:
+        """What a new implant adds to the figures by which bodies are told apart."""
+        return self._shares.get(implant.id) or {implant.id: 1}
 
 
 def _named(action: Action[Any]) -> Iterator[str]:

@@ -22,12 +22,8 @@ class Path(NamedTuple):
     outcome: Outcome
     chance: float
     faces: Faces
-
-    @property
-    def success(self) -> bool | None:
-        """Of its check or roll, if it made exactly one."""
-        trials = self.outcome.trials
-        return trials[0][1].success if len(trials) == 1 else None
+    success: bool | None
+    """Of its check or roll, if it made exactly one."""
 
 
 def paths(
@@ -40,22 +36,42 @@ def paths(
     """Raises `Refused` if any path does.
 
     `enough` promises that more successes than that change nothing; with 1, nor does a margin or a critical.
+    With 0 the dice change nothing at all, and the action is played only once.
     """
     taken: list[int] = []
     while True:
         dice = _Walk(taken, enough, effort)
         effort.play()
         outcome = apply(character, action, others=others, dice=dice)
-        chance = dice.chance
-        for trial, verdict in outcome.trials if enough == 1 else ():
+        if enough == 0:
+            yield from _either_way(outcome, dice.faces)
+            return
+        chance, trials = dice.chance, outcome.trials
+        for trial, verdict in trials if enough == 1 else ():
             if isinstance(trial, SuccessRoll):
                 chance *= trial.chance if verdict.success else 1 - trial.chance
-        yield Path(outcome, chance, dice.faces)
+        yield Path(outcome, chance, dice.faces, trials[0][1].success if len(trials) == 1 else None)
         while taken and taken[-1] + 1 == dice.forks[len(taken) - 1]:
             taken.pop()
         if not taken:
             return
         taken[-1] += 1
+
+
+def _either_way(outcome: Outcome, faces: Faces) -> list[Path]:
+    if len(outcome.trials) != 1:
+        return [Path(outcome, 1.0, faces, None)]
+    chance = outcome.trials[0][0].chance
+    return [Path(outcome, chance, faces, True), Path(outcome, 1 - chance, faces, False)]
+
+
+def is_limited(throw: Throw, enough: int | None) -> bool:
+    """Whether listing its classes takes work that grows steeply with the number of dice."""
+    return not (isinstance(throw, Ones) or _is_hit_or_miss(throw, enough))
+
+
+def _is_hit_or_miss(throw: Throw, enough: int | None) -> bool:
+    return isinstance(throw, Pool) if enough == 0 else enough == 1 and type(throw) is Pool
 
 
 class _Walk(Dice):
@@ -68,7 +84,7 @@ class _Walk(Dice):
         self.chance = 1.0
 
     def _faces(self, throw: Throw, purpose: Message) -> Faces:
-        if not isinstance(throw, Ones) and not (type(throw) is Pool and self._enough == 1):
+        if is_limited(throw, self._enough):
             self._effort.expect_throw(throw)
         classes = _classes(throw, self._enough)
         if len(self.forks) == len(self._taken):
@@ -85,12 +101,12 @@ class _Walk(Dice):
 def _classes(throw: Throw, enough: int | None) -> Outcomes:
     if enough == 1 and throw is THREE_DICE:
         return _BEST_AND_WORST  # weighed afterwards, once the target is known
-    if enough is None or type(throw) is not Pool:
-        return throw.outcomes()
-    if enough == 1:
+    if isinstance(throw, Pool) and _is_hit_or_miss(throw, enough):
         hit, misses = throw.minimum + (throw.minimum % 6 == 0), (1,) * throw.count
         return ((misses, (1 - reach(throw.minimum)) ** throw.count), ((hit, *misses[1:]), throw.chance))
     outcomes = throw.outcomes()
+    if enough is None or type(throw) is not Pool:
+        return outcomes
     few = [outcome for outcome in outcomes if throw.successes(outcome[0]) < enough]
     rest = outcomes[len(few) :]
     return [*few, (rest[0][0], 1 - sum(chance for _, chance in few))] if rest else few

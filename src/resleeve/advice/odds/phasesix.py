@@ -5,8 +5,9 @@ from functools import cache
 from operator import attrgetter
 from typing import Any
 
-from resleeve.advice.odds.apart import Apart, Harm, can_be_kept_apart
+from resleeve.advice.odds.apart import Apart, Harm, can_be_kept_apart, enough_for_any_harm
 from resleeve.advice.odds.course import Course, Distribution
+from resleeve.advice.odds.foresight import foresee
 from resleeve.advice.odds.ledger import Ledger
 from resleeve.advice.odds.lumping import Lumps
 from resleeve.advice.odds.moves import Move, Transition
@@ -35,9 +36,7 @@ def course_for(me: PhaseSixCharacter, script: Sequence[Action[Any]]) -> type[Cou
     return _InTwoParts if can_be_kept_apart(me, script) else _Whole
 
 
-def _lumping(course: Course[PhaseSixCharacter], me: PhaseSixCharacter) -> Callable[[Any], Hashable] | None:
-    lumps = Lumps(course.script, me.implants, course.effort)
-
+def _lumping(lumps: Lumps) -> Callable[[Any], Hashable] | None:
     def key(me: PhaseSixCharacter) -> Hashable:
         single, sums = lumps.split(me.implants)
         return me.but(implants=single), sums
@@ -47,7 +46,9 @@ def _lumping(course: Course[PhaseSixCharacter], me: PhaseSixCharacter) -> Callab
 
 class _InTwoParts(Course[PhaseSixCharacter]):
     def start(self, character: PhaseSixCharacter) -> None:
-        apart = Apart(character, self.others, self.effort, _lumping(self, character))
+        lumps = Lumps(self.script, character.implants)
+        foresee(self, character, lumps, enough_for_any_harm)
+        apart = Apart(character, self.others, self.effort, _lumping(lumps))
         self._moves = cache(apart.moves)
         self._pending = lambda frame: apart.frames.values[frame].pending_failures
         self.ledger = Ledger({"frame": apart.start, "harm": Harm.of(character)}, 0, {}, self.effort)
@@ -66,9 +67,11 @@ class _InTwoParts(Course[PhaseSixCharacter]):
 
 class _Whole(Course[PhaseSixCharacter]):
     def start(self, character: PhaseSixCharacter) -> None:
+        lumps = Lumps(self.script, character.implants)
+        foresee(self, character, lumps, enough_successes)
         self._settled_again = _settled_again(self.script)
         self._transition = cache(self._make_transition)
-        self.ledger = Ledger({"me": character}, 0, {"me": _lumping(self, character)}, self.effort)
+        self.ledger = Ledger({"me": character}, 0, {"me": _lumping(lumps)}, self.effort)
 
     def take(self, index: int) -> float | None:
         action = self.script[index]
@@ -85,7 +88,7 @@ class _Whole(Course[PhaseSixCharacter]):
 
     def _make_transition(self, action: Action[Any], keep_roll: bool) -> Transition:
         def played(me: PhaseSixCharacter) -> Iterator[Move]:
-            enough = None if keep_roll else enough_successes(me, action)
+            enough = None if keep_roll and action.do not in _LEAVE_THE_ROLL else enough_successes(me, action)
             for path in paths(me, action, self.effort, self.others, enough):
                 after = path.outcome.character
                 assert isinstance(after, PhaseSixCharacter)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from resleeve.advice.effort import Effort, TooLarge
+from resleeve.advice.effort import ON_PLAIN_NUMBERS, Effort, TooLarge
 from resleeve.advice.odds.course import Course, Distribution
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg
@@ -15,7 +15,6 @@ from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.text import action_title
 
 Figures = Mapping[str, Distribution]
-_ON_PLAIN_NUMBERS = ("fright", "shake", "relax", "end_day")
 
 
 class StepRefused(Refused):
@@ -93,7 +92,7 @@ def course_of(
 def follow(course: Course[Any]) -> Odds:
     """Takes every step. Raises `StepRefused` or `TooLarge`."""
     start, steps = course.figures(), list[StepOdds]()
-    unmet = {action for action in course.script if action.do not in _ON_PLAIN_NUMBERS}
+    unmet = {action for action in course.script if action.do not in ON_PLAIN_NUMBERS}
     for index, action in enumerate(course.script):
         unmet.discard(action)
         course.effort.steps_left, course.effort.new_steps_left = len(course.script) - index - 1, len(unmet)

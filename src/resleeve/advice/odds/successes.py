@@ -6,11 +6,14 @@ from resleeve.rules.common.action import Action
 from resleeve.rules.phasesix.actions.health import Heal
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 
-_PASS_OR_FAIL = {"check", "cast", "activate", "install", "remove", "buy_implant"}
+_ONLY_TOLD = {"check", "cast", "roll_dice"}
+_PASS_OR_FAIL = {"activate", "install", "remove", "buy_implant"}
 
 
 def enough_successes(me: PhaseSixCharacter, action: Action[Any]) -> int | None:
     """More than these change nothing for the character."""
+    if action.do in _ONLY_TOLD:
+        return 0
     if action.do in _PASS_OR_FAIL:
         return 1
     if isinstance(action, Heal) and action.amount is not None:

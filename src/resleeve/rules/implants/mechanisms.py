@@ -39,10 +39,8 @@ def roll_formula(formula: str, dice: Dice, purpose: Message) -> tuple[int, Faces
     """What a formula comes to, never below 0, and the faces."""
     if _is_fixed(formula):
         return int(formula), ()
-    expression = parse(formula)
-    rolled = [(sign, dice.roll(throw, purpose)) for sign, throw in expression.throws]
-    total = expression.constant + sum(sign * sum(faces) for sign, faces in rolled)
-    return max(0, total), tuple(face for _, faces in rolled for face in faces)
+    total, faces = parse(formula).roll(dice, purpose)
+    return max(0, total), faces
 
 
 class ImplantAttack(Model):

@@ -31,6 +31,10 @@ def _need_peace(turn: Play) -> None:
         raise Refused(msg("eclipse.refused.helpless", name=turn.me.name, condition=wound.label))
 
 
+def _is_healing(turn: Play) -> bool:
+    return rolls.healing_roll(EclipseSheet(turn.me)) is not None
+
+
 def _mend(turn: Play, doctors_help: int = 0) -> Result:
     trial = rolls.healing_roll(EclipseSheet(turn.me), (doctors_help, msg("eclipse_fight.do.doctor")))
     if trial is None:
@@ -119,11 +123,12 @@ class Downtime(MindAction):
         turn.say(msg("eclipse_mind.event.downtime", days=self.days))
         therapist, before = _therapist(turn, self.therapist), turn.me
         for _ in range(self.days):
-            ego, hurt = turn.me.ego, rolls.healing_roll(EclipseSheet(turn.me)) is not None
+            ego, hurt = turn.me.ego, _is_healing(turn)
             if ego.quiet and not (hurt or ego.stress or ego.derangement):
                 break
             relax(turn, sanity.relief(LEISURE_MINUTES))
             self.nurse(turn)
+            self.treat(turn)
             close_day(turn, therapist)
         failures = self.finish(turn)
         shed = {
@@ -141,14 +146,16 @@ class Downtime(MindAction):
         return _wake(turn, hours=24 * self.days)
 
     def nurse(self, turn: Play) -> None:
-        """One day's healing rolls."""
-        if rolls.healing_roll(EclipseSheet(turn.me)) is None:
-            return
-        if self.healer is None:
-            _mend(turn)
+        """One day's roll for natural recovery, which a good doctor helps."""
+        if _is_healing(turn):
+            healer = 0 if self.healer is None else person(turn, self.healer)
+            _mend(turn, int(rolls.practitioner_level(healer, "Physician")) >= GOOD_DOCTOR)
+
+    def treat(self, turn: Play) -> None:
+        """One day's roll of the doctor."""
+        if self.healer is None or not _is_healing(turn):
             return
         healer = person(turn, self.healer)
-        _mend(turn, int(rolls.practitioner_level(healer, "Physician")) >= GOOD_DOCTOR)
         trial = rolls.care_roll(turn.me, healer, msg("eclipse_fight.do.doctor"), "Physician")
-        if turn.me.need_shell().injury and trial.possible:
+        if trial.possible:
             doctor(turn, turn.attempt(trial))
