@@ -81,3 +81,21 @@ def test_undo_restores_everyone_but_not_under_a_later_action():
     bob.undo()
     ada.undo()
     assert bob.sheet["wounds"] == 4
+
+
+def test_a_fork_of_a_seeded_character_rolls_repeatably():
+    def faces():
+        kestrel = resleeve.new("eclipse", "Kestrel", seed=1)
+        kestrel.act("backup", label="a")
+        (fork,) = kestrel.act("fork", label="a").created
+        return fork.act("roll_dice", expression="30d6").result["faces"]
+
+    assert faces() == faces()
+
+
+def test_the_odds_read_a_script_as_a_file_and_act_do():
+    ada = resleeve.new("phasesix", "Ada")
+    assert resleeve.odds(ada, {"do": "rest"}) == resleeve.odds(ada, [{"do": "rest"}])
+    for script, cause in (("rest", "list"), (None, "empty"), ([{"do": "describe", "name": ada}], "no other")):
+        with pytest.raises(resleeve.InputError, match=cause):
+            resleeve.odds(ada, script)

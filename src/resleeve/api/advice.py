@@ -5,14 +5,13 @@ from itertools import islice
 from os import PathLike
 from typing import Any
 
-from resleeve.api.character import Character, _referred
+from resleeve.api.character import Character, _action
 from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Model
 from resleeve.core.validation import validate
 from resleeve.formats.scripts import steps_of
-from resleeve.library.actions import action_from
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character as State
 from resleeve.text import plain
@@ -110,12 +109,13 @@ def _told(character: Character, answer: Any) -> dict[str, Any]:
 def _scene(character: Character, script: Script) -> tuple[list[Action[Any]], dict[str, State]]:
     others: dict[str, Character] = {}
     actions = []
-    for index, step in enumerate(steps_of(list(islice(script, limits.SCRIPT_STEPS + 1)))):
+    listed = isinstance(script, Iterable) and not isinstance(script, Mapping | str)
+    steps = steps_of(list(islice(script, limits.SCRIPT_STEPS + 1)) if listed else script)
+    for index, step in enumerate(steps):
         try:
             if not isinstance(step, Mapping):
                 raise InputError(msg("input.mapping"))
-            data = {key: _referred(value, others) for key, value in step.items()}
-            actions.append(action_from(data, character.ruleset))
+            actions.append(_action(step, character.ruleset, others))
         except InputError as error:
             raise error.inside(index) from None
     return actions, {reference: other._state for reference, other in others.items()}

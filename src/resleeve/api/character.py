@@ -17,7 +17,7 @@ from resleeve.formats.files import locked
 from resleeve.formats.reports import sheet_report
 from resleeve.library.actions import action_from
 from resleeve.library.starting import new_character
-from resleeve.rules.common.action import Context
+from resleeve.rules.common.action import Action, Context
 from resleeve.rules.common.character import Character as State
 from resleeve.rules.games import game, sheet
 from resleeve.rules.play import apply
@@ -93,10 +93,7 @@ class Character:
         1
         """
         others: dict[str, Character] = {}
-        data = {key: _referred(value, others) for key, value in arguments.items()}
-        action = action_from({**data, "do": do}, self.ruleset)
-        if others.keys() - set(action.references()):
-            raise InputError(msg("cli.takes_no_character", do=do))
+        action = _action({**arguments, "do": do}, self.ruleset, others)
         states = {reference: other._state for reference, other in others.items()}
         context = Context(date=date.today().isoformat())
         outcome = apply(self._state, action, others=states, dice=self._dice, context=context)
@@ -112,8 +109,14 @@ class Character:
             result=plain(outcome.result, self._language),
             sheet=self.sheet,
             log=tuple(say(event.message, self._language) for event in outcome.events),
-            created=tuple(Character(to_document(one), language=self._language) for one in outcome.created),
+            created=tuple(map(self._offspring, outcome.created)),
         )
+
+    def _offspring(self, state: State) -> "Character":
+        """It rolls from the same dice, so that one seed makes both repeatable."""
+        created = Character(to_document(state), language=self._language)
+        created._dice = self._dice
+        return created
 
     def undo(self) -> None:
         """Takes the last action back, for everyone whom it changed.
@@ -154,6 +157,16 @@ class Character:
         with locked([target]):
             save_character(self._state, target)
         self._path = target
+
+
+def _action(step: Mapping[str, Any], ruleset: str, others: dict[str, Character]) -> Action[Any]:
+    """Adds the characters that the step names to `others`."""
+    named: dict[str, Character] = {}
+    action = action_from({key: _referred(value, named) for key, value in step.items()}, ruleset)
+    if named.keys() - set(action.references()):
+        raise InputError(msg("cli.takes_no_character", do=action.do))
+    others.update(named)
+    return action
 
 
 def _referred(value: Any, others: dict[str, Character]) -> Any:
