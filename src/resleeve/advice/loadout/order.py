@@ -1,6 +1,6 @@
 """The order in which to have a loadout put in, so that no day between two operations is a dangerous one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from resleeve.advice.loadout.task import Balance, Task, balance
@@ -30,16 +30,25 @@ def risk(body: Body, task: Task) -> Risk:
     )
 
 
+def _least_risky(steps: Iterable[tuple[Risk, int]]) -> int:
+    risky = []
+    for danger, index in steps:
+        if not any(danger):
+            return index
+        risky.append((danger, index))
+    return min(risky, key=lambda step: step[0])[1]
+
+
 def safe_order(task: Task, implants: Sequence[Implant]) -> list[int]:
     """An order with no risk at any step if the search finds one, else always the least risky step next."""
     tries, dead_ends = _MOST_TRIES, set()
+    # Among equals a hungry one goes first, which makes room for the next generator.
+    by_hunger = sorted(range(len(implants)), key=lambda index: -implants[index].energy)
 
-    def steps(done: tuple[int, ...]) -> list[tuple[Risk, int, int]]:
-        fitted = (*task.body.implants, *(implants[index] for index in done))
-        rest = (index for index in range(len(implants)) if index not in done)
-        # Among equals a hungry one goes first, which makes room for the next generator.
-        return sorted(
-            (risk(task.body.having((*fitted, implants[i])), task), -implants[i].energy, i) for i in rest
+    def steps(done: tuple[int, ...]) -> Iterator[tuple[Risk, int]]:
+        fitted, taken = (*task.body.implants, *(implants[index] for index in done)), set(done)
+        return (
+            (risk(task.body.having((*fitted, implants[i])), task), i) for i in by_hunger if i not in taken
         )
 
     def search(done: tuple[int, ...]) -> tuple[int, ...] | None:
@@ -49,7 +58,7 @@ def safe_order(task: Task, implants: Sequence[Implant]) -> list[int]:
         if tries <= 0 or frozenset(done) in dead_ends:
             return None
         tries -= 1 + len(implants) // 16
-        for danger, _, index in steps(done):
+        for danger, index in steps(done):
             if not any(danger) and (found := search((*done, index))):
                 return found
         dead_ends.add(frozenset(done))
@@ -57,5 +66,5 @@ def safe_order(task: Task, implants: Sequence[Implant]) -> list[int]:
 
     order = search(()) or ()
     while len(order) < len(implants):
-        order += (steps(order)[0][2],)
+        order += (_least_risky(steps(order)),)
     return list(order)
