@@ -176,6 +176,18 @@ def test_another_character_counsels_with_the_right_skill(skill, rolls):
     assert table["derangement"] == 5 - len(rolls)
 
 
+def test_an_implant_that_heals_at_rest_does_so_on_each_day_of_downtime():
+    machine = {
+        "injury": 9,
+        "traits": [{"name": "Unhealing"}],
+        "implants": [{"id": "bots", "heals_at_rest": 2}],
+    }
+    table = Table(morph=machine)
+    assert table("downtime", days=3)["healed"] == 6
+    table("rest")
+    assert table["injury"] == 1
+
+
 def test_downtime_heals_and_counsels_day_by_day_until_nothing_is_left():
     table = Table({"stress": 6, "derangement": 2, "quiet": False}, {"injury": 3})
     first_day, second_day = [11, 12, 13], [12, 12, 11, 12]

@@ -1,7 +1,7 @@
 """The lasting part of a character (E1, E2), and its backups (E7)."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -12,7 +12,7 @@ from resleeve.core.validation import nearest
 from resleeve.rules.eclipse.known import entries, known_skill
 from resleeve.rules.eclipse.state import Condition
 from resleeve.rules.gurps.rows import Equipment, Skill, Trait
-from resleeve.rules.implants.implant import slug
+from resleeve.rules.implants.implant import with_id
 
 MOST_ROWS = 2_000
 EGO_COSTS = {"iq": 10, "will": 5, "per": 5, "cha": 5}
@@ -52,15 +52,6 @@ def _checked_children(skills: Sequence[Skill]) -> tuple[Skill, ...]:
 def own_id(id: str) -> str:
     """A catalogue entry's id without the library that it names first."""
     return id.rpartition(":")[2].strip() or id
-
-
-def with_id(data: Any) -> Any:
-    """For validators: an entry's id follows from its name, or its name from its id."""
-    if isinstance(data, dict) and "id" not in data and isinstance(data.get("name"), str):
-        return {**data, "id": slug(data["name"])}
-    if isinstance(data, dict) and "name" not in data and "id" in data:
-        return {**data, "name": data["id"]}
-    return data
 
 
 CheckedSkill = Annotated[Skill, AfterValidator(checked_skill)]

@@ -39,6 +39,15 @@ def copy_id(source: str, taken: Iterable[str]) -> str:
     return free_id(source.rpartition(":")[2].strip() or source, taken)
 
 
+def with_id(data: Any) -> Any:
+    """For validators: an entry's id follows from its name, or its name from its id."""
+    if isinstance(data, Mapping) and "id" not in data and isinstance(data.get("name"), str):
+        return {**data, "id": slug(data["name"])}
+    if isinstance(data, Mapping) and "name" not in data and "id" in data:
+        return {**data, "name": data["id"]}
+    return data
+
+
 class Design(Named):
     """What all copies of an implant have in common."""
 
@@ -89,14 +98,7 @@ class Design(Named):
     """Added to the minimum roll of attacks on its bearer."""
     ends_on_attack: bool = False
 
-    @model_validator(mode="before")
-    @classmethod
-    def _id_from_name(cls, data: Any) -> Any:
-        if isinstance(data, Mapping) and "id" not in data and isinstance(data.get("name"), str):
-            return {**data, "id": slug(data["name"])}
-        if isinstance(data, Mapping) and "name" not in data and "id" in data:
-            return {**data, "name": data["id"]}
-        return data
+    _with_id = model_validator(mode="before")(with_id)
 
     def exists_in(self, epoch: str | None) -> bool:
         return epoch is None or not self.epochs or epoch in self.epochs

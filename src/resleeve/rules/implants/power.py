@@ -68,10 +68,17 @@ def roll_passive_deficit(turn: Turn[A]) -> int:
     return roll_deficit(turn) if turn.me.body().options.passive_deficit else 0
 
 
+def healing_at_rest(body: Body) -> int:
+    return sum(implant.heals_at_rest for implant in body.running)
+
+
+def heal_at_rest(turn: Turn[A]) -> None:
+    if healing := healing_at_rest(turn.me.body()):
+        host_of(turn).mend(turn, healing)
+
+
 def recover_implants(turn: Turn[A]) -> int:
     """The end of a rest: failed implants work again. Returns the new failures, if the option rolls any."""
-    if healing := sum(implant.heals_at_rest for implant in turn.me.body().running):
-        host_of(turn).mend(turn, healing)
     timers.after_rest(turn)
     body = turn.me.body()
     if failed := [implant.label for implant in body.implants if implant.state == "failed"]:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from resleeve.core import limits
 from resleeve.core.errors import Refused
-from resleeve.core.hints import Advanced, Choice, FromCatalogue, Other, Pick
+from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import EMPTY, Money, Name, Number, Whole
 from resleeve.core.validation import unknown
@@ -17,10 +17,8 @@ from resleeve.rules.common.trial import Verdict
 from resleeve.rules.implants.body import SIDES
 from resleeve.rules.implants.host import A, Augmented, host_of
 from resleeve.rules.implants.implant import CatalogueImplant, Implant, Region, copy_id
+from resleeve.rules.implants.people import Helper, Practitioner, person
 from resleeve.rules.implants.power import ImplantAction, installed, roll_passive_deficit, settled_body
-
-Practitioner = Annotated[Whole | Name, Field(union_mode="left_to_right"), Other()]
-"""Dice or a skill level, or another character."""
 
 
 def placements(entry: CatalogueImplant, limbs: str) -> list[Mapping[Region, int]]:
@@ -34,8 +32,7 @@ def placements(entry: CatalogueImplant, limbs: str) -> list[Mapping[Region, int]
 
 def _operate(turn: Turn[A], surgeon: int | str, implant: Implant, difficulty: int) -> Verdict:
     host = host_of(turn)
-    who = turn.other(surgeon) if isinstance(surgeon, str) else surgeon
-    verdict = turn.attempt(host.surgery_trial(who, implant, difficulty))
+    verdict = turn.attempt(host.surgery_trial(person(turn, surgeon), implant, difficulty))
     if not verdict.success:
         turn.say(msg("implants.event.surgery_failed", implant=implant.label), "bad")
         if wounds := turn.me.body().options.surgery_wounds:
@@ -132,7 +129,7 @@ class BuyImplant(ImplantAction):
     implant: Annotated[CatalogueImplant, FromCatalogue("implants")]
     placement: Annotated[int, Field(ge=0, le=128)] = 0
     """Which of the implant's placements, counted from 0."""
-    surgeon: Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other()] = None
+    surgeon: Helper = None
     difficulty: Annotated[Whole, Advanced()] = 0
 
     def run(self, turn: Turn[Augmented]) -> Result:

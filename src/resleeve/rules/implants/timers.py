@@ -7,6 +7,9 @@ from resleeve.rules.common.action import Turn
 from resleeve.rules.implants.host import A
 from resleeve.rules.implants.implant import Implant
 
+MOST_DAYS = 366
+"""Of one downtime."""
+
 
 def _change_each(turn: Turn[A], change: Callable[[Implant], Implant]) -> None:
     body = turn.me.body()

@@ -13,12 +13,6 @@ def test_the_chance_of_a_success_roll(target):
     )
 
 
-def test_the_chance_to_win_a_quick_contest():
-    assert contests.chance_to_win(12, 10) == pytest.approx(
-        (3 @ icepool.d6 - 3 @ icepool.d6).probability("<", 2)
-    )
-
-
 def test_a_success_beats_a_failure_whatever_the_margins():
     assert contests.victory(1, 4, 20, 17) > 0
 

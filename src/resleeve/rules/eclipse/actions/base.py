@@ -1,15 +1,11 @@
 """What the actions share."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, TypeVar
-
-from pydantic import Field
+from typing import ClassVar, TypeVar
 
 from resleeve.core import limits
 from resleeve.core.errors import Refused
-from resleeve.core.hints import Other
 from resleeve.core.messages import msg
-from resleeve.core.model import Name, Whole
 from resleeve.rules.common.action import Action, Result, Turn
 from resleeve.rules.common.edits import EDITS
 from resleeve.rules.eclipse.character import EclipseCharacter
@@ -17,8 +13,6 @@ from resleeve.rules.eclipse.ego import EGO_COSTS, MOST_ROWS
 from resleeve.rules.eclipse.state import HELPLESS, REELING
 
 Play = Turn[EclipseCharacter]
-Helper = Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other()]
-"""A skill level, another character, or nobody."""
 T = TypeVar("T")
 
 
@@ -60,10 +54,6 @@ def _need_storable(me: EclipseCharacter) -> None:
     ):
         if any(abs(figure) > limit for figure in found):
             raise Refused(msg("eclipse.refused.limit", limit=limit))
-
-
-def person(turn: Play, who: int | str) -> int | EclipseCharacter:
-    return turn.other(who) if isinstance(who, str) else who
 
 
 def waiting(items: Sequence[T], number: int) -> tuple[T, tuple[T, ...]]:

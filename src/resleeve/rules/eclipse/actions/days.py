@@ -9,15 +9,20 @@ from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rolls, sanity
-from resleeve.rules.eclipse.actions.base import Helper, Play, person
+from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.actions.care import doctor
 from resleeve.rules.eclipse.actions.harm import heal, refresh, replace_condition
 from resleeve.rules.eclipse.actions.mind import MindAction, close_day, relax
 from resleeve.rules.eclipse.sheet import EclipseSheet
-from resleeve.rules.implants.power import need_no_pending_failures, recover_implants
-from resleeve.rules.implants.timers import after_day
+from resleeve.rules.implants.people import Helper, person
+from resleeve.rules.implants.power import (
+    heal_at_rest,
+    healing_at_rest,
+    need_no_pending_failures,
+    recover_implants,
+)
+from resleeve.rules.implants.timers import MOST_DAYS, after_day
 
-MOST_DAYS = 366
 LEISURE_MINUTES = 8 * 60
 """Of a day of downtime."""
 GOOD_DOCTOR = 12
@@ -92,6 +97,7 @@ class Rest(MindAction):
         _need_peace(turn)
         turn.say(msg("eclipse_mind.event.rests"))
         result = _mend(turn)
+        heal_at_rest(turn)
         failures = _wake(turn, hours=8)
         return {**result, "failures": failures} if turn.me.options.passive_deficit else result
 
@@ -123,7 +129,8 @@ class Downtime(MindAction):
         turn.say(msg("eclipse_mind.event.downtime", days=self.days))
         therapist, before = _therapist(turn, self.therapist), turn.me
         for _ in range(self.days):
-            ego, hurt = turn.me.ego, _is_healing(turn)
+            ego, shell = turn.me.ego, turn.me.shell
+            hurt = _is_healing(turn) or (shell and shell.injury and healing_at_rest(turn.me.body()))
             if ego.quiet and not (hurt or ego.stress or ego.derangement):
                 break
             relax(turn, sanity.relief(LEISURE_MINUTES))
@@ -146,10 +153,11 @@ class Downtime(MindAction):
         return _wake(turn, hours=24 * self.days)
 
     def nurse(self, turn: Play) -> None:
-        """One day's roll for natural recovery, which a good doctor helps."""
+        """One day's rest: the recovery roll, which a good doctor helps, and what implants heal."""
         if _is_healing(turn):
             healer = 0 if self.healer is None else person(turn, self.healer)
             _mend(turn, int(rolls.practitioner_level(healer, "Physician")) >= GOOD_DOCTOR)
+        heal_at_rest(turn)
 
     def treat(self, turn: Play) -> None:
         """One day's roll of the doctor."""

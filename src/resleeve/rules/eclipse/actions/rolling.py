@@ -13,7 +13,7 @@ from resleeve.core.validation import unknown
 from resleeve.core.values import Value
 from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rolls
-from resleeve.rules.eclipse.actions.base import EclipseAction, Play, person
+from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.known import INFLUENCE, english, known_skill, known_skills, known_trait
@@ -21,7 +21,7 @@ from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.play import contests
 from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
 from resleeve.rules.gurps.rows import Trait
-from resleeve.rules.implants.surgery import Practitioner
+from resleeve.rules.implants.people import Practitioner, person
 
 
 def _lower(value: Any) -> Any:

@@ -1,11 +1,10 @@
 """Quick Contests, and how strangers react."""
 
 from bisect import bisect_left
-from functools import lru_cache
 from typing import Literal, get_args
 
 from resleeve.core.messages import Message, msg
-from resleeve.rules.gurps.play.success import THREE_DICE, margin
+from resleeve.rules.gurps.play.success import margin
 
 Reaction = Literal["disastrous", "very_bad", "bad", "poor", "neutral", "good", "very_good", "excellent"]
 REACTIONS: tuple[Reaction, ...] = get_args(Reaction)
@@ -15,14 +14,6 @@ _HIGHEST_TOTALS = (0, 3, 6, 9, 12, 15, 18)
 def victory(target: int, roll: int, their_target: int, their_roll: int) -> int:
     """The margin by which a Quick Contest is won; negative if it is lost, and 0 for a tie."""
     return margin(target, roll) - margin(their_target, their_roll)
-
-
-@lru_cache(maxsize=512)
-def chance_to_win(target: int, their_target: int) -> float:
-    totals = [(sum(faces), chance) for faces, chance in THREE_DICE.outcomes()]
-    return sum(
-        p * q for mine, p in totals for theirs, q in totals if victory(target, mine, their_target, theirs) > 0
-    )
 
 
 def reaction_to(total: int) -> Reaction:

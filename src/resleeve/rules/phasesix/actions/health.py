@@ -6,7 +6,7 @@ from resleeve.core.hints import Advanced
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Whole, half
 from resleeve.rules.common.action import Result
-from resleeve.rules.implants.surgery import Practitioner
+from resleeve.rules.implants.people import Practitioner, person
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.base import (
     PhaseSixAction,
@@ -32,7 +32,7 @@ class Heal(PhaseSixAction):
     def run(self, turn: Play) -> Result:
         need_alive(turn.me)
         spell = self.amount is not None or self.healer_strain > 0
-        healer = turn.other(self.healer) if isinstance(self.healer, str) else self.healer
+        healer = person(turn, self.healer)
         if spell and not isinstance(healer, int):
             check = checks.healing_magic(turn.me, healer, self.difficulty)
         else:

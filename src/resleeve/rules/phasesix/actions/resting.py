@@ -6,13 +6,13 @@ from typing import Annotated
 from pydantic import Field
 
 from resleeve.core.errors import Refused
-from resleeve.core.hints import Other
 from resleeve.core.messages import msg
-from resleeve.core.model import Count, Name, Whole
+from resleeve.core.model import Count
 from resleeve.rules.common.action import Result
 from resleeve.rules.common.events import Event
 from resleeve.rules.implants import timers
-from resleeve.rules.implants.power import recover_implants, settled_body
+from resleeve.rules.implants.people import Helper, person
+from resleeve.rules.implants.power import heal_at_rest, recover_implants, settled_body
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, need_alive, undergo
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
@@ -91,6 +91,7 @@ class Rest(PhaseSixAction):
         _need_peace(turn)
         turn.say(msg("phasesix.event.rests", name=turn.me.name))
         result = _sleep(turn)
+        heal_at_rest(turn)
         failures = recover_implants(turn)
         return {**result, "failures": failures} if turn.me.options.passive_deficit else result
 
@@ -110,8 +111,8 @@ class Downtime(PhaseSixAction):
 
     do = "downtime"
     final = True
-    days: Annotated[Count, Field(ge=1, le=366)] = 7
-    healer: Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other()] = None
+    days: Annotated[Count, Field(ge=1, le=timers.MOST_DAYS)] = 7
+    healer: Helper = None
     therapy: bool = False
 
     def run(self, turn: Play) -> Result:
@@ -136,7 +137,7 @@ class Downtime(PhaseSixAction):
 
     def _further_day(self, turn: Play) -> None:
         if turn.me.wounds:
-            undergo(turn, harm.healed(turn.me, sum(i.heals_at_rest for i in turn.me.body().running)))
+            heal_at_rest(turn)
         self._treat(turn)
         _heal_and_gather(turn)
 
@@ -144,12 +145,12 @@ class Downtime(PhaseSixAction):
         if self.therapy and turn.me.options.horror:
             self._therapy(turn)
         timers.after_day(turn)
+        heal_at_rest(turn)
         recover_implants(turn)
 
     def _treat(self, turn: Play) -> None:
         if self.healer is not None and turn.me.wounds:
-            healer = turn.other(self.healer) if isinstance(self.healer, str) else self.healer
-            rolled = turn.attempt(checks.healing(turn.me, healer))
+            rolled = turn.attempt(checks.healing(turn.me, person(turn, self.healer)))
             # Time and medicine heal even where first aid only gives boosts.
             undergo(turn, harm.treated(turn.me, rolled.successes, spell=True))
 

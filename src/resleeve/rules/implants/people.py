@@ -1,0 +1,19 @@
+"""Those who roll for a character or against them, given as a number or as another character."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from resleeve.core.hints import Other
+from resleeve.core.model import Name, Whole
+from resleeve.rules.common.action import Turn
+from resleeve.rules.common.character import C
+
+Practitioner = Annotated[Whole | Name, Field(union_mode="left_to_right"), Other()]
+"""Dice or a skill level, or another character."""
+Helper = Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other()]
+"""The same, or nobody."""
+
+
+def person(turn: Turn[C], who: int | str) -> int | C:
+    return turn.other(who) if isinstance(who, str) else who
