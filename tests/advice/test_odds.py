@@ -365,8 +365,8 @@ def test_what_is_certain_to_be_too_much_is_refused_before_the_first_step(charact
 class Counted(Effort):
     played = 0
 
-    def play(self):
-        self.played += 1
+    def play(self, count=1):
+        self.played += count
 
 
 @pytest.mark.parametrize("seed", range(16))
@@ -398,6 +398,20 @@ def test_operations_that_cannot_succeed_leave_one_body():
 def test_a_large_pool_of_which_one_success_is_enough_is_not_refused():
     steps = [{"do": "cast", "pool": 900}, install("eye", 900), {"do": "roll_dice", "expression": "900d6!"}]
     assert [step.success for step in reckon(ada(), steps).steps] == [1, 1, None]
+
+
+def test_a_minimum_roll_that_no_die_may_show_just_fails():
+    assert reckon(ada(), [install("eye", 3) | {"difficulty": 5000}]).steps[0].success == 0
+
+
+@pytest.mark.parametrize(("character", "part"), [(ada(), "me"), (kestrel(), "frame")])
+def test_states_share_their_implants_after_a_set(character, part):
+    steps = [*FLICK, *FLICK, {"do": "set", "path": "notes", "value": "scarred"}]
+    course = course_of(character, script(character, steps))
+    follow(course)
+    cells = [state.body().get("cell") for (state,) in course.ledger.chances(part)]
+    assert len(cells) > 1
+    assert all(cell is cells[0] for cell in cells)
 
 
 def test_money_and_free_rolls_are_played_once_for_all_states_of_mind():

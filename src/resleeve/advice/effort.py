@@ -39,8 +39,8 @@ class Effort:
     _cases: int = 0
     _state_steps: int = 0
 
-    def play(self) -> None:
-        self._plays += 1
+    def play(self, count: int = 1) -> None:
+        self._plays += count
         self.need(self._plays <= self.most_plays)
 
     def expect_paths(self, count: int) -> None:

@@ -114,7 +114,9 @@ class Apart:
                 and checks[0].faces == path.faces
             ):
                 # The only dice are for wounds, so every other path leads to the same frame.
-                yield from (_Branch(after, *way) for way in _ways(checks[0].check.throws()[0]))
+                ways = _ways(checks[0].check.throws()[0])
+                self._effort.play(len(ways) - 1)  # each still has to be met with every harm
+                yield from (_Branch(after, *way) for way in ways)
                 return
             yield _Branch(after, path.faces, tuple(c.successes for c in checks), path.chance, path.success)
 

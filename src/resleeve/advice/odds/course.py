@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic
 
 from resleeve.advice.effort import Effort
+from resleeve.advice.odds.sharing import Sharing
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import C
 
@@ -29,6 +30,7 @@ class Course(ABC, Generic[C]):
     ) -> None:
         """Unless it is `watched`, the figures need to be right only at the end."""
         self.script, self.others, self.effort, self.watched = script, others, effort, watched
+        self.shared = Sharing()
         self.start(character)
 
     @abstractmethod

@@ -167,7 +167,7 @@ class EclipseCourse(Course[EclipseCharacter]):
         for path in paths(character, action, self.effort, self.others):
             after = path.outcome.character
             assert isinstance(after, EclipseCharacter)
-            *parts, now_owed = _split(after, labels)
+            *parts, now_owed = _split(self.shared(after) if action.do == "set" else after, labels)
             yield Move(tuple(parts), now_owed - owed, path.chance, path.success)
 
     def _lumped(self, frame: EclipseCharacter) -> Hashable:

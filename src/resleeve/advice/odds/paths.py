@@ -103,7 +103,8 @@ def _classes(throw: Throw, enough: int | None) -> Outcomes:
         return _BEST_AND_WORST  # weighed afterwards, once the target is known
     if isinstance(throw, Pool) and _is_hit_or_miss(throw, enough):
         hit, misses = throw.minimum + (throw.minimum % 6 == 0), (1,) * throw.count
-        return ((misses, (1 - reach(throw.minimum)) ** throw.count), ((hit, *misses[1:]), throw.chance))
+        missed = misses, (1 - reach(throw.minimum)) ** throw.count
+        return (missed, ((hit, *misses[1:]), throw.chance)) if throw.allows(hit) else (missed,)
     outcomes = throw.outcomes()
     if enough is None or type(throw) is not Pool:
         return outcomes

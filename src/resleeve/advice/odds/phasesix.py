@@ -94,7 +94,9 @@ class _Whole(Course[PhaseSixCharacter]):
                 assert isinstance(after, PhaseSixCharacter)
                 if after.last_roll and not keep_roll:
                     after = after.but(last_roll=None)
-                yield Move((after,), 0, path.chance, path.success)
+                yield Move(
+                    (self.shared(after) if action.do == "set" else after,), 0, path.chance, path.success
+                )
 
         return Transition(("me",), ("me",), played, costly=True)
 
