@@ -47,4 +47,7 @@ class Hidden:
 
 
 def hint(field: FieldInfo, kind: type[H]) -> H | None:
-    return next((mark for mark in field.metadata if isinstance(mark, kind)), None)
+    for mark in field.metadata:
+        if isinstance(mark, kind):
+            return mark
+    return None

@@ -2,10 +2,11 @@
 
 from django.urls import include, path
 
+from resleeve.server.api.routing import PREFIX
 from resleeve.server.web import failures, views
 
 urlpatterns = [
-    path("", include("resleeve.server.api.urls")),
+    path(f"{PREFIX}/", include("resleeve.server.api.urls")),
     path("healthz", views.health),
     path("owner/<path:token>", views.owner_link),
     path("static/<version>/<path:name>", views.static_file),

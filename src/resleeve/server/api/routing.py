@@ -115,6 +115,6 @@ def url_patterns() -> list[URLPattern]:
     for one in ROUTES:
         by_path.setdefault(one.path, {})[one.method] = one
     return [
-        path(PREFIX + text.replace("{seq}", "<int:seq>").replace("{", "<").replace("}", ">"), _view(routes))
+        path(text[1:].replace("{seq}", "<int:seq>").replace("{", "<").replace("}", ">"), _view(routes))
         for text, routes in by_path.items()
     ]

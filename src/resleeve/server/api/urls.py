@@ -17,4 +17,4 @@ def openapi(request: HttpRequest) -> HttpResponse:
     return HttpResponse(description(), content_type="application/json")
 
 
-urlpatterns = [path(f"{PREFIX}/openapi.json", openapi), *url_patterns()]
+urlpatterns = [path("openapi.json", openapi), *url_patterns()]

@@ -34,8 +34,8 @@ class _Server(uvicorn.Server):
 def tune_interpreter() -> None:
     # The thread that holds the write lock gives way at each statement, and would wait 5 ms each time.
     sys.setswitchinterval(0.0005)
-    # Parsed characters are many small objects without cycles, not worth walking through often.
-    gc.set_threshold(10_000, 20, 200)
+    # Young garbage goes often, in pauses too short to notice. What lasts is hardly worth walking through.
+    gc.set_threshold(2_000, 5, 1_000)
 
 
 def serve(listener: socket.socket) -> None:

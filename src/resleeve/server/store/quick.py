@@ -4,10 +4,10 @@ import secrets
 from collections.abc import Callable, Collection, Sequence
 from datetime import UTC
 from functools import cache
-from typing import Any, NamedTuple, TypeVar, cast
+from importlib import import_module
+from typing import Any, NamedTuple, TypeVar
 
 from django.db import connections, models
-from django.db.backends.utils import CursorWrapper
 from django.db.models.base import ModelState
 
 from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, MemberRow, RefusalRow, TokenRow
@@ -45,29 +45,23 @@ def _shapes(tables: tuple[type[models.Model], ...]) -> tuple[str, list[_Shape]]:
     return ", ".join(columns), shapes
 
 
-def _cursor() -> CursorWrapper:
-    """Django's own cursor for PostgreSQL writes the values into the statement, so that none is prepared."""
+def _run(statement: str, values: Sequence[Any], *, fetch: bool = False) -> Any:
+    """The rows, or else the cursor. It is the driver's own: Django's is slow, and prepares nothing."""
     database = connections["default"]
-    if database.vendor != "postgresql":
-        return database.cursor()
-    import psycopg
-
     if database.connection is None:
         database.ensure_connection()
     with database.wrap_database_errors:
-        return database.make_cursor(cast(Any, psycopg.Cursor(database.connection)))
-
-
-def _run(statement: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
-    with _cursor() as cursor:
-        cursor.execute(statement, values)
-        return list(cursor.fetchall()) if statement.startswith("SELECT") else []
+        if database.vendor == "sqlite":
+            cursor = database.connection.execute(statement.replace("%s", "?"), values)
+        else:
+            cursor = import_module("psycopg").Cursor(database.connection).execute(statement, values)
+        return cursor.fetchall() if fetch else cursor
 
 
 def _select(tables: Sequence[type[models.Model]], source: str, *values: Any) -> list[list[Any]]:
     """For each row, an instance of each table, or `None` where an outer join found nothing."""
     columns, shapes = _shapes(tuple(tables))
-    return [_instances(shapes, row) for row in _run(f"SELECT {columns} FROM {source}", values)]
+    return [_instances(shapes, row) for row in _run(f"SELECT {columns} FROM {source}", values, fetch=True)]
 
 
 def _instances(shapes: Sequence[_Shape], row: Sequence[Any]) -> list[Any]:
@@ -123,7 +117,7 @@ def characters(ids: Collection[str]) -> list[CharacterRow]:
 def cards(campaign_id: str, columns: Sequence[str], *, deleted: bool) -> list[tuple[Any, ...]]:
     """These columns of a campaign's characters, oldest first. Django has SQLite convert its booleans."""
     source = '"character" WHERE campaign_id = %s AND deleted = %s ORDER BY created, id'
-    return _run(f"SELECT {', '.join(columns)} FROM {source}", [campaign_id, deleted])
+    return list(_run(f"SELECT {', '.join(columns)} FROM {source}", [campaign_id, deleted], fetch=True))
 
 
 def entries_between(campaign_id: str, after: int, until: int, limit: int) -> list[EntryRow]:
@@ -161,10 +155,10 @@ def insert_entry(**columns: Any) -> EntryRow:
     database = connections["default"]
     at = database.ops.adapt_datetimefield_value(columns["at"])
     statement, values = _insertion("entry", {**columns, "at": at})
-    returning = " RETURNING id" if database.vendor == "postgresql" else ""
-    with _cursor() as cursor:
-        cursor.execute(statement + returning, values)
-        id = cursor.fetchone()[0] if returning else cursor.lastrowid
+    if database.vendor == "sqlite":
+        id = _run(statement, values).lastrowid
+    else:
+        [(id,)] = _run(f"{statement} RETURNING id", values, fetch=True)
     return _instance(EntryRow, {**columns, "id": id})
 
 

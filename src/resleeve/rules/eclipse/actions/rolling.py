@@ -1,6 +1,7 @@
 """Success rolls, and those that meet another will: contests, Influence and reactions."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
@@ -16,11 +17,18 @@ from resleeve.rules.eclipse import rolls
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import INFLUENCE, english, known_skill, known_skills, known_trait
+from resleeve.rules.eclipse.known import (
+    INFLUENCE,
+    completed_skill,
+    english,
+    known_skill,
+    known_skills,
+    known_trait,
+)
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.play import contests
 from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
-from resleeve.rules.gurps.rows import Trait
+from resleeve.rules.gurps.rows import Trait, walk
 from resleeve.rules.implants.people import Practitioner, person
 
 
@@ -33,10 +41,15 @@ Rollable = Annotated[rolls.Attribute | None, BeforeValidator(_lower)]
 
 def any_skill(me: EclipseCharacter) -> Iterator[Choice]:
     """The learned skills, and then the known ones."""
-    learned = EclipseSheet(me).skills
-    yield from (Choice(ability.name, ability.skill.label) for ability in learned)
-    titles = {ability.skill.title for ability in learned}
-    yield from (Choice(skill.name, skill.label) for skill in known_skills() if skill.name not in titles)
+    learned = [(one.title, completed_skill(one)) for one in walk(me.ego.skills) if one.children is None]
+    yield from (Choice(name, skill.label) for name, skill in learned)
+    titles = {skill.title for _, skill in learned}
+    yield from (choice for choice in _known_choices() if choice.value not in titles)
+
+
+@cache
+def _known_choices() -> tuple[Choice, ...]:
+    return tuple(Choice(skill.name, skill.label) for skill in known_skills())
 
 
 class Attempt(EclipseAction):

@@ -69,7 +69,8 @@ class Suggested(Control):
     """Text with suggestions. A suggestion is shown by its label, and stands for its value."""
 
     def read(self, texts: Texts, at: str, language: str) -> Any:
-        return self.meant(first(texts, at).strip(), language) or ABSENT
+        text = first(texts, at).strip()
+        return self.meant(text, language) if text else ABSENT
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
         if value is not None:

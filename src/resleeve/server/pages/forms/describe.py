@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -80,9 +81,10 @@ def _choices(model: type[Model], name: str, values: list[Any]) -> list[Choice]:
     ]
 
 
-def _control(
-    model: type[Model], name: str, field: FieldInfo, around: Surroundings, within: tuple[type, ...]
-) -> c.Control | None:
+@cache
+def _described(model: type[Model], name: str) -> tuple[list[Any], list[Any], dict[str, Any]]:
+    """A field's types, its marks, and what a control of any kind is told about it."""
+    field = model.model_fields[name]
     marks = list(field.metadata)
     types = list(_unwrapped(field.annotation, marks))
     default = None if field.is_required() else field.get_default(call_default_factory=True)
@@ -98,6 +100,13 @@ def _control(
     }
     if isinstance(default, Fraction):
         common["default"] = float(default)
+    return types, marks, common
+
+
+def _control(
+    model: type[Model], name: str, field: FieldInfo, around: Surroundings, within: tuple[type, ...]
+) -> c.Control | None:
+    types, marks, common = _described(model, name)
     several = any(get_origin(one) is tuple for one in types)
     if name == "dice" and hasattr(model, "do"):
         return c.TableDice(**{**common, "advanced": True})
