@@ -14,7 +14,7 @@ from benchmarks.common import Measurement, percentile
 from resleeve.formats.characters import to_document
 from resleeve.library.starter import ready_characters, starter_entries
 from tests.server.pages.devices import Device, launch
-from tests.server.running import OWNER, Client, Server, ok
+from tests.server.running import OWNER, Client, Server, ok, sqlite_statements
 
 _TAP = """async (selector) => {
   const start = performance.now();
@@ -39,7 +39,6 @@ def rendering(folder: Path) -> Iterator[Measurement]:
 
     set_up(data=str(folder / "inside"), owner_token=OWNER)
     from django.core.handlers.wsgi import WSGIHandler
-    from django.db import connection
 
     from resleeve.server.hosting.process import tune_interpreter
     from resleeve.server.store.upgrade import open_database
@@ -59,17 +58,12 @@ def rendering(folder: Path) -> Iterator[Measurement]:
         player = owner.invite(campaign := owner.campaign(ruleset, openness="nothing"))
         character = player.character(campaign, with_ten_implants(ruleset))
         times, queries = [], []
-
-        def counted(execute, *query, queries=queries):
-            queries[-1] += 1
-            return execute(*query)
-
         for _ in range(60):
             ok(player.act(character, "describe", notes=f"New state {next(numbers)}"))
-            queries.append(0)
-            with connection.execute_wrapper(counted):
+            with sqlite_statements() as statements:
                 player.get(f"/characters/{character}").raise_for_status()
             times.append(requests_ms[-1])
+            queries.append(len(statements))
         note = "median, from request to compressed page; a new state each time, so no sheet is cached"
         yield Measurement(f"{ruleset} sheet page, 10 implants", statistics.median(times), "ms", 20, note=note)
         yield Measurement(

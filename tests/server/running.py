@@ -38,6 +38,19 @@ def wait_for(condition, seconds=30):
     return found
 
 
+@contextmanager
+def sqlite_statements():
+    """Lists all that this thread asks of SQLite, for a server inside this process."""
+    from django.db import connection
+
+    connection.ensure_connection()
+    connection.connection.set_trace_callback((statements := []).append)
+    try:
+        yield statements
+    finally:
+        connection.connection.set_trace_callback(None)
+
+
 def run_command(*arguments):
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=120)
 

@@ -2,12 +2,11 @@
 
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from resleeve.core.limits import AMOUNT
 from resleeve.server.services import characters, journal, seats
 from resleeve.server.services.conflicts import differences
-from tests.server.running import ADA, KESTREL, ok
+from tests.server.running import ADA, KESTREL, ok, sqlite_statements
 
 
 def money(client, character):
@@ -161,10 +160,10 @@ def test_the_log_filters_and_pages(table):
 
 
 def test_a_sheet_with_its_log_takes_three_queries(table):
-    with CaptureQueriesContext(connection) as queries:
+    with sqlite_statements() as queries:
         seat, record = characters.find(seats.by_bearer(table.player.token, ""), table.ada)
         assert record.sheet and journal.log(seat, character=table.ada)
     assert len(queries) == 3
     with connection.cursor() as cursor:
-        plan = str(cursor.execute("EXPLAIN QUERY PLAN " + queries[-1]["sql"]).fetchall())
+        plan = str(cursor.execute("EXPLAIN QUERY PLAN " + queries[-1]).fetchall())
     assert "SCAN" not in plan and "TEMP B-TREE" not in plan, plan

@@ -68,23 +68,17 @@ def test_a_page_is_told_when_it_is_behind_and_then_gets_html(live_table):
     assert "Geld +7" in pushed.data
 
 
-def test_a_payment_pushes_only_its_tab_and_a_wound_the_whole_sheet(live_table):
+def test_a_change_pushes_only_the_sections_that_it_alters(live_table):
     table = live_table
-    live = f"/campaigns/{table.id}/live?view="
-    with (
-        table.player.events(table.id, path=f"{live}sheet.{table.ada}") as sheet,
-        table.gm.events(table.id, path=f"{live}table") as party,
-    ):
-        # Until the hub has looked at a new stream, a change is read back and pushed whole.
-        for _ in range(2):
-            ok(table.gm.act(table.ada, "give_money", amount=7))
-            paid = next(sheet).data + next(party).data
+    table.player.get(f"/characters/{table.ada}").raise_for_status()
+    with table.player.events(table.id, path=f"/campaigns/{table.id}/live?view=sheet.{table.ada}") as events:
+        ok(table.gm.act(table.ada, "give_money", amount=7))
+        paid = next(events).data
         ok(table.gm.act(table.ada, "change_health", wounds=1))
-        wounded = next(sheet).data + next(party).data
-    regions = re.compile(r'<div id="([\w-]+)" [^>]*data-region')
-    assert regions.findall(paid) == ["sheet-gear"]
-    assert "<b>14</b>" in paid
-    assert {"sheet-top", "sheet-play", "sheet-gear", f"card-{table.ada}"} < set(regions.findall(wounded))
+        wounded = next(events).data
+    parts = re.compile(r'(?:id="sheet-|data-section=")(\w+)')
+    assert parts.findall(paid) == ["gear", "money"]
+    assert parts.findall(wounded) == ["top", "waiting", "play", "health"]
 
 
 def test_a_players_table_follows_the_npcs_that_it_lists_and_hears_nothing_of_hidden_ones(live_table):

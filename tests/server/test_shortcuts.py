@@ -1,6 +1,7 @@
 """What the server keeps from one action to the next must be just what it would work out afresh."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -16,8 +17,8 @@ from resleeve.rules.games import sheet, slight_change
 from resleeve.rules.play import apply, build_action
 from resleeve.server.api.shapes import sheet_of
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet import regions
-from resleeve.server.pages.sheet.layout import glance_at
+from resleeve.server.pages.sheet.layout import layout_of
+from resleeve.server.pages.sheet.regions import regions, sheet_update
 from resleeve.server.recent import Recent
 from resleeve.server.services.access import Sight
 from resleeve.server.services.parsing import parsed, revised, stored
@@ -47,10 +48,31 @@ def buttons(character):
     return [offer.action for offer in (*offers, *(row.roll for row in rows if row.roll))]
 
 
-def shown(record, slight=None):
-    hand = Hand(record.id, record.character.ruleset, Sight.SHEET, controls=True, gm=False)
-    found = regions.regions(record, hand, "de", 1, regions.reached_by(slight))
-    return {name: str(html).replace(record.id, "ID") for name, html in found.items()}
+def hand_on(record):
+    return Hand(record.id, record.character.ruleset, Sight.SHEET, controls=True, gm=False)
+
+
+def contents(html, record):
+    """By region, without the character's id."""
+    _, *parts = re.split(r'<div id="sheet-(\w+)"[^>]*>', str(html).replace(record.id, "ID"))
+    return {
+        name: content.removesuffix("</div>") for name, content in zip(parts[::2], parts[1::2], strict=True)
+    }
+
+
+def whole(record):
+    return contents("".join(regions(record, hand_on(record), "de", 1).values()), record)
+
+
+def updated(page, record):
+    """What a browser makes of the delta."""
+
+    def kept(same):
+        section = rf'<section [^>]*data-section="{same[1]}">.*?</section>'
+        return re.search(section, "".join(page.values()), re.DOTALL)[0]
+
+    delta = contents(str(sheet_update(record, hand_on(record), "de", 1)).removesuffix("</div>"), record)
+    return page | {name: re.sub(r'<i data-same="(\w+)"></i>', kept, html) for name, html in delta.items()}
 
 
 @pytest.mark.parametrize("name", READY)
@@ -60,7 +82,7 @@ def shown(record, slight=None):
 def test_play_leaves_the_same_document_sheet_and_page_as_starting_afresh(name, creating, random):
     record = record_of(READY[name].but(creating=creating))
     typed = [*TYPED[record.character.ruleset], {"do": "give_money", "amount": 25}]
-    page, slight_ones = shown(record), 0
+    page, slight_ones = whole(record), 0
     for step in range(20):
         before = record.character
         wanted = typed[-1] if step == 0 else random.choice(random.choice([typed, buttons(before)]))
@@ -74,15 +96,23 @@ def test_play_leaves_the_same_document_sheet_and_page_as_starting_afresh(name, c
         read = from_document({**json.loads(record.document), "options": json.loads(record.stored_options)})
         assert to_document(read) == to_document(record.character) == to_document(after)
 
-        slight, afresh = slight_change(before, after), replace(record, id=new_id())
-        slight_ones += slight is not None
-        page |= shown(record, slight)
-        assert page == shown(afresh)
-        for section in (one for one in outline(read).sections if one.incidental):
-            assert regions.reached_by([section.incidental]) == {section.tab}
-        assert glance_at(record) == glance_at(afresh)
+        slight_ones += slight_change(before, after) is not None
+        page = updated(page, record)
+        assert page == whole(record) == whole(replace(record, id=new_id()))
+        keys = [section.key for section in layout_of(record).sections]
+        assert len(set(keys)) == len(keys)
         assert sheet_of(record, "de").items() >= plain(sheet(read).report(), "de").items()
     assert slight_ones or creating
+
+
+def test_the_gauge_follows_an_implant_that_changes_no_figure():
+    lamp = {"id": "lamp", "name": "Lamp", "activation": "active", "energy": 2}
+    record = record_of(from_document({"ruleset": "phasesix", "name": "Ada", "implants": [lamp]}))
+    page, [idle] = whole(record), record.character.implants
+    failed = record.character.but(implants=(idle.but(state="failed"),))
+    record = replace(record, document=revised(failed, record.document, record.stored_options))
+    assert 'class="reach"' in page["body"]
+    assert 'class="reach"' not in updated(page, record)["body"]
 
 
 @pytest.mark.parametrize("ruleset", ["phasesix", "eclipse"])

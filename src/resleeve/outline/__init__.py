@@ -4,10 +4,16 @@ from importlib import import_module
 
 from resleeve.outline.parts import Outline, Section
 from resleeve.rules.common.character import Character
+from resleeve.rules.common.sheet import Sheet
+from resleeve.rules.games import sheet
 
 
 def outline(character: Character) -> Outline:
-    laid_out: Outline = import_module(f"resleeve.outline.{character.ruleset}").outline(character)
+    return outline_of(character, sheet(character))
+
+
+def outline_of(character: Character, its_sheet: Sheet) -> Outline:
+    laid_out: Outline = import_module(f"resleeve.outline.{character.ruleset}").outline(its_sheet)
     return laid_out
 
 

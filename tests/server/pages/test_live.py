@@ -52,6 +52,43 @@ def test_a_phone_that_lost_its_connection_catches_up(server, seated):
     expect(seated.page.locator("#offline")).to_be_hidden()
 
 
+SHEET = """() => [...document.querySelectorAll("[data-state]")].map((region) => region.innerHTML)"""
+
+
+def fetches(device):
+    found = []
+    device.page.on("request", lambda request: "x-refetch" in request.headers and found.append(request.url))
+    return found
+
+
+def test_a_sheet_that_followed_play_is_the_sheet_as_it_loads(server, seated):
+    refetched = fetches(seated)
+    seated.press("Endurance")
+    seated.submit()
+    seated.close()
+    for do, arguments in (
+        ("give_money", {"amount": 5}),
+        ("set_condition", {"condition": "shocked", "level": 2}),
+        ("deactivate", {"implant": "lamp"}),
+        ("set_condition", {"condition": "shocked", "level": 0}),
+        ("change_health", {"wounds": 3}),
+    ):
+        ok(server.owner.act(seated.character, do, **arguments))
+    expect(health(seated)).to_contain_text("7/10")
+    followed = seated.page.evaluate(SHEET)
+    assert refetched == []
+    seated.page.reload()
+    assert followed == seated.page.evaluate(SHEET)
+
+
+def test_a_sheet_that_missed_a_change_fetches_itself_again(server, seated):
+    refetched = fetches(seated)
+    seated.page.evaluate("""document.getElementById("sheet-top").dataset.state = "another" """)
+    ok(server.owner.act(seated.character, "change_health", wounds=3))
+    expect(health(seated)).to_contain_text("7/10")
+    assert len(refetched) == 1
+
+
 def rolls(server, seated):
     return len(server.owner.log(seated.campaign, rolls_only=True))
 

@@ -8,8 +8,8 @@ from resleeve.rules.eclipse.game import GAME
 from resleeve.rules.eclipse.sheet import EclipseSheet, total
 
 
-def outline(character: EclipseCharacter) -> Outline:
-    sheet = EclipseSheet(character)
+def outline(sheet: EclipseSheet) -> Outline:
+    character = sheet.character
     sections = [*ego.sections(sheet), *morph.sections(sheet), *fight.sections(sheet), *gear.sections(sheet)]
     if character.life != "alive":
         sections = [pending.posthumous(section) for section in sections]

@@ -21,8 +21,8 @@ def _subtitle(me: PhaseSixCharacter) -> Message:
     return msg("common.list", items=told) if told else msg("common.game.phasesix")
 
 
-def outline(character: PhaseSixCharacter) -> Outline:
-    sheet = PhaseSixSheet(character)
+def outline(sheet: PhaseSixSheet) -> Outline:
+    character = sheet.character
     pending = [
         *fight.pending(sheet),
         *implant_pending(sheet.body),

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from resleeve.core.lazy import cached_property
-from resleeve.core.model import EMPTY
 from resleeve.server.services.access import Seat, view_of
 from resleeve.server.services.journal import Journal, entries_of
 from resleeve.server.services.records import Campaign, Entry, Record
@@ -25,8 +24,6 @@ class Change:
     """Every character in those entries as it is now, deleted and hidden ones too."""
     undone: tuple[Entry, ...] = ()
     """The earlier entries that these have taken back."""
-    slight: Mapping[str, frozenset[str]] = EMPTY
-    """For the characters of which only incidental fields are known to have changed, those fields."""
     memo: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
     """For a renderer to keep what several subscribers share."""
 
@@ -61,14 +58,8 @@ def load_change(campaign: Campaign, entries: tuple[Entry, ...]) -> Change:
 
 def just_written(journal: Journal) -> Change:
     """Needs no query. It is whole only for entries that take nothing back and hide nothing."""
-    touches = [touch for _, touched in journal.written for touch in touched]
     return Change(
         replace(journal.campaign, seq=journal.seq),
         tuple(entry for entry, _ in journal.written),
-        {touch.record.id: touch.record for touch in touches},
-        slight={
-            touch.record.id: touch.slight
-            for touch in (touches if len(journal.written) == 1 else ())
-            if touch.slight is not None
-        },
+        {touch.record.id: touch.record for _, touches in journal.written for touch in touches},
     )

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from resleeve.server.live.change import Change
 from resleeve.server.pages import log
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.regions import sheet_regions
+from resleeve.server.pages.sheet.regions import sheet_update
 from resleeve.server.pages.table.party import party_card
 from resleeve.server.pages.visit import REFETCH
 from resleeve.server.services.access import Seat, Sight, sight
@@ -24,16 +24,10 @@ def render(change: Change, seat: Seat, view: str, language: str) -> str:
     if any(_reshapes(entry, kind, character_id) for entry in change.entries if _shows(entry, change, seat)):
         parts.append(REFETCH)
     elif record and sight(seat, record) == Sight.SHEET:
-        hand, slight = Hand.of(seat, record), change.slight.get(record.id)
-        parts.append(
-            sheet_regions(record, hand, language, change.seq, slight) if kind == "sheet" else REFETCH
-        )
+        hand = Hand.of(seat, record)
+        parts.append(sheet_update(record, hand, language, change.seq) if kind == "sheet" else REFETCH)
     elif kind == "table":
-        seen = (
-            one
-            for id, one in changed.items()
-            if id not in change.slight and sight(seat, one) >= Sight.SUMMARY
-        )
+        seen = (one for one in changed.values() if sight(seat, one) >= Sight.SUMMARY)
         parts += [party_card(one, Hand.of(seat, one), language, change.seq) for one in seen]
     if kind in ("sheet", "table"):
         parts += [log.entry_html(entry, seat, language) for entry in (*change.undone_for(seat), *entries)]

@@ -105,8 +105,9 @@ def render_macro(template: str, macro: str, language: str, /, *arguments: Any) -
     return Markup(getattr(_environment(language).get_template(template).module, macro)(*arguments))
 
 
-def region(id: str, classes: str, seq: int, content: Markup) -> Markup:
+def region(id: str, classes: str, seq: int, content: Markup, state: str = "") -> Markup:
     """A part of a page that is replaced live, unless the page already has a later state of it."""
+    named = f' data-state="{escape(state)}"' if state else ""
     return Markup(
-        f'<div id="{escape(id)}" class="{escape(classes)}" data-region="{seq}">{escape(content)}</div>'
+        f'<div id="{escape(id)}" class="{escape(classes)}" data-region="{seq}"{named}>{escape(content)}</div>'
     )

@@ -35,8 +35,6 @@ class Touch:
     stands: bool = False
     made: bool = False
     before: str | None = None
-    slight: frozenset[str] | None = None
-    """The fields that changed, where they are known to be a `games.slight_change`."""
 
 
 class Journal:

@@ -1,7 +1,7 @@
 """Actions and rolls. Each is one transaction and one entry."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
@@ -39,8 +39,6 @@ class Played:
     reply: Any = None
     replayed: bool = False
     """The key had been used, so nothing was done this time."""
-    slight: frozenset[str] | None = None
-    """As in `Touch`."""
 
 
 def act(
@@ -165,17 +163,16 @@ def _act(
         reply=answer,
         batch=batch,
     )
-    return Played(entry, touches[0].record, outcome.result, answer, slight=touches[0].slight)
+    return Played(entry, touches[0].record, outcome.result, answer)
 
 
 def _store(journal: Journal, staged: Scene, outcome: Outcome) -> list[Touch]:
     actor, touches = staged.actor, {}
     others = ((staged.others[reference], changed) for reference, changed in outcome.others.items())
     for record, changed in ((actor, outcome.character), *others):
-        slight = slight_change(record.character, changed)
-        same = slight == frozenset()
+        same = slight_change(record.character, changed) == frozenset()
         document = record.document if same else revised(changed, record.document, record.stored_options)
-        touches[record.id] = replace(journal.rewrite(record, document), slight=slight)
+        touches[record.id] = journal.rewrite(record, document)
     for record in staged.others.values():
         touches.setdefault(record.id, Touch(record))
     for character in outcome.created:

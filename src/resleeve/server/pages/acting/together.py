@@ -11,7 +11,7 @@ from resleeve.server.pages.acting.picker import picker
 from resleeve.server.pages.acting.preview import preview
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.forms.controls import Control, Several, Switch, TableDice
-from resleeve.server.pages.sheet.layout import glance_at
+from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.visit import REFETCH, Visit, failing, view
 from resleeve.server.services import characters, play
 from resleeve.server.services.access import need_gm
@@ -36,7 +36,7 @@ def _usually(errand: Errand, party: list[Record]) -> list[str]:
     if errand.kind.do == "start_fight":
         return [record.id for record in party if not record.hidden]
     if errand.kind.do == "end_fight":
-        return [record.id for record in party if glance_at(record).initiative is not None]
+        return [record.id for record in party if layout_of(record).initiative is not None]
     return [record.id for record in party if not record.npc]
 
 

@@ -9,7 +9,6 @@ from django.http import HttpResponse
 from resleeve.advice.stakes import PRACTITIONERS
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
-from resleeve.outline import incidental_sections
 from resleeve.outline.parts import Offer, offer
 from resleeve.server.errors import Conflict, status_of
 from resleeve.server.pages import log
@@ -18,12 +17,12 @@ from resleeve.server.pages.acting.picker import picker
 from resleeve.server.pages.acting.preview import Preview, preview
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.layout import glance_at, outline_of
-from resleeve.server.pages.sheet.regions import sheet_regions
+from resleeve.server.pages.sheet.layout import Layout, layout_of
+from resleeve.server.pages.sheet.regions import sheet_update
 from resleeve.server.pages.visit import REFETCH, Visit, failing, view
 from resleeve.server.services import characters, play, undo
 from resleeve.server.services.access import Seat, may_undo, need_control, need_gm
-from resleeve.server.services.records import Record
+from resleeve.server.services.records import Entry, Record
 
 
 def _errand(visit: Visit, character_id: str) -> tuple[Errand, Record]:
@@ -62,6 +61,7 @@ def act(visit: Visit, character_id: str) -> HttpResponse:
     # A button that acts at one tap sends no form, and means just what its address says.
     filled_in = "revision" in visit.request.POST
     form = Form.received(errand.controls, visit.request.POST, visit.language) if filled_in else current
+    before = layout_of(record)
     try:
         played = play.act(
             errand.seat,
@@ -77,7 +77,7 @@ def act(visit: Visit, character_id: str) -> HttpResponse:
         revision = record.revision if clash or not filled_in else visit.number("revision")
         response = _dialog(visit, errand, record, form, revision, form.differing(current) if clash else [])
         return failing(response, status_of(error))
-    return _result(visit, errand, record, played)
+    return _result(visit, errand, before, played)
 
 
 def _dialog(
@@ -105,28 +105,24 @@ def _beside(record: Record, key: str) -> list[Offer]:
     """What else can be done with the figure that is about to be rolled."""
     if key not in record.sheet.values:
         return []
-    return [*glance_at(record).offers.get(key, ()), offer("override", key=key)]
+    return [*layout_of(record).offers_for(key), offer("override", key=key)]
 
 
-def _changes(visit: Visit, seat: Seat, played: play.Played) -> str:
+def _changes(visit: Visit, seat: Seat, record: Record, entry: Entry) -> str:
     """The sheet comes with the reply, so that whoever tapped never waits for the stream."""
-    hand, entry = Hand.of(seat, played.record), played.entry
+    hand = Hand.of(seat, record)
     if visit.showing != hand.url:
         return REFETCH
-    return (
-        sheet_regions(played.record, hand, visit.language, entry.seq, played.slight)
-        if entry.cast[0].changed
-        else ""
-    )
+    return sheet_update(record, hand, visit.language, entry.seq) if entry.cast[0].changed else ""
 
 
-def _result(visit: Visit, errand: Errand, before: Record, played: play.Played) -> HttpResponse:
+def _result(visit: Visit, errand: Errand, before: Layout, played: play.Played) -> HttpResponse:
     seat, entry, record = errand.seat, played.entry, played.record
-    changes = (_changes(visit, seat, played), log.entry_html(entry, seat, visit.language))
-    rolled = getattr(record.character, "last_roll", None)
-    pending = glance_at(record).pending if entry.cast[0].changed or rolled else ()
+    changes = (_changes(visit, seat, record, entry), log.entry_html(entry, seat, visit.language))
+    layout = layout_of(record)
+    pending = layout.pending if entry.cast[0].changed or getattr(record.character, "last_roll", None) else ()
     quiet = not any(event.faces or event.why for event in entry.events) and len(entry.events) < 3
-    if quiet and (not pending or len(pending) <= len(outline_of(before).pending)):
+    if quiet and len(pending) <= len(before.pending):
         told = [event.message for event in entry.events]
         return visit.finished(*changes, toast=msg("page.told", events=told) if told else None)
     return visit.part(
@@ -137,7 +133,7 @@ def _result(visit: Visit, errand: Errand, before: Record, played: play.Played) -
         hand=Hand.of(seat, record),
         entry=entry,
         pending=pending,
-        again=incidental_sections(record.character, "last_roll") if rolled else [],
+        again=[section for section in layout.sections if section.key == "last_roll"],
         undo=f"/campaigns/{seat.campaign.id}/undo/{entry.seq}" if may_undo(seat, entry) else "",
     )
 

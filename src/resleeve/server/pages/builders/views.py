@@ -14,8 +14,8 @@ from resleeve.server.pages.builders.parts import Plan, Step
 from resleeve.server.pages.builders.phasesix import PhaseSixPlan
 from resleeve.server.pages.builders.stall import Stall
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.drawings import drawings
-from resleeve.server.pages.sheet.layout import outline_of
+from resleeve.server.pages.sheet import drawings
+from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services import characters, play
 from resleeve.server.services.access import Seat, need_control
@@ -80,16 +80,15 @@ def _with_unit(row: Row) -> Row:
 def page(visit: Visit, character_id: str) -> HttpResponse:
     builder = Builder.of(visit, character_id)
     record, step = builder.record, builder.step
-    drawn = {}
-    if step.key == "implants":
-        drawn = drawings(record.character, outline_of(record), builder.hand, visit.language)
+    sections = {one.key: one for one in layout_of(record).sections} if step.key == "implants" else {}
+    body = [sections[key] for key in drawings.OF_THE_BODY if key in sections]
     return visit.page(
         "builders/page.html",
         builder.seat,
         live=f"character.{record.id}",
         builder=builder,
         stall=Stall(visit, builder.seat, step) if step.stalls else None,
-        drawn=[drawn[key] for key in ("slots", "strain") if key in drawn],
+        drawn=[drawings.for_section(section, record, builder.hand, visit.language) for section in body],
         # The list is no live region: it holds what is being typed, and fetches itself again.
         refetching="X-Refetch" in visit.request.headers,
     )

@@ -1,18 +1,24 @@
 """The sections that a page draws, where the terminal and the PDF only list them."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from markupsafe import Markup
 
-from resleeve.outline.parts import Outline
-from resleeve.rules.common.character import Character
+from resleeve.outline.parts import Section
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.implants.host import Augmented
 from resleeve.server.pages.hand import Hand
 from resleeve.server.pages.sheet.gauge import Gauge
+from resleeve.server.pages.sheet.layout import Layout
 from resleeve.server.pages.templating import render_macro
+from resleeve.server.services.records import Record
 
+OF_THE_BODY = ("slots", "strain")
+"""These show more of the body than their rows say."""
+_LISTS = {"morphs": "stable", "backups": "timeline"}
+SECTIONS = (*OF_THE_BODY, "sanity", *_LISTS)
+_ECLIPSE = "sheet/eclipse.html"
 _HERE = "/characters/-"
 
 
@@ -23,25 +29,23 @@ def _diagram(loads: tuple[tuple[str, int, int], ...], epoch: str | None, languag
     return str(render_macro("sheet/body.html", "diagram", language, _HERE, regions, epoch))
 
 
-def drawings(character: Character, laid_out: Outline, hand: Hand, language: str) -> dict[str, Markup]:
-    """What stands in place of a section's rows, by its key, and under `top` in the sheet's head."""
-    sections = {section.key: section for section in laid_out.sections}
-    drawn = {}
-    if "slots" in sections and isinstance(character, Augmented):
-        body = character.body()
+def for_head(layout: Layout, language: str) -> Markup | None:
+    if not isinstance(layout.character, EclipseCharacter):
+        return None
+    sections = {section.key: section for section in layout.sections}
+    return render_macro(_ECLIPSE, "duo", language, layout.character, sections["ego"], sections.get("morph"))
+
+
+def for_section(section: Section, record: Record, hand: Hand, language: str) -> Markup | None:
+    """What stands in place of its rows."""
+    me, key = record.character, section.key
+    if key == "slots" and isinstance(me, Augmented):
+        body = me.body()
         loads = tuple((name, int(load.used), int(load.capacity)) for name, load in body.regions.items())
-        drawn["slots"] = Markup(_diagram(loads, body.options.epoch, language).replace(_HERE, hand.url))
-        drawn["strain"] = render_macro(
-            "sheet/body.html", "energy", language, hand, Gauge.of(body), sections["strain"]
-        )
-    if isinstance(character, EclipseCharacter):
-        sheet = laid_out.sheet
-        assert isinstance(sheet, EclipseSheet)
-        draw = partial(render_macro, "sheet/eclipse.html")
-        drawn["top"] = draw("duo", language, character, sections["ego"], sections.get("morph"))
-        drawn["sanity"] = draw(
-            "sanity", language, hand, character.ego, max(0, sheet.nerve.will), sections["sanity"]
-        )
-        drawn["morphs"] = draw("stable", language, hand, sections["morphs"])
-        drawn["backups"] = draw("timeline", language, hand, sections["backups"])
-    return drawn
+        return Markup(_diagram(loads, body.options.epoch, language).replace(_HERE, hand.url))
+    if key == "strain" and isinstance(me, Augmented):
+        return render_macro("sheet/body.html", "energy", language, hand, Gauge.of(me.body()), section)
+    if key == "sanity" and isinstance(sheet := record.sheet, EclipseSheet):
+        limit = max(0, sheet.nerve.will)
+        return render_macro(_ECLIPSE, "sanity", language, hand, sheet.character.ego, limit, section)
+    return render_macro(_ECLIPSE, _LISTS[key], language, hand, section) if key in _LISTS else None

@@ -1,60 +1,99 @@
-"""A stored character's outline, and the little of it that is worth keeping from one action to the next."""
+"""Each character's latest outline, kept from one action to the next, with what the last change did to it."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from resleeve.core.messages import Message
-from resleeve.outline import outline
-from resleeve.outline.parts import Offer, Outline, Row
+from resleeve.outline import incidental_sections, outline_of
+from resleeve.outline.parts import Offer, Row, Section
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import slight_change
+from resleeve.rules.implants.host import Augmented
 from resleeve.server.recent import Recent
 from resleeve.server.services.records import Record
-
-_TURNS = [threading.RLock() for _ in range(64)]
-
-
-def turn(record: Record) -> AbstractContextManager[bool]:
-    """A table's devices ask for a new state at the same moment. One works it out, and the others wait."""
-    return _TURNS[hash(record.id) % len(_TURNS)]
+from resleeve.server.store.packing import digest
 
 
-@lru_cache(maxsize=8)
-def _outline(record: Record) -> Outline:
-    return outline(record.character)
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """An outline without its sheet, which would double the memory that it takes."""
 
-
-def outline_of(record: Record) -> Outline:
-    with turn(record):
-        return _outline(record)
-
-
-def rows_of(record: Record) -> Iterator[Row]:
-    return (row for section in outline_of(record).sections for row in section.rows)
-
-
-class Glance(NamedTuple):
+    character: Character
+    state: str
+    """Names the document with its options, alike in every process."""
     subtitle: Message
     vitals: Sequence[Row]
     pending: Sequence[Row]
+    warnings: Sequence[Message]
     initiative: tuple[float, ...] | None
-    offers: Mapping[str, Sequence[Offer]]
-    """What can be done with each figure, by its key."""
+    sections: Sequence[Section]
+    step: "Step | None" = None
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        return (row for section in self.sections for row in section.rows)
+
+    def offers_for(self, key: str) -> list[Offer]:
+        """What can be done with the figure that has this key."""
+        return next((list(row.offers) for row in self.rows if key and row.key == key and row.offers), [])
 
 
-_glances: Recent[str, tuple[Character, Glance]] = Recent(10 * 2**20)
+@dataclass(frozen=True)
+class Step:
+    """How a layout differs from the one before."""
+
+    earlier: str
+    """That one's state."""
+    changed: Sequence[Section]
+    """The new and the altered sections, and those that have gone."""
+    slight: bool
+    """Nothing outside the sections has changed."""
+    same_body: bool
 
 
-def glance_at(record: Record) -> Glance:
-    earlier = _glances.get(record.id)
-    if earlier and slight_change(earlier[0], record.character) is not None:
-        glance = earlier[1]
+_layouts: Recent[str, Layout] = Recent(10 * 2**20)
+"""By character, up to a total length of their documents."""
+# A table's devices ask for a new state at the same moment. One works it out, and the others wait.
+_TURNS = [threading.Lock() for _ in range(64)]
+
+
+def layout_of(record: Record) -> Layout:
+    with _TURNS[hash(record.id) % len(_TURNS)]:
+        earlier = _layouts.get(record.id)
+        if earlier and earlier.character is record.character:
+            return earlier
+        state = digest(record.document + record.stored_options)[:16]
+        if earlier and earlier.state == state:
+            layout = replace(earlier, character=record.character)
+        else:
+            layout = _following(earlier, record, state) if earlier else _afresh(record, state)
+        _layouts.put(record.id, layout, len(record.document) + 2000)
+        return layout
+
+
+def _afresh(record: Record, state: str) -> Layout:
+    sheet, subtitle, vitals, pending, sections, initiative = outline_of(record.character, record.sheet)
+    return Layout(record.character, state, subtitle, vitals, pending, sheet.warnings, initiative, sections)
+
+
+def _following(earlier: Layout, record: Record, state: str) -> Layout:
+    character = record.character
+    slight = slight_change(earlier.character, character)
+    if slight is None:
+        layout = _afresh(record, state)
     else:
-        whole = outline_of(record)
-        offers = {row.key: row.offers for row in reversed([*rows_of(record)]) if row.key and row.offers}
-        glance = Glance(whole.subtitle, whole.vitals, whole.pending, whole.initiative, offers)
-    _glances.put(record.id, (record.character, glance), len(record.document) + 2000)
-    return glance
+        anew = [section for field in slight for section in incidental_sections(character, field)]
+        kept = [section for section in earlier.sections if section.incidental not in slight]
+        layout = replace(earlier, character=character, state=state, sections=[*anew, *kept])
+    old, changed = {section.key: section for section in earlier.sections}, []
+    for section in layout.sections:
+        if (before := old.pop(section.key, None)) is not section and before != section:
+            changed.append(section)
+    same_body = slight is not None or _body(earlier.character) == _body(character)
+    step = Step(earlier.state, [*changed, *old.values()], slight is not None, same_body)
+    return replace(layout, step=step)
+
+
+def _body(character: Character) -> object:
+    return character.body() if isinstance(character, Augmented) else None

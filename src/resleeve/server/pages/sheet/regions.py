@@ -1,99 +1,87 @@
-"""The live regions of a sheet. Each state is rendered once for all who see it alike.
+"""The live regions of a sheet: whole, or as a delta that holds only the sections that a change has altered.
 
-After a slight change, such as a roll or a payment, only the section that shows it is rendered again.
+Either is rendered once for all who see it alike.
 """
 
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any, NamedTuple, get_args
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import get_args
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from resleeve.outline import incidental_sections
 from resleeve.outline.parts import Section, Tab
-from resleeve.rules.common.character import Character
-from resleeve.rules.games import slight_change
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.drawings import drawings
-from resleeve.server.pages.sheet.layout import outline_of, turn
+from resleeve.server.pages.sheet import drawings
+from resleeve.server.pages.sheet.layout import Layout, layout_of
 from resleeve.server.pages.templating import region, render_macro
-from resleeve.server.recent import Recent
 from resleeve.server.services.records import Record
 
 TABS: tuple[Tab, ...] = get_args(Tab)
-_CLASSES = {
-    "top": "stack sheet-top",
-    "waiting": "waiting stack tight",
-    **{str(tab): "sections" for tab in TABS},
-}
-_SHOWN_ON: Mapping[str, Tab] = {"last_roll": "play", "money": "gear", "credits": "gear"}
+_CLASSES = {"top": "stack sheet-top", "waiting": "waiting stack tight"}
+_PARTS = "sheet/parts.html"
 
 
-class _Rendered(NamedTuple):
-    character: Character
-    incidental: Mapping[str, Markup]
-    """By the field that they show."""
-    rest: Mapping[str, Markup]
-    """By region."""
+def regions(record: Record, hand: Hand, language: str, seq: int) -> dict[str, Markup]:
+    layout = layout_of(record)
+    contents = _whole(record, layout, hand, language)
+    return {name: _region(name, content, seq, layout) for name, content in contents.items()}
 
 
-_rendered: Recent[tuple[Any, ...], _Rendered] = Recent(40 * 2**20)
+def sheet_update(record: Record, hand: Hand, language: str, seq: int) -> Markup:
+    """A page that is not in the state on which the delta builds fetches itself again."""
+    layout = layout_of(record)
+    if layout.step is None:
+        return Markup("".join(regions(record, hand, language, seq).values()))
+    contents = _delta(record, layout, hand, language)
+    changed = "".join([_region(name, content, seq, layout) for name, content in contents.items()])
+    step = f'data-from="{layout.step.earlier}" data-to="{layout.state}" data-seq="{seq}"'
+    return Markup(f"<div data-refetch {step}>{changed}</div>")
 
 
-def _sections(sections: Iterable[Section], hand: Hand, language: str, drawn: Mapping[str, Markup]) -> Markup:
-    return render_macro("sheet/parts.html", "panel", language, hand, sections, drawn)
+def _region(name: str, content: Markup, seq: int, layout: Layout) -> Markup:
+    return region(f"sheet-{name}", _CLASSES.get(name, "sections"), seq, content, layout.state)
 
 
-def _whole(record: Record, hand: Hand, language: str) -> _Rendered:
-    laid_out = outline_of(record)
-    drawn = drawings(record.character, laid_out, hand, language)
-    rest = {
-        "top": render_macro("sheet/parts.html", "top", language, hand, record, laid_out, drawn.get("top")),
-        "waiting": render_macro("parts/outline.html", "pending", language, hand, laid_out.pending),
+@lru_cache(maxsize=16)
+def _whole(record: Record, layout: Layout, hand: Hand, language: str) -> Mapping[str, Markup]:
+    keys = {section.key for section in layout.sections}
+    panels = {str(tab): _panel(tab, keys, record, layout, hand, language) for tab in TABS}
+    return _head(record, layout, hand, language) | panels
+
+
+@lru_cache(maxsize=8)
+def _delta(record: Record, layout: Layout, hand: Hand, language: str) -> Mapping[str, Markup]:
+    assert layout.step
+    of_the_body = (one for one in layout.sections if one.key in drawings.OF_THE_BODY)
+    changed = [*layout.step.changed, *(() if layout.step.same_body else of_the_body)]
+    keys, tabs = {section.key for section in changed}, {section.tab for section in changed}
+    panels = {str(tab): _panel(tab, keys, record, layout, hand, language) for tab in TABS if tab in tabs}
+    return panels if layout.step.slight else _head(record, layout, hand, language) | panels
+
+
+def _head(record: Record, layout: Layout, hand: Hand, language: str) -> dict[str, Markup]:
+    drawn = drawings.for_head(layout, language)
+    return {
+        "top": render_macro(_PARTS, "top", language, hand, record, layout, drawn),
+        "waiting": render_macro("parts/outline.html", "pending", language, hand, layout.pending),
     }
-    for tab in TABS:
-        sections = [one for one in laid_out.sections if one.tab == tab and not one.incidental]
-        rest[tab] = _sections(sections, hand, language, drawn)
-    incidental = {
-        one.incidental: _sections([one], hand, language, {}) for one in laid_out.sections if one.incidental
-    }
-    return _Rendered(record.character, incidental, rest)
 
 
-def _current(record: Record, hand: Hand, language: str) -> _Rendered:
-    key, character = (hand, language, record.npc, record.hidden, record.portrait), record.character
-    with turn(record):
-        earlier = _rendered.get(key)
-        if earlier and (slight := slight_change(earlier.character, character)) is not None:
-            anew = {
-                name: _sections(incidental_sections(character, name), hand, language, {}) for name in slight
-            }
-            current = _Rendered(character, {**earlier.incidental, **anew}, earlier.rest)
-        else:
-            current = _whole(record, hand, language)
-        size = sum(map(len, (*current.incidental.values(), *current.rest.values(), record.document)))
-        _rendered.put(key, current, size)
-    return current
-
-
-def regions(
-    record: Record, hand: Hand, language: str, seq: int, names: Collection[str] = _CLASSES
-) -> dict[str, Markup]:
-    current, found = _current(record, hand, language), {}
-    for name in names:
-        first = [html for field, html in current.incidental.items() if _SHOWN_ON[field] == name]
-        content = Markup("".join([*first, current.rest[name]]))
-        if name in TABS and not content:
-            content = render_macro("sheet/parts.html", "empty_panel", language)
-        found[name] = region(f"sheet-{name}", _CLASSES[name], seq, content)
-    return found
-
-
-def reached_by(slight: Collection[str] | None) -> Collection[str]:
-    """The regions that a change can have altered: all of them, unless it was slight."""
-    return _CLASSES if slight is None else {_SHOWN_ON[field] for field in slight}
-
-
-def sheet_regions(
-    record: Record, hand: Hand, language: str, seq: int, slight: Collection[str] | None
+def _panel(
+    tab: Tab, keys: Collection[str], record: Record, layout: Layout, hand: Hand, language: str
 ) -> Markup:
-    return Markup("".join(regions(record, hand, language, seq, reached_by(slight)).values()))
+    """The sections without one of these keys are only named, and the page keeps its own."""
+    parts = []
+    for section in layout.sections:
+        if section.tab != tab or not _shows(section, hand):
+            continue
+        if section.key in keys:
+            drawn = drawings.for_section(section, record, hand, language)
+            parts.append(str(render_macro(_PARTS, "section_card", language, hand, section, drawn)))
+        else:
+            parts.append(f'<i data-same="{escape(section.key)}"></i>')
+    return Markup("".join(parts)) or render_macro(_PARTS, "empty_panel", language)
+
+
+def _shows(section: Section, hand: Hand) -> bool:
+    return bool(section.rows or section.key in drawings.SECTIONS or hand.allowed(section.offers))

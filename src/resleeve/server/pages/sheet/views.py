@@ -12,7 +12,7 @@ from resleeve.server.pages import log
 from resleeve.server.pages.acting.errand import Errand
 from resleeve.server.pages.acting.picker import picker
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.layout import glance_at, outline_of, rows_of
+from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.sheet.regions import TABS, regions
 from resleeve.server.pages.templating import preset
 from resleeve.server.pages.visit import Visit, view
@@ -46,7 +46,7 @@ def why(visit: Visit, character_id: str) -> HttpResponse:
         hand=Hand.of(seat, record),
         figure=record.sheet.values[key],
         why=key,
-        offers=list(glance_at(record).offers.get(key, ())),
+        offers=layout_of(record).offers_for(key),
     )
 
 
@@ -54,7 +54,7 @@ def why(visit: Visit, character_id: str) -> HttpResponse:
 def row(visit: Visit, character_id: str) -> HttpResponse:
     """All that can be done with one row, which is known by its last offer."""
     seat, record = characters.find(visit.visitor, character_id)
-    for found in rows_of(record):
+    for found in layout_of(record).rows:
         if found.offers and preset(found.offers[-1].action) == visit.text("a"):
             return visit.part("sheet/row.html", record=record, hand=Hand.of(seat, record), row=found)
     raise not_found()
@@ -76,7 +76,7 @@ def body_region(visit: Visit, character_id: str, region: str) -> HttpResponse:
     """What sits in one region of the body, and what would fit there."""
     seat, record = characters.find(visit.visitor, character_id)
     character, hand = record.character, Hand.of(seat, record)
-    section = next((one for one in outline_of(record).sections if one.key == "implants"), None)
+    section = next((one for one in layout_of(record).sections if one.key == "implants"), None)
     if not section or not isinstance(character, Augmented):
         raise not_found()
     body = character.body()

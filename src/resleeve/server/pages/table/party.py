@@ -5,15 +5,15 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.layout import glance_at
+from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.templating import region, render_macro
 from resleeve.server.services.access import Sight
 from resleeve.server.services.records import Record
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _content(record: Record, hand: Hand, language: str) -> Markup:
-    laid_out = glance_at(record) if hand.sight >= Sight.SUMMARY else None
+    laid_out = layout_of(record) if hand.sight >= Sight.SUMMARY else None
     return render_macro(
         "table/parts.html", "card", language, hand, record, laid_out, hand.sight == Sight.SHEET
     )

@@ -11,7 +11,7 @@ from resleeve.server.pages.asking import ask
 from resleeve.server.pages.forms import Surroundings, controls_for
 from resleeve.server.pages.forms.controls import Prose, Switch
 from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.layout import glance_at
+from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.table.party import party_card
 from resleeve.server.pages.table.tools import tools
 from resleeve.server.pages.visit import Visit, view
@@ -22,7 +22,7 @@ from resleeve.text import action_title
 
 
 def _turn_order(party: list[Record]) -> list[Record]:
-    places = {record.id: place for record in party if (place := glance_at(record).initiative) is not None}
+    places = {record.id: place for record in party if (place := layout_of(record).initiative) is not None}
     return sorted(
         (record for record in party if record.id in places), key=lambda r: places[r.id], reverse=True
     )

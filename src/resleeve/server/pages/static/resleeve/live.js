@@ -49,7 +49,7 @@ const live = (() => {
     const folds = fresh.querySelectorAll("details");
     old.querySelectorAll("details").forEach((fold, index) => fold.open && folds[index]?.setAttribute("open", ""));
     old.className = fresh.className;
-    old.dataset.region = fresh.dataset.region;
+    Object.assign(old.dataset, fresh.dataset);
     swapChildren(old, fresh);
     if (old.querySelector("[hx-get], [hx-post]")) htmx.process(old);
     if (place < 0 || document.activeElement === active) return;
@@ -68,8 +68,28 @@ const live = (() => {
     log.insertBefore(entry, [...log.children].find((other) => !(Number(other.dataset.entry) > Number(entry.dataset.entry))));
   }
 
+  // A delta leads from one state of a sheet to the next, and only names the sections that stay as they are.
+  // It is of no use to a page in a third state.
+  function applyDelta(delta) {
+    const { from, to, seq } = delta.dataset;
+    const regions = [...document.querySelectorAll("[data-state]")];
+    if (regions.some((old) => Number(old.dataset.region) > Number(seq))) return true;
+    if (!regions.length || !regions.every((old) => [from, to].includes(old.dataset.state))) return false;
+    for (const fresh of [...delta.children]) {
+      const old = document.getElementById(fresh.id);
+      if (old.dataset.state === to) continue;
+      for (const same of fresh.querySelectorAll("[data-same]")) {
+        same.replaceWith(old.querySelector(`[data-section="${same.dataset.same}"]`).cloneNode(true));
+      }
+      replace(old, fresh);
+    }
+    for (const old of regions) Object.assign(old.dataset, { region: seq, state: to });
+    return true;
+  }
+
   function applyLive(fragment, seq = Infinity) {
     for (const part of [...fragment.children]) {
+      if ("from" in part.dataset && applyDelta(part)) continue;
       if ("entry" in part.dataset) addToLog(part);
       else if ("toast" in part.dataset) toast(part.textContent);
       else if ("refetch" in part.dataset) fetching = fetching.then(() => seq > fetched && refetch());
