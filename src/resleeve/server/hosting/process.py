@@ -35,7 +35,7 @@ def tune_interpreter() -> None:
     # The thread that holds the write lock gives way at each statement, and would wait 5 ms each time.
     sys.setswitchinterval(0.0005)
     # Young garbage goes often, in pauses too short to notice. What lasts is hardly worth walking through.
-    gc.set_threshold(2_000, 5, 1_000)
+    gc.set_threshold(2_000, 5, 400)
 
 
 def serve(listener: socket.socket) -> None:

@@ -3,9 +3,8 @@
 Either is rendered once for all who see it alike.
 """
 
-from collections.abc import Collection, Mapping
-from functools import lru_cache
-from typing import get_args
+from collections.abc import Callable, Collection, Hashable, Mapping
+from typing import TypeVar, cast, get_args
 
 from markupsafe import Markup, escape
 
@@ -14,16 +13,19 @@ from resleeve.server.pages.hand import Hand
 from resleeve.server.pages.sheet import drawings
 from resleeve.server.pages.sheet.layout import Layout, layout_of
 from resleeve.server.pages.templating import region, render_macro
+from resleeve.server.recent import Recent
 from resleeve.server.services.records import Record
 
+T = TypeVar("T")
 TABS: tuple[Tab, ...] = get_args(Tab)
 _CLASSES = {"top": "stack sheet-top", "waiting": "waiting stack tight"}
 _PARTS = "sheet/parts.html"
+_rendered: Recent[Hashable, object] = Recent(32)
 
 
 def regions(record: Record, hand: Hand, language: str, seq: int) -> dict[str, Markup]:
     layout = layout_of(record)
-    contents = _whole(record, layout, hand, language)
+    contents = rendered_once(_whole, record, layout, hand, language)
     return {name: _region(name, content, seq, layout) for name, content in contents.items()}
 
 
@@ -32,24 +34,36 @@ def sheet_update(record: Record, hand: Hand, language: str, seq: int) -> Markup:
     layout = layout_of(record)
     if layout.step is None:
         return Markup("".join(regions(record, hand, language, seq).values()))
-    contents = _delta(record, layout, hand, language)
+    contents = rendered_once(_delta, record, layout, hand, language)
     changed = "".join([_region(name, content, seq, layout) for name, content in contents.items()])
     step = f'data-from="{layout.step.earlier}" data-to="{layout.state}" data-seq="{seq}"'
     return Markup(f"<div data-refetch {step}>{changed}</div>")
+
+
+def rendered_once(
+    render: Callable[[Record, Layout, Hand, str], T],
+    record: Record,
+    layout: Layout,
+    hand: Hand,
+    language: str,
+) -> T:
+    """The record is no part of the key, since that would keep its sheet from the garbage collector."""
+    key = (render, layout, hand, language, record.npc, record.hidden, record.portrait)
+    if (found := _rendered.get(key)) is None:
+        _rendered.put(key, found := render(record, layout, hand, language), 1)
+    return cast(T, found)
 
 
 def _region(name: str, content: Markup, seq: int, layout: Layout) -> Markup:
     return region(f"sheet-{name}", _CLASSES.get(name, "sections"), seq, content, layout.state)
 
 
-@lru_cache(maxsize=16)
 def _whole(record: Record, layout: Layout, hand: Hand, language: str) -> Mapping[str, Markup]:
     keys = {section.key for section in layout.sections}
     panels = {str(tab): _panel(tab, keys, record, layout, hand, language) for tab in TABS}
     return _head(record, layout, hand, language) | panels
 
 
-@lru_cache(maxsize=8)
 def _delta(record: Record, layout: Layout, hand: Hand, language: str) -> Mapping[str, Markup]:
     assert layout.step
     of_the_body = (one for one in layout.sections if one.key in drawings.OF_THE_BODY)
