@@ -130,6 +130,14 @@ def test_unchanged_parts_are_still_checked_against_changed_ones():
         revised(record.character.but(sleeved="nobody"), record.document, record.stored_options)
 
 
+def test_an_ego_with_nothing_large_in_it_is_revised_too():
+    record = record_of(from_document({"ruleset": "eclipse", "name": "Kit", "ego": {"iq": 12, "stress": 1}}))
+    document = revised(
+        record.character.with_ego(stress=0, derangement=2), record.document, record.stored_options
+    )
+    assert json.loads(document)["ego"] == {"iq": 12, "derangement": 2}
+
+
 def test_an_imported_document_with_its_own_spelling_is_revised_soundly():
     morphs = [{"name": "One"}, {"name": "Two"}]
     document = json.dumps({"version": 1, "ruleset": "eclipse", "name": "Kit", "morphs": morphs, "ego": None})
