@@ -73,7 +73,8 @@ async def _serve(listener: socket.socket) -> None:
     )
     server = _Server(settings)
     server.before_shutdown = application.close
-    threading.Thread(target=_warm_up, daemon=True).start()
+    # No daemon: Python ends those wherever they are, and one that is inside Pydantic aborts the process.
+    threading.Thread(target=_warm_up).start()
     await server.serve([listener])
 
 
