@@ -33,7 +33,8 @@ class _Server(uvicorn.Server):
 
 def tune_interpreter() -> None:
     # The thread that holds the write lock gives way at each statement, and would wait 5 ms each time.
-    sys.setswitchinterval(0.0005)
+    # On PostgreSQL two threads play at once, and such quick turns cost them more than they save.
+    sys.setswitchinterval(0.003 if config().database else 0.0005)
     # Young garbage goes often, in pauses too short to notice. What lasts is hardly worth walking through.
     gc.set_threshold(2_000, 5, 400)
 
