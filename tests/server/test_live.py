@@ -8,7 +8,9 @@ from itertools import islice
 import psutil
 
 from resleeve.server.live.delivery import Subscriber
-from resleeve.server.live.feeds import event
+from resleeve.server.live.feeds import EntryFeed, event
+from resleeve.server.live.hub import Hub
+from resleeve.server.services import journal, seats
 from tests.server.running import events_in, ok
 
 
@@ -98,6 +100,27 @@ def test_a_players_table_follows_the_npcs_that_it_lists_and_hears_nothing_of_hid
             while "data-entry" not in pushed:
                 pushed += next(events).data
             assert "data-refetch" in pushed
+
+
+def test_an_action_is_answered_and_read_back_though_pushing_it_at_once_fails(table, monkeypatch, caplog):
+    def broken(*arguments):
+        raise RuntimeError("no events")
+
+    async def listening():
+        hub = Hub()
+        seat = await hub.read(lambda: seats.seat_in(seats.by_bearer(table.gm.token, ""), table.id))
+        hub.join(subscriber := Subscriber(seat, EntryFeed("en")))
+        await asyncio.gather(*hub._pumps.values())
+        monkeypatch.setattr(journal, "listeners", [hub.written])
+        try:
+            ok(await asyncio.to_thread(table.gm.act, table.ada, "give_money", amount=7))
+            return await asyncio.wait_for(subscriber.next(), 30)
+        finally:
+            hub.close()
+
+    monkeypatch.setattr("resleeve.server.live.hub.straight_from", broken)
+    assert b"give_money" in asyncio.run(listening())
+    assert "no events" in caplog.text
 
 
 def test_a_stream_needs_a_seat_and_a_readable_place(live_table, server):

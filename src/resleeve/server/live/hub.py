@@ -82,6 +82,8 @@ class Hub:
                     self._loop.call_soon_threadsafe(_push, events)
             except Unavailable:
                 pass  # the action stands, and is read back like any other change
+            except Exception:
+                _log.exception("a live update failed")
             finally:
                 room.turn.release()
         if events is None:

@@ -140,7 +140,7 @@ class Journal:
 
 
 listeners: list[Callable[[Journal], None]] = []
-"""Each is called with a journal whose entries have been committed, in the thread that wrote them."""
+"""Each is called with a journal whose entries are committed, in the thread that wrote them. None raises."""
 
 
 def _backstage(cards: Sequence[Card]) -> bool:
@@ -164,7 +164,7 @@ def writing(seat: Seat, *, deleted_too: bool = False, found: Record | None = Non
             quick.advance(row.id, journal.seq)
     if journal.written:
         for listener in listeners:
-            transaction.on_commit(partial(listener, journal), robust=True)
+            transaction.on_commit(partial(listener, journal))
 
 
 def entries_of(campaign_id: str) -> QuerySet[EntryRow]:
