@@ -4,7 +4,6 @@ from resleeve.core.messages import Message, msg
 from resleeve.outline.eclipse import ego, fight, gear, morph, pending
 from resleeve.outline.parts import Outline, Row, Section
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.game import GAME
 from resleeve.rules.eclipse.sheet import EclipseSheet, total
 
 
@@ -21,7 +20,8 @@ def outline(sheet: EclipseSheet) -> Outline:
 
 
 def incidental(character: EclipseCharacter, field: str) -> list[Section]:
-    return [gear.money(EclipseSheet(character))] if field == GAME.purse else []
+    """The credits are the only one."""
+    return [gear.money(EclipseSheet(character))]
 
 
 def _subtitle(me: EclipseCharacter) -> Message:

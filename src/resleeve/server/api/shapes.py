@@ -130,7 +130,7 @@ def card_data(seat: Seat, card: Card) -> CardData:
 
 
 _reports: Recent[tuple[str, str], tuple[Character, str]] = Recent(24 * 2**20)
-"""Each character's latest sheet in each language, as JSON text, which takes a fifth of the room."""
+"""Each character's latest sheet in each language, as JSON text, which takes less room than its objects."""
 
 
 def sheet_of(record: Record, language: str) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from resleeve.server.store.packing import digest
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """An outline without its sheet, which would double the memory that it takes."""
+    """An outline without its sheet, which is too large to keep for every character."""
 
     character: Character
     state: str
