@@ -12,11 +12,13 @@ from typing import Any
 from resleeve.core.messages import LANGUAGES, VERBATIM, Message
 from resleeve.core.model import json_number
 from resleeve.core.values import Value
+from resleeve.text.numbers import money, number, percent
 
 FOLDER = Path(__file__).with_name("wording")
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 _JOINS = {"words": " ", "lines": "\n"}
-_GERMAN_MARKS = str.maketrans(",.", ".,")
+_MONEY = ("price", "funds", "fee", "budget", "money")
+"""Placeholders that hold money without saying so."""
 
 
 @cache
@@ -72,7 +74,11 @@ def _template(code: str, language: str) -> tuple[str, tuple[tuple[str, str, str]
     if (texts := _texts(code)) is None:
         return None
     start, *rest = (part or "" for part in PLACEHOLDER.split(texts[LANGUAGES.index(language)]))
-    return start, tuple(zip(rest[::3], rest[1::3], rest[2::3], strict=True))
+    blanks = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    return start, tuple(
+        (name, f"{form}money" if name in _MONEY and form in ("", "+") else form, after)
+        for name, form, after in blanks
+    )
 
 
 def _unworded(what: str) -> str:
@@ -99,27 +105,9 @@ def _value(value: Any, form: str, language: str) -> str:
         return say(Message("common.yes" if value else "common.no", {}), language)
     if value is None:
         return "–"
+    if form in ("money", "+money"):
+        return money(value, language, signed=form == "+money")
     return percent(value, language) if form == "%" else number(value, language, signed=form == "+")
-
-
-def number(value: int | float | Fraction, language: str = "en", *, signed: bool = False) -> str:
-    size = -value if value < 0 else value
-    text = f"{size:,}" if isinstance(size, int) else f"{float(size):,.3f}".rstrip("0").rstrip(".")
-    sign = "−" if value < 0 else "+" if signed and value else ""
-    return sign + (text.translate(_GERMAN_MARKS) if language == "de" else text)
-
-
-@lru_cache(maxsize=2048)
-def percent(chance: float, language: str = "en") -> str:
-    """A chance that never rounds to impossible or certain unless it is."""
-    share = float(chance) * 100
-    if 0 < share < 0.05:
-        text = "<" + number(0.1, language)
-    elif 99.95 <= share < 100 - 1e-9:
-        text = ">" + number(99.9, language)
-    else:
-        text = number(round(share, 0 if 10 <= share <= 99 else 1), language)
-    return f"{text}\u202f%"
 
 
 def plain(data: Any, language: str = "en") -> Any:
