@@ -1,11 +1,13 @@
 """The files that commands make."""
 
 from pathlib import Path
+from typing import Any
 
 from resleeve.cli import output
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
-from resleeve.formats.documents import parse
+from resleeve.formats.documents import Syntax, parse
+from resleeve.formats.dumping import dump_readable
 from resleeve.formats.files import explained, read_bytes, write_atomically
 from resleeve.rules.common.character import free_id
 from resleeve.rules.implants.implant import slug
@@ -34,6 +36,17 @@ def warn_if_unreadable(path: Path, content: bytes | str) -> None:
         output.complain(msg("cli.unreadable", path=str(path), cause=error.message))
 
 
+def readable(data: Any, syntax: Syntax, path: Path) -> bytes:
+    """The content for a file that Resleeve can read again. It says so if that has to be JSON."""
+    try:
+        dumped = dump_readable(data, syntax)
+    except InputError as error:
+        raise error.inside(source=str(path)) from None
+    if dumped.syntax != syntax:
+        output.complain(msg("hosting.as_json", path=str(path), cause=dumped.obstacle))
+    return dumped.content
+
+
 def write_new(path: Path, content: bytes | str, force: bool, cause: Message | None = None) -> None:
     try:
         write_atomically(path, content, overwrite=force)
@@ -43,10 +56,10 @@ def write_new(path: Path, content: bytes | str, force: bool, cause: Message | No
         raise
 
 
-def write_keeping_old(path: Path, content: str, force: bool) -> None:
+def write_keeping_old(path: Path, content: bytes, force: bool) -> None:
     """What the file held may be a character in play, so unless `force` is set it is kept as `NAME.bak`."""
     old = read_bytes(path) if path.is_file() and not force else b""
-    if old and old != content.encode():
+    if old and old != content:
         copy = path.with_name(free_id(f"{path.name}.bak", (file.name for file in path.parent.iterdir())))
         write_atomically(copy, old, overwrite=False)
         output.complain(msg("cli.kept", path=str(path), copy=str(copy)))

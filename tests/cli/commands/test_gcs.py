@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from resleeve.formats import documents
 from tests.formats.gcs import made_up
 
 
@@ -98,7 +99,10 @@ def test_import_holds_off_other_commands_while_it_saves(typed, halldora, monkeyp
 @pytest.mark.parametrize("command", ["convert halldora.gcs", "export halldora.gcs", "library export starter"])
 def test_yaml_that_cannot_be_read_again_is_not_written_silently(typed, halldora, monkeypatch, command):
     assert typed(command, "-o", "fits.yaml").err == ""
+    data = documents.read("fits.yaml").data
     monkeypatch.setattr("resleeve.core.limits.YAML_VALUES", 100)
     monkeypatch.setattr("resleeve.formats.yaml.reading._COUNT_AHEAD_AT", 50)
     answer = typed(command, "-o", "large.yaml")
     assert answer.status == 0 and "cannot read large.yaml again (holds more than 100 values" in answer.err
+    if "library" not in command:
+        assert documents.read("large.yaml").data == data

@@ -40,15 +40,14 @@ def command(
 ) -> None:
     """Split a GURPS character from GCS into an ego and a morph, and report what that changes."""
     from resleeve.cli import converting
-    from resleeve.cli.writing import check_not_source, warn_if_unreadable, write_keeping_old
+    from resleeve.cli.writing import check_not_source, readable, write_keeping_old
     from resleeve.formats.characters import to_document
-    from resleeve.formats.documents import dump, syntax_for
+    from resleeve.formats.documents import syntax_for
 
     conversion = converting.converted(file, to_ego or [], to_morph or [], cha, kind and kind.value)
     if out:
         check_not_source(out, file)
-        write_keeping_old(out, content := dump(to_document(conversion.character), syntax_for(out)), force)
-        warn_if_unreadable(out, content)
+        write_keeping_old(out, readable(to_document(conversion.character), syntax_for(out), out), force)
     if as_json:
         output.show_json({"file": out and str(out), **converting.report(conversion)})
     else:

@@ -34,9 +34,8 @@ def command(
 ) -> None:
     """Write a character out: as a PDF to print, for GCS, or as plain YAML or JSON."""
     from resleeve.cli.exporting import as_gcs, as_pdf, character_of
-    from resleeve.cli.writing import check_not_source, warn_if_unreadable, write_new
+    from resleeve.cli.writing import check_not_source, readable, write_new
     from resleeve.formats.characters import to_document
-    from resleeve.formats.documents import dump
 
     character = character_of(file)
     to = to or _format_of(out)
@@ -48,11 +47,9 @@ def command(
     elif to is Format.gcs:
         content = as_gcs(character)
     else:
-        content = dump(to_document(character), "json" if to is Format.json else "yaml")
+        content = readable(to_document(character), "json" if to is Format.json else "yaml", target)
     # A file that was named is meant to be replaced. One whose name was made up here may be anything.
     write_new(target, content, force=out is not None or to is Format.pdf, cause=msg("cli.exists_name_it"))
-    if to is Format.yaml:
-        warn_if_unreadable(target, content)
     if target.is_file():
         output.show(msg("cli.saved", path=str(target)))
 

@@ -9,6 +9,7 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.formats import documents
 from resleeve.formats.catalogue import KINDS_OF, Catalogue, kind_label
+from resleeve.formats.dumping import dump_readable
 from resleeve.library import exporting
 from resleeve.library.facts import counted
 from resleeve.library.reading import DOCUMENTS, read_file
@@ -85,5 +86,8 @@ def export(visit: Visit, campaign_id: str) -> HttpResponse:
     """Without any homebrew, a spreadsheet is the bare header to fill in."""
     seat, format = gm_seat(visit, campaign_id), visit.text("format") or "xlsx"
     catalogue = Catalogue.gather((kind, entry) for kind, entry, _ in own_entries(seat))
-    content = slow.run(exporting.export, catalogue, format, visit.language)
+    if format in ("yaml", "json"):
+        content, format, _ = slow.run(dump_readable, catalogue.to_data(), format)
+    else:
+        content = slow.run(exporting.export, catalogue, format, visit.language)
     return download(content, f"{seat.campaign.name[:80]} homebrew.{format}", _CONTENT_TYPES[format])
