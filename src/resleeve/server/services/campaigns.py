@@ -13,7 +13,7 @@ from resleeve.rules.games import game
 from resleeve.server.errors import Conflict
 from resleeve.server.services.access import Seat, Visitor, need_gm, need_owner
 from resleeve.server.services.journal import Journal, writing
-from resleeve.server.services.parsing import need_valid
+from resleeve.server.services.parsing import need_valid_under
 from resleeve.server.services.records import Campaign, Openness
 from resleeve.server.services.seats import need_signed_in
 from resleeve.server.store.models import ARRIVING, CampaignRow, CharacterRow
@@ -89,7 +89,7 @@ def change(seat: Seat, data: Any, *, base_revision: int | None = None) -> Seat:
             events.append(msg(f"journal.openness.{openness}"))
         if replace(old, stored_options=options).options != old.options:
             for row in CharacterRow.objects.filter(campaign_id=old.id, deleted=False):
-                need_valid(row.name, row.document, options)
+                need_valid_under(row.name, row.document, old.stored_options, options)
             events.append(msg("journal.options_changed"))
         if not events:
             return journal.seat

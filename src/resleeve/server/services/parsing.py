@@ -1,4 +1,7 @@
-"""Between a character and its stored document. Only a document that loads again is ever stored."""
+"""Between a character and its stored document.
+
+A document is stored only if it loads again and its sheet can be worked out.
+"""
 
 from typing import Any
 
@@ -7,13 +10,18 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Model
 from resleeve.core.validation import validate
 from resleeve.formats.characters import VERSION, from_document, to_document
+from resleeve.outline import outline_of
+from resleeve.rules import games
 from resleeve.rules.common.character import Character
+from resleeve.rules.common.sheet import Sheet
 from resleeve.server import limits
 from resleeve.server.recent import Recent
 from resleeve.server.store.packing import dumped, loaded
 
 _recent: Recent[tuple[str, str], Character] = Recent(10 * 2**20)
 """By document and options, up to a total length of the documents."""
+_sheets: Recent[int, tuple[Character, Sheet]] = Recent(16)
+"""The sheets of the characters that were just checked, by their identity, until the reply takes them."""
 
 
 def parsed(document: str, stored_options: str) -> Character:
@@ -34,9 +42,53 @@ def forget(document: str, stored_options: str) -> None:
     _recent.drop((document, stored_options))
 
 
-def need_valid(name: str, document: str, stored_options: str) -> None:
+def sheet_of(character: Character) -> Sheet:
+    """Hands over the sheet that a check has just worked out, so that an action pays for it once."""
+    kept = _sheets.get(id(character))
+    _sheets.drop(id(character))
+    return kept[1] if kept else games.sheet(character)
+
+
+def _work_out(character: Character) -> Sheet:
+    """Raises `InputError`. A sheet computes a figure only when it is asked for."""
+    sheet = games.sheet(character)
+    sheet.report()
+    _sheets.put(id(character), (character, sheet), 1)
+    return sheet
+
+
+def _lay_out(character: Character) -> None:
+    """Also works out what only the pages show, such as a weapon's damage."""
+    outline_of(character, _work_out(character))
+
+
+def is_workable(character: Character) -> bool:
     try:
-        parsed(document, stored_options)
+        _lay_out(character)
+    except InputError:
+        return False
+    return True
+
+
+def need_valid(name: str, document: str, stored_options: str) -> None:
+    """Raises `Refused` unless the document loads and its sheet can be worked out."""
+    character = _loaded(name, document, stored_options)
+    try:
+        _lay_out(character)
+    except InputError as error:
+        raise _would_not_fit(name, error) from None
+
+
+def need_valid_under(name: str, document: str, old_options: str, new_options: str) -> None:
+    """As `need_valid`, but a sheet that cannot be worked out as it is does not hold up new options."""
+    character = _loaded(name, document, new_options)
+    if not is_workable(character) and is_workable(parsed(document, old_options)):
+        need_valid(name, document, new_options)
+
+
+def _loaded(name: str, document: str, stored_options: str) -> Character:
+    try:
+        return parsed(document, stored_options)
     except InputError as error:
         raise _would_not_fit(name, error) from None
     except (ValueError, TypeError, RecursionError):
@@ -50,7 +102,10 @@ def _would_not_fit(name: str, error: InputError) -> Refused:
 def stored(character: Character, stored_options: str) -> str:
     """The document to store."""
     document = _document(character.name, to_document(character))
-    need_valid(character.name, document, stored_options)
+    try:
+        _lay_out(_loaded(character.name, document, stored_options))
+    except InputError as error:
+        raise error.inside(source=character.name) from None
     return document
 
 
@@ -64,6 +119,8 @@ def revised(character: Character, earlier: str, stored_options: str) -> str:
     document = _document(character.name, {"version": VERSION, **data})
     try:
         checked = validate(type(old), {**given, "options": old.options})
+        if games.slight_change(old, character) is None:
+            _work_out(checked)
     except InputError as error:
         raise _would_not_fit(character.name, error) from None
     _remember(document, stored_options, checked)
