@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -9,8 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from resleeve.server.services.access import Visitor
 from resleeve.server.store.models import CampaignRow
-from resleeve.server.transfer import reading
+from resleeve.server.transfer import importing, reading
 from tests.server.running import OWNER, Client, ok, run_command
 from tests.server.stored.history import contents, play_an_evening
 
@@ -68,6 +71,41 @@ def test_the_pages_export_and_import_too(evening, browser):
     download = laptop.get(f"/campaigns/{evening.id}/export")
     arrived = laptop.post("/import", files={"file": ("a.resleeve", download.content)})
     assert "Gaslicht" in laptop.get(arrived.headers["location"]).text
+
+
+KILLED_IMPORT = """
+import os, sys
+from resleeve.cli import main
+from resleeve.server.config import set_up
+set_up(data=sys.argv[2])
+from resleeve.server.transfer import importing
+importing.Entry.of = lambda row: os._exit(9)
+main(["campaign", "import", sys.argv[1], "--data", sys.argv[2]])
+"""
+
+
+def test_an_import_that_is_killed_and_repeated_is_no_copy(evening, start_server, tmp_path):
+    (file := tmp_path / "evening.resleeve").write_bytes(evening.file)
+    assert subprocess.run([sys.executable, "-c", KILLED_IMPORT, file, tmp_path / "data"]).returncode == 9
+    server = start_server()
+    assert ok(server.owner.post("/api/v1/imports", content=evening.file))["id"] == evening.id
+    assert contents(server.client(evening.gm.token), evening.id) == contents(evening.gm, evening.id)
+
+
+def test_an_import_that_is_overtaken_by_its_repeat_leaves_that_whole(evening, owner, monkeypatch):
+    empty = {"id": "z" * 14, "members": [], "tokens": [], "files": 0}
+    manifest = json.dumps(json.loads(evening.parts["campaign.json"]) | empty)
+    file, names = zipped({"campaign.json": manifest}), reading.Export.names
+
+    def repeat_meanwhile(export, folder):
+        if folder == "journal":
+            monkeypatch.setattr(reading.Export, "names", names)
+            importing.import_campaign(Visitor(owner=True), BytesIO(file))
+        return names(export, folder)
+
+    monkeypatch.setattr(reading.Export, "names", repeat_meanwhile)
+    assert owner.post("/api/v1/imports", content=file).json()["code"] == "hosting.overtaken"
+    assert [entry["do"] for entry in owner.log("z" * 14)] == ["import"]
 
 
 def refusal(owner, content):

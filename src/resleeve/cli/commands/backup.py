@@ -23,7 +23,7 @@ def command(
     ] = False,
     force: Force = False,
 ) -> None:
-    """Copy the SQLite database with all campaigns. The server can keep running."""
+    """Copy the SQLite database with all campaigns, unless it is damaged. The server can keep running."""
     from resleeve.server.config import config, set_up
     from resleeve.server.store import backups
 
@@ -33,13 +33,14 @@ def command(
         for path in backups.listed():
             output.show(str(path))
         return
-    if not config().sqlite_file.exists():
+    database = config().sqlite_file
+    if not (database.exists() or backups.listed()):
         raise InputError(msg("hosting.no_database"), source=str(config().data))
     target = file or out
     if target is None or target.is_dir():
         target = backups.keep("manual", target)
-    elif target.exists() and (not force or target.samefile(config().sqlite_file)):
+    elif target.exists() and (not force or (database.exists() and target.samefile(database))):
         raise InputError(msg("hosting.exists"), source=str(target))
     else:
-        backups.copy(config().sqlite_file, target)
+        backups.back_up(target)
     output.show(msg("hosting.backed_up", path=str(target)))

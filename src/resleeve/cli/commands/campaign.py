@@ -1,7 +1,7 @@
 """`resleeve campaign`."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,13 +24,15 @@ def _as_owner(data: Path | None, database: str | None, *, create: bool = False) 
     from resleeve.server.config import config, set_up
 
     set_up(data=data, database=database)
-    from resleeve.server.services.access import Visitor
-    from resleeve.server.store import transactions, upgrade
+    from django.db import connection
 
-    if not (create or config().database or config().sqlite_file.exists()):
+    from resleeve.server.services.access import Visitor
+    from resleeve.server.store import backups, transactions, upgrade
+
+    if not (create or config().database or config().sqlite_file.exists() or backups.listed()):
         raise InputError(msg("hosting.no_database"), source=str(config().data))
     upgrade.open_database()
-    with transactions.explained():
+    with closing(connection), transactions.explained():
         yield Visitor(owner=True)
 
 

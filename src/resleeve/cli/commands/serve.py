@@ -45,6 +45,7 @@ def command(
     gc.set_threshold(200_000)  # until it serves: imports make no garbage worth collecting
 
     import threading
+    from contextlib import nullcontext
     from urllib.parse import quote
 
     from resleeve.core.errors import InputError
@@ -65,28 +66,27 @@ def command(
 
     from django.db import connection
 
-    from resleeve.server.hosting import process
+    from resleeve.server.hosting import process, stopping
     from resleeve.server.services.tokens import owner_token
-    from resleeve.server.store import backups, transactions, upgrade
+    from resleeve.server.store import transactions, upgrade
 
     upgrade.open_database()
     with transactions.explained():
         path = "/owner/" + quote(owner_token(reset=reset_owner), safe="")
     connection.close()
     link = (config().public_url or here) + path
-    output.show(msg("hosting.owner_link"))
-    output.show(link)
-    if lan:
-        _show_lan(nearby if everywhere else [here])
-    output.show(msg("hosting.running", folder=str(config().data)), "faint")
-    if not no_browser:
-        threading.Thread(target=_open, args=(link,), daemon=True).start()
-    if not config().database:
-        threading.Thread(target=backups.keep_rotating, args=(threading.Event(),), daemon=True).start()
-    if workers > 1:
-        process.serve_several(listener, workers)
-    else:
-        process.serve(listener)
+    with process.until_stopped(), nullcontext() if config().database else stopping.keeping_backups():
+        output.show(msg("hosting.owner_link"))
+        output.show(link)
+        if lan:
+            _show_lan(nearby if everywhere else [here])
+        output.show(msg("hosting.running", folder=str(config().data)), "faint")
+        if not no_browser:
+            threading.Thread(target=_open, args=(link,), daemon=True).start()
+        if workers > 1:
+            process.serve_several(listener, workers)
+        else:
+            process.serve(listener)
 
 
 def _show_lan(urls: list[str]) -> None:

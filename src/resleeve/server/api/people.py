@@ -23,6 +23,7 @@ class PassData(TypedDict):
     created: str
     role: Role
     member: str
+    closed: bool
 
 
 class Members(TypedDict):
@@ -49,6 +50,7 @@ def _passes(passes: Iterable[people.Pass]) -> list[PassData]:
             "created": one.created.isoformat(),
             "role": one.role,
             "member": one.member_id,
+            "closed": one.closed,
         }
         for one in passes
     ]
@@ -62,13 +64,13 @@ def list_members(call: Call) -> Members:
 
 @route("PATCH", "/campaigns/{id}/members/{member}", body=people.MemberChange)
 def change_member(call: Call) -> MemberData:
-    """Change a role or a name. For GMs, or for your own name."""
-    return member_data(people.change_member(call.seat, call.path["member"], call.body))
+    """Change a role or a name. A lesser role closes the invites for higher ones. For GMs, or your name."""
+    return member_data(people.change_member(call.seat, call.path["member"], call.body)[0])
 
 
 @route("DELETE", "/campaigns/{id}/members/{member}")
 def remove_member(call: Call) -> Done:
-    """Sign a member out everywhere and give their characters to the GM. For GMs, or to leave."""
+    """Take a member out, give their characters to the GM and close the invites. For GMs, or to leave."""
     people.remove_member(call.seat, call.path["member"])
     return {}
 
@@ -100,6 +102,6 @@ def list_devices(call: Call) -> Devices:
 @route("DELETE", "/campaigns/{id}/invites/{pass}")
 @route("DELETE", "/campaigns/{id}/devices/{pass}")
 def revoke(call: Call) -> Done:
-    """Revoke it, and close its streams. For GMs, or for a device of your own."""
+    """Revoke it and close its streams; another's device closes the invites too. For GMs, or your device."""
     people.revoke(call.seat, call.path["pass"])
     return {}

@@ -9,8 +9,8 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
@@ -39,16 +39,25 @@ def tune_interpreter() -> None:
     gc.set_threshold(2_000, 5, 400)
 
 
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """Ctrl+C, SIGTERM and closing the terminal all end the block without an error."""
+    # Uvicorn raises the signal again once it has stopped; ending the loop by it keeps the exit status 0.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:  # not under nohup
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    with suppress(KeyboardInterrupt):
+        yield
+
+
 def serve(listener: socket.socket) -> None:
     """Until it is interrupted or terminated."""
     from resleeve.server import slow
 
     _allow_many_streams()
     tune_interpreter()
-    # Uvicorn raises the signal again once it has stopped; ending the loop by it keeps the exit status 0.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     factory = None if sys.platform == "win32" else import_module("uvloop").new_event_loop
-    with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=factory) as runner:
+    with until_stopped(), asyncio.Runner(loop_factory=factory) as runner:
         runner.run(_serve(listener))
     slow.stop_idle()
 
@@ -118,10 +127,9 @@ def _serve_for_parent(listener: socket.socket) -> None:
 
 def serve_several(listener: socket.socket, count: int) -> None:
     """Keeps that many processes serving."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     context = multiprocessing.get_context("spawn")
     workers: list[BaseProcess] = []
-    with suppress(KeyboardInterrupt):
+    with until_stopped():
         while True:
             workers = [worker for worker in workers if worker.is_alive()]
             while len(workers) < count:

@@ -1,12 +1,13 @@
 """Puts a backup in the place of the SQLite database, in one step, also under a running server."""
 
+import shutil
 import sqlite3
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.db import connection
+from django.db import OperationalError, connection
 
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
@@ -15,27 +16,20 @@ from resleeve.server.config import config
 from resleeve.server.services.access import Seat
 from resleeve.server.services.journal import writing
 from resleeve.server.services.records import Campaign
-from resleeve.server.store import backups
-from resleeve.server.store.models import ARRIVING, CampaignRow
+from resleeve.server.store import backups, rosters
+from resleeve.server.store.integrity import connect, is_set_up, is_whole
+from resleeve.server.store.models import CampaignRow
 from resleeve.server.store.transactions import atomic, explained
 from resleeve.server.store.upgrade import upgrade
 
-# Entry numbers go on from beyond today's, so that open pages and streams notice. Whoever has been locked out
-# or demoted since the backup stays so, and whoever has joined or signed in since stays in.
-_CARRY_OVER = """
+_ENTRIES_SKIPPED = 1000
+"""Entry numbers go on from beyond today's, so that open pages and streams notice."""
+_OWNER = """
     BEGIN;
-    UPDATE main.campaign AS old SET seq = max(seq, (SELECT seq + 1000 FROM now.campaign WHERE id = old.id))
-        WHERE id IN (SELECT id FROM now.campaign);
-    UPDATE main.member AS old SET role = (SELECT role FROM now.member WHERE id = old.id)
-        WHERE id IN (SELECT id FROM now.member);
-    INSERT OR IGNORE INTO main.member (id, created, campaign_id, name, role, guest, removed)
-        SELECT id, created, campaign_id, name, role, guest, removed FROM now.member
-        WHERE campaign_id IN (SELECT id FROM main.campaign);
-    DELETE FROM main.token WHERE member_id IN (SELECT id FROM now.member)
-        OR (member_id IS NULL AND EXISTS (SELECT 1 FROM main.campaign JOIN now.campaign USING (id)));
+    DELETE FROM main.token
+        WHERE member_id IS NULL AND EXISTS (SELECT 1 FROM main.campaign JOIN now.campaign USING (id));
     INSERT OR REPLACE INTO main.token (id, created, digest, kind, label, expires, member_id)
-        SELECT id, created, digest, kind, label, expires, member_id FROM now.token
-        WHERE member_id IS NULL OR member_id IN (SELECT id FROM main.member);
+        SELECT id, created, digest, kind, label, expires, member_id FROM now.token WHERE member_id IS NULL;
     INSERT OR REPLACE INTO main.setting (name, value)
         SELECT name, value FROM now.setting WHERE name = 'owner';
     COMMIT;
@@ -51,21 +45,20 @@ def restore(backup: Path) -> Path | None:
         config().data.mkdir(mode=0o700, parents=True, exist_ok=True)
     with explained(), TemporaryDirectory(dir=config().data) as folder:
         draft = Path(folder, "restored.sqlite3")
-        backups.copy(backup, draft)
+        backups.copy(backup, draft, "ro")
+        whole = is_whole(live)
+        today = _todays_rosters() if whole else {}
         connection.close()
         connection.settings_dict["NAME"] = draft
         try:
             upgrade(str(backup), keep_copy=False)
-            kept = _put_aside(live, draft)
-            _tell_every_campaign()
+            kept = _keep_whole(draft) if whole else _keep_damaged(live)
+            _carry_over(today)
         finally:
             connection.close()
             connection.settings_dict["NAME"] = live
-        if live.exists():
-            with backups.connect(draft) as source, backups.connect(live) as target:
-                source.backup(target)
-        else:
-            backups.copy(draft, live)
+        _replace(live, draft, whole)
+    backups.clear_alert()
     return kept
 
 
@@ -75,43 +68,67 @@ def _check(backup: Path) -> None:
     if head != b"SQLite format 3\0":
         code = "hosting.an_export" if head.startswith(b"PK") else "hosting.not_a_backup"
         raise InputError(msg(code), source=str(backup))
-    if not _is_whole(backup):
-        raise InputError(msg("hosting.damaged_backup"), source=str(backup))
-    with suppress(sqlite3.Error), backups.connect(backup, "ro") as database:
-        if database.execute("SELECT 1 FROM django_migrations WHERE app = 'store'").fetchone():
-            return
-    raise InputError(msg("hosting.not_a_backup"), source=str(backup))
+    if not is_whole(backup, "ro"):
+        raise InputError(msg(_fault(backup)), source=str(backup))
 
 
-def _is_whole(path: Path) -> bool:
-    try:
-        with backups.connect(path, "ro") as database:
-            return database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
-    except sqlite3.OperationalError:  # locked or unreadable, which is not the same as damaged
-        raise
-    except sqlite3.DatabaseError:
-        return False
+def _fault(backup: Path) -> str:
+    with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+        if not is_set_up(backup, "ro"):
+            return "hosting.not_a_backup"
+    return "hosting.damaged_backup"
 
 
-def _put_aside(live: Path, draft: Path) -> Path | None:
-    if not live.exists():
-        return None
-    if not _is_whole(live):
-        aside = live.with_name(f"damaged-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite3")
-        for ending in ("", "-wal", "-shm"):
-            with suppress(FileNotFoundError):
-                Path(f"{live}{ending}").rename(f"{aside}{ending}")
-        return aside
+def _todays_rosters() -> dict[str, rosters.Roster]:
+    """They are saved too, for the campaigns that this backup lacks and a later restore brings back."""
+    today = {}
+    with suppress(OperationalError):  # the tables of another release may differ
+        for id in rosters.campaign_ids():
+            today[id] = rosters.current(id)
+            rosters.save(id)
+    return today
+
+
+def _keep_whole(draft: Path) -> Path:
+    """Backs today's database up, and gives the draft the owner's sign-ins from it."""
     kept = backups.keep("before-restore")
-    # The tables of another release may differ, and then nothing is carried over.
-    with backups.connect(draft) as database, suppress(sqlite3.OperationalError):
+    with connect(draft) as database, suppress(sqlite3.OperationalError):  # likewise
         database.execute("ATTACH ? AS now", [str(kept)])
-        database.executescript(_CARRY_OVER)
+        database.executescript(_OWNER)
     return kept
 
 
-def _tell_every_campaign() -> None:
+def _keep_damaged(live: Path) -> Path | None:
+    aside = live.with_name(f"damaged-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite3")
+    for ending in ("", "-wal"):
+        with files.explained(aside), suppress(FileNotFoundError):
+            shutil.copy(f"{live}{ending}", f"{aside}{ending}")
+    return aside if aside.exists() else None
+
+
+def _carry_over(today: dict[str, rosters.Roster]) -> None:
+    """Whoever has been locked out or demoted since the backup stays so, and whoever has joined stays in."""
     with atomic():
-        for row in CampaignRow.objects.exclude(seq=ARRIVING):
+        for id in rosters.campaign_ids():
+            row = CampaignRow.objects.get(pk=id)
+            if roster := today.get(id) or rosters.saved(id):
+                rosters.apply(id, roster)
+                row.seq = max(row.seq, roster["seq"] + _ENTRIES_SKIPPED)
+                row.save(update_fields=["seq"])
             with writing(Seat(Campaign.of(row), None), deleted_too=True) as journal:
                 journal.add("campaign", "restore_backup", [msg("journal.backup_restored")])
+
+
+def _replace(live: Path, draft: Path, whole: bool) -> None:
+    """Through SQLite, so that a running server follows, unless the file is past opening."""
+    try:
+        with connect(draft) as source, connect(live) as target:
+            source.backup(target)
+    except sqlite3.DatabaseError:
+        if whole:
+            raise
+        with files.explained(live):
+            # A log that stayed would be read as part of the new file.
+            for ending in ("-wal", "-shm"):
+                Path(f"{live}{ending}").unlink(missing_ok=True)
+        backups.copy(draft, live)

@@ -13,6 +13,7 @@ from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services import campaigns, characters
 from resleeve.server.services.access import need_owner
 from resleeve.server.services.seats import need_signed_in
+from resleeve.server.store import backups
 from resleeve.server.store.transactions import atomic
 from resleeve.text import say
 
@@ -25,6 +26,7 @@ def page(visit: Visit) -> HttpResponse:
     return visit.page(
         "home.html",
         visitor=visitor,
+        alert=backups.alert() if visitor.owner else None,
         rulesets=RULESETS,
         seats=campaigns.seats_of(visitor),
         deleted=campaigns.seats_of(visitor, deleted=True),

@@ -10,9 +10,11 @@ from resleeve.core.model import Model, Name
 from resleeve.core.validation import validate
 from resleeve.server import limits
 from resleeve.server.errors import NotSignedIn, need_room
+from resleeve.server.services import links
 from resleeve.server.services.access import Seat, Visitor
-from resleeve.server.services.journal import Journal, writing
-from resleeve.server.services.people import member_row, member_rows, role_label, token_rows
+from resleeve.server.services.journal import Journal
+from resleeve.server.services.links import rank, role_label, token_rows
+from resleeve.server.services.people import changing_access, member_row, member_rows
 from resleeve.server.services.records import Campaign, Member
 from resleeve.server.services.seats import by_bearer
 from resleeve.server.services.tokens import TokenKind, attempts, issue, new_token
@@ -60,6 +62,7 @@ def peek(browser: Browser, kind: TokenKind, token: str) -> Seat:
         or not row.member
         or row.member.campaign.deleted
         or (row.expires and row.expires < timezone.now())
+        or row.id in links.closed_invites(row.member.campaign_id)
     ):
         raise attempts.failed(browser.address)
     return Seat(Campaign.of(row.member.campaign), Member.of(row.member), row.id)
@@ -69,31 +72,34 @@ def join(browser: Browser, token: str, name: str, *, key: str | None = None) -> 
     """Takes a new seat, or keeps this browser's. The same `key` never makes a second member."""
     offer = peek(browser, "invite", token)
     name = validate(Joining, {"name": name}).name
-    with writing(offer) as journal:
+    with changing_access(offer) as journal, links.recording(journal) as uses:
         _need_unused(offer)
         scoped = journal.key(key, f"join {name}")
         held = browser.visitor.seats.get(offer.campaign.id)
         earlier = journal.earlier(scoped)
         if known := (held and held.member_id) or (earlier and earlier[0].author_id):
             member = member_row(offer, known)
-            if held and _rank(offer.role) > _rank(member.role):
+            events = [msg("journal.device_added", name=member.name)]
+            if held and rank(offer.role) > rank(member.role):
                 member.role = offer.role
                 member.save(update_fields=["role"])
+                events.append(msg("journal.role_changed", name=member.name, role=role_label(member.role)))
             journal.seat = replace(offer, member=Member.of(member))
-            journal.add("member", "device", [msg("journal.device_added", name=member.name)], secret=True)
+            journal.add("member", "device", events, secret=True)
         else:
             need_room(member_rows(offer.campaign.id).filter(guest=False).count(), limits.MEMBERS)
             member = MemberRow.objects.create(campaign_id=offer.campaign.id, name=name, role=offer.role)
             journal.seat = replace(offer, member=Member.of(member))
             told = msg("journal.member_joined", name=name, role=role_label(offer.role))
             journal.add("member", "join", [told], key=scoped)
+        links.note_joined(uses, offer.token_id, member.id)
         return _admit(journal, browser, member)
 
 
 def recover(browser: Browser, token: str, *, sign_out_others: bool = False) -> Admission:
     """Uses up a recovery link. With `sign_out_others`, the lost phone is locked out in the same step."""
     offer = peek(browser, "recovery", token)
-    with writing(offer) as journal:
+    with changing_access(offer) as journal, links.recording(journal):
         _need_unused(offer)
         member = member_row(offer, offer.member_id or "")
         TokenRow.objects.filter(pk=offer.token_id).delete()
@@ -116,7 +122,7 @@ def enter_as_owner(browser: Browser, token: str) -> str:
 def sign_out(visitor: Visitor) -> None:
     """Gives up every seat of this browser. A player then needs a recovery link to get theirs back."""
     for seat in visitor.seats.values():
-        with writing(seat, deleted_too=True) as journal:
+        with changing_access(seat, deleted_too=True) as journal:
             TokenRow.objects.filter(pk=seat.token_id, kind="device").delete()
             told = msg("journal.device_revoked", name=seat.member.name if seat.member else "")
             journal.add("member", "revoke", [told], secret=True)
@@ -124,12 +130,9 @@ def sign_out(visitor: Visitor) -> None:
         TokenRow.objects.filter(digest=visitor.digest, kind="device").delete()
 
 
-def _rank(role: str) -> int:
-    return ("spectator", "player", "gm").index(role)
-
-
 def _need_unused(offer: Seat) -> None:
-    if not TokenRow.objects.filter(pk=offer.token_id).exists():
+    closed = offer.token_id in links.closed_invites(offer.campaign.id)
+    if closed or not TokenRow.objects.filter(pk=offer.token_id).exists():
         raise NotSignedIn(msg("server.bad_token"))
 
 

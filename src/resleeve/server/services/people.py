@@ -1,22 +1,29 @@
 """A campaign's members, and the invites and devices by which they come in."""
 
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, cast
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import msg
 from resleeve.core.model import Model, Name
 from resleeve.core.validation import validate
 from resleeve.server import limits
-from resleeve.server.errors import need_room, not_found
+from resleeve.server.errors import Forbidden, NotSignedIn, need_room, not_found
+from resleeve.server.services import links
 from resleeve.server.services.access import Seat, need_gm
-from resleeve.server.services.journal import writing
+from resleeve.server.services.journal import Journal, writing
+from resleeve.server.services.links import Lockout, rank, role_label, token_rows
 from resleeve.server.services.records import Member, Role
-from resleeve.server.services.seats import checked_id
+from resleeve.server.services.seats import checked_id, renewed
 from resleeve.server.services.tokens import issue
+from resleeve.server.store import rosters
 from resleeve.server.store.models import CharacterRow, MemberRow, TokenRow
 
 RECOVERY_LASTS = timedelta(days=7)
@@ -41,6 +48,8 @@ class Pass:
     created: datetime
     role: Role
     member_id: str
+    closed: bool
+    """An invite by which nobody can join any more, and which still works as a bearer token."""
 
 
 @dataclass(frozen=True)
@@ -52,8 +61,21 @@ class Link:
     path: str = field(repr=False)
 
 
-def role_label(role: str) -> Message:
-    return msg(f"journal.role.{role}")
+@contextmanager
+def changing_access(seat: Seat, *, deleted_too: bool = False) -> Iterator[Journal]:
+    """`writing`, for a change of members or tokens. The campaign's roster is saved after it."""
+    with writing(seat, deleted_too=deleted_too) as journal:
+        yield journal
+        transaction.on_commit(partial(rosters.save, seat.campaign.id))
+
+
+def _need_still_gm(seat: Seat) -> None:
+    """A request may have been on its way while its sender was locked out."""
+    if not seat.member:
+        return
+    if not (today := renewed(seat.campaign, [seat.token_id]).get(seat.token_id)):
+        raise NotSignedIn(msg("server.bad_token"))
+    need_gm(today)
 
 
 def member_rows(campaign_id: str) -> QuerySet[MemberRow]:
@@ -73,65 +95,72 @@ def members(seat: Seat) -> list[Member]:
     return [Member.of(row) for row in rows.order_by("created", "id")]
 
 
-def change_member(seat: Seat, member_id: str, data: Any) -> Member:
+def change_member(seat: Seat, member_id: str, data: Any) -> tuple[Member, Lockout]:
     """`data` is a `MemberChange`. Anyone may change their own name."""
     wanted = validate(MemberChange, data)
     if member_id != seat.member_id or wanted.role not in (None, seat.role):
         need_gm(seat)
-    with writing(seat) as journal:
-        row, events = member_row(seat, member_id), []
+    with changing_access(seat) as journal:
+        row, events, lockout = member_row(seat, member_id), [], Lockout()
         if wanted.name and wanted.name != row.name:
             events.append(msg("journal.member_renamed", old=row.name, new=wanted.name))
             row.name = wanted.name
         if seat.gm and wanted.role and wanted.role != row.role:
+            _need_still_gm(seat)
+            if rank(wanted.role) < rank(row.role) and member_id != seat.member_id:
+                lockout = links.lock_out(journal, row, new_role=wanted.role)
             events.append(msg("journal.role_changed", name=row.name, role=role_label(wanted.role)))
             row.role = wanted.role
         if events:
             row.save(update_fields=["name", "role"])
             journal.add("member", "change", events)
-        return Member.of(row)
+        return Member.of(row), lockout
 
 
-def remove_member(seat: Seat, member_id: str) -> None:
+def remove_member(seat: Seat, member_id: str) -> Lockout:
     """Signs them out everywhere and gives their characters to the GM. Anyone may leave."""
-    if member_id != seat.member_id:
+    leaving = member_id == seat.member_id
+    if not leaving:
         need_gm(seat)
-    with writing(seat) as journal:
+    with changing_access(seat) as journal:
         row = member_row(seat, member_id)
+        # An invite ends with its guest.
+        if not seat.gm and links.has_admitted(journal, seat.token_id):
+            raise Forbidden(msg("people.shared_invite"))
+        lockout = Lockout() if leaving else links.lock_out(journal, row)
         MemberRow.objects.filter(pk=row.id).update(removed=True)
         TokenRow.objects.filter(member=row).delete()
         CharacterRow.objects.filter(owner=row).update(owner=None)
         journal.add("member", "remove", [msg("journal.member_left", name=row.name)])
+    return lockout
 
 
-def token_rows(campaign_id: str) -> QuerySet[TokenRow]:
-    return TokenRow.objects.filter(member__campaign_id=campaign_id).select_related("member")
-
-
-def _passes(rows: QuerySet[TokenRow]) -> list[Pass]:
+def _passes(rows: QuerySet[TokenRow], closed: Collection[str] = ()) -> list[Pass]:
     return [
-        Pass(row.id, row.label, row.created, cast(Role, row.member.role), row.member.id)
+        Pass(row.id, row.label, row.created, cast(Role, row.member.role), row.member.id, row.id in closed)
         for row in rows.order_by("created", "id")
         if row.member
     ]
 
 
 def invite(seat: Seat, data: Any) -> Link:
-    """`data` is a `NewInvite`. Any number of people can join by the link, until it is revoked."""
+    """`data` is a `NewInvite`. Anyone can join by the link, until it is revoked or somebody is locked out."""
     need_gm(seat)
     new = validate(NewInvite, data)
-    with writing(seat) as journal:
+    with changing_access(seat) as journal, links.recording(journal) as uses:
+        _need_still_gm(seat)
         need_room(token_rows(seat.campaign.id).count(), limits.TOKENS)
         label = new.label or ""
         guest = MemberRow.objects.create(campaign_id=seat.campaign.id, name=label, role=new.role, guest=True)
         token, row = issue("invite", guest.id, label)
+        links.note_made(journal, uses, row.id)
         journal.add("member", "invite", [msg("journal.invited", role=role_label(new.role))], secret=True)
     return Link(row.id, token, f"/join/{token}")
 
 
 def invites(seat: Seat) -> list[Pass]:
     need_gm(seat)
-    return _passes(token_rows(seat.campaign.id).filter(kind="invite"))
+    return _passes(token_rows(seat.campaign.id).filter(kind="invite"), links.closed_invites(seat.campaign.id))
 
 
 def devices(seat: Seat) -> list[Pass]:
@@ -140,9 +169,10 @@ def devices(seat: Seat) -> list[Pass]:
     return _passes(rows if seat.gm else rows.filter(member_id=seat.member_id))
 
 
-def revoke(seat: Seat, token_id: str) -> None:
+def revoke(seat: Seat, token_id: str) -> Lockout:
     """Ends an invite or signs a device out, and closes its streams. Who joined by an invite stays."""
-    with writing(seat) as journal:
+    lockout = Lockout()
+    with changing_access(seat) as journal:
         row = token_rows(seat.campaign.id).filter(pk=checked_id(token_id)).first()
         if not (row and row.kind == "device" and row.member_id == seat.member_id):
             need_gm(seat)
@@ -153,16 +183,24 @@ def revoke(seat: Seat, token_id: str) -> None:
             told = msg("journal.invite_revoked", role=role_label(row.member.role))
         else:
             told = msg("journal.device_revoked", name=row.member.name)
+            if row.member_id != seat.member_id:
+                lockout = links.lock_out(journal, row.member)
+            elif token_id != seat.token_id:  # whoever has found that device may have made a link with it
+                TokenRow.objects.filter(member=row.member, kind="recovery").delete()
         journal.add("member", "revoke", [told], secret=True)
+    return lockout
 
 
 def recovery_link(seat: Seat, member_id: str) -> Link:
     """Gives a member's seat to one more device, once. A GM makes one for anybody, others for themselves."""
     if member_id != seat.member_id or (seat.member and seat.member.guest):
         need_gm(seat)
-    with writing(seat) as journal:
+    with changing_access(seat) as journal, links.recording(journal) as uses:
+        if member_id != seat.member_id:
+            _need_still_gm(seat)
         member = member_row(seat, member_id)
         TokenRow.objects.filter(member=member, kind="recovery").delete()
         token, row = issue("recovery", member.id, expires=timezone.now() + RECOVERY_LASTS)
+        links.note_made(journal, uses, row.id)
         journal.add("member", "recovery", [msg("journal.recovery_made", name=member.name)], secret=True)
     return Link(row.id, token, f"/recover/{token}")

@@ -13,6 +13,8 @@ _LETTERS = "abcdefghjkmnpqrstuvwxyz"
 ID_LENGTH = 14
 ARRIVING = -1
 """The `seq` of a campaign that is still being imported."""
+LINKS = "links"
+"""The kind of the document that records who has held a campaign's invites and recovery links."""
 
 
 def new_id() -> str:

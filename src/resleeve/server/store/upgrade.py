@@ -13,7 +13,7 @@ from resleeve.core.messages import msg
 from resleeve.formats import catalogue, characters, files
 from resleeve.server.config import config
 from resleeve.server.errors import Unavailable
-from resleeve.server.store import backups, migrations
+from resleeve.server.store import backups, integrity, migrations
 from resleeve.server.store.models import SettingRow
 from resleeve.server.store.transactions import explained, is_sqlite
 
@@ -30,14 +30,33 @@ def open_database() -> None:
     """Makes or upgrades the database that the server was started with."""
     with files.explained(config().data):
         config().data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if is_sqlite() and not config().sqlite_file.exists():
-            config().sqlite_file.touch(mode=0o600)
+    if is_sqlite():
+        backups.remove_drafts()
     try:
         with explained(), _alone():
+            if is_sqlite():
+                _create_if_new()
             upgrade(str(config().sqlite_file) if is_sqlite() else "--database")
     except Unavailable as error:
+        if error.__cause__ is None:
+            raise
         cause = str(error.__cause__).strip().partition("\n")[0]
-        raise Unavailable(msg("hosting.cannot_open", why=error.message, cause=cause)) from None
+        why = msg("hosting.cannot_open", why=error.message, cause=cause)
+        if error.message == msg("server.damaged"):
+            why = msg("hosting.advised", why=why, advice=backups.advice())
+        raise Unavailable(why) from None
+
+
+def _create_if_new() -> None:
+    """A database that is missing or empty is new only if there are no backups of an earlier one."""
+    path = config().sqlite_file
+    if integrity.is_set_up(path):
+        return
+    if backups.listed():
+        folder = str(config().backups)
+        raise Unavailable(msg("hosting.lost", path=str(path), folder=folder, advice=backups.advice()))
+    with files.explained(config().data):
+        path.touch(mode=0o600)
 
 
 def upgrade(source: str, *, keep_copy: bool = True) -> None:

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from resleeve.core.model import Model
 from resleeve.server.services.access import Seat, need_gm
-from resleeve.server.services.people import token_rows
+from resleeve.server.services.links import token_rows
 from resleeve.server.store.models import (
     CampaignRow,
     CharacterRow,

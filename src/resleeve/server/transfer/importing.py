@@ -2,16 +2,18 @@
 
 import re
 from base64 import b64decode
-from contextlib import suppress
-from dataclasses import replace
-from datetime import timedelta
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from typing import IO, Any
 
 from django.db import IntegrityError
+from django.db.models import Q
 from django.utils import timezone
 
-from resleeve.core.errors import InputError
-from resleeve.core.messages import msg
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import Message, msg
 from resleeve.core.validation import validate
 from resleeve.formats.catalogue import Catalogue
 from resleeve.formats.characters import VERSION as CHARACTER_VERSION
@@ -25,10 +27,12 @@ from resleeve.server.services.campaigns import stored_options
 from resleeve.server.services.characters import fitted
 from resleeve.server.services.documents import NOTES, Notes
 from resleeve.server.services.journal import writing
+from resleeve.server.services.links import Uses
+from resleeve.server.services.parsing import is_workable
 from resleeve.server.services.records import Campaign, Entry
 from resleeve.server.services.seats import need_signed_in
 from resleeve.server.services.shelves import HOMEBREW
-from resleeve.server.store import models
+from resleeve.server.store import models, rosters
 from resleeve.server.store.packing import as_text, digest, pack
 from resleeve.server.store.transactions import atomic, explained
 from resleeve.server.transfer import layout
@@ -43,45 +47,69 @@ _AN_ID = re.compile(f'"([a-z]{{{models.ID_LENGTH}}})"')
 def import_campaign(visitor: Visitor, file: IO[bytes], source: str = "") -> Seat:
     """Addresses, invites and devices stay as they were, unless the campaign is here already.
 
-    Then this one becomes a copy beside it, whose members need recovery links.
+    Then this one becomes a copy beside it, whose members need recovery links. What an interrupted import has
+    left of the campaign is replaced.
     """
     need_signed_in(visitor)
     need_owner(visitor)
     export = Export(file, source)
-    stale = models.CampaignRow.objects.filter(
-        seq=models.ARRIVING, arrived__lt=timezone.now() - _ABANDONED_AFTER
-    )
-    for campaign_id in list(stale.values_list("id", flat=True)):
-        _purge(campaign_id)
+    unfinished = models.CampaignRow.objects.filter(seq=models.ARRIVING)
+    abandoned = Q(arrived__lt=timezone.now() - _ABANDONED_AFTER) | Q(pk=export.manifest.id)
+    for campaign_id in list(unfinished.filter(abandoned).values_list("id", flat=True)):
+        claim = _Claim(campaign_id, timezone.now())
+        with atomic():
+            taken = unfinished.filter(pk=campaign_id).update(arrived=claim.since)
+        if taken:
+            claim.purge()
     arrival = _Arrival(export)
     try:
         arrival.fill()
         return arrival.finish(visitor)
     except BaseException as error:
-        with suppress(Unavailable), explained():
-            _purge(arrival.campaign.id)
+        with suppress(Unavailable, Refused), explained():
+            arrival.claim.purge()
         if isinstance(error, IntegrityError):
             raise InputError(msg("hosting.bad_part"), source=source) from None
         raise
 
 
-def _purge(campaign_id: str) -> None:
-    entries = models.EntryRow.objects.filter(campaign_id=campaign_id)
-    while some := list(entries.values_list("id", flat=True)[:500]):
+@dataclass(frozen=True)
+class _Claim:
+    """One import's hold on an unfinished campaign. A later import takes it over by changing `arrived`."""
+
+    campaign_id: str
+    since: datetime
+
+    @contextmanager
+    def atomic(self) -> Iterator[None]:
+        """A transaction in which the hold lasts. Raises `Refused` if it has been taken over."""
+        rows = models.CampaignRow.objects.filter(pk=self.campaign_id, seq=models.ARRIVING, arrived=self.since)
         with atomic():
-            models.EntryRow.objects.filter(pk__in=some).only("id").delete()
-    with atomic():
-        models.CampaignRow.objects.filter(pk=campaign_id).delete()
+            if not rows.select_for_update().first():
+                raise Refused(msg("hosting.overtaken"))
+            yield
+
+    def purge(self) -> None:
+        entries = models.EntryRow.objects.filter(campaign_id=self.campaign_id)
+        while some := list(entries.values_list("id", flat=True)[:500]):
+            with self.atomic():
+                models.EntryRow.objects.filter(pk__in=some).only("id").delete()
+        with self.atomic():
+            models.CampaignRow.objects.filter(pk=self.campaign_id).delete()
 
 
 class _Arrival:
     def __init__(self, export: Export) -> None:
         self._export, manifest = export, export.manifest
         self._seq = 0
+        self._put_away: list[Message] = []
         with export.inside(layout.MANIFEST):
             options = stored_options(validate(game(manifest.ruleset).options, {}), manifest.options)
         with atomic():
-            self._copy = models.CampaignRow.objects.filter(pk=manifest.id).exists()
+            here = models.CampaignRow.objects.filter(pk=manifest.id).first()
+            if here and here.seq == models.ARRIVING:
+                raise Refused(msg("hosting.overtaken"))
+            self._copy = here is not None
             self._ids = {manifest.id: self._fresh(manifest.id)}
             row = models.CampaignRow.objects.create(
                 **manifest.model_dump(include={"created", "name", "ruleset", "openness"}),
@@ -90,7 +118,7 @@ class _Arrival:
                 seq=models.ARRIVING,
                 deleted=True,
             )
-        self.campaign = Campaign.of(row)
+        self.campaign, self.claim = Campaign.of(row), _Claim(row.id, row.arrived)
         self._members = {member.id: self._fresh(member.id) for member in manifest.members}
         names = (
             name.removeprefix("characters/").removesuffix(".json") for name in export.names("characters")
@@ -109,7 +137,7 @@ class _Arrival:
         )
 
     def fill(self) -> None:
-        with atomic():
+        with self.claim.atomic():
             models.MemberRow.objects.bulk_create(
                 models.MemberRow(**{**dict(one), "id": self._members[one.id]}, campaign_id=self.campaign.id)
                 for one in self._export.manifest.members
@@ -133,11 +161,12 @@ class _Arrival:
             raise ValueError(name)
         if one.deleted:  # it may not fit options that were changed since; restoring it checks that
             version_of(one.document, CHARACTER_VERSION)
-        else:
-            fitted(self.campaign, one.document)
+        elif not is_workable(fitted(self.campaign, one.document)):  # an earlier release may have stored it
+            one = one.but(deleted=True)
+            self._put_away.append(msg("hosting.put_away", name=one.name))
         owner_id = self._members[one.owner_id] if one.owner_id else None
         changed = {"id": self._characters[one.id], "owner_id": owner_id, "document": document}
-        with atomic():
+        with self.claim.atomic():
             models.CharacterRow.objects.create(**dict(one) | changed, campaign_id=self.campaign.id)
 
     def _portrait(self, name: str) -> None:
@@ -145,7 +174,7 @@ class _Arrival:
         image = self._export.content(name, _PORTRAIT_BYTES)
         if (image[:4], image[8:12]) != (b"RIFF", b"WEBP"):
             raise InputError(msg("server.not_a_picture"))
-        with atomic():
+        with self.claim.atomic():
             models.PortraitRow.objects.create(character_id=id, image=image)
             models.CharacterRow.objects.filter(pk=id).update(portrait=digest(image)[:12])
 
@@ -154,16 +183,18 @@ class _Arrival:
         content: Any = one.content
         if one.kind == HOMEBREW:
             Catalogue.from_data(content)
+        if one.kind == models.LINKS:
+            validate(Uses, content)
         if one.kind == NOTES:
             validate(Notes, {"text": content["text"]})
         changed = {"key": self._ids.get(one.key, one.key), "content": self._text(content)}
-        with atomic():
+        with self.claim.atomic():
             models.DocumentRow.objects.create(**dict(one) | changed, campaign_id=self.campaign.id)
 
     def _journal(self, name: str) -> None:
         entries = self._export.read(name, layout.Journal).entries
         rows = [self._entry(entry) for entry in entries]
-        with atomic():
+        with self.claim.atomic():
             models.EntryRow.objects.bulk_create(rows)
             models.TouchRow.objects.bulk_create(
                 self._touch(row, touch)
@@ -195,12 +226,17 @@ class _Arrival:
 
     def finish(self, visitor: Visitor) -> Seat:
         rows = models.CampaignRow.objects.filter(pk=self.campaign.id)
-        with self._export.inside(layout.MANIFEST), atomic():
+        with self._export.inside(layout.MANIFEST), self.claim.atomic():
             for token in () if self._copy else self._export.manifest.tokens:
                 models.TokenRow.objects.create(**dict(token) | {"member_id": self._members[token.member_id]})
+            # If the campaign was here before, people may have been locked out since the export.
+            if (roster := rosters.saved(self.campaign.id)) and roster["seq"] > self._seq:
+                rosters.apply(self.campaign.id, roster)
             rows.update(seq=self._seq, settled=self._seq, deleted=False)
             seat = Seat(self.campaign, None, visitor.token_id)
             told = [msg("journal.campaign_imported"), *([msg("hosting.a_copy")] if self._copy else [])]
             with writing(seat) as journal:
                 journal.add("campaign", "import", told)
+                if self._put_away:
+                    journal.add("campaign", "import", self._put_away, secret=True)
             return replace(seat, campaign=Campaign.of(rows.get()))

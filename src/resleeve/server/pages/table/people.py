@@ -13,17 +13,16 @@ from resleeve.server.pages.asking import ask
 from resleeve.server.pages.forms.controls import Control, One
 from resleeve.server.pages.visit import REFETCH, Visit, view
 from resleeve.server.services import characters, people
-from resleeve.server.services.access import need_gm
+from resleeve.server.services.access import Seat, need_gm
+from resleeve.server.services.links import Lockout
 from resleeve.server.services.records import Role
 from resleeve.server.web import addresses
 from resleeve.text import say
 
 
-def _role() -> One:
+def _role(help: Message) -> One:
     choices = [Choice(role, msg(f"table.role.{role}")) for role in get_args(Role)]
-    return One(
-        name="role", label=msg("table.role"), help=msg("table.role_help"), choices=choices, required=True
-    )
+    return One(name="role", label=msg("table.role"), help=help, choices=choices, required=True)
 
 
 @view("GET")
@@ -56,6 +55,15 @@ def _show(visit: Visit, link: people.Link, title: Message, explanation: Message)
     )
 
 
+def _locked_out(
+    visit: Visit, seat: Seat, lockout: Lockout, title: Message, toast: Message | None = None
+) -> HttpResponse:
+    """Tells the GM which links have ended, if any, and offers new invites."""
+    if not lockout.events:
+        return visit.finished(toast=toast)
+    return visit.part("table/locked_out.html", REFETCH, title=title, lockout=lockout, campaign=seat.campaign)
+
+
 @view("GET", "POST")
 def invite(visit: Visit, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
@@ -64,7 +72,9 @@ def invite(visit: Visit, campaign_id: str) -> HttpResponse:
     def make(data: dict[str, Any]) -> HttpResponse:
         return _show(visit, people.invite(seat, data), msg("table.invite"), msg("table.invite_explained"))
 
-    controls = [_role(), Control(name="label", label=msg("table.invite_label"))]
+    if visit.posted and "role" in visit.request.GET:
+        return make({"role": visit.text("role")})
+    controls = [_role(msg("table.role_help")), Control(name="label", label=msg("table.invite_label"))]
     return ask(
         visit, msg("table.invite"), controls, make, values={"role": "player"}, submit=msg("table.make_link")
     )
@@ -72,8 +82,9 @@ def invite(visit: Visit, campaign_id: str) -> HttpResponse:
 
 @view("POST")
 def revoke(visit: Visit, campaign_id: str, token_id: str) -> HttpResponse:
-    people.revoke(visit.seat(campaign_id), token_id)
-    return visit.finished(toast=msg("table.revoked"))
+    seat = visit.seat(campaign_id)
+    lockout = people.revoke(seat, token_id)
+    return _locked_out(visit, seat, lockout, msg("people.signed_out"), msg("table.revoked"))
 
 
 @view("GET", "POST")
@@ -86,10 +97,12 @@ def member(visit: Visit, campaign_id: str, member_id: str) -> HttpResponse:
         raise not_found()
 
     def keep(data: dict[str, Any]) -> HttpResponse:
-        people.change_member(seat, member_id, data)
-        return visit.finished()
+        _, lockout = people.change_member(seat, member_id, data)
+        return _locked_out(visit, seat, lockout, msg("people.demoted"))
 
-    controls = [Control(name="name", label=msg("common.field.name")), *([_role()] if seat.gm else [])]
+    controls = [Control(name="name", label=msg("common.field.name"))]
+    if seat.gm:
+        controls.append(_role(msg("table.role_help" if member_id == seat.member_id else "people.role_help")))
     return ask(
         visit, msg("table.change_member"), controls, keep, values={"name": found.name, "role": found.role}
     )
@@ -106,5 +119,7 @@ def recovery(visit: Visit, campaign_id: str, member_id: str) -> HttpResponse:
 @view("POST")
 def remove(visit: Visit, campaign_id: str, member_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
-    people.remove_member(seat, member_id)
-    return visit.go("/") if member_id == seat.member_id else visit.finished()
+    lockout = people.remove_member(seat, member_id)
+    if member_id == seat.member_id:
+        return visit.go("/")
+    return _locked_out(visit, seat, lockout, msg("people.removed"))

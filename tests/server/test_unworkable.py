@@ -1,0 +1,73 @@
+"""No character is stored whose sheet cannot be worked out."""
+
+import json
+
+import pytest
+
+from resleeve.core.errors import Refused
+from resleeve.server.services import characters, play, seats
+from resleeve.server.services.access import Visitor
+from resleeve.server.store.models import CharacterRow
+from tests.server.running import KESTREL, ok
+
+
+def tangled(count):
+    """An ego whose skills all default to one another."""
+    defaults = [{"type": "skill", "name": "Lore", "modifier": -2}]
+    skill = {"attribute": "iq", "difficulty": "average", "points": 1, "defaults": defaults}
+    skills = [{"name": f"Lore ({number})", **skill} for number in range(count)]
+    return {**KESTREL, "name": "Tangle", "ego": {"skills": skills}}
+
+
+@pytest.fixture
+def campaign(owner):
+    return owner.campaign("eclipse")
+
+
+@pytest.fixture
+def stored(owner, campaign):
+    """As an earlier release let it in."""
+    id = owner.character(campaign, KESTREL, name="Tangle")
+    CharacterRow.objects.filter(pk=id).update(document=json.dumps({"version": 1, **tangled(600)}))
+    return id
+
+
+def test_it_is_neither_created_nor_put_in_anothers_place(owner, campaign):
+    id = owner.character(campaign, KESTREL)
+    before = owner.log(campaign)
+    for refused in (
+        owner.api("POST", f"/campaigns/{campaign}/characters", tangled(600)),
+        owner.api("PUT", f"/characters/{id}/document", tangled(600)),
+    ):
+        assert (refused.status_code, "cannot be worked out" in refused.text) == (422, True), refused.text
+    assert owner.log(campaign) == before
+    assert owner.get(f"/campaigns/{campaign}").status_code == 200
+
+
+def test_an_action_cannot_make_one(owner, campaign, monkeypatch):
+    id = owner.character(campaign, tangled(3))
+    monkeypatch.setattr("resleeve.rules.gurps.engine.figures.COMPARISONS", 10)
+    seat = seats.seat_in(Visitor(owner=True), campaign)
+    with pytest.raises(Refused, match="cannot be worked out"):
+        play.act(seat, characters.load(seat, id), {"do": "describe", "notes": "more"})
+    assert "notes" not in owner.document(id)
+
+
+def test_one_that_is_stored_holds_up_no_options_and_does_not_come_back(owner, campaign, stored):
+    ok(owner.api("PATCH", f"/campaigns/{campaign}", {"options": {"starting_money": 1}}))
+    ok(owner.api("DELETE", f"/characters/{stored}"))
+    assert owner.api("POST", f"/characters/{stored}/restore").status_code == 409
+
+
+def test_replacing_one_cannot_be_undone(owner, stored):
+    ok(owner.api("PUT", f"/characters/{stored}/document", KESTREL))
+    assert owner.api("POST", f"/characters/{stored}/undo").status_code == 409
+    assert owner.sheet(stored)["name"] == "Kestrel"
+
+
+def test_an_export_with_one_arrives_with_it_among_the_deleted(owner, campaign, stored):
+    export = owner.api("GET", f"/campaigns/{campaign}/export").content
+    copy = ok(owner.post("/api/v1/imports", content=export))["id"]
+    [deleted] = ok(owner.api("GET", f"/campaigns/{copy}/characters", deleted=True))["characters"]
+    assert deleted["name"] == "Tangle"
+    assert "Tangle is among the deleted" in owner.get(f"/campaigns/{copy}").text
