@@ -1,5 +1,6 @@
 """The few facts about an entry by which it is found, whatever its kind."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -76,8 +77,8 @@ def card(kind: str, entry: Any) -> Card:
     return Card(
         en,
         de,
-        fold(en),
-        fold(de),
+        _order(en),
+        _order(de),
         "|".join(("", *names, "")),
         category_of(kind, entry),
         getattr(entry, "rarity", ""),
@@ -86,6 +87,11 @@ def card(kind: str, entry: Any) -> Card:
         _listed(getattr(entry, "extensions", ())),
         _listed(region for slots in getattr(entry, "placements", ()) for region in slots),
     )
+
+
+def _order(name: str) -> str:
+    """Text by which an index sorts names alphabetically: `Ä` goes with `A`, and numbers by their size."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), fold(name))
 
 
 def at_a_glance(data: Mapping[str, Any]) -> dict[str, Any]:

@@ -54,15 +54,21 @@ class Found:
 
     @cached_property
     def entry(self) -> Any:
-        return self._unpacked(self.packed)
+        return validate(entry_model(self.kind), self._unpacked(self.packed))
 
     @cached_property
     def glance(self) -> Any:
         """Enough for a line in a list, and much quicker to unpack than a whole GURPS template."""
-        return self._unpacked(self.packed_glance) if self.packed_glance else self.entry
+        if not self.packed_glance:
+            return self.entry
+        data = self._unpacked(self.packed_glance)
+        # Only the names of a package's skills are here, and a package refuses an unknown skill without more.
+        skills = tuple(validate(entry_model("skills"), skill) for skill in data.pop("skills", ()))
+        entry = validate(entry_model(self.kind), data)
+        return entry.but(skills=skills) if skills else entry
 
-    def _unpacked(self, packed: bytes) -> Any:
-        return validate(entry_model(self.kind), {**json.loads(zlib.decompress(packed)), "id": self.id})
+    def _unpacked(self, packed: bytes) -> dict[str, Any]:
+        return {**json.loads(zlib.decompress(packed)), "id": self.id}
 
 
 class Library:

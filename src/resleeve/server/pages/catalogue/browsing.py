@@ -24,7 +24,7 @@ from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services.access import Seat, controls
 from resleeve.server.services.characters import cards
 from resleeve.server.services.shelves import kinds_for, libraries, shelf
-from resleeve.text import action_title, say
+from resleeve.text import action_title, sort_key
 
 PAGE = 30
 MOST_SHOWN = 3_000
@@ -81,7 +81,7 @@ def _results(visit: Visit, seat: Seat) -> dict[str, Any]:
     return {
         "base": base_url(seat),
         "asked": visit.request.GET,
-        "categories": sorted(choices, key=lambda one: say(one.label, visit.language))
+        "categories": sorted(choices, key=lambda one: sort_key(one.label, visit.language))
         if 1 < len(choices) <= _MOST_CATEGORIES
         else [],
         "listed": [Listed(one.kind, one.glance, campaign.ruleset) for one in matches[skip : skip + PAGE]],
