@@ -64,9 +64,9 @@ def _changes(title: Message, changes: Sequence[Change]) -> None:
         output.show_table(changes, ("", msg("gcs.before"), msg("gcs.after")), indent=2)
 
 
-def _notes(notes: Sequence[Message]) -> None:
+def _notes(notes: Sequence[Message], heading: str = "gcs.worth_knowing") -> None:
     if notes:
-        _heading(msg("gcs.worth_knowing"))
+        _heading(msg(heading))
     for note in notes:
         output.show("  " + output.words(note))
 
@@ -98,4 +98,6 @@ def show_update(update: Update) -> None:
         output.show_table(update.differences, ("", "", msg("gcs.before"), msg("gcs.after")))
     else:
         output.show(msg("gcs.no_differences"))
-    _notes(update.notes)
+    _notes(update.conflicts, "gcs.heading.conflicts")
+    _notes(update.kept, "gcs.heading.kept")
+    _notes(update.remarks)

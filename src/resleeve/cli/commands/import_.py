@@ -37,7 +37,8 @@ def command(
             save_character(newer.character, into)
     if as_json:
         differences = [difference._asdict() for difference in newer.differences]
-        output.show_json({"differences": differences, "notes": newer.notes, "saved": saved})
+        notes = {"notes": newer.remarks, "kept": newer.kept, "conflicts": newer.conflicts}
+        output.show_json({"differences": differences, **notes, "saved": saved})
         return
     converting.show_update(newer)
     if saved or newer.differences:

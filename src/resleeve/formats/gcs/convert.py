@@ -7,7 +7,7 @@ from resleeve.core import limits
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Number
 from resleeve.core.validation import validate
-from resleeve.formats.gcs import bodies, placing
+from resleeve.formats.gcs import baseline, bodies, placing
 from resleeve.formats.gcs.frame import notes_text, without_calc
 from resleeve.formats.gcs.ids import derived_id
 from resleeve.formats.gcs.placing import Side
@@ -71,13 +71,14 @@ def convert(data: Any, corrections: Corrections | None = None) -> Conversion:
     if is_own_export(data):
         from resleeve.formats.gcs.merging import restored
 
-        return Conversion(restored(sheet), notes=[msg("gcs.note.own_export"), *sheet.notes])
+        return Conversion(restored(sheet)[0], notes=[msg("gcs.note.own_export"), *sheet.notes])
     return split(sheet, corrections or Corrections())
 
 
 def split(sheet: GcsSheet, corrections: Corrections) -> Conversion:
     placements = list(_placements(sheet, corrections))
     character = _calibrated(sheet, _uncalibrated(sheet, placements, corrections))
+    character = character.but(foreign={**character.foreign, baseline.KEY: baseline.baseline_of(character)})
     after = EclipseSheet(character)
     skills = list(zip(sheet.computed.skills, after.skills, strict=True))
     levels = (Change(old.skill.label, total(old.level), total(new.level)) for old, new in skills)

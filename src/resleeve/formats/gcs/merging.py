@@ -4,69 +4,33 @@ Three copies are compared: the character as it is, the sheet as it was when it l
 as it is now. Only what differs between the last two is applied.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Number, json_number
 from resleeve.core.validation import validate
-from resleeve.formats.characters import from_document
+from resleeve.formats.characters import from_document, to_document
 from resleeve.formats.gcs import placing
-from resleeve.formats.gcs.convert import importable, kept_foreign
+from resleeve.formats.gcs.baseline import BODY, every_row
+from resleeve.formats.gcs.convert import kept_foreign
 from resleeve.formats.gcs.export import export_character, kept_part
 from resleeve.formats.gcs.frame import notes_text
 from resleeve.formats.gcs.house import Lists
-from resleeve.formats.gcs.ids import Ids
+from resleeve.formats.gcs.ids import Ids, derived_id
 from resleeve.formats.gcs.sheets import OURS, GcsSheet, read_sheet
+from resleeve.formats.gcs.threeway import RowMerge, merged_figure
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL
 from resleeve.rules.eclipse.morph import Morph
-from resleeve.rules.gurps.rows import Row, Skill, Trait, walk
+from resleeve.rules.eclipse.points import ego_points, morph_points
+from resleeve.rules.gurps.rows import Row
 
-_COST = ("level", "base_points", "points_per_level", "self_control", "frequency", "modifiers")
-_NAME = ("name", "specialization")
-_TREES = ("children", "modifiers")
-
-
-def every_row(lists: Sequence[Sequence[Any]]) -> Iterator[Any]:
-    for rows in lists:
-        for row in walk(rows):
-            yield row
-            yield from walk(getattr(row, "modifiers", ()))
-
-
-class RowMerge:
-    def __init__(self, mine: Mapping[str, Row], before: Mapping[str, Row], newer: Lists) -> None:
-        """Both mappings are by the ids that the rows have in the GCS file."""
-        self.mine, self.before = mine, before
-        listed = {row.id for row in every_row(newer)}
-        self.from_gcs = {id(row) for key, row in mine.items() if key in before or key in listed}
-
-    def rows(self, current: Sequence[Any], newer: Sequence[Any]) -> tuple[Any, ...]:
-        """The newer rows, without those that were dropped in play, and with those that were gained."""
-        kept = (row for row in newer if row.id in self.mine or row.id not in self.before)
-        return (*map(self._row, kept), *(row for row in current if id(row) not in self.from_gcs))
-
-    def _row(self, newer: Any) -> Any:
-        mine: Any = self.mine.get(newer.id)
-        before = self.before.get(newer.id, mine)
-        if mine is None or not type(mine) is type(newer) is type(before):
-            if newer.children:
-                newer = newer.but(children=self.rows((), newer.children))
-            return importable(newer) if isinstance(newer, Skill) else newer
-        edited = {name for name in type(newer).model_fields if getattr(newer, name) != getattr(before, name)}
-        if isinstance(mine, Trait) and mine.children is None and edited & set(_COST):
-            edited |= {"points", *_COST}
-        if isinstance(mine, Skill) and edited & set(_NAME):
-            edited |= {"attribute", "difficulty", *_NAME}
-        changes = {name: getattr(newer, name) for name in edited}
-        for name in edited.intersection(_TREES):
-            if changes[name] is not None:
-                changes[name] = self.rows(getattr(mine, name) or (), changes[name])
-        if "name" in edited:
-            changes["translations"] = newer.translations
-        return mine.but(**changes)
+_AWARDS = "gcs_awards"
+"""In the character's foreign data: the export that was last brought back, and the points awarded in it."""
 
 
 def with_lists(character: EclipseCharacter, morph: Morph | None, lists: Lists) -> EclipseCharacter:
@@ -93,39 +57,93 @@ def carried_along(sheet: GcsSheet) -> EclipseCharacter:
     return character
 
 
-def restored(sheet: GcsSheet, onto: EclipseCharacter | None = None) -> EclipseCharacter:
-    """Our own export as a character, or its edits applied `onto` one that has been played since."""
+def restored(sheet: GcsSheet, onto: EclipseCharacter | None = None) -> tuple[EclipseCharacter, list[Message]]:
+    """Our own export as a character, or its edits applied `onto` one that has been played since.
+
+    The notes say what stays as it was changed in play, and what was changed on both sides.
+    """
     exported = carried_along(sheet)
-    before, me = read_sheet(export_character(exported), unused_options=True), onto or exported
-    morph = next((one for one in me.morphs if one.id == exported.sleeved), None)
+    before, played = read_sheet(export_character(exported), unused_options=True), onto or exported
+    morph = next((one for one in played.morphs if one.id == exported.sleeved), None)
+    notes = [msg("gcs.note.body_gone")] if exported.morph and not morph else []
+    lists = _merged_lists(exported, Lists.of(played, morph), before, sheet, notes)
+    if morph and exported.shell and morph.physical:
+        edited = _edited_body(exported.shell, before, sheet)
+        morph = morph.but(**{key: merged_figure(key, exported.shell, morph, edited, notes) for key in BODY})
+        if onto is None:
+            morph = morph.but(injury=_spent(sheet, "hp"), fatigue=_spent(sheet, "fp"))
+    me = _edited_texts(with_lists(played, morph, lists), exported, before, sheet)
+    ego = exported.ego.but(
+        **{key: getattr(exported.ego, key) + int(_gain(key, before, sheet)) for key in EGO_COSTS}
+    )
+    me = me.with_ego(**{key: merged_figure(key, exported.ego, me.ego, ego, notes) for key in EGO_COSTS})
+    if onto is None:
+        me = me.with_ego(stress=_spent(sheet, "stress"), derangement=_spent(sheet, "der"))
+    if not me.creating:  # In creation the budget accounts for the points.
+        me = _with_awards(me, sheet, sheet.total_points - before.total_points)
+        me = me.with_ego(unspent_points=me.ego.unspent_points - (_worth(me) - _worth(played)))
+    return checked(me), notes
+
+
+def _merged_lists(
+    exported: EclipseCharacter, current: Lists, before: GcsSheet, sheet: GcsSheet, notes: list[Message]
+) -> Lists:
     old, new = Lists.in_export(before.build), Lists.in_export(sheet.build)
     known = {row.id: row for row in every_row(old)}
-    if morph:
+    if exported.morph:
         new = _with_new_traits_placed(new, known)
-    current, ids = Lists.of(me, morph), Ids()
-    current.identified(ids)
-    merge = RowMerge(ids.originals, known, new)
+    ids, ids_then = Ids(), Ids()
+    here = current.identified(ids)
+    Lists.of(exported, exported.morph).identified(ids_then)
+    # Gear that has moved between the character and the body in play stays where it is.
+    moved = {
+        row.id
+        for mine, then in ((here.gear, old.morph_gear), (here.morph_gear, old.gear))
+        for row in every_row([mine])
+        if row.id in known and any(row.id == one.id for one in every_row([then]))
+    }
+    # The export adds rows for implants and bonuses, which the character does not hold.
+    extra = known.keys() - ids_then.originals.keys()
+    old, new = (one._replace(morph=[row for row in one.morph if row.id not in extra]) for one in (old, new))
+    mine = {key: row for key, row in ids.originals.items() if key not in moved}
+    merge = RowMerge(mine, {key: ids_then.originals.get(key) for key in known}, known, new, notes)
+    merged = merge.lists(current, new)
+    # A list that was not edited keeps its order, which an export does not.
     lists: list[Any] = [
-        mine if then == now else merge.rows(mine, now)
-        for mine, then, now in zip(current, old, new, strict=True)
+        rows if then == now else edited
+        for rows, edited, then, now in zip(current, merged, old, new, strict=True)
     ]
     merged = Lists(*lists)
     if exported.morph is None:
-        merged = merged._replace(ego=(*merged.ego, *merged.morph), gear=(*merged.gear, *merged.morph_gear))
-    if morph and morph.physical:
-        morph = _edited_body(morph, before, sheet, with_state=onto is None)
-    me = _edited_texts(with_lists(me, morph, merged), before, sheet)
-    gains = {key: getattr(me.ego, key) + int(_gain(key, before, sheet)) for key in EGO_COSTS}
-    if onto is None:
-        gains["stress"] = max(int(sheet.build.spent.get("stress", 0)), 0)
-        gains["derangement"] = max(int(sheet.build.spent.get("der", 0)), 0)
-    return checked(me.with_ego(**gains, unspent_points=me.ego.unspent_points + _unspent(before, sheet, me)))
+        return merged._replace(ego=(*merged.ego, *merged.morph), gear=(*merged.gear, *merged.morph_gear))
+    return merged
 
 
-def _unspent(before: GcsSheet, sheet: GcsSheet, me: EclipseCharacter) -> Any:
-    """Points that were awarded or spent in GCS. During creation the budget accounts for them."""
-    change = (sheet.total_points - sheet.spent_points) - (before.total_points - before.spent_points)
-    return 0 if me.creating else change
+def _worth(me: EclipseCharacter) -> Number:
+    """The points that GCS would charge for the ego and its morphs."""
+    return ego_points(me.ego).total + sum(morph_points(morph.but(points=None)) for morph in me.morphs)
+
+
+def _with_awards(me: EclipseCharacter, sheet: GcsSheet, awarded: Number) -> EclipseCharacter:
+    """Adds the points that were awarded in GCS, but not again when the same export comes back once more."""
+    export = derived_id("A", to_document(carried_along(sheet)))
+    last = kept_part(me.foreign, _AWARDS).get(export)
+    had = Fraction(str(last)) if isinstance(last, int | float) and not isinstance(last, bool) else 0
+    if awarded == had:
+        return me
+    foreign = dict(me.foreign) if isinstance(me.foreign, Mapping) else {}
+    me = me.but(foreign=foreign | {_AWARDS: {export: json_number(awarded)}})
+    return me.with_ego(unspent_points=me.ego.unspent_points + awarded - had)
+
+
+def _spent(sheet: GcsSheet, pool: str) -> int:
+    return max(int(sheet.build.spent.get(pool, 0)), 0)
+
+
+def joined_notes(mine: str, theirs: str) -> str:
+    """Notes that were written on both sides are joined, not lost."""
+    added = (part for part in theirs.split("\n\n") if part not in mine)
+    return "\n\n".join(filter(None, (mine, *added)))[: limits.PROSE]
 
 
 def _with_new_traits_placed(lists: Lists, known: Mapping[str, Row]) -> Lists:
@@ -140,7 +158,7 @@ def _gain(key: str, before: GcsSheet, sheet: GcsSheet) -> Any:
     return sheet.build.bought.get(key, 0) - before.build.bought.get(key, 0)
 
 
-def _edited_body(morph: Morph, before: GcsSheet, sheet: GcsSheet, with_state: bool) -> Morph:
+def _edited_body(morph: Morph, before: GcsSheet, sheet: GcsSheet) -> Morph:
     changes: dict[str, Any] = {key: getattr(morph, key) + int(_gain(key, before, sheet)) for key in PHYSICAL}
     changes["move"] = max(morph.move + _gain("basic_move", before, sheet), 0)
     changes["size"] = morph.size + sheet.build.size - before.build.size
@@ -150,20 +168,21 @@ def _edited_body(morph: Morph, before: GcsSheet, sheet: GcsSheet, with_state: bo
             changes[pool] = stated + gain + changes[base] - getattr(morph, base)
         elif gain and (pool == "hp" or stated is not None):
             changes[pool] = changes[base] + gain
-    if with_state:
-        changes["injury"], changes["fatigue"] = (
-            max(int(sheet.build.spent.get(p, 0)), 0) for p in ("hp", "fp")
-        )
     return morph.but(**changes)
 
 
-def _edited_texts(me: EclipseCharacter, before: GcsSheet, sheet: GcsSheet) -> EclipseCharacter:
+def _edited_texts(
+    me: EclipseCharacter, exported: EclipseCharacter, before: GcsSheet, sheet: GcsSheet
+) -> EclipseCharacter:
     def texts(of: GcsSheet) -> dict[str, str]:
         notes = notes_text(of.top)[: limits.PROSE]
         return {"name": of.name or me.name, "notes": notes, "tech_level": of.build.tech_level}
 
     then, now = texts(before), texts(sheet)
-    me = me.but(**{key: text for key, text in now.items() if text != then[key]})
+    changes = {key: text for key, text in now.items() if text != then[key]}
+    if "notes" in changes and me.notes != exported.notes:
+        changes["notes"] = joined_notes(me.notes, changes["notes"])
+    me = me.but(**changes)
     old, new = kept_foreign(before.top), kept_foreign(sheet.top)
     edited = {key: part for key, part in new.items() if key != "created_date" and part != old.get(key)}
     if not edited:

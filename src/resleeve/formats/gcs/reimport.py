@@ -3,24 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from resleeve.core import limits
 from resleeve.core.messages import Message, msg
 from resleeve.formats.gcs import placing
+from resleeve.formats.gcs.baseline import BODY, Baseline, every_row
 from resleeve.formats.gcs.convert import MORPH_ID, Corrections, split
 from resleeve.formats.gcs.export import kept_part
 from resleeve.formats.gcs.house import Lists
-from resleeve.formats.gcs.merging import RowMerge, carried_along, checked, every_row, restored, with_lists
+from resleeve.formats.gcs.merging import carried_along, checked, joined_notes, restored, with_lists
 from resleeve.formats.gcs.placing import Side
 from resleeve.formats.gcs.sheets import GcsSheet, is_own_export, read_sheet
+from resleeve.formats.gcs.threeway import CONFLICT, KEPT, RowMerge, figure_label, merged_figure, summary
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL
-from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import completed_trait
+from resleeve.rules.eclipse.ego import EGO_COSTS
 from resleeve.rules.eclipse.morph import Morph
-from resleeve.rules.gurps.engine.costs import cost
 from resleeve.rules.gurps.rows import Row, Skill, Trait, walk
-
-_BODY = (*PHYSICAL, "hp", "fp", "move", "size")
 
 
 class Difference(NamedTuple):
@@ -36,23 +32,37 @@ class Update(NamedTuple):
     differences: Sequence[Difference]
     notes: Sequence[Message]
 
+    @property
+    def kept(self) -> list[Message]:
+        """The notes on what was changed in play, and stays so though the file says otherwise."""
+        return [note for note in self.notes if note.code.startswith(KEPT)]
+
+    @property
+    def conflicts(self) -> list[Message]:
+        """The notes on what was changed both in play and in GCS."""
+        return [note for note in self.notes if note.code.startswith(CONFLICT)]
+
+    @property
+    def remarks(self) -> list[Message]:
+        """The other notes."""
+        return [note for note in self.notes if not note.code.startswith((KEPT, CONFLICT))]
+
 
 def update(current: EclipseCharacter, data: Any) -> Update:
     """From a parsed `.gcs` file: our own export, edited, or the standard sheet it was converted from."""
     sheet = read_sheet(data, unused_options=True)
     if is_own_export(data):
-        newer, same = restored(sheet, current), carried_along(sheet).name == current.name
-        notes = []
+        (newer, notes), same = restored(sheet, current), carried_along(sheet).name == current.name
     else:
-        newer, same = _from_standard(current, sheet), sheet.name == current.name
-        notes = [] if any(m.id == MORPH_ID for m in current.morphs) else [msg("gcs.note.body_gone")]
+        (newer, notes), same = _from_standard(current, sheet), sheet.name == current.name
+        notes += [] if any(m.id == MORPH_ID for m in current.morphs) else [msg("gcs.note.body_gone")]
     known_id = kept_part(current.foreign, "gcs").get("id")
     if not same and (known_id is None or known_id != sheet.top.get("id")):
         notes.append(msg("gcs.note.someone_else", name=sheet.name, current=current.name))
     return Update(newer, list(differences(current, newer)), [*notes, *sheet.notes])
 
 
-def _from_standard(me: EclipseCharacter, sheet: GcsSheet) -> EclipseCharacter:
+def _from_standard(me: EclipseCharacter, sheet: GcsSheet) -> tuple[EclipseCharacter, list[Message]]:
     morph = next((one for one in me.morphs if one.id == MORPH_ID), None)
     current = Lists.of(me, morph)
     sides: dict[str, Side] = {trait.title: "morph" for trait in walk(current.morph)}
@@ -66,20 +76,22 @@ def _from_standard(me: EclipseCharacter, sheet: GcsSheet) -> EclipseCharacter:
     fresh = split(sheet, Corrections(earlier, kind=morph.kind if morph else None)).character
     new = Lists.of(fresh, fresh.morphs[0])
     foreign = dict(me.foreign) if isinstance(me.foreign, Mapping) else {}
-    imported, titles = set(str(foreign.get("imported", "")).split()), {row.title for row in every_row(new)}
-    mine = {row.id: row for row in every_row(current)}
-    # A character that was typed in by hand knows its rows only by their names.
-    before = {id: row for id, row in mine.items() if id in imported or row.title in titles}
-    merge = RowMerge(mine, before, new)
-    lists: list[Any] = [merge.rows(rows, newer) for rows, newer in zip(current, new, strict=True)]
+    earlier_sheet, notes = Baseline(foreign), list[Message]()
+    # A standard sheet has no place for the body's own gear, so what was put there stays there.
+    mine = {row.id: row for row in every_row(current._replace(morph_gear=()))}
+    base = {id: earlier_sheet.row(mine[id]) if id in mine else None for id in earlier_sheet.ids}
+    if morph is None:
+        new = new._replace(morph=())
+    lists = RowMerge(mine, base, {}, new, notes).lists(current, new)
     if morph:
-        morph = morph.but(**{key: getattr(fresh.morphs[0], key) for key in _BODY})
+        then = earlier_sheet.body(morph)
+        morph = morph.but(**{key: merged_figure(key, then, morph, fresh.morphs[0], notes) for key in BODY})
     stated = [key for key in EGO_COSTS if key != "cha" or sheet.computed.attribute(key)]
-    me = with_lists(me, morph, Lists(*lists)).with_ego(**{key: getattr(fresh.ego, key) for key in stated})
-    # Notes that were written on both sides are joined, not lost.
-    added = (part for part in fresh.notes.split("\n\n") if part not in me.notes)
-    notes = "\n\n".join(filter(None, (me.notes, *added)))[: limits.PROSE]
-    return checked(me.but(tech_level=fresh.tech_level, notes=notes, foreign=foreign | dict(fresh.foreign)))
+    then = earlier_sheet.ego(me.ego)
+    figures = {key: merged_figure(key, then, me.ego, fresh.ego, notes) for key in stated}
+    me = with_lists(me, morph, lists).with_ego(**figures)
+    me = me.but(tech_level=fresh.tech_level, notes=joined_notes(me.notes, fresh.notes))
+    return checked(me.but(foreign=foreign | dict(fresh.foreign))), notes
 
 
 def differences(old: EclipseCharacter, new: EclipseCharacter) -> Iterator[Difference]:
@@ -100,7 +112,7 @@ def differences(old: EclipseCharacter, new: EclipseCharacter) -> Iterator[Differ
 
 
 def _morph(old: Morph, new: Morph) -> Iterator[Difference]:
-    yield from _figures(new.label, old, new, _BODY)
+    yield from _figures(new.label, old, new, BODY)
     yield from _rows(new.label, old.traits, new.traits)
     yield from _rows(new.label, old.equipment, new.equipment)
 
@@ -109,22 +121,7 @@ def _figures(place: Message, old: Any, new: Any, fields: Sequence[str]) -> Itera
     for field in fields:
         before, after = (old.ht if getattr(one, field) == "ht" else getattr(one, field) for one in (old, new))
         if getattr(old, field) != getattr(new, field):
-            own = field in ("move", "size", "unspent_points")
-            yield Difference(
-                place, msg(f"gcs.part.{field}") if own else attribute_label(field), before, after
-            )
-
-
-def _summary(row: Any) -> Message:
-    if isinstance(row, Trait):
-        points = cost(completed_trait(row)).total
-        code = "gcs.in_points" if row.level is None else "gcs.level_in_points"
-        return msg(code, level=row.level, points=points)
-    return (
-        msg("gcs.in_points", points=row.points)
-        if isinstance(row, Skill)
-        else msg("gcs.count", count=row.quantity)
-    )
+            yield Difference(place, figure_label(field), before, after)
 
 
 def _by_title(rows: Sequence[Any]) -> dict[tuple[str, int], Row]:
@@ -141,7 +138,7 @@ def _rows(place: Message, old: Sequence[Any], new: Sequence[Any]) -> Iterator[Di
     before, after = _by_title(old), _by_title(new)
     for key, row in (before | after).items():
         then, now = before.get(key), after.get(key)
-        was, becomes = then and _summary(then), now and _summary(now)
+        was, becomes = then and summary(then), now and summary(now)
         if was != becomes:
             yield Difference(place, row.label, was, becomes)
         elif then and now and then.but(id=now.id, children=now.children) != now:
