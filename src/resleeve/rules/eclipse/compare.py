@@ -27,6 +27,12 @@ class Change(NamedTuple):
     before: Number | bool | None
     after: Number | bool | None
 
+    @property
+    def name(self) -> Message:
+        """The label, but of the points in a skill only the skill's name."""
+        name: Message = self.label.values.get("skill", self.label)
+        return name
+
 
 def _changes(before: Facts, after: Facts) -> list[Change]:
     changes = (

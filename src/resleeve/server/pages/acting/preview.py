@@ -18,6 +18,7 @@ from resleeve.rules.games import game, sheet
 from resleeve.rules.implants.host import Augmented
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.surgery import BuyImplant, Install, Remove, placements
+from resleeve.server.pages.acting.losses import Losses, losses
 from resleeve.server.services import characters, play
 from resleeve.server.services.access import Seat, Sight, sight
 from resleeve.server.services.records import Record
@@ -47,9 +48,10 @@ class Preview:
     stakes: Sequence[tuple[Message, float]] = ()
     surgeons: Sequence[Surgeon] = ()
     told: Sequence[Message] = ()
-    differences: Sequence[Difference] = ()
+    differences: list[Difference] = field(default_factory=list)
     heading: Message | None = None
     warnings: list[Message] = field(default_factory=list)
+    losses: Losses = field(default_factory=Losses)
 
     def compare(self, before: Character, after: Character) -> None:
         self.differences = list(_differences(before, after))[:_MOST_DIFFERENCES]
@@ -61,11 +63,12 @@ def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
     shown, dice = Preview(), _Watched()
     try:
         scene = play.scene(seat, record, {name: value for name, value in data.items() if name != "dice"})
+        shown.losses = losses(record.character, scene.action)
         outcome = scene.outcome(dice)
     except InputError:
         return shown  # The form is not filled in yet.
     except Refused as refusal:
-        return Preview(refusal.message)
+        return Preview(refusal.message, losses=shown.losses)
     shown.throw = next(iter(dice.throws), None)
     first = outcome.trials[0][0] if outcome.trials else None
     if first and (not shown.throw or shown.throw[1] == first.label or outcome.events[0].why):
@@ -82,6 +85,8 @@ def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
         shown.compare(record.character, after)
     if (changes := _in_another_self(scene)) is not None:
         shown.differences = [(change.label, change.before, change.after) for change in changes]
+        if not isinstance(scene.action, BuyMorph):
+            shown.differences += _money(record.character, outcome.character)
         shown.heading = msg("page.once_sleeved") if isinstance(scene.action, BuyMorph) else None
     return shown
 
@@ -130,6 +135,10 @@ def _differences(before: Character, after: Character) -> Iterator[Difference]:
         totals = [values[key].value.total if key in values else None for values in (old, new)]
         if totals[0] != totals[1]:
             yield figure.label, totals[0], totals[1]
+    yield from _money(before, after)
+
+
+def _money(before: Character, after: Character) -> Iterator[Difference]:
     funds = [game(before.ruleset).funds(character) for character in (before, after)]
     if funds[0] != funds[1]:
-        yield msg("page.money"), funds[0], funds[1]
+        yield msg("page.money"), msg("numbers.money", amount=funds[0]), msg("numbers.money", amount=funds[1])
