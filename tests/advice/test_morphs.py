@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 
 from resleeve.advice.morphs import Search, rank_morphs
@@ -6,6 +8,7 @@ from resleeve.core.validation import validate
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.games import build_character, sheet
 from resleeve.rules.play import apply, build_action
+from resleeve.text import plain
 
 SHOP = [
     validate(Morph, data)
@@ -72,3 +75,36 @@ def test_where_morphs_cost_points_the_points_decide():
 def test_an_ego_without_skills_has_to_name_some():
     with pytest.raises(Refused, match="no skills"):
         ranked(kestrel(ego={}))
+
+
+@pytest.mark.parametrize("fee", [0, 100, 101, 500, 501])
+@pytest.mark.parametrize("currency", ["credits", "points"])
+def test_exactly_those_are_listed_that_can_be_bought_and_moved_into(fee, currency):
+    me = kestrel(
+        options={"resleeve_fee": fee, "morph_cost": currency}, morphs=[{"id": "own"}, {"id": "spare"}]
+    )
+    me = me.with_ego(unspent_points=1000)
+    spent = {"own": 0}
+    for morph in (me.morphs[1], *SHOP[1:]):
+        steps = [{"do": "buy_morph", "morph": morph.to_data()}] * (morph in SHOP)
+        after = me
+        with suppress(Refused):
+            for step in (*steps, {"do": "resleeve", "morph": morph.id}):
+                after = apply(after, build_action("eclipse", step)).character
+            spent[morph.id] = me.credits - after.credits
+    found = ranked(me).candidates
+    assert {one.morph.id: one.cost if currency == "credits" else one.fee for one in found} == spent
+
+
+def test_the_toll_and_the_morphs_without_a_price_are_pointed_out():
+    found = ranked(kestrel(options={"resleeve_fee": 100, "resleeve_stress": 1}))
+    assert found.unpriced == 1
+    assert all(
+        words in str(plain(found.remarks)) for words in ("fee of 100", "1 Stress", "1 morph has no price")
+    )
+
+
+def test_the_fee_keeps_nobody_in_creation_or_in_a_stack_from_a_morph():
+    for state in ({"creating": True}, {"life": "in_stack", "sleeved": None}):
+        best = ranked(kestrel(options={"resleeve_fee": 9000}, **state), maximize="Stealth").candidates[:2]
+        assert {one.morph.id for one in best} == {"bargain", "nimble"}

@@ -7,15 +7,21 @@ from random import Random
 import pytest
 
 from resleeve.advice.effort import TooLarge
+from resleeve.advice.gauge import Gauge
+from resleeve.advice.loadout import order
+from resleeve.advice.loadout.deadline import Deadline
 from resleeve.advice.loadout.plan import plan
+from resleeve.advice.loadout.planner import Planner
 from resleeve.advice.loadout.wish import Wish
 from resleeve.advice.sources import entries
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.validation import validate
+from resleeve.library.starter import ready_characters
 from resleeve.rules.games import build_character, sheet
 from resleeve.rules.implants.implant import CatalogueImplant
 from resleeve.rules.implants.surgery import placements
 from resleeve.rules.play import apply, build_action
+from resleeve.text import plain
 
 RARITIES = ["common", "uncommon", "rare", "legendary", "unique"]
 REGIONS = ["head", "torso", "arms", "legs", "left_arm", "right_arm"]
@@ -295,3 +301,52 @@ def test_too_much_is_refused():
             validate(Wish, {"maximize": "logic"}),
             seconds_allowed=0,
         )
+
+
+def test_a_plan_stops_at_the_most_implants_that_a_body_holds():
+    nearly_full = person(implants=[{"id": f"stud-{n}"} for n in range(498)])
+    catalogue = [entry(f"chip-{n}", effects={"logic": n}) for n in range(1, 5)]
+    found = planned(nearly_full, catalogue, compare=True, maximize="logic")
+    assert {part.entry.id for part in found.best.parts} == {"chip-3", "chip-4"}
+    assert [(one.limit, one.score) for one in found.around.binding] == [("count", 10)]
+    with pytest.raises(Refused, match="at most 500 implants"):
+        planned(nearly_full, catalogue, maximize="logic", must=["chip-1", "chip-2", "chip-3"])
+
+
+def test_no_sheet_is_probed_once_the_time_is_up(monkeypatch):
+    wish = validate(Wish, {"maximize": "evasion"})
+    planner = Planner(person(), [entry("chip", effects={"quickness": 3})], wish, seconds=0)
+    monkeypatch.setattr(Gauge, "read", lambda *_: pytest.fail("a sheet was read after the deadline"))
+    with pytest.raises(TooLarge, match="in time"):
+        planner.best(planner.task)
+
+
+def test_no_order_is_searched_once_the_time_is_up(monkeypatch):
+    catalogue = [entry("lamp", energy=2, effects={"logic": 1}), entry("cell", energy=-2)]
+    planner = Planner(person(), catalogue, validate(Wish, {"maximize": "logic"}))
+    best, planner.deadline = planner.best(planner.task), Deadline(0)
+    monkeypatch.setattr(order, "risk", lambda *_: pytest.fail("an order was tried after the deadline"))
+    assert [one.part.entry.id for one in planner.operations(best)] == ["cell", "lamp"]
+
+
+def test_a_plan_tells_what_gets_worse_and_how_long_each_implant_works():
+    burst = {"activation": "active", "lasts": "rounds", "rounds": "3", "charges": 2}
+    catalogue = [
+        entry("arm", strain=6, effects={"strength": 2, "attractiveness": -1, "minimum_roll": -1}),
+        entry("burst", effects={"strength": 1}, **burst),
+    ]
+    report = plain(planned(person(), catalogue, maximize="strength").report())
+    assert report["losses"]["attractiveness"] == {"label": "Attractiveness", "before": 1, "after": 0}
+    assert "heal_penalty" in report["losses"] and not report["losses"].keys() & {"strength", "minimum_roll"}
+    assert {one["id"]: one["lasts"] for one in report["implants"]} == {
+        "arm": "always works",
+        "burst": "works only for 3 rounds when switched on, 2 charges",
+    }
+
+
+def test_a_body_outside_the_energy_range_is_told_the_range_that_would_do():
+    barnaby, catalogue = ready_characters("phasesix")["barnaby"], entries("implants", ())
+    with pytest.raises(Refused, match="--min-energy -3 --max-energy 10"):
+        planned(barnaby, catalogue, maximize="orientation", budget=None)
+    found = planned(barnaby, catalogue, maximize="orientation", budget=None, min_energy=-3, max_energy=10)
+    assert found.best.score > 0

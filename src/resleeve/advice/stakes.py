@@ -25,6 +25,7 @@ from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.check import Check
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 from resleeve.rules.play import apply
+from resleeve.text import sort_key
 
 Stake = tuple[Message, float]
 
@@ -68,7 +69,7 @@ def surgeons(patient: Character, action: Action[Any], party: Mapping[str, Charac
         except ResleeveError:
             continue
         found += [Surgeon(reference, who.name, trial.chance) for trial, _ in trials[:1]]
-    return sorted(found, key=lambda one: (-one.chance, one.name))
+    return sorted(found, key=lambda one: (-one.chance, sort_key(one.name)))
 
 
 def _consequences(me: Character, action: Action[Any], others: Mapping[str, Character]) -> Iterator[Stake]:

@@ -80,7 +80,12 @@ def show_steps(odds: Odds) -> None:
     """With the figures after each step, if it has them."""
     watched = [name for name in odds.final if any(step.after for step in odds.steps)]
     rows = [
-        (number, step.title, chance(step.success), *(spread(found) for found in (step.after or {}).values()))
+        (
+            number,
+            step.outcome,
+            chance(step.success),
+            *(spread(found) for found in (step.after or {}).values()),
+        )
         for number, step in enumerate(odds.steps, 1)
     ]
     output.show_table(

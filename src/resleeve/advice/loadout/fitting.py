@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from resleeve.advice.loadout.deadline import Deadline
 from resleeve.advice.loadout.gains import TIER, Gains
 from resleeve.advice.loadout.solver import Linear, Programme, Solution, worth
 from resleeve.advice.loadout.task import Task, balance, swing, switched_draw
@@ -26,7 +27,9 @@ class Part(NamedTuple):
 class Fitting:
     """The legal loadouts of a task. Each search narrows them to those that are as good as its result."""
 
-    def __init__(self, task: Task, deadline: float, gains: Gains = _NO_GAINS, *, loose: bool = False) -> None:
+    def __init__(
+        self, task: Task, deadline: Deadline, gains: Gains = _NO_GAINS, *, loose: bool = False
+    ) -> None:
         """A `loose` one lets a surplus be drawn off for nothing. It is smaller, and never worse."""
         self._task, self._programme, self._gains = task, Programme(deadline), gains
         self._limbs = task.body.options.limbs
@@ -44,6 +47,7 @@ class Fitting:
         if task.must - {entry.id for entry in self._entries}:
             self._programme.require({}, least=1)
         self._programme.require(self._sum(lambda entry: entry.price), most=task.budget)
+        self._programme.require(self._sum(lambda entry: 1), most=task.room)
         self._tier = self._limit_strain(TIER in keys or task.tier is not None)
         self._limit_energy(loose)
         for region in task.body.regions if task.slots else ():

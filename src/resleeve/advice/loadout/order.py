@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from resleeve.advice.loadout.deadline import Deadline
 from resleeve.advice.loadout.task import Balance, Task, balance
 from resleeve.rules.implants.body import Body
 from resleeve.rules.implants.implant import Implant
@@ -39,8 +40,11 @@ def _least_risky(steps: Iterable[tuple[Risk, int]]) -> int:
     return min(risky, key=lambda step: step[0])[1]
 
 
-def safe_order(task: Task, implants: Sequence[Implant]) -> list[int]:
-    """An order with no risk at any step if the search finds one, else always the least risky step next."""
+def safe_order(task: Task, implants: Sequence[Implant], deadline: Deadline) -> list[int]:
+    """An order with no risk at any step if the search finds one, else always the least risky step next.
+
+    When the time is up, the rest follows with those that feed energy first.
+    """
     tries, dead_ends = _MOST_TRIES, set()
     # Among equals a hungry one goes first, which makes room for the next generator.
     by_hunger = sorted(range(len(implants)), key=lambda index: -implants[index].energy)
@@ -55,7 +59,7 @@ def safe_order(task: Task, implants: Sequence[Implant]) -> list[int]:
         nonlocal tries
         if len(done) == len(implants):
             return done
-        if tries <= 0 or frozenset(done) in dead_ends:
+        if tries <= 0 or deadline.passed or frozenset(done) in dead_ends:
             return None
         tries -= 1 + len(implants) // 16
         for danger, index in steps(done):
@@ -65,6 +69,6 @@ def safe_order(task: Task, implants: Sequence[Implant]) -> list[int]:
         return None
 
     order = search(()) or ()
-    while len(order) < len(implants):
+    while len(order) < len(implants) and not deadline.passed:
         order += (_least_risky(steps(order)),)
-    return list(order)
+    return [*order, *(index for index in reversed(by_hunger) if index not in order)]

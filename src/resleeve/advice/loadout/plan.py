@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from resleeve.advice.loadout.drawbacks import Change
 from resleeve.advice.loadout.planner import SECONDS, Loadout, Operation, Planner
 from resleeve.advice.loadout.survey import Survey, survey, why_nothing_fits
 from resleeve.advice.loadout.wish import Wish
@@ -19,6 +20,7 @@ class Plan:
     best: Loadout
     operations: Sequence[Operation]
     """The best loadout's implants, in a safe order."""
+    losses: Sequence[Change]
     budget: Number | None
     around: Survey | None
 
@@ -26,7 +28,8 @@ class Plan:
         """For `resleeve.text.plain`."""
         implants = [operation.report() for operation in self.operations]
         around = self.around.report() if self.around else {}
-        return {**self.best.report(), "implants": implants, "budget": self.budget, **around}
+        losses = {change.name: change.report() for change in self.losses}
+        return {**self.best.report(), "implants": implants, "losses": losses, "budget": self.budget, **around}
 
 
 def plan(
@@ -43,6 +46,5 @@ def plan(
     best = planner.best(planner.task)
     if best is None:
         raise Refused(why_nothing_fits(planner))
-    return Plan(
-        best, planner.operations(best), planner.task.budget, survey(planner, best) if compare else None
-    )
+    operations, around = planner.operations(best), survey(planner, best) if compare else None
+    return Plan(best, operations, planner.losses(best), planner.task.budget, around)

@@ -1,12 +1,13 @@
 """Finds the best legal loadout, and reads its figures off the real sheet."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from resleeve.advice.effort import TooLarge
 from resleeve.advice.gauge import Gauge
+from resleeve.advice.loadout.deadline import Deadline
+from resleeve.advice.loadout.drawbacks import Change, duration, losses
 from resleeve.advice.loadout.fitting import Fitting, Part
 from resleeve.advice.loadout.gains import TIER, Totals, gains
 from resleeve.advice.loadout.order import risk, safe_order
@@ -43,15 +44,9 @@ class Operation(NamedTuple):
             "price": entry.price,
             "placement": self.part.placement,
             "after": {"strain": self.strain, "energy": self.energy._asdict()},
+            "lasts": duration(entry),
             "warnings": self.warnings,
         }
-
-
-class Change(NamedTuple):
-    name: str
-    label: Message
-    before: Number
-    after: Number
 
 
 @dataclass(frozen=True)
@@ -74,9 +69,7 @@ class Loadout:
             "strain": self.strain,
             "strain_tier": self.tier,
             "energy": self.energy._asdict(),
-            "values": {
-                c.name: {"label": c.label, "before": c.before, "after": c.after} for c in self.changes
-            },
+            "values": {change.name: change.report() for change in self.changes},
         }
 
 
@@ -90,6 +83,7 @@ class Planner:
         wish: Wish,
         seconds: float = SECONDS,
     ) -> None:
+        self.deadline = Deadline(seconds)
         if len(catalogue) > MOST_ENTRIES:
             raise TooLarge(
                 msg("advice.refused.catalogue_too_large", count=len(catalogue), limit=MOST_ENTRIES)
@@ -104,7 +98,6 @@ class Planner:
         body = character.body()
         body = body.having(implant.but(state="running") for implant in body.implants)
         self.task = Task.of(wish, body, catalogue, rules.funds(character))
-        self.deadline = time.monotonic() + seconds
         self._character: Augmented = character.with_body(body)
         self._weights = wish.maximize
         self._gauge = Gauge(self._character, wish.maximize, catalogue)
@@ -130,7 +123,7 @@ class Planner:
     def operations(self, loadout: Loadout) -> list[Operation]:
         task, copies = self.task, self._copies(loadout.parts)
         body, found = task.body, []
-        for index in safe_order(task, copies):
+        for index in safe_order(task, copies, self.deadline):
             body = body.having((*body.implants, copies[index]))
             reached = balance(body.implants, one_at_a_time=task.one_at_a_time)
             found.append(
@@ -138,7 +131,13 @@ class Planner:
             )
         return found
 
+    def losses(self, loadout: Loadout) -> list[Change]:
+        """Every value that the loadout makes worse, whether it is in the wish or not."""
+        body = self.task.body.having((*self.task.body.implants, *self._copies(loadout.parts)))
+        return losses(self._character, self._character.with_body(body))
+
     def _measure(self, totals: Totals) -> Mapping[str, Number]:
+        self.deadline.check()
         key = frozenset((name, amount) for name, amount in totals.items() if amount)
         if key not in self._measured:
             body, character = self.task.body, self._character

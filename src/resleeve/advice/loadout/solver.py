@@ -1,11 +1,11 @@
 """A programme in whole numbers, solved by HiGHS and then checked without rounding."""
 
-import time
 from collections.abc import Mapping
 from fractions import Fraction
 from math import gcd, inf, lcm
 
 from resleeve.advice.effort import TooLarge
+from resleeve.advice.loadout.deadline import Deadline
 from resleeve.core.messages import msg
 from resleeve.core.model import Number
 
@@ -35,7 +35,7 @@ def _whole(terms: Linear) -> tuple[dict[int, int], Number]:
 
 
 class Programme:
-    def __init__(self, deadline: float) -> None:
+    def __init__(self, deadline: Deadline) -> None:
         self._deadline = deadline
         self._tops: list[int] = []
         self._rows: list[tuple[dict[int, int], float, float]] = []
@@ -43,6 +43,7 @@ class Programme:
 
     def variable(self, top: int = 1) -> int:
         """A new whole number from 0 to `top`."""
+        self._deadline.check()
         self._tops.append(top)
         return len(self._tops) - 1
 
@@ -75,9 +76,7 @@ class Programme:
         if not self._tops:
             return []
         count, highs = len(self._tops), highspy.Highs()  # type: ignore[no-untyped-call]
-        if (left := self._deadline - time.monotonic()) <= 0:
-            raise TooLarge(msg("advice.refused.too_slow"))
-        for name, value in {**_OPTIONS, "time_limit": left}.items():
+        for name, value in _OPTIONS.items():
             highs.setOptionValue(name, value)
         everything = np.arange(count, dtype=np.int32)
         highs.addVars(count, np.zeros(count), np.array(self._tops, dtype=float))
@@ -88,6 +87,7 @@ class Programme:
             highs.addRow(float(low), float(high), len(row), np.array(list(row), dtype=np.int32), factors)
         if start is not None:
             highs.setSolution(count, everything, np.array(start, dtype=float))
+        highs.setOptionValue("time_limit", self._deadline.check())
         highs.run()
         status = highs.getModelStatus()
         if status == highspy.HighsModelStatus.kInfeasible:

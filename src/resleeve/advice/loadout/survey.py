@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from resleeve.advice.effort import TooLarge
 from resleeve.advice.loadout.fitting import Fitting
 from resleeve.advice.loadout.planner import Loadout, Planner
-from resleeve.advice.loadout.task import RARITIES, Task, balance
+from resleeve.advice.loadout.task import RARITIES, Task, balance, widened
 from resleeve.advice.loadout.wish import Limit
+from resleeve.core.limits import IMPLANTS
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.rules.implants.body import TIER_LIMITS, region_label
@@ -26,7 +27,7 @@ class Binding(NamedTuple):
 
     @property
     def text(self) -> Message:
-        return msg(f"advice.binds.{self.limit}", score=self.score)
+        return msg(f"advice.binds.{self.limit}", score=self.score, most=IMPLANTS)
 
 
 @dataclass
@@ -104,8 +105,19 @@ def why_nothing_fits(planner: Planner) -> Message:
             msg("advice.clash.needs_strain", strain=task.strain + sum(p.entry.strain for p in parts))
         )
     if "energy" in clash:
-        causes.append(msg("advice.clash.needs_energy"))
+        causes.append(_wider_energy(planner))
     return msg("advice.refused.nothing_fits", causes=causes)
+
+
+def _wider_energy(planner: Planner) -> Message:
+    """Names the range that takes in today's balance, if a loadout fits in that."""
+    task = planner.task
+    assert task.energy
+    wider = widened(task.energy, balance(task.body.implants, one_at_a_time=task.one_at_a_time))
+    if Fitting(replace(task, energy=wider), planner.deadline).least(lambda entry: 0) is None:
+        return msg("advice.clash.needs_energy")
+    options = f"--min-energy {wider.lowest} --max-energy {wider.highest}"
+    return msg("advice.clash.needs_range", **wider._asdict(), options=options)
 
 
 def _plain_causes(task: Task) -> Iterator[Message]:
@@ -141,4 +153,5 @@ def _named(task: Task, limit: Limit) -> Message:
         lowest=lowest,
         highest=highest,
         must=musts,
+        most=IMPLANTS,
     )

@@ -1,11 +1,12 @@
 """A wish as it applies to one character and one catalogue."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, get_args
 
 from resleeve.advice.loadout.wish import Limit, Wish
 from resleeve.core.errors import InputError
+from resleeve.core.limits import IMPLANTS
 from resleeve.core.messages import LANGUAGES, msg
 from resleeve.core.model import Number
 from resleeve.core.validation import unknown
@@ -40,6 +41,11 @@ def balance(implants: Sequence[Design], *, one_at_a_time: bool = False) -> Balan
     return Balance(sum(swing(i).lowest for i in implants) + spared, sum(swing(i).highest for i in implants))
 
 
+def widened(limits: Balance, now: Balance) -> Balance:
+    """The narrowest range that holds both."""
+    return Balance(min(limits.lowest, now.lowest), max(limits.highest, now.highest))
+
+
 @dataclass(frozen=True)
 class Task:
     """A limit that is None, or empty, holds nothing back."""
@@ -54,6 +60,8 @@ class Task:
     rarity: Rarity
     must: frozenset[str]
     never: frozenset[str]
+    room: int | None
+    """How many more implants the body can hold, if the catalogue has more than that."""
     slots: bool = True
     tier: int | None = None
 
@@ -64,6 +72,7 @@ class Task:
         never = _ids(catalogue, wish.never, "never")
         if both := wanted & never:
             raise InputError(msg("advice.invalid.must_and_never", ids=sorted(both))).inside("never")
+        room = IMPLANTS - len(body.implants)
         return Task(
             body,
             catalogue,
@@ -75,6 +84,7 @@ class Task:
             rarity=wish.rarity,
             must=wanted - installed,
             never=never,
+            room=room if len(catalogue) > room else None,
         )
 
     @property
@@ -102,6 +112,7 @@ class Task:
             "strain": {"max_strain": None},
             "energy": {"energy": None},
             "slots": {"slots": False},
+            "count": {"room": None},
             "rarity": {"rarity": RARITIES[-1]},
             "epoch": {"epoch": None},
             "must": {"must": frozenset()},
@@ -115,11 +126,15 @@ class Task:
         return [limit for limit in get_args(Limit) if self.without(limit) != self]
 
 
-def _ids(catalogue: Sequence[CatalogueImplant], names: Iterable[str], field: str) -> frozenset[str]:
+def _ids(catalogue: Sequence[CatalogueImplant], names: Sequence[str], field: str) -> frozenset[str]:
     """Entries are named by id, or by their name in either language."""
     ids, found = {entry.id for entry in catalogue}, set()
+    by_name: dict[str, list[str]] = {}
+    for entry in catalogue if names else ():
+        for name in _names(entry):
+            by_name.setdefault(name, []).append(entry.id)
     for name in names:
-        matches = [name] if name in ids else [entry.id for entry in catalogue if _is_called(entry, name)]
+        matches = [name] if name in ids else by_name.get(name.casefold(), [])
         if not matches:
             raise InputError(unknown(name, ids)).inside(field)
         if len(matches) > 1 and field == "must":
@@ -128,6 +143,6 @@ def _ids(catalogue: Sequence[CatalogueImplant], names: Iterable[str], field: str
     return frozenset(found)
 
 
-def _is_called(entry: CatalogueImplant, name: str) -> bool:
+def _names(entry: CatalogueImplant) -> set[str]:
     names = (entry.id.rpartition(":")[2], *(say(entry.label, language) for language in LANGUAGES))
-    return name.casefold() in map(str.casefold, names)
+    return {name.casefold() for name in names}

@@ -18,7 +18,7 @@ Names = Annotated[
     Field(max_length=limits.IMPLANTS),
     AfterValidator(lambda names: tuple(dict.fromkeys(names))),
 ]
-Limit = Literal["budget", "strain", "energy", "slots", "rarity", "epoch", "must", "never"]
+Limit = Literal["budget", "strain", "energy", "slots", "count", "rarity", "epoch", "must", "never"]
 """What can stand in a loadout's way."""
 
 

@@ -1,5 +1,6 @@
 """A plan in the words that the terminal and the pages share."""
 
+from resleeve.advice.loadout.drawbacks import duration
 from resleeve.advice.loadout.fitting import Part
 from resleeve.advice.loadout.planner import Loadout
 from resleeve.advice.loadout.survey import Survey
@@ -17,6 +18,10 @@ def binding(around: Survey) -> list[Message]:
     if not around.complete:
         return [*lines, msg("advice_view.incomplete")]
     return lines or [msg("advice_view.nothing_binds")]
+
+
+def lasts(part: Part) -> Message:
+    return duration(part.entry)
 
 
 def placement(part: Part) -> list[Message]:

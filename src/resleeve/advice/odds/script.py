@@ -30,6 +30,13 @@ class StepOdds(NamedTuple):
     """If the step makes exactly one check or roll on every path."""
     after: Figures | None
 
+    @property
+    def outcome(self) -> Message:
+        """What `success` is the chance of. Switching on always works; its roll is against a discharge."""
+        if self.do == "activate" and self.success is not None:
+            return msg("advice_view.step_without_discharge", step=self.title)
+        return self.title
+
     def report(self) -> dict[str, Any]:
         success = {} if self.success is None else {"success": self.success}
         return {"do": self.do, **success, **({"after": report(self.after)} if self.after else {})}

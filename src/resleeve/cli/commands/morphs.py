@@ -40,13 +40,14 @@ def command(
     rows = [
         (
             one.morph.label,
-            one.standing or one.cost,
+            one.standing or "",
+            one.cost,
             msg("advice_view.gain", gain=one.score),
             *one.levels.values(),
         )
         for one in found.candidates
     ]
-    head = (msg("advice_view.morph"), msg(f"advice_view.cost.{found.currency}"), msg("advice_view.score"))
+    head = (msg("advice_view.morph"), "", msg(f"advice_view.cost.{found.currency}"), msg("advice_view.score"))
     output.show_table(rows, (*head, *found.labels.values()))
-    if found.too_dear:
-        output.show(msg("advice_view.too_dear", count=found.too_dear, budget=found.budget), "faint")
+    for remark in found.remarks:
+        output.show(remark, "faint")

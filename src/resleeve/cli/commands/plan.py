@@ -70,11 +70,14 @@ def _names(given: Ids, known: set[str]) -> list[str]:
 
 
 def _show(found: "Plan") -> None:
-    from resleeve.advice.loadout.wording import placement, summary
+    from resleeve.advice.loadout.wording import lasts, placement, summary
 
     best = found.best
     output.show(summary(best), "title")
     output.show_table(((c.label, c.before, "→", c.after) for c in best.changes), indent=2)
+    if found.losses:
+        output.show(msg("advice_view.losses"), "strong")
+        output.show_table(((c.label, c.before, "→", c.after) for c in found.losses), indent=2)
     print()
     if not found.operations:
         output.show(msg("advice_view.nothing_to_add"))
@@ -83,15 +86,16 @@ def _show(found: "Plan") -> None:
             number,
             one.part.entry.label,
             placement(one.part),
-            one.part.entry.price,
+            msg("numbers.money", amount=one.part.entry.price),
             one.strain,
+            lasts(one.part),
             one.warnings,
         )
         for number, one in enumerate(found.operations, 1)
     ]
     if rows:
         head = ("", msg("advice_view.order"), msg("advice_view.where"), msg("advice_view.price"))
-        output.show_table(rows, (*head, msg("implants.strain"), ""))
+        output.show_table(rows, (*head, msg("implants.strain"), msg("implants.field.lasts"), ""))
     if found.around:
         _show_survey(found.around)
 

@@ -44,9 +44,15 @@ def forecast(
     return slow.run(forecasts, _open(seat, party), actions, therapist, _others(seat, actions))
 
 
-def plan(seat: Seat, record: Record, wish: Wish, *, compare: bool) -> plans.Plan:
-    """The solver stops before the worker is killed, so a plan survives comparisons that take too long."""
+def plan(
+    seat: Seat, record: Record, wish: Wish, *, compare: bool, earlier: Character | None = None
+) -> plans.Plan:
+    """With `earlier`, the plan is for the record's character in that state.
+
+    The solver stops before the worker is killed, so a plan survives comparisons that take too long.
+    """
     (character,), implants = _open(seat, [record]), shelf(seat).entries("implants")
+    character = earlier or character
     return slow.run(
         plans.plan, character, implants, wish, compare=compare, seconds_allowed=limits.SLOW_SECONDS / 2
     )

@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from resleeve.formats.characters import to_document
+from resleeve.library.starter import ready_characters
 from tests.server.running import ADA, KESTREL, ok
 
 
@@ -95,14 +97,34 @@ def test_a_player_plans_a_loadout_and_has_it_put_in(server, device):
     expect(answer(phone).locator("svg.chart")).to_be_visible()
     assert phone.serious_findings() == []
 
+    names = lines.locator(".row > span").all_inner_texts()
     for line in lines.all():
         phone.press("Buy", line)
         phone.submit(**{"surgeon": "", "surgeon:figure": 1, "dice": "29"})
         phone.close()
         expect(line).to_contain_text("installed")
+        phone.page.reload()
+        expect(answer(phone.listening()).locator(".shopping .row > span")).to_have_text(names)
+        expect(line).to_contain_text("installed")
+    phone.follow("Sheet").page.go_back()
+    expect(answer(phone).locator(".shopping .row > span")).to_have_text(names)
+    with phone.page.expect_navigation():
+        phone.press("Find the best loadout")
+    expect(answer(phone)).not_to_contain_text("installed")
     sheet = server.owner.sheet(character)
     assert sheet["attributes"]["strength"] == 1 + planned["score"] > 1
     assert sheet["money"] == 9000 - planned["price"]
+
+
+def test_the_defaults_give_a_plan_for_a_body_outside_the_safe_energy_range(server, device):
+    phone, _ = seated(server, device, "phasesix", to_document(ready_characters("phasesix")["barnaby"]))
+    phone.follow("Loadout planner")
+    expect(phone.page.locator("main")).to_contain_text("may go from −3 to +10 mA")
+    phone.page.locator("[name=aim]").first.select_option(label="Orientation")
+    with phone.page.expect_navigation():
+        phone.press("Find the best loadout")
+    expect(answer(phone).locator(".shopping li").first).to_contain_text("works")
+    expect(answer(phone)).to_contain_text("implants can fail")
 
 
 def test_the_planner_says_why_nothing_fits_and_keeps_the_wish(server, device):
@@ -147,7 +169,7 @@ def test_a_player_tries_steps_before_taking_them(server, device):
     )
     phone.follow("What are the odds?")
     add(phone, "Switch on")
-    expect(answer(phone)).to_contain_text("5.5\u202f%")
+    expect(answer(phone)).to_contain_text(re.compile(r"Switch on without a discharge\s*5.5\u202f%"))
     expect(answer(phone).get_by_role("img", name="Wounds")).to_be_visible()
     assert phone.serious_findings() == []
     add(phone, "Switch on")

@@ -12,17 +12,20 @@ from django.http import HttpResponse
 from resleeve.advice.gauge import readables
 from resleeve.advice.loadout import wording
 from resleeve.advice.loadout.fitting import Part
+from resleeve.advice.loadout.task import Balance, balance, widened
 from resleeve.advice.loadout.wish import Wish
 from resleeve.advice.morphs import Search
 from resleeve.core.errors import InputError
 from resleeve.core.hints import Choice
 from resleeve.core.messages import msg
-from resleeve.core.model import json_number
 from resleeve.core.validation import validate
+from resleeve.rules.common.character import Character
 from resleeve.rules.eclipse.known import known_skills
+from resleeve.rules.implants.body import DISCHARGE_FROM
 from resleeve.rules.implants.host import Augmented
 from resleeve.server.errors import not_found
 from resleeve.server.pages.advice.answers import answer_url, answered
+from resleeve.server.pages.advice.start import Start
 from resleeve.server.pages.forms import Form, Surroundings, controls_for
 from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services import advice, characters
@@ -33,6 +36,7 @@ from resleeve.text import say
 
 M = TypeVar("M", Wish, Search)
 MOST_AIMS = 12
+SAFE = Balance(0, DISCHARGE_FROM - 1)
 _LISTS = ("must", "never")
 
 
@@ -50,12 +54,29 @@ class Wishing(Generic[M]):
         return "aim" in self.visit.request.GET
 
     @cached_property
+    def now(self) -> Start:
+        assert isinstance(self.record.character, Augmented)
+        return Start.now(self.record.character)
+
+    @cached_property
+    def start(self) -> Start:
+        return Start.read(self.visit.text("start"), self.now.character) or self.now
+
+    @property
+    def energy(self) -> Balance:
+        """The default range: the safe one, or as much wider as the body already is."""
+        return widened(SAFE, balance(self.start.character.body().implants))
+
+    @property
+    def _energy_limits(self) -> dict[str, int]:
+        return dict(zip(("min_energy", "max_energy"), self.energy, strict=True)) if self.model is Wish else {}
+
+    @cached_property
     def form(self) -> Form:
         asked = controls_for(self.model, Surroundings(), skip=("maximize", *_LISTS))
         if self.asked:
             return Form.received(asked, self.visit.request.GET, self.visit.language)
-        funds = json_number(self.seat.campaign.game.funds(self.record.character))
-        return Form.showing(asked, {"budget": funds} if self.model is Wish else {}, self.visit.language)
+        return Form.showing(asked, self._energy_limits, self.visit.language)
 
     @property
     def aims(self) -> list[tuple[str, str]]:
@@ -82,7 +103,9 @@ class Wishing(Generic[M]):
         lists = {name: self.listed(name) for name in _LISTS if name in self.model.model_fields}
         if not self.aims and self.model is Wish:
             raise InputError(msg("advice_page.pick_an_aim"))
-        return validate(self.model, {**self.form.data(), **lists, "maximize": dict(self.aims) or None})
+        data = {**self._energy_limits, **self.form.data(), **lists, "maximize": dict(self.aims) or None}
+        wish = validate(self.model, data)
+        return wish.but(budget=self.start.funds) if self.model is Wish and wish.budget is None else wish
 
     def page(self, template: str, *, at_once: bool = False, **values: Any) -> HttpResponse:
         if self.asked:
@@ -112,25 +135,29 @@ def _implant_names(seat: Seat, language: str) -> Sequence[str]:
 @view("GET")
 def planner(visit: Visit, character_id: str) -> HttpResponse:
     wishing = _wishing(visit, character_id, Wish)
-    return wishing.page("advice/planner.html", implants=_implant_names(wishing.seat, visit.language))
+    return wishing.page(
+        "advice/planner.html", implants=_implant_names(wishing.seat, visit.language), safe=SAFE
+    )
 
 
-def _copies(record: Record, id: str) -> int:
-    assert isinstance(record.character, Augmented)
-    return sum(implant.source == id for implant in record.character.body().implants)
+def _copies(character: Character, id: str) -> int:
+    assert isinstance(character, Augmented)
+    return sum(implant.source == id for implant in character.body().implants)
 
 
 @view("GET")
 def plan(visit: Visit, character_id: str) -> HttpResponse:
     wishing = _wishing(visit, character_id, Wish)
-    seat, record = wishing.seat, wishing.record
+    seat, record, earlier = wishing.seat, wishing.record, wishing.start.character
 
     def progress(part: Part) -> dict[str, Any]:
-        return _progress(seat, record, part.entry.id, part.placement, _copies(record, part.entry.id))
+        return _progress(seat, record, part.entry.id, part.placement, _copies(earlier, part.entry.id))
 
     def work() -> dict[str, Any]:
         return {
-            "plan": advice.plan(seat, record, wishing.wish(), compare=True),
+            "plan": advice.plan(seat, record, wishing.wish(), compare=True, earlier=earlier),
+            "outdated": wishing.start.token != wishing.now.token,
+            "safe": SAFE,
             "wording": wording,
             "progress": progress,
         }
@@ -151,7 +178,7 @@ def _progress(seat: Seat, record: Record, id: str, placement: int, had: int) -> 
     return {
         "record": record,
         "action": action if controls(seat, record) else None,
-        "done": _copies(record, id) > had,
+        "done": _copies(record.character, id) > had,
         "again": f"/characters/{record.id}/advice/operation?{query}",
     }
 
