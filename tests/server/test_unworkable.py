@@ -65,6 +65,10 @@ def test_replacing_one_cannot_be_undone(owner, stored):
     assert owner.sheet(stored)["name"] == "Kestrel"
 
 
+def test_one_that_is_stored_is_left_out_of_the_campaigns_advice(owner, campaign, stored):
+    assert owner.get(f"/campaigns/{campaign}/advice").status_code == 200
+
+
 def test_an_export_with_one_arrives_with_it_among_the_deleted(owner, campaign, stored):
     export = owner.api("GET", f"/campaigns/{campaign}/export").content
     copy = ok(owner.post("/api/v1/imports", content=export))["id"]

@@ -135,7 +135,7 @@ def lock_out(journal: Journal, member: MemberRow, *, new_role: Role | None = Non
                 roles.add(holder.role)
         if events:
             journal.add("member", "revoke", events, secret=True)
-    return Lockout(tuple(events), tuple(cast(Role, role) for role in _RANKS if role in roles))
+    return Lockout(tuple(events), tuple(cast(Role, role) for role in reversed(_RANKS) if role in roles))
 
 
 def _named(invite: TokenRow, guest: MemberRow) -> Message:

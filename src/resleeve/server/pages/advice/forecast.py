@@ -21,6 +21,7 @@ from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services import adventures, advice, characters
 from resleeve.server.services.access import Seat, Sight, controls, need_gm, sight
 from resleeve.server.services.adventures import Adventure, Saved
+from resleeve.server.services.parsing import is_workable
 from resleeve.server.services.records import Record
 
 STEPS = ("fright", "relax", "end_day", "shake", "downtime")
@@ -56,7 +57,7 @@ def _opened(seat: Seat, saved: Saved) -> Draft:
 
 
 def _party(seat: Seat) -> list[Record]:
-    return [record for record in characters.party(seat) if not record.npc]
+    return [record for record in characters.party(seat) if not record.npc and is_workable(record.character)]
 
 
 def _blank(seat: Seat) -> Draft:
