@@ -45,3 +45,23 @@ def test_a_portrait():
         0,
         1,
     ]
+
+
+def test_a_character_without_a_font_is_warned_about():
+    unassigned = from_document({**ADA, "name": "Žižka \U0003fff0"})
+    with pytest.warns(UserWarning, match=r"no font.*U\+3FFF0") as caught:
+        [first, *_] = pages(unassigned)
+    assert "Ž" not in str(caught[0].message)
+    assert "U+3FFF0" in first.extract_text()
+
+
+def test_a_korean_name_is_printed_or_warned_about():
+    told = []
+    [first, *_] = pages(from_document({**ADA, "name": "김민준"}), warn=told.append)
+    assert ("김민준" in first.extract_text()) != bool(told)
+
+
+def test_other_european_letters_need_no_warning():
+    told = []
+    pages(from_document({**ADA, "name": "Žižka Дмитрий Ωμέγα"}), warn=told.append)
+    assert told == []

@@ -4,12 +4,14 @@ import io
 import json
 import re
 import shutil
+import warnings
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from resleeve.core.errors import InputError
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
 from resleeve.formats.printout import printout
 from resleeve.outline import outline
 from resleeve.rules.common.character import Character
@@ -20,15 +22,27 @@ PAPERS = {"a4": "a4", "letter": "us-letter"}
 PORTRAIT_MEGAPIXELS = 100
 _PORTRAIT_SIZE = (600, 750)
 _LAYOUT = Path(__file__).with_name("sheet.typ")
-_BEYOND_OWN_FONTS = re.compile(r"[^\0-\u052f\u1e00-\u22ff]")
 _LONG_WORD = re.compile(r"\S{30}(?=\S{5})")
 
 
+def _python_warning(message: Message) -> None:
+    warnings.warn(str(message), stacklevel=3)
+
+
 def render_pdf(
-    character: Character, language: str = "en", paper: Paper = "a4", portrait: bytes | None = None
+    character: Character,
+    language: str = "en",
+    paper: Paper = "a4",
+    portrait: bytes | None = None,
+    warn: Callable[[Message], None] = _python_warning,
 ) -> bytes:
-    """Raises `InputError` for a portrait that is no picture."""
+    """Raises `InputError` for a portrait that is no picture.
+
+    Characters that no font has are told to `warn`, and in a note on the first page.
+    """
     import typst
+
+    from resleeve.formats.pdf.fonts import fonts_for
 
     sheet = {
         **_plain(printout(character.name, outline(character), language)),
@@ -38,14 +52,16 @@ def render_pdf(
         "paper": PAPERS[paper],
         "portrait": portrait is not None,
     }
-    data = json.dumps(sheet, ensure_ascii=False)
+    fonts, missing = fonts_for(json.dumps(sheet, ensure_ascii=False))
+    if missing:
+        note = msg("printout.no_font", characters=[f"{one} (U+{ord(one):04X})" for one in missing])
+        sheet["warnings"].append(say(note, language))
+        warn(note)
     with TemporaryDirectory() as folder:
         if portrait is not None:
             Path(folder, "portrait.jpg").write_bytes(_cropped(portrait))
-        # Typst brings its own fonts. Looking through the system's is slow, and only other scripts need them.
-        own_fonts_do = not _BEYOND_OWN_FONTS.search(data)
         layout = str(shutil.copy(_LAYOUT, folder))
-        return typst.compile(layout, sys_inputs={"sheet": data}, ignore_system_fonts=own_fonts_do)
+        return typst.compile(layout, font_paths=fonts, sys_inputs={"sheet": json.dumps(sheet)})
 
 
 def _plain(part: Any) -> Any:
