@@ -38,14 +38,16 @@ def read_path(
     return Reading(catalogue, tuple(report))
 
 
-def read_file(content: bytes, name: str, ruleset: str | None = None) -> Reading:
+def read_file(content: bytes, name: str, ruleset: str | None = None, edition: str | None = None) -> Reading:
     """One file, such as an upload. Its ending says what it is; without a known one, its content does."""
     suffix = PurePosixPath(name).suffix.lower()
     if suffix == ".tex":
         from resleeve.formats.rulebook import read_rulebook
 
         file = Member(PurePosixPath(Path(name).name), lambda: content)
-        return read_rulebook([file], source=name)
+        return read_rulebook([file], edition, name)
+    if edition:
+        raise InputError(msg("files.no_edition"), source=name)
     if suffix not in SPREADSHEETS + DOCUMENTS and suffix in _gcs_suffixes():
         from resleeve.formats.gcs.library import read_library
 
@@ -75,7 +77,7 @@ def entries_in(
     A folder or archive holds rulebook data, or GCS lists and templates, or else a group's own files.
     """
     if len(files) == 1 and files[0].alone:
-        yield from _noted(read_file(files[0].read(), source, ruleset), report)
+        yield from _noted(read_file(files[0].read(), source, ruleset, edition), report)
         return
     from resleeve.formats.rulebook import is_appendix, read_rulebook
 
