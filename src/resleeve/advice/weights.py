@@ -28,7 +28,7 @@ def _from_text(value: Any) -> Any:
         if (name := found[1].strip()) in weights:
             raise Invalid(msg("input.duplicate", word=name))
         if name:
-            weights[name] = 1 if found[2] is None else found[2].replace(",", ".").replace("−", "-")
+            weights[name] = 1 if found[2] is None else found[2]
     return weights
 
 

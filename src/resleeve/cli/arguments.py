@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
+from resleeve.cli import output
 from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
+from resleeve.core.numbers import parse_numeral
 from resleeve.formats import documents
 from resleeve.formats.yaml.reading import typed_scalar
 from resleeve.rules.common.action import Action
@@ -58,6 +60,8 @@ def _value(text: str, kind: set[Any]) -> Any:
         return [value] if kind == {tuple} and isinstance(value, dict) else value
     if tuple in kind:
         return [typed_scalar(one) for part in text.split(",") for one in _entries(part)]
+    if output.language() == "de" and (numeral := parse_numeral(text)) and numeral.ambiguous:
+        return text  # a German `1.299` is no decimal; a numeric field names both readings
     return typed_scalar(text)
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from resleeve.cli import output
-from resleeve.core.errors import InputError
+from resleeve.core.errors import InputError, Invalid
 from resleeve.core.messages import Message, msg
+from resleeve.core.model import exact
 from resleeve.core.validation import unknown
 from resleeve.formats.catalogue import KINDS, Catalogue, Reading, kind_label
 from resleeve.formats.vocabulary import EPOCHS
@@ -31,6 +32,16 @@ def epoch_named(word: str | None) -> str | None:
     return word and EPOCHS.get(word)
 
 
+def price_limit(text: str | None) -> float | None:
+    try:
+        price = None if text is None else float(exact(text))
+    except Invalid as error:
+        raise InputError(error.cause, source="--max-price") from None
+    if price is not None and price < 0:
+        raise InputError(msg("input.at_least", limit=0), source="--max-price")
+    return price
+
+
 def catalogue_named(source: str, kind: str | None, edition: str | None, data: Path | None) -> Catalogue:
     """A file or folder, or else the starter data or an installed library."""
     if kind is not None and kind not in KINDS:
@@ -46,7 +57,8 @@ def catalogue_named(source: str, kind: str | None, edition: str | None, data: Pa
 
 def _line(kind: str, entry: Any, ruleset: str | None = None) -> list[Any]:
     told = output.words(facts(kind, entry, ruleset))
-    return [entry.label, price_of(entry) or "", told if len(told) <= _LINE else told[: _LINE - 1] + "…"]
+    price = msg("numbers.money", amount=amount) if (amount := price_of(entry)) else ""
+    return [entry.label, price, told if len(told) <= _LINE else told[: _LINE - 1] + "…"]
 
 
 def show_reading(reading: Reading) -> None:

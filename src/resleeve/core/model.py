@@ -22,6 +22,7 @@ from pydantic import (
 from resleeve.core import limits
 from resleeve.core.errors import Invalid
 from resleeve.core.messages import VERBATIM, Message, msg
+from resleeve.core.numbers import parse_numeral, read_number
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -62,8 +63,8 @@ def freeze(value: Any) -> Any:
 
 def exact(value: Any) -> Number:
     """A number as written: 0.1 is one tenth."""
-    if isinstance(value, str) and re.fullmatch(r"\s*[+-]?\d{1,18}(\.\d{1,12})?\s*", value):
-        value = Fraction(value.strip())
+    if isinstance(value, str):
+        value = read_number(value)
     elif isinstance(value, float) and math.isfinite(value):
         value = Fraction(repr(value))
     if isinstance(value, bool) or not isinstance(value, int | Fraction):
@@ -82,9 +83,14 @@ def half(amount: int) -> int:
     return -(-amount // 2)
 
 
-def _no_bool(value: Any) -> Any:
+def _whole(value: Any) -> Any:
+    """Pydantic would read `true` as 1 and the text `12.000` as 12."""
     if isinstance(value, bool):
         raise Invalid(msg("input.whole_number"))
+    if isinstance(value, str) and parse_numeral(value):
+        number = read_number(value)
+        # It stays text, so that a field that also takes a name still prefers that.
+        return str(number) if number.denominator == 1 else value
     return value
 
 
@@ -105,8 +111,10 @@ def _one_line(text: str) -> str:
 Map: TypeAlias = Annotated[Mapping[K, V], AfterValidator(FrozenMap)]
 Foreign: TypeAlias = Annotated[Any, AfterValidator(freeze)]
 """JSON-like data that is kept without being understood."""
-Whole: TypeAlias = Annotated[int, Field(ge=-limits.FIGURE, le=limits.FIGURE), BeforeValidator(_no_bool)]
-Count: TypeAlias = Annotated[int, Field(ge=0, le=limits.FIGURE), BeforeValidator(_no_bool)]
+AS_WRITTEN = BeforeValidator(_whole)
+"""Marks a whole-number field that people fill in, as in `Annotated[int, Field(ge=1), AS_WRITTEN]`."""
+Whole: TypeAlias = Annotated[int, Field(ge=-limits.FIGURE, le=limits.FIGURE), AS_WRITTEN]
+Count: TypeAlias = Annotated[int, Field(ge=0, le=limits.FIGURE), AS_WRITTEN]
 Exact: TypeAlias = Annotated[
     Number, PlainValidator(exact), PlainSerializer(json_number), WithJsonSchema({"type": "number"})
 ]

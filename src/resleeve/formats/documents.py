@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from resleeve.core import limits
-from resleeve.core.errors import InputError, Problem
+from resleeve.core.errors import InputError, Invalid, Problem
 from resleeve.core.messages import msg
+from resleeve.core.numbers import check_literal
 from resleeve.formats.files import at_line, check_size, decode, read_bytes
 from resleeve.formats.sampling import levels
 
@@ -24,7 +25,7 @@ _PLACED_BYTES = 2**18
 _PLACED_VALUES = 10_000
 """Finding a line in JSON takes a second, slower reading. A large file is refused without it."""
 Syntax = Literal["yaml", "json"]
-_GCS_SUFFIXES = (".gcs", ".gct", ".adq", ".adm", ".skl", ".spl", ".eqp", ".eqm")
+_STRING_OR_NUMBER = re.compile(r'"(?:[^"\\]|\\.)*+"|[-+.0-9eE]++')
 _FENCED = re.compile(r"(\s*+)```\w*(\n.*\n)```\s*+", re.DOTALL)
 """Text that was copied from a chat, with Markdown's fence around it."""
 
@@ -72,14 +73,15 @@ def read(path: Path | str) -> Document:
 def parse(content: bytes | str, source: str = "", *, json_only: bool = False) -> Document:
     """Raises `InputError`. An empty document's data is `None`."""
     check_size(len(content), limits.FILE_BYTES, source)
-    text = decode(content.encode(errors="replace") if isinstance(content, str) else content, source)
+    if isinstance(content, str):
+        text = content.encode(errors="replace").decode().lstrip("\ufeff")
+    else:
+        text = decode(content, source)
     line_end = "\r\n" if "\r\n" in text else "\n"
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not json_only and (fenced := _FENCED.fullmatch(text)):
         text = fenced[1] + fenced[2]
     try:
-        if text.startswith("<?xml") and source.lower().endswith(_GCS_SUFFIXES):
-            raise InputError(msg("gcs.is_xml"))
         document = _either(text, json_only)
     except InputError as error:
         raise error.inside(source=source) from None
@@ -149,10 +151,18 @@ def _json(text: str) -> Any:
             raise InputError(msg("input.duplicate", word=twice[: limits.NAME]))
         return made
 
+    def decimal(literal: str) -> float:
+        try:
+            check_literal(literal)
+        except Invalid as error:
+            start = next(found.start() for found in _STRING_OR_NUMBER.finditer(text) if found[0] == literal)
+            raise at_line(error.cause, text.count("\n", 0, start) + 1) from None
+        return _finite(literal)
+
     if _json_values(text) > limits.JSON_VALUES:
         raise InputError(msg("files.too_many_values", limit=limits.JSON_VALUES))
     try:
-        data = json.loads(text, object_pairs_hook=mapping, parse_constant=_finite, parse_float=_finite)
+        data = json.loads(text, object_pairs_hook=mapping, parse_constant=_finite, parse_float=decimal)
         _check_depth(data)
         if re.search(r"\\u[dD][89a-fA-F]", text):
             json.dumps(data, ensure_ascii=False).encode()

@@ -1,9 +1,7 @@
 """Reading and writing files so that nothing is lost and every failure is said in words."""
 
-import codecs
 import errno
 import os
-import re
 import stat
 import sys
 from collections.abc import Iterable, Iterator
@@ -13,13 +11,10 @@ from pathlib import Path
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Problem
 from resleeve.core.messages import Message, msg
+from resleeve.formats.foreign import foreign_cause
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+"""No other code page: in a short file it cannot be told from Windows-1252, and would garble that."""
 _CAUSES = {
     errno.ENOENT: msg("files.not_found"),
     errno.EISDIR: msg("files.is_folder"),
@@ -61,26 +56,18 @@ def read_bytes(path: Path | str, limit: int = limits.FILE_BYTES) -> bytes:
 
 def decode(content: bytes, source: str = "") -> str:
     """Text in UTF-8, UTF-16, UTF-32 or Windows-1252, without its byte order mark. Line ends are kept."""
+    import chardet
+
+    if cause := foreign_cause(content, source):
+        raise InputError(cause, source=source)
+    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=limits.FILE_BYTES)["encoding"]
     try:
-        text = _decoded(content)
+        text = content.decode(encoding or "utf-8").lstrip("\ufeff").rstrip("\0\x1a")
     except UnicodeError:
-        raise InputError(msg("files.not_text"), source=source) from None
-    text = text.lstrip("\ufeff").rstrip("\0\x1a")
+        raise InputError(msg("files.unknown_encoding"), source=source) from None
     if "\0" in text:
         raise InputError(msg("files.not_text"), source=source)
     return text
-
-
-def _decoded(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return content.decode(encoding)
-    if re.match(rb"(?:[^\0]\0){2}|(?:\0[^\0]){2}", content):
-        return content.decode("utf-16-le" if content[0] else "utf-16-be")
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252")
 
 
 def check_writable(path: Path | str) -> None:

@@ -1,5 +1,6 @@
 """An entry's figures in a line, for any kind."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -7,9 +8,10 @@ from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.model import Model, Named
 from resleeve.formats.catalogue import kind_label
 from resleeve.library.cards import PARTS_NAMED, effect_label, word_label
+from resleeve.rules.gurps.engine.numbers import first_number
 from resleeve.rules.implants.body import region_label
 from resleeve.rules.phasesix.entries.keys import is_effect_key
-from resleeve.text import choice_label, field_label, known
+from resleeve.text import choice_label, field_label, known, number
 
 _SAID_ELSEWHERE = frozenset(
     ("id", "name", "rules", "description", "translations", "category", "price", "extensions", "epochs")
@@ -20,6 +22,7 @@ _TOLD_BY_HAND = (
     *("type", "strain", "energy", "placements", "uses", "uses_per", "rounds", "lasts", "heals"),
     *("attack", "situation", "cover", "cover_against"),
 )
+_GCS_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _SIGNED = ("effects", "changes")
 
 
@@ -201,7 +204,8 @@ def _trait(trait: Any) -> Iterator[Message]:
 
 def _modifier(modifier: Any) -> Iterator[Message]:
     if modifier.cost:
-        yield verbatim(modifier.cost)
+        german = _GCS_NUMBER.sub(lambda found: number(first_number(found[0]), "de"), modifier.cost)
+        yield verbatim(modifier.cost, de=german)
     yield from _row(modifier)
 
 

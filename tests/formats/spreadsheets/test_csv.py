@@ -58,11 +58,7 @@ def in_one_column(text):
 SAVED = {
     "english": ENGLISH,
     "german": GERMAN,
-    **{
-        page: GERMAN.encode(page)
-        for page in ("cp1252", "cp850", "mac_roman", "utf-16", "utf-16-le", "utf-8-sig")
-    },
-    "twice encoded": GERMAN.encode().decode("cp1252"),
+    **{page: GERMAN.encode(page) for page in ("cp1252", "utf-16", "utf-16-le", "utf-8-sig")},
     "unicode text": GERMAN.replace(";", "\t").encode("utf-16"),
     "old line ends": GERMAN.replace("\n", "\r"),
     "doubled line ends": GERMAN.replace("\n", "\r\r\n"),

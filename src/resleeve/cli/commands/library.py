@@ -95,14 +95,14 @@ def search(
     ruleset: Ruleset = None,
     kind: Annotated[str | None, typer.Option(help="Such as implants, morphs, templates or skills.")] = None,
     epoch: Annotated[str | None, typer.Option(help="Such as victorian.")] = None,
-    max_price: Annotated[float | None, typer.Option(min=0)] = None,
+    max_price: Annotated[str | None, typer.Option(metavar="N")] = None,
     source: Annotated[str | None, typer.Option("--in", help="starter, or a library's name.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=100_000)] = 30,
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
     """Search the starter data and the installed libraries."""
-    from resleeve.cli.catalogues import epoch_named, show_found
+    from resleeve.cli.catalogues import epoch_named, price_limit, show_found
     from resleeve.library.cards import Filters
     from resleeve.library.index import STARTER
     from resleeve.library.installed import Installed
@@ -110,7 +110,10 @@ def search(
 
     if source not in (None, STARTER):
         Installed(data).get(source or "")
-    shelf, filters = Shelf(libraries=Installed(data).all()), Filters(max_price=max_price, source=source)
+    shelf, filters = (
+        Shelf(libraries=Installed(data).all()),
+        Filters(max_price=price_limit(max_price), source=source),
+    )
     text = " ".join(words or ())
     epoch, language = epoch_named(epoch), output.language()
     found = shelf.search(ruleset, text, kind, epoch, filters, limit + 1, language=language)

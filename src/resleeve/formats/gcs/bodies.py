@@ -1,22 +1,28 @@
 """Makes a morph of a GURPS character's or template's body."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from resleeve.core import limits
+from resleeve.core.errors import Invalid
+from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
+from resleeve.core.numbers import read_number
 from resleeve.rules.eclipse.morph import Kind
 from resleeve.rules.gurps.engine import Figures
 from resleeve.rules.gurps.engine.bonuses import bonuses_of
-from resleeve.rules.gurps.engine.numbers import first_number, tidy
+from resleeve.rules.gurps.engine.numbers import tidy
 from resleeve.rules.gurps.rows import Feature, Trait, TraitModifier, active
 
 BODY_FIGURES = frozenset({"st", "dx", "ht", "hp", "fp", "basic_move", "sm"})
 MIND_FIGURES = frozenset({"iq", "will", "per", "cha"})
 
 _MACHINE = re.compile(r"(?:meta-trait: )?machine(?: \(.*| meta-trait| body)?$|no fatigue", re.IGNORECASE)
-_PRICE = re.compile(r"\$ ?(\d[\d,]{0,18}(?:\.\d{1,4})?) ?(k|m|million|billion)?\b", re.IGNORECASE)
+_PRICE = re.compile(
+    r"\$ ?(\d{1,3}(?:[; '’]\d{3}(?!\d)){1,4}|\d(?:[\d,.]{0,24}\d)?) ?(k|m|million|billion)?(?![^\W_])",
+    re.IGNORECASE,
+)
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "million": 10**6, "billion": 10**9}
 
 
@@ -62,16 +68,27 @@ def as_machine(traits: tuple[Trait, ...]) -> tuple[Trait, ...]:
     return (*traits, Trait(name="Unhealing", points=0))
 
 
-def price_in(*texts: str) -> Number | None:
-    """The first price that the notes name.
+def price_in(*texts: str, unclear: Callable[[Message], None] = lambda cause: None) -> Number | None:
+    """The first price that the notes name. If that can be read in two ways, `unclear` is told why.
 
     >>> price_in("2080; $145,000 + computer")
     145000
     """
-    for text in texts:
-        if found := _PRICE.search(text):
-            return tidy(first_number(found[1]) * _SCALES[(found[2] or "").lower()])
-    return None
+    found = next(filter(None, map(_PRICE.search, texts)), None)
+    if not found:
+        return None
+    # A semicolon or a space may also end the price, unless what follows starts with a zero.
+    first, *groups = re.split("[; ]", found[1])
+    try:
+        if groups and not groups[0].startswith("0"):
+            raise Invalid(
+                msg("numbers.ambiguous", text=found[1], whole=first + "".join(groups), decimal=first)
+            )
+        language = "en" if "," in found[1] or found[2] else None
+        return tidy(read_number(" ".join([first, *groups]), language) * _SCALES[(found[2] or "").lower()])
+    except Invalid as error:
+        unclear(error.cause)
+        return None
 
 
 def figure(computed: Figures, key: str, otherwise: Number = 10) -> int:

@@ -154,8 +154,14 @@ def _template(top: Data, name: str, reader: Reader) -> tuple[str, Morph | EgoPac
     folded = bodies.BODY_FIGURES | set(gains)
     traits = placing.sifted(traits, lambda trait: not bodies.only_raises(trait, folded))
     traits = bodies.without_bonuses(traits, folded)
+
+    def unclear(cause: Message) -> None:
+        reader.report(msg("numbers.no_price", name=entry["name"], cause=cause))
+
     entry |= bodies.body_figures(computed, kind) | {
-        "price": bodies.price_in(*texts, *(trait.rules for trait in traits if trait.children)),
+        "price": bodies.price_in(
+            *texts, *(trait.rules for trait in traits if trait.children), unclear=unclear
+        ),
         "points": computed.trait_points,
         "bonuses": {key: gain for key, gain in gains.items() if gain},
         "traits": bodies.as_machine(traits) if kind == "synthmorph" else traits,

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from resleeve.core.errors import InputError
+from resleeve.core.errors import InputError, Invalid, Problem
 from resleeve.core.messages import Message, msg
+from resleeve.core.model import json_number
+from resleeve.core.numbers import read_number
 from resleeve.formats.rulebook import words
 from resleeve.formats.rulebook.latex import Block, plain
 from resleeve.formats.vocabulary import EFFECTS, Vocabulary
@@ -50,8 +52,10 @@ class Reader:
         found = _FIGURE.fullmatch(text.replace("−", "-").replace("–", "-"))
         if not found:
             raise InputError(msg("rulebook.not_a_number", label=label, text=text[:60]))
-        digits = found[1] + found[2].replace(",", ".")
-        return float(digits) if "." in digits else int(digits)
+        try:
+            return json_number(read_number(found[1] + found[2]))
+        except Invalid as error:
+            raise InputError(Problem(error.cause).describe(label)) from None
 
     def add(self, amounts: Data, key: str, text: str) -> None:
         amounts[key] = amounts.get(key, 0) + (self.number(text, key) or 0)

@@ -11,9 +11,10 @@ from typing import Any
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import json_number
+from resleeve.core.numbers import MONEY
 from resleeve.formats.documents import parse
 from resleeve.formats.spreadsheets import phrases
-from resleeve.formats.spreadsheets.numbers import MONEY, Notation
+from resleeve.formats.spreadsheets.numbers import Notation
 from resleeve.formats.vocabulary import ACTIVATIONS, EPOCHS, RARITIES, TYPES, Vocabulary, fold
 from resleeve.text import say
 

@@ -10,7 +10,6 @@ from itertools import islice
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Problem
 from resleeve.core.messages import msg
-from resleeve.formats.files import decode
 from resleeve.formats.spreadsheets.grid import (
     HEADER_WITHIN,
     MOST_CELLS,
@@ -30,12 +29,11 @@ _MOST_LINES = 2**20
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 _FILLER = re.compile(r"```\w*|[: ]*---[-: ]*")
 """Markdown's fences and rules, in a table that was pasted from a chat."""
-_USUAL_SIGNS = frozenset("äöüÄÖÜßé€–„“”’°×")
 
 
-def read_csv(content: bytes, score: Callable[[Sequence[Cell]], int]) -> Grid:
+def read_csv(text: str, score: Callable[[Sequence[Cell]], int]) -> Grid:
     """`score` says how much a row looks like the header. The separator is the one that gives the best."""
-    text = re.sub(r"\r+\n?", "\n", _text(content))
+    text = re.sub(r"\r+\n?", "\n", text)
     stated = _SEPARATOR_LINE.match(text)
     text = text[stated.end() :] if stated else text
 
@@ -51,23 +49,6 @@ def read_csv(content: bytes, score: Callable[[Sequence[Cell]], int]) -> Grid:
             if again > 1:
                 return _grid(_unwrapped(_records(text, outer), outer), inner)
     return _grid(text, separator)
-
-
-def _text(content: bytes) -> str:
-    try:
-        text = content.decode()
-    except UnicodeDecodeError:
-        if b"\0" in content:
-            return decode(content)
-        # Excel offers its CSV in the code pages of Windows, MS-DOS and old Macs.
-        starts = {page: content[: 2**20].decode(page, "replace") for page in ("cp1252", "cp850", "mac_roman")}
-        return content.decode(
-            max(starts, key=lambda page: sum(map(starts[page].count, _USUAL_SIGNS))), "replace"
-        )
-    if re.search("Ã[¤¶¼„–œŸ©]", text):
-        with suppress(UnicodeError):  # UTF-8 that was once opened as Windows-1252
-            return decode(text.lstrip("\ufeff").encode("cp1252"))
-    return decode(content)
 
 
 def _reader(text: str, separator: str, *, strict: bool = False) -> Iterator[list[str]]:

@@ -23,6 +23,8 @@ class Row:
     """Those that are not empty, by their column from 0."""
     width: int | None = None
     """How many fields the line of a CSV file has."""
+    has_sum: bool = False
+    """Whether a workbook computes one of its cells by summing up a column."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
-from resleeve.formats.spreadsheets.numbers import tidy
+from resleeve.core.numbers import tidy
 from resleeve.formats.vocabulary import EFFECTS, EPOCHS, REGIONS, Vocabulary
 from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE
 from resleeve.text import say
@@ -44,7 +44,7 @@ _EITHER_SIDE = re.compile(
     re.IGNORECASE,
 )
 _SLOT = re.compile(
-    r"(?:(\d{1,6}) ?[x×]? ?)?(\D+?)(?: ?[x×]?[ :=(]*(\d{1,6})(?:[.,]0+)?\)?(?: ?(?:slots?|BP))?)?\.?"
+    r"(?:(\d{1,6}) ?[x×]? ?)?(\D+?)(?: ?[x×]?[ :=(]*(\d{1,6})(?:[.,]00?)?\)?(?: ?(?:slots?|BP))?)?\.?"
 )
 _AMOUNT = r"([+-] ?\d{1,6}|\b\d{1,6})(?: ?(?:dice|die|Würfel)\b)?"
 _NAME_FIRST = re.compile(rf"(?:(?:and|und|&) )?(\D+?)[ :=]*(?:\({_AMOUNT}\)|{_AMOUNT})\.? ?")

@@ -2,29 +2,30 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Problem
 from resleeve.core.messages import Message, msg
+from resleeve.core.numbers import DECIMAL_MARKS
 from resleeve.formats.archives import ZIP_MARK
 from resleeve.formats.catalogue import Catalogue, Reading, build_entry
-from resleeve.formats.files import check_size
+from resleeve.formats.files import check_size, decode
 from resleeve.formats.spreadsheets.columns import COLUMNS, DEFAULT, MORE, Setting
 from resleeve.formats.spreadsheets.csv_files import read_csv
 from resleeve.formats.spreadsheets.grid import HEADER_WITHIN, Cell, Grid, Row, letters
 from resleeve.formats.spreadsheets.header import Header, is_scaled, key_of, resembled, score, title
 from resleeve.formats.spreadsheets.numbers import Notation
+from resleeve.formats.spreadsheets.sums import SUM_FORMULA, Candidate, find_sums
 from resleeve.formats.spreadsheets.xlsx_files import read_xlsx
 from resleeve.formats.vocabulary import TYPES, fold
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_TOTAL = re.compile(
-    r"(?:grand |sub ?)?totals?|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?|ergebnis"
-)
 _UNITS = re.compile(r"units?|einheit(?:en)?")
-_DECIMAL_MARKS = {"en": ".", "de": ",", ";": ","}
+_DECIMAL_MARKS = {**DECIMAL_MARKS, ";": ","}
+_DESCRIBING = ("type", "rarity", "activation", "slots", "adds_slots", "effects", "traits", "epochs", MORE)
 
 
 def read_spreadsheet(content: bytes, source: str = "", ruleset: str | None = None) -> Reading:
@@ -34,7 +35,9 @@ def read_spreadsheet(content: bytes, source: str = "", ruleset: str | None = Non
     try:
         if content.startswith(_OLD_EXCEL):
             raise InputError(msg("spreadsheets.other_format"))
-        grids = read_xlsx(content) if content.startswith(ZIP_MARK) else [read_csv(content, score)]
+        grids = (
+            read_xlsx(content) if content.startswith(ZIP_MARK) else [read_csv(decode(content, source), score)]
+        )
         found = [book.read(grid) for grid in grids]
         if not any(found):
             filled = any(grid.rows for grid in grids)
@@ -119,15 +122,39 @@ class _Table:
     def read(self) -> None:
         before = len(self.book.problems)
         self._check_header()
+        sums = find_sums([self._candidate(row) for row in self.rows])
         for index, row in enumerate(self.rows if len(self.book.problems) == before else ()):
             if len(self.book.problems) >= limits.REPORTED_PROBLEMS:
                 return
             if index == 0 and self._is_units(row):
                 self._check_units(row)
+            elif sums.get(row.number) == "sum":
+                self.note(msg("spreadsheets.sum_skipped"), row)
             elif self._is_remark(row, self.rows[index - 1] if index else self.header.row):
                 self.note(msg("spreadsheets.row_skipped"), row)
             else:
+                if row.number in sums:
+                    self.note(msg("spreadsheets.no_sum"), row)
                 self._read_row(row)
+
+    def _candidate(self, row: Row) -> Candidate:
+        texts = {at: c for at, c in row.cells.items() if isinstance(c, str) and re.search(r"[^\W\d]|∑", c)}
+        name = texts.get(self.at.get("name", -1))
+        figures = {}
+        for at in row.cells.keys() & self.numeric:
+            with suppress(InputError):
+                if isinstance(figure := self._meaning(at, row.cells[at])[0], int | Fraction):
+                    figures[at] = Fraction(figure)
+        return Candidate(
+            row.number,
+            labels=[name] if name else list(texts.values()),
+            named=self.at.get("name") in row.cells,
+            figures=figures,
+            filled=frozenset(row.cells),
+            described=self.at.get("id") in row.cells
+            or (bool(name) and any(self.header.keys.get(at) in _DESCRIBING for at in texts)),
+            has_formula=row.has_sum or any(t[0] == "=" and SUM_FORMULA.match(t) for t in texts.values()),
+        )
 
     def _check_header(self) -> None:
         row, keys = self.header.row, self.header.keys
@@ -161,12 +188,10 @@ class _Table:
         )
 
     def _is_remark(self, row: Row, above: Row) -> bool:
-        """A heading between the rows, a footnote below them, or their sum."""
-        texts = [cell for at, cell in row.cells.items() if isinstance(cell, str) and at not in self.numeric]
+        """A heading between the rows, or a footnote below them."""
         if len(row.cells) > 1:
             figures = (str(cell) for at, cell in row.cells.items() if at in self.numeric)
-            commented = str(row.cells.get(0)).startswith("# ") and not re.search(r"\d", "".join(figures))
-            return commented or (len(texts) == 1 and bool(_TOTAL.fullmatch(fold(texts[0][:40]))))
+            return str(row.cells.get(0)).startswith("# ") and not re.search(r"\d", "".join(figures))
         [(at, text)] = row.cells.items()
         if not isinstance(text, str):
             return False

@@ -26,6 +26,7 @@ from resleeve.formats.spreadsheets.grid import (
     Row,
     too_many_cells,
 )
+from resleeve.formats.spreadsheets.sums import SUM_FORMULA
 
 UNPACKED_BYTES = 32 * 2**20
 _MOST_TAGS = 1_500_000
@@ -125,6 +126,7 @@ class _Workbook:
 
     def _rows(self, part: str) -> list[Row]:
         rows: dict[int, dict[int, Cell]] = {}
+        sums: set[int] = set()
         number = 0
         for element in self.elements(part, "row", "mergeCell"):
             if _name(element) == "mergeCell":
@@ -136,9 +138,11 @@ class _Workbook:
                 if len(cell) and (value := self._value(cell)) is not None:
                     rows.setdefault(number, {})[column] = value
                     self._count(value)
+                    if (formula := _child(cell, "f")) is not None and SUM_FORMULA.match(formula.text or ""):
+                        sums.add(number)
                     if len(rows) > MOST_ROWS or column >= MOST_COLUMNS:
                         raise too_many_cells()
-        return [Row(number, cells) for number, cells in sorted(rows.items())]
+        return [Row(number, cells, has_sum=number in sums) for number, cells in sorted(rows.items())]
 
     def _count(self, value: Cell) -> None:
         self.cells += 1

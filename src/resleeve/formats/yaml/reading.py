@@ -8,14 +8,15 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import yaml
 
 from resleeve.core import limits
-from resleeve.core.errors import InputError, Path
+from resleeve.core.errors import InputError, Invalid, Path
 from resleeve.core.messages import Message, msg
+from resleeve.core.numbers import check_literal
 from resleeve.formats.files import at_line
 from resleeve.formats.yaml.counting import FRAME, quick_count
 
@@ -25,7 +26,7 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99}(?:_[0-9]{3}){0,9})(\.[0-9]+)?([eE][-+][0-9]{1,3})?")
 _NOT_ONLY_TEXT = frozenset(["", *"~nNtTfF+-0123456789"])
 """What a word starts with if it may be one of those, or a number."""
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{2}0")
+_SPLIT_NUMBER = re.compile(r"[-+]?[0-9.]+,[0-9]")
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "map", "seq")}
 _STARTS = frozenset({yaml.MappingStartEvent, yaml.SequenceStartEvent})
 _ENDS = frozenset({yaml.MappingEndEvent, yaml.SequenceEndEvent})
@@ -79,9 +80,10 @@ def scalar(text: str) -> Any:
 
 def typed_scalar(text: str, line: int | None = None) -> Any:
     """`scalar`, for what a person typed: a German `12.000` must not become twelve."""
-    if _THOUSANDS.fullmatch(text):
-        cause = msg("files.thousands", text=text, large=text.replace(".", ""), small=f"{float(text):g}")
-        raise at_line(cause, line) if line else InputError(cause)
+    try:
+        check_literal(text)
+    except Invalid as error:
+        raise (at_line(error.cause, line) if line else InputError(error.cause)) from None
     return scalar(text)
 
 
@@ -197,12 +199,21 @@ class _Builder:
     def _end(self, event: Any) -> Node:
         node = self.open.pop()
         node.end = event.end_mark.index if node.style == "flow" else node.children[-1].end
+        if node.style == "flow" and type(node.value) is dict and None in node.value.values():
+            self._check_commas(node)
         if type(node.value) is dict and MERGE in node.value:
             node.value = _merged(node.value)
             self._check_size(node.value, event)
         if len(self.open) in self.names:
             self.anchors[self.names.pop(len(self.open))] = node
         return node
+
+    def _check_commas(self, node: Node) -> None:
+        """To YAML, `{price: 12,50}` is a price of 12 and an empty key `50`."""
+        for (_, before), (key, value) in pairwise(node.pairs()):
+            if value.value is None and _SPLIT_NUMBER.match(self.text, before.start, key.end):
+                cause = msg("numbers.comma_in_braces", text=self.text[before.start : key.end][:60])
+                raise at_line(cause, self.text.count("\n", 0, key.start) + 1)
 
     def _alias(self, event: Any) -> Node:
         if event.anchor not in self.anchors:

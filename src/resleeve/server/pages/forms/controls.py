@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from resleeve.core.errors import InputError, Problem
+from resleeve.core import numbers
+from resleeve.core.errors import InputError, Invalid, Problem
 from resleeve.core.hints import Choice
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import Message
+from resleeve.core.model import exact, json_number
 from resleeve.text import say
 
 Texts = Mapping[str, Sequence[str]]
@@ -25,14 +27,16 @@ def first(texts: Texts, name: str) -> str:
 
 
 def read_number(text: str, name: str, language: str) -> Any:
-    """A number as a person types it in their language: `2.400,50` or `2,400.50`."""
-    text = re.sub(r"[\s']", "", text).replace("−", "-")
-    group, point = (".", ",") if language == "de" else (",", ".")
-    if re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}(\{group}\d{{3}})+(\{point}\d+)?", text):
-        text = text.replace(group, "")
-    if not re.fullmatch(r"[+-]?[0-9]{1,15}([.,][0-9]{1,6})?", text):
-        raise InputError(Problem(msg("input.number"), (name,)))
-    return float(text.replace(",", ".")) if re.search("[.,]", text) else int(text)
+    """The number in the input called `name`, as plain data. Raises `InputError`."""
+    try:
+        return json_number(exact(numbers.read_number(text, language)))
+    except Invalid as error:
+        raise InputError(Problem(error.cause, (name,))) from None
+
+
+def written(value: Any, language: str) -> str:
+    """A number for an input, such that `read_number` gives it back."""
+    return str(value).replace(".", numbers.DECIMAL_MARKS[language])
 
 
 @dataclass(kw_only=True)
@@ -95,10 +99,16 @@ class Prose(Control):
 
 
 class Anything(Control):
-    """A value of any type, written as in a file."""
+    """A value of any type, written as in a file, except that a number follows the reader's language."""
+
+    def fill(self, value: Any, at: str, language: str) -> Filled:
+        if value is not None:
+            yield at, [written(value, language) if isinstance(value, float) else str(value)]
 
     def read(self, texts: Texts, at: str, language: str) -> Any:
         text = first(texts, at).strip()
+        if (numeral := numbers.parse_numeral(text)) and numeral.ambiguous and not numeral.units:
+            return read_number(text, at, language)
         try:
             return json.loads(text, parse_constant=str) if text else ABSENT
         except (ValueError, RecursionError):
@@ -128,7 +138,7 @@ class Number(Control):
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
         if value is not None:
-            yield at, [str(value).replace(".", "," if language == "de" else ".")]
+            yield at, [written(value, language)]
 
     def read(self, texts: Texts, at: str, language: str) -> Any:
         text = first(texts, at).strip()
@@ -203,7 +213,7 @@ class Pairs(Suggested):
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
         yield f"{at}:key", [self.shown(str(key), language) for key in value or {}]
-        yield f"{at}:amount", [str(amount) for amount in (value or {}).values()]
+        yield f"{at}:amount", [written(amount, language) for amount in (value or {}).values()]
 
     def rows(self, texts: Texts, at: str) -> list[tuple[str, str]]:
         pairs = zip(texts.get(f"{at}:key", ()), texts.get(f"{at}:amount", ()), strict=False)
