@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from resleeve.core.errors import Invalid
 from resleeve.core.messages import msg
-from resleeve.core.model import Count, Foreign, Map, Model
+from resleeve.core.model import AS_WRITTEN, Count, Foreign, Map, Model
 from resleeve.core.validation import validate
 from resleeve.formats.characters import version_of
 from resleeve.rules.eclipse.sanity import PROPER_THERAPIST
@@ -22,7 +22,7 @@ class Row(Model):
     area = "advice_page"
 
     action: Map[str, Foreign]
-    times: Annotated[int, Field(ge=1, le=MOST_STEPS)] = 1
+    times: Annotated[int, Field(ge=1, le=MOST_STEPS), AS_WRITTEN] = 1
 
 
 class Adventure(Model):
