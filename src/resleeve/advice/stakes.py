@@ -55,6 +55,11 @@ def stakes(character: Character, action: Action[Any], others: Mapping[str, Chara
     return found
 
 
+def is_luck(stake: Stake) -> bool:
+    """Whether it is the roll's chance of success with a die or a reroll spent on it."""
+    return "gain" in stake[0].values
+
+
 def surgeons(patient: Character, action: Action[Any], party: Mapping[str, Character]) -> list[Surgeon]:
     """Each of the party who could be the action's surgeon or healer, the best first.
 

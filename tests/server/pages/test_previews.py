@@ -49,6 +49,7 @@ def test_restoring_names_all_that_was_gained_since(owner):
 def test_restoring_a_fresh_backup_says_that_nothing_is_lost(owner):
     told = dialog(owner, backed_up(owner)[1], do="restore", label="spring")
     assert "nothing is lost" in told and "This will be lost" not in told
+    assert "Stress 0 2" in told  # what restoring itself brings
 
 
 def test_erasing_the_only_backup_and_selling_a_morph_say_what_goes_with_them(owner):
@@ -64,5 +65,6 @@ def test_each_chance_of_a_discharge_says_which_outcome_it_is_of(owner):
     told = dialog(owner, character, do="activate", implant="lamp")
     assert "5.5 % Chance of success: Resisting a discharge" in told
     assert re.search(r"Risk of a discharge at \+10 mA[^%]* 95 %", told)
+    assert "95 % Resisting a discharge Chance of success With a bonus die" in told
     assert "5.5 % success" in told
     assert re.search(r"Chance of no discharge: <[^>]*>5.5", owner.get(f"/characters/{character}").text)

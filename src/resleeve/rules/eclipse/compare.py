@@ -95,6 +95,10 @@ def _in_the_mind(ego: Ego) -> Facts:
     return facts
 
 
+def ego_changes(before: Ego, after: Ego) -> list[Change]:
+    return _changes(_in_the_mind(before), _in_the_mind(after))
+
+
 def restore_changes(character: EclipseCharacter, label: str) -> list[Change]:
     """From today's ego to the backup's: what would be lost, and what harm would be undone."""
-    return _changes(_in_the_mind(character.ego), _in_the_mind(character.backup(label).ego))
+    return ego_changes(character.ego, character.backup(label).ego)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from resleeve.advice.stakes import PRACTITIONERS, Surgeon, stakes, surgeons
+from resleeve.advice.stakes import PRACTITIONERS, Surgeon, is_luck, stakes, surgeons
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg
 from resleeve.dice import Faces, Rolled, Throw
@@ -13,7 +13,7 @@ from resleeve.rules.common.trial import Trial, Verdict
 from resleeve.rules.eclipse.actions.backups import Restore
 from resleeve.rules.eclipse.actions.sleeves import BuyMorph, Resleeve
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.compare import Change, resleeve_changes, restore_changes
+from resleeve.rules.eclipse.compare import Change, ego_changes, resleeve_changes
 from resleeve.rules.games import game, sheet
 from resleeve.rules.implants.host import Augmented
 from resleeve.rules.implants.implant import Implant
@@ -46,6 +46,8 @@ class Preview:
     throw: tuple[Throw, Message] | None = None
     """The first dice that would fall, and what for."""
     stakes: Sequence[tuple[Message, float]] = ()
+    luck: Sequence[tuple[Message, float]] = ()
+    """Apart from the stakes: beneath a risk, these chances of success would read as risks."""
     surgeons: Sequence[Surgeon] = ()
     told: Sequence[Message] = ()
     differences: list[Difference] = field(default_factory=list)
@@ -75,7 +77,8 @@ def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
         shown.trial = first
     if dice.throws:
         others = {reference: other.character for reference, other in scene.others.items()}
-        shown.stakes = stakes(record.character, scene.action, others)
+        found = stakes(record.character, scene.action, others)
+        shown.stakes, shown.luck = [one for one in found if not is_luck(one)], list(filter(is_luck, found))
     if type(scene.action).model_fields.keys() & PRACTITIONERS and not record.character.creating:
         shown.surgeons = _surgeons(scene)
     if not dice.throws and not first:
@@ -83,7 +86,7 @@ def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
     after = _after_surgery(scene) or (outcome.character if shown.told else None)
     if after:
         shown.compare(record.character, after)
-    if (changes := _in_another_self(scene)) is not None:
+    if (changes := _in_another_self(scene, outcome.character)) is not None:
         shown.differences = [(change.label, change.before, change.after) for change in changes]
         if not isinstance(scene.action, BuyMorph):
             shown.differences += _money(record.character, outcome.character)
@@ -91,13 +94,17 @@ def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
     return shown
 
 
-def _in_another_self(scene: Scene) -> list[Change] | None:
+def _in_another_self(scene: Scene, after: Character) -> list[Change] | None:
     """Another morph or an earlier ego also differs in traits and implants, which are no figures."""
     me, action = scene.actor.character, scene.action
     if isinstance(me, EclipseCharacter) and isinstance(action, Resleeve | BuyMorph) and not me.creating:
         return resleeve_changes(me, action.morph)
-    if isinstance(me, EclipseCharacter) and isinstance(action, Restore):
-        return restore_changes(me, action.label)
+    if (
+        isinstance(me, EclipseCharacter)
+        and isinstance(after, EclipseCharacter)
+        and isinstance(action, Restore)
+    ):
+        return ego_changes(me.ego, after.ego)
     return None
 
 
