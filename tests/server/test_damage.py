@@ -88,6 +88,9 @@ def test_the_owner_is_told_and_the_backups_stay_until_a_restore_mends_it(data, s
     server = start_server()
     wait_for(lambda: "no backup was made" in server.output)
     assert "is damaged" in start_page(server)
+    for page in (f"/campaigns/{stopped[1].id}/people", f"/campaigns/{stopped[1].id}/settings"):
+        assert "is damaged" in server.owner.get(page).text
+        assert "is damaged" not in server.client(stopped[1].gm.token).get(page).text
     assert "is damaged" not in server.client(stopped[1].gm.token).get("/").text
     assert contents(data / "backups") == before
     done("restore", good, "--data", data)

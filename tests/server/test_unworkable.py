@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from resleeve.core.errors import Refused
+from resleeve.core.errors import ResleeveError
+from resleeve.rules import games
 from resleeve.server.services import characters, play, seats
 from resleeve.server.services.access import Visitor
 from resleeve.server.store.models import CharacterRow
@@ -48,7 +49,7 @@ def test_an_action_cannot_make_one(owner, campaign, monkeypatch):
     id = owner.character(campaign, tangled(3))
     monkeypatch.setattr("resleeve.rules.gurps.engine.figures.COMPARISONS", 10)
     seat = seats.seat_in(Visitor(owner=True), campaign)
-    with pytest.raises(Refused, match="cannot be worked out"):
+    with pytest.raises(ResleeveError, match="cannot be worked out"):
         play.act(seat, characters.load(seat, id), {"do": "describe", "notes": "more"})
     assert "notes" not in owner.document(id)
 
@@ -57,6 +58,27 @@ def test_one_that_is_stored_holds_up_no_options_and_does_not_come_back(owner, ca
     ok(owner.api("PATCH", f"/campaigns/{campaign}", {"options": {"starting_money": 1}}))
     ok(owner.api("DELETE", f"/characters/{stored}"))
     assert owner.api("POST", f"/characters/{stored}/restore").status_code == 409
+
+
+def test_one_that_is_stored_breaks_no_page_and_can_be_saved_and_deleted(owner, campaign, stored):
+    kestrel = owner.character(campaign, KESTREL)
+    for page in (f"/campaigns/{campaign}", f"/characters/{stored}"):
+        shown = owner.get(page)
+        assert (shown.status_code, "cannot be worked out" in shown.text) == (200, True), page
+    together = f"/campaigns/{campaign}/together?a=" + json.dumps({"do": "end_fight"})
+    for page in (together, f"/campaigns/{campaign}/advice", f"/characters/{kestrel}"):
+        assert owner.get(page).status_code == 200, page
+    assert "Lore (599)" in owner.get(f"/characters/{stored}/export/yaml").text
+    assert f"/characters/{stored}/delete" in owner.get(f"/characters/{stored}/menu").text
+    assert owner.post(f"/characters/{stored}/delete").status_code == 303
+    assert "cannot be worked out" not in owner.get(f"/campaigns/{campaign}").text
+
+
+def test_an_action_works_the_sheet_out_once(owner, campaign, monkeypatch):
+    id, made, sheet = owner.character(campaign, KESTREL), [], games.sheet
+    monkeypatch.setattr(games, "sheet", lambda character: made.append(character) or sheet(character))
+    ok(owner.act(id, "describe", notes="more"))
+    assert len(made) == 1
 
 
 def test_replacing_one_cannot_be_undone(owner, stored):

@@ -5,6 +5,7 @@ from datetime import date
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from warnings import warn
 
 from resleeve.api.step import Step
 from resleeve.core.errors import InputError, Refused
@@ -42,11 +43,14 @@ class Character:
     def __init__(self, data: Mapping[str, Any], *, seed: int | None = None, language: str = "en") -> None:
         if language not in LANGUAGES:
             raise InputError(unknown(str(language), LANGUAGES)).inside("language")
+        if not (seed is None or isinstance(seed, int | float | str | bytes | bytearray)):
+            raise InputError(msg("input.whole_number")).inside("seed")
         self._state = from_document(data)
         self._dice = Rolled(seed)
         self._language = language
         self._history: list[_Change] = []
         self._path: Path | None = None
+        self._met: dict[str, Character] = {}
 
     def __repr__(self) -> str:
         return f"<Character {self.name!r} ({self.ruleset})>"
@@ -86,7 +90,8 @@ class Character:
         """Does one action. If it raises `Refused` or `InputError`, no character has changed.
 
         `dice` are those rolled at the table; without them the program rolls. An argument may be another
-        `Character`, such as a surgeon, or the id or name of a catalogue entry.
+        `Character`, such as a surgeon, or the id or name of a catalogue entry. The caller is the GM, so what
+        only the GM may allow goes ahead, with a `UserWarning`.
 
         >>> ada = Character({"ruleset": "phasesix", "name": "Ada", "attributes": {"endurance": 3}})
         >>> ada.act("check", attribute="endurance", dice=[5, 2, 3]).result["successes"]
@@ -94,6 +99,9 @@ class Character:
         """
         others: dict[str, Character] = {}
         action = _action({**arguments, "do": do}, self.ruleset, others)
+        self._met |= others
+        if set((whole := action.completed(self._state)).references()) <= self._met.keys():
+            action, others = whole, {reference: self._met[reference] for reference in whole.references()}
         states = {reference: other._state for reference, other in others.items()}
         context = Context(date=date.today().isoformat())
         outcome = apply(self._state, action, others=states, dice=self._dice, context=context)
@@ -101,6 +109,8 @@ class Character:
         if self in changed and outcome.character != self._state:
             raise Refused(msg("cli.two_roles"))
         changed.setdefault(self, outcome.character)
+        for reason in outcome.warnings:
+            warn(say(msg("common.overruled", reason=reason), self._language), stacklevel=2)
         before = [(who, who._state) for who in changed]
         for who, state in changed.items():
             who._state = state

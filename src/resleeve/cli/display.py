@@ -40,7 +40,9 @@ def show_pending(outline: Outline, file: str) -> None:
         parts = (say(part, language()) for part in (row.label, row.value, row.note or ""))
         _wrapped("? ", " ".join(filter(None, parts)), "strong")
         for offer in (*([row.roll] if row.roll else []), *row.offers):
-            given = [f"{key}={_typed(value)}" for key, value in offer.action.items() if key != "do"]
+            given = [
+                f"{key}={_typed(value)}" for key, value in offer.action.items() if key not in ("do", "seen")
+            ]
             show("    " + shlex.join(["resleeve", "act", file, offer.action["do"], *given]), "faint")
 
 

@@ -26,7 +26,7 @@ def character_of(file: Path) -> Character:
 def as_pdf(character: Character, paper: Paper, portrait: Path | None) -> bytes:
     picture = read_bytes(portrait) if portrait else None
     try:
-        return render_pdf(character, output.language(), paper, picture)
+        return render_pdf(character, output.language(), paper, picture, warn=output.complain)
     except InputError as error:
         raise error.inside(source=str(portrait or "")) from None
 

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from resleeve.cli import output
 from resleeve.cli.writing import file_stem
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
@@ -41,6 +42,8 @@ class Sitting:
         return {reference: self._now[path] for reference, path in self._others.items()}
 
     def play(self, action: Action[Any]) -> Outcome:
+        if set((whole := action.completed(self.character)).references()) <= self._others.keys():
+            action = whole
         others = {reference: self._now[self._others[reference]] for reference in action.references()}
         outcome = apply(self.character, action, others=others, dice=self._dice, context=self._context)
         changes = [(self._others[reference], other) for reference, other in outcome.others.items()]
@@ -48,6 +51,8 @@ class Sitting:
             changes.append((self._file, outcome.character))
         if len(dict(changes)) < len(changes):
             raise Refused(msg("cli.two_roles"))
+        for reason in outcome.warnings:
+            output.complain(msg("common.overruled", reason=reason))
         self._now.update(changes)
         self._created += outcome.created
         return outcome
@@ -78,6 +83,7 @@ def sitting(
     folders = [*([script.parent] if script else []), Path(), file.parent]
     known = {os.path.realpath(file): file}
     others = {}
+    actions = [actions[0].completed(load_character(file)), *actions[1:]] if actions else actions
     for reference in dict.fromkeys(one for action in actions for one in action.references()):
         path = _find(reference, folders)
         others[reference] = known.setdefault(os.path.realpath(path), path)

@@ -6,7 +6,7 @@ from typing import Any
 from resleeve.cli import output
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
-from resleeve.formats.documents import Syntax, parse
+from resleeve.formats.documents import Syntax
 from resleeve.formats.dumping import dump_readable
 from resleeve.formats.files import explained, read_bytes, write_atomically
 from resleeve.rules.common.character import free_id
@@ -26,14 +26,6 @@ def check_not_source(target: Path, source: Path) -> None:
     with explained(target):
         if target.exists() and target.samefile(source):
             raise InputError(msg("cli.same_file"), source=str(target))
-
-
-def warn_if_unreadable(path: Path, content: bytes | str) -> None:
-    """What fits into JSON or a library may be past the limits of a YAML file."""
-    try:
-        parse(content)
-    except InputError as error:
-        output.complain(msg("cli.unreadable", path=str(path), cause=error.message))
 
 
 def readable(data: Any, syntax: Syntax, path: Path) -> bytes:

@@ -1,5 +1,6 @@
 """The two ways a request goes wrong: it cannot be read, or the rules forbid it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +26,18 @@ class Refused(ResleeveError):
 
 class NeedsGM(Refused):
     """Only the game master may do this."""
+
+
+class NeedsApproval(NeedsGM):
+    """A player's action is possible in every other way, and needs the GM to agree to it."""
+
+    def __init__(self, message: Message, reasons: Sequence[Message] = ()) -> None:
+        super().__init__(message)
+        self.reasons = tuple(reasons)
+
+
+class Overrulable(Refused):
+    """A refusal that the GM can lift, with the action's `overrule`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic.fields import FieldInfo
 
@@ -20,8 +20,10 @@ class Choice(NamedTuple):
 class Pick:
     """One of the character's things, or several for a tuple. With `free`, other text is allowed too."""
 
-    choices: Callable[[Any], Iterable[Choice]]
+    choices: Callable[..., Iterable[Choice]]
     free: bool = False
+    part_of: str = ""
+    """Another field. Where a form knows its value, `choices` gets that too, and lists only its parts."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,9 @@ class FromCatalogue:
 @dataclass(frozen=True)
 class Other:
     """Text in this field refers to another character, which the shell loads for the action."""
+
+    helps: bool = False
+    """That character does the work, as a surgeon does, and so must be able to act."""
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,17 @@ from resleeve.core.errors import InputError, Path
 from resleeve.core.messages import msg
 from resleeve.formats.sampling import try_a_sample
 from resleeve.rules.common.character import Character
-from resleeve.rules.games import build_character
+from resleeve.rules.games import build_character, game
 
 T = TypeVar("T")
 
-MIGRATIONS: tuple[Callable[[dict[str, Any]], dict[str, Any]], ...] = ()
+
+def _may_hold_secrets(document: dict[str, Any]) -> dict[str, Any]:
+    """Version 2 only adds `secret` to a waiting Fright Check result."""
+    return document
+
+
+MIGRATIONS: tuple[Callable[[dict[str, Any]], dict[str, Any]], ...] = (_may_hold_secrets,)
 """The first takes a document from version 1 to 2, and so on. Append only: adding one raises the version."""
 VERSION = len(MIGRATIONS) + 1
 SCHEMA_KEY = "$schema"
@@ -57,7 +63,12 @@ def _with_defaults(build: Callable[[Any], T], data: Any) -> T:
 
 def to_document(character: Character) -> dict[str, Any]:
     """Plain JSON data, without the defaults."""
-    return {"version": VERSION, **character.to_data()}
+    return {"version": version_for(character), **character.to_data()}
+
+
+def version_for(character: Character) -> int:
+    """The earliest version that holds the character, so that as many releases as possible can read it."""
+    return 1 if game(character.ruleset).without_secrets(character) is character else VERSION
 
 
 def version_of(data: Mapping[str, Any], known: int) -> int:

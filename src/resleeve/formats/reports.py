@@ -15,4 +15,9 @@ def sheet_report(character: Character) -> dict[str, Any]:
 
 def step_report(outcome: "Outcome") -> dict[str, Any]:
     events = [event.report() for event in outcome.events]
-    return {"result": outcome.result, "sheet": sheet_report(outcome.character), "events": events}
+    return {
+        "result": outcome.result,
+        "sheet": sheet_report(outcome.character),
+        "events": events,
+        "warnings": outcome.warnings,
+    }

@@ -19,15 +19,16 @@ _ABSENT: Any = object()
 def revised(written: dict[str, Any], character: Character) -> dict[str, Any]:
     """Data that reads as `character` and is as close to `written` as it can be."""
     brief, full = to_document(character), _in_full(character)
-    if int(written.get("version", 1)) == VERSION:
-        for shorthands in (True, False):
-            with suppress(InputError):
-                # One change can move a default: spending a charge makes `max_charges` necessary.
-                data = written
-                for _ in range(_ROUNDS):
-                    if (read := from_document(data)) == character:
-                        return data
-                    data = _carried(data, _in_full(read), full, brief, shorthands)
+    if int(written.get("version", 1)) < brief["version"]:
+        written = {**written, "version": brief["version"]}
+    for shorthands in (True, False):
+        with suppress(InputError):
+            # One change can move a default: spending a charge makes `max_charges` necessary.
+            data = written
+            for _ in range(_ROUNDS):
+                if (read := from_document(data)) == character:
+                    return data
+                data = _carried(data, _in_full(read), full, brief, shorthands)
     return brief
 
 

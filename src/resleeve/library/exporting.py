@@ -3,18 +3,15 @@
 from resleeve.core.errors import InputError
 from resleeve.core.validation import unknown
 from resleeve.formats.catalogue import Catalogue
-from resleeve.formats.documents import dump
 
 FORMATS = ("xlsx", "csv", "yaml", "json")
 SPREADSHEET_KINDS = ("implants", "morphs")
 
 
-def export(catalogue: Catalogue, format: str, language: str = "en") -> bytes:
-    """A spreadsheet holds only the implants and morphs."""
-    if format not in FORMATS:
+def spreadsheet(catalogue: Catalogue, format: str, language: str = "en") -> bytes:
+    """As `xlsx` or `csv`. It holds only the implants and morphs."""
+    if format not in ("xlsx", "csv"):
         raise InputError(unknown(format, FORMATS))
-    if format in ("yaml", "json"):
-        return dump(catalogue.to_data(), "json" if format == "json" else "yaml").encode()
     from resleeve.formats.spreadsheets import write_csv, write_xlsx
 
     return (write_csv if format == "csv" else write_xlsx)(catalogue, language)

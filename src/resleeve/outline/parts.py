@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from resleeve.core.messages import Message
+from resleeve.core.model import Model
 from resleeve.rules.common.events import Tone
 from resleeve.rules.common.sheet import Sheet
+from resleeve.rules.common.waiting import fingerprint
 
 Tab = Literal["play", "body", "fight", "gear", "story"]
 
@@ -22,6 +24,11 @@ class Offer(NamedTuple):
 
 def offer(do: str, label: Message | None = None, chance: float | None = None, /, **arguments: Any) -> Offer:
     return Offer({"do": do, **arguments}, label, chance)
+
+
+def waiting_at(items: Sequence[Model], number: int) -> dict[str, Any]:
+    """The arguments by which an action picks this one of the things that wait, and no other."""
+    return {"number": number, "seen": fingerprint(items, items[number])}
 
 
 class Row(NamedTuple):

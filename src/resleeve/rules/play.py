@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from resleeve.core.errors import InputError, Refused
+from resleeve.core.errors import InputError, NeedsApproval, Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import EMPTY
 from resleeve.core.validation import unknown, validate
 from resleeve.dice import Dice, Given, Rolled
 from resleeve.rules.common.action import Action, Context, Outcome, Turn
 from resleeve.rules.common.character import Character
+from resleeve.rules.common.guards import require_possible_now
 from resleeve.rules.games import RULESETS, game, tag
 
 
@@ -43,12 +44,25 @@ def apply(
     given = None if action.dice is None else Given(action.dice)
     rules = game(character.ruleset)
     turn = Turn(rules, character, given or dice or Rolled(), context or Context(), dict(others))
-    if action.gm_only:
+    turn.overrule = action.overrule
+    if action.gm_only or action.overrule:
         turn.need_gm()
+    require_possible_now(turn, action)
     result = rules.perform(turn, action)
     if given:
         given.finish()
+    if turn.to_approve:
+        raise NeedsApproval(msg("prices.needs_gm", reasons=turn.to_approve), turn.to_approve)
+    for reason in turn.warnings:
+        turn.say(msg("common.overruled", reason=reason), "bad")
     changed = {name: other for name, other in turn.others.items() if other != others[name]}
     return Outcome(
-        turn.me, result or {}, tuple(turn.events), changed, tuple(turn.created), tuple(turn.trials)
+        turn.me,
+        result or {},
+        tuple(turn.events),
+        changed,
+        tuple(turn.created),
+        tuple(turn.trials),
+        tuple(turn.warnings),
+        turn.secret,
     )

@@ -104,5 +104,4 @@ def test_yaml_that_cannot_be_read_again_is_not_written_silently(typed, halldora,
     monkeypatch.setattr("resleeve.formats.yaml.reading._COUNT_AHEAD_AT", 50)
     answer = typed(command, "-o", "large.yaml")
     assert answer.status == 0 and "cannot read large.yaml again (holds more than 100 values" in answer.err
-    if "library" not in command:
-        assert documents.read("large.yaml").data == data
+    assert documents.read("large.yaml").data == data

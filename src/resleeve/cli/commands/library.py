@@ -147,7 +147,7 @@ def export(
 ) -> None:
     """Write a catalogue as a spreadsheet, or as YAML or JSON."""
     from resleeve.cli.catalogues import catalogue_named
-    from resleeve.cli.writing import ending_of, warn_if_unreadable, write_new
+    from resleeve.cli.writing import ending_of, readable, write_new
     from resleeve.formats.catalogue import kind_label
     from resleeve.library import exporting
 
@@ -155,9 +155,11 @@ def export(
     if ending not in exporting.FORMATS:
         raise InputError(msg("library.no_format"), source=str(out))
     catalogue = catalogue_named(source, kind, edition, data)
-    write_new(out, content := exporting.export(catalogue, ending, output.language()), force)
     if ending in ("yaml", "json"):
-        warn_if_unreadable(out, content)
+        content = readable(catalogue.to_data(), "json" if ending == "json" else "yaml", out)
+    else:
+        content = exporting.spreadsheet(catalogue, ending, output.language())
+    write_new(out, content, force)
     if kinds := exporting.left_out(catalogue, ending):
         output.complain(msg("library.not_in_spreadsheet", kinds=[kind_label(kind) for kind in kinds]))
     output.show(msg("cli.saved", path=str(out)))

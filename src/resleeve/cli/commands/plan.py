@@ -108,7 +108,7 @@ def _show_survey(around: "Survey") -> None:
     output.show_table(([line] for line in binding(around)), indent=2)
     score, price, implants = (msg(f"advice_view.{key}") for key in ("score", "price", "implants"))
     tiers = [
-        (tier, best.score, best.price, [part.entry.label for part in best.parts])
+        (tier, best.score, msg("numbers.money", amount=best.price), [part.entry.label for part in best.parts])
         if best
         else (tier, None, None)
         for tier, best in around.tiers.items()
@@ -117,5 +117,6 @@ def _show_survey(around: "Survey") -> None:
     output.show_table(tiers, (msg("implants.strain_tier"), score, price, implants))
     print()
     output.show_table(
-        ((one.price, one.score, one.strain) for one in around.prices), (price, score, msg("implants.strain"))
+        ((msg("numbers.money", amount=one.price), one.score, one.strain) for one in around.prices),
+        (price, score, msg("implants.strain")),
     )

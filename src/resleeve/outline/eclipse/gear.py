@@ -14,7 +14,7 @@ from resleeve.rules.gurps.units import weight
 
 def money(sheet: EclipseSheet) -> Section:
     me, engine, metric = sheet.character, sheet.engine, sheet.character.options.metric
-    rows = [Row(msg("eclipse.field.credits"), me.credits)]
+    rows = [Row(msg("eclipse.field.credits"), msg("numbers.money", amount=me.credits))]
     if me.shell:
         burden = msg(f"eclipse_outline.encumbrance.{engine.encumbrance}")
         rows += [

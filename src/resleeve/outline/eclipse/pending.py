@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from resleeve.core.messages import msg
 from resleeve.outline.eclipse.fight import defence_offer
 from resleeve.outline.implants import implant_pending
-from resleeve.outline.parts import Offer, Row, Section, offer
+from resleeve.outline.parts import Offer, Row, Section, offer, waiting_at
 from resleeve.rules.eclipse import combat, fright_table, rolls
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sheet import EclipseSheet
@@ -37,19 +37,19 @@ def rows(sheet: EclipseSheet) -> Iterator[Row]:
         yield from (_blow(sheet, number, blow) for number, blow in enumerate(me.blows))
         for number, check in enumerate(shell.checks):
             roll = combat.check_roll(sheet, check)
-            offers = [
-                offer("health_check", None, roll.chance, number=number),
-                offer("waive_check", number=number),
-            ]
+            which = waiting_at(shell.checks, number)
+            offers = [offer("health_check", None, roll.chance, **which), offer("waive_check", **which)]
             yield Row(roll.label, roll.target.total, offers=offers, tone="bad")
     yield from implant_pending(sheet.body)
     for number, result in enumerate(me.ego.frights):
         label = msg(
             "eclipse_mind.event.table", total=result.total, effect=fright_table.describe(result.total)
         )
+        which = waiting_at(me.ego.frights, number)
         yield Row(
             label,
-            offers=[offer("apply_fright", number=number), offer("waive_fright", number=number)],
+            note=msg("eclipse_mind.secret_result") if result.secret else None,
+            offers=[offer("apply_fright", **which), offer("waive_fright", **which)],
             tone="bad",
         )
     if owed := me.ego.owed_points:
@@ -64,8 +64,10 @@ def rows(sheet: EclipseSheet) -> Iterator[Row]:
     for condition in me.conditions:
         recovery = rolls.recovery_roll(sheet, condition)
         recover = offer("recover", None, recovery.chance if recovery else None, condition=condition.key)
-        offers = [recover, offer("end_condition", condition=condition.key)]
-        yield Row(condition.label, condition.time if condition.duration else "", offers=offers, tone="bad")
+        lasting = rolls.outlasts_time(sheet, condition)
+        offers = [*([] if lasting else [recover]), offer("end_condition", condition=condition.key)]
+        time = condition.time if condition.duration else ""
+        yield Row(lasting or condition.label, time, offers=offers, tone="bad")
 
 
 def _after_death(me: EclipseCharacter) -> Row:
@@ -78,9 +80,10 @@ def _blow(sheet: EclipseSheet, number: int, blow: Blow) -> Row:
     defences: tuple[combat.Defence, ...] = (
         () if blow.critical else ("dodge",) if blow.ranged else ("dodge", "parry", "block")
     )
-    offers = [found for defence in defences if (found := defence_offer(sheet, defence, number=number))]
-    offers.append(offer("defend", msg("eclipse_outline.take_it"), defence="none", number=number))
-    offers.append(offer("waive_attack", number=number))
+    which = waiting_at(sheet.character.blows, number)
+    offers = [found for defence in defences if (found := defence_offer(sheet, defence, **which))]
+    offers.append(offer("defend", msg("eclipse_outline.take_it"), defence="none", **which))
+    offers.append(offer("waive_attack", **which))
     label = msg(
         "eclipse_outline.blow",
         attacker=blow.attacker,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from resleeve.core.messages import Message, msg
-from resleeve.outline.parts import Offer, Row, Section, offer
+from resleeve.outline.parts import Offer, Row, Section, offer, waiting_at
 from resleeve.outline.phasesix.play import figure, rollable
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.combat import defending, protection
@@ -43,9 +43,12 @@ def _reactions(sheet: PhaseSixSheet, attack: Incoming) -> Iterator[Offer]:
 
 
 def pending(sheet: PhaseSixSheet) -> Iterator[Row]:
-    for index, attack in enumerate(sheet.character.attacks):
+    attacks = sheet.character.attacks
+    for number, attack in enumerate(attacks):
         take = offer("defend", msg("phasesix_fight.offer.take"), reaction="none")
-        offers = [] if index else [*_reactions(sheet, attack), take, offer("waive_attack")]
+        answers = (*_reactions(sheet, attack), take, offer("waive_attack"))
+        which = waiting_at(attacks, number)
+        offers = [answer._replace(action={**answer.action, **which}) for answer in answers]
         label = msg("phasesix_fight.pending", attacker=attack.attacker)
         yield Row(label, protection.summary(attack), offers=offers, tone="bad")
 

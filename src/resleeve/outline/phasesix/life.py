@@ -71,7 +71,7 @@ def money(sheet: PhaseSixSheet) -> Section:
     me = sheet.character
     weight = sum(thing.weight * (thing.count if isinstance(thing, OwnItem) else 1) for thing in me.gear)
     rows = [
-        Row(msg("phasesix_life.money"), me.money),
+        Row(msg("phasesix_life.money"), msg("numbers.money", amount=me.money)),
         Row(msg("phasesix_life.weight"), weight),
         figure(sheet, "concealment"),
     ]

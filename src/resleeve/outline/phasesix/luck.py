@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from resleeve.core.messages import msg
 from resleeve.outline.parts import Offer, Row, Section, offer
+from resleeve.rules.common.waiting import checksum
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.check import chance_of, purpose_label, successes_of
 from resleeve.rules.phasesix.state import LastRoll, Thrown
@@ -14,7 +15,7 @@ _EXACT_UP_TO = 40
 
 def _offers(kept: LastRoll, index: int, thrown: Thrown, minimum: int, successes: int) -> Iterator[Offer]:
     """After a failure the chance is that of passing after all; after a success, that of one success more."""
-    which = {"roll": index, **({"target": kept.target} if kept.target else {})}
+    which = {"roll": index, "seen": checksum(*kept.throws), "patient": None, "target": kept.target}
     plain, fated = len(thrown.faces), len(thrown.destiny)
     missing, better = max(1, thrown.needed - successes), max(thrown.needed, successes + 1)
 

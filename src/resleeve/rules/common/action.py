@@ -2,17 +2,17 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import BeforeValidator, Field
 
 from resleeve.core import limits
-from resleeve.core.errors import NeedsGM, Refused
-from resleeve.core.hints import Other, hint
+from resleeve.core.errors import NeedsGM, Overrulable, Refused
+from resleeve.core.hints import Hidden, Other, hint
 from resleeve.core.messages import Message, msg
-from resleeve.core.model import Model, Whole
+from resleeve.core.model import Model, Named, Whole
 from resleeve.dice import Dice, Faces, Throw
 from resleeve.rules.common.character import C, Character
 from resleeve.rules.common.events import Event, Tone
@@ -33,6 +33,12 @@ class Context:
     """Today, as an ISO date."""
     gm: bool = True
     """Whether the GM asks. Whoever holds a character's file is its GM."""
+    secret: bool = False
+    """The GM keeps the action from the players."""
+    approved: bool = False
+    """The GM has agreed to what a player asks."""
+    catalogue: Callable[[str, Named], Sequence[Any]] | None = None
+    """In a campaign: its catalogues' entries of one kind that have the id or the name of the given one."""
 
 
 @dataclass
@@ -48,22 +54,39 @@ class Turn(Generic[C]):
     created: list[C] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     trials: list[tuple[Trial[Verdict], Verdict]] = field(default_factory=list)
+    overrule: bool | None = None
+    warnings: list[Message] = field(default_factory=list)
+    """The rules that the GM has overruled."""
+    to_approve: list[Message] = field(default_factory=list)
+    """What a player needs the GM to agree to."""
+    secret: bool = False
+    """The events tell of something that only the GM knows."""
 
     def change(self, **changes: Any) -> None:
         self.me = self.me.but(**changes)
 
-    def say(self, message: Message, tone: Tone = "plain", faces: Faces = (), *why: Message) -> None:
-        self.events.append(Event(message, tone, faces, why))
+    def say(
+        self,
+        message: Message,
+        tone: Tone = "plain",
+        faces: Faces = (),
+        *why: Message,
+        about: str | None = "",
+        outwardly: Message | None = None,
+    ) -> None:
+        self.events.append(Event(message, tone, faces, why, about, outwardly))
 
     def throw(self, throw: Throw, purpose: Message) -> Faces:
         """Dice that neither succeed nor fail, such as damage. The caller logs them."""
         return self.dice.roll(throw, purpose)
 
-    def attempt(self, trial: Trial[V]) -> V:
-        """Rolls a check or a success roll, and logs it."""
+    def attempt(self, trial: Trial[V], by: int | str | None = None) -> V:
+        """Rolls a check or a success roll, and logs it. `by` refers to another character who rolls it."""
         verdict = trial.roll(self.dice)
         self.trials.append((trial, verdict))
-        self.events.append(verdict.event())
+        outwardly = msg("common.succeeds" if verdict.success else "common.fails", label=trial.label)
+        about = by if isinstance(by, str) else ""
+        self.events.append(replace(verdict.event(), about=about, outwardly=outwardly))
         return verdict
 
     def other(self, reference: str) -> C:
@@ -74,6 +97,23 @@ class Turn(Generic[C]):
     def need_gm(self) -> None:
         if not self.context.gm:
             raise NeedsGM(msg("common.needs_gm"))
+
+    def ask_gm(self, reason: Message) -> None:
+        """Lets a player's action run to its end, where it is held back until the GM agrees."""
+        if not (self.context.gm or self.context.approved):
+            self.to_approve.append(reason)
+
+    def warn(self, reason: Message) -> None:
+        if reason not in self.warnings:
+            self.warnings.append(reason)
+
+    def forbid(self, reason: Message, *, strictly: bool = False) -> None:
+        """Refuses, unless the GM overrules. The GM does that by asking at all, or `strictly` by saying so."""
+        overruled = not strictly if self.overrule is None else self.overrule
+        if not (self.context.gm and overruled):
+            raise Overrulable(reason)
+        if not (strictly and self.warnings):
+            self.warn(reason)
 
 
 def _as_list(value: Any) -> Any:
@@ -94,7 +134,18 @@ class Action(Model, Generic[C]):
     reaches_others: ClassVar[bool] = False
     """A player may change someone else's character with it, as by handing them an attack to answer."""
 
+    deliberate: ClassVar[bool] = True
+    """The character starts it, which the helpless cannot (C6). Otherwise it happens to them."""
+    lengthy: ClassVar[bool] = False
+    """It takes minutes or more, and so cannot happen in a fight (C6)."""
+    restful: ClassVar[bool] = False
+    """It is time spent resting, which the dying do not (C6)."""
+    rolls: ClassVar[bool] = False
+    """Dice can fall in it, so its form asks for those of the table."""
+
     dice: TableDice | None = None
+    overrule: Annotated[bool | None, Hidden()] = None
+    """The GM sets C6 aside (true) or keeps to it (false). By default, see `Turn.forbid`."""
 
     @abstractmethod
     def run(self, turn: Turn[C]) -> Result | None: ...
@@ -104,9 +155,20 @@ class Action(Model, Generic[C]):
         """The values with which a form for this action starts, where they are not the defaults."""
         return {}
 
-    def references(self) -> tuple[str, ...]:
+    def is_deliberate(self, me: C) -> bool:
+        return self.deliberate and not self.gm_only
+
+    def is_lengthy(self, me: C) -> bool:
+        return self.lengthy
+
+    def completed(self, me: C) -> Self:
+        """The action with the references that follow from the character's state, for a shell to load."""
+        return self
+
+    def references(self, *, helpers_only: bool = False) -> tuple[str, ...]:
         """The other characters that this action needs."""
-        given = [getattr(self, name) for name, info in type(self).model_fields.items() if hint(info, Other)]
+        marks = ((name, hint(info, Other)) for name, info in type(self).model_fields.items())
+        given = [getattr(self, name) for name, mark in marks if mark and (mark.helps or not helpers_only)]
         flat = [one for value in given for one in (value if isinstance(value, tuple) else (value,))]
         return tuple(dict.fromkeys(one for one in flat if isinstance(one, str)))
 
@@ -123,6 +185,10 @@ class Outcome:
     """Only those that changed."""
     created: tuple[Character, ...]
     trials: tuple[tuple[Trial[Verdict], Verdict], ...]
+    warnings: tuple[Message, ...] = ()
+    """The rules that the GM has overruled. Each is also one of the events."""
+    secret: bool = False
+    """The events tell of something that only the GM knows."""
 
     @property
     def rolled(self) -> bool:

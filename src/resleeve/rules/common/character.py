@@ -1,6 +1,6 @@
 """What every character has. It stores choices and play state, never a derived value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import Any, TypeVar
 
 from resleeve.core.errors import Invalid
@@ -40,7 +40,7 @@ def check_unique(ids: Iterable[str], field: str, key: str = "id") -> None:
 
 def free_id(wanted: str, taken: Iterable[str]) -> str:
     """`wanted`, or the first of `wanted-2`, `wanted-3`, … that is not taken."""
-    used, candidate, number = set(taken), wanted, 1
+    used, candidate, number = taken if isinstance(taken, Set) else set(taken), wanted, 1
     while candidate in used:
         number += 1
         candidate = f"{wanted[:190]}-{number}"

@@ -17,6 +17,7 @@ class Describe(Action[Character]):
     """Change the name or the notes."""
 
     do = "describe"
+    deliberate = False
     overwrites = True
     name: Name | None = None
     notes: Prose | None = None
@@ -38,6 +39,7 @@ class GiveMoney(Action[Character]):
     """Hand out money, or take it with a negative amount. A player can only spend."""
 
     do = "give_money"
+    deliberate = False
     amount: Exact
 
     def run(self, turn: Turn[Character]) -> None:
@@ -51,6 +53,8 @@ class RollDice(Action[Character]):
     """Roll any dice, such as 3d6+2."""
 
     do = "roll_dice"
+    deliberate = False
+    rolls = True
     expression: Name = "3d6"
 
     def run(self, turn: Turn[Character]) -> Result:

@@ -1,7 +1,7 @@
 """What an action tells the table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from resleeve.core.messages import Message
@@ -17,19 +17,46 @@ class Event:
     tone: Tone = "plain"
     faces: tuple[int, ...] = ()
     why: tuple[Message, ...] = ()
+    about: str | None = field(default="", compare=False)
+    """Whose figures it gives: the actor's (""), those of a reference, or nobody's. In a journal, an id."""
+    outwardly: Message | None = field(default=None, compare=False)
+    """What someone learns who may not know those figures."""
+
+    def without_figures(self) -> "Event | None":
+        """The event for such a reader, unless nothing is left of it."""
+        message = self.outwardly or self.message
+        return None if _has_figures(message) else Event(message, self.tone)
 
     def __str__(self) -> str:
         return str(self.message)
 
     def to_json(self) -> dict[str, Any]:
         why = [reason.to_json() for reason in self.why]
-        return {"message": self.message.to_json(), "tone": self.tone, "faces": list(self.faces), "why": why}
+        data: dict[str, Any] = {
+            "message": self.message.to_json(),
+            "tone": self.tone,
+            "faces": list(self.faces),
+            "why": why,
+        }
+        if self.about:
+            data |= {"about": self.about, "outwardly": self.outwardly and self.outwardly.to_json()}
+        return data
 
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> "Event":
         why = tuple(Message.from_json(reason) for reason in data["why"])
-        return Event(Message.from_json(data["message"]), data["tone"], tuple(data["faces"]), why)
+        message = Message.from_json(data["message"])
+        outwardly = Message.from_json(data["outwardly"]) if data.get("outwardly") else None
+        return Event(message, data["tone"], tuple(data["faces"]), why, data.get("about"), outwardly)
 
     def report(self) -> dict[str, Any]:
         """For `resleeve.text.plain`."""
         return {"code": self.message.code, "text": self.message, "faces": self.faces, "why": self.why}
+
+
+def _has_figures(value: Any) -> bool:
+    if isinstance(value, Message):
+        return any(map(_has_figures, value.values.values()))
+    if isinstance(value, list | tuple):
+        return any(map(_has_figures, value))
+    return not (value is None or isinstance(value, str))

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic
 
 from resleeve.core.errors import Refused
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.rules.common.character import C, Options
+from resleeve.rules.common.events import Event
 from resleeve.rules.common.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -47,6 +48,36 @@ class Game(ABC, Generic[C]):
     def perform(self, turn: "Turn[C]", action: "Action[C]") -> "Result | None":
         """Runs an action. A game puts here what holds for all of its actions."""
         return action.run(turn)
+
+    @abstractmethod
+    def in_fight(self, character: C) -> bool: ...
+
+    @abstractmethod
+    def helplessness(self, character: C) -> Message | None:
+        """Why the character can start nothing, if they are dead, dying or unconscious (C6)."""
+
+    @abstractmethod
+    def is_dying(self, character: C) -> bool: ...
+
+    @abstractmethod
+    def points(self, character: C) -> Number:
+        """All the points that the character has, spent or not. A new one has the campaign's budget."""
+
+    def irregularities(self, character: C) -> list[Message]:
+        """What a character from a file has that a player could not have chosen without the GM."""
+        return []
+
+    def without_secrets(self, character: C) -> C:
+        """The character as anyone but the GM knows them: the same object, if nothing is secret."""
+        return character
+
+    def with_secrets_of(self, character: C, earlier: C) -> C:
+        """A player's new copy of a character, with the secrets that the GM keeps on the earlier one."""
+        return character
+
+    def disclosed(self, character: C, events: Sequence[Event]) -> C:
+        """The character once the GM has revealed the secret action that had these events."""
+        return character
 
     def funds(self, character: C) -> Number:
         amount: Number = getattr(character, self.purse)

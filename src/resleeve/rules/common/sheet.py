@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from resleeve.core.messages import Message
+from resleeve.core.model import Number
 from resleeve.core.values import Value
 
 
@@ -22,6 +23,11 @@ class Sheet(ABC):
     values: Mapping[str, Figure]
     """Every derived number with its reasons, under the key by which the GM can override it."""
     warnings: Sequence[Message]
+
+    @property
+    def over_budget(self) -> Number:
+        """The points that are spent beyond those that the character has, where there is a budget."""
+        return 0
 
     @abstractmethod
     def figures(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Count, Foreign, Map, Money, Name, Prose
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import check_unique
-from resleeve.rules.eclipse.ego import Backup, Ego, Gear, own_id
+from resleeve.rules.eclipse.ego import Backup, Ego, Gear, own_id, with_distinct_ids
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.options import EclipseOptions
 from resleeve.rules.eclipse.state import Ailment, Blow, Condition, Fight
@@ -51,12 +51,19 @@ class EclipseCharacter(Augmented):
         check_unique((backup.label for backup in self.backups), "backups", "label")
         for index, morph in enumerate(self.morphs):
             Body(morph.implants, self.options, morph.pending_failures, morph.slots).check("morphs", index)
+        if self.equipment and any(morph.equipment for morph in self.morphs):
+            self.__dict__["morphs"] = tuple(map(self.fitting_beside_gear, self.morphs))
         if "sleeved" not in self.model_fields_set and self.life == "alive":
             self.__dict__["sleeved"] = next((morph.id for morph in self.morphs if morph.vacant), None)
         self.model_fields_set.add("sleeved")
         if self.sleeved is not None and self.morph is None:
             raise Invalid(unknown(self.sleeved, (morph.id for morph in self.morphs)), "sleeved")
         return self
+
+    def fitting_beside_gear(self, morph: Morph) -> Morph:
+        """The morph, whose own gear shares no id with the character's."""
+        gear = with_distinct_ids(morph.equipment, self.equipment)
+        return morph if gear is morph.equipment else morph.but(equipment=gear)
 
     def to_data(self, *, without: dict[str, Any] | None = None) -> dict[str, Any]:
         bodiless = {"sleeved": None} if self.morphs and self.sleeved is None else {}

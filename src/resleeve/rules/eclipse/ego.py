@@ -1,17 +1,19 @@
 """The lasting part of a character (E1, E2), and its backups (E7)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, model_validator
 
 from resleeve.core.errors import Invalid
 from resleeve.core.messages import msg
-from resleeve.core.model import Count, Exact, Model, Name, Named, Prose, Whole
+from resleeve.core.model import AS_WRITTEN, Count, Exact, Model, Name, Named, Prose, Whole
 from resleeve.core.validation import nearest
+from resleeve.rules.common.character import free_id
 from resleeve.rules.eclipse.known import entries, known_skill
 from resleeve.rules.eclipse.state import Condition
-from resleeve.rules.gurps.rows import Equipment, Skill, Trait
+from resleeve.rules.gurps.rows import Equipment, Skill, Trait, walk
+from resleeve.rules.gurps.rows.row import R
 from resleeve.rules.implants.implant import with_id
 
 MOST_ROWS = 2_000
@@ -54,18 +56,37 @@ def own_id(id: str) -> str:
     return id.rpartition(":")[2].strip() or id
 
 
+def with_distinct_ids(rows: tuple[R, ...], beside: Iterable[R] = ()) -> tuple[R, ...]:
+    """Rows of one name get the same id by default. Each repeat is numbered, so that actions can pick it."""
+    used = {row.id for row in walk(beside)}
+    ids = [row.id for row in walk(rows)]
+    taken = used.union(ids)
+    if len(taken) == len(used) + len(ids):
+        return rows
+
+    def distinct(row: R) -> R:
+        id = free_id(row.id, taken) if row.id in used else row.id
+        used.add(id)
+        taken.add(id)
+        return row.but(id=id, children=row.children and tuple(map(distinct, row.children)))
+
+    return tuple(map(distinct, rows))
+
+
 CheckedSkill = Annotated[Skill, AfterValidator(checked_skill)]
 Skills = Annotated[tuple[CheckedSkill, ...], Field(max_length=MOST_ROWS)]
-Traits = Annotated[tuple[Trait, ...], Field(max_length=MOST_ROWS)]
-Gear = Annotated[tuple[Equipment, ...], Field(max_length=MOST_ROWS)]
+Traits = Annotated[tuple[Trait, ...], Field(max_length=MOST_ROWS), AfterValidator(with_distinct_ids)]
+Gear = Annotated[tuple[Equipment, ...], Field(max_length=MOST_ROWS), AfterValidator(with_distinct_ids)]
 
 
 class FrightResult(Model):
     """A total on the Fright Check table that waits to be applied or waived."""
 
-    total: Annotated[int, Field(ge=4)]
+    total: Annotated[int, Field(ge=4), AS_WRITTEN]
     modifier: Whole = 0
     """What the check had beyond Will, for the rows that ask for a modified Will roll."""
+    secret: bool = False
+    """The GM rolled it in secret, and nobody else sees it."""
 
 
 class Ego(Model):

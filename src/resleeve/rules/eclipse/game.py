@@ -4,11 +4,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from resleeve.core.errors import Refused
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Number
 from resleeve.core.validation import validate
+from resleeve.rules.common.events import Event
+from resleeve.rules.eclipse import secrets
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.options import NEW_CAMPAIGN, EclipseOptions
+from resleeve.rules.eclipse.points import ego_points
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import HELPLESS
 from resleeve.rules.implants.host import Host
 from resleeve.rules.implants.implant import Implant
 
@@ -83,6 +88,35 @@ class Eclipse(Host[EclipseCharacter]):
 
     def in_fight(self, character: EclipseCharacter) -> bool:
         return character.fight is not None
+
+    def helplessness(self, character: EclipseCharacter) -> Message | None:
+        """An ego in its stack or its backup is not dead, and can see to getting a body."""
+        if character.dead:
+            return character.fate
+        if condition := character.suffers(*HELPLESS):
+            return msg("eclipse.refused.helpless", name=character.name, condition=condition.label)
+        return None
+
+    def is_dying(self, character: EclipseCharacter) -> bool:
+        return character.suffers("mortally_wounded") is not None
+
+    def points(self, character: EclipseCharacter) -> Number:
+        morphs = sum(morph.paid_points for morph in character.morphs)
+        return ego_points(character.ego).total + morphs + max(0, character.ego.unspent_points)
+
+    def irregularities(self, character: EclipseCharacter) -> list[Message]:
+        from resleeve.rules.eclipse.trait_checks import objections
+
+        return list(objections(character.ego.traits))
+
+    def without_secrets(self, character: EclipseCharacter) -> EclipseCharacter:
+        return secrets.without_secrets(character)
+
+    def with_secrets_of(self, character: EclipseCharacter, earlier: EclipseCharacter) -> EclipseCharacter:
+        return secrets.with_secrets_of(character, earlier)
+
+    def disclosed(self, character: EclipseCharacter, events: Sequence[Event]) -> EclipseCharacter:
+        return secrets.disclosed(character, events)
 
 
 GAME = Eclipse()

@@ -16,6 +16,8 @@ Entry = Mapping[str, Any]
 FRIGHT_TRAITS = {"Fearlessness": 1, "Fearfulness": -1, "Combat Reflexes": 2, "Combat Paralysis": -2}
 """What each level adds to a Fright Check (S1)."""
 INFLUENCE = ("Diplomacy", "Fast-Talk", "Intimidation", "Savoir-Faire", "Sex Appeal", "Streetwise")
+NEED_A_DETAIL = ("Delusion", "Obsession", "Phobia", "Quirk")
+"""The traits that are about something, so that a character can have several of each."""
 STEADY_HAND = ("Explosives", "Surgery")
 CHARISMATIC = ("Fortune-Telling", "Leadership", "Panhandling", "Public Speaking")
 """The skills that the Charisma advantage raises."""

@@ -6,7 +6,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.core.values import Value
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.ego import EGO_COSTS, Ego
+from resleeve.rules.eclipse.ego import EGO_COSTS, Backup, Ego
 from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.known import completed_trait
 from resleeve.rules.eclipse.morph import Morph
@@ -15,8 +15,12 @@ from resleeve.rules.gurps.engine.skills import points_for, steps_for
 from resleeve.rules.gurps.rows import Skill, Trait, walk
 
 
+def trait_cost(trait: Trait) -> Number:
+    return cost(completed_trait(trait)).total
+
+
 def trait_costs(traits: Iterable[Trait]) -> list[Number]:
-    return [cost(completed_trait(trait)).total for trait in traits]
+    return [trait_cost(trait) for trait in traits]
 
 
 def ego_points(ego: Ego, traits: Number | None = None) -> Value:
@@ -40,6 +44,16 @@ def points_left(me: EclipseCharacter, spent: Number) -> Value:
     morphs = (-sum(morph.paid_points for morph in me.morphs), msg("eclipse.field.morphs"))
     budget = Value.of(me.options.budget, msg("eclipse.budget"))
     return budget.plus_all((awarded, (-spent, msg("eclipse.points")), morphs))
+
+
+def finished_backup(me: EclipseCharacter, backup: Backup) -> Backup:
+    """A backup from creation as it counts in play: with the points that the budget left to that ego.
+
+    It is in debt as far as it was further over the budget than the character who is finished.
+    """
+    now, then = (points_left(me.but(ego=ego), ego_points(ego).total).total for ego in (me.ego, backup.ego))
+    left = then if then >= 0 else min(0, then - min(0, now))
+    return backup.but(ego=backup.ego.but(unspent_points=left))
 
 
 def budget_problems(me: EclipseCharacter, left: Number, traits: Iterable[Number]) -> Iterator[Message]:

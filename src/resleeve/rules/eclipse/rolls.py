@@ -187,3 +187,13 @@ def recovery_roll(sheet: EclipseSheet, condition: Condition) -> SuccessRoll | No
     label = msg("eclipse.detailed", name=msg("eclipse_mind.do.recover"), detail=condition.label)
     id = condition.recovery if sheet.character.shell else "will"
     return resistance_roll(sheet, id, label, (condition.modifier, msg("common.modifier")))
+
+
+def outlasts_time(sheet: EclipseSheet, condition: Condition) -> Message | None:
+    """Why no waiting ends the condition: a limb has to heal, and the exhausted need FP."""
+    shell, fp = sheet.character.shell, sheet.pools.get("fp")
+    if condition.kind == "crippled" and shell and shell.injury:
+        return msg("eclipse_mind.refused.until_healed", condition=condition.label)
+    if condition.kind == "unconscious" and fp and fp.most > 0 and fp.left.total <= -fp.most:
+        return msg("eclipse_mind.refused.until_rested", condition=condition.label)
+    return None

@@ -233,6 +233,10 @@ class EclipseSheet(Sheet):
         return budget_problems(self.character, self.points_left.total, self.trait_costs)
 
     @property
+    def over_budget(self) -> Number:
+        return max(0, -self.points_left.total)
+
+    @property
     def obstacles(self) -> list[Message]:
         """What keeps creation from finishing, unless the GM allows it."""
         bodies = (self.body.having(morph.implants) for morph in self.character.morphs if morph.physical)

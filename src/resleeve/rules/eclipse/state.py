@@ -6,7 +6,7 @@ from pydantic import Field
 
 from resleeve.core import limits
 from resleeve.core.messages import Message, msg, verbatim
-from resleeve.core.model import EMPTY, Count, Map, Model, Money, Name, Prose, Whole
+from resleeve.core.model import AS_WRITTEN, EMPTY, Count, Map, Model, Money, Name, Prose, Whole
 from resleeve.rules.gurps.play.wounds import DamageType, Location, location_label
 
 MOST_HITS = 100
@@ -93,13 +93,13 @@ class Blow(Model):
     weapon: Name
     translations: Map[Literal["de"], Prose] = EMPTY
     """Of the weapon's name."""
-    dice: Annotated[int, Field(ge=0, le=limits.POOL)] = 1
+    dice: Annotated[int, Field(ge=0, le=limits.POOL), AS_WRITTEN] = 1
     adds: Whole = 0
     multiplier: Money = 1
     type: DamageType = "cr"
     divisor: Annotated[Money, Field(gt=0)] = 1
     location: Location = "torso"
-    hits: Annotated[int, Field(ge=1, le=MOST_HITS)] = 1
+    hits: Annotated[int, Field(ge=1, le=MOST_HITS), AS_WRITTEN] = 1
     ranged: bool = False
     halved: bool = False
     """It comes from beyond the weapon's half-damage range."""

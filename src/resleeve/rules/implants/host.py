@@ -66,9 +66,6 @@ class Host(Game[A]):
     def mend(self, turn: "Turn[A]", amount: int) -> None:
         """Heals wounds or injury, and logs it."""
 
-    @abstractmethod
-    def in_fight(self, character: A) -> bool: ...
-
 
 def host_of(turn: "Turn[A]") -> Host[A]:
     assert isinstance(turn.game, Host)

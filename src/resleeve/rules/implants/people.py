@@ -9,9 +9,11 @@ from resleeve.core.model import Name, Whole
 from resleeve.rules.common.action import Turn
 from resleeve.rules.common.character import C
 
-Practitioner = Annotated[Whole | Name, Field(union_mode="left_to_right"), Other()]
+Opponent = Annotated[Whole | Name, Field(union_mode="left_to_right"), Other()]
 """Dice or a skill level, or another character."""
-Helper = Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other()]
+Practitioner = Annotated[Whole | Name, Field(union_mode="left_to_right"), Other(helps=True)]
+"""The same, for someone who works on the character."""
+Helper = Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other(helps=True)]
 """The same, or nobody."""
 
 

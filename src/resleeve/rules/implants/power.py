@@ -1,6 +1,6 @@
 """Switching implants, and what too much or too little energy does (B8–B11)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -9,6 +9,7 @@ from resleeve.core.errors import Refused
 from resleeve.core.hints import Choice, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Name
+from resleeve.core.namesakes import choices_of
 from resleeve.dice import Ones
 from resleeve.rules.common.action import Action, Result, Turn
 from resleeve.rules.implants import timers
@@ -23,8 +24,9 @@ class ImplantAction(Action[Augmented]):
 
 
 def installed(where: Callable[[Implant], bool] = lambda implant: True) -> Pick:
-    def choices(character: Augmented) -> Iterator[Choice]:
-        return (Choice(i.id, i.label) for i in character.body().implants if where(i))
+    def choices(character: Augmented) -> Sequence[Choice]:
+        implants = character.body().implants
+        return choices_of(implants, {implant.id for implant in implants if where(implant)})
 
     return Pick(choices)
 
@@ -137,6 +139,7 @@ class Activate(ImplantAction):
     """Switch an active implant on. A large surplus may discharge, and a deficit may make implants fail."""
 
     do = "activate"
+    rolls = True
     implant: Annotated[Name, installed(lambda implant: implant.state == "idle")]
 
     def run(self, turn: Turn[Augmented]) -> Result:
@@ -165,6 +168,7 @@ class UseImplant(ImplantAction):
     """Set off a passive implant that has charges, a number of uses or healing."""
 
     do = "use_implant"
+    rolls = True
     implant: Annotated[Name, installed(lambda implant: implant.usable and implant.running)]
 
     def run(self, turn: Turn[Augmented]) -> None:
@@ -213,14 +217,16 @@ class Recharge(ImplantAction):
         turn.say(msg("implants.event.recharged", implant=implant.label, charges=implant.max_charges))
 
 
-def _may_fail(character: Augmented) -> Iterator[Choice]:
-    return (Choice(implant.id, implant.label) for implant in character.body().can_fail)
+def _may_fail(character: Augmented) -> Sequence[Choice]:
+    body = character.body()
+    return choices_of(body.implants, {implant.id for implant in body.can_fail})
 
 
 class Fail(ImplantAction):
     """Pick the implants that a deficit makes fail until the next rest."""
 
     do = "fail"
+    deliberate = False
     implants: Annotated[tuple[Name, ...], Pick(_may_fail)]
 
     def run(self, turn: Turn[Augmented]) -> None:

@@ -1,6 +1,7 @@
 """Buying implants, and getting them into and out of a body (B12, B13)."""
 
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from typing import Annotated
 
 from pydantic import Field
@@ -9,8 +10,9 @@ from resleeve.core import limits
 from resleeve.core.errors import Refused
 from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
 from resleeve.core.messages import msg
-from resleeve.core.model import EMPTY, Money, Name, Number, Whole
+from resleeve.core.model import AS_WRITTEN, EMPTY, Money, Name, Whole
 from resleeve.core.validation import unknown
+from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result, Turn
 from resleeve.rules.common.character import free_id
 from resleeve.rules.common.trial import Verdict
@@ -32,7 +34,7 @@ def placements(entry: CatalogueImplant, limbs: str) -> list[Mapping[Region, int]
 
 def _operate(turn: Turn[A], surgeon: int | str, implant: Implant, difficulty: int) -> Verdict:
     host = host_of(turn)
-    verdict = turn.attempt(host.surgery_trial(person(turn, surgeon), implant, difficulty))
+    verdict = turn.attempt(host.surgery_trial(person(turn, surgeon), implant, difficulty), surgeon)
     if not verdict.success:
         turn.say(msg("implants.event.surgery_failed", implant=implant.label), "bad")
         if wounds := turn.me.body().options.surgery_wounds:
@@ -87,6 +89,8 @@ class Install(ImplantAction):
     """Operate to put in an implant: a whole one, or a spare by its id. Nothing is paid here."""
 
     do = "install"
+    deliberate = False
+    lengthy = rolls = True
     implant: Annotated[Implant | Name, Pick(_spares)]
     surgeon: Practitioner
     difficulty: Whole = 0
@@ -107,6 +111,8 @@ class Remove(ImplantAction):
     """Operate to take an implant out. It is kept as a spare."""
 
     do = "remove"
+    deliberate = False
+    lengthy = rolls = True
     implant: Annotated[Name, installed()]
     surgeon: Practitioner
     difficulty: Whole = 0
@@ -126,8 +132,9 @@ class BuyImplant(ImplantAction):
     """Pay for an implant. In creation it goes straight in; in play it is a spare until a surgeon succeeds."""
 
     do = "buy_implant"
+    lengthy = rolls = True
     implant: Annotated[CatalogueImplant, FromCatalogue("implants")]
-    placement: Annotated[int, Field(ge=0, le=128)] = 0
+    placement: Annotated[int, Field(ge=0, le=128), AS_WRITTEN] = 0
     """Which of the implant's placements, counted from 0."""
     surgeon: Helper = None
     difficulty: Annotated[Whole, Advanced()] = 0
@@ -141,6 +148,7 @@ class BuyImplant(ImplantAction):
             raise Refused(msg("implants.refused.placement", implant=entry.label, count=len(ways)))
         taken = (implant.id for implant in (*body.implants, *turn.me.spares))
         implant = entry.copy_as(copy_id(entry.id, taken), ways[self.placement])
+        prices.check_entry(turn, "implants", entry, attrgetter("price"), prices.money)
         turn.game.pay(turn, entry.price)
         turn.say(msg("implants.event.bought", implant=entry.label, price=entry.price))
         if turn.me.creating:
@@ -152,15 +160,6 @@ class BuyImplant(ImplantAction):
         return {"implant": implant.id, **result}
 
 
-def sale_price(turn: Turn[A], worth: Number, asked: Number | None) -> Number:
-    """Half of what a thing is worth, or all of it in creation. More than it is worth needs the GM."""
-    if asked is None:
-        return worth if turn.me.creating else worth // 2
-    if asked > worth:
-        turn.need_gm()
-    return asked
-
-
 def _sellable(character: Augmented) -> Iterator[Choice]:
     fitted = character.body().implants if character.creating else ()
     return (Choice(implant.id, implant.label) for implant in (*character.spares, *fitted))
@@ -170,6 +169,7 @@ class SellImplant(ImplantAction):
     """Sell a spare, by default for half its price. In creation, any implant goes back for its full price."""
 
     do = "sell_implant"
+    lengthy = True
     implant: Annotated[Name, Pick(_sellable)]
     price: Money | None = None
 
@@ -181,6 +181,6 @@ class SellImplant(ImplantAction):
         else:
             implant = _spare(turn.me, self.implant)
             _unshelve(turn, implant.id)
-        price = sale_price(turn, implant.price, self.price)
+        price = prices.sale_price(turn, implant.label, implant.price, self.price)
         turn.game.pay(turn, -price)
         turn.say(msg("implants.event.sold", implant=implant.label, price=price))

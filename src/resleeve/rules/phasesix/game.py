@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from resleeve.core.messages import Message, msg
 from resleeve.core.validation import validate
 from resleeve.rules.implants.host import Host
 from resleeve.rules.implants.implant import Implant
@@ -50,6 +51,20 @@ class PhaseSix(Host[PhaseSixCharacter]):
 
     def in_fight(self, character: PhaseSixCharacter) -> bool:
         return character.fight is not None
+
+    def helplessness(self, character: PhaseSixCharacter) -> Message | None:
+        if character.dead:
+            return msg("phasesix.refused.dead", name=character.name)
+        hurt = character.wounds or character.dying or character.unconscious
+        if hurt and PhaseSixSheet(character).helpless:
+            return msg("phasesix.refused.helpless", name=character.name)
+        return None
+
+    def is_dying(self, character: PhaseSixCharacter) -> bool:
+        return character.dying > 0 and not character.dead
+
+    def points(self, character: PhaseSixCharacter) -> int:
+        return max(character.reputation, sum(template.cost for template in character.templates))
 
     def discharge_trial(self, character: PhaseSixCharacter, balance: int) -> Check:
         return checks.discharge(PhaseSixSheet(character), balance)

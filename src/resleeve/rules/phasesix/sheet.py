@@ -80,6 +80,9 @@ def basis(key: str) -> str | None:
     return SKILLS.get(key) or KNOWLEDGE.get(key)
 
 
+NO_LINEAGE = msg("phasesix.warning.no_lineage")
+
+
 class PhaseSixSheet(Sheet):
     def __init__(self, character: PhaseSixCharacter) -> None:
         self.character = character
@@ -226,6 +229,9 @@ class PhaseSixSheet(Sheet):
     @cached_property
     def obstacles(self) -> tuple[Message, ...]:
         """What keeps creation from finishing, unless the GM allows it."""
+        return (*self._faults(), *(() if self.character.lineage else (NO_LINEAGE,)))
+
+    def _faults(self) -> tuple[Message, ...]:
         found = list(self._overspent())
         if self.body.passive_energy < 0:
             found.append(msg("implants.refused.passive_deficit", missing=-self.body.passive_energy))
@@ -240,6 +246,10 @@ class PhaseSixSheet(Sheet):
             if not self.may_learn(spell.category):
                 yield msg("phasesix.warning.origin", spell=spell.label)
 
+    @property
+    def over_budget(self) -> int:
+        return max(0, -self["reputation_left"]) if self.character.templates else 0
+
     def may_learn(self, origin: str) -> bool:
         return origin == "other" or origin in self.origins
 
@@ -251,7 +261,7 @@ class PhaseSixSheet(Sheet):
     @cached_property
     def warnings(self) -> tuple[Message, ...]:  # type: ignore[override]
         me = self.character
-        found = [*self.body.warnings(), *(self.obstacles if me.creating else self._overspent())]
+        found = [*self.body.warnings(), *(self._faults() if me.creating else self._overspent())]
         for entry in (*me.career, *me.gear):
             if not entry.exists_in(me.options.epoch):
                 found.append(msg("implants.warning.epoch", implant=entry.label))

@@ -25,7 +25,9 @@ from resleeve.server.api.shapes import (
     sheet_data,
     sheet_of,
 )
-from resleeve.server.services import journal, play, refusals, undo
+from resleeve.server.services import journal, play, refusals, revealing, undo
+from resleeve.server.services.access import need_gm
+from resleeve.server.services.documents import Notes
 from resleeve.server.services.records import Kind, Record
 from resleeve.server.store.packing import digest
 
@@ -66,7 +68,7 @@ class Together(Model):
 
 
 class Undoing(Model):
-    whole_batch: bool = Field(False, description="Also undo what was done to other characters in that step.")
+    whole_batch: bool = Field(True, description="With false, what that step did to other characters stays.")
 
 
 class Filters(Model):
@@ -154,7 +156,7 @@ def roll(call: Call) -> EntryData:
 def undo_last(call: Call) -> SheetData:
     """Undo the character's latest action, or its deletion. Only a GM undoes a roll or another's action."""
     seat, record = call.character(deleted_too=True)
-    return sheet_data(seat, undo.undo_last(seat, record.id, key=call.key), call.language)
+    return sheet_data(seat, undo.undo_last(seat, record.id, key=call.key).record, call.language)
 
 
 @route("GET", "/campaigns/{id}/log", query=Filters)
@@ -176,8 +178,24 @@ def read_log(call: Call) -> Log:
 
 @route("POST", "/campaigns/{id}/log/{seq}/undo", query=Undoing, keyed=True)
 def undo_entry(call: Call) -> EntryData:
-    """Undo one entry. It is refused while a later one stands on any of its characters."""
+    """Undo an entry's step. It is refused while a later one stands on any of its characters."""
     entry = undo.undo_entry(
         call.seat, call.path["seq"], whole_batch=call.query(Undoing).whole_batch, key=call.key
     )
+    return entry_data(call.seat, entry, call.language)
+
+
+@route("POST", "/campaigns/{id}/log/{seq}/reveal", keyed=True)
+def reveal_entry(call: Call) -> EntryData:
+    """Repeat a secret action or roll for everyone. For GMs."""
+    return entry_data(
+        call.seat, revealing.reveal_entry(call.seat, call.path["seq"], key=call.key), call.language
+    )
+
+
+@route("POST", "/campaigns/{id}/notes/reveal", body=Notes, keyed=True)
+def reveal_note(call: Call) -> EntryData:
+    """Put a text, such as a part of the GM's notes, into everyone's log. For GMs."""
+    need_gm(call.seat)
+    entry = revealing.reveal_note(call.seat, validate(Notes, call.body).text, key=call.key)
     return entry_data(call.seat, entry, call.language)

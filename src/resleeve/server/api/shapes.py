@@ -9,6 +9,7 @@ from resleeve.rules.common.character import Character
 from resleeve.rules.common.events import Event, Tone
 from resleeve.rules.games import game, slight_change
 from resleeve.server.recent import Recent
+from resleeve.server.services import approvals
 from resleeve.server.services.access import Seat, Sight, may_undo, sight
 from resleeve.server.services.records import Card, Entry, Kind, Member, Openness, Record, Role
 from resleeve.server.store.packing import dumped, loaded
@@ -52,6 +53,7 @@ class MemberData(TypedDict):
 class CardData(TypedDict):
     id: str
     name: str
+    label: str
     campaign: str
     owner: str | None
     npc: bool
@@ -63,6 +65,7 @@ class CardData(TypedDict):
 
 class SheetData(CardData):
     sheet: dict[str, Any]
+    marks: list[str]
 
 
 class EventData(TypedDict):
@@ -117,6 +120,7 @@ def card_data(seat: Seat, card: Card) -> CardData:
     data: CardData = {
         "id": card.id,
         "name": card.name,
+        "label": card.label,
         "campaign": seat.campaign.id,
         "owner": card.owner_id,
         "npc": card.npc,
@@ -146,7 +150,9 @@ def sheet_of(record: Record, language: str) -> dict[str, Any]:
 
 
 def sheet_data(seat: Seat, record: Record, language: str) -> SheetData:
-    return {**card_data(seat, record), "sheet": sheet_of(record, language)}
+    waiting = approvals.waiting(seat, [record]) if seat.gm else []
+    marks = [say(reason, language) for one in waiting if one.action is None for reason in one.reasons]
+    return {**card_data(seat, record), "sheet": sheet_of(record, language), "marks": marks}
 
 
 def events_data(events: Iterable[Event], language: str) -> list[EventData]:
@@ -172,7 +178,7 @@ def entry_data(seat: Seat, entry: Entry, language: str) -> EntryData:
         "author": entry.author,
         "characters": [{"id": part.id, "name": part.name} for part in entry.cast],
         "events": events_data(entry.events, language),
-        "secret": entry.secret,
+        "secret": entry.secret or entry.reader is not None,
         "undone": entry.undone,
         "undoes": entry.undoes,
         "may_undo": may_undo(seat, entry),

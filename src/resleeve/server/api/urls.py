@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from resleeve.server.api import advice, campaigns, characters, people, play  # noqa: F401 (they add routes)
+from resleeve.server.api import advice, approvals, campaigns, characters, people, play  # noqa: F401 (they add routes)
 from resleeve.server.api.routing import PREFIX, ROUTES, url_patterns
 
 __all__ = ["PREFIX", "ROUTES", "urlpatterns"]

@@ -7,6 +7,7 @@ from typing import Any
 from resleeve.core.lazy import cached_property
 from resleeve.server.services.access import Seat, view_of
 from resleeve.server.services.journal import Journal, entries_of
+from resleeve.server.services.namesakes import with_number
 from resleeve.server.services.records import Campaign, Entry, Record
 from resleeve.server.store import quick
 
@@ -52,7 +53,7 @@ def load_change(campaign: Campaign, entries: tuple[Entry, ...]) -> Change:
     ids = {part.id for entry in entries for part in entry.cast}
     undone = [entry.undoes for entry in entries if entry.undoes]
     undone_rows = entries_of(campaign.id).filter(seq__in=undone) if undone else ()
-    records = {row.id: Record.of(row, campaign) for row in quick.characters(ids)}
+    records = {row.id: with_number(Record.of(row, campaign), campaign.id) for row in quick.characters(ids)}
     return Change(campaign, entries, records, tuple(Entry.of(row) for row in undone_rows))
 
 

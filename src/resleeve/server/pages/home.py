@@ -13,7 +13,6 @@ from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services import campaigns, characters
 from resleeve.server.services.access import need_owner
 from resleeve.server.services.seats import need_signed_in
-from resleeve.server.store import backups
 from resleeve.server.store.transactions import atomic
 from resleeve.text import say
 
@@ -26,7 +25,6 @@ def page(visit: Visit) -> HttpResponse:
     return visit.page(
         "home.html",
         visitor=visitor,
-        alert=backups.alert() if visitor.owner else None,
         rulesets=RULESETS,
         seats=campaigns.seats_of(visitor),
         deleted=campaigns.seats_of(visitor, deleted=True),
@@ -40,7 +38,9 @@ def new_campaign(visit: Visit, ruleset: str) -> HttpResponse:
     rules = game(ruleset)
 
     def create(answers: dict[str, Any]) -> HttpResponse:
-        seat = campaigns.create(visit.visitor, {**campaign_data(answers, rules), "ruleset": ruleset})
+        seat = campaigns.create(
+            visit.visitor, {**campaign_data(answers, rules), "ruleset": ruleset}, key=visit.key
+        )
         return visit.go(f"/campaigns/{seat.campaign.id}")
 
     values = {"openness": "sheet", **rules.campaign_options().model_dump(mode="json")}

@@ -8,17 +8,19 @@ from resleeve.server.pages.hand import Hand
 from resleeve.server.pages.sheet.regions import sheet_update
 from resleeve.server.pages.table.party import party_card
 from resleeve.server.pages.visit import REFETCH
-from resleeve.server.services.access import Seat, Sight, sight
+from resleeve.server.services.access import Seat, Sight, as_seen, sight
 from resleeve.server.services.records import Entry
+from resleeve.server.services.revealing import REVELATIONS
 
 _TURN_ORDER = ("start_fight", "next_turn", "end_fight")
+_RENAMING = ("describe", "replace", "set")
 
 
 def render(change: Change, seat: Seat, view: str, language: str) -> str:
     """A view is `sheet.ID`, `table`, `character.ID` or `campaign`. The last two only refetch themselves."""
     kind, _, character_id = view.partition(".")
     entries = change.entries_for(seat)
-    changed = {id: change.records[id] for id in change.rewritten}
+    changed = {id: as_seen(seat, change.records[id]) for id in change.rewritten}
     record = changed.get(character_id)
     parts: list[Markup] = []
     if any(_reshapes(entry, kind, character_id) for entry in change.entries if _shows(entry, change, seat)):
@@ -36,17 +38,20 @@ def render(change: Change, seat: Seat, view: str, language: str) -> str:
 
 def _shows(entry: Entry, change: Change, seat: Seat) -> bool:
     """An NPC comes and goes in secret, but players' pages list those that are not hidden."""
-    if seat.gm or not entry.secret or entry.do == "hide":
+    if seat.gm or not entry.secret or entry.do in ("hide", "hand_over", *REVELATIONS):
         return True
     return entry.kind == "character" and any(not change.records[part.id].hidden for part in entry.cast)
 
 
 def _reshapes(entry: Entry, kind: str, character_id: str) -> bool:
     """Whether more has changed than the figures of characters that the page already shows."""
+    if entry.do in REVELATIONS:
+        return True
     if entry.kind in ("campaign", "member"):
         return kind in ("table", "campaign") or entry.do == "change"
     if character_id:
-        return entry.kind == "character" and any(part.id == character_id for part in entry.cast)
+        beside_sheet = entry.kind == "character" or entry.do == "replace"
+        return beside_sheet and any(part.id == character_id for part in entry.cast)
     if entry.kind in ("character", "document"):
         return True
-    return kind == "table" and (entry.do in _TURN_ORDER or len(entry.cast) > 1)
+    return kind == "table" and (entry.do in (*_TURN_ORDER, *_RENAMING) or len(entry.cast) > 1)

@@ -11,8 +11,8 @@ from resleeve.core.messages import msg
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.pages.visit import Visit, view
 from resleeve.server.recent import Recent
-from resleeve.server.services import journal, undo
-from resleeve.server.services.access import Seat, may_undo, seen_alike
+from resleeve.server.services import journal, revealing, undo
+from resleeve.server.services.access import Seat, may_reveal, may_undo, seen_alike
 from resleeve.server.services.records import Entry
 
 PAGE = 12
@@ -30,7 +30,13 @@ def entry_html(entry: Entry, seat: Seat, language: str) -> Markup:
     key = seen_alike(seat, entry), language
     if (html := _shown.get(key)) is None:
         html = render_macro(
-            "parts/log.html", "entry", language, entry, seat.campaign.id, may_undo(seat, entry)
+            "parts/log.html",
+            "entry",
+            language,
+            entry,
+            seat.campaign.id,
+            may_undo(seat, entry),
+            may_reveal(seat, entry),
         )
         _shown.put(key, html, len(html))
     return html
@@ -60,7 +66,14 @@ def entries(visit: Visit, campaign_id: str) -> HttpResponse:
 
 @view("POST")
 def undo_entry(visit: Visit, campaign_id: str, seq: int) -> HttpResponse:
-    entry = undo.undo_entry(
-        visit.seat(campaign_id), seq, whole_batch=bool(visit.text("batch")), key=visit.key
-    )
-    return visit.finished(toast=msg("page.undone") if visit.text("batch") else entry.events[0].message)
+    seat = visit.seat(campaign_id)
+    entry = undo.undo_entry(seat, seq, key=visit.key)
+    if entry.seq <= seat.campaign.seq:
+        return visit.finished(toast=msg("page.already_done"))
+    return visit.finished(toast=msg("page.told", events=[event.message for event in entry.events]))
+
+
+@view("POST")
+def reveal_entry(visit: Visit, campaign_id: str, seq: int) -> HttpResponse:
+    revealing.reveal_entry(visit.seat(campaign_id), seq, key=visit.key)
+    return visit.finished(toast=msg("page.revealed"))

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 
 from resleeve.core.messages import msg
-from resleeve.formats.vocabulary import fold
 from resleeve.outline.parts import Offer, Row, Section
-from resleeve.text import percent, say
+from resleeve.text import percent, say, sort_key
 
 if TYPE_CHECKING:
     from resleeve.server.pages.hand import Hand
@@ -52,7 +51,7 @@ class RowWriter:
         return Markup(f'<ul class="rows">{"".join([self._line(hand, row) for row in rows])}</ul>\n')
 
     def alphabetical(self, labelled: Iterable[Any]) -> list[Any]:
-        return sorted(labelled, key=lambda one: fold(say(one.label, self.language)))
+        return sorted(labelled, key=lambda one: sort_key(one.label, self.language))
 
     def _text(self, message: Any) -> str:
         return escape(say(message, self.language))

@@ -1,7 +1,7 @@
 """Jinja, set up once for each language. A template can print a `Message` as it is."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -11,10 +11,13 @@ from urllib.parse import quote_plus
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from resleeve.core.messages import LANGUAGES, Message, msg
+from resleeve.core.hints import Choice
+from resleeve.core.messages import LANGUAGES, Message, msg, verbatim
 from resleeve.core.model import json_number
+from resleeve.core.namesakes import numbered
 from resleeve.core.values import Value
 from resleeve.server.pages.rows import RowWriter
+from resleeve.server.store import backups
 from resleeve.server.web import assets
 from resleeve.text import number, percent, say
 
@@ -63,6 +66,10 @@ def action_url(character_id: object, action: Mapping[str, Any], **more: str) -> 
     return url
 
 
+def _told_apart(names: Iterable[str]) -> list[Message]:
+    return [choice.label for choice in numbered(Choice("", verbatim(name)) for name in names)]
+
+
 @cache
 def _environment(language: str) -> Environment:
     def worded(value: Any) -> Any:
@@ -79,12 +86,13 @@ def _environment(language: str) -> Environment:
     )
     environment.globals.update(language=language, t=msg, icon=icon, asset=asset, action_url=action_url)
     writer = RowWriter(language, icon("more"))
-    environment.globals.update(write=writer)
+    environment.globals.update(write=writer, backup_alert=backups.alert)
     environment.filters.update(
         say=partial(say, language=language),
         percent=partial(percent, language=language),
         signed=partial(number, language=language, signed=True),
         preset=preset,
+        told_apart=_told_apart,
         alphabetical=writer.alphabetical,
     )
     return environment

@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from resleeve.server.pages import entrance, home, log, transfer
+from resleeve.server.pages import approvals, entrance, home, log, transfer
 from resleeve.server.pages.acting import together
 from resleeve.server.pages.acting import views as acting
 from resleeve.server.pages.sheet import manage
@@ -13,6 +13,10 @@ from resleeve.server.pages.table import views as table
 _CAMPAIGN = [
     path("log", log.entries),
     path("undo/<int:seq>", log.undo_entry),
+    path("reveal/<int:seq>", log.reveal_entry),
+    path("requests/<request_id>/approve", approvals.approve),
+    path("requests/<request_id>/drop", approvals.drop),
+    path("notes/reveal", table.reveal_note),
     path("roll", table.free_roll),
     path("notes", table.notes),
     path("together", together.act),

@@ -1,13 +1,14 @@
 """Who may see and do what. Everything here is pure."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from resleeve.core.errors import NeedsGM
 from resleeve.core.messages import msg
+from resleeve.rules.common.events import Event
 from resleeve.server.errors import Forbidden, not_found
-from resleeve.server.services.records import Campaign, Card, Entry, Member, Role
+from resleeve.server.services.records import Campaign, Card, Entry, Member, Part, Record, Role
 
 
 @dataclass(frozen=True)
@@ -89,18 +90,40 @@ def confined(seat: Seat) -> bool:
     return not seat.gm and seat.campaign.openness == "nothing"
 
 
+def as_seen(seat: Seat, record: Record) -> Record:
+    """The character without what the GM keeps from this seat."""
+    return record if seat.gm else record.without_secrets
+
+
+def events_for(
+    seat: Seat, cast: Sequence[Part], events: Sequence[Event], *, own_actor: bool = True
+) -> tuple[Event, ...]:
+    """The events without the figures of NPCs, and of any others of whom the seat sees just the name."""
+    foreign = (part for part in cast[own_actor:] if part.id not in seat.own)
+    closed = {part.id for part in foreign if part.npc or part.hidden or confined(seat)}
+    if seat.gm or not closed:
+        return tuple(events)
+    return tuple(filter(None, (one.without_figures() if one.about in closed else one for one in events)))
+
+
 def view_of(seat: Seat, entry: Entry) -> Entry | None:
     """The entry as the seat may read it, if at all. The reasons for a roll show only with its sheet."""
     if seat.gm:
         return entry
-    if entry.secret:
+    if entry.secret or entry.reader not in (None, seat.member_id):
         return None
     if not entry.cast:
         return entry
     if confined(seat) and not any(part.id in seat.own for part in entry.cast):
         return None
-    mine = entry.author_id == seat.member_id or entry.cast[0].id in seat.own
+    mine = seat.member_id in (entry.author_id, entry.reader) or entry.cast[0].id in seat.own
     open_sheet = seat.campaign.openness == "sheet" and not any(part.npc for part in entry.cast)
+    if len(entry.cast) > 1:
+        events = events_for(seat, entry.cast, entry.masked or entry.events, own_actor=mine)
+        if entry.events and not events:
+            return None
+        known = (entry.cast[0], *(part for part in entry.cast[1:] if not part.hidden))
+        entry = replace(entry, cast=known, events=events, masked=())
     return entry if mine or open_sheet else entry.without_reasons
 
 
@@ -112,10 +135,15 @@ def may_undo(seat: Seat, entry: Entry) -> bool:
     return seat.gm or (own and not entry.rolled and not entry.secret)
 
 
+def may_reveal(seat: Seat, entry: Entry) -> bool:
+    return seat.gm and entry.secret and entry.kind in UNDOABLE and not (entry.undone or entry.revealed)
+
+
 def seen_alike(seat: Seat, view: Entry) -> Hashable:
     """Equal for all to whom an entry, as `view_of` gave it, looks the same."""
-    reasons = any(event.why for event in view.events)
-    return seat.campaign.id, view.seq, view.at, view.undone, view.secret, reasons, may_undo(seat, view)
+    told = tuple((event.message.code, bool(event.faces), bool(event.why)) for event in view.events)
+    state = view.undone, view.secret, view.revealed
+    return seat.campaign.id, view.seq, view.at, state, told, seat.gm, may_undo(seat, view)
 
 
 def need_owner(visitor: Visitor) -> None:

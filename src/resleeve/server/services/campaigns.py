@@ -17,8 +17,9 @@ from resleeve.server.services.parsing import need_valid_under
 from resleeve.server.services.records import Campaign, Openness
 from resleeve.server.services.seats import need_signed_in
 from resleeve.server.store.models import ARRIVING, CampaignRow, CharacterRow
-from resleeve.server.store.packing import as_text
+from resleeve.server.store.packing import as_text, digest
 from resleeve.server.store.transactions import atomic
+from resleeve.text import sort_key
 
 
 class NewCampaign(Model):
@@ -47,7 +48,7 @@ def seats_of(visitor: Visitor, *, deleted: bool = False) -> list[Seat]:
     else:
         seats = list(visitor.seats.values())
     wanted = [seat for seat in seats if seat.campaign.deleted == deleted and (seat.gm or not deleted)]
-    return sorted(wanted, key=lambda seat: (seat.campaign.name.casefold(), seat.campaign.id))
+    return sorted(wanted, key=lambda seat: (sort_key(seat.campaign.name), seat.campaign.id))
 
 
 def stored_options(options: Options, changes: Mapping[str, Any]) -> str:
@@ -59,18 +60,21 @@ def stored_options(options: Options, changes: Mapping[str, Any]) -> str:
     return as_text(changed.model_dump(mode="json", by_alias=True))
 
 
-def create(visitor: Visitor, data: Any) -> Seat:
+def create(visitor: Visitor, data: Any, *, key: str | None = None) -> Seat:
     """`data` is a `NewCampaign`. Only the owner starts campaigns; an invite makes someone else a GM."""
     need_signed_in(visitor)
     need_owner(visitor)
     new = validate(NewCampaign, data)
     options = stored_options(game(new.ruleset).campaign_options(), new.options)
+    scoped = digest(as_text(["new campaign", key])) if key else None
     with atomic():
+        if scoped and (earlier := CampaignRow.objects.filter(entryrow__key=scoped).first()):
+            return Seat(Campaign.of(earlier), None, visitor.token_id)
         row = CampaignRow.objects.create(
             name=new.name, ruleset=new.ruleset, options=options, openness=new.openness
         )
         with writing(Seat(Campaign.of(row), None, visitor.token_id)) as journal:
-            journal.add("campaign", "create", [msg("journal.campaign_created", name=new.name)])
+            journal.add("campaign", "create", [msg("journal.campaign_created", name=new.name)], key=scoped)
             return _settle(journal)
 
 

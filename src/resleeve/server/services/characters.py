@@ -4,19 +4,21 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
-from resleeve.core.errors import InputError, Refused
+from resleeve.core.errors import InputError, NeedsGM, Refused
 from resleeve.core.messages import Message, msg
 from resleeve.formats.characters import from_document, to_document
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import RULESETS
 from resleeve.server import limits
 from resleeve.server.errors import NotFound, need_room, not_found
+from resleeve.server.services import approvals
 from resleeve.server.services.access import (
     Seat,
     Sight,
     Visitor,
+    as_seen,
     controls,
     need_control,
     need_gm,
@@ -26,6 +28,7 @@ from resleeve.server.services.access import (
 )
 from resleeve.server.services.conflicts import need_no_conflict
 from resleeve.server.services.journal import Journal, Touch, writing
+from resleeve.server.services.namesakes import numbered, with_number
 from resleeve.server.services.parsing import need_valid, stored
 from resleeve.server.services.people import member_row
 from resleeve.server.services.records import CARD_COLUMNS, Campaign, Card, Record, without_last_roll
@@ -39,15 +42,15 @@ def find(
 ) -> tuple[Seat, Record]:
     """A character by its id alone, with the visitor's seat in its campaign, in one query."""
     need_signed_in(visitor)
-    if not (found := quick.character_in_campaign(checked_id(character_id))):
+    if not (found := quick.character_with_namesakes(checked_id(character_id))):
         raise not_found()
-    row, campaign = found
-    seat = seat_at(visitor, Campaign.of(campaign))
-    record = Record.of(row, seat.campaign)
+    seat = seat_at(visitor, Campaign.of(found[0][1]))
+    namesakes = numbered([Record.of(row, seat.campaign) for row, _ in found])
+    record = next(one for one in namesakes if one.id == character_id)
     need_sight(seat, record, level)
     if not deleted_too:
         need_present(record)
-    return seat, record
+    return seat, as_seen(seat, record)
 
 
 def load(seat: Seat, character_id: str, level: Sight = Sight.SHEET) -> Record:
@@ -57,7 +60,7 @@ def load(seat: Seat, character_id: str, level: Sight = Sight.SHEET) -> Record:
         raise not_found()
     record = Record.of(row, seat.campaign)
     need_sight(seat, record, level)
-    return record
+    return as_seen(seat, with_number(record, seat.campaign.id))
 
 
 def need_present(card: Card) -> None:
@@ -73,14 +76,14 @@ def _rows(seat: Seat, *, deleted: bool = False) -> QuerySet[CharacterRow]:
 
 def party(seat: Seat) -> list[Record]:
     """The characters that the seat knows of, oldest first. Ask `sight` before showing more than a name."""
-    records = (Record.of(row, seat.campaign) for row in _rows(seat))
-    return [record for record in records if sight(seat, record)]
+    records = numbered([Record.of(row, seat.campaign) for row in _rows(seat)])
+    return [as_seen(seat, record) for record in records if sight(seat, record)]
 
 
 def cards(seat: Seat, *, deleted: bool = False) -> list[Card]:
     """The party without its documents, or the deleted characters that the seat could restore."""
     found = (Card(*columns) for columns in quick.cards(seat.campaign.id, CARD_COLUMNS, deleted=deleted))
-    return [card for card in found if (controls(seat, card) if deleted else sight(seat, card))]
+    return numbered([card for card in found if (controls(seat, card) if deleted else sight(seat, card))])
 
 
 def fitted(campaign: Campaign, given: Any) -> Character:
@@ -110,10 +113,10 @@ def insert(
         owner_id=None if npc else owner_id,
         name=character.name,
         npc=npc,
-        hidden=npc and hidden,
+        hidden=hidden,
         document=stored(character, journal.campaign.stored_options),
     )
-    return Record.of(row, journal.campaign)
+    return with_number(Record.of(row, journal.campaign), journal.campaign.id)
 
 
 def create(seat: Seat, given: Any, *, npc: bool = False, key: str | None = None) -> Record:
@@ -127,11 +130,13 @@ def create(seat: Seat, given: Any, *, npc: bool = False, key: str | None = None)
         if earlier := journal.earlier(scoped):
             record = journal.record(earlier[0].cast[0].id)
             need_sight(seat, record)
-            return record
-        record = insert(journal, character, owner_id=seat.member_id, npc=npc, hidden=True)
-        told = msg("journal.character_created", name=record.name)
+            return as_seen(seat, record)
+        record = insert(journal, character, owner_id=seat.member_id, npc=npc, hidden=npc)
+        told = msg("journal.character_created", name=record.label)
         journal.add("character", "create", [told], [Touch(record, made=True)], key=scoped)
-        return record
+        if not npc:
+            approvals.mark(journal, record, None)
+        return as_seen(seat, record)
 
 
 def controlled(journal: Journal, character_id: str, *, deleted_too: bool = False) -> Record:
@@ -144,18 +149,26 @@ def controlled(journal: Journal, character_id: str, *, deleted_too: bool = False
 
 
 def replace(seat: Seat, character_id: str, given: Any, *, base_revision: int | None = None) -> Record:
-    """Puts another document in the character's place, undoably. A player's keeps the GM's overrides."""
+    """Puts another document in the character's place, undoably. A player's keeps the GM's overrides and
+    secrets, and cannot bring money.
+    """
     need_player(seat)
-    character = fitted(seat.campaign, given)
+    character, rules = fitted(seat.campaign, given), seat.campaign.game
     with writing(seat) as journal:
         record = controlled(journal, character_id)
         if not seat.gm:
-            character = character.but(overrides=record.character.overrides)
+            character = rules.with_secrets_of(character, record.character).but(
+                overrides=record.character.overrides
+            )
         need_no_conflict(record, base_revision, character)
+        if not seat.gm and rules.funds(character) > rules.funds(record.character):
+            raise NeedsGM(msg("prices.copy_brings_money"))
         touch = journal.rewrite(record, stored(character, journal.campaign.stored_options))
         if touch.before is not None:
-            journal.add("action", "replace", [msg("journal.character_replaced", name=record.name)], [touch])
-        return touch.record
+            journal.add("action", "replace", [msg("journal.character_replaced", name=record.label)], [touch])
+            if not seat.gm:
+                approvals.mark(journal, touch.record, record)
+        return as_seen(seat, touch.record)
 
 
 def note(
@@ -173,57 +186,63 @@ def delete(seat: Seat, character_id: str) -> None:
     """Nothing is erased: `restore` brings it back."""
     with writing(seat) as journal:
         record = controlled(journal, character_id, deleted_too=True)
-        note(journal, record, "delete", msg("journal.character_deleted", name=record.name), deleted=True)
+        note(journal, record, "delete", msg("journal.character_deleted", name=record.label), deleted=True)
 
 
 def restore(seat: Seat, character_id: str) -> Record:
     with writing(seat) as journal:
-        return bring_back(journal, controlled(journal, character_id, deleted_too=True))
+        return as_seen(seat, bring_back(journal, controlled(journal, character_id, deleted_too=True)))
 
 
 def bring_back(journal: Journal, record: Record, *, key: str | None = None) -> Record:
     need_valid(record.name, record.document, record.stored_options)
-    told = msg("journal.character_restored", name=record.name)
+    told = msg("journal.character_restored", name=record.label)
     return note(journal, record, "restore", told, key=key, deleted=False)
 
 
 def reveal(seat: Seat, character_id: str, *, revealed: bool = True) -> Record:
-    """Shows players an NPC's name, or hides it again together with every entry that it had a part in."""
+    """Shows players a hidden character, or hides an NPC again, with the entries that have named it."""
     need_gm(seat)
     with writing(seat) as journal:
         record = controlled(journal, character_id)
-        if not record.npc:
-            raise Refused(msg("server.not_an_npc", name=record.name))
+        if not (record.npc or revealed):
+            raise Refused(msg("server.not_an_npc", name=record.label))
         if revealed:
             return note(
-                journal, record, "reveal", msg("journal.npc_revealed", name=record.name), hidden=False
+                journal, record, "reveal", msg("journal.npc_revealed", name=record.label), hidden=False
             )
-        _keep_secret(record)
-        return note(journal, record, "hide", msg("journal.npc_hidden", name=record.name), hidden=True)
+        if not record.hidden:
+            _keep_secret(record)
+        return note(journal, record, "hide", msg("journal.npc_hidden", name=record.label), hidden=True)
 
 
 def _keep_secret(record: Record) -> None:
-    EntryRow.objects.filter(touches__character_id=record.id, secret=False).update(secret=True)
+    entries = EntryRow.objects.filter(touches__character_id=record.id)
+    shown = entries.filter(kind="character", do="reveal").aggregate(last=Max("seq", default=0))["last"]
+    entries.filter(seq__gte=shown, secret=False).update(secret=True)
 
 
 def hand_over(seat: Seat, character_id: str, member_id: str | None) -> Record:
-    """Gives a character to a member, or to the GM. An NPC that is handed to someone stops being one."""
+    """Gives a character to a member, or to the GM. An NPC that is handed to someone stops being one.
+
+    A hidden one stays hidden from everyone else, until it is revealed.
+    """
     need_gm(seat)
     with writing(seat) as journal:
         record = controlled(journal, character_id)
         if member_id is None:
-            told = msg("journal.handed_to_gm", name=record.name)
+            told = msg("journal.handed_to_gm", name=record.label)
             return note(journal, record, "hand_over", told, owner_id=None)
-        told = msg("journal.handed_over", name=record.name, member=member_row(seat, member_id).name)
-        return note(journal, record, "hand_over", told, owner_id=member_id, npc=False, hidden=False)
+        told = msg("journal.handed_over", name=record.label, member=member_row(seat, member_id).name)
+        return note(journal, record, "hand_over", told, owner_id=member_id, npc=False)
 
 
 def make_npc(seat: Seat, character_id: str, *, npc: bool = True) -> Record:
-    """Turns a character into an NPC whose name the table still knows, or an NPC into one of the party."""
+    """Turns a character into an NPC, or an NPC into one of the party. Neither hides or reveals it."""
     need_gm(seat)
     with writing(seat) as journal:
         record = controlled(journal, character_id)
         if record.npc == npc:
             return record
-        told = msg("journal.made_npc" if npc else "journal.joined_party", name=record.name)
-        return note(journal, record, "make_npc", told, npc=npc, hidden=False, owner_id=None)
+        told = msg("journal.made_npc" if npc else "journal.joined_party", name=record.label)
+        return note(journal, record, "make_npc", told, npc=npc, owner_id=None)

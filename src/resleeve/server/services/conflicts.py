@@ -10,7 +10,7 @@ from resleeve.server.errors import Conflict
 from resleeve.server.services.parsing import parsed
 from resleeve.server.services.records import Record
 from resleeve.server.store.models import TouchRow
-from resleeve.server.store.packing import unpack
+from resleeve.server.store.packing import dumped, loaded, unpack
 
 
 def need_no_conflict(record: Record, base_revision: int | None, wanted: Character) -> None:
@@ -29,6 +29,43 @@ def need_no_conflict(record: Record, base_revision: int | None, wanted: Characte
     if clashes:
         fields = [".".join(map(str, path)) for path in clashes[:5]]
         raise Conflict(msg("server.conflict", name=record.name, fields=fields))
+
+
+def reverted(record: Record, revision: int, before: str) -> str | None:
+    """The document without the change that led from `before` to this revision, and with all later ones.
+
+    There is none if a later change concerns the same field.
+    """
+    after = _document_at(record, revision)
+    if after is None or after == record.document:
+        return before
+    try:
+        return dumped(_merged(loaded(after), loaded(record.document), loaded(before)))
+    except _Clash:
+        return None
+
+
+class _Clash(Exception):
+    pass
+
+
+_DEFAULT: Any = object()
+"""A stored document leaves out what has its default."""
+
+
+def _merged(base: Any, ours: Any, theirs: Any) -> Any:
+    if ours == base:
+        return theirs
+    if theirs == base:
+        return ours
+    versions = [_parts({} if one is _DEFAULT else one) for one in (base, ours, theirs)]
+    if not all(parts is not None for parts in versions):
+        raise _Clash
+    old, mine, other = (parts or {} for parts in versions)
+    keys = {**other, **mine}
+    merged = {key: _merged(*(parts.get(key, _DEFAULT) for parts in (old, mine, other))) for key in keys}
+    kept = {key: value for key, value in merged.items() if value is not _DEFAULT}
+    return list(kept.values()) if any(isinstance(one, list) for one in (base, ours, theirs)) else kept
 
 
 def _document_at(record: Record, revision: int) -> str | None:

@@ -16,6 +16,7 @@ from resleeve.rules.common.events import Event
 from resleeve.server import limits
 from resleeve.server.errors import not_found
 from resleeve.server.services.access import Seat, confined, view_of
+from resleeve.server.services.namesakes import with_number
 from resleeve.server.services.parsing import forget, parsed
 from resleeve.server.services.records import Campaign, Card, Entry, Kind, Part, Record
 from resleeve.server.services.seats import checked_id
@@ -46,7 +47,9 @@ class Journal:
         self.seq = campaign.seq
         self.written: list[tuple[Entry, Sequence[Touch]]] = []
         # No character changes without an entry.
-        self._found = {found.id: found} if found and seat.campaign.seq == campaign.seq else {}
+        self._found = (
+            {found.id: found} if found and not found.redacted and seat.campaign.seq == campaign.seq else {}
+        )
 
     def record(self, character_id: str) -> Record:
         if record := self._found.pop(character_id, None):
@@ -54,11 +57,17 @@ class Journal:
         row = next(iter(quick.characters([checked_id(character_id)])), None)
         if row is None or row.campaign_id != self.campaign.id:
             raise not_found()
-        return Record.of(row, self.campaign)
+        return with_number(Record.of(row, self.campaign), self.campaign.id)
 
     def update(self, record: Record, **columns: Any) -> Record:
         quick.update_character(record.id, **columns)
-        return replace(record, **columns)
+        changed = replace(record, **columns)
+        same_place = (changed.name, changed.hidden, changed.deleted) == (
+            record.name,
+            record.hidden,
+            record.deleted,
+        )
+        return changed if same_place else with_number(changed, self.campaign.id)
 
     def rewrite(self, record: Record, document: str, *, stands: bool = True) -> Touch:
         if document == record.document:
@@ -97,17 +106,23 @@ class Journal:
         reply: Any = None,
         undoes: int | None = None,
         batch: int | None = None,
+        masked: Sequence[Event] = (),
+        reader: str | None = None,
     ) -> Entry:
+        """For `masked` and `reader`, see `Entry`. Without `masked`, what involves the hidden is secret."""
         self.seq += 1
         told = tuple(event if isinstance(event, Event) else Event(event) for event in events)
-        cast = [
-            Part(one.record.id, one.record.name, one.record.npc, one.before is not None) for one in touches
-        ]
-        story = {
+        cast = [Part.of(one.record, changed=one.before is not None) for one in touches]
+        cards = [touch.record for touch in touches]
+        story: dict[str, Any] = {
             "author": self.seat.member.name if self.seat.member else "",
             "cast": [part._asdict() for part in cast],
             "events": [event.to_json() for event in told],
         }
+        if masked:
+            story["masked"] = [event.to_json() for event in masked]
+        if reader := reader or (cards[0].owner_id if cards and cards[0].hidden else None):
+            story["reader"] = reader
         row = quick.insert_entry(
             campaign_id=self.campaign.id,
             seq=self.seq,
@@ -115,7 +130,7 @@ class Journal:
             kind=kind,
             do=do,
             author=self.seat.member_id,
-            secret=secret or _backstage([touch.record for touch in touches]),
+            secret=secret or _backstage(cards, masked=bool(masked)),
             rolled=any(event.faces for event in told),
             undone=False,
             undoes=undoes,
@@ -143,9 +158,14 @@ listeners: list[Callable[[Journal], None]] = []
 """Each is called with a journal whose entries are committed, in the thread that wrote them. None raises."""
 
 
-def _backstage(cards: Sequence[Card]) -> bool:
-    """What a hidden NPC has a part in, and what NPCs do among themselves, is the GM's business."""
-    return any(card.hidden for card in cards) or (bool(cards) and all(card.npc for card in cards))
+def _backstage(cards: Sequence[Card], *, masked: bool) -> bool:
+    """What the GM's hidden characters do, and what NPCs do among themselves, is the GM's business."""
+    if not cards:
+        return False
+    actor, *others = cards
+    if not masked and any(card.hidden for card in others):
+        return True
+    return actor.owner_id is None if actor.hidden else all(card.npc or card.hidden for card in cards)
 
 
 @contextmanager
@@ -171,6 +191,14 @@ def entries_of(campaign_id: str) -> QuerySet[EntryRow]:
     return EntryRow.objects.filter(campaign_id=campaign_id).defer("action", "reply")
 
 
+def entry_row(seat: Seat, seq: int) -> EntryRow:
+    """The entry with this number, if the seat may read it."""
+    row = entries_of(seat.campaign.id).filter(seq=seq).first() if 0 < seq < LARGEST_SEQ else None
+    if row is None or not view_of(seat, Entry.of(row)):
+        raise not_found()
+    return row
+
+
 def log(
     seat: Seat,
     *,
@@ -184,8 +212,13 @@ def log(
 ) -> list[Entry]:
     """The newest entries that the seat may read, newest first. The next page is `before` the last `seq`."""
     limit, character = max(1, min(limit, limits.LOG_PAGE)), checked_id(character) if character else None
+    found: list[Entry] = []
     if not (confined(seat) or author or kinds or do or rolls_only) and before is None:
-        return _views(seat, quick.latest_entries(seat.campaign.id, character, limit, secret_too=seat.gm))
+        latest = quick.latest_entries(seat.campaign.id, character, limit, secret_too=seat.gm)
+        found = _views(seat, latest, character)
+        if len(latest) < limit or len(found) == limit:
+            return found
+        before = latest[-1].seq
     rows = entries_of(seat.campaign.id).order_by("-seq")
     if character:
         # Within a campaign, row ids rise with `seq`; this order is the one that an index has.
@@ -203,10 +236,16 @@ def log(
         rows = rows.filter(do=do) if do.isascii() and do.isidentifier() else rows.none()
     if rolls_only:
         rows = rows.filter(rolled=True)
-    if before is not None:
-        rows = rows.filter(seq__lt=max(0, min(before, LARGEST_SEQ)))
-    return _views(seat, rows[:limit])
+    before = LARGEST_SEQ if before is None else max(0, min(before, LARGEST_SEQ))
+    # Only `view_of` knows that some entries are not for this seat, so a page can take several queries.
+    while len(found) < limit and (page := list(rows.filter(seq__lt=before)[:limit])):
+        found += _views(seat, page, character)
+        if len(page) < limit:
+            break
+        before = page[-1].seq
+    return found[:limit]
 
 
-def _views(seat: Seat, rows: Iterable[EntryRow]) -> list[Entry]:
-    return [entry for row in rows if (entry := view_of(seat, Entry.of(row)))]
+def _views(seat: Seat, rows: Iterable[EntryRow], character: str | None) -> list[Entry]:
+    views = (view for row in rows if (view := view_of(seat, Entry.of(row))))
+    return [view for view in views if character is None or any(part.id == character for part in view.cast)]

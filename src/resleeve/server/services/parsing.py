@@ -9,7 +9,7 @@ from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import Model
 from resleeve.core.validation import validate
-from resleeve.formats.characters import VERSION, from_document, to_document
+from resleeve.formats.characters import from_document, to_document, version_for
 from resleeve.outline import outline_of
 from resleeve.rules import games
 from resleeve.rules.common.character import Character
@@ -99,9 +99,14 @@ def _would_not_fit(name: str, error: InputError) -> Refused:
     return Refused(msg("server.would_not_fit", name=name, cause=error.message))
 
 
+def document_of(character: Character) -> str:
+    """Unchecked, so it is not for storing."""
+    return _document(character.name, to_document(character))
+
+
 def stored(character: Character, stored_options: str) -> str:
     """The document to store."""
-    document = _document(character.name, to_document(character))
+    document = document_of(character)
     try:
         _lay_out(_loaded(character.name, document, stored_options))
     except InputError as error:
@@ -112,11 +117,11 @@ def stored(character: Character, stored_options: str) -> str:
 def revised(character: Character, earlier: str, stored_options: str) -> str:
     """As `stored`, but the large parts that an earlier document has too are not written or checked anew."""
     old, old_data = parsed(earlier, stored_options), loaded(earlier)
-    if old_data.get("version") != VERSION:
+    if old_data.get("version") != (version := version_for(character)):
         return stored(character, stored_options)
     same = _unchanged(character, old, old_data)
     data, given = _filled(character.to_data(without=same), same, old, old_data)
-    document = _document(character.name, {"version": VERSION, **data})
+    document = _document(character.name, {"version": version, **data})
     try:
         checked = validate(type(old), {**given, "options": old.options})
         if games.slight_change(old, character) is None:

@@ -1,12 +1,12 @@
 """Actions and rolls. Each is one transaction and one entry."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import transaction
 
-from resleeve.core.errors import InputError, Refused
+from resleeve.core.errors import InputError, NeedsApproval, Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import EMPTY
 from resleeve.core.validation import validate
@@ -17,7 +17,9 @@ from resleeve.rules.common.edits import RollDice
 from resleeve.rules.common.events import Event
 from resleeve.rules.games import slight_change
 from resleeve.server import limits
-from resleeve.server.services.access import Seat, Sight, need_gm, need_player
+from resleeve.server.errors import not_found
+from resleeve.server.services import approvals
+from resleeve.server.services.access import Seat, Sight, as_seen, need_gm, need_player, view_of
 from resleeve.server.services.characters import controlled, insert, load
 from resleeve.server.services.conflicts import need_no_conflict
 from resleeve.server.services.journal import Journal, Touch, writing
@@ -32,6 +34,7 @@ Reply = Callable[[Result, Record, Sequence[Event]], Any]
 @dataclass(frozen=True)
 class Played:
     entry: Entry
+    """As the seat may read it."""
     record: Record
     """The character as it is now."""
     result: Result
@@ -51,13 +54,37 @@ def act(
     base_revision: int | None = None,
     reply: Reply | None = None,
 ) -> Played:
-    """`data` is `{"do": NAME, ...}` or an `Action`. Only a GM acts in secret."""
+    """`data` is `{"do": NAME, ...}` or an `Action`. Only a GM acts in secret.
+
+    What needs the GM's approval is put before them, and raises `approvals.Requested`.
+    """
     need_player(seat)
     if secret:
         need_gm(seat)
     action = _built(seat, data)
     with writing(seat, found=record) as journal:
-        return _act(journal, record.id, action, key, secret, base_revision, reply)
+        try:
+            return _act(journal, record.id, action, key, secret, base_revision, reply)
+        except NeedsApproval as held:
+            assert isinstance(action, Action)
+            requested = approvals.request(journal, journal.record(record.id), action, held, key)
+    raise requested
+
+
+def approve(seat: Seat, request_id: str, *, key: str | None = None) -> Entry:
+    """Plays what a player has asked for, under all the other rules that hold for players."""
+    need_gm(seat)
+    with writing(seat) as journal:
+        if earlier := journal.earlier(scoped := journal.key(key, f"approve {request_id}")):
+            return earlier[0]
+        request = approvals.take(journal, request_id)
+        if request.action is None:
+            raise not_found()
+        actor = controlled(journal, request.character_id)
+        told = msg("journal.approved", reasons=request.reasons)
+        journal.add("character", "request", [told], [Touch(actor)])
+        staged = Scene.of(journal.seat, actor, build(seat, request.action), journal.record)
+        return _play(journal, replace(staged, approved=True), scoped).entry
 
 
 def act_together(
@@ -83,8 +110,11 @@ def act_together(
     outcomes: dict[str, Played | Refused] = {}
     with writing(seat) as journal:
         batch = journal.seq + 1
+        done = {id for id in actions if journal.earlier(journal.key(key, id))}
         for id, action in actions.items():
             try:
+                if done and id not in done:
+                    raise Refused(msg("server.left_out_before"))
                 with transaction.atomic():
                     outcomes[id] = _act(journal, id, action, key, secret, None, reply, batch)
             except Refused as refusal:
@@ -143,27 +173,43 @@ def _act(
     scoped = journal.key(key, character_id)
     if earlier := journal.earlier(scoped):
         entry, first = earlier
-        return Played(entry, actor, {}, first or (reply and reply({}, actor, entry.events)), replayed=True)
+        seen = as_seen(journal.seat, actor)
+        return Played(entry, seen, {}, first or (reply and reply({}, seen, entry.events)), replayed=True)
     if isinstance(action, InputError):
         raise action
     staged = Scene.of(journal.seat, actor, action, journal.record)
-    outcome = staged.played(secret=secret)
+    return _play(journal, staged, scoped, secret, base_revision, reply, batch)
+
+
+def _play(
+    journal: Journal,
+    staged: Scene,
+    key: str | None,
+    secret: bool = False,
+    base_revision: int | None = None,
+    reply: Reply | None = None,
+    batch: int | None = None,
+) -> Played:
+    seat, action = journal.seat, staged.action
+    outcome, masked = staged.played(secret=secret)
     if action.overwrites:
-        need_no_conflict(actor, base_revision, outcome.character)
+        need_no_conflict(staged.actor, base_revision, outcome.character)
     touches = _store(journal, staged, outcome)
-    answer = reply and reply(outcome.result, touches[0].record, outcome.events)
+    record = as_seen(seat, touches[0].record)
+    answer = reply and reply(outcome.result, record, staged.readable(outcome.events))
     entry = journal.add(
         "action",
         action.do,
         outcome.events,
         touches,
-        secret=secret,
-        key=scoped,
+        secret=secret or outcome.secret,
+        key=key,
         action=action.to_data(),
         reply=answer,
         batch=batch,
+        masked=masked,
     )
-    return Played(entry, touches[0].record, outcome.result, answer)
+    return Played(view_of(seat, entry) or replace(entry, events=()), record, outcome.result, answer)
 
 
 def _store(journal: Journal, staged: Scene, outcome: Outcome) -> list[Touch]:
@@ -176,6 +222,8 @@ def _store(journal: Journal, staged: Scene, outcome: Outcome) -> list[Touch]:
     for record in staged.others.values():
         touches.setdefault(record.id, Touch(record))
     for character in outcome.created:
-        record = insert(journal, character, owner_id=actor.owner_id, npc=actor.npc, hidden=True)
+        record = insert(
+            journal, character, owner_id=actor.owner_id, npc=actor.npc, hidden=actor.npc or actor.hidden
+        )
         touches[record.id] = Touch(record, stands=True, made=True)
     return list(touches.values())

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, Self, cast
 
+from resleeve.core import limits
 from resleeve.core.lazy import cached_property
 from resleeve.core.validation import validate
 from resleeve.rules import games
@@ -12,7 +13,7 @@ from resleeve.rules.common.character import Character, Options
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.game import Game
 from resleeve.rules.common.sheet import Sheet
-from resleeve.server.services.parsing import parsed
+from resleeve.server.services.parsing import document_of, parsed, sheet_of
 from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, MemberRow
 from resleeve.server.store.packing import loaded
 
@@ -52,8 +53,8 @@ class Campaign:
 
 
 @lru_cache(maxsize=512)
-def _options(ruleset: str, stored: str) -> Options:
-    return validate(games.game(ruleset).options, loaded(stored))
+def _options(ruleset: str, text: str) -> Options:
+    return validate(games.game(ruleset).options, loaded(text))
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,13 @@ class Card:
     revision: int
     portrait: str
     """Empty without a portrait, else a text that changes with it."""
+    namesake: int = field(default=1, kw_only=True)
+    """Its number among the characters of the same name."""
+
+    @property
+    def label(self) -> str:
+        """The name by which lists tell it from its namesakes."""
+        return self.name if self.namesake == 1 else f"{self.name[: limits.NAME - 10]} ({self.namesake})"
 
 
 CARD_COLUMNS = ("id", "name", "owner_id", "npc", "hidden", "deleted", "revision", "portrait")
@@ -94,6 +102,8 @@ class Record(Card):
 
     document: str = field(repr=False)
     stored_options: str = field(repr=False)
+    redacted: bool = False
+    """The stored document has secrets, which this one lacks."""
 
     @staticmethod
     def of(row: CharacterRow, campaign: Campaign) -> "Record":
@@ -107,12 +117,27 @@ class Record(Card):
 
     @cached_property
     def sheet(self) -> Sheet:
-        return games.sheet(self.character)
+        return sheet_of(self.character)
+
+    @cached_property
+    def without_secrets(self) -> "Record":
+        """As anyone but a GM gets it. The search spares most documents from being parsed for this."""
+        if '"secret"' not in self.document:
+            return self
+        redacted = games.game(self.character.ruleset).without_secrets(self.character)
+        if redacted is self.character:
+            return self
+        return replace(self, document=document_of(redacted), redacted=True)
 
 
 def without_last_roll(character: Character) -> Character:
     """A roll that can be settled again is kept with its faces, and with the state of all it touched."""
     return character.but(last_roll=None) if getattr(character, "last_roll", None) else character
+
+
+def with_last_roll_of(character: Character, earlier: Character) -> Character:
+    kept = getattr(earlier, "last_roll", None)
+    return character.but(last_roll=kept) if kept else without_last_roll(character)
 
 
 class Part(NamedTuple):
@@ -123,6 +148,11 @@ class Part(NamedTuple):
     npc: bool
     changed: bool
     """The entry changed its document."""
+    hidden: bool = False
+
+    @staticmethod
+    def of(card: Card, *, changed: bool = False) -> "Part":
+        return Part(card.id, card.label, card.npc, changed, card.hidden)
 
 
 @dataclass(frozen=True)
@@ -147,6 +177,12 @@ class Entry:
     undoes: int | None
     batch: int | None
     """Entries that were made in one step share this number."""
+    masked: tuple[Event, ...] = ()
+    """The events without the names of the hidden, if any had a part."""
+    reader: str | None = None
+    """The only member besides the GMs who may read it: the player of a hidden character."""
+    revealed: bool = False
+    """It is secret, and a later entry has told everyone of it."""
 
     @staticmethod
     def of(row: EntryRow) -> "Entry":
@@ -165,6 +201,9 @@ class Entry:
             undone=row.undone,
             undoes=row.undoes,
             batch=row.batch,
+            masked=tuple(Event.from_json(event) for event in story.get("masked", ())),
+            reader=story.get("reader"),
+            revealed=story.get("revealed", False),
         )
 
     @cached_property

@@ -2,9 +2,13 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
-from resleeve.core.messages import Message, msg
+from resleeve.core.errors import InputError
+from resleeve.core.messages import LANGUAGES, Message, msg
+from resleeve.core.model import Named
 from resleeve.formats.catalogue import KINDS_OF, Catalogue
 from resleeve.formats.files import write_atomically
 from resleeve.library.index import Library
@@ -17,16 +21,32 @@ from resleeve.server.services.journal import writing
 from resleeve.server.store.models import DocumentRow, LibraryRow
 from resleeve.server.store.packing import digest
 from resleeve.server.store.transactions import is_sqlite
+from resleeve.text import say
 
 HOMEBREW = "homebrew"
 FOES = "foes"
 """The kind of entry that is the GM's to know."""
+_MOST_NAMESAKES = 50
 _KEYS = {True: "table", False: "gm"}
 
 
 def shelf(seat: Seat) -> Shelf:
     """A GM's also holds the homebrew that they keep to themselves."""
     return Shelf(*_catalogues(seat, *((True, False) if seat.gm else (True,))), libraries=libraries())
+
+
+def namesakes_on_shelf(seat: Seat, kind: str, entry: Named) -> list[Any]:
+    """The shelf's entry that equals this one, or else those that have its id or its name."""
+    stock, found = shelf(seat), []
+    with suppress(InputError):
+        found.append(stock.get(kind, getattr(entry, "id", entry.name)))
+    if entry in found:
+        return found
+    name = entry.name.casefold()
+    alike = stock.search(None, entry.name, kind, limit=_MOST_NAMESAKES)
+    return found + [
+        one.entry for one in alike if any(say(one.label, code).casefold() == name for code in LANGUAGES)
+    ]
 
 
 def homebrew(seat: Seat, *, shared: bool = True) -> Catalogue:

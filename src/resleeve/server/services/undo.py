@@ -1,57 +1,75 @@
 """Taking an entry back. That is a new entry, which puts every character it touched as it was before."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
 from resleeve.core.errors import NeedsGM, Refused
 from resleeve.core.messages import msg
-from resleeve.server.errors import not_found
-from resleeve.server.services.access import UNDOABLE, Seat, may_undo, need_player, sight, view_of
+from resleeve.rules.common.events import Event
+from resleeve.server.services import revealing
+from resleeve.server.services.access import UNDOABLE, Seat, as_seen, may_undo, need_player, sight, view_of
 from resleeve.server.services.characters import bring_back, controlled, need_present
-from resleeve.server.services.journal import LARGEST_SEQ, Journal, Touch, entries_of, writing
+from resleeve.server.services.conflicts import reverted
+from resleeve.server.services.journal import Journal, Touch, entries_of, entry_row, writing
 from resleeve.server.services.parsing import need_valid
 from resleeve.server.services.records import Entry, Record
 from resleeve.server.store.models import EntryRow, TouchRow
 from resleeve.server.store.packing import unpack
 
 
-def undo_last(seat: Seat, character_id: str, *, key: str | None = None) -> Record:
-    """Undoes the latest entry that still stands on a character, or its deletion."""
+class Undone(NamedTuple):
+    record: Record
+    replayed: bool = False
+    """The key had been used, so nothing was done this time."""
+
+
+def undo_last(seat: Seat, character_id: str, *, key: str | None = None) -> Undone:
+    """Undoes the latest step that still stands on a character, or its deletion."""
     with writing(seat) as journal:
         record = controlled(journal, character_id, deleted_too=True)
         scoped = journal.key(key, f"undo {character_id}")
         if journal.earlier(scoped):
-            return record
+            return Undone(as_seen(seat, record), replayed=True)
         if record.deleted:
-            return bring_back(journal, record, key=scoped)
+            return Undone(as_seen(seat, bring_back(journal, record, key=scoped)))
         latest = _latest(seat, character_id)
         if latest is None:
-            raise Refused(msg("server.nothing_to_undo", name=record.name))
-        _undo(journal, entries_of(seat.campaign.id).get(pk=latest), scoped)
-        return journal.record(character_id)
+            raise Refused(msg("server.nothing_to_undo", name=record.label))
+        _undo_step(journal, entries_of(seat.campaign.id).get(pk=latest), scoped)
+        return Undone(as_seen(seat, journal.record(character_id)))
 
 
-def undo_entry(seat: Seat, seq: int, *, whole_batch: bool = False, key: str | None = None) -> Entry:
-    """Undoes the entry with this number, or all that were made in one step with it."""
+def undo_entry(seat: Seat, seq: int, *, whole_batch: bool = True, key: str | None = None) -> Entry:
+    """Undoes all entries that were made in one step with the one of this number, or just that one."""
     need_player(seat)
     with writing(seat) as journal:
         scoped = journal.key(key, f"undo {seq}")
         if earlier := journal.earlier(scoped):
             return earlier[0]
-        entries = entries_of(seat.campaign.id)
-        row = entries.filter(seq=seq).first() if 0 < seq < LARGEST_SEQ else None
-        if row is None or not view_of(seat, Entry.of(row)):
-            raise not_found()
-        rows = [row]
-        if whole_batch and row.batch:
-            batch = entries.filter(seq__gte=row.batch, batch=row.batch, undone=False)
-            rows = list(batch.order_by("-seq")) or rows
-        undone = [_undo(journal, one, scoped if one is rows[0] else None) for one in rows]
-        return undone[0]
+        entry = (_undo_step if whole_batch else _undo)(journal, entry_row(seat, seq), scoped)
+        return view_of(seat, entry) or replace(entry, events=())
+
+
+def _undo_step(journal: Journal, row: EntryRow, key: str | None) -> Entry:
+    rows = [row]
+    if row.batch and not row.undone:
+        batch = entries_of(journal.campaign.id).filter(seq__gte=row.batch, batch=row.batch, undone=False)
+        rows = list(batch.order_by("-seq"))
+    if not all(may_undo(journal.seat, Entry.of(one)) for one in rows if one.pk != row.pk):
+        raise NeedsGM(msg("server.undo_needs_gm"))
+    undone = {one.pk: _undo(journal, one, key if one.pk == row.pk else None) for one in rows}
+    return undone[row.pk]
 
 
 def _latest(seat: Seat, character_id: str) -> int | None:
+    """A secret entry is not in a player's way, and so does not give itself away."""
     standing = TouchRow.objects.filter(character_id=character_id, stands=True).order_by("-entry_id")
-    if not seat.gm:  # a secret roll that changed nothing must not give itself away by being in the way
-        standing = standing.exclude(entry__secret=True, before=None, made=False)
-    return standing.values_list("entry_id", flat=True).first()
+    return (
+        (standing if seat.gm else standing.exclude(entry__secret=True))
+        .values_list("entry_id", flat=True)
+        .first()
+    )
 
 
 def _undo(journal: Journal, row: EntryRow, key: str | None) -> Entry:
@@ -65,9 +83,31 @@ def _undo(journal: Journal, row: EntryRow, key: str | None) -> Entry:
     touches = [_put_back(journal, touch) for touch in row.touches.order_by("id")]
     row.touches.update(stands=False)
     EntryRow.objects.filter(pk=row.pk).update(undone=True)
-    what = entry.events[0].message if entry.events else entry.do
-    told = msg("journal.undone", what=what)
-    return journal.add("undo", entry.do, [told], touches, secret=entry.secret, undoes=entry.seq, key=key)
+    if revelation := entry.do in revealing.REVELATIONS:
+        revealing.take_back(journal, row)
+    return journal.add(
+        "undo",
+        entry.do,
+        _told(entry.events) or [msg("journal.undone", what=entry.do)],
+        touches,
+        secret=entry.secret or revelation,
+        undoes=entry.seq,
+        key=key,
+        masked=_told(entry.masked),
+        reader=entry.reader,
+    )
+
+
+def _told(events: Sequence[Event]) -> list[Event]:
+    """An undo repeats the first event, and keeps its figures from the same readers."""
+    return [
+        Event(
+            msg("journal.undone", what=event.message),
+            about=event.about,
+            outwardly=event.outwardly and msg("journal.undone", what=event.outwardly),
+        )
+        for event in events[:1]
+    ]
 
 
 def _put_back(journal: Journal, touch: TouchRow) -> Touch:
@@ -77,12 +117,14 @@ def _put_back(journal: Journal, touch: TouchRow) -> Touch:
     if not sight(journal.seat, record):
         raise NeedsGM(msg("server.undo_needs_gm"))
     if _latest(journal.seat, record.id) != touch.entry_id:
-        raise Refused(msg("server.undo_later_first", name=record.name))
+        raise Refused(msg("server.undo_later_first", name=record.label))
     if touch.made:
         return Touch(journal.update(record, deleted=True))
     if touch.before is None:
         return Touch(record)
     need_present(record)
-    document = unpack(touch.before)
+    document = reverted(record, touch.revision, unpack(touch.before))
+    if document is None:
+        raise NeedsGM(msg("server.undo_needs_gm"))
     need_valid(record.name, document, record.stored_options)
     return journal.rewrite(record, document, stands=False)

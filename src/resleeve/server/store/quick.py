@@ -104,9 +104,13 @@ def campaign(id: str, *, lock: bool = False) -> CampaignRow | None:
     return next((row[0] for row in _select([CampaignRow], f"campaign WHERE id = %s{locking}", id)), None)
 
 
-def character_in_campaign(id: str) -> tuple[CharacterRow, CampaignRow] | None:
-    source = '"character" JOIN campaign ON campaign.id = campaign_id WHERE "character".id = %s'
-    return next(((row[0], row[1]) for row in _select((CharacterRow, CampaignRow), source, id)), None)
+def character_with_namesakes(id: str) -> list[tuple[CharacterRow, CampaignRow]]:
+    """A character, deleted or not, among the others of its name and campaign, oldest first."""
+    source = """campaign JOIN "character" wanted ON wanted.campaign_id = campaign.id
+        JOIN "character" ON "character".campaign_id = campaign.id AND "character".name = wanted.name
+        WHERE wanted.id = %s AND ("character".id = wanted.id OR NOT "character".deleted)
+        ORDER BY "character".created, "character".id"""
+    return [(row[0], row[1]) for row in _select((CharacterRow, CampaignRow), source, id)]
 
 
 def characters(ids: Collection[str]) -> list[CharacterRow]:

@@ -17,7 +17,7 @@ from resleeve.server.store import backups, integrity, migrations
 from resleeve.server.store.models import SettingRow
 from resleeve.server.store.transactions import explained, is_sqlite
 
-FORMATS = {"character": characters.VERSION, "catalogue": catalogue.VERSION, "journal": 1}
+FORMATS = {"character": characters.VERSION, "catalogue": catalogue.VERSION, "journal": 2}
 """The versions of what the tables hold as JSON. A release that raises one shuts earlier releases out."""
 _LOCK = 0x7265736C
 

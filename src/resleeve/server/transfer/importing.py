@@ -212,11 +212,12 @@ class _Arrival:
             campaign_id=self.campaign.id,
             author=self._members[entry.author] if entry.author else None,
             key=None if self._copy else entry.key,
-            story=self._text(entry.story.model_dump()),
+            story=self._text(entry.story.model_dump(exclude_unset=True)),
             action=None if entry.action is None else pack(self._text(entry.action)),
         )
-        for event in Entry.of(row).events:  # a line that cannot be put into words would break the log
-            say((event.message, *event.why)).encode()
+        told = Entry.of(row)
+        for event in (*told.events, *told.masked):  # a line that cannot be put into words would break the log
+            say((event.message, event.outwardly or "", *event.why)).encode()
         return row
 
     def _touch(self, row: models.EntryRow, touch: layout.Touch) -> models.TouchRow:

@@ -17,7 +17,7 @@ from resleeve.server.services.records import Kind, Openness, Role
 from resleeve.server.store.models import ID_LENGTH
 
 FORMAT = "resleeve-campaign"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".resleeve"
 MANIFEST = "campaign.json"
 PART_BYTES = 32 * 2**20
@@ -94,6 +94,7 @@ class Part(Model):
     name: Name
     npc: bool
     changed: bool
+    hidden: bool = False
 
 
 class Event(Model):
@@ -101,12 +102,17 @@ class Event(Model):
     tone: Tone
     faces: list[int]
     why: list[dict[str, object]]
+    about: Id | None = None
+    outwardly: dict[str, object] | None = None
 
 
 class Story(Model):
     author: Label
     cast: list[Part]
     events: list[Event]
+    masked: tuple[Event, ...] = ()
+    reader: Id | None = None
+    revealed: bool = False
 
 
 class Touch(Model):

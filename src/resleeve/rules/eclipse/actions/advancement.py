@@ -1,6 +1,7 @@
 """Spending points on the ego, in creation and later."""
 
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -9,16 +10,19 @@ from resleeve.core.hints import Advanced, FromCatalogue, Pick
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Count, Exact, Name, Number
 from resleeve.core.validation import validate
+from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.rolling import any_skill
+from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, CheckedSkill, Ego, EgoPackage, checked_skill
 from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import completed_skill, known_skill, on_charisma
-from resleeve.rules.eclipse.points import ego_points, next_level
+from resleeve.rules.eclipse.known import completed_skill, completed_trait, known_skill, on_charisma
+from resleeve.rules.eclipse.points import ego_points, finished_backup, next_level, trait_cost
 from resleeve.rules.eclipse.sheet import EclipseSheet
-from resleeve.rules.gurps.rows import Difficulty, Skill, walk
+from resleeve.rules.eclipse.trait_checks import identity, objections, repeats
+from resleeve.rules.gurps.rows import Difficulty, Skill, Trait, walk
 from resleeve.rules.gurps.rows.criteria import BLANK
 
 
@@ -29,6 +33,12 @@ class BuildAction(EclipseAction):
 class Advance(BuildAction):
     free: Annotated[bool, Advanced()] = False
     """The GM grants it, or takes it away, with no points changing hands."""
+
+    def is_deliberate(self, me: EclipseCharacter) -> bool:
+        return not self.free
+
+    def is_lengthy(self, me: EclipseCharacter) -> bool:
+        return self.is_deliberate(me)
 
     def settle(self, turn: Play, ego: Ego, told: Message, *, refund: bool = True) -> Result:
         """Puts the changed ego in place. Creation only warns; in play the points must be there."""
@@ -88,6 +98,30 @@ def _with_points(ego: Ego, skill: Skill, points: Number) -> Ego:
     return ego.but(skills=rows.replaced(ego.skills, old, old.but(points=points) if points else None))
 
 
+def _check_as_listed(turn: Play, skill: Skill) -> None:
+    """A known skill on another attribute or at a lower difficulty is a better price for its levels."""
+    if turn.context.gm or skill.kind != "skill":
+        return
+    full, order = completed_skill(skill), get_args(Difficulty)
+    namesakes = turn.context.catalogue("skills", skill) if turn.context.catalogue else ()
+    listed = [
+        one for one in (known_skill(skill.name), *map(on_charisma, namesakes)) if one and one.difficulty
+    ]
+    if listed and not any(
+        one.attribute == full.attribute and order.index(full.difficulty) >= order.index(one.difficulty)
+        for one in listed
+    ):
+        turn.ask_gm(msg("prices.easier_skill", name=full.label))
+
+
+def check_new_traits(turn: Play, new: Sequence[Trait]) -> None:
+    """For the ego. A player needs the GM's approval for what the GM is only warned of."""
+    for reason in objections(new, turn.me.ego.traits):
+        turn.ask_gm(reason)
+    for reason in repeats(new, turn.me.ego.traits) if turn.context.gm else ():
+        turn.warn(reason)
+
+
 class Training(Advance):
     def train(self, turn: Play, skill: Skill, points: Number | None) -> Result:
         ego = turn.me.ego
@@ -97,6 +131,8 @@ class Training(Advance):
             points = next_level(old or skill.but(points=0))
         if not points and old is None:
             raise Refused(msg("eclipse_build.refused.not_learned", skill=label))
+        if old is None:
+            _check_as_listed(turn, skill)
         told = msg("eclipse_build.event.skill", skill=label, old=old.points if old else 0, new=points)
         return self.settle(turn, _with_points(ego, skill, points), told)
 
@@ -140,6 +176,8 @@ class LearnSkill(Training):
         skill = on_charisma(self.skill)
         if skill.children is not None:
             raise Refused(msg("eclipse_build.refused.container", name=skill.label))
+        if skill.features or skill.weapons:
+            prices.check_unpriced(turn, "skills", self.skill)
         if (known := known_skill(skill.name)) and skill.defaults == known.defaults:
             # A known skill's level is G2's alone, whichever way it is learned.
             skill = skill.but(defaults=())
@@ -154,7 +192,7 @@ class LearnSkill(Training):
 
 
 class AddPackage(Advance):
-    """Add an ego package: its attribute levels, traits and skills, at their points."""
+    """Add an ego package: its attribute levels, traits and skills, at their points. No trait comes twice."""
 
     do = "add_package"
     package: Annotated[EgoPackage, FromCatalogue("ego_packages")]
@@ -162,7 +200,15 @@ class AddPackage(Advance):
     def run(self, turn: Play) -> Result:
         package, ego = self.package, turn.me.ego
         ego = ego.but(**{id: getattr(ego, id) + getattr(package, id) for id in EGO_COSTS})
-        for trait in package.traits:
+        owned = {identity(trait) for trait in walk(ego.traits)}
+        traits = [one for one in package.traits if completed_trait(one).level or identity(one) not in owned]
+        check_new_traits(turn, [trait for trait in traits if identity(trait) not in owned])
+        if prices.is_typed_in(turn, "ego_packages", package):
+            for trait in package.traits:
+                prices.check_typed_in(turn, "traits", trait, trait_cost(trait), trait_cost, prices.points)
+            for skill in walk(package.skills):
+                _check_as_listed(turn, skill)
+        for trait in traits:
             ego = ego.but(traits=rows.appended(ego.traits, trait))
         for skill in walk(package.skills):
             if skill.children is None and skill.points:
@@ -191,6 +237,7 @@ class FinishCreation(BuildAction):
     """Start playing. Points that are left over can be spent later."""
 
     do = "finish_creation"
+    deliberate = False
     allow: Annotated[bool, Advanced()] = False
     """The GM lets it pass over budget or with an energy deficit."""
 
@@ -203,7 +250,8 @@ class FinishCreation(BuildAction):
                 raise Refused(msg("eclipse_build.refused.obstacles", obstacles=obstacles))
             turn.need_gm()
         left = max(0, sheet.points_left.total)
-        turn.me = turn.me.with_ego(unspent_points=left).but(creating=False)
+        backups = tuple(finished_backup(turn.me, backup) for backup in turn.me.backups)
+        turn.me = turn.me.with_ego(unspent_points=left).but(creating=False, backups=backups)
         turn.say(
             msg("eclipse_build.event.finished", name=turn.me.name, points=sheet.points.total, left=left),
             "good",

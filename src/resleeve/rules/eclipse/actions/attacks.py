@@ -6,11 +6,12 @@ from pydantic import Field
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Refused
-from resleeve.core.hints import Advanced, Hidden, Other
+from resleeve.core.hints import Advanced, Other
 from resleeve.core.messages import msg
-from resleeve.core.model import Count, Money, Name, Whole
+from resleeve.core.model import AS_WRITTEN, Money, Name, Whole
 from resleeve.core.validation import validate
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.waiting import Position, Seen
 from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions.base import Play, manoeuvre, waiting
 from resleeve.rules.eclipse.actions.fight import FightAction, weapons
@@ -28,11 +29,12 @@ class MakeAttack(FightAction):
     """Attack. A hit on a target waits for their answer; with no target the damage is rolled at once."""
 
     do = "attack"
+    rolls = True
     reaches_others = True
     weapon: Annotated[Name, weapons()]
     target: Annotated[Name | None, Other()] = None
     distance: Money = 0
-    shots: Annotated[int, Field(ge=1, le=limits.POOL)] = 1
+    shots: Annotated[int, Field(ge=1, le=limits.POOL), AS_WRITTEN] = 1
     location: Literal[wounds.Location, "random"] = "torso"
     manoeuvre: combat.Manoeuvre = "attack"
     modifier: Whole = 0
@@ -118,7 +120,9 @@ class MakeAttack(FightAction):
         victim = turn.other(self.target)
         turn.others[self.target] = victim.but(blows=(*victim.blows, blow))
         turn.say(
-            msg("eclipse_fight.event.threatens", hits=blow.hits, location=where, name=victim.name), "good"
+            msg("eclipse_fight.event.threatens", hits=blow.hits, location=where, name=victim.name),
+            "good",
+            about=None,
         )
         return {}
 
@@ -127,18 +131,20 @@ class Defend(FightAction):
     """Dodge, parry or block. If an attack is waiting, whatever is not avoided then deals its damage."""
 
     do = "defend"
+    deliberate = False
+    rolls = True
     defence: Literal[combat.Defence, "none"] = "dodge"
     retreat: bool = False
     modifier: Whole = 0
     weapon: Annotated[Name | None, weapons(lambda attack: attack.parry or attack.block), Advanced()] = None
-    number: Annotated[Count, Hidden()] = 0
-    """Which of the waiting attacks, counted from 0."""
+    number: Position = 0
+    seen: Seen = None
 
     def run(self, turn: Play) -> Result:
         turn.me.need_shell()
-        if self.defence != "none" and not (turn.me.blows or self.number):
+        if self.defence != "none" and not (turn.me.blows or self.number or self.seen):
             return self._defend(turn, self.defence).figures()
-        blow, rest = waiting(turn.me.blows, self.number)
+        blow, rest = waiting(turn.me.blows, self.number, self.seen)
         turn.change(blows=rest)
         hits, result = blow.hits, Result()
         if self.defence != "none":
@@ -178,9 +184,10 @@ class WaiveAttack(FightAction):
 
     do = "waive_attack"
     gm_only = True
-    number: Annotated[Count, Hidden()] = 0
+    number: Position = 0
+    seen: Seen = None
 
     def run(self, turn: Play) -> None:
-        blow, rest = waiting(turn.me.blows, self.number)
+        blow, rest = waiting(turn.me.blows, self.number, self.seen)
         turn.change(blows=rest)
         turn.say(msg("eclipse_fight.event.avoided", attacker=blow.attacker, weapon=blow.label))

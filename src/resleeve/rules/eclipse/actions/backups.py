@@ -15,6 +15,7 @@ from resleeve.rules.eclipse.actions.harm import die
 from resleeve.rules.eclipse.actions.sleeves import VACANT, SleeveAction, move_into, need_vacant, pay_toll
 from resleeve.rules.eclipse.character import MOST_BACKUPS, EclipseCharacter
 from resleeve.rules.eclipse.ego import Backup
+from resleeve.rules.eclipse.points import finished_backup
 from resleeve.rules.eclipse.sanity import Mind, shaken
 from resleeve.rules.eclipse.sheet import EclipseSheet
 
@@ -35,6 +36,7 @@ class MakeBackup(SleeveAction):
     """Store a dated copy of the ego. An older backup with the same label is kept under a numbered one."""
 
     do = "backup"
+    lengthy = True
     label: Name | None = None
     """By default the date."""
 
@@ -56,6 +58,8 @@ class Restore(SleeveAction):
     """Bring back the ego of a backup. All that it has learned since is lost."""
 
     do = "restore"
+    deliberate = False
+    lengthy = True
     posthumous = True
     label: Label
     morph: Annotated[Name | None, VACANT] = None
@@ -88,6 +92,7 @@ class Die(SleeveAction):
     """The morph dies. The ego goes on from its stack or from a backup."""
 
     do = "die"
+    deliberate = False
     stack_lost: bool = False
 
     def run(self, turn: Play) -> None:
@@ -104,6 +109,7 @@ class RecoverStack(SleeveAction):
     """The stack is recovered, and the ego goes on as it was: in a morph, or without one as an infomorph."""
 
     do = "recover_stack"
+    deliberate = False
     posthumous = True
     morph: Annotated[Name | None, VACANT] = None
 
@@ -118,6 +124,7 @@ class LoseStack(SleeveAction):
     """The stack is destroyed or out of reach. Only a backup can bring the ego back."""
 
     do = "lose_stack"
+    deliberate = False
     posthumous = True
 
     def run(self, turn: Play) -> None:
@@ -130,6 +137,7 @@ class Fork(SleeveAction):
     """Start a second, separately played ego from a backup. It takes along the morph that it is given."""
 
     do = "fork"
+    lengthy = True
     label: Label
     name: Name | None = None
     morph: Annotated[Name | None, VACANT] = None
@@ -144,6 +152,8 @@ class Fork(SleeveAction):
         turn.game.pay(turn, toll.fee)
         turn.change(morphs=tuple(other for other in me.morphs if other is not morph))
         fork = EclipseCharacter.model_construct(name=name, options=me.options, tech_level=me.tech_level)
+        if me.creating:
+            backup = finished_backup(me, backup)
         fork = fork.but(
             ego=backup.ego, backups=(backup,), morphs=(morph,) if morph else (), sleeved=morph and morph.id
         )

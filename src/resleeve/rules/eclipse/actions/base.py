@@ -6,14 +6,16 @@ from typing import ClassVar, TypeVar
 from resleeve.core import limits
 from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
+from resleeve.core.model import Model
 from resleeve.rules.common.action import Action, Result, Turn
 from resleeve.rules.common.edits import EDITS
+from resleeve.rules.common.waiting import position, without
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, MOST_ROWS
 from resleeve.rules.eclipse.state import HELPLESS, REELING
 
 Play = Turn[EclipseCharacter]
-T = TypeVar("T")
+T = TypeVar("T", bound=Model)
 
 
 class _GurpsAction(Action[EclipseCharacter]):
@@ -34,7 +36,7 @@ class EclipseAction(_TableAction):
 
 def perform(turn: Play, action: Action[EclipseCharacter]) -> Result | None:
     if turn.me.life != "alive" and not (getattr(action, "posthumous", False) or type(action) in EDITS):
-        raise Refused(turn.me.fate)
+        turn.forbid(turn.me.fate, strictly=True)
     result = action.run(turn)
     _need_storable(turn.me)
     return result
@@ -56,17 +58,16 @@ def _need_storable(me: EclipseCharacter) -> None:
             raise Refused(msg("eclipse.refused.limit", limit=limit))
 
 
-def waiting(items: Sequence[T], number: int) -> tuple[T, tuple[T, ...]]:
-    """One of the things that wait for an answer, counted from 0, and the rest."""
-    if number >= len(items):
-        raise Refused(msg("eclipse.refused.nothing_waits"))
-    return items[number], (*items[:number], *items[number + 1 :])
+def waiting(items: Sequence[T], number: int, seen: str | None) -> tuple[T, tuple[T, ...]]:
+    """One of the things that wait for an answer, and the rest."""
+    index = position(items, number, seen, msg("eclipse.refused.nothing_waits"))
+    return items[index], without(items, index)
 
 
 def manoeuvre(turn: Play, turns: int = 1, *, able: bool = True) -> None:
     """Spends this turn of a fight, and with `turns` the next ones. An aim and a stance end with it."""
     if able and (condition := turn.me.suffers(*HELPLESS, *REELING)):
-        raise Refused(msg("eclipse_fight.refused.unable", condition=condition.label))
+        turn.forbid(msg("eclipse_fight.refused.unable", condition=condition.label), strictly=True)
     if fight := turn.me.fight:
         if fight.busy:
             raise Refused(msg("eclipse_fight.refused.busy"))

@@ -11,6 +11,7 @@ from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rolls
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.harm import afflict, heal, injure, replace_condition
+from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.eclipse.state import Condition
@@ -24,11 +25,15 @@ BOTCHED_FIRST_AID = 2
 
 class Care(EclipseAction):
     area = "eclipse_fight"
+    lengthy = rolls = True
     skills: ClassVar[tuple[str, ...]]
 
     healer: Helper = None
     """By default the patient."""
     difficulty: Whole = 0
+
+    def is_deliberate(self, me: EclipseCharacter) -> bool:
+        return self.healer is None
 
     def run(self, turn: Play) -> Result:
         shell = turn.me.need_shell()
@@ -37,7 +42,9 @@ class Care(EclipseAction):
         self.need_suitable(EclipseSheet(turn.me), shell)
         healer = turn.me if self.healer is None else person(turn, self.healer)
         label = msg(f"eclipse_fight.do.{self.do}")
-        roll = turn.attempt(rolls.care_roll(turn.me, healer, label, *self.skills, difficulty=self.difficulty))
+        roll = turn.attempt(
+            rolls.care_roll(turn.me, healer, label, *self.skills, difficulty=self.difficulty), self.healer
+        )
         self.settle(turn, roll)
         return {**roll.figures(), "healed": shell.injury - turn.me.need_shell().injury}
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from resleeve.core import limits
-from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
+from resleeve.core.model import AS_WRITTEN
 from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rolls, sanity
 from resleeve.rules.eclipse.actions.base import Play
@@ -31,9 +31,9 @@ GOOD_DOCTOR = 12
 def _need_peace(turn: Play) -> None:
     need_no_pending_failures(turn.me.body())
     if turn.me.fight:
-        raise Refused(msg("eclipse_mind.refused.fighting", name=turn.me.name))
+        turn.forbid(msg("eclipse_mind.refused.fighting", name=turn.me.name), strictly=True)
     if wound := turn.me.suffers("mortally_wounded"):
-        raise Refused(msg("eclipse.refused.helpless", name=turn.me.name, condition=wound.label))
+        turn.forbid(msg("eclipse.refused.helpless", name=turn.me.name, condition=wound.label), strictly=True)
 
 
 def _is_healing(turn: Play) -> bool:
@@ -84,7 +84,9 @@ def _collect_rent(turn: Play, days: int) -> None:
 def _therapist(turn: Play, who: int | str | None) -> int | None:
     level = None if who is None else rolls.therapist_level(person(turn, who))
     if level is not None and turn.me.ego.derangement and not sanity.is_proper(level):
-        turn.say(msg("eclipse_mind.event.poor_therapist", level=level))
+        turn.say(
+            msg("eclipse_mind.event.poor_therapist", level=level), about=who if isinstance(who, str) else ""
+        )
     return level
 
 
@@ -92,6 +94,8 @@ class Rest(MindAction):
     """A night's rest: an HT roll to heal 1 HP, all FP back, and failed implants work again."""
 
     do = "rest"
+    deliberate = False
+    lengthy = restful = rolls = True
 
     def run(self, turn: Play) -> Result:
         _need_peace(turn)
@@ -106,11 +110,13 @@ class EndDay(MindAction):
     """End the day. After a quiet one a Will roll sheds Derangement, and a therapist may shed more."""
 
     do = "end_day"
+    deliberate = False
+    lengthy = restful = rolls = True
     therapist: Helper = None
 
     def run(self, turn: Play) -> Result:
         turn.say(msg("eclipse_mind.event.day_ends"))
-        result = close_day(turn, _therapist(turn, self.therapist))
+        result = close_day(turn, _therapist(turn, self.therapist), self.therapist)
         after_day(turn)
         _collect_rent(turn, 1)
         return result
@@ -120,7 +126,9 @@ class Downtime(MindAction):
     """Let days pass. Each has leisure, a rest, the doctor's roll and the end of the day, in that order."""
 
     do = "downtime"
-    days: Annotated[int, Field(ge=1, le=MOST_DAYS)] = 7
+    deliberate = False
+    lengthy = restful = rolls = True
+    days: Annotated[int, Field(ge=1, le=MOST_DAYS), AS_WRITTEN] = 7
     healer: Helper = None
     therapist: Helper = None
 
@@ -136,7 +144,7 @@ class Downtime(MindAction):
             relax(turn, sanity.relief(LEISURE_MINUTES))
             self.nurse(turn)
             self.treat(turn)
-            close_day(turn, therapist)
+            close_day(turn, therapist, self.therapist)
         failures = self.finish(turn)
         shed = {
             "healed": (before.shell.injury - turn.me.need_shell().injury) if before.shell else 0,
@@ -166,4 +174,4 @@ class Downtime(MindAction):
         healer = person(turn, self.healer)
         trial = rolls.care_roll(turn.me, healer, msg("eclipse_fight.do.doctor"), "Physician")
         if trial.possible:
-            doctor(turn, turn.attempt(trial))
+            doctor(turn, turn.attempt(trial, self.healer))

@@ -1,12 +1,13 @@
 """The turns of a fight, and the manoeuvres that are no attack."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Annotated
 
 from resleeve.core.errors import Refused
 from resleeve.core.hints import Choice, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Name
+from resleeve.core.namesakes import numbered
 from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play, manoeuvre
 from resleeve.rules.eclipse.actions.harm import call_for, hit_points, replace_condition
@@ -24,10 +25,10 @@ class FightAction(EclipseAction):
 
 
 def weapons(where: Callable[[Attack], object] = bool) -> Pick:
-    def choices(me: EclipseCharacter) -> Iterator[Choice]:
-        return (
-            Choice(key, attack.label) for key, attack in EclipseSheet(me).attacks.items() if where(attack)
-        )
+    def choices(me: EclipseCharacter) -> list[Choice]:
+        attacks = EclipseSheet(me).attacks
+        every = numbered(Choice(key, attack.label) for key, attack in attacks.items())
+        return [choice for choice in every if where(attacks[choice.value])]
 
     return Pick(choices)
 
@@ -55,6 +56,7 @@ class NextTurn(FightAction):
     """A second passes: a new manoeuvre, fresh defences, and the old shock is gone."""
 
     do = "next_turn"
+    deliberate = False
 
     def run(self, turn: Play) -> None:
         old = _need_fight(turn)
@@ -80,6 +82,7 @@ class EndFight(FightAction):
     """Leave the fight. Attacks and rolls that are still due remain."""
 
     do = "end_fight"
+    deliberate = False
     posthumous = True
 
     def run(self, turn: Play) -> None:

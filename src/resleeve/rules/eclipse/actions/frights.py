@@ -4,14 +4,15 @@ from typing import Annotated
 
 from resleeve.core import limits
 from resleeve.core.errors import Refused
-from resleeve.core.hints import Advanced, Choice, Hidden, Pick
+from resleeve.core.hints import Advanced, Choice, Pick
 from resleeve.core.messages import msg
-from resleeve.core.model import Count, Name
+from resleeve.core.model import Name
 from resleeve.core.validation import unknown
 from resleeve.dice import Sum
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.waiting import Position, Seen, position, without
 from resleeve.rules.eclipse import fright_table, rolls
-from resleeve.rules.eclipse.actions.base import Play, manoeuvre, waiting
+from resleeve.rules.eclipse.actions.base import Play, manoeuvre
 from resleeve.rules.eclipse.actions.harm import afflict, die, injure, replace_condition, tire
 from resleeve.rules.eclipse.actions.mind import MindAction
 from resleeve.rules.eclipse.actions.rolling import need_urge, urges
@@ -92,19 +93,30 @@ def _worsen(turn: Play, name: str) -> bool:
     return True
 
 
+def _take_result(turn: Play, number: int, seen: str | None) -> FrightResult:
+    """A player neither counts nor reaches the secret ones."""
+    results = turn.me.ego.frights
+    known = [index for index, result in enumerate(results) if turn.context.gm or not result.secret]
+    missing = msg("eclipse.refused.nothing_waits")
+    index = known[position([results[index] for index in known], number, seen, missing)]
+    turn.me, turn.secret = turn.me.with_ego(frights=without(results, index)), results[index].secret
+    return results[index]
+
+
 class ApplyFright(MindAction):
     """Apply a waiting result of the Fright Check table. Its dice: duration, FP, the HT roll, injury."""
 
     do = "apply_fright"
-    number: Annotated[Count, Hidden()] = 0
-    """Which of the waiting results, counted from 0."""
+    deliberate = False
+    rolls = True
+    number: Position = 0
+    seen: Seen = None
     trait: Annotated[Name | None, Pick(urges), Advanced()] = None
     """For a total of 25: the disadvantage that the fright is related to."""
 
     def run(self, turn: Play) -> Result:
-        result, rest = waiting(turn.me.ego.frights, self.number)
+        result = _take_result(turn, self.number, self.seen)
         effect = fright_table.effect_of(result.total)
-        turn.me = turn.me.with_ego(frights=rest)
         turn.say(msg("eclipse_mind.event.applied", effect=fright_table.describe(result.total)))
         _afflict(turn, effect, result)
         if turn.me.shell:
@@ -136,11 +148,12 @@ class WaiveFright(MindAction):
     """Drop a waiting result of the Fright Check table. The Stress or Derangement stays."""
 
     do = "waive_fright"
-    number: Annotated[Count, Hidden()] = 0
+    deliberate = False
+    number: Position = 0
+    seen: Seen = None
 
     def run(self, turn: Play) -> Result:
-        result, rest = waiting(turn.me.ego.frights, self.number)
-        turn.me = turn.me.with_ego(frights=rest)
+        result = _take_result(turn, self.number, self.seen)
         turn.say(msg("eclipse_mind.event.waived", effect=fright_table.describe(result.total)))
         return {"table": result.total}
 
@@ -162,10 +175,17 @@ class Recover(MindAction):
     """A condition's time has passed: make its recovery roll, if it has one, and end it on a success."""
 
     do = "recover"
+    deliberate = False
+    rolls = True
     condition: Annotated[Name, Pick(_conditions)]
+
+    def is_lengthy(self, me: EclipseCharacter) -> bool:
+        return any(one.key == self.condition and one.unit != "seconds" for one in me.conditions)
 
     def run(self, turn: Play) -> Result:
         condition = _condition(turn.me, self.condition)
+        if reason := rolls.outlasts_time(EclipseSheet(turn.me), condition):
+            turn.forbid(reason)
         if turn.me.fight and condition.duration and condition.kind != "mortally_wounded":
             raise Refused(
                 msg("eclipse_mind.refused.too_early", condition=condition.label, time=condition.time)

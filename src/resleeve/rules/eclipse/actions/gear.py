@@ -1,6 +1,6 @@
 """Buying, moving and parting with gear. It stays with the character unless it is the body's (E6)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -11,6 +11,7 @@ from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Money, Name, Number, Prose, exact
 from resleeve.core.validation import validate
+from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.actions.advancement import BuildAction
@@ -61,10 +62,15 @@ def _worth(item: Equipment) -> Number:
     return exact(round(float(min(limits.AMOUNT, max(0, total_price(item)))), 2))
 
 
+def _cost_of(quantity: int) -> Callable[[Equipment], Number]:
+    return lambda item: _worth(item.but(quantity=quantity))
+
+
 class BuyGear(BuildAction):
-    """Buy gear from the catalogue. Only the GM can lower the price."""
+    """Buy gear from the catalogue. A lower price needs the GM."""
 
     do = "buy_gear"
+    lengthy = True
     item: Annotated[Equipment, FromCatalogue("equipment")]
     quantity: Quantity = 1
     price: Annotated[Money | None, Advanced()] = None
@@ -72,15 +78,16 @@ class BuyGear(BuildAction):
 
     def run(self, turn: Play) -> Result:
         item = self.item.but(quantity=self.quantity, equipped=True, carried=True)
-        if self.price is not None and self.price < _worth(item):
-            turn.need_gm()
-        return _buy(turn, item, _worth(item) if self.price is None else self.price, of_body=self.of_body)
+        price = _worth(item) if self.price is None else self.price
+        prices.check_entry(turn, "equipment", self.item, _cost_of(self.quantity), prices.money, price)
+        return _buy(turn, item, price, of_body=self.of_body)
 
 
 class NewGear(BuildAction):
     """Type in a piece of gear and pay its price. With `dr` it is armour, and with `damage` a weapon."""
 
     do = "new_gear"
+    lengthy = True
     name: Name
     quantity: Quantity = 1
     price: Money = 0
@@ -105,6 +112,7 @@ class NewGear(BuildAction):
         if self.damage:
             data["weapons"] = [self._weapon()]
         item = validate(Equipment, data)
+        prices.check_typed_in(turn, "equipment", item, _worth(item), _cost_of(self.quantity), prices.money)
         return _buy(turn, item, _worth(item), of_body=self.of_body)
 
     def _weapon(self) -> dict[str, Any]:
@@ -120,6 +128,7 @@ class SellGear(BuildAction):
     """Part with gear: by default all of it, for half its price, or for the full price in creation."""
 
     do = "sell_gear"
+    lengthy = True
     item: Annotated[Name, Pick(_items)]
     quantity: Quantity | None = None
     price: Money | None = None
@@ -131,10 +140,7 @@ class SellGear(BuildAction):
             raise Refused(msg("eclipse_build.refused.too_few", item=item.label, count=item.quantity))
         rest = item.but(quantity=item.quantity - count) if count < item.quantity else None
         worth = _worth(item) - (_worth(rest) if rest else 0)
-        usual = worth if turn.me.creating else worth // 2
-        price = usual if self.price is None else self.price
-        if price > usual:
-            turn.need_gm()
+        price = prices.sale_price(turn, item.label, worth, self.price)
         _replace(turn, item, rest)
         if rest is None:
             turn.change(fired={id: shots for id, shots in turn.me.fired.items() if id != item.id})

@@ -38,7 +38,8 @@ def afflict(turn: Play, condition: Condition, *, mental: bool = False) -> None:
     if turn.me.fight:
         turn.change(fight=turn.me.fight.but(aimed=0))
     code = "eclipse_mind.event.afflicted_for" if condition.duration else "eclipse_mind.event.afflicted"
-    turn.say(msg(code, condition=condition.label, time=condition.time), "bad")
+    outwardly = msg("eclipse_mind.event.afflicted", condition=condition.label)
+    turn.say(msg(code, condition=condition.label, time=condition.time), "bad", outwardly=outwardly)
 
 
 def replace_condition(turn: Play, old: Condition, new: Condition | None) -> None:
@@ -71,7 +72,13 @@ def injure(turn: Play, amount: int, *why: Message) -> None:
     sheet, shell, hp = EclipseSheet(turn.me), turn.me.need_shell(), hit_points(turn)
     injury = shell.injury + amount
     turn.me = turn.me.with_shell(injury=injury)
-    turn.say(msg("eclipse_fight.event.injured", amount=amount, left=hp - injury, most=hp), "bad", (), *why)
+    turn.say(
+        msg("eclipse_fight.event.injured", amount=amount, left=hp - injury, most=hp),
+        "bad",
+        (),
+        *why,
+        outwardly=msg("eclipse_fight.event.looks_hurt", name=turn.me.name),
+    )
     if (fight := turn.me.fight) and not sheet.trait_level("High Pain Threshold"):
         doubling = 2 if sheet.trait_level("Low Pain Threshold") else 1
         slot = "next_shock" if fight.busy else "shock"
@@ -92,7 +99,9 @@ def heal(turn: Play, amount: int) -> int:
     checks = tuple(check for check in shell.checks if injury >= hp or check.kind != "consciousness")
     turn.me = turn.me.with_shell(injury=injury, treated=min(shell.treated, injury), checks=checks)
     turn.say(
-        msg("eclipse_fight.event.healed", amount=shell.injury - injury, left=hp - injury, most=hp), "good"
+        msg("eclipse_fight.event.healed", amount=shell.injury - injury, left=hp - injury, most=hp),
+        "good",
+        outwardly=msg("eclipse_fight.event.looks_better", name=turn.me.name),
     )
     for condition in shell.conditions:
         if (condition.kind == "crippled" and not injury) or (

@@ -5,15 +5,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from resleeve.core.hints import Advanced, Hidden
+from resleeve.core.hints import Advanced
 from resleeve.core.messages import msg
-from resleeve.core.model import Count, Money, Number, Whole
+from resleeve.core.model import Money, Number, Whole
 from resleeve.dice import Sum
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.waiting import Position, Seen
 from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions import harm
 from resleeve.rules.eclipse.actions.base import Play, waiting
 from resleeve.rules.eclipse.actions.fight import FightAction
+from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.eclipse.state import Blow, Check, Condition
 from resleeve.rules.gurps.play import wounds
@@ -79,6 +81,8 @@ class TakeDamage(FightAction):
     """Take typed-in damage, a number or dice such as 2d+1, through DR and the wounding modifier."""
 
     do = "take_damage"
+    deliberate = False
+    rolls = True
     damage: Formula
     type: wounds.DamageType = "cr"
     location: Literal[wounds.Location, "random"] = "torso"
@@ -104,6 +108,10 @@ class ChangeHealth(FightAction):
     injury: Whole = 0
     fatigue: Whole = 0
 
+    def is_deliberate(self, me: EclipseCharacter) -> bool:
+        """The helpless do not mend by their own say."""
+        return self.injury < 0 or self.fatigue < 0
+
     def run(self, turn: Play) -> None:
         shell = turn.me.need_shell()
         if self.injury > 0:
@@ -119,8 +127,8 @@ class ChangeHealth(FightAction):
             turn.say(msg("eclipse.event.nothing"))
 
 
-def _take_check(turn: Play, number: int) -> Check:
-    check, rest = waiting(turn.me.need_shell().checks, number)
+def _take_check(turn: Play, number: int, seen: str | None) -> Check:
+    check, rest = waiting(turn.me.need_shell().checks, number, seen)
     turn.me = turn.me.with_shell(checks=rest)
     return check
 
@@ -150,10 +158,13 @@ class HealthCheck(FightAction):
     """Make an HT roll that is due: against knockdown, to stay conscious, or against death."""
 
     do = "health_check"
-    number: Annotated[Count, Hidden()] = 0
+    deliberate = False
+    rolls = True
+    number: Position = 0
+    seen: Seen = None
 
     def run(self, turn: Play) -> Result:
-        check = _take_check(turn, self.number)
+        check = _take_check(turn, self.number, self.seen)
         if harm.is_past_saving(turn):
             harm.die(turn)
             return {}
@@ -168,8 +179,9 @@ class WaiveCheck(FightAction):
 
     do = "waive_check"
     gm_only = True
-    number: Annotated[Count, Hidden()] = 0
+    number: Position = 0
+    seen: Seen = None
 
     def run(self, turn: Play) -> None:
-        check = _take_check(turn, self.number)
+        check = _take_check(turn, self.number, self.seen)
         turn.say(msg("eclipse_mind.event.waived", effect=msg(f"eclipse_fight.check.{check.kind}")))

@@ -22,6 +22,8 @@ class Fright(MindAction):
     """Make a Fright Check. A failure brings Stress or Derangement, and a result on the table."""
 
     do = "fright"
+    deliberate = False
+    rolls = True
     modifier: Whole = 0
     sanity_blasting: bool = False
 
@@ -37,7 +39,8 @@ class Fright(MindAction):
         told = msg("eclipse_mind.event.table", total=total, effect=fright_table.describe(total))
         turn.say(told, "bad", faces, why.explain(msg("eclipse_mind.table")))
         modifier = sanity.fright_modifier(sheet.nerve, sheet.mind, self.modifier)
-        result = FrightResult(total=total, modifier=max(-limits.FIGURE, min(limits.FIGURE, modifier)))
+        modifier = max(-limits.FIGURE, min(limits.FIGURE, modifier))
+        result = FrightResult(total=total, modifier=modifier, secret=turn.context.secret)
         turn.me = turn.me.with_ego(frights=(*turn.me.ego.frights, result))
         return {**roll.figures(), "table": total}
 
@@ -46,6 +49,7 @@ class Shake(MindAction):
     """Deal Stress or Derangement directly, as drugs, parasites or experiments do."""
 
     do = "shake"
+    deliberate = False
     stress: Count = 0
     derangement: Count = 0
 
@@ -75,6 +79,7 @@ class Relax(MindAction):
     """Take a break. Each full 10 minutes sheds 1 Stress and restores 1 FP."""
 
     do = "relax"
+    lengthy = restful = rolls = True
     minutes: Count
     indulgence: bool = False
 
@@ -85,8 +90,8 @@ class Relax(MindAction):
         return {"shed": shed}
 
 
-def close_day(turn: Play, therapist: int | None) -> Result:
-    """The rolls of S6. A new and so far quiet day follows."""
+def close_day(turn: Play, therapist: int | None, who: int | str | None) -> Result:
+    """The rolls of S6, with the therapist's level and how the action names them. A quiet day follows."""
     mind, result = sanity.Mind.of(turn.me.ego), Result({"will": None, "therapy": None})
     if mind.derangement:
         will = EclipseSheet(turn.me).nerve.will
@@ -98,7 +103,7 @@ def close_day(turn: Play, therapist: int | None) -> Result:
             mind, result["will"] = sanity.calmed(mind, derangement=roll.success), roll.figures()
     if (target := sanity.therapy_target(mind, therapist)) is not None:
         level = Value.of(target, msg("eclipse.skill_level"))
-        roll = turn.attempt(SuccessRoll(msg("eclipse_mind.therapy"), level, forced=True))
+        roll = turn.attempt(SuccessRoll(msg("eclipse_mind.therapy"), level, forced=True), who)
         mind, result["therapy"] = sanity.calmed(mind, derangement=roll.success), roll.figures()
     if shed := turn.me.ego.derangement - mind.derangement:
         turn.say(msg("eclipse_mind.event.steadied", amount=shed, now=-mind.derangement), "good")

@@ -29,7 +29,7 @@ from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.play import contests
 from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
 from resleeve.rules.gurps.rows import Trait, walk
-from resleeve.rules.implants.people import Practitioner, person
+from resleeve.rules.implants.people import Opponent, person
 
 
 def _lower(value: Any) -> Any:
@@ -74,19 +74,25 @@ class Roll(Attempt):
     """Roll 3d6 against a skill or an attribute."""
 
     do = "roll"
+    rolls = True
+
+    def is_deliberate(self, me: EclipseCharacter) -> bool:
+        return self.attribute != "ht" and self.kind not in rolls.ALWAYS_MADE
 
     def run(self, turn: Play) -> Result:
         return turn.attempt(self.trial(turn.me)).figures()
 
 
-def _contest(turn: Play, mine: SuccessRoll, level: Value, label: Message) -> Result:
+def _contest(turn: Play, mine: SuccessRoll, level: Value, label: Message, opponent: int | str) -> Result:
     ours = turn.attempt(mine)
-    theirs = turn.attempt(SuccessRoll(label, level, forced=True))
+    theirs = turn.attempt(SuccessRoll(label, level, forced=True), opponent)
     by = contests.victory(ours.target, ours.total, theirs.target, theirs.total)
     if by:
         turn.say(
             msg("eclipse.event.won" if by > 0 else "eclipse.event.lost", by=abs(by)),
             "good" if by > 0 else "bad",
+            about=opponent if isinstance(opponent, str) else "",
+            outwardly=msg("eclipse.event.won_outright" if by > 0 else "eclipse.event.lost_outright"),
         )
     else:
         turn.say(msg("eclipse.event.tied"))
@@ -97,7 +103,8 @@ class Contest(Attempt):
     """A Quick Contest against a level or another character. Your dice come first."""
 
     do = "contest"
-    opponent: Practitioner
+    rolls = True
+    opponent: Opponent
     their_skill: Annotated[Name | None, Pick(any_skill, free=True), Advanced()] = None
     their_attribute: Annotated[Rollable, Advanced()] = None
 
@@ -105,14 +112,14 @@ class Contest(Attempt):
         who = person(turn, self.opponent)
         if isinstance(who, int):
             level = Value.of(who, msg("eclipse.skill_level"))
-            return _contest(turn, self.trial(turn.me), level, msg("eclipse.field.opponent"))
+            return _contest(turn, self.trial(turn.me), level, msg("eclipse.field.opponent"), who)
         theirs = self.but(modifier=0, kind=None)
         if self.their_skill or self.their_attribute:
             theirs = theirs.but(skill=self.their_skill, attribute=self.their_attribute)
         trial = theirs.trial(who)
         # Only the total is logged: how it comes about is the opponent's own business.
         level = Value.of(trial.target.total, trial.label)
-        return _contest(turn, self.trial(turn.me), level, verbatim(who.name))
+        return _contest(turn, self.trial(turn.me), level, verbatim(who.name), self.opponent)
 
 
 _ALWAYS = ("", "from others")
@@ -150,6 +157,8 @@ class Reaction(EclipseAction):
     """Roll how a stranger reacts to the character."""
 
     do = "reaction"
+    deliberate = False
+    rolls = True
     modifier: Whole = 0
     situations: Annotated[tuple[Name, ...], Pick(_situations)] = ()
 
@@ -168,8 +177,9 @@ class Influence(EclipseAction):
     """Sway someone: a Quick Contest of an Influence skill against their Will."""
 
     do = "influence"
+    rolls = True
     skill: Annotated[Name, Pick(_influence_skills, free=True)]
-    opponent: Practitioner = 10
+    opponent: Opponent = 10
     modifier: Whole = 0
 
     def run(self, turn: Play) -> Result:
@@ -177,7 +187,7 @@ class Influence(EclipseAction):
         will = who if isinstance(who, int) else EclipseSheet(who).nerve.will
         label = msg("eclipse.field.opponent") if isinstance(who, int) else verbatim(who.name)
         mine = rolls.skill_roll(sheet, self.skill, self.modifier, "influence")
-        result = _contest(turn, mine, Value.of(will, attribute_label("will")), label)
+        result = _contest(turn, mine, Value.of(will, attribute_label("will")), label, self.opponent)
         reaction = contests.influenced(english(self.skill), won=result["won"])
         if english(self.skill) == "Diplomacy":
             reaction = max(reaction, _react(turn, reaction_modifier(sheet))[0], key=contests.REACTIONS.index)
@@ -206,6 +216,8 @@ class SelfControl(EclipseAction):
     """Resist a disadvantage that has a self-control number."""
 
     do = "self_control"
+    deliberate = False
+    rolls = True
     trait: Annotated[Name, Pick(urges)]
     modifier: Whole = 0
 

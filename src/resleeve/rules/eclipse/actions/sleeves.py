@@ -1,12 +1,15 @@
 """Getting, changing and parting with morphs (E6, E8)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Annotated
 
 from resleeve.core.errors import Invalid, Refused
 from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Money, Name, Number
+from resleeve.core.namesakes import choices_of
+from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
 from resleeve.rules.common.character import free_id
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
@@ -16,6 +19,7 @@ from resleeve.rules.eclipse.ego import own_id
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.options import Procedure
 from resleeve.rules.eclipse.points import morph_points
+from resleeve.rules.gurps.engine.load import total_price
 from resleeve.rules.implants.body import Body
 
 RENT_SHARE = 500
@@ -27,8 +31,8 @@ class SleeveAction(EclipseAction):
 
 
 def morphs(where: Callable[[EclipseCharacter, Morph], bool]) -> Pick:
-    def choices(me: EclipseCharacter) -> Iterator[Choice]:
-        return (Choice(morph.id, morph.label) for morph in me.morphs if where(me, morph))
+    def choices(me: EclipseCharacter) -> Sequence[Choice]:
+        return choices_of(me.morphs, {morph.id for morph in me.morphs if where(me, morph)})
 
     return Pick(choices)
 
@@ -78,7 +82,7 @@ def _receive(turn: Play, morph: Morph, *, another: bool) -> Morph:
         Body(morph.implants, me.options, morph.pending_failures, morph.slots).check()
     except Invalid as error:
         raise Refused(error.cause) from None
-    morph = morph.but(id=id, rent=None)
+    morph = me.fitting_beside_gear(morph.but(id=id, rent=None))
     turn.change(morphs=(*me.morphs, morph))
     return morph
 
@@ -93,6 +97,7 @@ class BuyMorph(SleeveAction):
     """Buy a morph. It waits in storage until you resleeve."""
 
     do = "buy_morph"
+    lengthy = True
     posthumous = True
     morph: Annotated[Morph, FromCatalogue("morphs")]
     price: Annotated[Money | None, Advanced()] = None
@@ -107,15 +112,24 @@ class BuyMorph(SleeveAction):
             price = listed if self.price is None else self.price
             if price is None:
                 raise Refused(msg("eclipse_sleeves.refused.no_price", morph=self.morph.label))
-            if price < (listed or 0):
-                turn.need_gm()
+            prices.check_entry(turn, "morphs", self.morph, attrgetter("price"), prices.money, price)
+            self._check_contents(turn, price)
             turn.game.pay(turn, price)
             morph = _receive(turn, self.morph.but(price=price, paid_points=0), another=self.another)
             turn.say(msg("eclipse_sleeves.event.bought", morph=morph.label, price=price))
         return _wear_the_first(turn, morph)
 
+    def _check_contents(self, turn: Play, price: Number) -> None:
+        """What is in a morph can be sold, so a player's own morph costs at least that."""
+        if prices.is_typed_in(turn, "morphs", self.morph):
+            gear = sum(total_price(item) for item in self.morph.equipment)
+            if contents := gear + sum(implant.price for implant in self.morph.implants):
+                prices.check_price(turn, self.morph.label, price, contents, prices.money)
+
     def _for_points(self, turn: Play) -> Morph:
         cost, purse = max(0, morph_points(self.morph)), turn.me.ego.unspent_points
+        prices.check_entry(turn, "morphs", self.morph, morph_points, prices.points, cost)
+        self._check_contents(turn, 0)
         if not turn.me.creating:
             if cost > max(0, purse) and not turn.context.gm:
                 raise Refused(msg("eclipse_build.refused.too_dear", cost=cost, left=purse))
@@ -141,6 +155,7 @@ class Resleeve(SleeveAction):
     """Move into another of your morphs. The old one keeps its injuries, implants and own gear."""
 
     do = "resleeve"
+    lengthy = True
     morph: Annotated[Name, VACANT]
 
     def run(self, turn: Play) -> Result:
@@ -155,6 +170,7 @@ class Unsleeve(SleeveAction):
     """Leave your morph, and run as an infomorph."""
 
     do = "unsleeve"
+    lengthy = True
 
     def run(self, turn: Play) -> Result:
         if turn.me.sleeved is None:
@@ -163,17 +179,17 @@ class Unsleeve(SleeveAction):
         return pay_toll(turn, "resleeve")
 
 
-def resale_price(me: EclipseCharacter, morph: Morph) -> Number:
-    """Half of what it and its bought implants cost, or all in creation. Dead, only the implants count."""
+def _worth(me: EclipseCharacter, morph: Morph) -> Number:
+    """What it and its bought implants cost. Dead, only the implants count."""
     own = 0 if morph.dead or me.options.morph_cost == "points" else morph.price or 0
-    worth = own + sum(implant.price for implant in morph.implants if implant.source)
-    return worth if me.creating else worth // 2
+    return own + sum(implant.price for implant in morph.implants if implant.source)
 
 
 class SellMorph(SleeveAction):
-    """Sell a morph that you do not wear, with all that is in it. Only the GM can name a higher price."""
+    """Sell a morph that you do not wear, with all that is in it. A higher price needs the GM."""
 
     do = "sell_morph"
+    lengthy = True
     posthumous = True
     morph: Annotated[Name, morphs(lambda me, morph: me.creating or morph.id != me.sleeved)]
     price: Money | None = None
@@ -182,9 +198,7 @@ class SellMorph(SleeveAction):
         me, morph = turn.me, turn.me.owned(self.morph)
         if morph.id == me.sleeved and not me.creating:
             raise Refused(msg("eclipse_sleeves.refused.worn", morph=morph.label))
-        price = resale_price(me, morph) if self.price is None else self.price
-        if price > resale_price(me, morph):
-            turn.need_gm()
+        price = prices.sale_price(turn, morph.label, _worth(me, morph), self.price)
         rest = tuple(other for other in me.morphs if other.id != morph.id)
         turn.change(morphs=rest, sleeved=None if morph.id == me.sleeved else me.sleeved)
         turn.game.pay(turn, -price)
@@ -201,6 +215,7 @@ class RentOut(SleeveAction):
     """Rent a morph out. It earns credits at the end of each day, and cannot be worn meanwhile."""
 
     do = "rent_out"
+    lengthy = True
     morph: Annotated[Name, VACANT]
     rent: Money | None = None
 
@@ -210,8 +225,7 @@ class RentOut(SleeveAction):
             raise Refused(msg("eclipse_sleeves.refused.worn", morph=morph.label))
         usual = (morph.price or 0) // RENT_SHARE
         rent = usual if self.rent is None else self.rent
-        if rent > usual:
-            turn.need_gm()
+        prices.check_income(turn, morph.label, rent, usual)
         turn.me = turn.me.with_morph(morph.but(rent=rent))
         turn.say(msg("eclipse_sleeves.event.rented", morph=morph.label, rent=rent))
 
@@ -220,6 +234,7 @@ class TakeBack(SleeveAction):
     """End a morph's lease."""
 
     do = "take_back"
+    lengthy = True
     posthumous = True
     morph: Annotated[Name, morphs(lambda me, morph: morph.rent is not None)]
 

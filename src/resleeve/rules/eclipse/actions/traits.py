@@ -10,15 +10,17 @@ from resleeve.core import limits
 from resleeve.core.errors import Invalid, Refused
 from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
 from resleeve.core.messages import Message, msg
-from resleeve.core.model import Count, Name, Prose, Whole
+from resleeve.core.model import Count, Name, Number, Prose, Whole
 from resleeve.core.validation import unknown
+from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rows
-from resleeve.rules.eclipse.actions.advancement import Advance, BuildAction
+from resleeve.rules.eclipse.actions.advancement import Advance, BuildAction, check_new_traits
 from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.known import completed_trait, known_trait, known_traits
-from resleeve.rules.eclipse.points import trait_costs
+from resleeve.rules.eclipse.points import trait_cost, trait_costs
+from resleeve.rules.eclipse.trait_checks import objections, repeats
 from resleeve.rules.gurps.rows import Trait, TraitModifier, walk
 from resleeve.rules.gurps.rows.criteria import BLANK
 
@@ -88,15 +90,46 @@ class Shaping(BuildAction):
         trait = _detailed(trait, self.detail) if self.detail else trait
         return trait if self.points is None else trait.but(points=self.points)
 
-    def typed(self, name: str, rules: str = "") -> Trait:
+    def priced(self, turn: Play, trait: Trait, *, listed: bool) -> Trait:
+        """The trait as shaped. `listed` says that its own cost is the rules' or a catalogue's."""
+        shaped = self.shaped(trait)
+        if turn.context.gm:
+            return shaped
+        if listed:
+            usual = trait_cost(self._by_the_book(trait))
+            prices.check_price(turn, completed_trait(shaped).label, trait_cost(shaped), usual, prices.points)
+        else:
+            prices.check_typed_in(
+                turn, "traits", shaped, trait_cost(shaped), self._listed_cost, prices.points
+            )
+        return shaped
+
+    def _by_the_book(self, trait: Trait) -> Trait:
+        """Without a stated cost, and without a self-control number for a trait that has none."""
+        full = completed_trait(trait)
+        levelled = full.level is not None or full.points_per_level
+        fixed = {"points": None, "level": self.level if levelled else None}
+        return self.but(**fixed, self_control=self.self_control if full.self_control else None).shaped(trait)
+
+    def _listed_cost(self, trait: Trait) -> Number:
+        return trait_cost(self._by_the_book(trait))
+
+    def chosen(self, turn: Play, trait: Trait) -> Trait:
+        """From the catalogue, or typed in whole."""
+        return self.priced(turn, trait, listed=not prices.is_typed_in(turn, "traits", trait))
+
+    def typed(self, turn: Play, name: str, rules: str = "") -> Trait:
         known = known_trait(name)
         if known is None and self.points is None:
             raise Refused(msg("eclipse_build.refused.no_cost", name=name))
-        return self.shaped((known or Trait(name=name)).but(rules=rules))
+        return self.priced(turn, (known or Trait(name=name)).but(rules=rules), listed=known is not None)
 
 
 class TraitChange(Advance):
     holder: Annotated[Holder, Advanced()] = "ego"
+
+    def is_deliberate(self, me: EclipseCharacter) -> bool:
+        return self.holder == "ego" and not self.free
 
     def put(self, turn: Play, traits: tuple[Trait, ...], told: Message, *, refund: bool = True) -> Result:
         if self.holder == "ego":
@@ -107,11 +140,19 @@ class TraitChange(Advance):
         return {"cost": 0}
 
     def add(self, turn: Play, trait: Trait) -> Result:
+        if self.holder == "ego":
+            check_new_traits(turn, [trait])
         traits = rows.appended(_traits_of(turn.me, self.holder), trait)
         told = msg("eclipse_build.event.added", name=completed_trait(trait).label)
         return {**self.put(turn, traits, told, refund=False), "trait": traits[-1].id}
 
     def change(self, turn: Play, old: Trait, new: Trait | None) -> Result:
+        if new and self.holder == "ego" and not turn.context.gm:
+            others = rows.replaced(turn.me.ego.traits, old, None)
+            standing = list(objections([old], others))
+            for reason in objections([new], others):
+                if reason.code not in (earlier.code for earlier in standing):
+                    turn.ask_gm(reason)
         code = "eclipse_build.event.changed" if new else "eclipse_build.event.removed"
         told = msg(code, name=completed_trait(new or old).label)
         return self.put(turn, rows.replaced(_traits_of(turn.me, self.holder), old, new), told)
@@ -135,7 +176,7 @@ class AddTrait(TraitChange, Shaping, _FromCatalogue):
     do = "add_trait"
 
     def run(self, turn: Play) -> Result:
-        return self.add(turn, self.shaped(self.trait))
+        return self.add(turn, self.chosen(turn, self.trait))
 
 
 class NewTrait(TraitChange, Shaping, _Named):
@@ -145,7 +186,7 @@ class NewTrait(TraitChange, Shaping, _Named):
     rules: Annotated[Prose, Advanced()] = ""
 
     def run(self, turn: Play) -> Result:
-        return self.add(turn, self.typed(self.name, self.rules))
+        return self.add(turn, self.typed(turn, self.name, self.rules))
 
 
 class ChangeTrait(TraitChange, Shaping, _Owned):
@@ -157,7 +198,7 @@ class ChangeTrait(TraitChange, Shaping, _Owned):
 
     def run(self, turn: Play) -> Result:
         old = rows.need(_traits_of(turn.me, self.holder), self.trait)
-        new = self.shaped(old)
+        new = self.priced(turn, old, listed=True)
         return self.change(turn, old, new if self.enabled is None else new.but(disabled=not self.enabled))
 
 
@@ -190,12 +231,17 @@ class AddModifier(TraitChange, _Owned):
         old = rows.need(_traits_of(turn.me, self.holder), self.trait)
         level = self.modifier.level if self.level is None else self.level
         modifiers = rows.appended(old.modifiers, self.modifier.but(disabled=False, level=level))
-        return self.change(turn, old, _modifiable(old).but(modifiers=modifiers))
+        new = _modifiable(old).but(modifiers=modifiers)
+        if prices.is_typed_in(turn, "trait_modifiers", self.modifier):
+            prices.check_price(
+                turn, self.modifier.label, trait_cost(new) - trait_cost(old), None, prices.points
+            )
+        return self.change(turn, old, new)
 
 
-def _modifiers(me: EclipseCharacter) -> Iterator[Choice]:
+def _modifiers(me: EclipseCharacter, of: str | None = None) -> Iterator[Choice]:
     for trait in walk(me.ego.traits + (me.morph.traits if me.morph else ())):
-        for modifier in walk(trait.modifiers):
+        for modifier in walk(trait.modifiers if of in (None, trait.id) else ()):
             if modifier.children is None:
                 code = "eclipse_build.modifier_off" if modifier.disabled else "eclipse_build.modifier_on"
                 yield Choice(
@@ -207,7 +253,7 @@ class SwitchModifier(TraitChange, _Owned):
     """Switch one of a trait's modifiers on or off."""
 
     do = "switch_modifier"
-    modifier: Annotated[Name, Pick(_modifiers)]
+    modifier: Annotated[Name, Pick(_modifiers, part_of="trait")]
 
     def run(self, turn: Play) -> Result:
         old = rows.need(_traits_of(turn.me, self.holder), self.trait)
@@ -220,6 +266,7 @@ class FillBlank(_Owned):
     """Make a choice that a trait leaves open, such as what a morph is resistant to. It costs nothing."""
 
     do = "fill_blank"
+    deliberate = False
     overwrites = True
     blank: Name
     text: Name
@@ -244,6 +291,7 @@ class TakeDisadvantage(Shaping, _Disadvantage):
     """Take a disadvantage for owed points, by name or from the catalogue. It gives no points back (S4)."""
 
     do = "take_disadvantage"
+    deliberate = False
     holder: Annotated[Holder, Advanced()] = "ego"
 
     @model_validator(mode="after")
@@ -257,7 +305,7 @@ class TakeDisadvantage(Shaping, _Disadvantage):
         debtor = me.ego if self.holder == "ego" else me.need_shell()
         if not debtor.owed_points:
             raise Refused(msg("eclipse_build.refused.nothing_owed"))
-        trait = self.shaped(self.trait) if self.trait else self.typed(self.name or "")
+        trait = self.chosen(turn, self.trait) if self.trait else self.typed(turn, self.name or "")
         label, worth = completed_trait(trait).label, -int(trait_costs([trait])[0])
         if worth <= 0:
             raise Refused(msg("eclipse_build.refused.no_disadvantage", trait=label))
@@ -265,7 +313,9 @@ class TakeDisadvantage(Shaping, _Disadvantage):
             "Physical",
             "Mental",
         } <= set(trait.tags):
-            turn.need_gm()
+            turn.ask_gm(msg(f"prices.not_for_{self.holder}", name=label))
+        for reason in repeats([trait], debtor.traits):
+            turn.ask_gm(reason)
         owed, traits = max(0, debtor.owed_points - worth), rows.appended(debtor.traits, trait)
         if self.holder == "ego":
             turn.me = me.with_ego(

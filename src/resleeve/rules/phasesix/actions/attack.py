@@ -16,6 +16,7 @@ from resleeve.rules.phasesix.actions.base import (
     Someone,
     change_fight,
     find,
+    need_able,
     need_alive,
     one_of,
     put,
@@ -69,7 +70,7 @@ class Attack(Rolling, FightAction):
     using: Using = ()
 
     def run(self, turn: Play) -> Result:
-        checks.able(turn.me)
+        need_able(turn)
         arms, sheet = ready_arms(turn, self.weapon), PhaseSixSheet(turn.me)
         mode = self.mode or arms.modes[0]
         self._need_possible(arms, mode)
@@ -153,7 +154,8 @@ class Attack(Rolling, FightAction):
         else:
             target = turn.other(self.target)
             turn.others[self.target] = target.but(attacks=(*target.attacks, attack))
-            turn.say(msg("phasesix_fight.event.scores_on", name=target.name, attack=summary(attack)), "good")
+            told = msg("phasesix_fight.event.scores_on", name=target.name, attack=summary(attack))
+            turn.say(told, "good", about=None)
 
 
 def _give_away(turn: Play) -> None:
@@ -171,7 +173,7 @@ class ThrowObject(Rolling, FightAction):
     do = "throw"
 
     def run(self, turn: Play) -> Result:
-        checks.able(turn.me)
+        need_able(turn)
         spend_actions(turn, 1)
         check = checks.check_on(PhaseSixSheet(turn.me), "throwing", attack=True)
         rolled = self.attempt(turn, check.harder(checks.difficulty_term(self.difficulty)))

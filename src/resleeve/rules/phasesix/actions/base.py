@@ -1,6 +1,6 @@
 """What the Phase Six actions share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Protocol, TypeAlias, TypeVar
 
@@ -8,11 +8,12 @@ from resleeve.core.errors import Refused
 from resleeve.core.hints import Advanced, Choice, Other, Pick
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Count, Name, Whole
+from resleeve.core.namesakes import choices_of
 from resleeve.core.validation import unknown
 from resleeve.rules.common.action import Action, Turn
 from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
 from resleeve.rules.phasesix.check import Check, Checked
-from resleeve.rules.phasesix.checks import able, condition_label
+from resleeve.rules.phasesix.checks import condition_label
 from resleeve.rules.phasesix.entries import Entry
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 
@@ -29,12 +30,15 @@ class PhaseSixAction(Action[PhaseSixCharacter]):
 class Rolling(PhaseSixAction):
     """An action whose check can be given extra dice before it is rolled."""
 
+    rolls = True
+
     difficulty: Whole = 0
     bonus_dice: Annotated[Count, Advanced()] = 0
     destiny_dice: Annotated[Count, Advanced()] = 0
 
     def attempt(self, turn: Play, check: Check) -> Checked:
-        need_alive(turn.me)
+        if turn.me.dead:
+            turn.forbid(msg("phasesix.refused.dead", name=turn.me.name), strictly=True)
         turn.me = spend(spend(turn.me, "bonus_dice", self.bonus_dice), "destiny_dice", self.destiny_dice)
         return turn.attempt(replace(check, bonus_dice=self.bonus_dice, destiny_dice=self.destiny_dice))
 
@@ -54,12 +58,20 @@ def need_alive(me: PhaseSixCharacter) -> None:
         raise Refused(msg("phasesix.refused.dead", name=me.name))
 
 
+def need_able(turn: Play) -> bool:
+    """Refuses for a helpless character. False means that they are one, and that the GM overrules it."""
+    helpless = PhaseSixSheet(turn.me).helpless
+    if helpless:
+        turn.forbid(msg("phasesix.refused.helpless", name=turn.me.name), strictly=True)
+    return not helpless
+
+
 def spend_actions(turn: Play, count: int) -> None:
     """Actions are counted in a fight only. Spending one ends a run of shots, and any aim."""
     fight = turn.me.fight
-    if fight is None or not count:
+    if fight is None or not count or not need_able(turn):
         return
-    left = able(turn.me).actions_left
+    left = PhaseSixSheet(turn.me).actions_left
     if not fight.round and not left:
         raise Refused(msg("phasesix.refused.before_first_turn"))
     if count > left:
@@ -88,20 +100,25 @@ def undergo(turn: Play, after: PhaseSixCharacter, who: str | None = None) -> Non
         turn.me = after
     else:
         turn.others[who] = after
-    name = after.name
+    name, about = after.name, who or ""
     if change := after.boosts - before.boosts:
         told = msg("phasesix.event.boosts", name=name, change=change, boosts=after.boosts)
-        turn.say(told, "good" if change > 0 else "bad")
+        turn.say(told, "good" if change > 0 else "bad", about=about)
     if change := after.wounds - before.wounds:
         code = "phasesix.event.wounded" if change > 0 else "phasesix.event.healed"
         told = msg(code, name=name, count=abs(change), health=PhaseSixSheet(after).health)
-        turn.say(told, "bad" if change > 0 else "good")
+        outwardly = msg(
+            "phasesix.event.looks_hurt" if change > 0 else "phasesix.event.looks_better", name=name
+        )
+        turn.say(told, "bad" if change > 0 else "good", about=about, outwardly=outwardly)
     for condition in CONDITIONS:
         old, new = getattr(before, condition), getattr(after, condition)
         if old != new:
             code = "phasesix.event.condition" if new else "phasesix.event.condition_ends"
             told = msg(code, name=name, condition=condition_label(condition), level=new)
-            turn.say(told, "bad" if new > old else "good")
+            code = "phasesix.event.shows_condition" if new else "phasesix.event.condition_ends"
+            outwardly = msg(code, name=name, condition=condition_label(condition))
+            turn.say(told, "bad" if new > old else "good", about=about, outwardly=outwardly)
     if before.concentrating and not after.concentrating:
         turn.say(msg("phasesix.event.concentration_ends", name=name))
     if after.dead and not before.dead:
@@ -119,9 +136,10 @@ class Listed(Protocol):
 L = TypeVar("L", bound=Listed)
 
 
-def one_of(entries: Callable[[PhaseSixCharacter], Iterable[Listed]]) -> Pick:
-    def choices(character: PhaseSixCharacter) -> Iterator[Choice]:
-        return (Choice(entry.id, entry.label) for entry in entries(character))
+def one_of(entries: Callable[[PhaseSixCharacter], Iterable[L]], where: Callable[[L], object] = bool) -> Pick:
+    def choices(character: PhaseSixCharacter) -> Sequence[Choice]:
+        listed = list(entries(character))
+        return choices_of(listed, {entry.id for entry in listed if where(entry)})
 
     return Pick(choices)
 

@@ -1,6 +1,7 @@
 """Creating a character and developing them: lineage, templates, reputation, contacts and languages."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from resleeve.core.errors import Refused
@@ -8,11 +9,12 @@ from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Name, Named, Prose, Whole
 from resleeve.core.validation import unknown
+from resleeve.rules.common import prices
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, find, need_available, one_of, put
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Lineage, Template
 from resleeve.rules.phasesix.entries.people import LINEAGE
-from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.rules.phasesix.sheet import NO_LINEAGE, PhaseSixSheet
 
 NoteKind = Literal["contacts", "languages", "shadows"]
 
@@ -30,11 +32,13 @@ class SetLineage(LifeAction):
     """Choose the character's origin. It is free, and after creation only the GM changes it."""
 
     do = "set_lineage"
+    deliberate = False
     lineage: Annotated[Lineage, FromCatalogue("lineages")]
 
     def run(self, turn: Play) -> None:
         need_creation_or_gm(turn)
         need_available(turn.me, self.lineage)
+        prices.check_unpriced(turn, "lineages", self.lineage)
         turn.change(lineage=self.lineage)
         turn.say(msg("phasesix_life.event.lineage", lineage=self.lineage.label))
 
@@ -43,6 +47,7 @@ class AddTemplate(LifeAction):
     """Buy a template with reputation. During creation the budget may be overdrawn for a while."""
 
     do = "add_template"
+    lengthy = True
     template: Annotated[Template, FromCatalogue("templates")]
 
     def run(self, turn: Play) -> None:
@@ -52,6 +57,9 @@ class AddTemplate(LifeAction):
         if any(own.id == template.id for own in turn.me.templates):
             raise Refused(msg("phasesix_life.refused.has_it", entry=template.label))
         need_available(turn.me, template)
+        prices.check_entry(turn, "templates", template, attrgetter("cost"), prices.points)
+        if any(own.name == template.name for own in turn.me.templates):
+            turn.ask_gm(msg("prices.has_it", name=template.label))
         left = PhaseSixSheet(turn.me)["reputation_left"]
         if template.cost > max(0, left) and not turn.me.creating:
             raise Refused(msg("phasesix_life.refused.reputation", cost=template.cost, left=left))
@@ -64,6 +72,7 @@ class RemoveTemplate(LifeAction):
     """Give a template back for its reputation. After creation only the GM can."""
 
     do = "remove_template"
+    lengthy = True
     template: Annotated[Name, one_of(lambda me: me.templates)]
 
     def run(self, turn: Play) -> None:
@@ -91,6 +100,7 @@ class AddNote(LifeAction):
     """Write down a contact, a language or a shadow. One of the same name is replaced."""
 
     do = "add_note"
+    deliberate = False
     kind: NoteKind
     name: Name
     text: Prose = ""
@@ -111,6 +121,7 @@ class RemoveNote(LifeAction):
     """Strike out a contact, a language or a shadow."""
 
     do = "remove_note"
+    deliberate = False
     kind: NoteKind
     name: Annotated[Name, Pick(_notes)]
 
@@ -125,15 +136,21 @@ class RemoveNote(LifeAction):
 
 
 class FinishCreation(LifeAction):
-    """Declare the character ready. The GM may `allow` a passive energy deficit or a broken budget."""
+    """Declare the character ready. The GM may `allow` an energy deficit, a broken budget or no lineage."""
 
     do = "finish_creation"
+    deliberate = False
     allow: Annotated[bool, Advanced()] = False
 
     def run(self, turn: Play) -> None:
         if not turn.me.creating:
             raise Refused(msg("phasesix_life.refused.finished", name=turn.me.name))
-        if obstacles := PhaseSixSheet(turn.me).obstacles:
+        obstacles = PhaseSixSheet(turn.me).obstacles
+        if turn.me.lineage is None and turn.context.catalogue is None:
+            # Outside a campaign: a file needs no lineage, so a script that builds one may leave it out.
+            turn.warn(NO_LINEAGE)
+            obstacles = tuple(one for one in obstacles if one != NO_LINEAGE)
+        if obstacles:
             if not self.allow:
                 raise Refused(msg("phasesix_life.refused.not_ready", obstacles=obstacles))
             turn.need_gm()

@@ -10,12 +10,14 @@ from resleeve.core.hints import Advanced
 from resleeve.core.messages import msg
 from resleeve.core.model import EMPTY, Count, Map, Name
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.waiting import Position, Seen, position, without
 from resleeve.rules.implants import mechanisms
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.attack import ready_arms
 from resleeve.rules.phasesix.actions.base import (
     Play,
     change_fight,
+    need_able,
     need_alive,
     one_of,
     put,
@@ -33,6 +35,9 @@ Hits = Annotated[Count, Field(le=limits.POOL)]
 
 
 class Defence(FightAction):
+    deliberate = False
+    rolls = True
+
     reaction: Literal["none", "dodge", "parry", "shield"] = "none"
     cover: mechanisms.CoverRoll | None = None
     """From the surroundings. The best of all cover counts."""
@@ -71,7 +76,7 @@ class Defence(FightAction):
     def _react(self, turn: Play, attack: Incoming, result: Result) -> Incoming:
         if self.reaction == "none":
             return attack
-        checks.able(turn.me)
+        need_able(turn)
         if self.reaction == "shield":
             if protection.shield_cover(turn.me) is None:
                 raise Refused(msg("phasesix_fight.refused.no_shield"))
@@ -180,21 +185,23 @@ def _drop_weapon(turn: Play) -> None:
         turn.say(msg("phasesix_fight.event.disarmed", name=turn.me.name, weapon=held.label), "bad")
 
 
-def _first_attack(turn: Play) -> Incoming:
-    if not turn.me.attacks:
-        raise Refused(msg("phasesix_fight.refused.no_attack"))
-    attack, *later = turn.me.attacks
-    turn.change(attacks=tuple(later))
-    return attack
+def _take_attack(turn: Play, number: int, seen: str | None) -> Incoming:
+    attacks = turn.me.attacks
+    index = position(attacks, number, seen, msg("phasesix_fight.refused.no_attack"))
+    turn.change(attacks=without(attacks, index))
+    return attacks[index]
 
 
 class Defend(Defence):
-    """Answer the oldest attack that is waiting: dodge, parry, raise a shield, or just take it."""
+    """Answer a waiting attack, by default the oldest: dodge, parry, raise a shield, or just take it."""
 
     do = "defend"
 
+    number: Position = 0
+    seen: Seen = None
+
     def run(self, turn: Play) -> Result:
-        return self.answer(turn, _first_attack(turn))
+        return self.answer(turn, _take_attack(turn, self.number, self.seen))
 
 
 class TakeHits(Defence):
@@ -225,10 +232,14 @@ class TakeHits(Defence):
 
 
 class WaiveAttack(FightAction):
-    """Drop the oldest attack that is waiting, without effect."""
+    """Drop a waiting attack, by default the oldest, without effect."""
 
     do = "waive_attack"
     gm_only = True
 
+    number: Position = 0
+    seen: Seen = None
+
     def run(self, turn: Play) -> None:
-        turn.say(msg("phasesix_fight.event.waived", attack=protection.summary(_first_attack(turn))))
+        attack = _take_attack(turn, self.number, self.seen)
+        turn.say(msg("phasesix_fight.event.waived", attack=protection.summary(attack)))

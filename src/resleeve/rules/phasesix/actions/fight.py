@@ -17,6 +17,7 @@ from resleeve.rules.phasesix.actions.base import (
     Someone,
     change_fight,
     find,
+    need_able,
     one_of,
     put,
     spend,
@@ -56,6 +57,7 @@ class StartFight(FightAction):
     """Roll initiative with Quickness, then Apprehension for a quick reaction."""
 
     do = "start_fight"
+    rolls = True
 
     def run(self, turn: Play) -> Result:
         if turn.me.fight:
@@ -74,6 +76,8 @@ class NextTurn(FightAction):
     """Begin the character's turn: saving rolls, then fresh actions. Outside a fight, only the rolls."""
 
     do = "next_turn"
+    deliberate = False
+    rolls = True
     using: Using = ()
 
     def run(self, turn: Play) -> Result:
@@ -95,6 +99,7 @@ class EndFight(FightAction):
     """Leave the fight. The protection pool is whole again."""
 
     do = "end_fight"
+    deliberate = False
 
     def run(self, turn: Play) -> None:
         fight_of(turn.me)
@@ -130,7 +135,7 @@ class GainAction(FightAction):
 
     def run(self, turn: Play) -> Result:
         fight = fight_of(turn.me)
-        checks.able(turn.me)
+        need_able(turn)
         stealing = self.destiny or self.target is not None
         turn.me = spend(turn.me, "destiny_dice" if stealing else "bonus_dice", 1)
         change_fight(turn, gained=fight.gained + 1)
@@ -188,7 +193,7 @@ class Reload(FightAction):
     """Fill a weapon's magazine. A long reload runs on into the next turns."""
 
     do = "reload"
-    weapon: Annotated[Name, one_of(lambda me: (weapon for weapon in me.weapons if weapon.fired))]
+    weapon: Annotated[Name, one_of(lambda me: me.weapons, lambda weapon: weapon.fired)]
 
     def run(self, turn: Play) -> None:
         weapon = find(turn.me.weapons, self.weapon)

@@ -1,17 +1,20 @@
 """Buying, selling and using weapons, armour and items."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
 from resleeve.core.errors import Refused
-from resleeve.core.hints import Advanced, FromCatalogue
+from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Money, Name, Number
+from resleeve.core.namesakes import choices_of
+from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
 from resleeve.rules.implants.implant import copy_id
 from resleeve.rules.implants.mechanisms import Formula, roll_formula
-from resleeve.rules.implants.surgery import sale_price
 from resleeve.rules.phasesix import harm
 from resleeve.rules.phasesix.actions.base import (
     Play,
@@ -25,6 +28,7 @@ from resleeve.rules.phasesix.actions.base import (
 )
 from resleeve.rules.phasesix.actions.career import LifeAction
 from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnWeapon, copy_of
+from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Armour, Gear, Item, Weapon, WeaponModification
 
 _FIELDS: dict[type[Belonging], str] = {OwnWeapon: "weapons", OwnArmour: "armour", OwnItem: "items"}
@@ -32,8 +36,16 @@ AnyGear = Annotated[Name, one_of(lambda me: me.gear)]
 
 
 class Purchase(LifeAction):
+    catalogue_kind: ClassVar[str]
+
     free: Annotated[bool, Advanced()] = False
     """Found or handed out, which is for the GM to say."""
+
+    def is_deliberate(self, me: PhaseSixCharacter) -> bool:
+        return not self.free
+
+    def is_lengthy(self, me: PhaseSixCharacter) -> bool:
+        return not self.free
 
     def pay(self, turn: Play, entry: Gear, count: int = 1) -> None:
         if self.free:
@@ -41,6 +53,7 @@ class Purchase(LifeAction):
             turn.say(msg("phasesix_life.event.received", entry=entry.label, count=count))
             return
         need_available(turn.me, entry)
+        prices.check_entry(turn, self.catalogue_kind, entry, attrgetter("price"), prices.money)
         turn.game.pay(turn, entry.price * count)
         turn.say(msg("phasesix_life.event.bought", entry=entry.label, count=count, price=entry.price * count))
 
@@ -55,6 +68,7 @@ class BuyWeapon(Purchase):
     """Buy a weapon."""
 
     do = "buy_weapon"
+    catalogue_kind = "weapons"
     weapon: Annotated[Weapon, FromCatalogue("weapons")]
 
     def run(self, turn: Play) -> Result:
@@ -65,6 +79,7 @@ class BuyArmour(Purchase):
     """Buy a piece of armour or a shield, and put it on."""
 
     do = "buy_armour"
+    catalogue_kind = "armour"
     armour: Annotated[Armour, FromCatalogue("armour")]
 
     def run(self, turn: Play) -> Result:
@@ -75,6 +90,7 @@ class BuyItem(Purchase):
     """Buy one or more of an item."""
 
     do = "buy_item"
+    catalogue_kind = "items"
     item: Annotated[Item, FromCatalogue("items")]
     count: Annotated[Count, Field(ge=1)] = 1
 
@@ -91,6 +107,7 @@ class ModifyWeapon(Purchase):
     """Buy a modification for a weapon."""
 
     do = "modify_weapon"
+    catalogue_kind = "weapon_modifications"
     weapon: Annotated[Name, one_of(lambda me: me.weapons)]
     modification: Annotated[WeaponModification, FromCatalogue("weapon_modifications")]
 
@@ -102,12 +119,19 @@ class ModifyWeapon(Purchase):
         put(turn, "weapons", weapon, weapon.but(modifications=(*weapon.modifications, self.modification)))
 
 
+def _modifications(me: PhaseSixCharacter, weapon: str | None = None) -> Sequence[Choice]:
+    return choices_of(
+        fitted for own in me.weapons if weapon in (None, own.id) for fitted in own.modifications
+    )
+
+
 class UnmodifyWeapon(LifeAction):
     """Take a modification off a weapon. In creation its price comes back."""
 
     do = "unmodify_weapon"
+    lengthy = True
     weapon: Annotated[Name, one_of(lambda me: me.weapons)]
-    modification: Annotated[Name, one_of(lambda me: (m for w in me.weapons for m in w.modifications))]
+    modification: Annotated[Name, Pick(_modifications, part_of="weapon")]
 
     def run(self, turn: Play) -> None:
         weapon = find(turn.me.weapons, self.weapon)
@@ -133,12 +157,13 @@ class SellGear(LifeAction):
     """Sell a weapon, armour or one item: by default for half its price, and in creation for all of it."""
 
     do = "sell_gear"
+    lengthy = True
     gear: AnyGear
     price: Money | None = None
 
     def run(self, turn: Play) -> None:
         thing = find(turn.me.gear, self.gear)
-        price = sale_price(turn, _worth(thing), self.price)
+        price = prices.sale_price(turn, thing.label, _worth(thing), self.price)
         put(turn, _FIELDS[type(thing)], thing, _one_fewer(thing))
         turn.game.pay(turn, -price)
         turn.say(msg("phasesix_life.event.sold", entry=thing.label, price=price))
@@ -168,6 +193,7 @@ class UseItem(LifeAction):
     """Use an item: it loses a charge, or is used up. Type in the healing or boosts that its text gives."""
 
     do = "use_item"
+    rolls = True
     item: Annotated[Name, one_of(lambda me: me.items)]
     used_up: bool = False
     heals: Formula | None = None
@@ -191,7 +217,7 @@ class RefillItem(LifeAction):
     """Give an item its charges back."""
 
     do = "refill_item"
-    item: Annotated[Name, one_of(lambda me: (item for item in me.items if item.used))]
+    item: Annotated[Name, one_of(lambda me: me.items, lambda item: item.used)]
 
     def run(self, turn: Play) -> None:
         item = find(turn.me.items, self.item)

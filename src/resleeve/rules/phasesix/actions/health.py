@@ -17,6 +17,7 @@ from resleeve.rules.phasesix.actions.base import (
     spend_actions,
     undergo,
 )
+from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
 
@@ -24,6 +25,8 @@ class Heal(PhaseSixAction):
     """Be healed by someone else: half their successes, or a spell's `amount`."""
 
     do = "heal"
+    deliberate = False
+    rolls = True
     healer: Practitioner
     difficulty: Whole = 0
     amount: Annotated[Count | None, Advanced()] = None
@@ -38,7 +41,7 @@ class Heal(PhaseSixAction):
         else:
             check = checks.healing(turn.me, healer, self.difficulty)
             check = check.harder((half(self.healer_strain), msg("implants.magic_penalty")))
-        rolled = turn.attempt(check)
+        rolled = turn.attempt(check, self.healer)
         undergo(turn, harm.treated(turn.me, rolled.successes, spell=spell, amount=self.amount))
         return rolled.figures()
 
@@ -68,6 +71,9 @@ class ChangeHealth(PhaseSixAction):
     healing: Count = 0
     boosts: Count = 0
 
+    def is_deliberate(self, me: PhaseSixCharacter) -> bool:
+        return bool(self.healing or self.boosts)
+
     def run(self, turn: Play) -> None:
         need_alive(turn.me)
         undergo(turn, harm.wounded(turn.me, self.wounds))
@@ -83,6 +89,10 @@ class SetCondition(PhaseSixAction):
     do = "set_condition"
     condition: Literal["shocked", "bleeding", "poisoned", "burning", "unconscious", "dying"]
     level: Count = 1
+
+    def is_deliberate(self, me: PhaseSixCharacter) -> bool:
+        """The helpless do not mend by their own say."""
+        return bool(self.level < getattr(me, self.condition)) and not me.dead
 
     def run(self, turn: Play) -> None:
         if turn.me.dead:

@@ -7,6 +7,7 @@ from resleeve.core.hints import Advanced, FromCatalogue
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name, Whole
 from resleeve.dice import Sum
+from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling, find, one_of, put
@@ -65,6 +66,7 @@ class StressTest(Rolling, HorrorAction):
 
     area = "phasesix_beyond"
     do = "stress_test"
+    deliberate = False
     passed: Count = 0
     failed: Count = 1
 
@@ -78,6 +80,8 @@ class ChangeStress(HorrorAction):
     """Gain stress without a test, or shed some with a negative amount. `dread` causes that outright."""
 
     do = "change_stress"
+    deliberate = False
+    rolls = True
     amount: Whole = 0
     dread: Annotated[bool, Advanced()] = False
 
@@ -96,6 +100,7 @@ class TakeQuirk(HorrorAction):
     """Pick the quirk that dread has left. The GM can add one at any time."""
 
     do = "take_quirk"
+    deliberate = False
     quirk: Annotated[Quirk, FromCatalogue("quirks")]
 
     def run(self, turn: Play) -> None:
@@ -104,6 +109,8 @@ class TakeQuirk(HorrorAction):
             turn.need_gm()
         if any(own.id == self.quirk.id for own in turn.me.quirks):
             raise Refused(msg("phasesix_life.refused.has_it", entry=self.quirk.label))
+        if self.quirk.effects:
+            prices.check_unpriced(turn, "quirks", self.quirk)
         turn.change(quirks=(*turn.me.quirks, self.quirk), owed_quirks=max(0, turn.me.owed_quirks - 1))
         turn.say(msg("phasesix_beyond.event.quirk", name=turn.me.name, quirk=self.quirk.label))
 

@@ -1,8 +1,9 @@
 """Bonus dice, destiny dice and rerolls, spent after the roll has been seen."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -13,6 +14,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name
 from resleeve.dice import Pool
 from resleeve.rules.common.action import Action, Result
+from resleeve.rules.common.waiting import Seen, checksum
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, spend
 from resleeve.rules.phasesix.actions.keeping import run_kept, taken_back
 from resleeve.rules.phasesix.character import PhaseSixCharacter
@@ -25,13 +27,15 @@ from resleeve.rules.play import build_action
 class SettleAgain(PhaseSixAction):
     """Takes the last action back, changes the dice of one of its checks, and plays it again."""
 
-    reaches_others = True
+    reaches_others = rolls = True
+    deliberate = False
     patient: Annotated[Name | None, Other()] = None
     """On whom the roll was made, if it was made as their surgeon or healer."""
     target: Annotated[Name | None, Other(), Hidden()] = None
-    """The target of the attack or spell, again."""
+    """The other character in the last action. By default it is taken from that."""
     roll: Annotated[Count | None, Hidden()] = None
     """Which of the action's throws. By default its last failed check, else its last."""
+    seen: Seen = None
 
     @abstractmethod
     def cost(self) -> tuple[Luck, int]: ...
@@ -39,18 +43,30 @@ class SettleAgain(PhaseSixAction):
     @abstractmethod
     def change(self, turn: Play, thrown: Thrown, minimum: int) -> Thrown: ...
 
+    def completed(self, me: PhaseSixCharacter) -> Self:
+        return self if self.references() or not (target := _own_target(me)) else self.but(target=target)
+
     def run(self, turn: Play) -> Result | None:
+        if self.patient is not None and _own_target(turn.me) and not _lent(turn.other(self.patient), turn.me):
+            # First aid and healing spells are the healer's own actions, so their patient is a target.
+            return self.but(patient=None, target=self.patient).run(turn)
         holder = turn.me if self.patient is None else turn.other(self.patient)
         kept = holder.last_roll
         if kept is None or not kept.action:
             raise Refused(msg("phasesix.refused.no_roll"))
+        if self.seen not in (None, checksum(*kept.throws)):
+            raise Refused(msg("common.refused.settled_meanwhile"))
         if kept.roller != (None if self.patient is None else turn.me.name):
             raise Refused(msg("phasesix.refused.others_roll", name=kept.roller or holder.name))
         action, before = _action_of(kept), taken_back(holder, kept)
+        # Whatever needed the GM's approval has had it.
+        context = replace(turn.context, approved=True)
         if self.patient is not None:
             turn.me = spend(turn.me, *self.cost())
-            again = replace(turn, me=before, others=dict.fromkeys(action.references(), turn.me))
-            result = run_kept(again, action, self._throws(turn, kept))
+            again = replace(
+                turn, me=before, others=dict.fromkeys(action.references(), turn.me), context=context
+            )
+            result = self._replay(again, action, kept, {"": self.patient, **dict.fromkeys(again.others, "")})
             turn.others[self.patient] = again.me
             return result
         before = spend(before, *self.cost())
@@ -59,11 +75,25 @@ class SettleAgain(PhaseSixAction):
             if self.target is None:
                 raise Refused(msg("phasesix.refused.name_target", target=kept.target))
             others[kept.target] = _target_before(turn.other(self.target), kept, before.name)
-        again = replace(turn, me=before, others=others)
-        result = run_kept(again, action, self._throws(turn, kept))
+        again = replace(turn, me=before, others=others, context=context)
+        roles = {reference: self.target or "" if reference == kept.target else "" for reference in others}
+        result = self._replay(again, action, kept, roles)
         turn.me = again.me
         if kept.target and self.target:
             turn.others[self.target] = again.others[kept.target]
+        return result
+
+    def _replay(
+        self, again: Play, action: Action[PhaseSixCharacter], kept: LastRoll, roles: Mapping[str, str]
+    ) -> Result | None:
+        """`roles` leads from the references of the action that is played again to those of this one."""
+        throws = self._throws(again, kept)
+        start = len(again.events)
+        result = run_kept(again, action, throws)
+        again.events[start:] = [
+            event if event.about is None else replace(event, about=roles.get(event.about, event.about))
+            for event in again.events[start:]
+        ]
         return result
 
     def _throws(self, turn: Play, kept: LastRoll) -> list[Thrown]:
@@ -79,6 +109,17 @@ class SettleAgain(PhaseSixAction):
 
 def _successes(thrown: Thrown, minimum: int) -> int:
     return successes_of(thrown.faces, thrown.destiny, minimum)
+
+
+def _own_target(me: PhaseSixCharacter) -> str | None:
+    """The other character in the last roll that the character made in an action of their own."""
+    return me.last_roll.target if me.last_roll and not me.last_roll.roller else None
+
+
+def _lent(patient: PhaseSixCharacter, roller: PhaseSixCharacter) -> bool:
+    """Whether the patient's last action had a roll by that surgeon or healer."""
+    kept = patient.last_roll
+    return kept is not None and bool(kept.action) and kept.roller == roller.name
 
 
 def _action_of(kept: LastRoll) -> Action[PhaseSixCharacter]:

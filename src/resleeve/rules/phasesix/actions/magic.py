@@ -1,11 +1,13 @@
 """The magic extension: learning spells and casting them."""
 
+from operator import attrgetter
 from typing import Annotated
 
 from resleeve.core.errors import Refused
 from resleeve.core.hints import Advanced, FromCatalogue, Other
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name
+from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
 from resleeve.rules.implants.implant import copy_id
 from resleeve.rules.phasesix import checks, harm
@@ -15,6 +17,7 @@ from resleeve.rules.phasesix.actions.base import (
     Rolling,
     Someone,
     find,
+    need_able,
     need_alive,
     need_available,
     one_of,
@@ -54,6 +57,7 @@ class LearnSpell(MagicAction):
     """Learn a spell for spell points. A template must open its origin."""
 
     do = "learn_spell"
+    lengthy = True
     spell: Annotated[Spell, FromCatalogue("spells")]
 
     def run(self, turn: Play) -> Result:
@@ -61,6 +65,7 @@ class LearnSpell(MagicAction):
             raise Refused(msg("phasesix.warning.origin", spell=self.spell.label))
         need_available(turn.me, self.spell)
         _need_points(turn, self.spell.cost)
+        prices.check_entry(turn, "spells", self.spell, attrgetter("cost"), prices.points)
         spell = copy_of(self.spell, OwnSpell, copy_id(self.spell.id, (own.id for own in turn.me.spells)))
         turn.change(spells=(*turn.me.spells, spell))
         turn.say(msg("phasesix_beyond.event.learned", spell=spell.label, cost=spell.cost), "good")
@@ -71,11 +76,13 @@ class ModifySpell(MagicAction):
     """Add a spell template to a learned spell, for spell points. The same one can be added again."""
 
     do = "modify_spell"
+    lengthy = True
     spell: Learned
     modification: Annotated[SpellModification, FromCatalogue("spell_modifications")]
 
     def run(self, turn: Play) -> None:
         _need_points(turn, self.modification.cost)
+        prices.check_entry(turn, "spell_modifications", self.modification, attrgetter("cost"), prices.points)
         spell = find(turn.me.spells, self.spell)
         put(turn, "spells", spell, spell.but(modifications=(*spell.modifications, self.modification)))
         turn.say(
@@ -91,7 +98,7 @@ class ForgetSpell(MagicAction):
 
     def run(self, turn: Play) -> None:
         if turn.me.fight:
-            raise Refused(msg("phasesix.refused.in_fight"))
+            turn.forbid(msg("phasesix.refused.in_fight"), strictly=True)
         spell = find(turn.me.spells, self.spell)
         put(turn, "spells", spell, None)
         if turn.me.concentrating == spell.id:
@@ -112,7 +119,7 @@ class CastSpell(Rolling, MagicAction):
 
     def run(self, turn: Play) -> Result:
         sheet = _need_magic(turn)
-        checks.able(turn.me)
+        need_able(turn)
         spell = find(turn.me.spells, self.spell)
         if turn.me.concentrating:
             raise Refused(msg("phasesix_beyond.refused.concentrating"))
@@ -149,6 +156,7 @@ class EndSpell(MagicAction):
     """Stop concentrating on a spell."""
 
     do = "end_spell"
+    deliberate = False
 
     def run(self, turn: Play) -> None:
         if not turn.me.concentrating:
@@ -164,7 +172,7 @@ class RedirectSpell(Rolling, MagicAction):
 
     def run(self, turn: Play) -> Result:
         sheet = _need_magic(turn)
-        checks.able(turn.me)
+        need_able(turn)
         turn.me = spend(turn.me, "arcana", 1)
         spend_actions(turn, 1)
         return self.attempt(turn, checks.plain_casting(sheet, self.difficulty)).figures()
@@ -174,16 +182,17 @@ class Duel(MagicAction):
     """A magic duel: both roll Spell casting, and the loser takes the difference in wounds."""
 
     do = "duel"
+    rolls = True
     gm_only = final = True
     opponent: Annotated[Name, Other()]
 
     def run(self, turn: Play) -> Result:
         _need_magic(turn)
         opponent, rolls = turn.other(self.opponent), []
-        for mage in (turn.me, opponent):
+        for reference, mage in (("", turn.me), (self.opponent, opponent)):
             checks.able(mage)
             turn.say(msg("phasesix_beyond.event.duels", name=mage.name))
-            rolls.append(turn.attempt(checks.plain_casting(PhaseSixSheet(mage))))
+            rolls.append(turn.attempt(checks.plain_casting(PhaseSixSheet(mage)), reference))
         lead = rolls[0].successes - rolls[1].successes
         undergo(turn, harm.wounded(turn.me, -lead))
         undergo(turn, harm.wounded(opponent, lead), self.opponent)

@@ -26,7 +26,7 @@ def _need_peace(turn: Play) -> None:
     need_alive(turn.me)
     settled_body(turn)
     if turn.me.fight:
-        raise Refused(msg("phasesix.refused.in_fight"))
+        turn.forbid(msg("phasesix.refused.in_fight"), strictly=True)
     if turn.me.attacks:
         raise Refused(msg("phasesix.refused.answer_first"))
 
@@ -86,6 +86,8 @@ class Rest(PhaseSixAction):
     """Rest six hours: heal, end conditions, get dice and arcana back, and let failed implants recover."""
 
     do = "rest"
+    deliberate = False
+    lengthy = restful = rolls = True
 
     def run(self, turn: Play) -> Result:
         _need_peace(turn)
@@ -100,6 +102,8 @@ class EndDay(PhaseSixAction):
     """Begin a new day: what implants can do once a day is ready again. It is no rest."""
 
     do = "end_day"
+    deliberate = False
+    lengthy = restful = True
 
     def run(self, turn: Play) -> None:
         turn.say(msg("phasesix.event.day_ends"))
@@ -110,6 +114,8 @@ class Downtime(PhaseSixAction):
     """Let days pass, each with a rest and, if there is a healer, a treatment. Therapy lowers base stress."""
 
     do = "downtime"
+    deliberate = False
+    lengthy = restful = rolls = True
     final = True
     days: Annotated[Count, Field(ge=1, le=timers.MOST_DAYS)] = 7
     healer: Helper = None
@@ -150,7 +156,7 @@ class Downtime(PhaseSixAction):
 
     def _treat(self, turn: Play) -> None:
         if self.healer is not None and turn.me.wounds:
-            rolled = turn.attempt(checks.healing(turn.me, person(turn, self.healer)))
+            rolled = turn.attempt(checks.healing(turn.me, person(turn, self.healer)), self.healer)
             # Time and medicine heal even where first aid only gives boosts.
             undergo(turn, harm.treated(turn.me, rolled.successes, spell=True))
 

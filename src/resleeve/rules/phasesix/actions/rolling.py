@@ -21,6 +21,8 @@ from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, KNOWLEDGE, OWN_KNOW
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, knowledge_key, label, plain_key
 
 ROLLABLE = (*ATTRIBUTES, *SKILLS, *KNOWLEDGE, "evasion")
+_OF_THE_BODY_ALONE = ("resistance", "endurance")
+"""The checks that even the unconscious make."""
 
 
 def _rollable(key: str) -> str:
@@ -45,7 +47,7 @@ Using = Annotated[
 def tell_group(turn: Play, successes: int, needed: int) -> Result:
     passed = successes >= needed
     code = "phasesix.event.group_passed" if passed else "phasesix.event.group_failed"
-    turn.say(msg(code, successes=successes, needed=needed), "good" if passed else "bad")
+    turn.say(msg(code, successes=successes, needed=needed), "good" if passed else "bad", about=None)
     return {"successes": successes, "needed": needed, "success": passed}
 
 
@@ -67,6 +69,9 @@ class MakeCheck(Rolling):
         if isinstance(data, Mapping) and isinstance(data.get("knowledge"), str):
             return {**data, "knowledge": knowledge_key(data["knowledge"])}
         return data
+
+    def is_deliberate(self, me: PhaseSixCharacter) -> bool:
+        return self.attribute not in _OF_THE_BODY_ALONE
 
     def run(self, turn: Play) -> Result:
         sheet = PhaseSixSheet(turn.me)
@@ -91,6 +96,7 @@ class GroupCheck(PhaseSixAction):
     """Several characters roll, and their successes are added up. Each can then spend their own dice."""
 
     do = "group_check"
+    rolls = True
     gm_only = final = True
     attribute: Rollable
     group: Annotated[tuple[Name, ...], Field(max_length=50), Other()] = ()
@@ -103,7 +109,7 @@ class GroupCheck(PhaseSixAction):
         for reference, member in {"": turn.me, **others}.items():
             turn.say(msg("phasesix.event.group_member", name=member.name))
             check = checks.check_on(PhaseSixSheet(member), self.attribute)
-            rolls[reference] = turn.attempt(check.harder(checks.difficulty_term(self.difficulty)))
+            rolls[reference] = turn.attempt(check.harder(checks.difficulty_term(self.difficulty)), reference)
         total = sum(rolled.successes for rolled in rolls.values())
         turn.me = self._keeping(turn.me, rolls[""], total)
         for reference, member in others.items():

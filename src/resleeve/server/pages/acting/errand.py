@@ -1,15 +1,17 @@
 """An action as a button describes it: some arguments are settled, and a form asks for the rest."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from resleeve.core.errors import InputError
-from resleeve.core.hints import Choice, FromCatalogue, Other, Pick, hint
+from resleeve.core.hints import Choice, FromCatalogue, Hidden, Other, Pick, hint
 from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg, verbatim
+from resleeve.core.namesakes import numbered
 from resleeve.library.facts import facts, texts
+from resleeve.outline.parts import Offer, Row
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import tag
@@ -58,8 +60,21 @@ class Errand:
 
     @cached_property
     def settled(self) -> dict[str, Any]:
-        """Numbers and switches are only a suggestion, and stay in the form."""
-        return {name: value for name, value in self.given.items() if not isinstance(value, int | float)}
+        """What the form does not ask for. A number or a switch that it can ask for is only a suggestion."""
+        return {
+            name: value
+            for name, value in self.given.items()
+            if not isinstance(value, int | float) or self._is_hidden(name)
+        }
+
+    def _is_hidden(self, name: str) -> bool:
+        return name in self.kind.model_fields and hint(self.kind.model_fields[name], Hidden) is not None
+
+    def pressed_in(self, rows: Iterable[Row]) -> tuple[Row, Offer] | None:
+        """The row whose button leads here, with that button. The row may have moved up since."""
+        wanted = {**self.given, "number": None}
+        found = [(row, one) for row in rows for one in row.offers if {**one.action, "number": None} == wanted]
+        return next((pair for pair in found if pair[1].action == self.given), next(iter(found), None))
 
     @property
     def suggested(self) -> dict[str, Any]:
@@ -104,11 +119,13 @@ class Errand:
         for name, value in self.settled.items():
             if (
                 isinstance(value, str)
+                and value != "none"
+                and not self._is_hidden(name)
                 and (info := self.kind.model_fields.get(name))
                 and not hint(info, Other)
             ):
                 pick = hint(info, Pick) if self.character else None
-                choices = dict(pick.choices(self.character)) if pick else {}
+                choices = dict(numbered(pick.choices(self.character))) if pick else {}
                 word = choice_label(self.kind, name, value)
                 labels.append(choices.get(value) or (word if known(word.code) else verbatim(value)))
         return labels
@@ -117,13 +134,15 @@ class Errand:
         if not any(hint(info, Other) for info in self.kind.model_fields.values()):
             return ()
         needed = Sight.NAME if self.kind.reaches_others else Sight.SUMMARY
-        return [Choice(c.id, verbatim(c.name)) for c in cards(self.seat) if sight(self.seat, c) >= needed]
+        return [Choice(c.id, verbatim(c.label)) for c in cards(self.seat) if sight(self.seat, c) >= needed]
 
     @cached_property
     def controls(self) -> list[Control]:
         skip = {*self.settled, *(name for name, _ in self._from_catalogue() if self.entry)}
         controls = controls_for(
-            self.kind, Surroundings(self.character, self.others(), depth=TYPED_IN_DEPTH), skip
+            self.kind,
+            Surroundings(self.character, self.others(), given=self.settled, depth=TYPED_IN_DEPTH),
+            skip,
         )
         if self.kind is BuyImplant:
             return list(self._for_buying(controls))

@@ -22,12 +22,14 @@ _MOST_PREVIEWED = 12
 
 
 def _controls(errand: Errand, party: list[Record]) -> list[Control]:
-    everyone = [Choice(record.id, verbatim(record.name)) for record in party]
+    everyone = [Choice(record.id, verbatim(record.label)) for record in party]
+    rolling = everyone if errand.kind.rolls else []
     return [
         Several(name=_WHO, label=msg("table.for_whom"), choices=everyone, required=True),
         *(control for control in errand.controls if control.name != "dice"),
         Switch(name=_SECRET, label=msg("page.in_secret")),
-        *(TableDice(name=id, label=msg("table.dice_of", name=name), advanced=True) for id, name in everyone),
+        Switch(name="overrule", label=msg("table.overrule_for_all"), advanced=True),
+        *(TableDice(name=id, label=msg("table.dice_of", name=name), advanced=True) for id, name in rolling),
     ]
 
 
@@ -69,7 +71,7 @@ def act(visit: Visit, campaign_id: str) -> HttpResponse:
         outcomes = play.act_together(seat, ids, action, each=each, key=visit.key, secret=secret)
         played = [one for one in outcomes.values() if isinstance(one, play.Played)]
         if not played:
-            refused = ((r.name, why) for r in chosen if isinstance(why := outcomes[r.id], Refused))
+            refused = ((r.label, why) for r in chosen if isinstance(why := outcomes[r.id], Refused))
             form.refusals += [msg("table.refused", name=name, why=why.message) for name, why in refused]
             return failing(visit.part("acting/together.html", errand=errand, form=form), 409)
     except (InputError, Refused) as error:
@@ -81,6 +83,7 @@ def act(visit: Visit, campaign_id: str) -> HttpResponse:
         "acting/results.html",
         REFETCH,
         title=errand.title,
+        replayed=played[0].replayed,
         outcomes=[(record, outcomes[record.id]) for record in chosen],
-        undo=f"/campaigns/{seat.campaign.id}/undo/{played[0].entry.seq}?batch=1",
+        undo=f"/campaigns/{seat.campaign.id}/undo/{played[0].entry.seq}",
     )

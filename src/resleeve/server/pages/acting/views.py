@@ -1,5 +1,6 @@
 """One character's action: the form, its preview and its result."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -22,6 +23,7 @@ from resleeve.server.pages.sheet.regions import sheet_update
 from resleeve.server.pages.visit import REFETCH, Visit, failing, view
 from resleeve.server.services import characters, play, undo
 from resleeve.server.services.access import Seat, may_undo, need_control, need_gm
+from resleeve.server.services.approvals import Requested
 from resleeve.server.services.records import Entry, Record
 
 
@@ -34,9 +36,14 @@ def _errand(visit: Visit, character_id: str) -> tuple[Errand, Record]:
     return errand, record
 
 
+def _action(errand: Errand, form: Form, data: Mapping[str, Any]) -> dict[str, Any]:
+    """On the pages, even the GM keeps to the rules until they tick the box."""
+    return {**data, **({"overrule": bool(form.text("overrule"))} if errand.seat.gm else {})}
+
+
 def _previewed(errand: Errand, record: Record, form: Form) -> Preview:
     with suppress(InputError):
-        return preview(errand.seat, record, {**form.data(), **errand.settled})
+        return preview(errand.seat, record, _action(errand, form, {**form.data(), **errand.settled}))
     return Preview()
 
 
@@ -66,11 +73,13 @@ def act(visit: Visit, character_id: str) -> HttpResponse:
         played = play.act(
             errand.seat,
             record,
-            {**form.data(), **errand.settled} if filled_in else errand.given,
+            _action(errand, form, {**form.data(), **errand.settled} if filled_in else errand.given),
             key=visit.key,
             secret=bool(visit.text("secret")),
             base_revision=visit.number("revision"),
         )
+    except Requested as requested:
+        return visit.finished(toast=requested.message)
     except (InputError, Refused) as error:
         form.blame(error)
         clash = isinstance(error, Conflict)
@@ -94,6 +103,7 @@ def _dialog(
         form=form,
         preview=shown,
         figure=record.sheet.values.get(visit.text("why")),
+        pressed=errand.pressed_in(layout_of(record).pending),
         offers=_beside(record, visit.text("why")),
         secret=bool(visit.text("secret")),
         revision=revision,
@@ -111,7 +121,7 @@ def _beside(record: Record, key: str) -> list[Offer]:
 def _changes(visit: Visit, seat: Seat, record: Record, entry: Entry) -> str:
     """The sheet comes with the reply, so that whoever tapped never waits for the stream."""
     hand = Hand.of(seat, record)
-    if visit.showing != hand.url:
+    if visit.showing != hand.url or entry.seq <= seat.campaign.seq:
         return REFETCH
     return sheet_update(record, hand, visit.language, entry.seq) if entry.cast[0].changed else ""
 
@@ -123,7 +133,8 @@ def _result(visit: Visit, errand: Errand, before: Layout, played: play.Played) -
     pending = layout.pending if entry.cast[0].changed or getattr(record.character, "last_roll", None) else ()
     quiet = not any(event.faces or event.why for event in entry.events) and len(entry.events) < 3
     if quiet and len(pending) <= len(before.pending):
-        told = [event.message for event in entry.events]
+        told = [msg("page.already_done")] if played.replayed else []
+        told += [event.message for event in entry.events]
         return visit.finished(*changes, toast=msg("page.told", events=told) if told else None)
     return visit.part(
         "acting/result.html",
@@ -132,6 +143,7 @@ def _result(visit: Visit, errand: Errand, before: Layout, played: play.Played) -
         record=record,
         hand=Hand.of(seat, record),
         entry=entry,
+        replayed=played.replayed,
         pending=pending,
         again=[section for section in layout.sections if section.key == "last_roll"],
         undo=f"/campaigns/{seat.campaign.id}/undo/{entry.seq}" if may_undo(seat, entry) else "",
@@ -142,11 +154,13 @@ def _result(visit: Visit, errand: Errand, before: Layout, played: play.Played) -
 def previewed(visit: Visit, character_id: str) -> HttpResponse:
     errand, record = _errand(visit, character_id)
     form = Form.received(errand.controls, visit.request.POST, visit.language)
-    return visit.part("acting/previewed.html", errand=errand, preview=_previewed(errand, record, form))
+    return visit.part(
+        "acting/previewed.html", errand=errand, form=form, preview=_previewed(errand, record, form)
+    )
 
 
 @view("POST")
 def undo_last(visit: Visit, character_id: str) -> HttpResponse:
     seat, _ = characters.find(visit.visitor, character_id)
-    undo.undo_last(seat, character_id, key=visit.key)
-    return visit.finished(toast=msg("page.undone"))
+    undone = undo.undo_last(seat, character_id, key=visit.key)
+    return visit.finished(toast=msg("page.already_done" if undone.replayed else "page.undone"))

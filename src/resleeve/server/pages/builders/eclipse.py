@@ -8,10 +8,11 @@ from resleeve.formats.catalogue import kind_label
 from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, EgoPackage
 from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import on_charisma
+from resleeve.rules.eclipse.known import NEED_A_DETAIL, on_charisma
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.points import morph_points, next_level, trait_costs
 from resleeve.rules.eclipse.sheet import Ability, EclipseSheet, total
+from resleeve.rules.eclipse.trait_classifier import bodily_parts
 from resleeve.rules.gurps.rows import Equipment, Skill, Trait
 from resleeve.rules.gurps.rows.criteria import BLANK
 from resleeve.server.pages.builders.implants import implant_step
@@ -27,7 +28,6 @@ from resleeve.server.pages.builders.parts import (
     priced,
 )
 
-_NEED_A_DETAIL = ("Delusion", "Obsession", "Phobia", "Quirk")
 _MIND = (*EGO_COSTS, "basic_speed", "fright_target")
 _BODY = (*PHYSICAL, "hp", "fp", "move", "dodge", "dr")
 
@@ -109,13 +109,13 @@ class EclipsePlan(Plan):
         return [Group(kind_label("traits"), [self._trait(*pair) for pair in self.traits], [typed], remark)]
 
     def _trait_on_offer(self, entry: Trait) -> Line | None:
-        if "Physical" in entry.tags and "Mental" not in entry.tags:
+        if any(bodily_parts(entry)):
             return None
         line = self.described("traits", entry)
         if own := next((pair for pair in self.traits if pair[0].title == entry.title), None):
             return self._trait(*own)._replace(note=line.note)
         [cost] = trait_costs([entry])
-        plain = not (entry.name in _NEED_A_DETAIL or rows.blanks(entry))
+        plain = not (entry.name in NEED_A_DETAIL or rows.blanks(entry))
         # The first fact of a trait without levels is its cost.
         facts = line.facts[bool(entry.base_points or entry.points) :]
         line = line._replace(cost=_points(cost), dear=cost > max(0, self.left), facts=facts)

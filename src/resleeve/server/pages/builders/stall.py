@@ -17,7 +17,7 @@ from resleeve.server.pages.catalogue.listing import source_label
 from resleeve.server.pages.visit import Visit
 from resleeve.server.services.access import Seat
 from resleeve.server.services.shelves import shelf
-from resleeve.text import say
+from resleeve.text import sort_key
 
 PAGE = 25
 MOST_SHOWN = 300
@@ -47,10 +47,10 @@ class Stall:
 
     @property
     def categories(self) -> list[Choice]:
-        def order(choice: Choice) -> tuple[int, str]:
+        def order(choice: Choice) -> tuple[int, tuple[int, ...]]:
             usual = choice.value in _USUAL_ORDER and self.kind in ("templates", "implants")
             place = _USUAL_ORDER.index(choice.value) if usual else len(_USUAL_ORDER)
-            return place, say(choice.label, self.visit.language)
+            return place, sort_key(choice.label, self.visit.language)
 
         found = (one for one in self.shelf.categories(self.kind) if one != LINEAGE)
         return sorted((Choice(one, word_label(one)) for one in found), key=order)

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from django.http import HttpResponse
 
 from resleeve.core.messages import msg
+from resleeve.core.namesakes import numbered
 from resleeve.outline.parts import Row
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 from resleeve.server.errors import not_found
+from resleeve.server.pages.approvals import requests_region
 from resleeve.server.pages.builders.eclipse import EclipsePlan
-from resleeve.server.pages.builders.parts import Plan, Step
+from resleeve.server.pages.builders.parts import Group, Plan, Step
 from resleeve.server.pages.builders.phasesix import PhaseSixPlan
 from resleeve.server.pages.builders.stall import Stall
 from resleeve.server.pages.hand import Hand
@@ -53,6 +55,10 @@ class Builder:
     def hand(self) -> Hand:
         return Hand.of(self.seat, self.record)
 
+    @property
+    def groups(self) -> list[Group]:
+        return [group._replace(lines=numbered(group.lines)) for group in self.step.owned()]
+
     def url(self, step: Step) -> str:
         return f"{self.hand.url}/build?step={step.key}"
 
@@ -64,8 +70,9 @@ class Builder:
     def budget(self) -> list[Row]:
         """The points and the money that are left. What a step watches takes the place of the points."""
         points = self._rows(*(self.step.watched or [self.plan.budget]))
-        rows = [*points, Row(msg("page.money"), self.plan.funds)]
-        return [_with_unit(row._replace(tone="bad") if row.value < 0 else row) for row in rows]
+        rows = [_with_unit(row._replace(tone="bad") if row.value < 0 else row) for row in points]
+        funds = msg("numbers.money", amount=self.plan.funds)
+        return [*rows, Row(msg("page.money"), funds, tone="bad" if self.plan.funds < 0 else "plain")]
 
     @property
     def glance(self) -> list[Row]:
@@ -87,6 +94,7 @@ def page(visit: Visit, character_id: str) -> HttpResponse:
         builder.seat,
         live=f"character.{record.id}",
         builder=builder,
+        requests=requests_region(builder.seat, [record], visit.language),
         stall=Stall(visit, builder.seat, step) if step.stalls else None,
         drawn=[drawings.for_section(section, record, builder.hand, visit.language) for section in body],
         # The list is no live region: it holds what is being typed, and fetches itself again.

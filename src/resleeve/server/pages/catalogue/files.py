@@ -89,5 +89,5 @@ def export(visit: Visit, campaign_id: str) -> HttpResponse:
     if format in ("yaml", "json"):
         content, format, _ = slow.run(dump_readable, catalogue.to_data(), format)
     else:
-        content = slow.run(exporting.export, catalogue, format, visit.language)
+        content = slow.run(exporting.spreadsheet, catalogue, format, visit.language)
     return download(content, f"{seat.campaign.name[:80]} homebrew.{format}", _CONTENT_TYPES[format])

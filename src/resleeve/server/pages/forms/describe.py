@@ -14,6 +14,7 @@ from resleeve.core import limits
 from resleeve.core.hints import Advanced, Choice, Hidden, Other, Pick, hint
 from resleeve.core.messages import verbatim
 from resleeve.core.model import EMPTY, Model
+from resleeve.core.namesakes import numbered
 from resleeve.rules.common.character import Character
 from resleeve.server.pages.forms import controls as c
 from resleeve.text import choice_label, field_help, field_label
@@ -30,6 +31,8 @@ class Surroundings:
     """The characters that an `Other` field may name."""
     suggestions: Mapping[str, Sequence[Choice]] = EMPTY
     """For a text field or the keys of a map, by the field's name."""
+    given: Mapping[str, Any] = EMPTY
+    """The fields that are already settled."""
     depth: int = 8
     """How many models deep the form goes. The deepest shows only what is not folded away."""
 
@@ -109,14 +112,16 @@ def _control(
     types, marks, common = _described(model, name)
     several = any(get_origin(one) is tuple for one in types)
     if name == "dice" and hasattr(model, "do"):
-        return c.TableDice(**{**common, "advanced": True})
+        return c.TableDice(**{**common, "advanced": True}) if getattr(model, "rolls", False) else None
     if hint(field, Other):
         kind = c.Several if several else c.Somebody if int in types else c.One
         return kind(**common, choices=around.others)
     if pick := hint(field, Pick):
         if around.character is None:
             return (c.Words if several else c.Suggested)(**common, choices=around.suggestions.get(name, ()))
-        choices = list(pick.choices(around.character))
+        whole = [around.given[pick.part_of]] if pick.part_of in around.given else []
+        choices = list(pick.choices(around.character, *whole))
+        choices = choices if pick.free else numbered(choices)
         if several or pick.free:
             return (c.Several if several else c.Suggested)(**common, choices=choices)
         return c.One(**common, choices=choices)

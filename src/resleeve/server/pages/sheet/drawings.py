@@ -30,7 +30,7 @@ def _diagram(loads: tuple[tuple[str, int, int], ...], epoch: str | None, languag
 
 
 def for_head(layout: Layout, language: str) -> Markup | None:
-    if not isinstance(layout.character, EclipseCharacter):
+    if not (layout.sections and isinstance(layout.character, EclipseCharacter)):
         return None
     sections = {section.key: section for section in layout.sections}
     return render_macro(_ECLIPSE, "duo", language, layout.character, sections["ego"], sections.get("morph"))

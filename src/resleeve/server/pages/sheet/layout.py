@@ -4,7 +4,9 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from resleeve.core.messages import Message
+from resleeve.core.errors import InputError
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Number
 from resleeve.outline import incidental_sections, outline_of
 from resleeve.outline.parts import Offer, Row, Section
 from resleeve.rules.common.character import Character
@@ -28,6 +30,7 @@ class Layout:
     warnings: Sequence[Message]
     initiative: tuple[float, ...] | None
     sections: Sequence[Section]
+    over_budget: Number
     step: "Step | None" = None
 
     @property
@@ -52,15 +55,15 @@ class Step:
     same_body: bool
 
 
-_layouts: Recent[str, Layout] = Recent(10 * 2**20)
-"""By character, up to a total length of their documents."""
+_layouts: Recent[tuple[str, bool], Layout] = Recent(10 * 2**20)
+"""By character and whether it is redacted, up to a total length of their documents."""
 # A table's devices ask for a new state at the same moment. One works it out, and the others wait.
 _TURNS = [threading.Lock() for _ in range(64)]
 
 
 def layout_of(record: Record) -> Layout:
     with _TURNS[hash(record.id) % len(_TURNS)]:
-        earlier = _layouts.get(record.id)
+        earlier = _layouts.get((record.id, record.redacted))
         if earlier and earlier.character is record.character:
             return earlier
         state = digest(record.document + record.stored_options)[:16]
@@ -68,18 +71,24 @@ def layout_of(record: Record) -> Layout:
             layout = replace(earlier, character=record.character)
         else:
             layout = _following(earlier, record, state) if earlier else _afresh(record, state)
-        _layouts.put(record.id, layout, len(record.document) + 2000)
+        _layouts.put((record.id, record.redacted), layout, len(record.document) + 2000)
         return layout
 
 
 def _afresh(record: Record, state: str) -> Layout:
-    sheet, subtitle, vitals, pending, sections, initiative = outline_of(record.character, record.sheet)
-    return Layout(record.character, state, subtitle, vitals, pending, sheet.warnings, initiative, sections)
+    """An earlier release may have stored a character whose sheet cannot be worked out. It gets a bare one."""
+    try:
+        sheet, subtitle, vitals, pending, sections, initiative = outline_of(record.character, record.sheet)
+        warnings, over = sheet.warnings, sheet.over_budget
+    except InputError as error:
+        why = msg("hosting.unworkable", name=record.name, cause=error.message)
+        return Layout(record.character, state, why, (), (), (), None, (), 0)
+    return Layout(record.character, state, subtitle, vitals, pending, warnings, initiative, sections, over)
 
 
 def _following(earlier: Layout, record: Record, state: str) -> Layout:
     character = record.character
-    slight = slight_change(earlier.character, character)
+    slight = slight_change(earlier.character, character) if earlier.sections else None
     if slight is None:
         layout = _afresh(record, state)
     else:

@@ -6,8 +6,9 @@ from django.http import HttpResponse
 
 from resleeve.core.hints import Choice
 from resleeve.core.messages import msg, verbatim
+from resleeve.core.namesakes import numbered
 from resleeve.formats.characters import to_document
-from resleeve.formats.documents import dump
+from resleeve.formats.dumping import dump_readable
 from resleeve.formats.pdf import render_pdf
 from resleeve.outline.parts import offer
 from resleeve.server import slow
@@ -60,11 +61,8 @@ def change_portrait(visit: Visit, character_id: str) -> HttpResponse:
 def export(visit: Visit, character_id: str, form: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
     if form == "yaml":
-        return download(
-            dump(to_document(characters.exported(seat, record))).encode(),
-            f"{record.name}.yaml",
-            "application/yaml",
-        )
+        content, syntax, _ = dump_readable(to_document(characters.exported(seat, record)), "yaml")
+        return download(content, f"{record.name}.{syntax}", f"application/{syntax}")
     if form not in ("a4", "letter"):
         raise not_found()
     picture = portraits.portrait(seat, record) if record.portrait else None
@@ -88,9 +86,10 @@ def hand_over(visit: Visit, character_id: str) -> HttpResponse:
         characters.hand_over(seat, record.id, None if to in ("gm", "npc") else to)
         return visit.finished()
 
-    control = One(name="to", label=msg("sheet.played_by"), choices=choices, required=True)
+    control = One(name="to", label=msg("sheet.played_by"), choices=numbered(choices), required=True)
+    intro = msg("sheet.stays_hidden", name=record.label) if record.hidden else None
     now = "npc" if record.npc else record.owner_id or "gm"
-    return ask(visit, msg("sheet.hand_over"), [control], give, values={"to": now})
+    return ask(visit, msg("sheet.hand_over"), [control], give, values={"to": now}, intro=intro)
 
 
 @view("POST")

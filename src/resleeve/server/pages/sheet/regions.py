@@ -48,7 +48,7 @@ def rendered_once(
     language: str,
 ) -> T:
     """The record is no part of the key, since that would keep its sheet from the garbage collector."""
-    key = (render, layout, hand, language, record.npc, record.hidden, record.portrait)
+    key = (render, layout, hand, language, record.npc, record.hidden, record.portrait, record.namesake)
     if (found := _rendered.get(key)) is None:
         _rendered.put(key, found := render(record, layout, hand, language), 1)
     return cast(T, found)

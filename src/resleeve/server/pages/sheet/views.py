@@ -11,6 +11,7 @@ from resleeve.server.errors import not_found
 from resleeve.server.pages import log
 from resleeve.server.pages.acting.errand import Errand
 from resleeve.server.pages.acting.picker import picker
+from resleeve.server.pages.approvals import requests_region
 from resleeve.server.pages.hand import Hand
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.sheet.regions import TABS, regions
@@ -29,6 +30,7 @@ def page(visit: Visit, character_id: str) -> HttpResponse:
         record=record,
         tabs=TABS,
         regions=regions(record, Hand.of(seat, record), visit.language, seat.campaign.seq),
+        requests=requests_region(seat, [record], visit.language),
         cards=characters.cards(seat),
         log=log.listing(seat, visit.language),
     )

@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from resleeve.core.messages import msg
 from resleeve.rules.common.edits import RollDice
 from resleeve.server.pages import log
+from resleeve.server.pages.approvals import requests_region
 from resleeve.server.pages.asking import ask
 from resleeve.server.pages.forms import Surroundings, controls_for
 from resleeve.server.pages.forms.controls import Prose, Switch
@@ -15,7 +16,7 @@ from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.table.party import party_card
 from resleeve.server.pages.table.tools import tools
 from resleeve.server.pages.visit import Visit, view
-from resleeve.server.services import characters, documents, journal, play
+from resleeve.server.services import characters, documents, journal, play, revealing
 from resleeve.server.services.access import Seat, need_player, owns
 from resleeve.server.services.records import Record
 from resleeve.text import action_title
@@ -54,6 +55,7 @@ def page(visit: Visit, campaign_id: str) -> HttpResponse:
         live="table",
         party=party,
         cards=cards,
+        requests=requests_region(seat, party, visit.language),
         has_own=any(owns(seat, record) for record in party),
         order=order,
         acting=_acting(seat, order),
@@ -93,3 +95,17 @@ def notes(visit: Visit, campaign_id: str) -> HttpResponse:
 
     control = Prose(name="text", label=msg("common.field.notes"), help=msg("table.notes_help"))
     return ask(visit, msg("table.notes"), [control], keep, values={"text": text}, revision=revision)
+
+
+@view("GET", "POST")
+def reveal_note(visit: Visit, campaign_id: str) -> HttpResponse:
+    seat = visit.seat(campaign_id)
+    text, _ = documents.notes(seat, visit.text("character") or None)
+
+    def show(data: dict[str, Any]) -> HttpResponse:
+        revealing.reveal_note(seat, data.get("text", ""), key=visit.key)
+        return visit.finished(toast=msg("page.revealed"))
+
+    control = Prose(name="text", label=msg("table.what_they_read"), help=msg("table.reveal_note_help"))
+    title = msg("table.reveal_note")
+    return ask(visit, title, [control], show, values={"text": text}, submit=msg("page.reveal"))

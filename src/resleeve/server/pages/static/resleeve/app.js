@@ -1,14 +1,27 @@
 // The dialog, tabs and small controls. Everything that a person types lives outside the live regions.
 "use strict";
-const { applyLive, localTimes, toast, whenSeen } = live;
+const { applyLive, catchUp, localTimes, toast, whenSeen } = live;
 
 const dialog = document.getElementById("dialog");
 const content = document.getElementById("dialog-body");
 const cookie = (name) => document.cookie.match(new RegExp(`(?:^|; )${name}=([^;]*)`))?.[1];
 const remember = (name, value) => (document.cookie = `${name}=${value}; path=/; max-age=31536000; samesite=lax`);
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 let lastTap = null;
 let opener = null;
+
+// The key of each press that has had no answer, by its address. The button may be drawn anew or the page reloaded
+// meanwhile, and pressing again still repeats the first request. Once anything else is answered, the person has moved on.
+const unanswered = {
+  LASTS: 5 * 60_000,
+  keyFor(url) {
+    const all = JSON.parse(sessionStorage.unanswered ?? "{}");
+    if (!(Date.now() - all[url]?.at < this.LASTS)) all[url] = { key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    all[url].at = Date.now();
+    sessionStorage.unanswered = JSON.stringify(all);
+    return all[url].key;
+  },
+  forget: () => sessionStorage.removeItem("unanswered"),
+};
 
 function showTab(name) {
   const tabs = [...document.querySelectorAll("[data-tab]")];
@@ -34,10 +47,7 @@ const presses = {
   },
   post(button, url) {
     if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
-    // The key outlives a lost connection, so that pressing again cannot act twice.
-    button.dataset.key ??= newKey();
-    htmx.ajax("POST", url, { target: content, source: content, values: { key: button.dataset.key } })
-      .then(() => delete button.dataset.key, () => {});
+    htmx.ajax("POST", url, { target: content, source: content, values: { key: unanswered.keyFor(url) } }).catch(() => {});
   },
   close: () => dialog.close(),
   tab(button, name) {
@@ -47,8 +57,10 @@ const presses = {
   },
   step(button, by) {
     const input = button.parentElement.querySelector("input");
-    const within = (n) => Math.min(Number(input.max || Infinity), Math.max(Number(input.min || -Infinity), n));
-    input.value = within((Number(input.value) || 0) + Number(by));
+    const typed = input.value.trim().replace(/^[−–]/, "-");
+    if (!/^([-+]?\d+)?$/.test(typed)) return; // Only the server knows what `1.000` means.
+    const { min = -Infinity, max = Infinity } = input.dataset;
+    input.value = Math.min(Number(max), Math.max(Number(min), Number(typed) + Number(by)));
     input.dispatchEvent(new Event("input", { bubbles: true }));
   },
   language(button, code) {
@@ -110,8 +122,16 @@ dialog.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("htmx:configRequest", (event) => (event.detail.headers["X-CSRFToken"] = cookie("csrftoken")));
-document.addEventListener("htmx:sendError", () => toast(document.body.dataset.unsent));
-document.addEventListener("htmx:timeout", () => toast(document.body.dataset.unsent));
+for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, (event) => {
+    if (event.target.id !== "log-filters") toast(document.body.dataset.unsent);
+    catchUp();
+  });
+}
+// A proxy's or the database's error leaves open whether the request counted.
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  if (detail.requestConfig.parameters.key && detail.target === content && detail.xhr.status < 500) unanswered.forget();
+});
 // An error leaves a form as it was typed.
 document.addEventListener("htmx:beforeSwap", (event) => {
   const { xhr } = event.detail;

@@ -4,10 +4,13 @@ const live = (() => {
   const stream = document.querySelector("[data-stream]");
   const offline = document.getElementById("offline");
   const SILENCE = 50_000;
+  const PATIENCE = 15_000;
   let seen = Number(stream?.dataset.seq ?? 0);
   let fetched = seen;
   let fetching = Promise.resolve();
   let source, watchdog, retry;
+  // The page has missed something that the stream will not send again.
+  let behind = false;
 
   function toast(text) {
     const note = Object.assign(document.createElement("p"), { className: "toast", textContent: text });
@@ -68,6 +71,12 @@ const live = (() => {
     log.insertBefore(entry, [...log.children].find((other) => !(Number(other.dataset.entry) > Number(entry.dataset.entry))));
   }
 
+  function replaceLog(fresh) {
+    const log = document.getElementById("log");
+    log.replaceChildren(...fresh.children);
+    htmx.process(log);
+  }
+
   // A delta leads from one state of a sheet to the next, and only names the sections that stay as they are.
   // It is of no use to a page in a third state.
   function applyDelta(delta) {
@@ -92,7 +101,7 @@ const live = (() => {
       if ("from" in part.dataset && applyDelta(part)) continue;
       if ("entry" in part.dataset) addToLog(part);
       else if ("toast" in part.dataset) toast(part.textContent);
-      else if ("refetch" in part.dataset) fetching = fetching.then(() => seq > fetched && refetch());
+      else if ("refetch" in part.dataset) catchUp(seq);
       else if (document.getElementById(part.id)) replace(document.getElementById(part.id), part);
     }
     localTimes();
@@ -104,9 +113,16 @@ const live = (() => {
     else update();
   }
 
+  // Fetches the page again unless it is newer than `seq` by then, and keeps trying until that works.
+  function catchUp(seq = Infinity) {
+    if (stream) fetching = fetching.then(async () => seq <= fetched || (await refetch()) || lost());
+  }
+
   async function refetch() {
     const known = seen;
-    const reply = await fetch(location.pathname + location.search, { headers: { "X-Refetch": "1" } }).catch(() => null);
+    behind = true;
+    const asked = { headers: { "X-Refetch": "1" }, signal: AbortSignal.timeout(PATIENCE) };
+    const reply = await fetch(location.pathname + location.search, asked).catch(() => null);
     const text = await reply?.text().catch(() => null);
     if (!text || reply.status >= 500 || reply.status === 429) return false;
     const page = new DOMParser().parseFromString(text, "text/html");
@@ -119,6 +135,7 @@ const live = (() => {
     // A change overtook this page on its way.
     else if (fetched < seen) return refetch();
     seen = fetched;
+    behind = false;
     for (const fresh of page.querySelectorAll("[data-region]")) {
       const old = document.getElementById(fresh.id);
       if (old) replace(old, fresh);
@@ -129,7 +146,8 @@ const live = (() => {
       const chosen = character.value;
       character.innerHTML = page.getElementById("log-filters").elements.character.innerHTML;
       if ([...character.options].some((option) => option.value === chosen)) character.value = chosen;
-      htmx.trigger(filters, "refilter");
+      if ([...new FormData(filters).values()].some(Boolean)) htmx.trigger(filters, "refilter");
+      else replaceLog(page.getElementById("log"));
     }
     htmx.trigger(document.body, "refetched");
     localTimes();
@@ -164,10 +182,11 @@ const live = (() => {
     // A browser has only six connections to a server, so a tab in the background gives its own up.
     if (document.hidden) return;
     source = new EventSource(`${stream.dataset.stream}&since=${seen}`);
-    source.onopen = alive;
+    watchdog = setTimeout(lost, PATIENCE);
+    source.onopen = () => (alive(), behind && catchUp());
     source.onerror = lost;
     source.addEventListener("ping", alive);
-    source.addEventListener("stale", async () => (await refetch()) || lost());
+    source.addEventListener("stale", () => catchUp());
     source.onmessage = (event) => {
       alive();
       seen = Math.max(seen, Number(event.lastEventId));
@@ -185,5 +204,5 @@ const live = (() => {
     connect();
   }
 
-  return { applyLive, localTimes, toast, whenSeen };
+  return { applyLive, catchUp, localTimes, toast, whenSeen };
 })();

@@ -1,0 +1,39 @@
+"""Traits that an ego should not simply take: a second copy of one, and those of a body."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from resleeve.core.messages import Message, msg
+from resleeve.rules.eclipse.known import NEED_A_DETAIL, completed_trait, known_trait
+from resleeve.rules.eclipse.trait_classifier import bodily_parts
+from resleeve.rules.gurps.rows import Trait, active
+from resleeve.rules.gurps.rows.default import split_name
+
+
+def identity(trait: Trait) -> tuple[str, str]:
+    """Equal for two copies of one trait. Brackets and notes make another trait only where it has kinds."""
+    title = completed_trait(trait).title
+    base = known_trait(split_name(title)[0])
+    if base and base.name not in NEED_A_DETAIL:
+        return base.name.casefold(), ""
+    return title.casefold(), " ".join(
+        [trait.text("rules").values["text"], *(m.title for m in active(trait.modifiers))]
+    )
+
+
+def _single(traits: Iterable[Trait]) -> list[Trait]:
+    return [trait for trait in active(traits) if not trait.children]
+
+
+def repeats(new: Sequence[Trait], owned: Sequence[Trait] = ()) -> Iterator[Message]:
+    known = set(map(identity, _single(owned)))
+    for trait in _single(new):
+        if identity(trait) in known:
+            yield msg("prices.has_it", name=completed_trait(trait).label)
+        known.add(identity(trait))
+
+
+def objections(new: Sequence[Trait], owned: Sequence[Trait] = ()) -> Iterator[Message]:
+    """To the new traits of an ego that already has some."""
+    yield from repeats(new, owned)
+    for trait in new:
+        yield from (msg("prices.physical", name=part.label) for part in bodily_parts(completed_trait(trait)))

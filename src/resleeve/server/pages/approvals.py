@@ -1,0 +1,67 @@
+"""Players' requests and marked characters, each with the buttons that settle it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from django.http import HttpResponse
+from markupsafe import Markup
+
+from resleeve.core.hints import FromCatalogue, Pick, hint
+from resleeve.core.messages import Message, msg, verbatim
+from resleeve.library.facts import facts, texts
+from resleeve.rules.play import build_action
+from resleeve.server.pages.templating import region, render_macro
+from resleeve.server.pages.visit import Visit, view
+from resleeve.server.services import approvals, play
+from resleeve.server.services.access import Seat
+from resleeve.server.services.records import Card
+from resleeve.text import action_title, field_label
+
+_NOT_DETAILS = ("do", "dice", "price", "points", "name", "holder", "another")
+
+
+class Listed(NamedTuple):
+    request: approvals.Request
+    card: Card
+    title: Message | None
+    details: list[Message]
+
+
+def _details(ruleset: str, data: dict[str, object]) -> Iterator[Message]:
+    """What the player would get: the entry's figures and texts, and whatever else they typed."""
+    action = build_action(ruleset, data)
+    fields = type(action).model_fields
+    for name, value in data.items():
+        if name in fields and (mark := hint(fields[name], FromCatalogue)):
+            yield from facts(mark.kind, getattr(action, name), ruleset)
+            yield from texts(getattr(action, name))
+        elif name not in _NOT_DETAILS and not hint(fields[name], Pick):
+            shown = verbatim(value) if isinstance(value, str) else value
+            yield msg("page.detail", label=field_label(type(action), name), value=shown)
+
+
+def requests_region(seat: Seat, cards: Sequence[Card], language: str) -> Markup:
+    by_id, game = {card.id: card for card in cards}, seat.campaign.game
+    listed = [
+        Listed(
+            one,
+            by_id[one.character_id],
+            action_title(game.actions[one.action["do"]]) if one.action else None,
+            list(_details(game.key, one.action)) if one.action else [],
+        )
+        for one in approvals.waiting(seat, cards)
+    ]
+    content = render_macro("parts/requests.html", "requests", language, listed, seat.campaign.id, seat.gm)
+    return region("requests", "waiting stack tight", seat.campaign.seq, Markup(content.strip()))
+
+
+@view("POST")
+def approve(visit: Visit, campaign_id: str, request_id: str) -> HttpResponse:
+    entry = play.approve(visit.seat(campaign_id), request_id, key=visit.key)
+    return visit.finished(toast=msg("page.told", events=[event.message for event in entry.events]))
+
+
+@view("POST")
+def drop(visit: Visit, campaign_id: str, request_id: str) -> HttpResponse:
+    approvals.drop(visit.seat(campaign_id), request_id, key=visit.key)
+    return visit.finished()

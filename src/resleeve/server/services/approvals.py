@@ -1,0 +1,141 @@
+"""What waits for the GM's one tap: a player's request, or the mark on a character that came over the budget.
+
+Each is a document of the campaign, so the character stays as it is meanwhile. `play.approve` grants one.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+
+from resleeve.core.errors import NeedsApproval, NeedsGM, Refused
+from resleeve.core.messages import Message, msg
+from resleeve.formats.characters import version_of
+from resleeve.rules.common.action import Action
+from resleeve.server import limits
+from resleeve.server.errors import need_room
+from resleeve.server.services.access import Seat, controls, need_control, need_gm
+from resleeve.server.services.journal import Journal, Touch, writing
+from resleeve.server.services.records import Card, Record
+from resleeve.server.store.models import DocumentRow
+from resleeve.server.store.packing import as_text, digest
+
+KIND, VERSION = "request", 1
+MOST_PER_CHARACTER = 20
+_MOST_REASONS = 10
+
+
+class Requested(NeedsGM):
+    """The action has not happened, and now waits for the GM."""
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str
+    character_id: str
+    action: dict[str, Any] | None
+    """A mark has none."""
+    reasons: tuple[Message, ...]
+
+    @staticmethod
+    def of(row: DocumentRow) -> "Request":
+        content = json.loads(row.content)
+        version_of(content, VERSION)
+        reasons = tuple(map(Message.from_json, content["reasons"]))
+        return Request(row.key, content["character"], content["action"], reasons)
+
+
+def _rows(campaign_id: str) -> QuerySet[DocumentRow]:
+    return DocumentRow.objects.filter(campaign_id=campaign_id, kind=KIND).order_by("revision", "id")
+
+
+def waiting(seat: Seat, cards: Sequence[Card]) -> list[Request]:
+    """For those of these characters that the seat controls, oldest first. Marks are for GMs."""
+    ids = {card.id for card in cards if controls(seat, card)}
+    found = map(Request.of, _rows(seat.campaign.id)) if ids else ()
+    return [one for one in found if one.character_id in ids and (one.action or seat.gm)]
+
+
+def _store(
+    journal: Journal, record: Record, action: dict[str, Any] | None, reasons: Sequence[Message]
+) -> bool:
+    """False if the very same is waiting already."""
+    content = {
+        "version": VERSION,
+        "character": record.id,
+        "action": action,
+        "reasons": [reason.to_json() for reason in reasons[:_MOST_REASONS]],
+    }
+    id = digest(as_text([record.id, action or content["reasons"]]))[:16]
+    standing = [one for one in map(Request.of, _rows(journal.campaign.id)) if one.character_id == record.id]
+    if any(one.id == id for one in standing):
+        return False
+    if len(standing) >= MOST_PER_CHARACTER:
+        raise Refused(msg("prices.too_many_requests", name=record.label, limit=MOST_PER_CHARACTER))
+    need_room(DocumentRow.objects.filter(campaign_id=journal.campaign.id).count(), limits.DOCUMENTS)
+    DocumentRow.objects.create(
+        campaign_id=journal.campaign.id,
+        kind=KIND,
+        key=id,
+        shared=False,
+        revision=journal.seq,
+        content=as_text(content),
+    )
+    return True
+
+
+def request(
+    journal: Journal, record: Record, action: Action[Any], held: NeedsApproval, key: str | None
+) -> Requested:
+    """Puts a player's action before the GM, once for each key. Raise the result after the transaction."""
+    data = action.to_data()
+    scoped = journal.key(key, f"request {record.id} {as_text(data)}")
+    if not journal.earlier(scoped) and _store(journal, record, data, held.reasons):
+        told = msg("journal.requested", reasons=held.reasons[:_MOST_REASONS])
+        journal.add("character", "request", [told], [Touch(record)], key=scoped)
+    return Requested(msg("prices.requested", reasons=held.reasons[:_MOST_REASONS]))
+
+
+def mark(journal: Journal, record: Record, earlier: Record | None) -> None:
+    """For a character that came as a file: with more than a new one has, or than its earlier copy had."""
+    campaign, character = journal.campaign, record.character
+    rules, reasons = campaign.game, []
+    blank = rules.new(character.name, campaign.options)
+    allowed = getattr(campaign.options, "budget", 0)
+    if earlier:
+        allowed = max(allowed, rules.points(earlier.character))
+    # The sheet itself warns of what is overspent.
+    if (excess := rules.points(character) - allowed) > record.sheet.over_budget:
+        reasons.append(msg("prices.copy_over_budget" if earlier else "prices.over_budget", points=excess))
+    if not earlier and (funds := rules.funds(character)) > rules.funds(blank):
+        reasons.append(msg("prices.over_starting_money", funds=funds, usual=rules.funds(blank)))
+    known = rules.irregularities(earlier.character) if earlier else []
+    reasons += [reason for reason in rules.irregularities(character) if reason not in known]
+    if reasons:
+        _store(journal, record, None, reasons)
+
+
+def take(journal: Journal, id: str) -> Request:
+    """Removes a request or a mark, for another service that settles it."""
+    row = _rows(journal.campaign.id).filter(key=id).first() if id.isascii() and id.isalnum() else None
+    if row is None:
+        raise Refused(msg("common.refused.settled_meanwhile"))
+    row.delete()
+    return Request.of(row)
+
+
+def drop(seat: Seat, id: str, *, key: str | None = None) -> None:
+    """The GM declines a request or takes a mark off, or the player withdraws their request."""
+    with writing(seat) as journal:
+        if journal.earlier(scoped := journal.key(key, f"drop {id}")):
+            return
+        dropped = take(journal, id)
+        record = journal.record(dropped.character_id)
+        need_control(seat, record)
+        if dropped.action is None:
+            need_gm(seat)
+        code = "accepted" if dropped.action is None else "declined" if seat.gm else "withdrawn"
+        told = msg(f"journal.{code}", reasons=dropped.reasons)
+        journal.add("character", "request", [told], [Touch(record)], key=scoped)

@@ -1,0 +1,68 @@
+"""The GM tells the table of a secret roll or a note. That is a new entry, which undo makes secret again."""
+
+from dataclasses import replace
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import msg
+from resleeve.core.validation import validate
+from resleeve.server.services.access import Seat, may_reveal, need_gm
+from resleeve.server.services.documents import Notes
+from resleeve.server.services.journal import Journal, entry_row, writing
+from resleeve.server.services.parsing import revised
+from resleeve.server.services.records import Entry
+from resleeve.server.store.models import EntryRow
+from resleeve.server.store.packing import dumped, loaded, unpack
+
+OF_AN_ENTRY, OF_A_NOTE = REVELATIONS = "reveal_entry", "reveal_note"
+
+
+def reveal_entry(seat: Seat, seq: int, *, key: str | None = None) -> Entry:
+    """Repeats a secret entry for everyone, with its dice. A result of it that still waits is now open."""
+    need_gm(seat)
+    with writing(seat) as journal:
+        if earlier := journal.earlier(scoped := journal.key(key, f"reveal {seq}")):
+            return earlier[0]
+        row = entry_row(seat, seq)
+        entry = Entry.of(row)
+        if not may_reveal(seat, entry):
+            raise Refused(msg("server.not_secret"))
+        cast = [journal.record(part.id) for part in entry.cast]
+        if hidden := next((record for record in cast if record.hidden), None):
+            raise Refused(msg("server.reveal_character_first", name=hidden.label))
+        touches = []
+        for record in (one for one in cast[:1] if not (one.npc or one.deleted)):
+            disclosed = journal.campaign.game.disclosed(record.character, entry.events)
+            if disclosed is not record.character:
+                touches.append(
+                    journal.rewrite(record, revised(disclosed, record.document, record.stored_options))
+                )
+        _flag(row, revealed=True)
+        heading = (
+            msg("journal.entry_revealed_of", name=cast[0].label) if cast else msg("journal.entry_revealed")
+        )
+        events = [replace(event, why=(), about=None) for event in entry.events]
+        return journal.add(
+            "action", OF_AN_ENTRY, [heading, *events], touches, key=scoped, action={"seq": seq}
+        )
+
+
+def reveal_note(seat: Seat, text: str, *, key: str | None = None) -> Entry:
+    """Puts a text into everyone's log. The GM's notes stay as they are."""
+    need_gm(seat)
+    if not (text := validate(Notes, {"text": text}).text.strip()):
+        raise InputError(msg("input.empty")).inside("text")
+    with writing(seat) as journal:
+        if earlier := journal.earlier(scoped := journal.key(key, OF_A_NOTE)):
+            return earlier[0]
+        return journal.add("action", OF_A_NOTE, [msg("journal.note_revealed", text=text)], key=scoped)
+
+
+def take_back(journal: Journal, row: EntryRow) -> None:
+    """For undo."""
+    EntryRow.objects.filter(pk=row.pk).update(secret=True)
+    if row.do == OF_AN_ENTRY and row.action is not None:
+        _flag(entry_row(journal.seat, loaded(unpack(row.action))["seq"]), revealed=False)
+
+
+def _flag(row: EntryRow, *, revealed: bool) -> None:
+    EntryRow.objects.filter(pk=row.pk).update(story=dumped({**loaded(row.story), "revealed": revealed}))
