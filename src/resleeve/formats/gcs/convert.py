@@ -154,7 +154,7 @@ def _uncalibrated(
         points = computed.attribute_points.get("fright_check", 0)
         mental += (Trait(**_worded(msg("gcs.fright_trait")), points=points, features=(feature,)),)
     kind = corrections.kind or bodies.kind_of(build.traits)
-    ancestry = next((one for one in computed.traits if one.container == "ancestry" and one.children), None)
+    ancestry = _ancestry(sheet)
     body_type = sheet.top.get("settings", {}).get("body_type")
     morph: dict[str, Any] = bodies.body_figures(computed, kind) | {
         "id": MORPH_ID,
@@ -188,6 +188,10 @@ def _uncalibrated(
         "equipment": build.equipment,
         "foreign": {"gcs": kept_foreign(sheet.top), "imported": " ".join(imported)},
     }
+
+
+def _ancestry(sheet: GcsSheet) -> Trait | None:
+    return next((one for one in sheet.computed.traits if one.container == "ancestry" and one.children), None)
 
 
 def _worded(name: Message) -> dict[str, Any]:
@@ -246,5 +250,9 @@ def _notes(sheet: GcsSheet) -> Iterator[Message]:
         yield msg("gcs.note.bought_speed", amount=speed)
     if build.damage_progression != "basic_set" or build.multiplicative_modifiers or build.half_stat_defaults:
         yield msg("gcs.note.optional_rules")
+    if ancestry := _ancestry(sheet):
+        unclear: list[Message] = []
+        bodies.price_in(ancestry.rules, unclear=unclear.append)
+        yield from (msg("numbers.no_price", name=ancestry.title, cause=cause) for cause in unclear)
     if len(notes_text(sheet.top)) > limits.PROSE:
         yield msg("gcs.note.notes_cut", limit=limits.PROSE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
 from resleeve.outline.parts import Offer, Row, Section, offer
 from resleeve.rules.common.waiting import checksum
 from resleeve.rules.phasesix.character import PhaseSixCharacter
@@ -24,18 +24,20 @@ def _offers(kept: LastRoll, index: int, thrown: Thrown, minimum: int, successes:
             chance_of(better, plain, fated, minimum) if better == 1 or plain + fated <= _EXACT_UP_TO else None
         )
 
+    def label(key: str, **values: int) -> Message:
+        told = msg(f"phasesix.offer.{key}", **values)
+        return msg("phasesix.offer.for_one_more", offer=told) if successes >= thrown.needed else told
+
     if left := kept.left.get("bonus_dice"):
         chance = chance_of(missing, 1, 0, minimum)
-        yield offer("add_dice", msg("phasesix.offer.bonus_die", left=left), chance, **which)
+        yield offer("add_dice", label("bonus_die", left=left), chance, **which)
     if (left := kept.left.get("rerolls")) and plain + fated:
-        yield offer("reroll", msg("phasesix.offer.reroll", left=left), anew(plain, fated), **which)
+        yield offer("reroll", label("reroll", left=left), anew(plain, fated), **which)
     if left := kept.left.get("destiny_dice"):
         chance = chance_of(missing, 0, 1, minimum)
-        yield offer("add_dice", msg("phasesix.offer.destiny_die", left=left), chance, destiny=True, **which)
+        yield offer("add_dice", label("destiny_die", left=left), chance, destiny=True, **which)
         if plain + fated:
-            yield offer(
-                "reroll", msg("phasesix.offer.destiny_reroll"), anew(0, plain + fated), destiny=True, **which
-            )
+            yield offer("reroll", label("destiny_reroll"), anew(0, plain + fated), destiny=True, **which)
 
 
 def sections(me: PhaseSixCharacter) -> Iterator[Section]:

@@ -52,7 +52,7 @@ def requests_region(seat: Seat, cards: Sequence[Card], language: str) -> Markup:
         for one in approvals.waiting(seat, cards)
     ]
     content = render_macro("parts/requests.html", "requests", language, listed, seat.campaign.id, seat.gm)
-    return region("requests", "waiting stack tight", seat.campaign.seq, Markup(content.strip()))
+    return region("requests", "requests stack tight", seat.campaign.seq, Markup(content.strip()))
 
 
 @view("POST")

@@ -1,7 +1,7 @@
 """The step before an action that takes something from the catalogue."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from resleeve.core.messages import Message, msg
 from resleeve.library.cards import Filters, price_of
 from resleeve.library.facts import facts, texts
+from resleeve.library.index import STARTER
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import game
 from resleeve.rules.implants.body import Body, counted_in, region_label
@@ -17,6 +18,7 @@ from resleeve.rules.implants.host import Augmented
 from resleeve.rules.implants.implant import CatalogueImplant
 from resleeve.rules.implants.surgery import placements
 from resleeve.server.pages.acting.errand import Errand, slots_label
+from resleeve.server.pages.catalogue.listing import source_label
 from resleeve.server.pages.sheet.gauge import Gauge
 from resleeve.server.pages.templating import preset
 from resleeve.server.pages.visit import Visit
@@ -34,6 +36,8 @@ class Listed:
     rules: Message | None
     effects: list[tuple[Message, bool]]
     """What taking it would do, each with whether that is a cause for worry."""
+    source: Message | None = None
+    """The library that it is from, which tells entries of one name apart."""
 
 
 def picker(
@@ -49,7 +53,13 @@ def picker(
     found = shelf(errand.seat).search(
         campaign.ruleset, text, kind, epoch, filters, SHOWN + 1, language=visit.language
     )
-    listed = [_listed(errand, field, kind, one.glance, path, region) for one in found[:SHOWN]]
+    listed = [
+        replace(
+            _listed(errand, field, kind, one.glance, path, region),
+            source=None if one.source == STARTER else source_label(one.source),
+        )
+        for one in found[:SHOWN]
+    ]
     template = "acting/found.html" if "q" in visit.request.GET else "acting/picker.html"
     own = f"{path}?{urlencode({'a': preset(errand.given), 'own': 1})}"
     return visit.part(

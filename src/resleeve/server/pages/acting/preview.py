@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from resleeve.advice.stakes import PRACTITIONERS, Surgeon, is_luck, stakes, surgeons
-from resleeve.core.errors import InputError, Refused
+from resleeve.core.errors import InputError, NeedsApproval, Overrulable, Refused
 from resleeve.core.messages import Message, msg
 from resleeve.dice import Faces, Rolled, Throw
 from resleeve.rules.common.character import Character
@@ -54,6 +54,9 @@ class Preview:
     heading: Message | None = None
     warnings: list[Message] = field(default_factory=list)
     losses: Losses = field(default_factory=Losses)
+    overrulable: bool = False
+    """The GM can set the refusal aside, or has."""
+    needs_approval: bool = False
 
     def compare(self, before: Character, after: Character) -> None:
         self.differences = list(_differences(before, after))[:_MOST_DIFFERENCES]
@@ -62,7 +65,7 @@ class Preview:
 
 
 def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
-    shown, dice = Preview(), _Watched()
+    shown, dice = Preview(overrulable=bool(data.get("overrule"))), _Watched()
     try:
         scene = play.scene(seat, record, {name: value for name, value in data.items() if name != "dice"})
         shown.losses = losses(record.character, scene.action)
@@ -70,7 +73,12 @@ def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
     except InputError:
         return shown  # The form is not filled in yet.
     except Refused as refusal:
-        return Preview(refusal.message, losses=shown.losses)
+        return Preview(
+            refusal.message,
+            losses=shown.losses,
+            overrulable=shown.overrulable or (seat.gm and isinstance(refusal, Overrulable)),
+            needs_approval=isinstance(refusal, NeedsApproval),
+        )
     shown.throw = next(iter(dice.throws), None)
     first = outcome.trials[0][0] if outcome.trials else None
     if first and (not shown.throw or shown.throw[1] == first.label or outcome.events[0].why):
@@ -82,7 +90,8 @@ def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
     if type(scene.action).model_fields.keys() & PRACTITIONERS and not record.character.creating:
         shown.surgeons = _surgeons(scene)
     if not dice.throws and not first:
-        shown.told = [event.message for event in outcome.events]
+        told = outcome.events[: len(outcome.events) - len(outcome.warnings)]
+        shown.told = [event.message for event in told]
     after = _after_surgery(scene) or (outcome.character if shown.told else None)
     if after:
         shown.compare(record.character, after)
@@ -91,6 +100,7 @@ def preview(seat: Seat, record: Record, data: dict[str, Any]) -> Preview:
         if not isinstance(scene.action, BuyMorph):
             shown.differences += _money(record.character, outcome.character)
         shown.heading = msg("page.once_sleeved") if isinstance(scene.action, BuyMorph) else None
+    shown.warnings += outcome.warnings
     return shown
 
 
@@ -110,7 +120,9 @@ def _in_another_self(scene: Scene, after: Character) -> list[Change] | None:
 
 def _surgeons(scene: Scene) -> list[Surgeon]:
     known = (one for one in characters.party(scene.seat) if sight(scene.seat, one) >= Sight.SUMMARY)
-    party = {one.id: one.character for one in [one for one in known if not one.npc][:_MOST_SURGEONS]}
+    rules = scene.seat.campaign.game
+    able = [one for one in known if not (one.npc or rules.helplessness(one.character))][:_MOST_SURGEONS]
+    party = {one.id: one.character.but(name=one.label) for one in able}
     return surgeons(scene.actor.character, scene.action, party)
 
 

@@ -17,6 +17,7 @@ from resleeve.server.pages.acting.errand import Errand
 from resleeve.server.pages.acting.picker import picker
 from resleeve.server.pages.acting.preview import Preview, preview
 from resleeve.server.pages.forms import Form
+from resleeve.server.pages.forms.controls import One
 from resleeve.server.pages.hand import Hand
 from resleeve.server.pages.sheet.layout import Layout, layout_of
 from resleeve.server.pages.sheet.regions import sheet_update
@@ -47,6 +48,14 @@ def _previewed(errand: Errand, record: Record, form: Form) -> Preview:
     return Preview()
 
 
+def _with_first_choices(form: Form) -> Form:
+    """A list that must be picked from shows its first choice, so the first preview is of that one."""
+    lists = (one for one in form.controls if isinstance(one, One) and one.required and not one.nullable)
+    return replace(
+        form, texts={**{one.name: [one.choices[0].value] for one in lists if one.choices}, **form.texts}
+    )
+
+
 def _with_best_hands(errand: Errand, record: Record, form: Form) -> Form:
     """A form that asks for a surgeon or a healer starts with the best that the party has."""
     for name in PRACTITIONERS:
@@ -64,7 +73,8 @@ def act(visit: Visit, character_id: str) -> HttpResponse:
         return picker(visit, errand, visit.request.path)
     current = Form.showing(errand.controls, errand.suggested, visit.language)
     if not visit.posted:
-        return _dialog(visit, errand, record, _with_best_hands(errand, record, current), record.revision, [])
+        form = _with_best_hands(errand, record, _with_first_choices(current))
+        return _dialog(visit, errand, record, form, record.revision, [])
     # A button that acts at one tap sends no form, and means just what its address says.
     filled_in = "revision" in visit.request.POST
     form = Form.received(errand.controls, visit.request.POST, visit.language) if filled_in else current

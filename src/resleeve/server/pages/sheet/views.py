@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 
 from resleeve.core.messages import msg
+from resleeve.rules.eclipse.actions.backups import Restore
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.compare import restore_changes
 from resleeve.rules.implants.body import counted_in, region_label
@@ -10,6 +11,7 @@ from resleeve.rules.implants.host import Augmented
 from resleeve.server.errors import not_found
 from resleeve.server.pages import log
 from resleeve.server.pages.acting.errand import Errand
+from resleeve.server.pages.acting.losses import losses
 from resleeve.server.pages.acting.picker import picker
 from resleeve.server.pages.approvals import requests_region
 from resleeve.server.pages.hand import Hand
@@ -70,7 +72,13 @@ def backup(visit: Visit, character_id: str) -> HttpResponse:
     if not isinstance(character, EclipseCharacter) or all(one.label != label for one in character.backups):
         raise not_found()
     changes = [(change.label, change.before, change.after) for change in restore_changes(character, label)]
-    return visit.part("sheet/backup.html", record=record, label=label, rows=changes)
+    return visit.part(
+        "sheet/backup.html",
+        record=record,
+        label=label,
+        rows=changes,
+        losses=losses(character, Restore(label=label)),
+    )
 
 
 @view("GET")
