@@ -26,7 +26,7 @@ ADA = {"ruleset": "phasesix", "name": "Ada"}
 def test_the_version_defaults_to_1_and_a_newer_one_is_refused():
     assert to_document(from_document(ADA)) == {"version": 1, **ADA}
     with pytest.raises(InputError, match="written by a newer Resleeve"):
-        from_document({**ADA, "version": 2, "wings": 2})
+        from_document({**ADA, "version": 3, "wings": 2})
 
 
 def test_migrations_run_from_the_documents_version(monkeypatch):

@@ -131,6 +131,7 @@ def play_at_random(me, seed, steps):
             assert all(plain(error.message, language) for language in LANGUAGES)
             assert me.to_data() == before
             continue
+        assert action.rolls or not outcome.rolled, "its form would not ask for dice"
         told = [event.report() for event in outcome.events]
         plain([told, outcome.result, sheet(me).report(), laid_out[1:]], rng.choice(LANGUAGES))
         for changed in (outcome.character, *outcome.others.values(), *outcome.created):

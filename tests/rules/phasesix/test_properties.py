@@ -147,6 +147,7 @@ def test_any_offered_action_is_refused_in_words_or_leaves_characters_that_save_a
             assert "out_of_bounds" not in error.message.code or 10**5 in data.values(), data
             continue
         assert outcome.events or data["do"] == "describe"
+        assert action.rolls or not outcome.rolled, "its form would not ask for dice"
         me, other = outcome.character, outcome.others.get("other", other)
         json.dumps(
             plain([outcome.result, sheet(me).report(), [event.report() for event in outcome.events]], "de")

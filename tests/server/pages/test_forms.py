@@ -30,7 +30,8 @@ def test_an_actions_form_asks_for_all_it_needs_in_both_languages(ruleset, action
     controls = controls_for(action, Surroundings(character, depth=TYPED_IN_DEPTH))
     fields = action.model_fields.items()
     needed = {name for name, info in fields if not hint(info, Hidden) and not hint(info, FromCatalogue)}
-    assert needed <= {control.name for control in controls}
+    asked = {control.name for control in controls}
+    assert needed - {"dice"} <= asked and ("dice" in asked) == action.rolls
     pages = {
         language: say(action_title(action), language)
         + render_macro("parts/form.html", "fields", language, Form.showing(controls, {}, language))
