@@ -103,7 +103,8 @@ def test_any_request_to_a_route(gm, api, route):
         values = {"id": table.ada if route.path.startswith("/characters") else table.id, "member": member}
         values |= {"seq": data.draw(st.integers(0, 9) | st.integers(0)), "pass": table.other.link["id"]}
         values |= {
-            name: quote(data.draw(st.sampled_from(["implants", "a\0", "<b>"]))) for name in ("kind", "entry")
+            name: quote(data.draw(st.sampled_from(["implants", "a\0", "<b>"])))
+            for name in ("kind", "entry", "request_id")
         }
         query = data.draw(st.fixed_dictionaries({}, optional=queries))
         text = "&".join(

@@ -195,6 +195,11 @@ LOWEST_ROLE = {
     "POST /campaigns/{id}/rolls": ("other", {"expression": "1d6"}),
     "GET /campaigns/{id}/log": ("spectator", None),
     "POST /campaigns/{id}/log/{seq}/undo": ("player", None),
+    "POST /campaigns/{id}/log/{seq}/reveal": ("gm", None),
+    "POST /campaigns/{id}/notes/reveal": ("gm", TEXT),
+    "GET /campaigns/{id}/requests": ("spectator", None),
+    "POST /campaigns/{id}/requests/{request_id}/approve": ("gm", None),
+    "DELETE /campaigns/{id}/requests/{request_id}": ("player", None),
     "GET /characters/{id}": ("spectator", None),
     "PATCH /characters/{id}": ("gm", {"npc": True}),
     "DELETE /characters/{id}": ("player", None),
@@ -222,6 +227,12 @@ def test_each_api_route_opens_from_exactly_one_role_upwards(make_world, name):
     world = make_world("eclipse" if path.endswith(("/forecast", "/morphs")) else "phasesix")
     if name == "GET /characters/{id}/portrait":
         ok(world.people["gm"].put(f"/api/v1/characters/{world.own}/portrait", content=picture()))
+    if path.endswith("{seq}/reveal"):
+        world.values["seq"] -= 1  # the secret roll
+    if "{request_id}" in path:
+        world.people["player"].act(world.own, "buy_item", item={"name": "Gift"})
+        [request] = ok(world.people["gm"].api("GET", f"/campaigns/{world.id}/requests"))["requests"]
+        world.values["request_id"] = request["id"]
     url = address(PREFIX + path.replace("/characters/{id}", "/characters/<id>"), world, world.own)
     sent = {"content": body(world)} if callable(body) else {"json": body}
     before = state(world)

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from resleeve.core import limits
 from resleeve.core.errors import Refused
 from resleeve.core.messages import Message, msg
 from resleeve.core.validation import validate
@@ -99,7 +100,7 @@ def taken_back(character: PhaseSixCharacter, kept: LastRoll) -> PhaseSixCharacte
 def luck_left(roller: PhaseSixCharacter, action: Action[Any] | None = None) -> dict[Luck, int]:
     sheet = PhaseSixSheet(roller)
     left = {key: sheet.left(key) - getattr(action, key, 0) for key in LUCK}
-    return {key: count for key, count in left.items() if count > 0}
+    return {key: min(count, limits.FIGURE) for key, count in left.items() if count > 0}
 
 
 def without_last_roll(character: PhaseSixCharacter) -> PhaseSixCharacter:
