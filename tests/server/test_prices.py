@@ -185,6 +185,7 @@ def test_what_is_refused_anyway_is_not_put_before_the_gm(owner):
         ("eclipse", {"ego": {"unspent_points": 151}}, "1 point over the budget"),
         ("eclipse", {"credits": 50001}, "starting budget"),
         ("eclipse", {"ego": {"traits": [NIMBLE]}}, "trait of the body"),
+        ("eclipse", {"overrides": {"points_left": 900}}, "overrides, which only the GM sets"),
         ("phasesix", {"reputation": 25}, "5 points over the budget"),
     ],
 )

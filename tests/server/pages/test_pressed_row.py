@@ -82,6 +82,15 @@ def test_things_of_one_name_are_numbered_and_each_is_sold_by_its_own_button(owne
     assert (left["credits"], [one["price"] for one in left["equipment"]]) == (20030, [10])
 
 
+def test_a_skill_that_is_there_twice_is_rolled_and_trained_by_its_own_row(owner, sheet):
+    skills = [{"name": "Stealth", "points": points} for points in (8, 1)]
+    gm = sheet(KESTREL, ego={"skills": skills, "unspent_points": 5})
+    row = gm.page.select("[data-section=skills] li")[1]
+    assert "against 10" in gm.do(buttons(row)[0], dice="3 3 3").text
+    assert gm.do(buttons(gm.press(buttons(row)[0]).html)[0]).status == 200
+    assert [one["points"] for one in owner.document(gm.id)["ego"]["skills"]] == [8, 2]
+
+
 def test_a_choice_keeps_the_number_that_its_row_has(sheet):
     lamps = [{"id": id, "name": "Lamp", "activation": "active"} for id in "ab"]
     gm = sheet(ADA, implants=[lamps[0] | {"state": "running"}, lamps[1]])

@@ -1,6 +1,7 @@
 """The lasting part of a character (E1, E2), and its backups (E7)."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, model_validator
@@ -49,6 +50,15 @@ def _checked_children(skills: Sequence[Skill]) -> tuple[Skill, ...]:
         except Invalid as error:
             raise Invalid(error.cause, "children", index, *error.path) from None
     return tuple(checked)
+
+
+def named_skills(skills: Iterable[Skill]) -> Iterator[tuple[str, Skill]]:
+    """Each skill with the name by which actions pick it. A repeat, as at another tech level, is numbered."""
+    seen: Counter[str] = Counter()
+    for skill in walk(skills):
+        if skill.children is None:
+            seen[skill.title] += 1
+            yield skill.title + (f" ({seen[skill.title]})" if seen[skill.title] > 1 else ""), skill
 
 
 def own_id(id: str) -> str:

@@ -13,13 +13,13 @@ from resleeve.rules.common.sheet import Figure, Sheet
 from resleeve.rules.eclipse import sanity
 from resleeve.rules.eclipse.build import build_of, idle_bonuses
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL
+from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, named_skills
 from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.known import FRIGHT_TRAITS, known_skill, known_trait
 from resleeve.rules.eclipse.points import budget_problems, ego_points, points_left
 from resleeve.rules.gurps.engine import Attack, Figures
 from resleeve.rules.gurps.play.wounds import is_low
-from resleeve.rules.gurps.rows import Skill, Trait, active, walk
+from resleeve.rules.gurps.rows import Skill, Trait, active
 from resleeve.rules.implants.implant import slug
 
 ATTRIBUTE_KEYS = (*EGO_COSTS, *PHYSICAL, "hp", "fp")
@@ -39,10 +39,8 @@ class Ability(NamedTuple):
     """As the character's file has it."""
     skill: Skill
     level: Value | None
-
-    @property
-    def key(self) -> str:
-        return f"skill.{self.skill.title}"
+    key: str
+    """Of its entry in the sheet's values."""
 
 
 class Pool(NamedTuple):
@@ -99,22 +97,22 @@ class EclipseSheet(Sheet):
 
     @cached_property
     def skills(self) -> tuple[Ability, ...]:
-        pairs = zip(walk(self.character.ego.skills), walk(self.build.skills), strict=True)
+        pairs = zip(named_skills(self.character.ego.skills), named_skills(self.build.skills), strict=True)
         return tuple(
-            Ability(written.title, skill, self.engine.level(skill))
-            for written, skill in pairs
-            if skill.children is None
+            Ability(name, skill, self.engine.level(skill), f"skill.{title}")
+            for (name, _), (title, skill) in pairs
         )
 
     def skill(self, name: str) -> Ability | None:
         """A learned skill, the best of its specialisations if none is named, or a known one by default."""
         known = known_skill(name)
         wanted = {name.casefold(), (known.title if known else name).casefold()}
-        found = [a for a in self.skills if wanted & {a.name.casefold(), a.skill.title.casefold()}]
+        found = [a for a in self.skills if a.name == name]
+        found = found or [a for a in self.skills if wanted & {a.name.casefold(), a.skill.title.casefold()}]
         found = found or [a for a in self.skills if a.skill.parts[0].casefold() in wanted]
         if found:
             return max(found, key=lambda ability: (ability.level is not None, total(ability.level) or 0))
-        return Ability(name, known, self.engine.level(known)) if known else None
+        return Ability(name, known, self.engine.level(known), f"skill.{known.title}") if known else None
 
     @cached_property
     def move(self) -> Value | None:

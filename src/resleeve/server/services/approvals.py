@@ -111,6 +111,8 @@ def mark(journal: Journal, record: Record, earlier: Record | None) -> None:
         reasons.append(msg("prices.copy_over_budget" if earlier else "prices.over_budget", points=excess))
     if not earlier and (funds := rules.funds(character)) > rules.funds(blank):
         reasons.append(msg("prices.over_starting_money", funds=funds, usual=rules.funds(blank)))
+    if not (earlier or journal.seat.gm) and character.overrides:
+        reasons.append(msg("prices.own_overrides", keys=list(character.overrides)[:_MOST_REASONS]))
     known = rules.irregularities(earlier.character) if earlier else []
     reasons += [reason for reason in rules.irregularities(character) if reason not in known]
     if reasons:

@@ -16,7 +16,7 @@ from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.rolling import any_skill
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.ego import EGO_COSTS, CheckedSkill, Ego, EgoPackage, checked_skill
+from resleeve.rules.eclipse.ego import EGO_COSTS, CheckedSkill, Ego, EgoPackage, checked_skill, named_skills
 from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.known import completed_skill, completed_trait, known_skill, on_charisma
 from resleeve.rules.eclipse.points import ego_points, finished_backup, next_level, trait_cost
@@ -86,14 +86,15 @@ class SetAttribute(Advance):
 def _learned(ego: Ego, title: str) -> Skill | None:
     known = known_skill(title)
     wanted = (known.title if known else title).casefold()
-    skills = (skill for skill in walk(ego.skills) if skill.children is None)
-    return next(
-        (s for s in skills if wanted in (s.title.casefold(), completed_skill(s).title.casefold())), None
+    skills = dict(named_skills(ego.skills))
+    alike = (
+        s for s in skills.values() if wanted in (s.title.casefold(), completed_skill(s).title.casefold())
     )
+    return skills.get(title) or next(alike, None)
 
 
-def _with_points(ego: Ego, skill: Skill, points: Number) -> Ego:
-    if (old := _learned(ego, skill.title)) is None:
+def _with_points(ego: Ego, old: Skill | None, skill: Skill, points: Number) -> Ego:
+    if old is None:
         return ego.but(skills=rows.appended(ego.skills, skill.but(points=points)))
     return ego.but(skills=rows.replaced(ego.skills, old, old.but(points=points) if points else None))
 
@@ -125,7 +126,7 @@ def check_new_traits(turn: Play, new: Sequence[Trait]) -> None:
 class Training(Advance):
     def train(self, turn: Play, skill: Skill, points: Number | None) -> Result:
         ego = turn.me.ego
-        old = _learned(ego, skill.title)
+        old = skill if any(one is skill for one in walk(ego.skills)) else _learned(ego, skill.title)
         label = completed_skill(old or skill).label
         if points is None:
             points = next_level(old or skill.but(points=0))
@@ -134,7 +135,7 @@ class Training(Advance):
         if old is None:
             _check_as_listed(turn, skill)
         told = msg("eclipse_build.event.skill", skill=label, old=old.points if old else 0, new=points)
-        return self.settle(turn, _with_points(ego, skill, points), told)
+        return self.settle(turn, _with_points(ego, old, skill, points), told)
 
 
 class SetSkill(Training):
@@ -213,7 +214,7 @@ class AddPackage(Advance):
         for skill in walk(package.skills):
             if skill.children is None and skill.points:
                 old = _learned(ego, skill.title)
-                ego = _with_points(ego, on_charisma(skill), skill.points + (old.points if old else 0))
+                ego = _with_points(ego, old, on_charisma(skill), skill.points + (old.points if old else 0))
         return self.settle(turn, ego, msg("eclipse_build.event.added", name=package.label), refund=False)
 
 

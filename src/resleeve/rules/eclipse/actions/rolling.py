@@ -10,12 +10,14 @@ from resleeve.core.errors import Invalid, Refused
 from resleeve.core.hints import Advanced, Choice, Pick
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.model import Name, Whole
+from resleeve.core.namesakes import numbered
 from resleeve.core.validation import unknown
 from resleeve.core.values import Value
 from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rolls
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.ego import named_skills
 from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.known import (
     INFLUENCE,
@@ -28,7 +30,7 @@ from resleeve.rules.eclipse.known import (
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.play import contests
 from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
-from resleeve.rules.gurps.rows import Trait, walk
+from resleeve.rules.gurps.rows import Trait
 from resleeve.rules.implants.people import Opponent, person
 
 
@@ -41,8 +43,8 @@ Rollable = Annotated[rolls.Attribute | None, BeforeValidator(_lower)]
 
 def any_skill(me: EclipseCharacter) -> Iterator[Choice]:
     """The learned skills, and then the known ones."""
-    learned = [(one.title, completed_skill(one)) for one in walk(me.ego.skills) if one.children is None]
-    yield from (Choice(name, skill.label) for name, skill in learned)
+    learned = [(name, completed_skill(one)) for name, one in named_skills(me.ego.skills)]
+    yield from numbered(Choice(name, skill.label) for name, skill in learned)
     titles = {skill.title for _, skill in learned}
     yield from (choice for choice in _known_choices() if choice.value not in titles)
 

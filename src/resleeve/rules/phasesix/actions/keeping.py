@@ -116,8 +116,9 @@ def run_kept(turn: Play, action: Action[PhaseSixCharacter], earlier: Sequence[Th
         result = action.run(turn)
     finally:
         turn.dice = tape.source
-    checked = any(thrown.minimum is not None for thrown in tape.throws)
-    if not checked or getattr(action, "final", False) or len(tape.throws) > MOST_THROWS:
+    minimums = [thrown.minimum for thrown in tape.throws if thrown.minimum is not None]
+    storable = len(tape.throws) <= MOST_THROWS and max(minimums, default=0) <= limits.FIGURE
+    if not minimums or getattr(action, "final", False) or not storable:
         return result
     target = next((reference for reference in action.references() if reference in others), None)
     lent = target is not None and tape.roller is not None and not action.reaches_others
