@@ -10,6 +10,9 @@ os.environ["RESLEEVE_LANGUAGE"] = "en"
 # No test may fetch a library from its real address.
 os.environ["RESLEEVE_LIBRARY_MIRROR"] = "off"
 
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+NO_DATA = "the public sample data is not at"
+
 settings.register_profile(
     "quick",
     derandomize=True,
@@ -30,16 +33,16 @@ def _own_data_folder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def shared_data():
     """The public sample data, which lies beside the checkout and is never copied into it."""
-    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
-    if not folder.is_dir():
-        pytest.skip(f"the public sample data is not at {folder}")
-    return folder
+    if not SHARED_DATA.is_dir():
+        pytest.skip(f"{NO_DATA} {SHARED_DATA}; see CONTRIBUTING.md")
+    return SHARED_DATA
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    expected = NO_DATA in str(report.longrepr)
+    if report.skipped and not expected and (os.environ.get("CI") or SHARED_DATA.is_dir()):
         report.outcome = "failed"
-        report.longrepr = f"a skip is a failure in CI: {report.longrepr}"
+        report.longrepr = f"only missing sample data may skip a test: {report.longrepr}"
     return report

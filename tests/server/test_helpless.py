@@ -111,12 +111,16 @@ def test_what_happens_to_the_helpless_still_does(seated, data, action):
     assert "common.overruled" not in str(ok(player.api("POST", f"/characters/{id}/actions", action)))
 
 
-@pytest.mark.parametrize("surgeon", [OUT, FIGHTING])
-def test_a_surgeon_must_be_free_to_operate(seated, surgeon):
+@pytest.mark.parametrize(
+    ("surgeon", "reason"), [(OUT, "Doc is in no state"), (FIGHTING, "Doc is in a fight")]
+)
+def test_a_surgeon_must_be_free_to_operate(seated, surgeon, reason):
     player, id = seated(kestrel())
-    other = player.character(player.campaign_id, surgeon, name="Doc")
+    other = player.character(
+        player.campaign_id, surgeon, name="Doc", ego={"skills": [{"name": "Surgery", "points": 8}]}
+    )
     refused = player.act(id, "install", implant=SPRING, surgeon=other, difficulty=-9)
-    assert refused.status_code == 409 and "Doc" in refused.text
+    assert refused.status_code == 409 and reason in refused.text
 
 
 def test_a_script_runs_on_with_a_warning(tmp_path):
