@@ -21,6 +21,7 @@ DYING = ADA | {"wounds": 10, "dying": 5}
 ONCE_ALLOWED = [
     (OUT, {"do": "resleeve", "morph": "spare"}),
     (OUT, {"do": "backup"}),
+    (kestrel() | {"blows": [{"attacker": "Ann", "weapon": "Knife"}]}, {"do": "resleeve", "morph": "spare"}),
     (OUT, {"do": "relax", "minutes": 10}),
     (OUT, {"do": "roll", "skill": "Stealth"}),
     (OUT, {"do": "new_gear", "name": "Rope", "price": 5}),
@@ -121,6 +122,19 @@ def test_a_surgeon_must_be_free_to_operate(seated, surgeon, reason):
     )
     refused = player.act(id, "install", implant=SPRING, surgeon=other, difficulty=-9)
     assert refused.status_code == 409 and reason in refused.text
+
+
+@pytest.mark.parametrize("data", [OUT, DYING])
+def test_only_the_gm_takes_the_helpless_out_of_a_fight(owner, seated, data):
+    player, id = seated(data | {"fight": {}})
+    assert player.act(id, "end_fight").status_code == 409
+    ok(owner.act(id, "end_fight", overrule=False))
+
+
+def test_typing_hp_back_does_not_mend_a_limb_without_the_gm(seated):
+    player, id = seated(kestrel({"kind": "crippled", "location": "arm"}, injury=6))
+    assert player.act(id, "change_health", injury=-9).json()["code"] == "prices.requested"
+    ok(player.act(id, "change_health", injury=-2))
 
 
 def test_a_script_runs_on_with_a_warning(tmp_path):

@@ -209,3 +209,14 @@ def test_nothing_older_readmits_anyone(start_server, tmp_path, way):
     members = ok(noor.api("GET", f"/campaigns/{campaign}/members"))["members"]
     assert [(one["name"], one["role"]) for one in members] == [("Noor", "player")]
     assert ok(server.owner.api("GET", f"/characters/{ada}"))["owner"] is None
+
+
+def test_an_unused_invite_from_the_pages_is_no_way_back_as_a_bearer_token(owner, client):
+    campaign = owner.campaign()
+    page = owner.post(f"/campaigns/{campaign}/invite", data={"role": "spectator"}).text
+    spare = client(re.search(r"/join/(\w+)", page)[1])
+    gone = owner.invite(campaign)
+    member = ok(gone.api("GET", f"/campaigns/{campaign}"))["member"]
+    ok(spare.api("GET", f"/campaigns/{campaign}"))
+    ok(owner.api("DELETE", f"/campaigns/{campaign}/members/{member}"))
+    assert spare.api("GET", f"/campaigns/{campaign}").status_code == 401

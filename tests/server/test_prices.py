@@ -14,7 +14,10 @@ QUICK = NIMBLE | {"tags": ["Mental"], "features": [NIMBLE["features"][0] | {"att
 EGO = {"unspent_points": 60, "owed_points": 10, "traits": [{"name": "Combat Reflexes"}, {"name": "Luck"}]}
 SHOP = {
     "eclipse": UNPRICED
-    | {"equipment": [{"name": "Gizmo", "price": 100}], "traits": [{"name": "Knack", "points": 10}]},
+    | {
+        "equipment": [{"name": "Gizmo", "price": 100}],
+        "traits": [{"name": "Knack", "points": 10}, {"name": "Gills", "points": 10, "tags": ["Physical"]}],
+    },
     "phasesix": {"templates": [{"name": "Fencer", "cost": 6}], "items": [{"name": "Gizmo", "price": 100}]},
 }
 CHARACTERS = {
@@ -39,6 +42,8 @@ IN_THEIR_FAVOUR = [
     ("eclipse", {"do": "add_trait", "trait": NIMBLE}),
     ("eclipse", {"do": "add_trait", "trait": QUICK}),
     ("eclipse", {"do": "new_trait", "name": "High Pain Threshold"}),
+    ("eclipse", {"do": "new_trait", "name": "Gills", "points": 30}),
+    ("eclipse", {"do": "new_trait", "name": "DX +3", "points": 30}),
     ("eclipse", {"do": "new_trait", "name": "Combat Reflexes"}),
     ("eclipse", {"do": "new_trait", "name": "Kampfreflexe", "detail": "again"}),
     (
@@ -186,6 +191,7 @@ def test_what_is_refused_anyway_is_not_put_before_the_gm(owner):
         ("eclipse", {"credits": 50001}, "starting budget"),
         ("eclipse", {"ego": {"traits": [NIMBLE]}}, "trait of the body"),
         ("eclipse", {"overrides": {"points_left": 900}}, "overrides, which only the GM sets"),
+        ("eclipse", {"morphs": [{"name": "Own", "price": None, "st": 14}]}, "worth 40 points"),
         ("phasesix", {"reputation": 25}, "5 points over the budget"),
     ],
 )

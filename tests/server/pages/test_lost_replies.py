@@ -52,6 +52,21 @@ def test_their_turn_counts_once(server, gm, ada):
     assert server.owner.document(ada)["fight"]["round"] == 1
 
 
+def test_tapping_again_does_not_allow_the_request_that_has_moved_up(server, gm, ada):
+    player = server.owner.invite(gm.campaign)
+    own = player.character(gm.campaign)
+    for name in ("Cheap trick", "Godhood"):
+        player.act(own, "buy_item", item={"name": name})
+    gm.open(f"/campaigns/{gm.campaign}")
+    lose_one_reply(gm, "**/approve")
+    gm.press("Allow")
+    expect(gm.page.locator("[data-request]")).to_have_count(1)
+    expect(gm.page.locator("#toasts")).to_contain_text("No answer")
+    gm.page.get_by_role("button", name="Allow").press("Enter")
+    expect(gm.page.locator("#toasts")).to_contain_text("already gone through")
+    assert [item["name"] for item in player.document(own)["items"]] == ["Cheap trick"]
+
+
 def test_a_page_whose_catching_up_failed_tries_again(server, gm, ada):
     gm.open(f"/campaigns/{gm.campaign}")
     gm.page.route(f"**/campaigns/{gm.campaign}", lambda route: route.abort(), times=2)

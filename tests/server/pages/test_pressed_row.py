@@ -115,6 +115,22 @@ def test_namesakes_are_told_apart_in_cards_forms_attacks_and_the_log(table):
     assert (card["name"], card["label"], table.gm.sheet(ghouls[1])["name"]) == ("Ghoul", "Ghoul (3)", "Ghoul")
 
 
+def test_a_number_that_players_have_seen_stays_with_its_character(table):
+    first, second = (table.gm.character(table.id, name="Ghoul", npc=True) for _ in "ab")
+
+    def label_after(ghoul, hidden):
+        ok(table.gm.api("PATCH", f"/characters/{ghoul}", {"hidden": hidden}))
+        cards = ok(table.player.api("GET", f"/campaigns/{table.id}/characters"))["characters"]
+        return {card["id"]: card["label"] for card in cards if card["npc"]}
+
+    assert label_after(second, False) == {second: "Ghoul"}
+    assert table.gm.log(table.id)[0]["events"][0]["text"] == "Ghoul appears."
+    assert label_after(first, False) == {second: "Ghoul", first: "Ghoul (2)"}
+    assert label_after(second, True) == {first: "Ghoul (2)"}
+    assert "Ghoul (2)" in ok(table.gm.act(first, "start_fight"))["events"][0]["text"]
+    assert table.gm.document(first)["name"] == "Ghoul"
+
+
 @pytest.mark.parametrize("first", [[1, 1], [5, 1]])
 @pytest.mark.parametrize("way", ["page", "bare", "patient", "name"])
 def test_a_bonus_die_on_first_aid_for_somebody_else(table, way, first):

@@ -145,7 +145,7 @@ class Evening(RuleBasedStateMachine):
 
     @initialize(random=randoms)
     def sit_down(self, random):
-        """Several attacks wait for each character from the start."""
+        """Hypothesis leaves some rules out of each evening, so all begin with the main ones."""
         self.random = random
         for hidden in (False, True):
             tab = self.at(f"/characters/{self.villain if hidden else self.foe}")
@@ -153,6 +153,10 @@ class Evening(RuleBasedStateMachine):
                 self.strike(tab, number % 2, number // 2, lost=False)
         for name in PEOPLE:
             self.reload(name, int(name == "noor"))
+        self.answer("gm", fresh=True, row=1, which=-1, lost=True)
+        self.frighten(random.randrange(2), secret=True, lost=False)
+        self.treat_the_foe(random.randrange(2), lost=False)
+        self.name_a_price(random.randrange(2), approve=True, lost=False)
 
     @rule(name=people, place=st.integers(0, 3))
     def reload(self, name, place):

@@ -148,4 +148,9 @@ def _backups(sheet: EclipseSheet) -> Iterator[Row]:
                 else msg("eclipse_outline.up_to_date")
             )
         offers = [offer(do, label=backup.label) for do in ("restore", "fork", "delete_backup")]
-        yield Row(verbatim(backup.label), backup.date, note=note, offers=offers)
+        yield Row(
+            verbatim(backup.label),
+            "" if backup.label.startswith(backup.date) else backup.date,
+            note=note,
+            offers=offers,
+        )

@@ -18,3 +18,9 @@ def require_possible_now(turn: Turn[C], action: Action[C]) -> None:
                 turn.forbid(msg("common.refused.in_fight", name=who.name))
     if action.restful and game.is_dying(me):
         turn.forbid(msg("common.refused.no_rest", name=me.name))
+
+
+def require_able_to_leave(turn: Turn[C]) -> None:
+    """The GM ends a fight for anyone. A helpless character does not walk out of one."""
+    if not turn.context.gm and (reason := turn.game.helplessness(turn.me)):
+        turn.forbid(reason)

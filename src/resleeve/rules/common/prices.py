@@ -18,6 +18,10 @@ def points(amount: Number) -> Message:
     return msg("prices.points", amount=amount)
 
 
+def reputation(amount: Number) -> Message:
+    return msg("prices.reputation", amount=amount)
+
+
 Unit = Callable[[Number], Message]
 
 

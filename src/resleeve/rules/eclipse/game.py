@@ -11,7 +11,7 @@ from resleeve.rules.common.events import Event
 from resleeve.rules.eclipse import secrets
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.options import NEW_CAMPAIGN, EclipseOptions
-from resleeve.rules.eclipse.points import ego_points
+from resleeve.rules.eclipse.points import ego_points, morph_points
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.eclipse.state import HELPLESS
 from resleeve.rules.implants.host import Host
@@ -107,7 +107,11 @@ class Eclipse(Host[EclipseCharacter]):
     def irregularities(self, character: EclipseCharacter) -> list[Message]:
         from resleeve.rules.eclipse.trait_checks import objections
 
-        return list(objections(character.ego.traits))
+        unpaid = (
+            (one, morph_points(one)) for one in character.morphs if one.price is None and not one.paid_points
+        )
+        free = [msg("prices.free_morph", name=one.label, points=worth) for one, worth in unpaid if worth > 0]
+        return [*free, *objections(character.ego.traits)]
 
     def without_secrets(self, character: EclipseCharacter) -> EclipseCharacter:
         return secrets.without_secrets(character)

@@ -29,6 +29,11 @@ _BODY = _names(
     "extra (?:arms?|legs|attack)|size modifier|born biter"
 )
 WHOLE_MIND = _names("artificial intelligence|ai|mind emulation|automaton")
+_A_MORPHS_FIGURE = re.compile(
+    r"(?:(?:in|de)creased |extra |[+-]\d+ )?"
+    r"(?:st|dx|ht|hp|fp|strength|dexterity|health|(?:basic )?move|(?:hit|fatigue) points)(?: ?[+-]?\d+)?",
+    re.IGNORECASE,
+)
 _MENTAL_MODIFIER = re.compile(r"iq only|psionic|psychological", re.IGNORECASE)
 _MENTAL_TAGS = frozenset({"mental", "social", "language", "talent", "psionic"})
 _OF_A_MORPH = frozenset({"st", "dx", "ht", "hp", "fp", "basic_move"})
@@ -66,5 +71,9 @@ def bodily_parts(trait: Trait) -> Iterator[Trait]:
     for part in active([trait]):
         features = (bonus.feature for bonus in bonuses_of(part))
         changes_body = any(one.type == "attribute_bonus" and one.attribute in _OF_A_MORPH for one in features)
-        if changes_body or (not part.children and own_verdict(part) == Verdict("morph")):
+        if (
+            changes_body
+            or _A_MORPHS_FIGURE.fullmatch(part.title)
+            or (not part.children and own_verdict(part) == Verdict("morph"))
+        ):
             yield part

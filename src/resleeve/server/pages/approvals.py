@@ -17,7 +17,7 @@ from resleeve.server.services.access import Seat
 from resleeve.server.services.records import Card
 from resleeve.text import action_title, field_label
 
-_NOT_DETAILS = ("do", "dice", "price", "points", "name", "holder", "another")
+_NOT_DETAILS = ("do", "dice", "name", "holder", "another")
 
 
 class Listed(NamedTuple):
@@ -57,8 +57,10 @@ def requests_region(seat: Seat, cards: Sequence[Card], language: str) -> Markup:
 
 @view("POST")
 def approve(visit: Visit, campaign_id: str, request_id: str) -> HttpResponse:
-    entry = play.approve(visit.seat(campaign_id), request_id, key=visit.key)
-    return visit.finished(toast=msg("page.told", events=[event.message for event in entry.events]))
+    seat = visit.seat(campaign_id)
+    entry = play.approve(seat, request_id, key=visit.key)
+    told = [msg("page.already_done")] if entry.seq <= seat.campaign.seq else []
+    return visit.finished(toast=msg("page.told", events=[*told, *(event.message for event in entry.events)]))
 
 
 @view("POST")

@@ -82,8 +82,8 @@ def party(seat: Seat) -> list[Record]:
 
 def cards(seat: Seat, *, deleted: bool = False) -> list[Card]:
     """The party without its documents, or the deleted characters that the seat could restore."""
-    found = (Card(*columns) for columns in quick.cards(seat.campaign.id, CARD_COLUMNS, deleted=deleted))
-    return numbered([card for card in found if (controls(seat, card) if deleted else sight(seat, card))])
+    found = [Card(*columns) for columns in quick.cards(seat.campaign.id, CARD_COLUMNS, deleted=deleted)]
+    return [card for card in numbered(found) if (controls(seat, card) if deleted else sight(seat, card))]
 
 
 def fitted(campaign: Campaign, given: Any) -> Character:
@@ -208,6 +208,7 @@ def reveal(seat: Seat, character_id: str, *, revealed: bool = True) -> Record:
         if not (record.npc or revealed):
             raise Refused(msg("server.not_an_npc", name=record.label))
         if revealed:
+            record = with_number(record, seat.campaign.id, revealing=True)
             return note(
                 journal, record, "reveal", msg("journal.npc_revealed", name=record.label), hidden=False
             )

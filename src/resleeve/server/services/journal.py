@@ -62,11 +62,7 @@ class Journal:
     def update(self, record: Record, **columns: Any) -> Record:
         quick.update_character(record.id, **columns)
         changed = replace(record, **columns)
-        same_place = (changed.name, changed.hidden, changed.deleted) == (
-            record.name,
-            record.hidden,
-            record.deleted,
-        )
+        same_place = (changed.name, changed.deleted) == (record.name, record.deleted)
         return changed if same_place else with_number(changed, self.campaign.id)
 
     def rewrite(self, record: Record, document: str, *, stands: bool = True) -> Touch:

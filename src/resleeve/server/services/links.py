@@ -26,6 +26,8 @@ class Use(Model):
     """The members who made it or came in by it."""
     joined: bool = False
     """Somebody has joined by it."""
+    for_people: bool = False
+    """It was made on the pages, to be passed round."""
     closed: bool = False
     """Nobody can join by it any more. It still works as a bearer token."""
 
@@ -88,11 +90,11 @@ def recording(journal: Journal) -> Iterator[dict[str, Use]]:
     )
 
 
-def note_made(journal: Journal, uses: dict[str, Use], token_id: str) -> None:
+def note_made(journal: Journal, uses: dict[str, Use], token_id: str, *, for_people: bool = False) -> None:
     """If an invite's bearer made the link, anyone who holds that invite may have been the bearer."""
     seat = journal.seat
     bearers = uses.get(seat.token_id, Use()).holders
-    uses[token_id] = Use(holders=(*bearers, seat.member_id) if seat.member_id else ())
+    uses[token_id] = Use(holders=(*bearers, seat.member_id) if seat.member_id else (), for_people=for_people)
 
 
 def note_joined(uses: dict[str, Use], token_id: str, member_id: str) -> None:
@@ -125,7 +127,8 @@ def lock_out(journal: Journal, member: MemberRow, *, new_role: Role | None = Non
                 continue
             if new_role and (own or rank(holder.role) <= rank(new_role)):
                 continue
-            if held or (use.joined and holder.role == member.role and not _serves_a_program(journal, holder)):
+            passed_round = use.for_people or (use.joined and holder.role == member.role)
+            if held or (passed_round and not _serves_a_program(journal, holder)):
                 TokenRow.objects.filter(member=holder).delete()
                 events.append(msg("people.invite_ended", invite=_named(row, holder)))
             elif not use.closed:

@@ -1,36 +1,61 @@
-"""Characters of the same name are numbered. The hidden come last, so that no number gives one away."""
+"""Characters of the same name are numbered in the order in which the players came to know them.
+
+So no number gives a hidden one away, and showing or hiding one changes no number that players have seen.
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 from typing import TypeVar
 
-from resleeve.server.services.records import Card
+from django.db.models import Min
+
+from resleeve.server.services.records import CARD_COLUMNS, Card
 from resleeve.server.store import quick
+from resleeve.server.store.models import TouchRow
 
 K = TypeVar("K", bound=Card)
+_NOW = 2.0**63
+"""After every entry that is stored."""
 
 
-def _numbers(characters: Iterable[tuple[str, str, bool]]) -> dict[str, int]:
-    """By id, from each character's id, name and whether it is hidden, oldest first."""
+def _numbers(cards: Sequence[Card], revealing: str = "") -> dict[str, int]:
+    """By id, for those of the cards that share a name."""
+    counts = Counter(card.name for card in cards)
+    namesakes = {card.id: card for card in cards if counts[card.name] > 1}
+    if not namesakes:
+        return {}
+    touches = TouchRow.objects.filter(character_id__in=namesakes).values_list("character_id")
+    made = dict(touches.filter(made=True).annotate(Min("entry_id")))
+    shown = dict(touches.filter(entry__kind="character", entry__do="reveal").annotate(Min("entry_id")))
+
+    def known_since(card: Card) -> float:
+        if card.id in shown:
+            return float(shown[card.id])
+        return _NOW if card.id == revealing else inf if card.hidden else made.get(card.id, _NOW)
+
     seen: Counter[str] = Counter()
     numbers = {}
-    for id, name, _ in sorted(characters, key=lambda one: one[2]):
-        seen[name] += 1
-        numbers[id] = seen[name]
+    for card in sorted(namesakes.values(), key=known_since):
+        seen[card.name] += 1
+        numbers[card.id] = seen[card.name]
     return numbers
 
 
 def _given(card: K, numbers: dict[str, int]) -> K:
-    number = numbers.get(card.id, card.namesake)
+    number = card.namesake if card.deleted and card.id not in numbers else numbers.get(card.id, 1)
     return card if number == card.namesake else replace(card, namesake=number)
 
 
 def numbered(cards: Sequence[K]) -> list[K]:
     """For a whole list of a campaign's characters, oldest first."""
-    numbers = _numbers((card.id, card.name, card.hidden) for card in cards)
+    numbers = _numbers(cards)
     return [_given(card, numbers) for card in cards]
 
 
-def with_number(card: K, campaign_id: str) -> K:
-    return _given(card, _numbers(quick.cards(campaign_id, ("id", "name", "hidden"), deleted=False)))
+def with_number(card: K, campaign_id: str, *, revealing: bool = False) -> K:
+    """With `revealing`, the number that a hidden character has from now on."""
+    cards = (Card(*columns) for columns in quick.cards(campaign_id, CARD_COLUMNS, deleted=False))
+    namesakes = [one for one in cards if one.name == card.name]
+    return _given(card, _numbers(namesakes, card.id if revealing else ""))

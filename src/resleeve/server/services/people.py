@@ -11,8 +11,10 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from resleeve.core.messages import msg
+from resleeve.core.hints import Choice
+from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.model import Model, Name
+from resleeve.core.namesakes import numbered
 from resleeve.core.validation import validate
 from resleeve.server import limits
 from resleeve.server.errors import Forbidden, NotSignedIn, need_room, not_found
@@ -95,6 +97,12 @@ def members(seat: Seat) -> list[Member]:
     return [Member.of(row) for row in rows.order_by("created", "id")]
 
 
+def _label(seat: Seat, row: MemberRow) -> Message:
+    """The member's name as the list of people shows it."""
+    listed = numbered(Choice(one.id, verbatim(one.name)) for one in members(seat) if one.name)
+    return dict(listed).get(row.id, verbatim(row.name))
+
+
 def change_member(seat: Seat, member_id: str, data: Any) -> tuple[Member, Lockout]:
     """`data` is a `MemberChange`. Anyone may change their own name."""
     wanted = validate(MemberChange, data)
@@ -109,7 +117,7 @@ def change_member(seat: Seat, member_id: str, data: Any) -> tuple[Member, Lockou
             _need_still_gm(seat)
             if rank(wanted.role) < rank(row.role) and member_id != seat.member_id:
                 lockout = links.lock_out(journal, row, new_role=wanted.role)
-            events.append(msg("journal.role_changed", name=row.name, role=role_label(wanted.role)))
+            events.append(msg("journal.role_changed", name=_label(seat, row), role=role_label(wanted.role)))
             row.role = wanted.role
         if events:
             row.save(update_fields=["name", "role"])
@@ -128,10 +136,11 @@ def remove_member(seat: Seat, member_id: str) -> Lockout:
         if not seat.gm and links.has_admitted(journal, seat.token_id):
             raise Forbidden(msg("people.shared_invite"))
         lockout = Lockout() if leaving else links.lock_out(journal, row)
+        label = _label(seat, row)
         MemberRow.objects.filter(pk=row.id).update(removed=True)
         TokenRow.objects.filter(member=row).delete()
         CharacterRow.objects.filter(owner=row).update(owner=None)
-        journal.add("member", "remove", [msg("journal.member_left", name=row.name)])
+        journal.add("member", "remove", [msg("journal.member_left", name=label)])
     return lockout
 
 
@@ -143,7 +152,7 @@ def _passes(rows: QuerySet[TokenRow], closed: Collection[str] = ()) -> list[Pass
     ]
 
 
-def invite(seat: Seat, data: Any) -> Link:
+def invite(seat: Seat, data: Any, *, for_people: bool = False) -> Link:
     """`data` is a `NewInvite`. Anyone can join by the link, until it is revoked or somebody is locked out."""
     need_gm(seat)
     new = validate(NewInvite, data)
@@ -153,7 +162,7 @@ def invite(seat: Seat, data: Any) -> Link:
         label = new.label or ""
         guest = MemberRow.objects.create(campaign_id=seat.campaign.id, name=label, role=new.role, guest=True)
         token, row = issue("invite", guest.id, label)
-        links.note_made(journal, uses, row.id)
+        links.note_made(journal, uses, row.id, for_people=for_people)
         journal.add("member", "invite", [msg("journal.invited", role=role_label(new.role))], secret=True)
     return Link(row.id, token, f"/join/{token}")
 
@@ -182,7 +191,7 @@ def revoke(seat: Seat, token_id: str) -> Lockout:
         if row.kind == "invite":
             told = msg("journal.invite_revoked", role=role_label(row.member.role))
         else:
-            told = msg("journal.device_revoked", name=row.member.name)
+            told = msg("journal.device_revoked", name=_label(seat, row.member))
             if row.member_id != seat.member_id:
                 lockout = links.lock_out(journal, row.member)
             elif token_id != seat.token_id:  # whoever has found that device may have made a link with it

@@ -100,9 +100,11 @@ class Scene:
         return replace(outcome, character=actor, others=others), masked.events if mixed else ()
 
     def _applied(self, dice: Dice | None, *, secret: bool = False, masked: bool = False) -> Outcome:
-        """Among others, each character goes by the name that tells it from its namesakes."""
+        """Each character goes by its label, except in an action that may give it another name."""
         cast = self.cast
-        names = {one.id: _UNSEEN if masked and one.hidden else one.label for one in cast if len(cast) > 1}
+        names = {one.id: _UNSEEN if masked and one.hidden else one.label for one in cast}
+        if self.action.overwrites:
+            names = {}
         given = {one.id: _named(one.character, names.get(one.id, one.name)) for one in cast}
         outcome = apply(
             given[self.actor.id],
@@ -118,13 +120,14 @@ class Scene:
             ),
         )
         self._check_reach(outcome)
+        if names:
+            outcome = replace(outcome, character=_named(outcome.character, self.actor.name))
         if len(cast) == 1:
             events = (replace(one, about="") if one.about else one for one in outcome.events)
             return replace(outcome, events=tuple(events))
         ids = {"": self.actor.id, **{reference: record.id for reference, record in self.others.items()}}
         return replace(
             outcome,
-            character=_named(outcome.character, self.actor.name),
             others={key: _named(other, self.others[key].name) for key, other in outcome.others.items()},
             events=tuple(
                 one if one.about is None else replace(one, about=ids[one.about]) for one in outcome.events

@@ -22,6 +22,7 @@ from resleeve.rules.eclipse.known import completed_skill, completed_trait, known
 from resleeve.rules.eclipse.points import ego_points, finished_backup, next_level, trait_cost
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.eclipse.trait_checks import identity, objections, repeats
+from resleeve.rules.eclipse.trait_classifier import bodily_parts
 from resleeve.rules.gurps.rows import Difficulty, Skill, Trait, walk
 from resleeve.rules.gurps.rows.criteria import BLANK
 
@@ -115,10 +116,19 @@ def _check_as_listed(turn: Play, skill: Skill) -> None:
         turn.ask_gm(msg("prices.easier_skill", name=full.label))
 
 
+def _check_namesakes(turn: Play, trait: Trait) -> None:
+    """A trait that is typed in has no tags, but the catalogue may know it as a body's."""
+    namesakes = turn.context.catalogue("traits", trait) if turn.context.catalogue else ()
+    if namesakes and not any(bodily_parts(trait)) and all(any(bodily_parts(one)) for one in namesakes):
+        turn.ask_gm(msg("prices.physical", name=trait.label))
+
+
 def check_new_traits(turn: Play, new: Sequence[Trait]) -> None:
     """For the ego. A player needs the GM's approval for what the GM is only warned of."""
     for reason in objections(new, turn.me.ego.traits):
         turn.ask_gm(reason)
+    for trait in () if turn.context.gm else (one for one in new if not one.tags):
+        _check_namesakes(turn, trait)
     for reason in repeats(new, turn.me.ego.traits) if turn.context.gm else ():
         turn.warn(reason)
 

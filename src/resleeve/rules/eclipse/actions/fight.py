@@ -8,6 +8,7 @@ from resleeve.core.hints import Choice, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Name
 from resleeve.core.namesakes import numbered
+from resleeve.rules.common.guards import require_able_to_leave
 from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play, manoeuvre
 from resleeve.rules.eclipse.actions.harm import call_for, hit_points, replace_condition
@@ -86,6 +87,7 @@ class EndFight(FightAction):
     posthumous = True
 
     def run(self, turn: Play) -> None:
+        require_able_to_leave(turn)
         turn.change(fight=None)
         turn.say(msg("eclipse_fight.event.ended", name=turn.me.name))
         after_fight(turn)

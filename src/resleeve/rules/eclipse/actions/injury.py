@@ -117,6 +117,8 @@ class ChangeHealth(FightAction):
         if self.injury > 0:
             harm.injure(turn, self.injury)
         elif self.injury and shell.injury:
+            if -self.injury >= shell.injury and (limb := turn.me.suffers("crippled")):
+                turn.ask_gm(msg("prices.heals_limb", amount=shell.injury, condition=limb.label))
             harm.heal(turn, -self.injury)
         if self.fatigue > 0:
             harm.tire(turn, self.fatigue)

@@ -64,6 +64,8 @@ def pay_toll(turn: Play, procedure: Procedure, *, on_credit: bool = False) -> Re
 
 def move_into(turn: Play, id: str | None) -> None:
     morph = None if id is None else need_vacant(turn.me, id)
+    if turn.me.blows:
+        turn.forbid(msg("eclipse_sleeves.refused.under_attack"))
     turn.change(sleeved=morph and morph.id, life="alive", blows=())
     if morph:
         turn.say(msg("eclipse_sleeves.event.sleeved", name=turn.me.name, morph=morph.label), "good")

@@ -57,7 +57,7 @@ class AddTemplate(LifeAction):
         if any(own.id == template.id for own in turn.me.templates):
             raise Refused(msg("phasesix_life.refused.has_it", entry=template.label))
         need_available(turn.me, template)
-        prices.check_entry(turn, "templates", template, attrgetter("cost"), prices.points)
+        prices.check_entry(turn, "templates", template, attrgetter("cost"), prices.reputation)
         if any(own.name == template.name for own in turn.me.templates):
             turn.ask_gm(msg("prices.has_it", name=template.label))
         left = PhaseSixSheet(turn.me)["reputation_left"]

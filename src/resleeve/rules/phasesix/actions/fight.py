@@ -9,6 +9,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name
 from resleeve.dice import Pool
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.guards import require_able_to_leave
 from resleeve.rules.implants import timers
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.actions.base import (
@@ -103,6 +104,7 @@ class EndFight(FightAction):
 
     def run(self, turn: Play) -> None:
         fight_of(turn.me)
+        require_able_to_leave(turn)
         if turn.me.attacks:
             raise Refused(msg("phasesix.refused.answer_first"))
         turn.change(fight=None, hunkered=False)

@@ -70,7 +70,12 @@ def invite(visit: Visit, campaign_id: str) -> HttpResponse:
     need_gm(seat)
 
     def make(data: dict[str, Any]) -> HttpResponse:
-        return _show(visit, people.invite(seat, data), msg("table.invite"), msg("table.invite_explained"))
+        return _show(
+            visit,
+            people.invite(seat, data, for_people=True),
+            msg("table.invite"),
+            msg("table.invite_explained"),
+        )
 
     if visit.posted and "role" in visit.request.GET:
         return make({"role": visit.text("role")})

@@ -13,12 +13,21 @@ let opener = null;
 // meanwhile, and pressing again still repeats the first request. Once anything else is answered, the person has moved on.
 const unanswered = {
   LASTS: 5 * 60_000,
-  keyFor(url) {
-    const all = JSON.parse(sessionStorage.unanswered ?? "{}");
-    if (!(Date.now() - all[url]?.at < this.LASTS)) all[url] = { key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
-    all[url].at = Date.now();
-    sessionStorage.unanswered = JSON.stringify(all);
-    return all[url].key;
+  // The row of the first press may have gone, and the next row's button of the same name be in its place.
+  pressFor(button, url) {
+    const all = JSON.parse(sessionStorage.unanswered ?? "[]").filter((press) => Date.now() - press.at < this.LASTS);
+    const box = button.getBoundingClientRect();
+    const label = button.getAttribute("aria-label") ?? button.textContent;
+    const inPlace = ({ x, y, ...press }) => press.lost && press.label === label && box.left < x && x < box.right && box.top < y && y < box.bottom;
+    const earlier = all.find((press) => press.url === url) ?? all.find(inPlace);
+    const press = earlier ?? { url, label, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    Object.assign(press, { at: Date.now(), x: box.x + box.width / 2, y: box.y + box.height / 2 });
+    sessionStorage.unanswered = JSON.stringify([...all.filter((other) => other !== press), press]);
+    return press;
+  },
+  lose() {
+    const all = JSON.parse(sessionStorage.unanswered ?? "[]");
+    sessionStorage.unanswered = JSON.stringify(all.map((press) => ({ ...press, lost: true })));
   },
   forget: () => sessionStorage.removeItem("unanswered"),
 };
@@ -47,7 +56,8 @@ const presses = {
   },
   post(button, url) {
     if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
-    htmx.ajax("POST", url, { target: content, source: content, values: { key: unanswered.keyFor(url) } }).catch(() => {});
+    const press = unanswered.pressFor(button, url);
+    htmx.ajax("POST", press.url, { target: content, source: content, values: { key: press.key } }).catch(() => {});
   },
   close: () => dialog.close(),
   tab(button, name) {
@@ -125,12 +135,16 @@ document.addEventListener("htmx:configRequest", (event) => (event.detail.headers
 for (const failure of ["htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(failure, (event) => {
     if (event.target.id !== "log-filters") toast(document.body.dataset.unsent);
+    unanswered.lose();
     catchUp();
   });
 }
 // A proxy's or the database's error leaves open whether the request counted.
 document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-  if (detail.requestConfig.parameters.key && detail.target === content && detail.xhr.status < 500) unanswered.forget();
+  if (!detail.requestConfig.parameters.key || detail.target !== content) return;
+  if (detail.xhr.status >= 500) return unanswered.lose();
+  unanswered.forget();
+  document.getElementById("toasts").replaceChildren();
 });
 // An error leaves a form as it was typed.
 document.addEventListener("htmx:beforeSwap", (event) => {
