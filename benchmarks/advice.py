@@ -7,13 +7,13 @@ from typing import Any
 import icepool
 
 from benchmarks.common import Measurement, median_ms, shared_data
-from resleeve.advice.forecast import forecast
 from resleeve.advice.loadout.plan import plan
-from resleeve.advice.loadout.wish import Wish
-from resleeve.advice.odds import sanity
+from resleeve.advice.loadout.plan_request import Wish
 from resleeve.advice.sources import entries
 from resleeve.core.validation import validate
 from resleeve.dice import throws
+from resleeve.games.eclipse.advice import sanity
+from resleeve.games.eclipse.advice.forecast import forecast
 from resleeve.rules.games import build_character
 from resleeve.rules.gurps.play.success import chance_of
 from resleeve.rules.implants.implant import CatalogueImplant

@@ -5,8 +5,8 @@ import subprocess
 from collections.abc import Iterable
 
 from benchmarks.common import COMMAND, Measurement, median_ms, shared_data
-from resleeve.formats.gcs.convert import import_character
-from resleeve.formats.gcs.export import export_character
+from resleeve.games.eclipse.gcs.convert import import_character
+from resleeve.games.eclipse.gcs.export import export_character
 
 
 def run() -> Iterable[Measurement]:

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.common import Measurement, median_ms, shared_data
-from resleeve.library.cards import Filters
+from resleeve.library.catalogue_set import CatalogueSet
 from resleeve.library.facts import facts
 from resleeve.library.index import Library
 from resleeve.library.installed import Installed
 from resleeve.library.reading import read_path
-from resleeve.library.shelf import Shelf
 from resleeve.library.starter import starter_catalogue
+from resleeve.library.summaries import Filters
 
 ENTRIES = 60_000
 SEARCHES: dict[str, dict[str, Any]] = {
@@ -34,12 +34,12 @@ SEARCHES: dict[str, dict[str, Any]] = {
 def _copies(sample: list[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
     for number in count():
         for kind, entry in sample:
-            yield kind, entry.but(id=f"{entry.id}-{number}", name=f"{entry.name[:190]} {number}")
+            yield kind, entry.replace(id=f"{entry.id}-{number}", name=f"{entry.name[:190]} {number}")
 
 
 def _page(installed: Installed, search: dict[str, Any]) -> None:
     """What a request does: a new shelf, 30 results, and each one unpacked and described."""
-    for found in Shelf(libraries=installed.all()).search("eclipse", limit=30, **search):
+    for found in CatalogueSet(libraries=installed.all()).search("eclipse", limit=30, **search):
         facts(found.kind, found.glance, "eclipse")
 
 
@@ -56,7 +56,9 @@ def run() -> Iterator[Measurement]:
         slowest = max(times, key=times.__getitem__)
         note = f"{method}; 30 results unpacked; the slowest of {len(times)} searches ({slowest})"
         yield Measurement("Catalogue search", times[slowest], "ms", at_most=50, note=note)
-        by_name = median_ms(lambda: Shelf(libraries=installed.all()).search(text="Laser Pistol 3", limit=1))
+        by_name = median_ms(
+            lambda: CatalogueSet(libraries=installed.all()).search(text="Laser Pistol 3", limit=1)
+        )
         yield Measurement("Catalogue search for one name", by_name, "ms", at_most=50, note=method)
         tracemalloc.start()
         _page(installed, SEARCHES[slowest])

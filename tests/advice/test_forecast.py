@@ -1,10 +1,10 @@
 import icepool
 import pytest
 
-from resleeve.advice.effort import TooLarge
-from resleeve.advice.forecast import forecast, forecasts
-from resleeve.advice.spread import Spread
+from resleeve.advice.distribution_summary import Spread
+from resleeve.advice.work_budget import TooLarge
 from resleeve.core.errors import Refused
+from resleeve.games.eclipse.advice.forecast import forecast, forecasts
 from resleeve.rules.games import build_character
 from resleeve.rules.play import build_action
 
@@ -63,7 +63,7 @@ def test_points_that_were_owed_before_are_no_new_harm():
 
 
 def test_a_dead_ego_does_not_stop_the_partys_forecast():
-    living, dead = forecasts([ego(), ego().but(life="in_stack")], script({"do": "fright"}), 12, {})
+    living, dead = forecasts([ego(), ego().replace(life="in_stack")], script({"do": "fright"}), 12, {})
     assert living.odds.steps[0].success == pytest.approx(0.5)
     assert "Step 1" in str(dead)
 

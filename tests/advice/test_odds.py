@@ -8,11 +8,11 @@ from random import Random
 import icepool
 import pytest
 
-from resleeve.advice.effort import Effort, TooLarge
-from resleeve.advice.odds.ledger import Ledger
-from resleeve.advice.odds.moves import Move, Transition
 from resleeve.advice.odds.paths import paths
 from resleeve.advice.odds.script import StepRefused, course_of, follow, odds
+from resleeve.advice.odds.state_distribution import StateDistribution
+from resleeve.advice.odds.transitions import Move, Transition
+from resleeve.advice.work_budget import TooLarge, WorkBudget
 from resleeve.core.errors import InputError, Refused
 from resleeve.dice import Rolled
 from resleeve.rules.games import build_character, sheet
@@ -106,10 +106,10 @@ def forgetful(character):
         return (
             character
             if character.last_roll is None or SPEND in character.notes
-            else character.but(last_roll=None)
+            else character.replace(last_roll=None)
         )
-    backups = tuple(b.but(ego=b.ego.but(frights=())) for b in character.backups)
-    return character.with_ego(frights=()).but(backups=backups)
+    backups = tuple(b.replace(ego=b.ego.replace(frights=())) for b in character.backups)
+    return character.with_ego(frights=()).replace(backups=backups)
 
 
 def every_path(character, actions):
@@ -118,7 +118,7 @@ def every_path(character, actions):
     for action in actions:
         after, success = defaultdict(float), 0.0
         for state, so_far in states.items():
-            for path in paths(state, action, Effort()):
+            for path in paths(state, action, WorkBudget()):
                 after[forgetful(path.outcome.character)] += so_far * path.chance
                 success = (
                     None if None in (success, path.success) else success + so_far * path.chance * path.success
@@ -184,7 +184,7 @@ def test_luck_is_spent_before_or_after_the_roll():
     after = reckon(lucky, [check, {"do": "add_dice"}])
     assert [step.success for step in after.steps] == pytest.approx([1 / 3, 5 / 9])
     assert reckon(lucky, [check, {"do": "reroll", "destiny": True}]).steps[1].success == pytest.approx(1 / 2)
-    assert_like_every_path(lucky.but(attributes={"resistance": 0}), [FLICK[0], {"do": "add_dice"}])
+    assert_like_every_path(lucky.replace(attributes={"resistance": 0}), [FLICK[0], {"do": "add_dice"}])
 
 
 def test_a_fight_is_played_whole():
@@ -362,7 +362,7 @@ def test_what_is_certain_to_be_too_much_is_refused_before_the_first_step(charact
         course_of(character, script(character, steps))
 
 
-class Counted(Effort):
+class Counted(WorkBudget):
     played = 0
 
     def play(self, count=1):
@@ -387,7 +387,7 @@ def test_no_more_plays_are_foreseen_than_a_script_takes(seed):
     random.shuffle(steps)
     actions, effort = script(character, steps), Counted()
     follow(course_of(character, actions, effort=effort))
-    assert course_of(character, actions, effort=Effort(effort.played)).script == actions
+    assert course_of(character, actions, effort=WorkBudget(effort.played)).script == actions
 
 
 def test_operations_that_cannot_succeed_leave_one_body():
@@ -429,8 +429,8 @@ def test_a_step_is_given_up_as_soon_as_it_has_too_many_states(monkeypatch):
         asked.append(n)
         return [Move((10 * n + digit,), 0, 0.1) for digit in range(10)]
 
-    monkeypatch.setattr("resleeve.advice.effort.MOST_STATES", 100)
-    ledger, step = Ledger({"n": 1}, 0, {}, Effort()), Transition(("n",), ("n",), fanned)
+    monkeypatch.setattr("resleeve.advice.work_budget.MOST_STATES", 100)
+    ledger, step = StateDistribution({"n": 1}, 0, {}, WorkBudget()), Transition(("n",), ("n",), fanned)
     ledger.advance(step)
     ledger.advance(step)
     asked.clear()

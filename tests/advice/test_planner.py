@@ -6,14 +6,14 @@ from random import Random
 
 import pytest
 
-from resleeve.advice.effort import TooLarge
-from resleeve.advice.gauge import Gauge
-from resleeve.advice.loadout import order
+from resleeve.advice.loadout import surgery_order
 from resleeve.advice.loadout.deadline import Deadline
 from resleeve.advice.loadout.plan import plan
+from resleeve.advice.loadout.plan_request import Wish
 from resleeve.advice.loadout.planner import Planner
-from resleeve.advice.loadout.wish import Wish
+from resleeve.advice.sheet_values import ValueReader
 from resleeve.advice.sources import entries
+from resleeve.advice.work_budget import TooLarge
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.validation import validate
 from resleeve.library.starter import ready_characters
@@ -104,7 +104,7 @@ def level(character, name):
 def having(character, added):
     body = character.body()
     copies = [entry.copy_as(entry.id, slots) for entry, slots in added]
-    return character.with_body(body.having(i.but(state="running") for i in (*body.implants, *copies)))
+    return character.with_body(body.having(i.replace(state="running") for i in (*body.implants, *copies)))
 
 
 def balances(implants, one_at_a_time):
@@ -163,10 +163,10 @@ def test_the_plan_is_the_best_that_brute_force_finds(seed, ruleset):
 @pytest.mark.parametrize("seed", [1, 2, 3, 5, 8, 13])
 def test_tiers_prices_and_binding_limits_agree_with_brute_force(seed):
     _, catalogue, wish = random_case(seed, "phasesix")
-    character, wish = person(), wish.but(must=())
+    character, wish = person(), wish.replace(must=())
     found = plan(character, catalogue, wish, compare=True)
-    any_strain = brute_force(character, catalogue, wish.but(max_strain=None))
-    any_price = brute_force(character, catalogue, wish.but(budget=10**9))
+    any_strain = brute_force(character, catalogue, wish.replace(max_strain=None))
+    any_price = brute_force(character, catalogue, wish.replace(budget=10**9))
     assert found.around.complete
     for tier, best in found.around.tiers.items():
         assert (best and (best.score, -best.price)) == best_of(
@@ -238,7 +238,7 @@ def test_the_order_puts_slots_hosts_and_power_first_without_a_surplus():
     ]
     operations = planned(person(), catalogue, maximize="shooting").operations
     order = [one.part.entry.id for one in operations]
-    assert len(order) == 6 and order.index("crest") < order.index("eye")
+    assert len(order) == 6 and surgery_order.index("crest") < surgery_order.index("eye")
     assert all(not one.warnings and 0 <= one.energy.lowest <= one.energy.highest <= 9 for one in operations)
 
 
@@ -316,7 +316,7 @@ def test_a_plan_stops_at_the_most_implants_that_a_body_holds():
 def test_no_sheet_is_probed_once_the_time_is_up(monkeypatch):
     wish = validate(Wish, {"maximize": "evasion"})
     planner = Planner(person(), [entry("chip", effects={"quickness": 3})], wish, seconds=0)
-    monkeypatch.setattr(Gauge, "read", lambda *_: pytest.fail("a sheet was read after the deadline"))
+    monkeypatch.setattr(ValueReader, "read", lambda *_: pytest.fail("a sheet was read after the deadline"))
     with pytest.raises(TooLarge, match="in time"):
         planner.best(planner.task)
 
@@ -325,7 +325,9 @@ def test_no_order_is_searched_once_the_time_is_up(monkeypatch):
     catalogue = [entry("lamp", energy=2, effects={"logic": 1}), entry("cell", energy=-2)]
     planner = Planner(person(), catalogue, validate(Wish, {"maximize": "logic"}))
     best, planner.deadline = planner.best(planner.task), Deadline(0)
-    monkeypatch.setattr(order, "risk", lambda *_: pytest.fail("an order was tried after the deadline"))
+    monkeypatch.setattr(
+        surgery_order, "risk", lambda *_: pytest.fail("an order was tried after the deadline")
+    )
     assert [one.part.entry.id for one in planner.operations(best)] == ["cell", "lamp"]
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resleeve.advice.loadout.wish import Wish
+from resleeve.advice.loadout.plan_request import Wish
 from resleeve.core.errors import InputError
 from resleeve.core.validation import validate
 

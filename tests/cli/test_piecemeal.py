@@ -8,10 +8,10 @@ import pytest
 
 from benchmarks.common import COMMAND
 from resleeve.formats.character_files import save_character
-from resleeve.formats.gcs.convert import import_character
+from resleeve.games.eclipse.gcs.convert import import_character
 from resleeve.library.starter import ready_characters
 from resleeve.rules.games import RULESETS
-from tests.formats.gcs import made_up
+from tests.games.eclipse.gcs import made_up
 
 FAULTY = [
     {"ruleset": "phasesix", "implants": [{"name": "Eye", "strian": 1, "attack": {"damage": "x"}}, 3, {}]},

@@ -64,9 +64,9 @@ def test_money_is_exact_and_survives_a_round_trip():
 
 
 def test_models_cannot_change_even_after_a_copy():
-    part = validate(Part, {"name": "A"}).but(slots={"head": 1})
+    part = validate(Part, {"name": "A"}).replace(slots={"head": 1})
     with pytest.raises(TypeError):
         part.slots["head"] = 2
     with pytest.raises(TypeError):
-        part.but(stain=1)
+        part.replace(stain=1)
     assert hash(part) == hash(pickle.loads(pickle.dumps(part)))

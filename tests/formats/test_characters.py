@@ -71,7 +71,7 @@ def test_saving_after_each_step_keeps_the_character_and_every_comment_in_place(c
 def test_syntax_order_defaults_and_line_ends_stay(text, tmp_path):
     file = tmp_path / "ada.txt"
     file.write_bytes(text.encode())
-    save_character(load_character(file).but(wounds=0), file)
+    save_character(load_character(file).replace(wounds=0), file)
     assert file.read_bytes().decode() == text.replace("1", "0")
 
 

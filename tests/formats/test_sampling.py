@@ -3,8 +3,8 @@ import pytest
 from resleeve.core.errors import InputError
 from resleeve.formats import catalogue
 from resleeve.formats.characters import blanks_as_defaults, from_document
-from resleeve.formats.gcs.sheets import read_sheet
 from resleeve.formats.sampling import try_a_sample
+from resleeve.games.eclipse.gcs.sheets import read_sheet
 from resleeve.rules.games import build_character
 
 MORPHS = [{"name": f"Morph {n}", "traits": [{"name": "Scar"}] * 25} for n in range(400)]

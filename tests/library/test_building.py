@@ -2,9 +2,9 @@ import pytest
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
-from resleeve.library.building import build_library
+from resleeve.library.builder import build_library
+from resleeve.library.catalogue_set import CatalogueSet
 from resleeve.library.reading import read_file, read_path
-from resleeve.library.shelf import Shelf
 from resleeve.library.sources import SOURCES
 from resleeve.text import say
 from tests.library.mirror import SMALL_BOOK, archive_of
@@ -22,7 +22,7 @@ def test_the_pinned_commit_is_fetched_with_progress(mirror, length):
         "Reading",
     ]
     assert (library.about["commit"], library.about["licence_text"]) == (commit, "Share and share alike.")
-    assert Shelf(libraries=[library]).get("items", "Hackbrett").id == "phasesix:zither"
+    assert CatalogueSet(libraries=[library]).get("items", "Hackbrett").id == "phasesix:zither"
 
 
 def test_a_local_archive_needs_no_download(mirror, tmp_path):
@@ -89,6 +89,6 @@ def test_a_gcs_archive_survives_a_broken_file_and_lists_copies_once(mirror, shar
     mirror.content = archive_of(files)
     library = build_library("gcs")
     assert library.about["counts"]["morphs"] == 1
-    assert Shelf(libraries=[library]).get("skills", "gcs:Hiking").attribute == "ht"
+    assert CatalogueSet(libraries=[library]).get("skills", "gcs:Hiking").attribute == "ht"
     assert "L/bad.adq: left out" in say(library.report)
     assert "1 character sheet" in say(library.report)

@@ -134,7 +134,7 @@ def test_an_implant_does_something_in_each_game_that_has_it(implant):
     for_both = implant.energy < 0 or implant.adds_slots or implant.attack
     assert for_both or phase_six or implant.situation
     assert for_both or gurps or not implant.exists_in("science_fiction")
-    buyer = game("phasesix").new("Test", game("phasesix").campaign_options()).but(money=implant.price)
+    buyer = game("phasesix").new("Test", game("phasesix").campaign_options()).replace(money=implant.price)
     bought = play(buyer, do="buy_implant", implant=implant.to_data()).character
     assert not validate(type(bought), bought.to_data()).body().overloaded
 
@@ -176,9 +176,9 @@ def test_each_game_has_two_ready_characters():
 def test_a_ready_character_spends_a_new_campaigns_budget_and_no_more(name):
     character = READY[name]
     rules = game(character.ruleset)
-    options = rules.campaign_options().but(epoch=character.options.epoch)
+    options = rules.campaign_options().replace(epoch=character.options.epoch)
     assert character.options == options
-    unfinished = sheet(character.but(creating=True))
+    unfinished = sheet(character.replace(creating=True))
     assert list(sheet(character).warnings) == list(unfinished.warnings) == []
     left = "points_left" if character.ruleset == "eclipse" else "reputation_left"
     assert unfinished.values[left].value.total == 0
@@ -214,7 +214,7 @@ def test_one_ego_is_a_therapist():
     "implant", [i for i in listed("implants") if i.attack], ids=lambda implant: implant.id
 )
 def test_a_weapon_implant_attacks_in_a_morph_too(implant):
-    running = implant.copy_as(implant.id, implant.placements[0]).but(state="running")
+    running = implant.copy_as(implant.id, implant.placements[0]).replace(state="running")
     attacks = in_a_morph(implants=[running.to_data()]).attacks
     [added] = (attack for key, attack in attacks.items() if key not in in_a_morph().attacks)
     assert added.level.total >= 6

@@ -49,20 +49,20 @@ def owner(client):
 @pytest.fixture
 def browser(client):
     """`browser(path)` follows an invite or the owner's link. It skips the form, and has the cookie."""
-    from resleeve.server.services import entrance, seats
+    from resleeve.server.services import authentication, sign_in
     from resleeve.server.web.requests import COOKIE
 
     def follow(link, name="Mira", device=None):
         device = device or client()
-        at_the_door = entrance.Browser(seats.by_cookie(device.cookies.get(COOKIE) or ""))
+        at_the_door = sign_in.Browser(authentication.by_cookie(device.cookies.get(COOKIE) or ""))
         kind, token = link.split("/")[-2:]
         if kind == "owner":
-            cookie = entrance.enter_as_owner(at_the_door, token)
+            cookie = sign_in.enter_as_owner(at_the_door, token)
         else:
             admitted = (
-                entrance.join(at_the_door, token, name)
+                sign_in.join(at_the_door, token, name)
                 if kind == "join"
-                else entrance.recover(at_the_door, token)
+                else sign_in.recover(at_the_door, token)
             )
             cookie, device.seat = admitted.token, admitted.seat
         device.cookies.clear()

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 
 from resleeve.core.limits import AMOUNT
-from resleeve.server.services import characters, journal, seats
+from resleeve.server.services import authentication, characters, journal
 from resleeve.server.services.conflicts import differences
 from tests.server.running import ADA, KESTREL, ok, sqlite_statements
 
@@ -161,7 +161,7 @@ def test_the_log_filters_and_pages(table):
 
 def test_a_sheet_with_its_log_takes_three_queries(table):
     with sqlite_statements() as queries:
-        seat, record = characters.find(seats.by_bearer(table.player.token, ""), table.ada)
+        seat, record = characters.find(authentication.by_bearer(table.player.token, ""), table.ada)
         assert record.sheet and journal.log(seat, character=table.ada)
     assert len(queries) == 3
     with connection.cursor() as cursor:

@@ -10,7 +10,7 @@ import psutil
 from resleeve.server.live.delivery import Subscriber
 from resleeve.server.live.feeds import EntryFeed, event
 from resleeve.server.live.hub import Hub
-from resleeve.server.services import journal, seats
+from resleeve.server.services import authentication, journal
 from tests.server.running import events_in, ok
 
 
@@ -108,7 +108,9 @@ def test_an_action_is_answered_and_read_back_though_pushing_it_at_once_fails(tab
 
     async def listening():
         hub = Hub()
-        seat = await hub.read(lambda: seats.seat_in(seats.by_bearer(table.gm.token, ""), table.id))
+        seat = await hub.read(
+            lambda: authentication.seat_in(authentication.by_bearer(table.gm.token, ""), table.id)
+        )
         hub.join(subscriber := Subscriber(seat, EntryFeed("en")))
         await asyncio.gather(*hub._pumps.values())
         monkeypatch.setattr(journal, "listeners", [hub.written])

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from resleeve.server.errors import NotSignedIn
-from resleeve.server.services import people, seats
+from resleeve.server.services import authentication, people
 from resleeve.server.store.models import LINKS, DocumentRow
 from resleeve.server.web.requests import COOKIE
 from tests.server.running import OWNER, ok
@@ -124,7 +124,7 @@ def test_an_earlier_recovery_link_does_not_undo_signing_out_but_a_new_one_does(o
 def test_a_request_that_was_on_its_way_makes_no_invite(owner, client):
     campaign = owner.campaign()
     mira = join(client(), owner.invite(campaign, "gm").link)
-    seat = seats.seat_in(seats.by_cookie(mira.cookies[COOKIE]), campaign)
+    seat = authentication.seat_in(authentication.by_cookie(mira.cookies[COOKIE]), campaign)
     sign_out(owner, mira, campaign)
     with pytest.raises(NotSignedIn):
         people.invite(seat, {"role": "gm"})

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from resleeve.server import limits
 from resleeve.server.errors import NotSignedIn
-from resleeve.server.services import entrance, tokens
+from resleeve.server.services import sign_in, tokens
 from resleeve.server.services.access import Visitor
 from resleeve.server.store.models import TokenRow
 from resleeve.server.web.requests import COOKIE
@@ -83,7 +83,7 @@ def test_an_invite_is_reusable_until_revoked_and_who_joined_stays(table, browser
 def test_joining_twice_makes_one_member(table, browser):
     phone = browser(table.player.link["url"], "Mira")
     browser(table.spectator.link["url"], "Mira again", device=phone)
-    tapped = [entrance.join(entrance.Browser(Visitor()), table.player.token, "Noor", key="k") for _ in "ab"]
+    tapped = [sign_in.join(sign_in.Browser(Visitor()), table.player.token, "Noor", key="k") for _ in "ab"]
     assert tapped[0].seat.member == tapped[1].seat.member
     members = ok(table.gm.api("GET", f"/campaigns/{table.id}/members"))["members"]
     assert [(one["name"], one["role"]) for one in members if one["name"]] == [

@@ -16,15 +16,15 @@ from resleeve.outline import outline
 from resleeve.rules.games import sheet, slight_change
 from resleeve.rules.play import apply, build_action
 from resleeve.server.api.shapes import sheet_of
-from resleeve.server.pages.hand import Hand
+from resleeve.server.lru_cache import LruCache
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.sheet.regions import regions, sheet_update
-from resleeve.server.recent import Recent
+from resleeve.server.pages.viewer_permissions import ViewerPermissions
 from resleeve.server.services.access import Sight
 from resleeve.server.services.parsing import parsed, revised, stored
 from resleeve.server.services.records import Record
 from resleeve.server.store.models import new_id
-from resleeve.server.store.packing import dumped, loaded, pack, unpack
+from resleeve.server.store.serialization import dumped, loaded, pack, unpack
 from resleeve.text import plain
 
 READY = ready_characters()
@@ -49,7 +49,7 @@ def buttons(character):
 
 
 def hand_on(record):
-    return Hand(record.id, record.character.ruleset, Sight.SHEET, controls=True, gm=False)
+    return ViewerPermissions(record.id, record.character.ruleset, Sight.SHEET, controls=True, gm=False)
 
 
 def contents(html, record):
@@ -80,7 +80,7 @@ def updated(page, record):
 @settings(max_examples=4, deadline=None)
 @given(random=st.randoms(use_true_random=True))
 def test_play_leaves_the_same_document_sheet_and_page_as_starting_afresh(name, creating, random):
-    record = record_of(READY[name].but(creating=creating))
+    record = record_of(READY[name].replace(creating=creating))
     typed = [*TYPED[record.character.ruleset], {"do": "give_money", "amount": 25}]
     page, slight_ones = whole(record), 0
     for step in range(20):
@@ -109,7 +109,7 @@ def test_the_gauge_follows_an_implant_that_changes_no_figure():
     lamp = {"id": "lamp", "name": "Lamp", "activation": "active", "energy": 2}
     record = record_of(from_document({"ruleset": "phasesix", "name": "Ada", "implants": [lamp]}))
     page, [idle] = whole(record), record.character.implants
-    failed = record.character.but(implants=(idle.but(state="failed"),))
+    failed = record.character.replace(implants=(idle.replace(state="failed"),))
     record = replace(record, document=revised(failed, record.document, record.stored_options))
     assert 'class="reach"' in page["body"]
     assert 'class="reach"' not in updated(page, record)["body"]
@@ -119,7 +119,7 @@ def test_the_gauge_follows_an_implant_that_changes_no_figure():
 def test_a_change_past_a_limit_is_not_stored(ruleset):
     record = record_of(next(iter(ready_characters(ruleset).values())))
     me = record.character
-    broken = me.but(wounds=-1) if ruleset == "phasesix" else me.with_ego(stress=-1)
+    broken = me.replace(wounds=-1) if ruleset == "phasesix" else me.with_ego(stress=-1)
     with pytest.raises(Refused, match="at least 0"):
         revised(broken, record.document, record.stored_options)
 
@@ -127,7 +127,7 @@ def test_a_change_past_a_limit_is_not_stored(ruleset):
 def test_unchanged_parts_are_still_checked_against_changed_ones():
     record = record_of(next(iter(ready_characters("eclipse").values())))
     with pytest.raises(Refused, match="sleeved"):
-        revised(record.character.but(sleeved="nobody"), record.document, record.stored_options)
+        revised(record.character.replace(sleeved="nobody"), record.document, record.stored_options)
 
 
 def test_an_ego_with_nothing_large_in_it_is_revised_too():
@@ -142,7 +142,7 @@ def test_an_imported_document_with_its_own_spelling_is_revised_soundly():
     morphs = [{"name": "One"}, {"name": "Two"}]
     document = json.dumps({"version": 1, "ruleset": "eclipse", "name": "Kit", "morphs": morphs, "ego": None})
     me = parsed(document, "{}")
-    swapped = me.but(morphs=me.morphs[::-1]).with_ego(stress=1)
+    swapped = me.replace(morphs=me.morphs[::-1]).with_ego(stress=1)
     assert to_document(from_document(json.loads(revised(swapped, document, "{}")))) == to_document(swapped)
 
 
@@ -154,7 +154,7 @@ def test_any_json_is_stored_as_ascii_and_comes_back(data):
 
 
 def test_what_went_unused_for_longest_makes_room():
-    recent = Recent(10)
+    recent = LruCache(10)
     for key in "ab":
         recent.put(key, key.upper(), 4)
     recent.put("b", "again", 4)

@@ -6,7 +6,7 @@ import pytest
 
 from resleeve.core.errors import ResleeveError
 from resleeve.rules import games
-from resleeve.server.services import characters, play, seats
+from resleeve.server.services import authentication, characters, play
 from resleeve.server.services.access import Visitor
 from resleeve.server.store.models import CharacterRow
 from tests.server.running import KESTREL, ok
@@ -48,7 +48,7 @@ def test_it_is_neither_created_nor_put_in_anothers_place(owner, campaign):
 def test_an_action_cannot_make_one(owner, campaign, monkeypatch):
     id = owner.character(campaign, tangled(3))
     monkeypatch.setattr("resleeve.rules.gurps.engine.figures.COMPARISONS", 10)
-    seat = seats.seat_in(Visitor(owner=True), campaign)
+    seat = authentication.seat_in(Visitor(owner=True), campaign)
     with pytest.raises(ResleeveError, match="cannot be worked out"):
         play.act(seat, characters.load(seat, id), {"do": "describe", "notes": "more"})
     assert "notes" not in owner.document(id)

@@ -13,6 +13,6 @@ def entries(kind: str, paths: Iterable[str | PathLike[str]]) -> Sequence[Any]:
     """Those in these files and folders. With none: the starter data's and the installed libraries'."""
     if catalogues := [read_path(Path(path), only=kind).catalogue for path in paths]:
         return Catalogue.gather((kind, entry) for found in catalogues for entry in found.of(kind)).of(kind)
-    from resleeve.library.shelf import Shelf
+    from resleeve.library.catalogue_set import CatalogueSet
 
-    return Shelf().entries(kind)
+    return CatalogueSet().entries(kind)

@@ -45,7 +45,7 @@ def forecast(character: Character, script: Script, *, therapist: int = 12) -> di
     >>> round(found["recovery"]["summary"]["alone"]["mean"], 6)
     6.0
     """
-    from resleeve.advice import forecast as forecasts
+    from resleeve.games.eclipse.advice import forecast as forecasts
 
     actions, others = _scene(character, script)
     level = validate(_Aftercare, {"therapist": therapist}).therapist
@@ -67,7 +67,7 @@ def plan(
     True
     """
     from resleeve.advice.loadout import plan as plans
-    from resleeve.advice.loadout.wish import Wish
+    from resleeve.advice.loadout.plan_request import Wish
 
     wanted = validate(Wish, {"maximize": maximize, **wish})
     return _told(
@@ -89,7 +89,7 @@ def find_morphs(
     >>> find_morphs(kestrel, {"Stealth": 1})["morphs"][0]["cost"] <= 20000
     True
     """
-    from resleeve.advice.morphs import Search, rank_morphs
+    from resleeve.games.eclipse.advice.morph_finder import Search, rank_morphs
 
     search = validate(Search, {"maximize": maximize, "budget": budget, "kinds": kinds})
     return _told(character, rank_morphs(character._state, _entries("morphs", catalogue), search))

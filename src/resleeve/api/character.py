@@ -17,7 +17,7 @@ from resleeve.formats.characters import from_document, to_document
 from resleeve.formats.files import locked
 from resleeve.formats.reports import sheet_report
 from resleeve.library.actions import action_from
-from resleeve.library.starting import new_character
+from resleeve.library.new_characters import new_character
 from resleeve.rules.common.action import Action, Context
 from resleeve.rules.common.character import Character as State
 from resleeve.rules.games import game, sheet

@@ -14,13 +14,13 @@ from resleeve.core.model import exact
 from resleeve.core.validation import unknown
 from resleeve.formats.catalogue import KINDS, Catalogue, Reading, kind_label
 from resleeve.formats.vocabulary import EPOCHS
-from resleeve.library.cards import price_of
 from resleeve.library.facts import counted, facts
 from resleeve.library.index import STARTER, Found, Library
 from resleeve.library.installed import Installed
 from resleeve.library.reading import Progress, read_path
 from resleeve.library.sources import SOURCES, Source
 from resleeve.library.starter import starter_entries
+from resleeve.library.summaries import price_of
 
 _NOTES_SHOWN = 8
 _LINE = 100

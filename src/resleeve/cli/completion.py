@@ -22,7 +22,7 @@ def action_names(ctx: typer.Context, incomplete: str) -> list[tuple[str, str]]:
 
 def action_arguments(ctx: typer.Context, incomplete: str) -> list[str]:
     """The action's keys, and after `key=` the values that the character offers for it."""
-    from resleeve.cli.describing import choices
+    from resleeve.cli.action_help import choices
     from resleeve.cli.output import words
     from resleeve.formats.character_files import load_character
     from resleeve.rules.play import action_type

@@ -9,10 +9,10 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
 from resleeve.core.validation import unknown
 from resleeve.formats import documents
-from resleeve.formats.gcs.convert import Change, Conversion, Corrections, Placement, convert
-from resleeve.formats.gcs.outline import trait_label
-from resleeve.formats.gcs.placing import Side
-from resleeve.formats.gcs.reimport import Update
+from resleeve.games.eclipse.gcs.convert import ChangedFigure, Conversion, Corrections, Placement, convert
+from resleeve.games.eclipse.gcs.outline import trait_label
+from resleeve.games.eclipse.gcs.reimport import Update
+from resleeve.games.eclipse.gcs.trait_placement import Side
 
 
 def converted(file: Path, to_ego: list[str], to_morph: list[str], cha: int | None, kind: Any) -> Conversion:
@@ -58,7 +58,7 @@ def _heading(title: Message) -> None:
     output.show(title, "title")
 
 
-def _changes(title: Message, changes: Sequence[Change]) -> None:
+def _changes(title: Message, changes: Sequence[ChangedFigure]) -> None:
     if changes:
         _heading(title)
         output.show_table(changes, ("", msg("gcs.before"), msg("gcs.after")), indent=2)

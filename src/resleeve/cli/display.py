@@ -7,7 +7,7 @@ from typing import Any
 
 from resleeve.cli.output import Style, language, padded, show, styled, width, words
 from resleeve.core.messages import msg
-from resleeve.formats.printout import Line, Printout
+from resleeve.formats.printout import PrintedLine, Printout
 from resleeve.outline.parts import Outline
 from resleeve.rules.common.events import Event
 from resleeve.text import say
@@ -60,7 +60,7 @@ def show_events(events: Iterable[Event], margin: str = "") -> None:
             _wrapped(margin + "  ", reason, "faint")
 
 
-def _block(title: Any, lines: Sequence[Line], brief: bool) -> None:
+def _block(title: Any, lines: Sequence[PrintedLine], brief: bool) -> None:
     print()
     print(styled(_one_line(title), "title"))
     labels, values = [_one_line(line.label) for line in lines], [_one_line(line.value) for line in lines]

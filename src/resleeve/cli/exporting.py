@@ -17,7 +17,7 @@ def character_of(file: Path) -> Character:
     document = documents.read(file)
     if not is_gcs(document):
         return character_in(document)
-    from resleeve.formats.gcs.convert import import_character
+    from resleeve.games.eclipse.gcs.convert import import_character
 
     with document.placing():
         return import_character(document.data)
@@ -34,6 +34,6 @@ def as_pdf(character: Character, paper: Paper, portrait: Path | None) -> bytes:
 def as_gcs(character: Character) -> str:
     if not isinstance(character, EclipseCharacter):
         raise Refused(msg("cli.only_eclipse", name=character.name))
-    from resleeve.formats.gcs.export import export_character
+    from resleeve.games.eclipse.gcs.export import export_character
 
     return documents.dump(export_character(character), "json")

@@ -11,7 +11,7 @@ from resleeve.formats.character_files import character_in, is_gcs
 from resleeve.formats.reports import sheet_report
 
 if TYPE_CHECKING:
-    from resleeve.formats.gcs.sheets import GcsSheet
+    from resleeve.games.eclipse.gcs.sheets import GcsSheet
 
 
 def show_sheets(files: Sequence[Path], *, as_json: bool, brief: bool = False, metric: bool = False) -> None:
@@ -47,7 +47,7 @@ def _show_readable(document: documents.Document, brief: bool, metric: bool) -> N
     from resleeve.outline import outline
 
     if is_gcs(document):
-        from resleeve.formats.gcs.outline import outline as gcs_outline
+        from resleeve.games.eclipse.gcs.outline import outline as gcs_outline
 
         sheet = _gcs_sheet(document)
         name, laid_out = sheet.name, gcs_outline(sheet, metric=metric)
@@ -58,7 +58,7 @@ def _show_readable(document: documents.Document, brief: bool, metric: bool) -> N
 
 
 def _gcs_sheet(document: documents.Document) -> "GcsSheet":
-    from resleeve.formats.gcs.sheets import read_sheet
+    from resleeve.games.eclipse.gcs.sheets import read_sheet
 
     with document.placing():
         return read_sheet(document.data)

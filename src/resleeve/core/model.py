@@ -133,7 +133,7 @@ class Model(BaseModel):
     area: ClassVar[str] = "common"
     """The wording file that labels this model's fields (`field.NAME`) and choices (`choice.VALUE`)."""
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed. The new values are trusted, not validated."""
         fields = self.__pydantic_fields__.keys()
         if unknown := changes.keys() - fields:

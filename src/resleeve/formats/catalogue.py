@@ -166,7 +166,7 @@ def with_unique_ids(
             last[kind, first] += 1
             id = f"{first[: longest - 8]}-{last[kind, first]}"
         last[kind, id] = 1
-        yield kind, entry if id == entry.id else entry.but(id=id)
+        yield kind, entry if id == entry.id else entry.replace(id=id)
 
 
 def build_entry(kind: str, data: Any) -> Any:

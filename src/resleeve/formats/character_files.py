@@ -62,7 +62,7 @@ def _existing(path: Path) -> Document | None:
 
 
 def _edited(document: Document, character: Character) -> str:
-    from resleeve.formats.revising import revised
+    from resleeve.formats.document_update import revised
     from resleeve.formats.yaml.editing import edit
 
     data = revised(document.data, character)

@@ -11,7 +11,7 @@ from pathlib import Path
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Problem
 from resleeve.core.messages import Message, msg
-from resleeve.formats.foreign import foreign_cause
+from resleeve.formats.foreign_files import foreign_cause
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 """No other code page: in a short file it cannot be told from Windows-1252, and would garble that."""

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from resleeve.core.messages import msg
-from resleeve.outline.parts import Outline, Row, Section
+from resleeve.outline.parts import Outline, Section, SheetRow
 from resleeve.rules.common.events import Tone
 from resleeve.text import say
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     label: str
     value: str
     why: str = ""
@@ -20,21 +20,21 @@ class Line(NamedTuple):
 
 class Block(NamedTuple):
     title: str
-    lines: list[Line]
+    lines: list[PrintedLine]
     tiles: bool = False
 
 
 class Printout(NamedTuple):
     name: str
     subtitle: str
-    vitals: list[Line]
-    pending: list[Line]
+    vitals: list[PrintedLine]
+    pending: list[PrintedLine]
     warnings: list[str]
     blocks: list[Block]
 
 
 def printout(name: str, outline: Outline, language: str) -> Printout:
-    def lines(rows: Iterable[Row]) -> list[Line]:
+    def lines(rows: Iterable[SheetRow]) -> list[PrintedLine]:
         return [_line(row, outline, language) for row in rows]
 
     blocks = [
@@ -45,23 +45,23 @@ def printout(name: str, outline: Outline, language: str) -> Printout:
     return Printout(name, subtitle, lines(outline.vitals), lines(outline.pending), warnings, blocks)
 
 
-def _rows(section: Section, outline: Outline) -> Sequence[Row]:
+def _rows(section: Section, outline: Outline) -> Sequence[SheetRow]:
     """The pages draw strain and energy as gauges. In print they are rows, with their reasons."""
     if section.key != "strain":
         return section.rows
     listed = {row.key for row in section.rows}
     strain, energy = outline.sheet.values["strain"], outline.sheet.values["energy"]
     gauges = (
-        Row(strain.label, strain.value.total, "strain"),
-        Row(energy.label, msg("implants.milliamps", amount=energy.value.total), "energy"),
+        SheetRow(strain.label, strain.value.total, "strain"),
+        SheetRow(energy.label, msg("implants.milliamps", amount=energy.value.total), "energy"),
     )
     return [*(row for row in gauges if row.key not in listed), *section.rows]
 
 
-def _line(row: Row, outline: Outline, language: str) -> Line:
+def _line(row: SheetRow, outline: Outline, language: str) -> PrintedLine:
     why = ""
     figure = outline.sheet.values.get(row.key)
     if figure and any(term.reason != msg("common.base") for term in figure.value.terms):
         why = say(msg("printout.terms", terms=figure.explain().values["terms"]), language)
     note = say(row.note, language) if row.note else ""
-    return Line(say(row.label, language), say(row.value, language), why, note, row.tone)
+    return PrintedLine(say(row.label, language), say(row.value, language), why, note, row.tone)

@@ -10,16 +10,16 @@ from resleeve.rules.games import tag
 from resleeve.rules.play import action_type, build_action
 
 if TYPE_CHECKING:
-    from resleeve.library.shelf import Shelf
+    from resleeve.library.catalogue_set import CatalogueSet
 
 
-def _own_shelf() -> "Shelf":
-    from resleeve.library.shelf import Shelf
+def _own_shelf() -> "CatalogueSet":
+    from resleeve.library.catalogue_set import CatalogueSet
 
-    return Shelf()
+    return CatalogueSet()
 
 
-def action_from(data: Any, ruleset: str, shelf: "Callable[[], Shelf]" = _own_shelf) -> Action[Any]:
+def action_from(data: Any, ruleset: str, shelf: "Callable[[], CatalogueSet]" = _own_shelf) -> Action[Any]:
     """The shelf is only opened for an action that names an entry. Raises `InputError`."""
     fields = action_type(ruleset, tag(data, "do")).model_fields
     named = (key for key, info in fields.items() if hint(info, FromCatalogue) and key in data)

@@ -7,7 +7,7 @@ from typing import Any
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.model import Model, Named
 from resleeve.formats.catalogue import kind_label
-from resleeve.library.cards import PARTS_NAMED, effect_label, word_label
+from resleeve.library.summaries import PARTS_NAMED, effect_label, word_label
 from resleeve.rules.gurps.engine.numbers import first_number
 from resleeve.rules.implants.body import region_label
 from resleeve.rules.phasesix.entries.keys import is_effect_key
@@ -42,7 +42,7 @@ def facts(kind: str, entry: Any, ruleset: str | None = None) -> list[Message]:
         msg("implants.fact.strain", amount=entry.strain),
         *([msg(energy, amount=abs(entry.energy))] if entry.energy else []),
         *([_either(places)] if places else []),
-        *_fields(entry.but(effects=effects), *_TOLD_BY_HAND),
+        *_fields(entry.replace(effects=effects), *_TOLD_BY_HAND),
         *_mechanisms(entry, ruleset),
     ]
 

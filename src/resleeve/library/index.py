@@ -18,14 +18,16 @@ from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.validation import validate
 from resleeve.formats.catalogue import KINDS, VERSION, entry_model, with_unique_ids
 from resleeve.formats.vocabulary import fold
-from resleeve.library.cards import Card, Filters, at_a_glance, card, searched_text
 from resleeve.library.queries import SPELLED, grades, narrowed
+from resleeve.library.summaries import EntrySummary, Filters, at_a_glance, card, searched_text
 
 FORMAT = 1
 STARTER = "starter"
 _SCHEMA = f"""
     CREATE TABLE about (json TEXT);
-    CREATE TABLE cards (row INTEGER PRIMARY KEY, kind, id, {", ".join(Card._fields)}, UNIQUE (kind, id));
+    CREATE TABLE cards (
+        row INTEGER PRIMARY KEY, kind, id, {", ".join(EntrySummary._fields)}, UNIQUE (kind, id)
+    );
     CREATE TABLE spellings (name, row, PRIMARY KEY (name, row)) WITHOUT ROWID;
     CREATE TABLE entries (row INTEGER PRIMARY KEY, glance BLOB, data BLOB);
     CREATE VIRTUAL TABLE name_words USING fts5(text, content='', detail=none, columnsize=0);
@@ -65,7 +67,7 @@ class Found:
         # Only the names of a package's skills are here, and a package refuses an unknown skill without more.
         skills = tuple(validate(entry_model("skills"), skill) for skill in data.pop("skills", ()))
         entry = validate(entry_model(self.kind), data)
-        return entry.but(skills=skills) if skills else entry
+        return entry.replace(skills=skills) if skills else entry
 
     def _unpacked(self, packed: bytes) -> dict[str, Any]:
         return {**json.loads(zlib.decompress(packed)), "id": self.id}
@@ -126,7 +128,7 @@ class Library:
         """With the ids that they had before they were installed."""
         for kind in kinds:
             for found in self._found("kind = ?", [kind]):
-                yield kind, found.entry.but(id=found.id.removeprefix(self.prefix))
+                yield kind, found.entry.replace(id=found.id.removeprefix(self.prefix))
 
     def by_id(self, kind: str, id: str) -> list[Found]:
         return self._found("kind = ? AND id = ?", [kind, id.removeprefix(self.prefix)])

@@ -5,7 +5,7 @@ from typing import Any
 
 from resleeve.core import limits
 from resleeve.formats.vocabulary import fold
-from resleeve.library.cards import Filters
+from resleeve.library.summaries import Filters
 from resleeve.rules.implants.body import SIDES
 
 Tests = tuple[list[str], list[Any]]

@@ -42,14 +42,14 @@ def read_file(content: bytes, name: str, ruleset: str | None = None, edition: st
     """One file, such as an upload. Its ending says what it is; without a known one, its content does."""
     suffix = PurePosixPath(name).suffix.lower()
     if suffix == ".tex":
-        from resleeve.formats.rulebook import read_rulebook
+        from resleeve.games.phasesix.rulebook import read_rulebook
 
         file = Member(PurePosixPath(Path(name).name), lambda: content)
         return read_rulebook([file], edition, name)
     if edition:
         raise InputError(msg("files.no_edition"), source=name)
     if suffix not in SPREADSHEETS + DOCUMENTS and suffix in _gcs_suffixes():
-        from resleeve.formats.gcs.library import read_library
+        from resleeve.games.eclipse.gcs.library import read_library
 
         catalogue, notes = read_library(content, name)
         return Reading(catalogue, tuple(notes))
@@ -79,7 +79,7 @@ def entries_in(
     if len(files) == 1 and files[0].alone:
         yield from _noted(read_file(files[0].read(), source, ruleset, edition), report)
         return
-    from resleeve.formats.rulebook import is_appendix, read_rulebook
+    from resleeve.games.phasesix.rulebook import is_appendix, read_rulebook
 
     if edition or any(is_appendix(file.path) for file in files):
         progress(msg("library.progress.rulebook"))
@@ -126,7 +126,7 @@ def _noted(reading: Reading, report: list[Message]) -> Catalogue:
 
 
 def _gcs_suffixes() -> Sequence[str]:
-    from resleeve.formats.gcs.library import SUFFIXES
+    from resleeve.games.eclipse.gcs.library import SUFFIXES
 
     return tuple(SUFFIXES)
 

@@ -1,8 +1,7 @@
 """A sheet laid out for people: the terminal, the PDF and the pages all show this one outline."""
 
-from importlib import import_module
-
 from resleeve.core.namesakes import numbered
+from resleeve.core.plugins import plugins
 from resleeve.outline.parts import Outline, Section
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.sheet import Sheet
@@ -14,12 +13,12 @@ def outline(character: Character) -> Outline:
 
 
 def outline_of(character: Character, its_sheet: Sheet) -> Outline:
-    laid_out: Outline = import_module(f"resleeve.outline.{character.ruleset}").outline(its_sheet)
+    laid_out: Outline = plugins()[character.ruleset].load("outline").outline(its_sheet)
     sections = [section._replace(rows=numbered(section.rows)) for section in laid_out.sections]
     return laid_out._replace(pending=numbered(laid_out.pending), sections=sections)
 
 
 def incidental_sections(character: Character, field: str) -> list[Section]:
     """Just those of the outline that show one incidental field."""
-    sections = import_module(f"resleeve.outline.{character.ruleset}").incidental(character, field)
+    sections = plugins()[character.ruleset].load("outline").incidental(character, field)
     return [section._replace(rows=numbered(section.rows)) for section in sections]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from resleeve.core.messages import Message, msg, verbatim
-from resleeve.outline.parts import Offer, Row, Section, offer
+from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.common.events import Tone
 from resleeve.rules.implants.body import DISCHARGE_FROM, Body, counted_in, discharge_balance, region_label
 from resleeve.rules.implants.host import Augmented, Host
@@ -14,33 +14,33 @@ Labels = Callable[[str], Message | None]
 """Names an effect's key, or gives `None` for one that belongs to the other game."""
 
 
-def implant_vitals(body: Body) -> list[Row]:
+def implant_vitals(body: Body) -> list[SheetRow]:
     """Strain and energy, for `Outline.vitals`."""
     strained: Tone = "bad" if body.overloaded or body.tier.total else "plain"
     risky: Tone = "plain" if 0 <= body.energy.total < DISCHARGE_FROM else "bad"
     balance = msg("implants.milliamps", amount=body.energy.total)
     return [
-        Row(msg("implants.strain"), body.strain.total, "strain", tone=strained),
-        Row(msg("implants.energy"), balance, "energy", tone=risky),
+        SheetRow(msg("implants.strain"), body.strain.total, "strain", tone=strained),
+        SheetRow(msg("implants.energy"), balance, "energy", tone=risky),
     ]
 
 
-def implant_pending(body: Body) -> list[Row]:
+def implant_pending(body: Body) -> list[SheetRow]:
     if not body.pending_failures:
         return []
     label = msg("implants.pending", count=body.pending_failures)
-    return [Row(label, offers=[offer("fail")], tone="bad")]
+    return [SheetRow(label, offers=[button("fail")], tone="bad")]
 
 
 def implant_sections(host: Host[Any], character: Augmented, body: Body, labels: Labels) -> list[Section]:
     """For a character whose body takes implants. Otherwise there is only `spare_sections`."""
     figures = [
-        Row(msg("implants.strain_tier"), body.tier.total, "strain_tier"),
-        Row(msg("implants.heal_penalty"), body.heal_penalty.total, "heal_penalty"),
-        Row(msg("implants.magic_penalty"), body.magic_penalty.total, "magic_penalty"),
+        SheetRow(msg("implants.strain_tier"), body.tier.total, "strain_tier"),
+        SheetRow(msg("implants.heal_penalty"), body.heal_penalty.total, "heal_penalty"),
+        SheetRow(msg("implants.magic_penalty"), body.magic_penalty.total, "magic_penalty"),
     ]
     slots = [
-        Row(
+        SheetRow(
             region_label(region),
             msg("common.of", have=load.used.total, most=load.capacity.total),
             f"slots.{region}",
@@ -49,9 +49,9 @@ def implant_sections(host: Host[Any], character: Augmented, body: Body, labels: 
         for region, load in body.regions.items()
     ]
     if body.options.epoch:
-        slots.append(Row(msg("implants.made_of"), msg(f"implants.material.{body.options.epoch}")))
+        slots.append(SheetRow(msg("implants.made_of"), msg(f"implants.material.{body.options.epoch}")))
     installed = [
-        Row(
+        SheetRow(
             implant.label,
             msg(f"implants.choice.{implant.state}"),
             note=_note(implant, body, labels),
@@ -63,7 +63,7 @@ def implant_sections(host: Host[Any], character: Augmented, body: Body, labels: 
     return [
         Section("strain", msg("implants.section.strain"), "body", figures, tiles=True),
         Section("slots", msg("implants.section.slots"), "body", slots, tiles=True),
-        Section("implants", msg("implants.section.implants"), "body", installed, [offer("buy_implant")]),
+        Section("implants", msg("implants.section.implants"), "body", installed, [button("buy_implant")]),
         *spare_sections(character, labels),
     ]
 
@@ -73,33 +73,33 @@ def spare_sections(character: Augmented, labels: Labels = verbatim) -> list[Sect
         return []
     bare = character.body().having(())
     rows = [
-        Row(
+        SheetRow(
             spare.label,
             note=_note(spare, bare, labels),
-            offers=[offer("install", implant=spare.id), offer("sell_implant", implant=spare.id)],
+            offers=[button("install", implant=spare.id), button("sell_implant", implant=spare.id)],
         )
         for spare in character.spares
     ]
     return [Section("spares", msg("implants.section.spares"), "body", rows)]
 
 
-def _offers(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> Iterator[Offer]:
+def _offers(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> Iterator[ActionButton]:
     if not body.pending_failures:
         if implant.state == "idle" and implant.charges != 0:
             yield _switch_on(host, character, body, implant)
         elif implant.running and implant.activation == "active":
-            yield offer("deactivate", implant=implant.id)
+            yield button("deactivate", implant=implant.id)
         elif implant.running and implant.usable and implant.charges != 0:
-            yield offer("use_implant", implant=implant.id)
+            yield button("use_implant", implant=implant.id)
     if implant.charges != implant.max_charges:
-        yield offer("recharge", implant=implant.id)
+        yield button("recharge", implant=implant.id)
     if not body.pending_failures:
-        yield offer("sell_implant" if character.creating else "remove", implant=implant.id)
+        yield button("sell_implant" if character.creating else "remove", implant=implant.id)
 
 
-def _switch_on(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> Offer:
+def _switch_on(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> ActionButton:
     """Where it is a gamble, the chance is that of getting away with it."""
-    after = body.changing(implant.but(state="running"))
+    after = body.changing(implant.replace(state="running"))
     missing = max(0, -int(after.energy))
     label, chance = None, None
     if missing:
@@ -107,7 +107,7 @@ def _switch_on(host: Host[Any], character: Augmented, body: Body, implant: Impla
     if (balance := discharge_balance(body, after)) is not None:
         label = msg("implants.offer.risk_discharge", balance=balance)
         chance = host.discharge_trial(character.with_body(after), balance).chance * (5 / 6) ** missing
-    return offer("activate", label, chance, implant=implant.id)
+    return button("activate", label, chance, implant=implant.id)
 
 
 def _note(implant: Implant, body: Body, labels: Labels) -> Message:

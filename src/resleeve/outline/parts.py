@@ -12,7 +12,7 @@ from resleeve.rules.common.waiting import fingerprint
 Tab = Literal["play", "body", "fight", "gear", "story"]
 
 
-class Offer(NamedTuple):
+class ActionButton(NamedTuple):
     """A button: an action with some of its arguments filled in. A form asks for the rest."""
 
     action: Mapping[str, Any]
@@ -22,8 +22,10 @@ class Offer(NamedTuple):
     """Of success, where the action is a roll whose figures are known."""
 
 
-def offer(do: str, label: Message | None = None, chance: float | None = None, /, **arguments: Any) -> Offer:
-    return Offer({"do": do, **arguments}, label, chance)
+def button(
+    do: str, label: Message | None = None, chance: float | None = None, /, **arguments: Any
+) -> ActionButton:
+    return ActionButton({"do": do, **arguments}, label, chance)
 
 
 def waiting_at(items: Sequence[Model], number: int) -> dict[str, Any]:
@@ -31,16 +33,16 @@ def waiting_at(items: Sequence[Model], number: int) -> dict[str, Any]:
     return {"number": number, "seen": fingerprint(items, items[number])}
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     label: Message
     value: Any = ""
     """A number, a message or a list of them."""
     key: str = ""
     """The entry of `Sheet.values` that explains the value."""
     note: Message | None = None
-    roll: Offer | None = None
+    roll: ActionButton | None = None
     """What tapping the row rolls."""
-    offers: Sequence[Offer] = ()
+    offers: Sequence[ActionButton] = ()
     tone: Tone = "plain"
 
 
@@ -48,8 +50,8 @@ class Section(NamedTuple):
     key: str
     title: Message
     tab: Tab
-    rows: Sequence[Row] = ()
-    offers: Sequence[Offer] = ()
+    rows: Sequence[SheetRow] = ()
+    offers: Sequence[ActionButton] = ()
     tiles: bool = False
     """Short figures side by side, not a list."""
     incidental: str = ""
@@ -60,9 +62,9 @@ class Outline(NamedTuple):
     sheet: Sheet
     subtitle: Message
     """What the character is, in a few words: lineage and occupation, or the morph."""
-    vitals: Sequence[Row]
+    vitals: Sequence[SheetRow]
     """The four to six figures by which the GM sees the character's state at a glance."""
-    pending: Sequence[Row]
+    pending: Sequence[SheetRow]
     """Choices that wait for a person, each with the offers that settle it."""
     sections: Sequence[Section]
     initiative: tuple[float, ...] | None = None

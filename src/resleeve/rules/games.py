@@ -2,24 +2,24 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
+from resleeve.core.plugins import plugins
 from resleeve.core.validation import unknown, validate
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.game import Game
 from resleeve.rules.common.sheet import Sheet
 
-RULESETS = ("phasesix", "eclipse")
+RULESETS = tuple(plugins())
 
 
 @cache
 def game(ruleset: str) -> Game[Any]:
     if ruleset not in RULESETS:
         raise InputError(unknown(ruleset, RULESETS)).inside("ruleset")
-    found: Game[Any] = import_module(f"resleeve.rules.{ruleset}.game").GAME
+    found: Game[Any] = plugins()[ruleset].load("rules")
     return found
 
 

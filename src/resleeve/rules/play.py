@@ -8,7 +8,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import EMPTY
 from resleeve.core.validation import unknown, validate
 from resleeve.dice import Dice, Given, Rolled
-from resleeve.rules.common.action import Action, Context, Outcome, Turn
+from resleeve.rules.common.action import Action, ActionState, Context, Outcome
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.guards import require_possible_now
 from resleeve.rules.games import RULESETS, game, tag
@@ -43,26 +43,26 @@ def apply(
             raise Refused(msg("common.different_games", name=other.name))
     given = None if action.dice is None else Given(action.dice)
     rules = game(character.ruleset)
-    turn = Turn(rules, character, given or dice or Rolled(), context or Context(), dict(others))
-    turn.overrule = action.overrule
+    state = ActionState(rules, character, given or dice or Rolled(), context or Context(), dict(others))
+    state.overrule = action.overrule
     if action.gm_only or action.overrule:
-        turn.need_gm()
-    require_possible_now(turn, action)
-    result = rules.perform(turn, action)
+        state.require_gm()
+    require_possible_now(state, action)
+    result = rules.perform(state, action)
     if given:
         given.finish()
-    if turn.to_approve:
-        raise NeedsApproval(msg("prices.needs_gm", reasons=turn.to_approve), turn.to_approve)
-    for reason in turn.warnings:
-        turn.say(msg("common.overruled", reason=reason), "bad")
-    changed = {name: other for name, other in turn.others.items() if other != others[name]}
+    if state.to_approve:
+        raise NeedsApproval(msg("prices.needs_gm", reasons=state.to_approve), state.to_approve)
+    for reason in state.warnings:
+        state.say(msg("common.overruled", reason=reason), "bad")
+    changed = {name: other for name, other in state.others.items() if other != others[name]}
     return Outcome(
-        turn.me,
+        state.me,
         result or {},
-        tuple(turn.events),
+        tuple(state.events),
         changed,
-        tuple(turn.created),
-        tuple(turn.trials),
-        tuple(turn.warnings),
-        turn.secret,
+        tuple(state.created),
+        tuple(state.trials),
+        tuple(state.warnings),
+        state.secret,
     )

@@ -3,7 +3,7 @@
 import threading
 
 from resleeve.server.config import config
-from resleeve.server.live import notices, stream
+from resleeve.server.live import postgres_listener, stream
 from resleeve.server.live.hub import Hub
 from resleeve.server.services import journal
 from resleeve.server.web.bridge import Bridge
@@ -19,7 +19,9 @@ class Application:
         self._stop = threading.Event()
         journal.listeners.append(self._hub.written)
         if config().database:
-            threading.Thread(target=notices.listen, args=(self._hub.notify, self._stop), daemon=True).start()
+            threading.Thread(
+                target=postgres_listener.listen, args=(self._hub.notify, self._stop), daemon=True
+            ).start()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange = Exchange(scope, receive, send)

@@ -57,7 +57,7 @@ def not_found() -> NotFound:
     return NotFound(msg("server.not_found"))
 
 
-def need_room(count: int, limit: int) -> None:
+def require_room(count: int, limit: int) -> None:
     """Refuses one more of something that a campaign has `count` of."""
     if count >= limit:
         raise Refused(msg("server.too_many", limit=limit))

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from resleeve.formats import documents
-from tests.formats.gcs import made_up
+from tests.games.eclipse.gcs import made_up
 
 
 @pytest.fixture

@@ -198,12 +198,12 @@ class Model:
                 return thing
         raise Forbidden
 
-    def settled(self, need_body=True):
-        if self.flesh.get("pending_failures") if self.flesh else need_body:
+    def settled(self, require_body=True):
+        if self.flesh.get("pending_failures") if self.flesh else require_body:
             raise Forbidden
 
     def rest(self):
-        self.settled(need_body=False)
+        self.settled(require_body=False)
         roll = None
         if self.flesh and self.flesh["injury"] and not self.flesh["traits"]:
             roll = self.check(self.value("ht") - self.tier())

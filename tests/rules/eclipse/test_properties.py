@@ -11,7 +11,7 @@ from resleeve.core.errors import InputError, Refused, ResleeveError
 from resleeve.core.hints import FromCatalogue, Other, Pick, hint
 from resleeve.core.messages import LANGUAGES
 from resleeve.dice import Rolled
-from resleeve.library.shelf import Shelf
+from resleeve.library.catalogue_set import CatalogueSet
 from resleeve.library.starter import ready_characters
 from resleeve.outline import outline
 from resleeve.rules.common.action import Context
@@ -112,14 +112,14 @@ def an_action(rng, me, laid_out, shelf):
 @cache
 def starts():
     ready = list(dict(ready_characters("eclipse")).values())
-    armed = ready[-1].but(options=GAME.campaign_options().but(metric=True, passive_deficit=True))
+    armed = ready[-1].replace(options=GAME.campaign_options().replace(metric=True, passive_deficit=True))
     odd = character({"will": -2, "per": 0, "stress": 5}, {"st": 0, "ht": 1, "move": 0, "hp": 0, "fp": 0})
     by_points = character(morphs=[CASE, GHOST], options={"morph_cost": "points", "implants": False})
     return [*ready, armed, odd, by_points, character(morphs=[]), GAME.new("New", GAME.campaign_options())]
 
 
 def play_at_random(me, seed, steps):
-    rng, shelf, other = random.Random(seed), Shelf(), starts()[seed % 2]
+    rng, shelf, other = random.Random(seed), CatalogueSet(), starts()[seed % 2]
     for _ in range(steps):
         laid_out, before = outline(me), me.to_data()
         data = an_action(rng, me, laid_out, shelf)
@@ -166,7 +166,7 @@ def test_every_action_is_offered_somewhere():
         fight={},
     )
     dying = {"conditions": [{"kind": "mortally_wounded"}], "implants": implants, "pending_failures": 1}
-    states = [busy, character(morph=dying, creating=True), busy.but(life="in_stack", sleeved=None)]
+    states = [busy, character(morph=dying, creating=True), busy.replace(life="in_stack", sleeved=None)]
     offered = {offer.action["do"] for me in states for offer in all_offers(outline(me))}
     assert offered == set(GAME.actions)
 

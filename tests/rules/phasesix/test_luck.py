@@ -103,7 +103,7 @@ def test_the_next_action_or_an_edit_makes_the_roll_final():
     ada.do("activate", 3, implant="lamp")
     ada.do("describe", notes="Ouch")
     rolled = ada.me
-    ada.me = rolled.but(wounds=5)
+    ada.me = rolled.replace(wounds=5)
     assert ada.refuses("reroll", 15) == "moved_on"
     ada.me = rolled
     ada.do("deactivate", implant="lamp")

@@ -136,7 +136,7 @@ def next_action(random, me):
 @settings(max_examples=25)
 @given(characters, characters, st.randoms(use_true_random=True))
 def test_any_offered_action_is_refused_in_words_or_leaves_characters_that_save_and_load(me, other, random):
-    other = other.but(name="Bo")
+    other = other.replace(name="Bo")
     for _ in range(25):
         data, before = next_action(random, me), (me.to_data(), other.to_data())
         try:

@@ -11,7 +11,7 @@ from resleeve.core.validation import validate
 from resleeve.library.starter import ready_characters
 from resleeve.rules.games import RULESETS, game
 from resleeve.rules.implants.implant import CatalogueImplant
-from resleeve.server.pages.acting.errand import TYPED_IN_DEPTH
+from resleeve.server.pages.actions.action_form import TYPED_IN_DEPTH
 from resleeve.server.pages.forms import Form, Surroundings, controls_for
 from resleeve.server.pages.forms.controls import read_number
 from resleeve.server.pages.templating import render_macro

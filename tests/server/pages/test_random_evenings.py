@@ -20,8 +20,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from resleeve.formats.characters import to_document
 from resleeve.library.starter import ready_characters
-from resleeve.server.pages.acting.errand import Errand
-from resleeve.server.services import access, scene
+from resleeve.server.pages.actions.action_form import ActionForm
+from resleeve.server.services import access, action_context
 from resleeve.server.services.records import Record
 from tests.server.pages.visitor import Visitor, address, button, buttons, fields
 from tests.server.running import ok
@@ -330,7 +330,7 @@ class Evening(RuleBasedStateMachine):
 def play(owner, browser, monkeypatch):
     def run(ruleset):
         seen, dice = Counter(), Random()
-        monkeypatch.setattr(scene.secrets, "randbits", dice.getrandbits)
+        monkeypatch.setattr(action_context.secrets, "randbits", dice.getrandbits)
 
         @seed(11)
         def evening():
@@ -358,7 +358,7 @@ def test_it_catches_a_dialog_that_forgets_its_row(play, ruleset, monkeypatch):
     def settled(errand):
         return {name: value for name, value in errand.given.items() if name not in ("number", "seen")}
 
-    monkeypatch.setattr(Errand, "settled", property(settled))
+    monkeypatch.setattr(ActionForm, "settled", property(settled))
     with pytest.raises(AssertionError, match=r"the wrong row|a row that had gone"):
         play(ruleset)
 

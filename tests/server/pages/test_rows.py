@@ -4,9 +4,9 @@ import pytest
 from markupsafe import Markup
 
 from resleeve.core.messages import verbatim
-from resleeve.outline.parts import Row, Section, offer
-from resleeve.server.pages.hand import Hand
+from resleeve.outline.parts import Section, SheetRow, button
 from resleeve.server.pages.rows import RowWriter
+from resleeve.server.pages.viewer_permissions import ViewerPermissions
 from resleeve.server.services.access import Sight
 
 TYPED = """<img src=x> "Ö" & 'co' """
@@ -28,9 +28,9 @@ class Parsed(HTMLParser):
 
 def written(tiles, controls=True):
     text = verbatim(TYPED)
-    offers = [offer("activate", text, 0.5, implant=TYPED), offer("sell_implant", implant=TYPED)]
-    section = Section("any", text, "play", [Row(text, TYPED, note=text, offers=offers)], tiles=tiles)
-    hand = Hand("id", "phasesix", Sight.SHEET, controls, gm=False)
+    offers = [button("activate", text, 0.5, implant=TYPED), button("sell_implant", implant=TYPED)]
+    section = Section("any", text, "play", [SheetRow(text, TYPED, note=text, offers=offers)], tiles=tiles)
+    hand = ViewerPermissions("id", "phasesix", Sight.SHEET, controls, gm=False)
     return Parsed(RowWriter("en", Markup()).rows(hand, section))
 
 

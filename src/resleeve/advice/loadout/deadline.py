@@ -2,7 +2,7 @@
 
 import time
 
-from resleeve.advice.effort import TooLarge
+from resleeve.advice.work_budget import TooLarge
 from resleeve.core.messages import msg
 
 

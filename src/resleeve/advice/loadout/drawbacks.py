@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from resleeve.advice.gauge import readables
+from resleeve.advice.sheet_values import readables
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.rules.games import sheet
@@ -13,7 +13,7 @@ _LOWER_IS_BETTER = ("minimum_roll", "rest_minimum_roll", "base_stress")
 _PENALTIES = ("heal_penalty", "magic_penalty")
 
 
-class Change(NamedTuple):
+class Drawback(NamedTuple):
     name: str
     label: Message
     before: Number
@@ -23,13 +23,13 @@ class Change(NamedTuple):
         return {"label": self.label, "before": self.before, "after": self.after}
 
 
-def losses(before: Augmented, after: Augmented) -> list[Change]:
+def losses(before: Augmented, after: Augmented) -> list[Drawback]:
     sheets, bodies = (sheet(before), sheet(after)), (before.body(), after.body())
     values = [
-        Change(name, label, *(read(one) or 0 for one in sheets)) for name, label, read in readables(before)
+        Drawback(name, label, *(read(one) or 0 for one in sheets)) for name, label, read in readables(before)
     ]
     values += [
-        Change(name, msg(f"implants.{name}"), *(getattr(body, name).total for body in bodies))
+        Drawback(name, msg(f"implants.{name}"), *(getattr(body, name).total for body in bodies))
         for name in _PENALTIES
     ]
     return [

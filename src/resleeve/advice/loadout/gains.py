@@ -12,7 +12,7 @@ from math import lcm, prod
 from random import Random
 from typing import NamedTuple
 
-from resleeve.advice.effort import TooLarge
+from resleeve.advice.work_budget import TooLarge
 from resleeve.core.messages import msg
 from resleeve.core.model import Number
 

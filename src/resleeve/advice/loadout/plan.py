@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from resleeve.advice.loadout.drawbacks import Change
+from resleeve.advice.loadout.drawbacks import Drawback
+from resleeve.advice.loadout.plan_request import Wish
 from resleeve.advice.loadout.planner import SECONDS, Loadout, Operation, Planner
-from resleeve.advice.loadout.survey import Survey, survey, why_nothing_fits
-from resleeve.advice.loadout.wish import Wish
+from resleeve.advice.loadout.sensitivity import Sensitivity, survey, why_nothing_fits
 from resleeve.core.errors import Refused
 from resleeve.core.model import Number
 from resleeve.rules.common.character import Character
@@ -20,9 +20,9 @@ class Plan:
     best: Loadout
     operations: Sequence[Operation]
     """The best loadout's implants, in a safe order."""
-    losses: Sequence[Change]
+    losses: Sequence[Drawback]
     budget: Number | None
-    around: Survey | None
+    around: Sensitivity | None
 
     def report(self) -> dict[str, Any]:
         """For `resleeve.text.plain`."""

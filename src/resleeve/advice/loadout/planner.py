@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from resleeve.advice.effort import TooLarge
-from resleeve.advice.gauge import Gauge
 from resleeve.advice.loadout.deadline import Deadline
-from resleeve.advice.loadout.drawbacks import Change, duration, losses
-from resleeve.advice.loadout.fitting import Fitting, Part
+from resleeve.advice.loadout.drawbacks import Drawback, duration, losses
+from resleeve.advice.loadout.effect_bounds import ranges
 from resleeve.advice.loadout.gains import TIER, Totals, gains
-from resleeve.advice.loadout.order import risk, safe_order
-from resleeve.advice.loadout.reach import ranges
-from resleeve.advice.loadout.task import Balance, Task, balance
-from resleeve.advice.loadout.wish import Wish
+from resleeve.advice.loadout.milp_model import Candidate, MilpModel
+from resleeve.advice.loadout.plan_request import Wish
+from resleeve.advice.loadout.problem import Balance, Problem, balance
+from resleeve.advice.loadout.surgery_order import risk, safe_order
+from resleeve.advice.sheet_values import ValueReader
+from resleeve.advice.work_budget import TooLarge
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.rules.common.character import free_id
@@ -30,7 +30,7 @@ _OWN_FIGURES = ("strain", "strain_tier", "energy")
 class Operation(NamedTuple):
     """A line of the shopping list, and the body once it is in."""
 
-    part: Part
+    part: Candidate
     strain: int
     energy: Balance
     warnings: Sequence[Message]
@@ -51,13 +51,13 @@ class Operation(NamedTuple):
 
 @dataclass(frozen=True)
 class Loadout:
-    parts: Sequence[Part]
+    parts: Sequence[Candidate]
     score: Number
     price: Number
     strain: int
     tier: int
     energy: Balance
-    changes: Sequence[Change]
+    changes: Sequence[Drawback]
 
     def report(self) -> dict[str, Any]:
         return {
@@ -90,25 +90,25 @@ class Planner:
             )
         rules = game(character.ruleset)
         assert isinstance(rules, Host)
-        rules.need_body(character)
+        rules.require_body(character)
         # What is legal goes by the implants themselves, not by a figure that the GM has set for today.
-        character = character.but(
+        character = character.replace(
             overrides={k: v for k, v in character.overrides.items() if k not in _OWN_FIGURES}
         )
         body = character.body()
-        body = body.having(implant.but(state="running") for implant in body.implants)
-        self.task = Task.of(wish, body, catalogue, rules.funds(character))
+        body = body.having(implant.replace(state="running") for implant in body.implants)
+        self.task = Problem.of(wish, body, catalogue, rules.funds(character))
         self._character: Augmented = character.with_body(body)
         self._weights = wish.maximize
-        self._gauge = Gauge(self._character, wish.maximize, catalogue)
+        self._gauge = ValueReader(self._character, wish.maximize, catalogue)
         self._today = self._gauge.read(self._character)
         self._measured: dict[frozenset[tuple[str, int]], Mapping[str, Number]] = {}
 
-    def best(self, task: Task, *, cheapest: bool = True) -> Loadout | None:
+    def best(self, task: Problem, *, cheapest: bool = True) -> Loadout | None:
         """The highest score and, of those, the lowest price; None if nothing is legal."""
         worth = gains(self._measure, self._weights, ranges(task))
         for loose in (True, False) if cheapest else (False,):
-            fitting = Fitting(task, self.deadline, worth, loose=loose)
+            fitting = MilpModel(task, self.deadline, worth, loose=loose)
             if (parts := fitting.best()) and cheapest:
                 parts = fitting.least(lambda entry: entry.price)
                 if parts and any(part.entry.price == 0 for part in parts):
@@ -131,7 +131,7 @@ class Planner:
             )
         return found
 
-    def losses(self, loadout: Loadout) -> list[Change]:
+    def losses(self, loadout: Loadout) -> list[Drawback]:
         """Every value that the loadout makes worse, whether it is in the wish or not."""
         body = self.task.body.having((*self.task.body.implants, *self._copies(loadout.parts)))
         return losses(self._character, self._character.with_body(body))
@@ -141,29 +141,31 @@ class Planner:
         key = frozenset((name, amount) for name, amount in totals.items() if amount)
         if key not in self._measured:
             body, character = self.task.body, self._character
-            probe = _PROBE.but(effects={name: amount for name, amount in key if name != TIER})
+            probe = _PROBE.replace(effects={name: amount for name, amount in key if name != TIER})
             character = character.with_body(body.having((*body.implants, probe)))
             overrides = {**character.overrides, "strain_tier": totals[TIER]}
-            self._measured[key] = self._gauge.read(character.but(overrides=overrides))
+            self._measured[key] = self._gauge.read(character.replace(overrides=overrides))
         return self._measured[key]
 
-    def _copies(self, parts: Sequence[Part]) -> list[Implant]:
+    def _copies(self, parts: Sequence[Candidate]) -> list[Implant]:
         copies: list[Implant] = []
         for entry, _, slots in parts:
             taken = (implant.id for implant in (*self.task.body.implants, *copies))
-            copies.append(entry.copy_as(free_id(entry.id, taken), slots).but(state="running"))
+            copies.append(entry.copy_as(free_id(entry.id, taken), slots).replace(state="running"))
         return copies
 
-    def _loadout(self, parts: Sequence[Part]) -> Loadout:
+    def _loadout(self, parts: Sequence[Candidate]) -> Loadout:
         body = self.task.body.having((*self.task.body.implants, *self._copies(parts)))
         if body.overloaded:  # only where the limit on slots is lifted, to see what more of them would bring
             room = {f"slots.{region}": load.used.total for region, load in body.regions.items()}
-            character = self._character.but(overrides={**self._character.overrides, **room}).with_body(body)
+            character = self._character.replace(overrides={**self._character.overrides, **room}).with_body(
+                body
+            )
         else:
             character = self._character.with_body(body)
         body, after = character.body(), self._gauge.read(character)
         changes = [
-            Change(name, self._gauge.label(name), self._today[name], after[name]) for name in self._weights
+            Drawback(name, self._gauge.label(name), self._today[name], after[name]) for name in self._weights
         ]
         return Loadout(
             parts,
@@ -179,7 +181,7 @@ class Planner:
 _PROBE = Implant.model_construct(id=" probe", name="probe", state="running")
 
 
-def _warnings(body: Body, reached: Balance, task: Task) -> list[Message]:
+def _warnings(body: Body, reached: Balance, task: Problem) -> list[Message]:
     danger, found = risk(body, task), []
     if danger.overloaded:
         found.append(msg("advice.order.overloaded", regions=[region_label(r) for r in body.overloaded]))

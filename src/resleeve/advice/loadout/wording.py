@@ -1,9 +1,9 @@
 """A plan in the words that the terminal and the pages share."""
 
 from resleeve.advice.loadout.drawbacks import duration
-from resleeve.advice.loadout.fitting import Part
+from resleeve.advice.loadout.milp_model import Candidate
 from resleeve.advice.loadout.planner import Loadout
-from resleeve.advice.loadout.survey import Survey
+from resleeve.advice.loadout.sensitivity import Sensitivity
 from resleeve.core.messages import Message, msg
 from resleeve.rules.implants.body import region_label
 
@@ -13,16 +13,16 @@ def summary(loadout: Loadout) -> Message:
     return msg("advice_view.summary", **figures, **loadout.energy._asdict())
 
 
-def binding(around: Survey) -> list[Message]:
+def binding(around: Sensitivity) -> list[Message]:
     lines = [one.text for one in around.binding]
     if not around.complete:
         return [*lines, msg("advice_view.incomplete")]
     return lines or [msg("advice_view.nothing_binds")]
 
 
-def lasts(part: Part) -> Message:
+def lasts(part: Candidate) -> Message:
     return duration(part.entry)
 
 
-def placement(part: Part) -> list[Message]:
+def placement(part: Candidate) -> list[Message]:
     return [msg("common.figure", label=region_label(region), total=n) for region, n in part.slots.items()]

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
-from resleeve.advice.effort import Effort
+from resleeve.advice.work_budget import WorkBudget
 from resleeve.core.messages import Message
 from resleeve.core.model import EMPTY
 from resleeve.dice import Dice, Faces, Ones, Pool, Throw
@@ -29,7 +29,7 @@ class Path(NamedTuple):
 def paths(
     character: Character,
     action: Action[Any],
-    effort: Effort,
+    effort: WorkBudget,
     others: Mapping[str, Character] = EMPTY,
     enough: int | None = None,
 ) -> Iterator[Path]:
@@ -77,7 +77,7 @@ def _is_hit_or_miss(throw: Throw, enough: int | None) -> bool:
 class _Walk(Dice):
     """Follows the classes of outcomes in `taken`, and past its end always the first."""
 
-    def __init__(self, taken: list[int], enough: int | None, effort: Effort) -> None:
+    def __init__(self, taken: list[int], enough: int | None, effort: WorkBudget) -> None:
         self._taken, self._enough, self._effort = taken, enough, effort
         self.forks: list[int] = []
         self.faces: Faces = ()

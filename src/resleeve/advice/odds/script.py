@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from resleeve.advice.effort import ON_PLAIN_NUMBERS, Effort, TooLarge
-from resleeve.advice.odds.course import Course, Distribution
+from resleeve.advice.odds.evaluator import Distribution, Evaluator
+from resleeve.advice.work_budget import ON_PLAIN_NUMBERS, TooLarge, WorkBudget
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY
@@ -81,22 +81,22 @@ def course_of(
     others: Mapping[str, Character] = EMPTY,
     *,
     watched: bool = False,
-    effort: Effort | None = None,
-) -> Course[Any]:
+    effort: WorkBudget | None = None,
+) -> Evaluator[Any]:
     for index, action in enumerate(script):
         if action.dice is not None:
             raise InputError(msg("advice.invalid.dice")).inside(index, "dice")
-    kind: type[Course[Any]]
+    kind: type[Evaluator[Any]]
     if isinstance(character, PhaseSixCharacter):
-        from resleeve.advice.odds.phasesix import course_for
+        from resleeve.games.phasesix.advice.evaluator import course_for
 
         kind = course_for(character, script)
     else:
-        from resleeve.advice.odds.eclipse import EclipseCourse as kind
-    return kind(character, script, others, effort or Effort(), watched)
+        from resleeve.games.eclipse.advice.evaluator import EclipseEvaluator as kind
+    return kind(character, script, others, effort or WorkBudget(), watched)
 
 
-def follow(course: Course[Any]) -> Odds:
+def follow(course: Evaluator[Any]) -> Odds:
     """Takes every step. Raises `StepRefused` or `TooLarge`."""
     start, steps = course.figures(), list[StepOdds]()
     unmet = {action for action in course.script if action.do not in ON_PLAIN_NUMBERS}

@@ -29,10 +29,10 @@ def command(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what happens, and save nothing.")] = False,
 ) -> None:
     """Do one action, and save the character."""
-    from resleeve.cli import display, playing
+    from resleeve.cli import display, step_output
+    from resleeve.cli.action_input import shelf_with
     from resleeve.cli.arguments import action_data
-    from resleeve.cli.reading import shelf_with
-    from resleeve.cli.sitting import sitting
+    from resleeve.cli.character_files import sitting
     from resleeve.formats.character_files import load_character
     from resleeve.library.actions import action_from
     from resleeve.rules.play import action_type
@@ -49,7 +49,7 @@ def command(
             raise
         saved = [] if dry_run else table.save()
     if as_json:
-        print(playing.step_json(outcome))
+        print(step_output.step_json(outcome))
     else:
         display.show_events(outcome.events)
-        playing.show_state(table.character, file, saved)
+        step_output.show_state(table.character, file, saved)

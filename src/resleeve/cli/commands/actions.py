@@ -19,7 +19,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """List the actions and their arguments."""
-    from resleeve.cli.describing import describe
+    from resleeve.cli.action_help import describe
     from resleeve.formats.character_files import load_character
     from resleeve.rules.games import RULESETS, game
     from resleeve.rules.play import action_type

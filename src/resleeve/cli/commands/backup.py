@@ -28,7 +28,7 @@ def command(
     from resleeve.server.store import backups
 
     set_up(data=data)
-    backups.need_sqlite()
+    backups.require_sqlite()
     if listing:
         for path in backups.listed():
             output.show(str(path))

@@ -62,7 +62,7 @@ def export(
     """Write a whole campaign to one file, the GM's secrets included."""
     from io import BytesIO
 
-    from resleeve.cli.writing import write_new
+    from resleeve.cli.output_files import write_new
     from resleeve.core.validation import unknown
 
     with _as_owner(data, database) as owner:

@@ -40,7 +40,7 @@ def command(
 ) -> None:
     """Split a GURPS character from GCS into an ego and a morph, and report what that changes."""
     from resleeve.cli import converting
-    from resleeve.cli.writing import check_not_source, readable, write_keeping_old
+    from resleeve.cli.output_files import check_not_source, readable, write_keeping_old
     from resleeve.formats.characters import to_document
     from resleeve.formats.documents import syntax_for
 

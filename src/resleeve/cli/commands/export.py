@@ -34,7 +34,7 @@ def command(
 ) -> None:
     """Write a character out: as a PDF to print, for GCS, or as plain YAML or JSON."""
     from resleeve.cli.exporting import as_gcs, as_pdf, character_of
-    from resleeve.cli.writing import check_not_source, readable, write_new
+    from resleeve.cli.output_files import check_not_source, readable, write_new
     from resleeve.formats.characters import to_document
 
     character = character_of(file)
@@ -55,7 +55,7 @@ def command(
 
 
 def _format_of(out: Path | None) -> Format:
-    from resleeve.cli.writing import ending_of
+    from resleeve.cli.output_files import ending_of
 
     ending = ending_of(out) if out else ""
     if ending not in Format.__members__:

@@ -11,7 +11,7 @@ from resleeve.core import limits
 from resleeve.core.messages import msg
 
 if TYPE_CHECKING:
-    from resleeve.advice.forecast import Forecast
+    from resleeve.games.eclipse.advice.forecast import Forecast
 
 
 def command(
@@ -27,16 +27,16 @@ def command(
     catalogue: Catalogues = None,
 ) -> None:
     """Show what an adventure does to each ego's sanity, step by step, and how long recovery takes."""
-    from resleeve.advice.forecast import forecast
-    from resleeve.cli import advising
-    from resleeve.cli.reading import read_script
+    from resleeve.cli import advice_output
+    from resleeve.cli.action_input import read_script
+    from resleeve.games.eclipse.advice.forecast import forecast
 
     found = []
     for path in (script, *(against or ())):
         document = read_script(path)
         for file in files:
-            character, actions, others = advising.scene(file, path, document, catalogue)
-            with advising.refusals(as_json), document.placing():
+            character, actions, others = advice_output.scene(file, path, document, catalogue)
+            with advice_output.refusals(as_json), document.placing():
                 found.append((path, forecast(character, actions, therapist, others)))
     if as_json:
         for path, one in found:
@@ -44,13 +44,13 @@ def command(
         return
     for path, one in found:
         output.show(msg("advice_view.titled", title=one.name, text=str(path)), "title")
-        advising.show_steps(one.odds)
+        advice_output.show_steps(one.odds)
         print()
     _show_endings(found)
 
 
 def _show_endings(found: "list[tuple[Path, Forecast]]") -> None:
-    from resleeve.cli.advising import chance, spread
+    from resleeve.cli.advice_output import chance, spread
 
     head = (
         "",

@@ -24,7 +24,7 @@ def command(
     from resleeve.formats import documents
     from resleeve.formats.character_files import load_character, save_character
     from resleeve.formats.files import locked
-    from resleeve.formats.gcs.reimport import update
+    from resleeve.games.eclipse.gcs.reimport import update
     from resleeve.rules.eclipse.character import EclipseCharacter
 
     with locked([into] if save else []):

@@ -53,7 +53,7 @@ def install(
 ) -> None:
     """Install a library, so that every character and campaign can draw on it."""
     from resleeve.cli.catalogues import about, progress_line, show_credit, show_installed
-    from resleeve.library.building import build_library
+    from resleeve.library.builder import build_library
     from resleeve.library.installed import Installed
     from resleeve.library.sources import SOURCES
     from resleeve.rules.implants.implant import slug
@@ -103,15 +103,15 @@ def search(
 ) -> None:
     """Search the starter data and the installed libraries."""
     from resleeve.cli.catalogues import epoch_named, price_limit, show_found
-    from resleeve.library.cards import Filters
+    from resleeve.library.catalogue_set import CatalogueSet
     from resleeve.library.index import STARTER
     from resleeve.library.installed import Installed
-    from resleeve.library.shelf import Shelf
+    from resleeve.library.summaries import Filters
 
     if source not in (None, STARTER):
         Installed(data).get(source or "")
     shelf, filters = (
-        Shelf(libraries=Installed(data).all()),
+        CatalogueSet(libraries=Installed(data).all()),
         Filters(max_price=price_limit(max_price), source=source),
     )
     text = " ".join(words or ())
@@ -147,7 +147,7 @@ def export(
 ) -> None:
     """Write a catalogue as a spreadsheet, or as YAML or JSON."""
     from resleeve.cli.catalogues import catalogue_named
-    from resleeve.cli.writing import ending_of, readable, write_new
+    from resleeve.cli.output_files import ending_of, readable, write_new
     from resleeve.formats.catalogue import kind_label
     from resleeve.library import exporting
 

@@ -24,14 +24,14 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Rank the morphs that an ego owns or can afford by the levels that its skills would have in them."""
-    from resleeve.advice.morphs import Search, rank_morphs
     from resleeve.advice.sources import entries
-    from resleeve.cli import advising
+    from resleeve.cli import advice_output
     from resleeve.core.validation import validate
     from resleeve.formats.character_files import load_character
+    from resleeve.games.eclipse.advice.morph_finder import Search, rank_morphs
 
     character, morphs = load_character(file), entries("morphs", catalogue or ())
-    with advising.refusals(as_json), advising.as_options():
+    with advice_output.refusals(as_json), advice_output.as_options():
         search = validate(Search, {"maximize": maximize or None, "budget": budget, "kinds": kind or ()})
         found = rank_morphs(character, morphs, search)
     if as_json:

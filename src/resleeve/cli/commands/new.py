@@ -31,10 +31,10 @@ def command(
     """Make a character file: blank, or a copy of a ready character."""
     import shlex
 
-    from resleeve.cli.writing import file_stem, write_new
+    from resleeve.cli.output_files import file_stem, write_new
     from resleeve.formats.characters import to_document
     from resleeve.formats.documents import dump, syntax_for
-    from resleeve.library.starting import new_character
+    from resleeve.library.new_characters import new_character
 
     if list_ready:
         _list(as_json)

@@ -19,15 +19,15 @@ def command(
 ) -> None:
     """Work out exactly what a list of actions may come to. Nothing is rolled or saved."""
     from resleeve.advice.odds.script import odds
-    from resleeve.cli import advising
-    from resleeve.cli.reading import read_script
+    from resleeve.cli import advice_output
+    from resleeve.cli.action_input import read_script
 
     document = read_script(script)
-    character, actions, others = advising.scene(file, script, document, catalogue)
-    with advising.refusals(as_json), document.placing():
+    character, actions, others = advice_output.scene(file, script, document, catalogue)
+    with advice_output.refusals(as_json), document.placing():
         found = odds(character, actions, others, watched=each_step)
     if as_json:
         output.show_json(found.report())
     else:
-        advising.show_steps(found)
-        advising.show_figures(found.final)
+        advice_output.show_steps(found)
+        advice_output.show_figures(found.final)

@@ -11,7 +11,7 @@ from resleeve.core.messages import msg
 
 if TYPE_CHECKING:
     from resleeve.advice.loadout.plan import Plan
-    from resleeve.advice.loadout.survey import Survey
+    from resleeve.advice.loadout.sensitivity import Sensitivity
 
 Ids = list[str] | None
 
@@ -43,9 +43,9 @@ def command(
 ) -> None:
     """Find the provably best implants to add, and a safe order in which to have them put in."""
     from resleeve.advice.loadout.plan import plan
-    from resleeve.advice.loadout.wish import Wish
+    from resleeve.advice.loadout.plan_request import Wish
     from resleeve.advice.sources import entries
-    from resleeve.cli import advising
+    from resleeve.cli import advice_output
     from resleeve.core.validation import validate
     from resleeve.formats.character_files import load_character
 
@@ -54,7 +54,7 @@ def command(
     wanted = {"maximize": maximize, "must": _names(must, known), "never": _names(never, known)}
     limits = {"budget": budget, "max_strain": max_strain, "epoch": epoch, "rarity": rarity}
     energy = {"min_energy": min_energy, "max_energy": max_energy, "one_at_a_time": one_at_a_time}
-    with advising.refusals(as_json), advising.as_options():
+    with advice_output.refusals(as_json), advice_output.as_options():
         found = plan(
             character, implants, validate(Wish, wanted | limits | energy), compare=compare or not as_json
         )
@@ -100,7 +100,7 @@ def _show(found: "Plan") -> None:
         _show_survey(found.around)
 
 
-def _show_survey(around: "Survey") -> None:
+def _show_survey(around: "Sensitivity") -> None:
     from resleeve.advice.loadout.wording import binding
 
     print()

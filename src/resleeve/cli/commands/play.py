@@ -19,9 +19,9 @@ def command(
     catalogue: Catalogues = None,
 ) -> None:
     """Play a list of actions. The first that the rules forbid ends it."""
-    from resleeve.cli import display, playing
-    from resleeve.cli.reading import actions_in, read_script
-    from resleeve.cli.sitting import sitting
+    from resleeve.cli import display, step_output
+    from resleeve.cli.action_input import actions_in, read_script
+    from resleeve.cli.character_files import sitting
     from resleeve.formats.character_files import load_character
     from resleeve.text import action_title
 
@@ -41,7 +41,7 @@ def command(
                     raise error.inside(index) from None
             events.append(outcome.events)
             if as_json:
-                steps.append(playing.step_json(outcome))
+                steps.append(step_output.step_json(outcome))
         saved = table.save() if save and not refusal else []
     if as_json:
         print(f'{{"steps": [{", ".join(steps)}]}}')
@@ -50,6 +50,6 @@ def command(
             output.show(msg("cli.step", number=index + 1, title=action_title(type(actions[index]))), "strong")
             display.show_events(told, "   ")
         if not refusal:
-            playing.show_state(table.character, file, saved)
+            step_output.show_state(table.character, file, saved)
     if refusal:
         raise refusal

@@ -17,7 +17,7 @@ from resleeve.formats.spreadsheets.grid import (
     MOST_ROWS,
     Cell,
     Grid,
-    Row,
+    GridRow,
     too_many_cells,
 )
 
@@ -99,7 +99,7 @@ def _grid(text: str, separator: str) -> Grid:
             and not _FILLER.fullmatch("".join(record))
             and (cells := {at: _plain(field) for at, field in enumerate(record) if field.strip()})
         ):
-            rows.append(Row(number, dict(cells), len(record)))
+            rows.append(GridRow(number, dict(cells), len(record)))
             count += len(cells)
             if len(rows) > MOST_ROWS or count > MOST_CELLS or max(cells) >= MOST_COLUMNS:
                 raise too_many_cells()

@@ -17,7 +17,7 @@ Cell = str | Fraction | Message
 
 
 @dataclass(frozen=True)
-class Row:
+class GridRow:
     number: int
     cells: dict[int, Cell]
     """Those that are not empty, by their column from 0."""
@@ -29,7 +29,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Grid:
-    rows: list[Row]
+    rows: list[GridRow]
     """Those that are not empty."""
     name: str = ""
     separator: str = ""

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from resleeve.core.messages import LANGUAGES, Message, msg
 from resleeve.formats.spreadsheets.columns import COLUMNS, MORPH_KINDS
-from resleeve.formats.spreadsheets.grid import Cell, Row
+from resleeve.formats.spreadsheets.grid import Cell, GridRow
 from resleeve.formats.vocabulary import spellings
 from resleeve.text import say
 
@@ -101,13 +101,13 @@ def resembled(text: str, keys: Iterable[str]) -> str | None:
 
 @dataclass(frozen=True)
 class Header:
-    row: Row
+    row: GridRow
     kind: str
     keys: dict[int, str]
     """Of the columns that are read."""
 
     @staticmethod
-    def of(row: Row, below: Iterable[Row]) -> "Header":
+    def of(row: GridRow, below: Iterable[GridRow]) -> "Header":
         named = {at: key for at, cell in row.cells.items() if (key := key_of(cell))}
         implants, morphs = (len(COLUMNS[kind].keys() & named.values()) for kind in ("implants", "morphs"))
         types = [other.cells.get(at) for other in below for at, key in named.items() if key == "type"]

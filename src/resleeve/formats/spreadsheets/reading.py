@@ -15,7 +15,7 @@ from resleeve.formats.catalogue import Catalogue, Reading, build_entry
 from resleeve.formats.files import check_size, decode
 from resleeve.formats.spreadsheets.columns import COLUMNS, DEFAULT, MORE, Setting
 from resleeve.formats.spreadsheets.csv_files import read_csv
-from resleeve.formats.spreadsheets.grid import HEADER_WITHIN, Cell, Grid, Row, letters
+from resleeve.formats.spreadsheets.grid import HEADER_WITHIN, Cell, Grid, GridRow, letters
 from resleeve.formats.spreadsheets.header import Header, is_scaled, key_of, resembled, score, title
 from resleeve.formats.spreadsheets.numbers import Notation
 from resleeve.formats.spreadsheets.sums import SUM_FORMULA, Candidate, find_sums
@@ -51,7 +51,7 @@ def read_spreadsheet(content: bytes, source: str = "", ruleset: str | None = Non
     return Reading(Catalogue.gather(book.entries), tuple(note.describe(source) for note in book.notes))
 
 
-def _tables(grid: Grid) -> Iterator[tuple[Header, list[Row]]]:
+def _tables(grid: Grid) -> Iterator[tuple[Header, list[GridRow]]]:
     """A sheet may hold several tables, one below the other, or repeat its header."""
     starts: list[int] = []
     for index, row in enumerate(grid.rows):
@@ -94,7 +94,7 @@ class _Book:
 
 
 class _Table:
-    def __init__(self, book: _Book, grid: Grid, header: Header, rows: list[Row]) -> None:
+    def __init__(self, book: _Book, grid: Grid, header: Header, rows: list[GridRow]) -> None:
         self.book, self.grid, self.header, self.rows = book, grid, header, rows
         self.columns = {at: COLUMNS[header.kind][key] for at, key in header.keys.items()}
         self.at = {key: at for at, key in header.keys.items()}
@@ -105,7 +105,7 @@ class _Table:
         self.last_full = max((row.number for row in rows if len(row.cells) > 1), default=0)
         self.meanings: dict[tuple[int, str | Fraction], tuple[Any, list[Message]]] = {}
 
-    def place(self, row: Row, column: int | None = None) -> Message:
+    def place(self, row: GridRow, column: int | None = None) -> Message:
         place = msg("spreadsheets.row", row=str(row.number))
         if column is not None:
             heading = self.header.row.cells.get(column)
@@ -113,10 +113,10 @@ class _Table:
             place = msg("spreadsheets.cell", row=str(row.number), column=letters(column) + name)
         return msg("spreadsheets.in_sheet", sheet=self.grid.name, place=place) if self.grid.name else place
 
-    def refuse(self, cause: Message, row: Row, column: int | None = None) -> None:
+    def refuse(self, cause: Message, row: GridRow, column: int | None = None) -> None:
         self.book.problems.append(Problem(cause, where=self.place(row, column)))
 
-    def note(self, cause: Message, row: Row, column: int | None = None) -> None:
+    def note(self, cause: Message, row: GridRow, column: int | None = None) -> None:
         self.book.notes.append(Problem(cause, where=self.place(row, column)))
 
     def read(self) -> None:
@@ -137,7 +137,7 @@ class _Table:
                     self.note(msg("spreadsheets.no_sum"), row)
                 self._read_row(row)
 
-    def _candidate(self, row: Row) -> Candidate:
+    def _candidate(self, row: GridRow) -> Candidate:
         texts = {at: c for at, c in row.cells.items() if isinstance(c, str) and re.search(r"[^\W\d]|∑", c)}
         name = texts.get(self.at.get("name", -1))
         figures = {}
@@ -172,12 +172,12 @@ class _Table:
         if "name" in missing:
             self.refuse(msg("spreadsheets.no_name_column"), row)
 
-    def _check_units(self, row: Row) -> None:
+    def _check_units(self, row: GridRow) -> None:
         for at in self.numeric:
             if isinstance(unit := row.cells.get(at), str) and is_scaled(unit):
                 self.refuse(msg("spreadsheets.scaled", text=unit[:60]), row, at)
 
-    def _is_units(self, row: Row) -> bool:
+    def _is_units(self, row: GridRow) -> bool:
         name = row.cells.get(self.at["name"], "")
         unnamed = isinstance(name, str) and (
             not fold(name) or name[0] in "([" or _UNITS.fullmatch(fold(name))
@@ -187,7 +187,7 @@ class _Table:
             isinstance(c, str) and not re.search(r"\d", c) for c in figures
         )
 
-    def _is_remark(self, row: Row, above: Row) -> bool:
+    def _is_remark(self, row: GridRow, above: GridRow) -> bool:
         """A heading between the rows, or a footnote below them."""
         if len(row.cells) > 1:
             figures = (str(cell) for at, cell in row.cells.items() if at in self.numeric)
@@ -201,7 +201,7 @@ class _Table:
         )
         return heading or footnote or at not in self.columns or (row.width == 1 and self.last_full > 0)
 
-    def _read_row(self, row: Row) -> None:
+    def _read_row(self, row: GridRow) -> None:
         width = self.header.row.width
         if width is not None and max(row.cells) >= width:
             self.refuse(msg("spreadsheets.too_wide", separator=self.grid.separator), row, max(row.cells))
@@ -229,7 +229,7 @@ class _Table:
                 else:
                     self.refuse(problem.cause, row, column)
 
-    def _read_cell(self, row: Row, at: int, data: dict[str, Any]) -> None:
+    def _read_cell(self, row: GridRow, at: int, data: dict[str, Any]) -> None:
         try:
             value, notes = self._meaning(at, row.cells[at])
         except InputError as error:
@@ -249,7 +249,7 @@ class _Table:
             self.meanings[at, cell] = self.columns[at].read(cell, setting), setting.notes
         return self.meanings[at, cell]
 
-    def _keep(self, row: Row, entry: Any, data: Mapping[str, Any]) -> None:
+    def _keep(self, row: GridRow, entry: Any, data: Mapping[str, Any]) -> None:
         key, typed = (self.header.kind, entry.id), "id" in data
         if typed and self.book.ids.get(key):
             self.refuse(msg("input.duplicate", word=entry.id), row, self.at.get("id"))

@@ -23,7 +23,7 @@ from resleeve.formats.spreadsheets.grid import (
     MOST_ROWS,
     Cell,
     Grid,
-    Row,
+    GridRow,
     too_many_cells,
 )
 from resleeve.formats.spreadsheets.sums import SUM_FORMULA
@@ -124,7 +124,7 @@ class _Workbook:
                 grids.append(Grid(self._rows(part), sheet.get("name", "")[: limits.NAME]))
         return grids
 
-    def _rows(self, part: str) -> list[Row]:
+    def _rows(self, part: str) -> list[GridRow]:
         rows: dict[int, dict[int, Cell]] = {}
         sums: set[int] = set()
         number = 0
@@ -142,7 +142,7 @@ class _Workbook:
                         sums.add(number)
                     if len(rows) > MOST_ROWS or column >= MOST_COLUMNS:
                         raise too_many_cells()
-        return [Row(number, cells, has_sum=number in sums) for number, cells in sorted(rows.items())]
+        return [GridRow(number, cells, has_sum=number in sums) for number, cells in sorted(rows.items())]
 
     def _count(self, value: Cell) -> None:
         self.cells += 1

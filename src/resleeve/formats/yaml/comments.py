@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from resleeve.formats.matching import identity
+from resleeve.formats.list_matching import identity
 from resleeve.formats.yaml.reading import Node, read_tree
 
 COMMENT = re.compile(r"#.*")

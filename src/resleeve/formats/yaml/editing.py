@@ -12,7 +12,7 @@ from textwrap import indent
 from typing import Any, NamedTuple
 
 from resleeve.core.errors import InputError
-from resleeve.formats.matching import origins
+from resleeve.formats.list_matching import origins
 from resleeve.formats.yaml.comments import COMMENT, line_end, line_start, rescued
 from resleeve.formats.yaml.reading import Node, read_tree
 from resleeve.formats.yaml.writing import fits_a_line, write, write_inline

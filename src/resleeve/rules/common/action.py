@@ -42,7 +42,7 @@ class Context:
 
 
 @dataclass
-class Turn(Generic[C]):
+class ActionState(Generic[C]):
     """The workbench of one action. Changed characters are assigned here; a refusal discards it all."""
 
     game: "Game[C]"
@@ -63,7 +63,7 @@ class Turn(Generic[C]):
     """The events tell of something that only the GM knows."""
 
     def change(self, **changes: Any) -> None:
-        self.me = self.me.but(**changes)
+        self.me = self.me.replace(**changes)
 
     def say(
         self,
@@ -94,7 +94,7 @@ class Turn(Generic[C]):
             raise Refused(msg("common.no_such_character", name=reference))
         return self.others[reference]
 
-    def need_gm(self) -> None:
+    def require_gm(self) -> None:
         if not self.context.gm:
             raise NeedsGM(msg("common.needs_gm"))
 
@@ -145,10 +145,10 @@ class Action(Model, Generic[C]):
 
     dice: TableDice | None = None
     overrule: Annotated[bool | None, Hidden()] = None
-    """The GM sets C6 aside (true) or keeps to it (false). By default, see `Turn.forbid`."""
+    """The GM sets C6 aside (true) or keeps to it (false). By default, see `ActionState.forbid`."""
 
     @abstractmethod
-    def run(self, turn: Turn[C]) -> Result | None: ...
+    def run(self, state: ActionState[C]) -> Result | None: ...
 
     @classmethod
     def current(cls, character: Any) -> Mapping[str, Any]:

@@ -9,7 +9,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Exact, Foreign, Name, Prose
 from resleeve.core.validation import unknown, validate
 from resleeve.dice.expression import parse
-from resleeve.rules.common.action import Action, Result, Turn
+from resleeve.rules.common.action import Action, ActionState, Result
 from resleeve.rules.common.character import Character
 
 
@@ -26,13 +26,13 @@ class Describe(Action[Character]):
     def current(cls, character: Character) -> Mapping[str, Any]:
         return {"name": character.name, "notes": character.notes}
 
-    def run(self, turn: Turn[Character]) -> None:
-        if self.name not in (None, turn.me.name):
-            turn.say(msg("common.renamed", old=turn.me.name, new=self.name))
-            turn.change(name=self.name)
-        if self.notes not in (None, turn.me.notes):
-            turn.say(msg("common.notes_changed"))
-            turn.change(notes=self.notes)
+    def run(self, state: ActionState[Character]) -> None:
+        if self.name not in (None, state.me.name):
+            state.say(msg("common.renamed", old=state.me.name, new=self.name))
+            state.change(name=self.name)
+        if self.notes not in (None, state.me.notes):
+            state.say(msg("common.notes_changed"))
+            state.change(notes=self.notes)
 
 
 class GiveMoney(Action[Character]):
@@ -42,11 +42,11 @@ class GiveMoney(Action[Character]):
     deliberate = False
     amount: Exact
 
-    def run(self, turn: Turn[Character]) -> None:
+    def run(self, state: ActionState[Character]) -> None:
         if self.amount > 0:
-            turn.need_gm()
-        turn.game.pay(turn, -self.amount)
-        turn.say(msg("common.money_changed", amount=self.amount, funds=turn.game.funds(turn.me)))
+            state.require_gm()
+        state.game.pay(state, -self.amount)
+        state.say(msg("common.money_changed", amount=self.amount, funds=state.game.funds(state.me)))
 
 
 class RollDice(Action[Character]):
@@ -57,9 +57,9 @@ class RollDice(Action[Character]):
     rolls = True
     expression: Name = "3d6"
 
-    def run(self, turn: Turn[Character]) -> Result:
-        total, faces = parse(self.expression).roll(turn.dice)
-        turn.say(msg("dice.rolled", expression=self.expression, total=total), "plain", faces)
+    def run(self, state: ActionState[Character]) -> Result:
+        total, faces = parse(self.expression).roll(state.dice)
+        state.say(msg("dice.rolled", expression=self.expression, total=total), "plain", faces)
         return {"total": total, "faces": faces}
 
 
@@ -77,18 +77,18 @@ class Override(Action[Character]):
     key: Annotated[Name, Pick(_figures)]
     value: Exact | None = None
 
-    def run(self, turn: Turn[Character]) -> None:
-        values = turn.game.sheet(turn.me).values
-        if self.key not in values and (self.value is not None or self.key not in turn.me.overrides):
+    def run(self, state: ActionState[Character]) -> None:
+        values = state.game.sheet(state.me).values
+        if self.key not in values and (self.value is not None or self.key not in state.me.overrides):
             raise Refused(unknown(self.key, values))
         label = values[self.key].label if self.key in values else self.key
-        overrides = {key: value for key, value in turn.me.overrides.items() if key != self.key}
+        overrides = {key: value for key, value in state.me.overrides.items() if key != self.key}
         if self.value is None:
-            turn.say(msg("common.override_lifted", label=label))
+            state.say(msg("common.override_lifted", label=label))
         else:
             overrides[self.key] = self.value
-            turn.say(msg("common.overridden", label=label, old=values[self.key].value.total, new=self.value))
-        turn.change(overrides=overrides)
+            state.say(msg("common.overridden", label=label, old=values[self.key].value.total, new=self.value))
+        state.change(overrides=overrides)
 
 
 class Set(Action[Character]):
@@ -99,8 +99,8 @@ class Set(Action[Character]):
     path: Name
     value: Foreign
 
-    def run(self, turn: Turn[Character]) -> None:
-        data = turn.me.model_dump(mode="json", by_alias=True)
+    def run(self, state: ActionState[Character]) -> None:
+        data = state.me.model_dump(mode="json", by_alias=True)
         *steps, last = self.path.split(".")
         holder = data
         for step in steps:
@@ -108,13 +108,13 @@ class Set(Action[Character]):
         place = _place(holder, last, must_exist=False)
         old = holder.get(place) if isinstance(holder, dict) else holder[place]
         holder[place] = self.value
-        if data["ruleset"] != turn.me.ruleset:
+        if data["ruleset"] != state.me.ruleset:
             raise Refused(msg("common.ruleset_fixed"))
-        turn.me = validate(type(turn.me), data)
+        state.me = validate(type(state.me), data)
         if all(value is None or isinstance(value, str | int | float) for value in (old, self.value)):
-            turn.say(msg("common.set", path=self.path, old=old, new=self.value))
+            state.say(msg("common.set", path=self.path, old=old, new=self.value))
         else:
-            turn.say(msg("common.replaced", path=self.path))
+            state.say(msg("common.replaced", path=self.path))
 
 
 def _place(holder: Any, step: str, *, must_exist: bool) -> Any:

@@ -13,7 +13,7 @@ from resleeve.rules.common.events import Event
 from resleeve.rules.common.sheet import Sheet
 
 if TYPE_CHECKING:
-    from resleeve.rules.common.action import Action, Result, Turn
+    from resleeve.rules.common.action import Action, ActionState, Result
 
 
 class Game(ABC, Generic[C]):
@@ -45,9 +45,9 @@ class Game(ABC, Generic[C]):
     def actions(self) -> "Mapping[str, type[Action[Any]]]":
         return {action.do: action for action in self.action_types()}
 
-    def perform(self, turn: "Turn[C]", action: "Action[C]") -> "Result | None":
+    def perform(self, state: "ActionState[C]", action: "Action[C]") -> "Result | None":
         """Runs an action. A game puts here what holds for all of its actions."""
-        return action.run(turn)
+        return action.run(state)
 
     @abstractmethod
     def in_fight(self, character: C) -> bool: ...
@@ -83,9 +83,9 @@ class Game(ABC, Generic[C]):
         amount: Number = getattr(character, self.purse)
         return amount
 
-    def pay(self, turn: "Turn[C]", price: Number) -> None:
+    def pay(self, state: "ActionState[C]", price: Number) -> None:
         """Takes money, or gives it for a negative price. Nobody goes into debt."""
-        funds = self.funds(turn.me)
+        funds = self.funds(state.me)
         if price > funds:
             raise Refused(msg("common.too_dear", price=price, funds=funds))
-        turn.change(**{self.purse: funds - price})
+        state.change(**{self.purse: funds - price})

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Named, Number
-from resleeve.rules.common.action import Turn
+from resleeve.rules.common.action import ActionState
 
 E = TypeVar("E", bound=Named)
 
@@ -25,33 +25,40 @@ def reputation(amount: Number) -> Message:
 Unit = Callable[[Number], Message]
 
 
-def is_typed_in(turn: Turn[Any], kind: str, entry: Named) -> bool:
+def is_typed_in(state: ActionState[Any], kind: str, entry: Named) -> bool:
     """Whether a player describes the entry themselves, and no catalogue of the campaign has it so."""
-    context = turn.context
+    context = state.context
     return not context.gm and context.catalogue is not None and entry not in context.catalogue(kind, entry)
 
 
-def check_price(turn: Turn[Any], name: Message, paid: Number, listed: Number | None, unit: Unit) -> None:
+def check_price(
+    state: ActionState[Any], name: Message, paid: Number, listed: Number | None, unit: Unit
+) -> None:
     """For what is bought below its listed price or, where it has none, for nothing or less."""
     if listed is None and paid <= 0:
-        turn.ask_gm(msg("prices.own_price", name=name, price=unit(paid)))
+        state.ask_gm(msg("prices.own_price", name=name, price=unit(paid)))
     elif listed is not None and paid < listed:
-        turn.ask_gm(msg("prices.below_listed", name=name, price=unit(paid), listed=unit(listed)))
+        state.ask_gm(msg("prices.below_listed", name=name, price=unit(paid), listed=unit(listed)))
 
 
 def check_typed_in(
-    turn: Turn[Any], kind: str, entry: E, paid: Number, price_of: Callable[[E], Number | None], unit: Unit
+    state: ActionState[Any],
+    kind: str,
+    entry: E,
+    paid: Number,
+    price_of: Callable[[E], Number | None],
+    unit: Unit,
 ) -> None:
     """For a player's own entry. The catalogue's cheapest entry of that name sets the lowest price."""
-    if turn.context.gm:
+    if state.context.gm:
         return
-    namesakes = turn.context.catalogue(kind, entry) if turn.context.catalogue else ()
+    namesakes = state.context.catalogue(kind, entry) if state.context.catalogue else ()
     listed = [price for one in namesakes if (price := price_of(one)) is not None and price > 0]
-    check_price(turn, entry.label, paid, min(listed, default=None), unit)
+    check_price(state, entry.label, paid, min(listed, default=None), unit)
 
 
 def check_entry(
-    turn: Turn[Any],
+    state: ActionState[Any],
     kind: str,
     entry: E,
     price_of: Callable[[E], Number | None],
@@ -59,33 +66,33 @@ def check_entry(
     paid: Number | None = None,
 ) -> None:
     """For any entry that an action takes. `paid` is by default the entry's own price."""
-    if turn.context.gm:
+    if state.context.gm:
         return
     own = price_of(entry)
     paid = (own or 0) if paid is None else paid
-    if is_typed_in(turn, kind, entry):
-        check_typed_in(turn, kind, entry, paid, price_of, unit)
+    if is_typed_in(state, kind, entry):
+        check_typed_in(state, kind, entry, paid, price_of, unit)
         if own is None or paid >= own:
             return
-    check_price(turn, entry.label, paid, own, unit)
+    check_price(state, entry.label, paid, own, unit)
 
 
-def check_unpriced(turn: Turn[Any], kind: str, entry: Named) -> None:
+def check_unpriced(state: ActionState[Any], kind: str, entry: Named) -> None:
     """For a kind of entry that costs nothing, such as a lineage."""
-    if is_typed_in(turn, kind, entry):
-        turn.ask_gm(msg("prices.own_entry", name=entry.label))
+    if is_typed_in(state, kind, entry):
+        state.ask_gm(msg("prices.own_entry", name=entry.label))
 
 
-def check_income(turn: Turn[Any], name: Message, asked: Number, usual: Number) -> None:
+def check_income(state: ActionState[Any], name: Message, asked: Number, usual: Number) -> None:
     """For a sale or a rent."""
     if asked > usual:
-        turn.ask_gm(msg("prices.above_usual", name=name, price=money(asked), usual=money(usual)))
+        state.ask_gm(msg("prices.above_usual", name=name, price=money(asked), usual=money(usual)))
 
 
-def sale_price(turn: Turn[Any], name: Message, worth: Number, asked: Number | None) -> Number:
+def sale_price(state: ActionState[Any], name: Message, worth: Number, asked: Number | None) -> Number:
     """By default half of what a thing is worth, or all of it in creation."""
-    usual = worth if turn.me.creating else worth // 2
+    usual = worth if state.me.creating else worth // 2
     if asked is None:
         return usual
-    check_income(turn, name, asked, usual)
+    check_income(state, name, asked, usual)
     return asked

@@ -63,7 +63,7 @@ class EclipseCharacter(Augmented):
     def fitting_beside_gear(self, morph: Morph) -> Morph:
         """The morph, whose own gear shares no id with the character's."""
         gear = with_distinct_ids(morph.equipment, self.equipment)
-        return morph if gear is morph.equipment else morph.but(equipment=gear)
+        return morph if gear is morph.equipment else morph.replace(equipment=gear)
 
     def to_data(self, *, without: dict[str, Any] | None = None) -> dict[str, Any]:
         bodiless = {"sleeved": None} if self.morphs and self.sleeved is None else {}
@@ -98,7 +98,7 @@ class EclipseCharacter(Augmented):
     def suffers(self, *kinds: Ailment) -> Condition | None:
         return next((condition for condition in self.conditions if condition.kind in kinds), None)
 
-    def need_shell(self) -> Morph:
+    def require_shell(self) -> Morph:
         if shell := self.shell:
             return shell
         raise Refused(msg("eclipse.refused.no_body", name=self.name))
@@ -116,13 +116,13 @@ class EclipseCharacter(Augmented):
         return by_label[label]
 
     def with_ego(self, **changes: Any) -> "EclipseCharacter":
-        return self.but(ego=self.ego.but(**changes))
+        return self.replace(ego=self.ego.replace(**changes))
 
     def with_morph(self, morph: Morph) -> "EclipseCharacter":
-        return self.but(morphs=tuple(morph if old.id == morph.id else old for old in self.morphs))
+        return self.replace(morphs=tuple(morph if old.id == morph.id else old for old in self.morphs))
 
     def with_shell(self, **changes: Any) -> "EclipseCharacter":
-        return self.with_morph(self.need_shell().but(**changes))
+        return self.with_morph(self.require_shell().replace(**changes))
 
     def body(self) -> Body:
         shell = self.shell

@@ -47,7 +47,7 @@ class Strike(NamedTuple):
     modifier: int = 0
 
 
-def need_weapon(sheet: EclipseSheet, name: str) -> tuple[str, Attack]:
+def require_weapon(sheet: EclipseSheet, name: str) -> tuple[str, Attack]:
     """By its key, or by the name of the item or of the way of using it."""
     if name in sheet.attacks:
         return name, sheet.attacks[name]
@@ -114,7 +114,7 @@ def guard(
     """The defence's level, and what it is made with: the named weapon, or else the best."""
     if defence == "dodge":
         return (sheet.current_dodge, None) if sheet.current_dodge else None
-    attacks = [need_weapon(sheet, weapon)[1]] if weapon else sheet.attacks.values()
+    attacks = [require_weapon(sheet, weapon)[1]] if weapon else sheet.attacks.values()
     levels = [(level, attack) for attack in attacks if (level := getattr(attack, defence))]
     return max(levels, key=lambda pair: pair[0].total, default=None)
 
@@ -174,7 +174,7 @@ def wound_from(
     sheet: EclipseSheet, damage: int, type: wounds.DamageType, location: wounds.Location, divisor: Number = 1
 ) -> wounds.Wound:
     dr = int(sheet.dr(location, _DAMAGE_WORDS.get(type, "piercing")))
-    hp = int(rolls.need_attribute(sheet, "hp"))
+    hp = int(rolls.require_attribute(sheet, "hp"))
     return wounds.wound(damage, type, location, dr=dr, hp=hp, divisor=divisor, tolerance=tolerance(sheet))
 
 
@@ -182,7 +182,7 @@ def check_roll(sheet: EclipseSheet, check: Check) -> SuccessRoll:
     terms: list[tuple[Number, Message]] = [sheet.trait_term(*trait) for trait in _TOUGHNESS[check.kind]]
     terms.append((check.modifier, msg("eclipse_fight.field.location")))
     if check.kind == "consciousness":
-        hp = int(rolls.need_attribute(sheet, "hp"))
-        below = wounds.multiples_below_zero(sheet.character.need_shell().injury, hp)
+        hp = int(rolls.require_attribute(sheet, "hp"))
+        below = wounds.multiples_below_zero(sheet.character.require_shell().injury, hp)
         terms.append((-below, msg("eclipse.injury")))
     return rolls.resistance_roll(sheet, "ht", msg(f"eclipse_fight.check.{check.kind}"), *terms)

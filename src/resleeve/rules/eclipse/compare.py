@@ -19,7 +19,7 @@ Facts = Mapping[str, tuple[Message, Number | bool]]
 _OF_A_BODY = (*ATTRIBUTE_KEYS, "basic_speed", "move", "dodge", "dr", "fright_target", "strain", "energy")
 
 
-class Change(NamedTuple):
+class ComparedValue(NamedTuple):
     """`None` stands for what is absent, and `True` for what is there and has no figure."""
 
     key: str
@@ -34,9 +34,9 @@ class Change(NamedTuple):
         return name
 
 
-def _changes(before: Facts, after: Facts) -> list[Change]:
+def _changes(before: Facts, after: Facts) -> list[ComparedValue]:
     changes = (
-        Change(key, label, *(side[key][1] if key in side else None for side in (before, after)))
+        ComparedValue(key, label, *(side[key][1] if key in side else None for side in (before, after)))
         for key, (label, _) in {**before, **after}.items()
     )
     return [change for change in changes if change.before != change.after]
@@ -54,9 +54,9 @@ def _traits(traits: tuple[Trait, ...]) -> Iterator[tuple[str, tuple[Message, Num
 def sleeved_in(character: EclipseCharacter, morph: Morph | str | None) -> EclipseCharacter:
     """The character in an owned morph, by its id, in any other morph, or in none."""
     if morph is None:
-        return character.but(sleeved=None)
+        return character.replace(sleeved=None)
     morph = character.owned(morph) if isinstance(morph, str) else morph
-    return character.but(morphs=(morph,), sleeved=morph.id)
+    return character.replace(morphs=(morph,), sleeved=morph.id)
 
 
 def _in_the_flesh(character: EclipseCharacter) -> Facts:
@@ -74,7 +74,7 @@ def _in_the_flesh(character: EclipseCharacter) -> Facts:
     return facts
 
 
-def resleeve_changes(character: EclipseCharacter, morph: Morph | str | None) -> list[Change]:
+def resleeve_changes(character: EclipseCharacter, morph: Morph | str | None) -> list[ComparedValue]:
     """The figures, skill levels, traits, implants and gear that differ in the other morph."""
     return _changes(_in_the_flesh(character), _in_the_flesh(sleeved_in(character, morph)))
 
@@ -95,10 +95,10 @@ def _in_the_mind(ego: Ego) -> Facts:
     return facts
 
 
-def ego_changes(before: Ego, after: Ego) -> list[Change]:
+def ego_changes(before: Ego, after: Ego) -> list[ComparedValue]:
     return _changes(_in_the_mind(before), _in_the_mind(after))
 
 
-def restore_changes(character: EclipseCharacter, label: str) -> list[Change]:
+def restore_changes(character: EclipseCharacter, label: str) -> list[ComparedValue]:
     """From today's ego to the backup's: what would be lost, and what harm would be undone."""
     return ego_changes(character.ego, character.backup(label).ego)

@@ -27,7 +27,7 @@ SENSES = ("vision", "hearing", "taste_smell", "touch")
 def checked_skill(skill: Skill) -> Skill:
     """For validators: a skill that is not a known one must say what it is based on."""
     if skill.children is not None:
-        return skill.but(children=_checked_children(skill.children))
+        return skill.replace(children=_checked_children(skill.children))
     if skill.kind != "skill":
         return skill
     if not (skill.attribute and skill.difficulty) and known_skill(skill.name) is None:
@@ -39,7 +39,7 @@ def checked_skill(skill: Skill) -> Skill:
     # An imported skill may rest on an attribute that only its own file defines; it then has no level.
     if skill.attribute.lower() not in (*based_on, *SENSES, "10") and not (skill.foreign or skill.reference):
         raise Invalid(msg("input.one_of", choices=", ".join(based_on), given=skill.attribute), "attribute")
-    return skill if skill.attribute.islower() else skill.but(attribute=skill.attribute.lower())
+    return skill if skill.attribute.islower() else skill.replace(attribute=skill.attribute.lower())
 
 
 def _checked_children(skills: Sequence[Skill]) -> tuple[Skill, ...]:
@@ -78,7 +78,7 @@ def with_distinct_ids(rows: tuple[R, ...], beside: Iterable[R] = ()) -> tuple[R,
         id = free_id(row.id, taken) if row.id in used else row.id
         used.add(id)
         taken.add(id)
-        return row.but(id=id, children=row.children and tuple(map(distinct, row.children)))
+        return row.replace(id=id, children=row.children and tuple(map(distinct, row.children)))
 
     return tuple(map(distinct, rows))
 

@@ -18,7 +18,7 @@ from resleeve.rules.implants.host import Host
 from resleeve.rules.implants.implant import Implant
 
 if TYPE_CHECKING:
-    from resleeve.rules.common.action import Action, Result, Turn
+    from resleeve.rules.common.action import Action, ActionState, Result
     from resleeve.rules.gurps.play.success import SuccessRoll
 
 
@@ -40,33 +40,35 @@ class Eclipse(Host[EclipseCharacter]):
         return validate(EclipseCharacter, data)
 
     def action_types(self) -> "Sequence[type[Action[Any]]]":
-        from resleeve.rules.eclipse.actions.listing import ACTIONS
+        from resleeve.rules.eclipse.actions.registry import ACTIONS
 
         return ACTIONS
 
-    def perform(self, turn: "Turn[EclipseCharacter]", action: "Action[EclipseCharacter]") -> "Result | None":
+    def perform(
+        self, state: "ActionState[EclipseCharacter]", action: "Action[EclipseCharacter]"
+    ) -> "Result | None":
         from resleeve.rules.eclipse.actions.base import perform
 
-        return perform(turn, action)
+        return perform(state, action)
 
-    def need_body(self, character: EclipseCharacter) -> None:
+    def require_body(self, character: EclipseCharacter) -> None:
         if not character.options.implants:
             raise Refused(msg("eclipse.refused.no_implants"))
-        character.need_shell()
+        character.require_shell()
 
-    def spend_actions(self, turn: "Turn[EclipseCharacter]", count: int) -> None:
+    def spend_actions(self, state: "ActionState[EclipseCharacter]", count: int) -> None:
         from resleeve.rules.eclipse.actions.base import manoeuvre
 
-        if turn.me.fight and count:
-            manoeuvre(turn, count)
+        if state.me.fight and count:
+            manoeuvre(state, count)
 
     def discharge_trial(self, character: EclipseCharacter, balance: int) -> "SuccessRoll":
         from resleeve.rules.eclipse.rolls import discharge_roll
 
         return discharge_roll(EclipseSheet(character), balance)
 
-    def suffer_discharge(self, turn: "Turn[EclipseCharacter]") -> None:
-        self.hurt(turn, 1)
+    def suffer_discharge(self, state: "ActionState[EclipseCharacter]") -> None:
+        self.hurt(state, 1)
 
     def surgery_trial(
         self, surgeon: int | EclipseCharacter, implant: Implant, difficulty: int
@@ -75,16 +77,16 @@ class Eclipse(Host[EclipseCharacter]):
 
         return surgery_roll(surgeon, implant, difficulty)
 
-    def hurt(self, turn: "Turn[EclipseCharacter]", amount: int) -> None:
+    def hurt(self, state: "ActionState[EclipseCharacter]", amount: int) -> None:
         from resleeve.rules.eclipse.actions.harm import injure
 
-        injure(turn, amount)
+        injure(state, amount)
 
-    def mend(self, turn: "Turn[EclipseCharacter]", amount: int) -> None:
+    def mend(self, state: "ActionState[EclipseCharacter]", amount: int) -> None:
         from resleeve.rules.eclipse.actions.harm import heal
 
-        if turn.me.need_shell().injury:
-            heal(turn, amount)
+        if state.me.require_shell().injury:
+            heal(state, amount)
 
     def in_fight(self, character: EclipseCharacter) -> bool:
         return character.fight is not None

@@ -126,11 +126,11 @@ def _from_shorthand(name: str, id: str, points: Number, translations: Any) -> Sk
 
 def _completed(skill: Skill) -> Skill:
     if skill.children is not None:
-        return skill.but(children=tuple(map(completed_skill, skill.children)))
+        return skill.replace(children=tuple(map(completed_skill, skill.children)))
     known = known_skill(skill.name) if skill.kind == "skill" else None
     if known is None or (skill.attribute and skill.difficulty and (skill.points or skill.defaults)):
         return skill
-    return skill.but(
+    return skill.replace(
         name=known.name,
         translations=skill.translations or known.translations,
         attribute=skill.attribute or known.attribute,
@@ -142,7 +142,7 @@ def _completed(skill: Skill) -> Skill:
 def completed_trait(trait: Trait) -> Trait:
     """The trait with what its name implies. What S1 adds by name is not added by a feature as well."""
     if trait.children is not None:
-        return trait.but(children=tuple(map(completed_trait, trait.children)))
+        return trait.replace(children=tuple(map(completed_trait, trait.children)))
     known = known_trait(trait.name)
     if known is None:
         return trait
@@ -155,15 +155,15 @@ def completed_trait(trait: Trait) -> Trait:
             changes["level"] = known.level if trait.level is None else trait.level
             changes |= {"base_points": known.base_points, "points_per_level": known.points_per_level}
     changes = {field: value for field, value in changes.items() if value != getattr(trait, field)}
-    return trait.but(**changes) if changes else trait
+    return trait.replace(**changes) if changes else trait
 
 
 def on_charisma(skill: Skill) -> Skill:
     """A standard GURPS skill under the house rules: twelve are based on Cha and default from it (E5)."""
     if skill.children is not None:
-        return skill.but(children=tuple(map(on_charisma, skill.children)))
+        return skill.replace(children=tuple(map(on_charisma, skill.children)))
     known = known_skill(skill.name) if skill.kind == "skill" else None
     if known is None or known.attribute != "cha" or skill.attribute not in ("iq", "ht"):
         return skill
-    defaults = tuple(d.but(type="cha") if d.type in ("iq", "ht") else d for d in skill.defaults)
-    return skill.but(attribute="cha", defaults=defaults)
+    defaults = tuple(d.replace(type="cha") if d.type in ("iq", "ht") else d for d in skill.defaults)
+    return skill.replace(attribute="cha", defaults=defaults)

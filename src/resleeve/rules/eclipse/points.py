@@ -51,9 +51,11 @@ def finished_backup(me: EclipseCharacter, backup: Backup) -> Backup:
 
     It is in debt as far as it was further over the budget than the character who is finished.
     """
-    now, then = (points_left(me.but(ego=ego), ego_points(ego).total).total for ego in (me.ego, backup.ego))
+    now, then = (
+        points_left(me.replace(ego=ego), ego_points(ego).total).total for ego in (me.ego, backup.ego)
+    )
     left = then if then >= 0 else min(0, then - min(0, now))
-    return backup.but(ego=backup.ego.but(unspent_points=left))
+    return backup.replace(ego=backup.ego.replace(unspent_points=left))
 
 
 def budget_problems(me: EclipseCharacter, left: Number, traits: Iterable[Number]) -> Iterator[Message]:

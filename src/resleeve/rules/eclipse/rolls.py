@@ -52,13 +52,13 @@ def hindrances(me: EclipseCharacter, attribute: str | None) -> Terms:
         yield -DAZED, dazed.label
 
 
-def need_attribute(sheet: EclipseSheet, id: str) -> Value:
+def require_attribute(sheet: EclipseSheet, id: str) -> Value:
     if (value := sheet.attribute(id)) is None:
         raise Refused(msg("eclipse.refused.needs_body", what=attribute_label(id)))
     return Value.of(value.total, attribute_label(id))
 
 
-def need_skill(sheet: EclipseSheet, name: str) -> Ability:
+def require_skill(sheet: EclipseSheet, name: str) -> Ability:
     if ability := sheet.skill(name):
         return ability
     names = [*(a.name for a in sheet.skills), *(e[key] for e in entries("skills") for key in ("name", "de"))]
@@ -66,7 +66,7 @@ def need_skill(sheet: EclipseSheet, name: str) -> Ability:
 
 
 def attribute_roll(sheet: EclipseSheet, id: str, modifier: int = 0, kind: Kind | None = None) -> SuccessRoll:
-    target = need_attribute(sheet, id).plus(modifier, msg("common.modifier"))
+    target = require_attribute(sheet, id).plus(modifier, msg("common.modifier"))
     target = target.plus_all(of_kind(sheet, kind or "plain")).plus_all(hindrances(sheet.character, id))
     if kind == "influence":
         target = target.plus(*sheet.trait_term("Charisma"))
@@ -91,7 +91,7 @@ def ability_roll(
 
 
 def skill_roll(sheet: EclipseSheet, name: str, modifier: int = 0, kind: Kind | None = None) -> SuccessRoll:
-    return ability_roll(sheet, need_skill(sheet, name), modifier, kind)
+    return ability_roll(sheet, require_skill(sheet, name), modifier, kind)
 
 
 def fright_check(sheet: EclipseSheet, modifier: int = 0, sanity_blasting: bool = False) -> SuccessRoll:
@@ -111,7 +111,7 @@ def resistance_roll(
     sheet: EclipseSheet, id: str, label: Message, *terms: tuple[Number, Message]
 ) -> SuccessRoll:
     """Against a bare attribute: Stress and Derangement leave it alone."""
-    return SuccessRoll(label, need_attribute(sheet, id).plus_all(terms), forced=True)
+    return SuccessRoll(label, require_attribute(sheet, id).plus_all(terms), forced=True)
 
 
 def discharge_roll(sheet: EclipseSheet, balance: int) -> SuccessRoll:
@@ -142,7 +142,7 @@ def practitioner_level(who: int | EclipseCharacter, *skills: str) -> Value:
     sheet = EclipseSheet(who)
     usable = [ability for name in skills if (ability := sheet.skill(name)) and ability.level]
     if who.life != "alive" or not usable:
-        labels = [need_skill(sheet, name).skill.label for name in skills]
+        labels = [require_skill(sheet, name).skill.label for name in skills]
         raise Refused(msg("eclipse.refused.cannot_practise", name=who.name, skills=labels))
     return max((ability_roll(sheet, ability).target for ability in usable), key=int)
 

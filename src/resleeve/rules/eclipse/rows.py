@@ -33,7 +33,7 @@ def replaced(rows: tuple[R, ...], old: R, new: R | None) -> tuple[R, ...]:
     kept = []
     for row in rows:
         if row is not old:
-            kept.append(row.but(children=replaced(row.children, old, new)) if row.children else row)
+            kept.append(row.replace(children=replaced(row.children, old, new)) if row.children else row)
         elif new is not None:
             kept.append(new)
     return tuple(kept)
@@ -46,7 +46,7 @@ def appended(rows: tuple[R, ...], new: R) -> tuple[R, ...]:
     def copy(row: R) -> R:
         id = free_id(own_id(row.id), taken)
         taken.add(id)
-        return row.but(id=id, children=row.children and tuple(map(copy, row.children)))
+        return row.replace(id=id, children=row.children and tuple(map(copy, row.children)))
 
     return (*rows, copy(new))
 
@@ -55,8 +55,8 @@ def with_self_control(trait: Trait, number: int) -> Trait:
     """A stated cost changes in step with the number: double at 6, half at 15."""
     old = completed_trait(trait).self_control
     if trait.points is None or not (6 <= old <= 15 and 6 <= number <= 15):
-        return trait.but(self_control=number)
-    return trait.but(self_control=number, points=ceil(trait.points * Fraction(18 - number, 18 - old)))
+        return trait.replace(self_control=number)
+    return trait.replace(self_control=number, points=ceil(trait.points * Fraction(18 - number, 18 - old)))
 
 
 def blanks(trait: Trait) -> list[str]:

@@ -12,13 +12,15 @@ def _has_secrets(ego: Ego) -> bool:
 
 
 def _open(ego: Ego) -> Ego:
-    return ego.but(frights=tuple(one for one in ego.frights if not one.secret)) if _has_secrets(ego) else ego
+    return (
+        ego.replace(frights=tuple(one for one in ego.frights if not one.secret)) if _has_secrets(ego) else ego
+    )
 
 
 def without_secrets(me: EclipseCharacter) -> EclipseCharacter:
     if not (_has_secrets(me.ego) or any(_has_secrets(backup.ego) for backup in me.backups)):
         return me
-    return me.but(ego=_open(me.ego), backups=tuple(one.but(ego=_open(one.ego)) for one in me.backups))
+    return me.replace(ego=_open(me.ego), backups=tuple(one.replace(ego=_open(one.ego)) for one in me.backups))
 
 
 def with_secrets_of(me: EclipseCharacter, earlier: EclipseCharacter) -> EclipseCharacter:
@@ -32,6 +34,6 @@ def disclosed(me: EclipseCharacter, events: Sequence[Event]) -> EclipseCharacter
     results = list(me.ego.frights)
     for index, result in enumerate(results):
         if result.secret and result.total in totals:
-            results[index] = result.but(secret=False)
+            results[index] = result.replace(secret=False)
             return me.with_ego(frights=tuple(results))
     return me

@@ -12,7 +12,7 @@ from resleeve.rules.implants.body import Body
 from resleeve.rules.implants.implant import Implant
 
 if TYPE_CHECKING:
-    from resleeve.rules.common.action import Turn
+    from resleeve.rules.common.action import ActionState
     from resleeve.rules.common.trial import Trial, Verdict
 
 Implants = Annotated[tuple[Implant, ...], Field(max_length=limits.IMPLANTS)]
@@ -40,11 +40,11 @@ class Host(Game[A]):
     """A game in which bodies take implants."""
 
     @abstractmethod
-    def need_body(self, character: A) -> None:
+    def require_body(self, character: A) -> None:
         """Refuses if the character has no body that takes implants."""
 
     @abstractmethod
-    def spend_actions(self, turn: "Turn[A]", count: int) -> None:
+    def spend_actions(self, state: "ActionState[A]", count: int) -> None:
         """In a fight, takes the actions that a switch costs, or refuses (B8)."""
 
     @abstractmethod
@@ -52,21 +52,21 @@ class Host(Game[A]):
         """The roll that resists a discharge (B9, X4)."""
 
     @abstractmethod
-    def suffer_discharge(self, turn: "Turn[A]") -> None: ...
+    def suffer_discharge(self, state: "ActionState[A]") -> None: ...
 
     @abstractmethod
     def surgery_trial(self, surgeon: "int | A", implant: Implant, difficulty: int) -> "Trial[Verdict]":
         """The roll of a surgeon given as dice or a level, or as a character (B12, X3)."""
 
     @abstractmethod
-    def hurt(self, turn: "Turn[A]", amount: int) -> None:
+    def hurt(self, state: "ActionState[A]", amount: int) -> None:
         """Deals wounds or injury, and logs it."""
 
     @abstractmethod
-    def mend(self, turn: "Turn[A]", amount: int) -> None:
+    def mend(self, state: "ActionState[A]", amount: int) -> None:
         """Heals wounds or injury, and logs it."""
 
 
-def host_of(turn: "Turn[A]") -> Host[A]:
-    assert isinstance(turn.game, Host)
-    return turn.game
+def host_of(state: "ActionState[A]") -> Host[A]:
+    assert isinstance(state.game, Host)
+    return state.game

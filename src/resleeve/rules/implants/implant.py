@@ -139,7 +139,7 @@ class Implant(Design):
 
     def at_rest(self) -> "Implant":
         """As it is when nobody has switched it on and nothing has made it fail."""
-        return self.but(state="idle" if self.activation == "active" else "running", rounds_left=None)
+        return self.replace(state="idle" if self.activation == "active" else "running", rounds_left=None)
 
     @property
     def usable(self) -> bool:
@@ -155,4 +155,4 @@ class CatalogueImplant(Design):
     def copy_as(self, id: str, slots: Mapping[Region, int]) -> Implant:
         shared = {name: getattr(self, name) for name in Design.model_fields}
         copy = Implant.model_construct(**{**shared, "id": id}, source=self.id, max_charges=self.charges)
-        return copy.but(slots=dict(slots)).at_rest()
+        return copy.replace(slots=dict(slots)).at_rest()

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from resleeve.core.hints import Other
 from resleeve.core.model import Name, Whole
-from resleeve.rules.common.action import Turn
+from resleeve.rules.common.action import ActionState
 from resleeve.rules.common.character import C
 
 Opponent = Annotated[Whole | Name, Field(union_mode="left_to_right"), Other()]
@@ -17,5 +17,5 @@ Helper = Annotated[Whole | Name | None, Field(union_mode="left_to_right"), Other
 """The same, or nobody."""
 
 
-def person(turn: Turn[C], who: int | str) -> int | C:
-    return turn.other(who) if isinstance(who, str) else who
+def person(state: ActionState[C], who: int | str) -> int | C:
+    return state.other(who) if isinstance(who, str) else who

@@ -11,7 +11,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Name
 from resleeve.core.namesakes import choices_of
 from resleeve.dice import Ones
-from resleeve.rules.common.action import Action, Result, Turn
+from resleeve.rules.common.action import Action, ActionState, Result
 from resleeve.rules.implants import timers
 from resleeve.rules.implants.body import Body, discharge_balance
 from resleeve.rules.implants.host import A, Augmented, host_of
@@ -31,15 +31,15 @@ def installed(where: Callable[[Implant], bool] = lambda implant: True) -> Pick:
     return Pick(choices)
 
 
-def settled_body(turn: Turn[A]) -> Body:
+def settled_body(state: ActionState[A]) -> Body:
     """The body, unless failures are still to be picked (B10)."""
-    host_of(turn).need_body(turn.me)
-    body = turn.me.body()
-    need_no_pending_failures(body)
+    host_of(state).require_body(state.me)
+    body = state.me.body()
+    require_no_pending_failures(body)
     return body
 
 
-def need_no_pending_failures(body: Body) -> None:
+def require_no_pending_failures(body: Body) -> None:
     if body.pending_failures:
         raise Refused(msg("implants.refused.pick_first", count=body.pending_failures))
 
@@ -52,42 +52,42 @@ def failures_from(ones: int, body: Body) -> int:
     return min(ones, len(body.can_fail))
 
 
-def roll_deficit(turn: Turn[A]) -> int:
+def roll_deficit(state: ActionState[A]) -> int:
     """Rolls a die for each missing mA, and leaves the failures for the player to pick (B10)."""
-    body = turn.me.body()
-    faces = turn.throw(deficit_throw(body), msg("implants.deficit_roll"))
+    body = state.me.body()
+    faces = state.throw(deficit_throw(body), msg("implants.deficit_roll"))
     failures = failures_from(faces.count(1), body)
     if faces:
         told = "implants.event.deficit_failures" if failures else "implants.event.deficit_holds"
         why = body.energy.explain(msg("implants.energy"))
-        turn.say(msg(told, missing=len(faces), count=failures), "bad" if failures else "good", faces, why)
-        turn.me = turn.me.with_body(replace(body, pending_failures=failures))
+        state.say(msg(told, missing=len(faces), count=failures), "bad" if failures else "good", faces, why)
+        state.me = state.me.with_body(replace(body, pending_failures=failures))
     return failures
 
 
-def roll_passive_deficit(turn: Turn[A]) -> int:
+def roll_passive_deficit(state: ActionState[A]) -> int:
     """After an installation or a rest (B13)."""
-    return roll_deficit(turn) if turn.me.body().options.passive_deficit else 0
+    return roll_deficit(state) if state.me.body().options.passive_deficit else 0
 
 
 def healing_at_rest(body: Body) -> int:
     return sum(implant.heals_at_rest for implant in body.running)
 
 
-def heal_at_rest(turn: Turn[A]) -> None:
-    if healing := healing_at_rest(turn.me.body()):
-        host_of(turn).mend(turn, healing)
+def heal_at_rest(state: ActionState[A]) -> None:
+    if healing := healing_at_rest(state.me.body()):
+        host_of(state).mend(state, healing)
 
 
-def recover_implants(turn: Turn[A]) -> int:
+def recover_implants(state: ActionState[A]) -> int:
     """The end of a rest: failed implants work again. Returns the new failures, if the option rolls any."""
-    timers.after_rest(turn)
-    body = turn.me.body()
+    timers.after_rest(state)
+    body = state.me.body()
     if failed := [implant.label for implant in body.implants if implant.state == "failed"]:
         body = body.having(i.at_rest() if i.state == "failed" else i for i in body.implants)
-        turn.me = turn.me.with_body(body)
-        turn.say(msg("implants.event.recovered", implants=failed), "good")
-    return roll_passive_deficit(turn)
+        state.me = state.me.with_body(body)
+        state.say(msg("implants.event.recovered", implants=failed), "good")
+    return roll_passive_deficit(state)
 
 
 def _switchable(body: Body, id: str) -> Implant:
@@ -99,40 +99,40 @@ def _switchable(body: Body, id: str) -> Implant:
     return implant
 
 
-def drawn_on(turn: Turn[A], implant: Implant) -> Implant:
+def drawn_on(state: ActionState[A], implant: Implant) -> Implant:
     """The implant with a charge and one of its uses spent, as far as it has them (B11)."""
     if implant.charges == 0:
         raise Refused(msg("implants.refused.no_charges", implant=implant.label))
-    if implant.uses is not None and (implant.uses_per != "fight" or host_of(turn).in_fight(turn.me)):
+    if implant.uses is not None and (implant.uses_per != "fight" or host_of(state).in_fight(state.me)):
         if implant.used >= implant.uses:
             period = msg(f"implants.choice.uses_per.{implant.uses_per}")
             raise Refused(
                 msg("implants.refused.used_up", implant=implant.label, uses=implant.uses, period=period)
             )
-        implant = implant.but(used=implant.used + 1)
-    return implant if implant.charges is None else implant.but(charges=implant.charges - 1)
+        implant = implant.replace(used=implant.used + 1)
+    return implant if implant.charges is None else implant.replace(charges=implant.charges - 1)
 
 
-def _heal(turn: Turn[A], implant: Implant) -> None:
+def _heal(state: ActionState[A], implant: Implant) -> None:
     if implant.heals is not None:
-        amount, faces = roll_formula(implant.heals, turn.dice, msg("implants.field.heals"))
-        turn.say(msg("implants.event.heals", implant=implant.label, amount=amount), "good", faces)
-        host_of(turn).mend(turn, amount)
+        amount, faces = roll_formula(implant.heals, state.dice, msg("implants.field.heals"))
+        state.say(msg("implants.event.heals", implant=implant.label, amount=amount), "good", faces)
+        host_of(state).mend(state, amount)
 
 
-def _start_clock(turn: Turn[A], implant: Implant) -> None:
+def _start_clock(state: ActionState[A], implant: Implant) -> None:
     if implant.lasts == "rounds":
-        rounds, faces = roll_formula(implant.rounds, turn.dice, msg("implants.field.rounds"))
-        implant = implant.but(rounds_left=min(max(1, rounds), limits.FIGURE))
-        turn.say(
+        rounds, faces = roll_formula(implant.rounds, state.dice, msg("implants.field.rounds"))
+        implant = implant.replace(rounds_left=min(max(1, rounds), limits.FIGURE))
+        state.say(
             msg("implants.event.lasts", implant=implant.label, rounds=implant.rounds_left), "plain", faces
         )
     elif implant.lasts == "instant":
         implant = implant.at_rest()
-        turn.say(msg("implants.event.ran_out", implants=[implant.label]))
+        state.say(msg("implants.event.ran_out", implants=[implant.label]))
     else:
         return
-    turn.me = turn.me.with_body(turn.me.body().changing(implant))
+    state.me = state.me.with_body(state.me.body().changing(implant))
 
 
 class Activate(ImplantAction):
@@ -142,25 +142,25 @@ class Activate(ImplantAction):
     rolls = True
     implant: Annotated[Name, installed(lambda implant: implant.state == "idle")]
 
-    def run(self, turn: Turn[Augmented]) -> Result:
-        host, before = host_of(turn), settled_body(turn)
+    def run(self, state: ActionState[Augmented]) -> Result:
+        host, before = host_of(state), settled_body(state)
         implant = _switchable(before, self.implant)
         if implant.running:
             raise Refused(msg("implants.refused.already_running", implant=implant.label))
-        implant = drawn_on(turn, implant).but(state="running")
-        host.spend_actions(turn, implant.action_cost)
+        implant = drawn_on(state, implant).replace(state="running")
+        host.spend_actions(state, implant.action_cost)
         after = before.changing(implant)
-        turn.me = turn.me.with_body(after)
-        turn.say(msg("implants.event.activated", implant=implant.label, balance=after.energy.total))
+        state.me = state.me.with_body(after)
+        state.say(msg("implants.event.activated", implant=implant.label, balance=after.energy.total))
         discharge = None
         if (balance := discharge_balance(before, after)) is not None:
-            discharge = turn.attempt(host.discharge_trial(turn.me, balance))
+            discharge = state.attempt(host.discharge_trial(state.me, balance))
             if not discharge.success:
-                host.suffer_discharge(turn)
-        roll_deficit(turn)
-        _heal(turn, implant)
-        _start_clock(turn, implant)
-        failures = turn.me.body().pending_failures
+                host.suffer_discharge(state)
+        roll_deficit(state)
+        _heal(state, implant)
+        _start_clock(state, implant)
+        failures = state.me.body().pending_failures
         return {"discharge": discharge.figures() if discharge else None, "failures": failures}
 
 
@@ -171,17 +171,17 @@ class UseImplant(ImplantAction):
     rolls = True
     implant: Annotated[Name, installed(lambda implant: implant.usable and implant.running)]
 
-    def run(self, turn: Turn[Augmented]) -> None:
-        implant = settled_body(turn).get(self.implant)
+    def run(self, state: ActionState[Augmented]) -> None:
+        implant = settled_body(state).get(self.implant)
         if not implant.usable:
             raise Refused(msg("implants.refused.not_usable", implant=implant.label))
         if not implant.running:
             raise Refused(msg("implants.refused.failed", implant=implant.label))
-        implant = drawn_on(turn, implant)
-        host_of(turn).spend_actions(turn, implant.action_cost)
-        turn.me = turn.me.with_body(turn.me.body().changing(implant))
-        turn.say(msg("implants.event.used", implant=implant.label))
-        _heal(turn, implant)
+        implant = drawn_on(state, implant)
+        host_of(state).spend_actions(state, implant.action_cost)
+        state.me = state.me.with_body(state.me.body().changing(implant))
+        state.say(msg("implants.event.used", implant=implant.label))
+        _heal(state, implant)
 
 
 class Deactivate(ImplantAction):
@@ -190,15 +190,15 @@ class Deactivate(ImplantAction):
     do = "deactivate"
     implant: Annotated[Name, installed(lambda implant: implant.activation == "active" and implant.running)]
 
-    def run(self, turn: Turn[Augmented]) -> None:
-        body = settled_body(turn)
+    def run(self, state: ActionState[Augmented]) -> None:
+        body = settled_body(state)
         implant = _switchable(body, self.implant)
         if not implant.running:
             raise Refused(msg("implants.refused.already_idle", implant=implant.label))
-        host_of(turn).spend_actions(turn, 1)
+        host_of(state).spend_actions(state, 1)
         body = body.changing(implant.at_rest())
-        turn.me = turn.me.with_body(body)
-        turn.say(msg("implants.event.deactivated", implant=implant.label, balance=body.energy.total))
+        state.me = state.me.with_body(body)
+        state.say(msg("implants.event.deactivated", implant=implant.label, balance=body.energy.total))
 
 
 class Recharge(ImplantAction):
@@ -207,14 +207,14 @@ class Recharge(ImplantAction):
     do = "recharge"
     implant: Annotated[Name, installed(lambda implant: implant.charges is not None)]
 
-    def run(self, turn: Turn[Augmented]) -> None:
-        host_of(turn).need_body(turn.me)
-        body = turn.me.body()
+    def run(self, state: ActionState[Augmented]) -> None:
+        host_of(state).require_body(state.me)
+        body = state.me.body()
         implant = body.get(self.implant)
         if implant.charges is None:
             raise Refused(msg("implants.refused.not_charged", implant=implant.label))
-        turn.me = turn.me.with_body(body.changing(implant.but(charges=implant.max_charges)))
-        turn.say(msg("implants.event.recharged", implant=implant.label, charges=implant.max_charges))
+        state.me = state.me.with_body(body.changing(implant.replace(charges=implant.max_charges)))
+        state.say(msg("implants.event.recharged", implant=implant.label, charges=implant.max_charges))
 
 
 def _may_fail(character: Augmented) -> Sequence[Choice]:
@@ -229,12 +229,12 @@ class Fail(ImplantAction):
     deliberate = False
     implants: Annotated[tuple[Name, ...], Pick(_may_fail)]
 
-    def run(self, turn: Turn[Augmented]) -> None:
-        body = turn.me.body()
+    def run(self, state: ActionState[Augmented]) -> None:
+        body = state.me.body()
         if not body.pending_failures:
             if self.implants:
                 raise Refused(msg("implants.refused.nothing_pending"))
-            turn.say(msg("implants.refused.nothing_pending"))
+            state.say(msg("implants.refused.nothing_pending"))
             return
         if len(self.implants) != body.pending_failures or len(set(self.implants)) != len(self.implants):
             raise Refused(msg("implants.refused.pick_count", count=body.pending_failures))
@@ -244,7 +244,7 @@ class Fail(ImplantAction):
                 why = "implants.refused.failed" if implant.state == "failed" else "implants.refused.idle_pick"
                 raise Refused(msg(why, implant=implant.label))
         body = body.having(
-            i.but(state="failed", rounds_left=None) if i in picked else i for i in body.implants
+            i.replace(state="failed", rounds_left=None) if i in picked else i for i in body.implants
         )
-        turn.me = turn.me.with_body(replace(body, pending_failures=0))
-        turn.say(msg("implants.event.failed", implants=[implant.label for implant in picked]), "bad")
+        state.me = state.me.with_body(replace(body, pending_failures=0))
+        state.say(msg("implants.event.failed", implants=[implant.label for implant in picked]), "bad")

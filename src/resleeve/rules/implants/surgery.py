@@ -13,7 +13,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import AS_WRITTEN, EMPTY, Money, Name, Whole
 from resleeve.core.validation import unknown
 from resleeve.rules.common import prices
-from resleeve.rules.common.action import Result, Turn
+from resleeve.rules.common.action import ActionState, Result
 from resleeve.rules.common.character import free_id
 from resleeve.rules.common.trial import Verdict
 from resleeve.rules.implants.body import SIDES
@@ -32,42 +32,42 @@ def placements(entry: CatalogueImplant, limbs: str) -> list[Mapping[Region, int]
     return [way for index, way in enumerate(found) if way not in found[:index]]
 
 
-def _operate(turn: Turn[A], surgeon: int | str, implant: Implant, difficulty: int) -> Verdict:
-    host = host_of(turn)
-    verdict = turn.attempt(host.surgery_trial(person(turn, surgeon), implant, difficulty), surgeon)
+def _operate(state: ActionState[A], surgeon: int | str, implant: Implant, difficulty: int) -> Verdict:
+    host = host_of(state)
+    verdict = state.attempt(host.surgery_trial(person(state, surgeon), implant, difficulty), surgeon)
     if not verdict.success:
-        turn.say(msg("implants.event.surgery_failed", implant=implant.label), "bad")
-        if wounds := turn.me.body().options.surgery_wounds:
-            host.hurt(turn, wounds)
+        state.say(msg("implants.event.surgery_failed", implant=implant.label), "bad")
+        if wounds := state.me.body().options.surgery_wounds:
+            host.hurt(state, wounds)
     return verdict
 
 
-def _shelve(turn: Turn[A], implant: Implant) -> Implant:
-    if len(turn.me.spares) >= limits.IMPLANTS:
+def _shelve(state: ActionState[A], implant: Implant) -> Implant:
+    if len(state.me.spares) >= limits.IMPLANTS:
         raise Refused(msg("implants.refused.too_many", limit=limits.IMPLANTS))
-    spare = implant.at_rest().but(id=free_id(implant.id, (spare.id for spare in turn.me.spares)))
-    turn.change(spares=(*turn.me.spares, spare))
+    spare = implant.at_rest().replace(id=free_id(implant.id, (spare.id for spare in state.me.spares)))
+    state.change(spares=(*state.me.spares, spare))
     return spare
 
 
-def _install(turn: Turn[A], implant: Implant, surgeon: int | str | None, difficulty: int) -> Result:
-    body = settled_body(turn)
+def _install(state: ActionState[A], implant: Implant, surgeon: int | str | None, difficulty: int) -> Result:
+    body = settled_body(state)
     if any(other.id == implant.id for other in body.implants):
         raise Refused(msg("implants.refused.id_taken", id=implant.id))
     if len(body.implants) >= limits.IMPLANTS:
         raise Refused(msg("implants.refused.too_many", limit=limits.IMPLANTS))
     if problem := body.side_missing(implant):
         raise Refused(problem)
-    verdict = None if surgeon is None else _operate(turn, surgeon, implant, difficulty)
+    verdict = None if surgeon is None else _operate(state, surgeon, implant, difficulty)
     if verdict and not verdict.success:
         return verdict.figures()
     body = body.having((*body.implants, implant))
-    turn.me = turn.me.with_body(body)
+    state.me = state.me.with_body(body)
     told = msg(
         "implants.event.installed", implant=implant.label, strain=body.strain.total, balance=body.energy.total
     )
-    turn.say(told, "good")
-    return {**verdict.figures(), "failures": roll_passive_deficit(turn)} if verdict else {}
+    state.say(told, "good")
+    return {**verdict.figures(), "failures": roll_passive_deficit(state)} if verdict else {}
 
 
 def _spare(character: Augmented, id: str) -> Implant:
@@ -81,8 +81,8 @@ def _spares(character: Augmented) -> Iterator[Choice]:
     return (Choice(spare.id, spare.label) for spare in character.spares)
 
 
-def _unshelve(turn: Turn[A], id: str) -> None:
-    turn.change(spares=tuple(spare for spare in turn.me.spares if spare.id != id))
+def _unshelve(state: ActionState[A], id: str) -> None:
+    state.change(spares=tuple(spare for spare in state.me.spares if spare.id != id))
 
 
 class Install(ImplantAction):
@@ -95,15 +95,15 @@ class Install(ImplantAction):
     surgeon: Practitioner
     difficulty: Whole = 0
 
-    def run(self, turn: Turn[Augmented]) -> Result:
+    def run(self, state: ActionState[Augmented]) -> Result:
         if isinstance(self.implant, str):
-            spare = _spare(turn.me, self.implant)
-            implant = spare.but(id=free_id(spare.id, (i.id for i in turn.me.body().implants)))
+            spare = _spare(state.me, self.implant)
+            implant = spare.replace(id=free_id(spare.id, (i.id for i in state.me.body().implants)))
         else:
             spare = implant = self.implant
-        result = _install(turn, implant, self.surgeon, self.difficulty)
-        if result["success"] and spare in turn.me.spares:
-            _unshelve(turn, spare.id)
+        result = _install(state, implant, self.surgeon, self.difficulty)
+        if result["success"] and spare in state.me.spares:
+            _unshelve(state, spare.id)
         return result
 
 
@@ -117,14 +117,14 @@ class Remove(ImplantAction):
     surgeon: Practitioner
     difficulty: Whole = 0
 
-    def run(self, turn: Turn[Augmented]) -> Result:
-        body = settled_body(turn)
+    def run(self, state: ActionState[Augmented]) -> Result:
+        body = settled_body(state)
         implant = body.get(self.implant)
-        verdict = _operate(turn, self.surgeon, implant, self.difficulty)
+        verdict = _operate(state, self.surgeon, implant, self.difficulty)
         if verdict.success:
-            turn.me = turn.me.with_body(body.having(i for i in body.implants if i.id != implant.id))
-            _shelve(turn, implant)
-            turn.say(msg("implants.event.removed", implant=implant.label), "good")
+            state.me = state.me.with_body(body.having(i for i in body.implants if i.id != implant.id))
+            _shelve(state, implant)
+            state.say(msg("implants.event.removed", implant=implant.label), "good")
         return verdict.figures()
 
 
@@ -139,24 +139,24 @@ class BuyImplant(ImplantAction):
     surgeon: Helper = None
     difficulty: Annotated[Whole, Advanced()] = 0
 
-    def run(self, turn: Turn[Augmented]) -> Result:
-        entry, body = self.implant, turn.me.body()
+    def run(self, state: ActionState[Augmented]) -> Result:
+        entry, body = self.implant, state.me.body()
         if not entry.exists_in(body.options.epoch):
             raise Refused(msg("implants.warning.epoch", implant=entry.label))
         ways = placements(entry, body.options.limbs)
         if self.placement >= len(ways):
             raise Refused(msg("implants.refused.placement", implant=entry.label, count=len(ways)))
-        taken = (implant.id for implant in (*body.implants, *turn.me.spares))
+        taken = (implant.id for implant in (*body.implants, *state.me.spares))
         implant = entry.copy_as(copy_id(entry.id, taken), ways[self.placement])
-        prices.check_entry(turn, "implants", entry, attrgetter("price"), prices.money)
-        turn.game.pay(turn, entry.price)
-        turn.say(msg("implants.event.bought", implant=entry.label, price=entry.price))
-        if turn.me.creating:
-            return {"implant": implant.id, **_install(turn, implant, None, 0)}
-        result = {} if self.surgeon is None else _install(turn, implant, self.surgeon, self.difficulty)
+        prices.check_entry(state, "implants", entry, attrgetter("price"), prices.money)
+        state.game.pay(state, entry.price)
+        state.say(msg("implants.event.bought", implant=entry.label, price=entry.price))
+        if state.me.creating:
+            return {"implant": implant.id, **_install(state, implant, None, 0)}
+        result = {} if self.surgeon is None else _install(state, implant, self.surgeon, self.difficulty)
         if not result.get("success"):
-            _shelve(turn, implant)
-            turn.say(msg("implants.event.spare", implant=entry.label))
+            _shelve(state, implant)
+            state.say(msg("implants.event.spare", implant=entry.label))
         return {"implant": implant.id, **result}
 
 
@@ -173,14 +173,14 @@ class SellImplant(ImplantAction):
     implant: Annotated[Name, Pick(_sellable)]
     price: Money | None = None
 
-    def run(self, turn: Turn[Augmented]) -> None:
-        if turn.me.creating and all(spare.id != self.implant for spare in turn.me.spares):
-            body = settled_body(turn)
+    def run(self, state: ActionState[Augmented]) -> None:
+        if state.me.creating and all(spare.id != self.implant for spare in state.me.spares):
+            body = settled_body(state)
             implant = body.get(self.implant)
-            turn.me = turn.me.with_body(body.having(i for i in body.implants if i.id != implant.id))
+            state.me = state.me.with_body(body.having(i for i in body.implants if i.id != implant.id))
         else:
-            implant = _spare(turn.me, self.implant)
-            _unshelve(turn, implant.id)
-        price = prices.sale_price(turn, implant.label, implant.price, self.price)
-        turn.game.pay(turn, -price)
-        turn.say(msg("implants.event.sold", implant=implant.label, price=price))
+            implant = _spare(state.me, self.implant)
+            _unshelve(state, implant.id)
+        price = prices.sale_price(state, implant.label, implant.price, self.price)
+        state.game.pay(state, -price)
+        state.say(msg("implants.event.sold", implant=implant.label, price=price))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from resleeve.core.messages import msg
-from resleeve.rules.common.action import Turn
+from resleeve.rules.common.action import ActionState
 from resleeve.rules.implants.host import A
 from resleeve.rules.implants.implant import Implant
 
@@ -11,17 +11,17 @@ MOST_DAYS = 366
 """Of one downtime."""
 
 
-def _change_each(turn: Turn[A], change: Callable[[Implant], Implant]) -> None:
-    body = turn.me.body()
+def _change_each(state: ActionState[A], change: Callable[[Implant], Implant]) -> None:
+    body = state.me.body()
     changed = tuple(change(implant) for implant in body.implants)
     if changed == body.implants:
         return
-    turn.me = turn.me.with_body(body.having(changed))
+    state.me = state.me.with_body(body.having(changed))
     pairs = list(zip(body.implants, changed, strict=True))
     if ended := [old.label for old, new in pairs if old.running and not new.running]:
-        turn.say(msg("implants.event.ran_out", implants=ended))
+        state.say(msg("implants.event.ran_out", implants=ended))
     if refilled := [old.label for old, new in pairs if old.charges != new.charges]:
-        turn.say(msg("implants.event.refilled", implants=refilled), "good")
+        state.say(msg("implants.event.refilled", implants=refilled), "good")
 
 
 def _run_out(implant: Implant) -> Implant:
@@ -30,32 +30,32 @@ def _run_out(implant: Implant) -> Implant:
 
 
 def _usable_again(implant: Implant, *periods: str) -> Implant:
-    return implant.but(used=0) if implant.used and implant.uses_per in periods else implant
+    return implant.replace(used=0) if implant.used and implant.uses_per in periods else implant
 
 
-def after_round(turn: Turn[A]) -> None:
+def after_round(state: ActionState[A]) -> None:
     """At the start of the character's turn."""
 
     def tick(implant: Implant) -> Implant:
         if implant.rounds_left is None or not implant.running:
             return implant
         left = implant.rounds_left - 1
-        return implant.but(rounds_left=left) if left > 0 else _run_out(implant)
+        return implant.replace(rounds_left=left) if left > 0 else _run_out(implant)
 
-    _change_each(turn, tick)
-
-
-def after_fight(turn: Turn[A]) -> None:
-    _change_each(turn, lambda implant: _usable_again(_run_out(implant), "fight"))
+    _change_each(state, tick)
 
 
-def after_rest(turn: Turn[A]) -> None:
+def after_fight(state: ActionState[A]) -> None:
+    _change_each(state, lambda implant: _usable_again(_run_out(implant), "fight"))
+
+
+def after_rest(state: ActionState[A]) -> None:
     def rest(implant: Implant) -> Implant:
         implant = _usable_again(_run_out(implant), "fight", "rest")
-        return implant.but(charges=implant.max_charges) if implant.refills_at_rest else implant
+        return implant.replace(charges=implant.max_charges) if implant.refills_at_rest else implant
 
-    _change_each(turn, rest)
+    _change_each(state, rest)
 
 
-def after_day(turn: Turn[A]) -> None:
-    _change_each(turn, lambda implant: _usable_again(_run_out(implant), "fight", "day"))
+def after_day(state: ActionState[A]) -> None:
+    _change_each(state, lambda implant: _usable_again(_run_out(implant), "fight", "day"))

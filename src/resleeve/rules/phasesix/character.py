@@ -125,7 +125,7 @@ class PhaseSixCharacter(Augmented):
         return Body(self.implants, self.options, self.pending_failures, overrides=self.overrides)
 
     def with_body(self, body: Body) -> Self:
-        return self.but(implants=body.implants, pending_failures=body.pending_failures)
+        return self.replace(implants=body.implants, pending_failures=body.pending_failures)
 
     @property
     def dead(self) -> bool:
@@ -149,7 +149,7 @@ class PhaseSixCharacter(Augmented):
         """With dice, rerolls or arcana spent, or regained for a negative amount."""
         awarded = min(amount, self.awarded_destiny_dice) if key == "destiny_dice" and amount > 0 else 0
         spent = {**self.spent, key: self.spent.get(key, 0) + amount - awarded}
-        return self.but(
+        return self.replace(
             spent={key: count for key, count in spent.items() if count > 0},
             awarded_destiny_dice=self.awarded_destiny_dice - awarded,
         )

@@ -60,4 +60,4 @@ def foe_character(
             "weaknesses": foe.weaknesses,
         },
     )
-    return character.but(options=options) if options else character
+    return character.replace(options=options) if options else character

@@ -34,19 +34,19 @@ class PhaseSix(Host[PhaseSixCharacter]):
 
     def new(self, name: str, options: PhaseSixOptions) -> PhaseSixCharacter:
         blank = validate(PhaseSixCharacter, {"ruleset": self.key, "name": name, "creating": True})
-        return blank.but(options=options, reputation=options.budget, money=options.starting_money)
+        return blank.replace(options=options, reputation=options.budget, money=options.starting_money)
 
     def action_types(self) -> "Sequence[type[Action[Any]]]":
-        from resleeve.rules.phasesix.actions.every import ACTIONS
+        from resleeve.rules.phasesix.actions.registry import ACTIONS
 
         return ACTIONS
 
-    def perform(self, turn: "Play", action: "Action[PhaseSixCharacter]") -> "Result | None":
+    def perform(self, state: "Play", action: "Action[PhaseSixCharacter]") -> "Result | None":
         from resleeve.rules.phasesix.actions.performing import perform
 
-        return perform(turn, action)
+        return perform(state, action)
 
-    def need_body(self, character: PhaseSixCharacter) -> None:
+    def require_body(self, character: PhaseSixCharacter) -> None:
         """Every Phase Six character has one."""
 
     def in_fight(self, character: PhaseSixCharacter) -> bool:
@@ -72,24 +72,24 @@ class PhaseSix(Host[PhaseSixCharacter]):
     def surgery_trial(self, surgeon: int | PhaseSixCharacter, implant: Implant, difficulty: int) -> Check:
         return checks.surgery(surgeon, implant, difficulty)
 
-    def spend_actions(self, turn: "Play", count: int) -> None:
+    def spend_actions(self, state: "Play", count: int) -> None:
         from resleeve.rules.phasesix.actions.base import spend_actions
 
-        spend_actions(turn, count)
+        spend_actions(state, count)
 
-    def _undergo(self, turn: "Play", after: PhaseSixCharacter) -> None:
+    def _undergo(self, state: "Play", after: PhaseSixCharacter) -> None:
         from resleeve.rules.phasesix.actions.base import undergo
 
-        undergo(turn, after)
+        undergo(state, after)
 
-    def suffer_discharge(self, turn: "Play") -> None:
-        self._undergo(turn, harm.discharged(turn.me))
+    def suffer_discharge(self, state: "Play") -> None:
+        self._undergo(state, harm.discharged(state.me))
 
-    def hurt(self, turn: "Play", amount: int) -> None:
-        self._undergo(turn, harm.wounded(turn.me, amount, from_implants=True))
+    def hurt(self, state: "Play", amount: int) -> None:
+        self._undergo(state, harm.wounded(state.me, amount, from_implants=True))
 
-    def mend(self, turn: "Play", amount: int) -> None:
-        self._undergo(turn, harm.healed(turn.me, amount))
+    def mend(self, state: "Play", amount: int) -> None:
+        self._undergo(state, harm.healed(state.me, amount))
 
 
 GAME = PhaseSix()

@@ -8,7 +8,7 @@ from resleeve.rules.phasesix.sheet import PhaseSixSheet
 def start_dying(me: PhaseSixCharacter, level: int = 1) -> PhaseSixCharacter:
     """Dying takes the place of every other condition."""
     clear = dict.fromkeys(("shocked", "bleeding", "poisoned", "burning", "unconscious"), 0)
-    return me.but(dying=min(level, DEAD_AT), hunkered=False, concentrating=None, **clear)
+    return me.replace(dying=min(level, DEAD_AT), hunkered=False, concentrating=None, **clear)
 
 
 def wounded(me: PhaseSixCharacter, amount: int, *, from_implants: bool = False) -> PhaseSixCharacter:
@@ -20,27 +20,27 @@ def wounded(me: PhaseSixCharacter, amount: int, *, from_implants: bool = False) 
     if amount <= 0:
         return me
     absorbed = min(amount, me.boosts)
-    me, amount = me.but(boosts=me.boosts - absorbed, concentrating=None), amount - absorbed
+    me, amount = me.replace(boosts=me.boosts - absorbed, concentrating=None), amount - absorbed
     if me.dying and not from_implants:
-        return me.but(dying=min(DEAD_AT, me.dying + amount))
+        return me.replace(dying=min(DEAD_AT, me.dying + amount))
     health = PhaseSixSheet(me).health
-    me = me.but(wounds=me.wounds + (amount if from_implants else min(amount, health)))
+    me = me.replace(wounds=me.wounds + (amount if from_implants else min(amount, health)))
     if me.dying or me.boosts or amount < health:
         return me
-    return start_dying(me).but(shocked=me.shocked if from_implants else 0)
+    return start_dying(me).replace(shocked=me.shocked if from_implants else 0)
 
 
 def discharged(me: PhaseSixCharacter) -> PhaseSixCharacter:
     """B9."""
-    return wounded(me, 1, from_implants=True).but(shocked=me.shocked + 1)
+    return wounded(me, 1, from_implants=True).replace(shocked=me.shocked + 1)
 
 
 def healed(me: PhaseSixCharacter, amount: int) -> PhaseSixCharacter:
     """Whoever has health again is no longer dying."""
     if me.dead or amount <= 0:
         return me
-    me = me.but(wounds=max(0, me.wounds - amount))
-    return me.but(dying=0) if me.dying and PhaseSixSheet(me).health else me
+    me = me.replace(wounds=max(0, me.wounds - amount))
+    return me.replace(dying=0) if me.dying and PhaseSixSheet(me).health else me
 
 
 def treated(
@@ -49,17 +49,19 @@ def treated(
     """P7. Any success stops bleeding, and as many as the Dying value stabilise."""
     if not successes or me.dead:
         return me
-    me = me.but(bleeding=0, dying=0 if successes >= me.dying else me.dying)
+    me = me.replace(bleeding=0, dying=0 if successes >= me.dying else me.dying)
     gain = half(successes) if amount is None else amount
-    return healed(me, gain) if spell or me.options.first_aid == "heals" else me.but(boosts=me.boosts + gain)
+    return (
+        healed(me, gain) if spell or me.options.first_aid == "heals" else me.replace(boosts=me.boosts + gain)
+    )
 
 
 def saved(me: PhaseSixCharacter, condition: str, successes: int) -> PhaseSixCharacter:
     """After a condition's saving roll."""
     if condition == "dying":
-        return me if successes else me.but(dying=me.dying + 1)
+        return me if successes else me.replace(dying=me.dying + 1)
     if condition == "unconscious":
-        return me.but(unconscious=0) if successes >= me.unconscious else me
+        return me.replace(unconscious=0) if successes >= me.unconscious else me
     if condition == "bleeding":
         return me if successes else wounded(me, me.bleeding)
-    return me.but(**{condition: max(0, getattr(me, condition) - successes)})
+    return me.replace(**{condition: max(0, getattr(me, condition) - successes)})

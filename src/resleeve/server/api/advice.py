@@ -5,17 +5,17 @@ from typing import Any, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from resleeve.advice.loadout.wish import Wish
-from resleeve.advice.morphs import Search
+from resleeve.advice.loadout.plan_request import Wish
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message
 from resleeve.core.model import Count, Foreign, Map, Model
 from resleeve.core.validation import validate
+from resleeve.games.eclipse.advice.morph_finder import Search
 from resleeve.rules.eclipse.sanity import PROPER_THERAPIST
 from resleeve.server.api.routing import Call, route
 from resleeve.server.services import advice
-from resleeve.server.services.access import Seat, Sight
+from resleeve.server.services.access import CampaignAccess, Sight
 
 Chances = dict[str, dict[str, float]]
 
@@ -62,7 +62,7 @@ class Morphs(TypedDict):
 class Script(Model):
     script: tuple[Map[str, Foreign], ...] = Field(max_length=limits.SCRIPT_STEPS, description="Without dice.")
 
-    def actions(self, seat: Seat) -> advice.Script:
+    def actions(self, seat: CampaignAccess) -> advice.Script:
         try:
             return advice.script(seat, self.to_data()["script"])
         except InputError as error:

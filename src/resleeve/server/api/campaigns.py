@@ -15,9 +15,9 @@ from resleeve.formats.catalogue import Catalogue
 from resleeve.server.api.queries import Edit, Listing
 from resleeve.server.api.routing import Call, route
 from resleeve.server.api.shapes import CampaignData, Done, campaign_data
-from resleeve.server.services import campaigns, documents, shelves
-from resleeve.server.services.access import need_gm, need_owner
-from resleeve.server.services.seats import seat_in
+from resleeve.server.services import campaigns, catalogues, documents
+from resleeve.server.services.access import require_gm, require_owner
+from resleeve.server.services.authentication import seat_in
 from resleeve.server.transfer.export import export_campaign
 from resleeve.server.transfer.importing import import_campaign
 from resleeve.server.transfer.layout import SUFFIX
@@ -104,7 +104,7 @@ def export(call: Call) -> FileResponse:
 @route("POST", "/imports", body="file")
 def import_(call: Call) -> CampaignData:
     """Add a campaign from its export. For the owner."""
-    need_owner(call.visitor)
+    require_owner(call.visitor)
     with TemporaryFile() as file:
         shutil.copyfileobj(call.request, file)
         return campaign_data(import_campaign(call.visitor, file))
@@ -120,7 +120,7 @@ def get_campaign_notes(call: Call) -> NotesData:
 @route("PUT", "/campaigns/{id}/notes", body=documents.Notes, query=Edit)
 def write_campaign_notes(call: Call) -> NotesData:
     """Replace the GM's notes on the campaign. For GMs."""
-    need_gm(call.seat)
+    require_gm(call.seat)
     text, base = validate(documents.Notes, call.body).text, call.query(Edit).base_revision
     return {"text": text, "revision": documents.write_notes(call.seat, text, base_revision=base)}
 
@@ -128,15 +128,15 @@ def write_campaign_notes(call: Call) -> NotesData:
 @route("GET", "/campaigns/{id}/homebrew", query=Sharing)
 def get_homebrew(call: Call) -> dict[str, Any]:
     """The campaign's own catalogue, as in a catalogue file."""
-    return shelves.homebrew(call.seat, shared=call.query(Sharing).shared).to_data()
+    return catalogues.homebrew(call.seat, shared=call.query(Sharing).shared).to_data()
 
 
 @route("POST", "/campaigns/{id}/homebrew", body="any", query=Sharing)
 def add_homebrew(call: Call) -> dict[str, Any]:
     """Add the entries of a catalogue file. One with a known id replaces the old one. For GMs."""
-    need_gm(call.seat)
+    require_gm(call.seat)
     added, shared = Catalogue.from_data(call.body), call.query(Sharing).shared
-    return shelves.change_homebrew(call.seat, lambda old: old.updated(added), shared=shared).to_data()
+    return catalogues.change_homebrew(call.seat, lambda old: old.updated(added), shared=shared).to_data()
 
 
 @route("DELETE", "/campaigns/{id}/homebrew/{kind}/{entry}", query=Sharing)
@@ -144,17 +144,17 @@ def remove_homebrew(call: Call) -> dict[str, Any]:
     """Take one entry out of the campaign's catalogue. Characters keep their copies. For GMs."""
     seat, kind, entry = call.seat, call.path["kind"], call.path["entry"]
     shared = call.query(Sharing).shared
-    return shelves.change_homebrew(seat, lambda old: old.without(kind, entry), shared=shared).to_data()
+    return catalogues.change_homebrew(seat, lambda old: old.without(kind, entry), shared=shared).to_data()
 
 
 @route("GET", "/campaigns/{id}/catalogue", query=Search)
 def search_catalogue(call: Call) -> SearchResults:
     """Search the homebrew, the starter data and the installed libraries. Actions take the ids found here."""
-    shelf, asked = shelves.shelf(call.seat), call.query(Search)
+    shelf, asked = catalogues.shelf(call.seat), call.query(Search)
     ruleset = call.seat.campaign.ruleset
-    if asked.kind == shelves.FOES and not call.seat.gm:
+    if asked.kind == catalogues.FOES and not call.seat.gm:
         return {"entries": []}
-    kinds = shelves.kinds_for(call.seat) if asked.kind is None else asked.kind
+    kinds = catalogues.kinds_for(call.seat) if asked.kind is None else asked.kind
     found = shelf.search(ruleset, asked.text, kinds, limit=asked.limit, language=call.language)
     return {
         "entries": [

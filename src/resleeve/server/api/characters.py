@@ -14,7 +14,7 @@ from resleeve.server.api.queries import Edit, Listing
 from resleeve.server.api.routing import Call, route
 from resleeve.server.api.shapes import CardData, Done, SheetData, card_data, sheet_data
 from resleeve.server.services import characters, documents, portraits
-from resleeve.server.services.access import Sight, need_gm
+from resleeve.server.services.access import Sight, require_gm
 from resleeve.server.services.journal import writing
 
 
@@ -58,7 +58,7 @@ def get_character(call: Call) -> SheetData:
 def change_standing(call: Call) -> CardData:
     """Hand a character to a member, make it an NPC, or reveal or hide an NPC. For GMs."""
     seat, record = call.character()
-    need_gm(seat)
+    require_gm(seat)
     wanted = validate(Standing, call.body)
     with writing(seat):
         if "owner" in wanted.model_fields_set:
@@ -111,7 +111,7 @@ def get_character_notes(call: Call) -> NotesData:
 def write_character_notes(call: Call) -> NotesData:
     """Replace the GM's notes on a character. For GMs."""
     seat, record = call.character()
-    need_gm(seat)
+    require_gm(seat)
     text, base = validate(documents.Notes, call.body).text, call.query(Edit).base_revision
     return {"text": text, "revision": documents.write_notes(seat, text, record.id, base_revision=base)}
 

@@ -26,10 +26,10 @@ from resleeve.server.api.shapes import (
     sheet_of,
 )
 from resleeve.server.services import journal, play, refusals, revealing, undo
-from resleeve.server.services.access import need_gm
+from resleeve.server.services.access import require_gm
 from resleeve.server.services.documents import Notes
 from resleeve.server.services.records import Kind, Record
-from resleeve.server.store.packing import digest
+from resleeve.server.store.serialization import digest
 
 
 class Step(TypedDict):
@@ -196,6 +196,6 @@ def reveal_entry(call: Call) -> EntryData:
 @route("POST", "/campaigns/{id}/notes/reveal", body=Notes, keyed=True)
 def reveal_note(call: Call) -> EntryData:
     """Put a text, such as a part of the GM's notes, into everyone's log. For GMs."""
-    need_gm(call.seat)
+    require_gm(call.seat)
     entry = revealing.reveal_note(call.seat, validate(Notes, call.body).text, key=call.key)
     return entry_data(call.seat, entry, call.language)

@@ -15,10 +15,10 @@ from resleeve.core.model import Model
 from resleeve.core.validation import validate
 from resleeve.formats.documents import parse
 from resleeve.server.services import characters
-from resleeve.server.services.access import Seat, Sight, Visitor
+from resleeve.server.services.access import CampaignAccess, Sight, Visitor
+from resleeve.server.services.authentication import require_signed_in, seat_in
 from resleeve.server.services.records import Record
-from resleeve.server.services.seats import need_signed_in, seat_in
-from resleeve.server.store.packing import dumped
+from resleeve.server.store.serialization import dumped
 from resleeve.server.web import failures
 from resleeve.server.web.requests import language_of, visitor_of
 from resleeve.text import plain
@@ -40,10 +40,12 @@ class Call:
         return language_of(self.request)
 
     @cached_property
-    def seat(self) -> Seat:
+    def seat(self) -> CampaignAccess:
         return seat_in(self.visitor, self.path["id"])
 
-    def character(self, level: Sight = Sight.NAME, *, deleted_too: bool = False) -> tuple[Seat, Record]:
+    def character(
+        self, level: Sight = Sight.NAME, *, deleted_too: bool = False
+    ) -> tuple[CampaignAccess, Record]:
         return characters.find(self.visitor, self.path["id"], level, deleted_too=deleted_too)
 
     @cached_property
@@ -103,7 +105,7 @@ def _view(routes: Mapping[str, Route]) -> Callable[..., HttpResponseBase]:
             refusal["Allow"] = ", ".join(routes)
             return refusal
         visitor = visitor_of(request)
-        need_signed_in(visitor)
+        require_signed_in(visitor)
         answer = wanted.function(Call(request, visitor, path))
         return answer if isinstance(answer, HttpResponseBase) else json_reply(answer)
 

@@ -8,11 +8,11 @@ from typing_extensions import TypedDict
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.events import Event, Tone
 from resleeve.rules.games import game, slight_change
-from resleeve.server.recent import Recent
+from resleeve.server.lru_cache import LruCache
 from resleeve.server.services import approvals
-from resleeve.server.services.access import Seat, Sight, may_undo, sight
-from resleeve.server.services.records import Card, Entry, Kind, Member, Openness, Record, Role
-from resleeve.server.store.packing import dumped, loaded
+from resleeve.server.services.access import CampaignAccess, Sight, may_undo, sight
+from resleeve.server.services.records import CharacterSummary, Entry, Kind, Member, Openness, Record, Role
+from resleeve.server.store.serialization import dumped, loaded
 from resleeve.text import plain, say
 
 
@@ -96,7 +96,7 @@ class EntryData(TypedDict):
     may_undo: bool
 
 
-def campaign_data(seat: Seat) -> CampaignData:
+def campaign_data(seat: CampaignAccess) -> CampaignData:
     campaign = seat.campaign
     return {
         "id": campaign.id,
@@ -115,7 +115,7 @@ def member_data(member: Member) -> MemberData:
     return {"id": member.id, "name": member.name, "role": member.role}
 
 
-def card_data(seat: Seat, card: Card) -> CardData:
+def card_data(seat: CampaignAccess, card: CharacterSummary) -> CardData:
     seen = sight(seat, card)
     data: CardData = {
         "id": card.id,
@@ -133,7 +133,7 @@ def card_data(seat: Seat, card: Card) -> CardData:
     return data
 
 
-_reports: Recent[tuple[str, str], tuple[Character, str]] = Recent(24 * 2**20)
+_reports: LruCache[tuple[str, str], tuple[Character, str]] = LruCache(24 * 2**20)
 """Each character's latest sheet in each language, as JSON text, which takes less room than its objects."""
 
 
@@ -149,7 +149,7 @@ def sheet_of(record: Record, language: str) -> dict[str, Any]:
     return {"name": record.name, "ruleset": character.ruleset, **sheet}
 
 
-def sheet_data(seat: Seat, record: Record, language: str) -> SheetData:
+def sheet_data(seat: CampaignAccess, record: Record, language: str) -> SheetData:
     waiting = approvals.waiting(seat, [record]) if seat.gm else []
     marks = [say(reason, language) for one in waiting if one.action is None for reason in one.reasons]
     return {**card_data(seat, record), "sheet": sheet_of(record, language), "marks": marks}
@@ -168,7 +168,7 @@ def events_data(events: Iterable[Event], language: str) -> list[EventData]:
     ]
 
 
-def entry_data(seat: Seat, entry: Entry, language: str) -> EntryData:
+def entry_data(seat: CampaignAccess, entry: Entry, language: str) -> EntryData:
     return {
         "seq": entry.seq,
         "at": entry.at.isoformat(),

@@ -52,14 +52,14 @@ def until_stopped() -> Iterator[None]:
 
 def serve(listener: socket.socket) -> None:
     """Until it is interrupted or terminated."""
-    from resleeve.server import slow
+    from resleeve.server import workers
 
     _allow_many_streams()
     tune_interpreter()
     factory = None if sys.platform == "win32" else import_module("uvloop").new_event_loop
     with until_stopped(), asyncio.Runner(loop_factory=factory) as runner:
         runner.run(_serve(listener))
-    slow.stop_idle()
+    workers.stop_idle()
 
 
 async def _serve(listener: socket.socket) -> None:

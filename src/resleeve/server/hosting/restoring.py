@@ -13,7 +13,7 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.formats import files
 from resleeve.server.config import config
-from resleeve.server.services.access import Seat
+from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.journal import writing
 from resleeve.server.services.records import Campaign
 from resleeve.server.store import backups, rosters
@@ -38,7 +38,7 @@ _OWNER = """
 
 def restore(backup: Path) -> Path | None:
     """Returns where the state before it is kept, if there was one."""
-    backups.need_sqlite()
+    backups.require_sqlite()
     _check(backup)
     live = config().sqlite_file
     with files.explained(config().data):
@@ -115,7 +115,7 @@ def _carry_over(today: dict[str, rosters.Roster]) -> None:
                 rosters.apply(id, roster)
                 row.seq = max(row.seq, roster["seq"] + _ENTRIES_SKIPPED)
                 row.save(update_fields=["seq"])
-            with writing(Seat(Campaign.of(row), None), deleted_too=True) as journal:
+            with writing(CampaignAccess(Campaign.of(row), None), deleted_too=True) as journal:
                 journal.add("campaign", "restore_backup", [msg("journal.backup_restored")])
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from resleeve.core.lazy import cached_property
-from resleeve.server.services.access import Seat, view_of
+from resleeve.server.services.access import CampaignAccess, view_of
 from resleeve.server.services.journal import Journal, entries_of
 from resleeve.server.services.namesakes import with_number
 from resleeve.server.services.records import Campaign, Entry, Record
@@ -15,7 +15,7 @@ PAGE = 200
 
 
 @dataclass(frozen=True)
-class Change:
+class CampaignUpdate:
     """Nothing in it is filtered. Use `entries_for`, and ask `access.sight` about each record."""
 
     campaign: Campaign
@@ -37,10 +37,10 @@ class Change:
         """The characters whose document has changed."""
         return frozenset(part.id for entry in self.entries for part in entry.cast if part.changed)
 
-    def entries_for(self, seat: Seat) -> list[Entry]:
+    def entries_for(self, seat: CampaignAccess) -> list[Entry]:
         return [view for entry in self.entries if (view := view_of(seat, entry))]
 
-    def undone_for(self, seat: Seat) -> list[Entry]:
+    def undone_for(self, seat: CampaignAccess) -> list[Entry]:
         return [view for entry in self.undone if (view := view_of(seat, entry))]
 
 
@@ -49,17 +49,17 @@ def entries_after(campaign: Campaign, seq: int) -> tuple[Entry, ...]:
     return tuple(Entry.of(row) for row in quick.entries_between(campaign.id, seq, campaign.seq, PAGE))
 
 
-def load_change(campaign: Campaign, entries: tuple[Entry, ...]) -> Change:
+def load_change(campaign: Campaign, entries: tuple[Entry, ...]) -> CampaignUpdate:
     ids = {part.id for entry in entries for part in entry.cast}
     undone = [entry.undoes for entry in entries if entry.undoes]
     undone_rows = entries_of(campaign.id).filter(seq__in=undone) if undone else ()
     records = {row.id: with_number(Record.of(row, campaign), campaign.id) for row in quick.characters(ids)}
-    return Change(campaign, entries, records, tuple(Entry.of(row) for row in undone_rows))
+    return CampaignUpdate(campaign, entries, records, tuple(Entry.of(row) for row in undone_rows))
 
 
-def just_written(journal: Journal) -> Change:
+def just_written(journal: Journal) -> CampaignUpdate:
     """Needs no query. It is whole only for entries that take nothing back and hide nothing."""
-    return Change(
+    return CampaignUpdate(
         replace(journal.campaign, seq=journal.seq),
         tuple(entry for entry, _ in journal.written),
         {touch.record.id: touch.record for _, touches in journal.written for touch in touches},

@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 
-from resleeve.server.live.change import PAGE, Change, entries_after, just_written, load_change
+from resleeve.server.live.change import PAGE, CampaignUpdate, entries_after, just_written, load_change
 from resleeve.server.live.feeds import Feed
-from resleeve.server.services.access import UNDOABLE, Seat, confined
+from resleeve.server.services.access import UNDOABLE, CampaignAccess, confined
+from resleeve.server.services.authentication import renewed
 from resleeve.server.services.journal import Journal
 from resleeve.server.services.records import Campaign, Entry
-from resleeve.server.services.seats import renewed
 from resleeve.server.store import quick
 from resleeve.server.store.models import CampaignRow
 
@@ -16,7 +16,7 @@ _BACKLOG_BYTES = 4 * 2**20
 
 
 class Subscriber:
-    def __init__(self, seat: Seat, feed: Feed) -> None:
+    def __init__(self, seat: CampaignAccess, feed: Feed) -> None:
         self.seat = seat
         self.feed = feed
         self.campaign_id = seat.campaign.id
@@ -75,10 +75,10 @@ def straight_from(journal: Journal, room: Sequence[Subscriber]) -> Events | None
     return _told(room, {seen: just_written(journal)})
 
 
-def _told(room: Sequence[Subscriber], changes: Mapping[int, Change]) -> Events:
+def _told(room: Sequence[Subscriber], changes: Mapping[int, CampaignUpdate]) -> Events:
     """`changes` are by the entry that they follow."""
     events: Events = {}
-    moved: dict[Subscriber, tuple[Seat, int]] = {}
+    moved: dict[Subscriber, tuple[CampaignAccess, int]] = {}
     for seen, change in changes.items():
         group = [one for one in room if one.seen == seen]
         seats = _seats(change.campaign, group, change.entries)
@@ -96,9 +96,11 @@ def _only_play(entries: Sequence[Entry]) -> bool:
     return len(entries) < PAGE and all(entry.kind in UNDOABLE for entry in entries)
 
 
-def _seats(campaign: Campaign, group: Sequence[Subscriber], entries: Sequence[Entry]) -> dict[str, Seat]:
+def _seats(
+    campaign: Campaign, group: Sequence[Subscriber], entries: Sequence[Entry]
+) -> dict[str, CampaignAccess]:
     """Play changes no member's rights. Whatever does is an entry of another kind, or concerns the owner."""
     seats = [one.seat for one in group]
     if _only_play(entries) and not any(confined(one) or (one.token_id and not one.member) for one in seats):
-        return {seat.token_id: Seat(campaign, seat.member, seat.token_id) for seat in seats}
+        return {seat.token_id: CampaignAccess(campaign, seat.member, seat.token_id) for seat in seats}
     return renewed(campaign, {seat.token_id for seat in seats})

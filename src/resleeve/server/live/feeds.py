@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from resleeve.server.api.shapes import entry_data
-from resleeve.server.live.change import Change
-from resleeve.server.services.access import Seat, seen_alike
+from resleeve.server.live.change import CampaignUpdate
+from resleeve.server.services.access import CampaignAccess, seen_alike
 from resleeve.server.services.records import Entry
-from resleeve.server.store.packing import dumped
+from resleeve.server.store.serialization import dumped
 from resleeve.server.store.transactions import storage_failure
 
 _log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class Feed(ABC):
     ping: bytes
 
     @abstractmethod
-    def render(self, change: Change, seat: Seat) -> bytes: ...
+    def render(self, change: CampaignUpdate, seat: CampaignAccess) -> bytes: ...
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class EntryFeed(Feed):
     language: str
     ping = b": ping\n\n"
 
-    def render(self, change: Change, seat: Seat) -> bytes:
+    def render(self, change: CampaignUpdate, seat: CampaignAccess) -> bytes:
         events = b""
         for entry in change.entries_for(seat):
             alike = (self, seen_alike(seat, entry))
@@ -51,7 +51,7 @@ class EntryFeed(Feed):
             events += change.memo[alike]
         return events
 
-    def events(self, entries: Iterable[Entry], seat: Seat) -> bytes:
+    def events(self, entries: Iterable[Entry], seat: CampaignAccess) -> bytes:
         return b"".join(event(one.seq, dumped(entry_data(seat, one, self.language))) for one in entries)
 
 
@@ -63,7 +63,7 @@ class PageFeed(Feed):
     view: str
     ping = b"event: ping\ndata: {}\n\n"
 
-    def render(self, change: Change, seat: Seat) -> bytes:
+    def render(self, change: CampaignUpdate, seat: CampaignAccess) -> bytes:
         from resleeve.server.pages.live import render
 
         try:

@@ -15,8 +15,8 @@ from resleeve.server.live.change import entries_after
 from resleeve.server.live.delivery import Subscriber
 from resleeve.server.live.feeds import EntryFeed, Feed, PageFeed, stale
 from resleeve.server.live.hub import Hub
-from resleeve.server.services.access import Seat, view_of
-from resleeve.server.services.seats import seat_in
+from resleeve.server.services.access import CampaignAccess, view_of
+from resleeve.server.services.authentication import seat_in
 from resleeve.server.web.exchange import Exchange
 from resleeve.server.web.requests import preferred_language
 
@@ -70,7 +70,7 @@ def _number(text: str, default: int) -> int:
     return int(text)
 
 
-def _missed(feed: Feed, seat: Seat, since: int) -> tuple[bytes, int]:
+def _missed(feed: Feed, seat: CampaignAccess, since: int) -> tuple[bytes, int]:
     """The next events that a listener has missed, and how far they take it."""
     now = seat.campaign.seq
     if not isinstance(feed, EntryFeed) or since > now:

@@ -10,19 +10,19 @@ from resleeve.core.hints import FromCatalogue, Pick, hint
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.library.facts import facts, texts
 from resleeve.rules.play import build_action
+from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.templating import region, render_macro
-from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services import approvals, play
-from resleeve.server.services.access import Seat
-from resleeve.server.services.records import Card
+from resleeve.server.services.access import CampaignAccess
+from resleeve.server.services.records import CharacterSummary
 from resleeve.text import action_title, field_label
 
 _NOT_DETAILS = ("do", "dice", "name", "holder", "another")
 
 
-class Listed(NamedTuple):
+class ApprovalItem(NamedTuple):
     request: approvals.Request
-    card: Card
+    card: CharacterSummary
     title: Message | None
     details: list[Message]
 
@@ -40,10 +40,10 @@ def _details(ruleset: str, data: dict[str, object]) -> Iterator[Message]:
             yield msg("page.detail", label=field_label(type(action), name), value=shown)
 
 
-def requests_region(seat: Seat, cards: Sequence[Card], language: str) -> Markup:
+def requests_region(seat: CampaignAccess, cards: Sequence[CharacterSummary], language: str) -> Markup:
     by_id, game = {card.id: card for card in cards}, seat.campaign.game
     listed = [
-        Listed(
+        ApprovalItem(
             one,
             by_id[one.character_id],
             action_title(game.actions[one.action["do"]]) if one.action else None,
@@ -56,7 +56,7 @@ def requests_region(seat: Seat, cards: Sequence[Card], language: str) -> Markup:
 
 
 @view("POST")
-def approve(visit: Visit, campaign_id: str, request_id: str) -> HttpResponse:
+def approve(visit: PageRequest, campaign_id: str, request_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     entry = play.approve(seat, request_id, key=visit.key)
     told = [msg("page.already_done")] if entry.seq <= seat.campaign.seq else []
@@ -64,6 +64,6 @@ def approve(visit: Visit, campaign_id: str, request_id: str) -> HttpResponse:
 
 
 @view("POST")
-def drop(visit: Visit, campaign_id: str, request_id: str) -> HttpResponse:
+def drop(visit: PageRequest, campaign_id: str, request_id: str) -> HttpResponse:
     approvals.drop(visit.seat(campaign_id), request_id, key=visit.key)
     return visit.finished()

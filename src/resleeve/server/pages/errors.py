@@ -3,11 +3,11 @@
 from django.http import HttpRequest, HttpResponse
 
 from resleeve.core.messages import Message
-from resleeve.server.pages.visit import Visit
+from resleeve.server.pages.page_request import PageRequest
 
 
 def error_page(request: HttpRequest, status: int, message: Message) -> HttpResponse:
-    visit = Visit(request)
+    visit = PageRequest(request)
     visit.key = ""  # Reading it would parse a body that may be the cause.
     response = visit.page("error.html", status=status, message=message)
     response.status_code = status

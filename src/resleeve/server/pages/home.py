@@ -7,12 +7,12 @@ from django.http import HttpResponse
 from resleeve.core.messages import msg
 from resleeve.library.starter import ready_characters
 from resleeve.rules.games import RULESETS, game
-from resleeve.server.pages.asking import ask
+from resleeve.server.pages.form_dialog import ask
+from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.table.settings import campaign_controls, campaign_data
-from resleeve.server.pages.visit import Visit, view
 from resleeve.server.services import campaigns, characters
-from resleeve.server.services.access import need_owner
-from resleeve.server.services.seats import need_signed_in
+from resleeve.server.services.access import require_owner
+from resleeve.server.services.authentication import require_signed_in
 from resleeve.server.store.transactions import atomic
 from resleeve.text import say
 
@@ -20,7 +20,7 @@ _DEMO_OPTIONS = {"phasesix": {"epoch": "victorian", "magic": True}, "eclipse": {
 
 
 @view("GET")
-def page(visit: Visit) -> HttpResponse:
+def page(visit: PageRequest) -> HttpResponse:
     visitor = visit.visitor
     return visit.page(
         "home.html",
@@ -32,9 +32,9 @@ def page(visit: Visit) -> HttpResponse:
 
 
 @view("GET", "POST")
-def new_campaign(visit: Visit, ruleset: str) -> HttpResponse:
-    need_signed_in(visit.visitor)
-    need_owner(visit.visitor)
+def new_campaign(visit: PageRequest, ruleset: str) -> HttpResponse:
+    require_signed_in(visit.visitor)
+    require_owner(visit.visitor)
     rules = game(ruleset)
 
     def create(answers: dict[str, Any]) -> HttpResponse:
@@ -49,11 +49,11 @@ def new_campaign(visit: Visit, ruleset: str) -> HttpResponse:
 
 
 @view("POST")
-def demo(visit: Visit, ruleset: str) -> HttpResponse:
+def demo(visit: PageRequest, ruleset: str) -> HttpResponse:
     """A campaign with the game's ready characters. While it stands under its name, it is opened again."""
     name = say(msg(f"home.demo_name.{game(ruleset).key}"), visit.language)
-    need_signed_in(visit.visitor)
-    need_owner(visit.visitor)
+    require_signed_in(visit.visitor)
+    require_owner(visit.visitor)
     with atomic():
         seat = next((one for one in campaigns.seats_of(visit.visitor) if one.campaign.name == name), None)
         if seat is None:

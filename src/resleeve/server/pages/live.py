@@ -2,13 +2,13 @@
 
 from markupsafe import Markup
 
-from resleeve.server.live.change import Change
+from resleeve.server.live.change import CampaignUpdate
 from resleeve.server.pages import log
-from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.page_request import REFETCH
 from resleeve.server.pages.sheet.regions import sheet_update
 from resleeve.server.pages.table.party import party_card
-from resleeve.server.pages.visit import REFETCH
-from resleeve.server.services.access import Seat, Sight, as_seen, sight
+from resleeve.server.pages.viewer_permissions import ViewerPermissions
+from resleeve.server.services.access import CampaignAccess, Sight, as_seen, sight
 from resleeve.server.services.records import Entry
 from resleeve.server.services.revealing import REVELATIONS
 
@@ -16,7 +16,7 @@ _TURN_ORDER = ("start_fight", "next_turn", "end_fight")
 _RENAMING = ("describe", "replace", "set")
 
 
-def render(change: Change, seat: Seat, view: str, language: str) -> str:
+def render(change: CampaignUpdate, seat: CampaignAccess, view: str, language: str) -> str:
     """A view is `sheet.ID`, `table`, `character.ID` or `campaign`. The last two only refetch themselves."""
     kind, _, character_id = view.partition(".")
     entries = change.entries_for(seat)
@@ -26,17 +26,17 @@ def render(change: Change, seat: Seat, view: str, language: str) -> str:
     if any(_reshapes(entry, kind, character_id) for entry in change.entries if _shows(entry, change, seat)):
         parts.append(REFETCH)
     elif record and sight(seat, record) == Sight.SHEET:
-        hand = Hand.of(seat, record)
+        hand = ViewerPermissions.of(seat, record)
         parts.append(sheet_update(record, hand, language, change.seq) if kind == "sheet" else REFETCH)
     elif kind == "table":
         seen = (one for one in changed.values() if sight(seat, one) >= Sight.SUMMARY)
-        parts += [party_card(one, Hand.of(seat, one), language, change.seq) for one in seen]
+        parts += [party_card(one, ViewerPermissions.of(seat, one), language, change.seq) for one in seen]
     if kind in ("sheet", "table"):
         parts += [log.entry_html(entry, seat, language) for entry in (*change.undone_for(seat), *entries)]
     return "".join(parts)
 
 
-def _shows(entry: Entry, change: Change, seat: Seat) -> bool:
+def _shows(entry: Entry, change: CampaignUpdate, seat: CampaignAccess) -> bool:
     """An NPC comes and goes in secret, but players' pages list those that are not hidden."""
     if seat.gm or not entry.secret or entry.do in ("hide", "hand_over", *REVELATIONS):
         return True

@@ -8,11 +8,11 @@ from django.http import HttpResponse
 from markupsafe import Markup
 
 from resleeve.core.messages import msg
+from resleeve.server.lru_cache import LruCache
+from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.templating import render_macro
-from resleeve.server.pages.visit import Visit, view
-from resleeve.server.recent import Recent
 from resleeve.server.services import journal, revealing, undo
-from resleeve.server.services.access import Seat, may_reveal, may_undo, seen_alike
+from resleeve.server.services.access import CampaignAccess, may_reveal, may_undo, seen_alike
 from resleeve.server.services.records import Entry
 
 PAGE = 12
@@ -23,10 +23,10 @@ _KINDS: dict[str, dict[str, Any]] = {
 }
 
 
-_shown: Recent[tuple[Hashable, str], Markup] = Recent(2**20)
+_shown: LruCache[tuple[Hashable, str], Markup] = LruCache(2**20)
 
 
-def entry_html(entry: Entry, seat: Seat, language: str) -> Markup:
+def entry_html(entry: Entry, seat: CampaignAccess, language: str) -> Markup:
     key = seen_alike(seat, entry), language
     if (html := _shown.get(key)) is None:
         html = render_macro(
@@ -43,7 +43,7 @@ def entry_html(entry: Entry, seat: Seat, language: str) -> Markup:
 
 
 def listing(
-    seat: Seat, language: str, character: str = "", kind: str = "", before: int | None = None
+    seat: CampaignAccess, language: str, character: str = "", kind: str = "", before: int | None = None
 ) -> Markup:
     entries = journal.log(
         seat, character=character or None, before=before, limit=PAGE, **_KINDS.get(kind, {})
@@ -57,7 +57,7 @@ def listing(
 
 
 @view("GET")
-def entries(visit: Visit, campaign_id: str) -> HttpResponse:
+def entries(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     return HttpResponse(
         listing(seat, visit.language, visit.text("character"), visit.text("kind"), visit.number("before"))
@@ -65,7 +65,7 @@ def entries(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("POST")
-def undo_entry(visit: Visit, campaign_id: str, seq: int) -> HttpResponse:
+def undo_entry(visit: PageRequest, campaign_id: str, seq: int) -> HttpResponse:
     seat = visit.seat(campaign_id)
     entry = undo.undo_entry(seat, seq, key=visit.key)
     if entry.seq <= seat.campaign.seq:
@@ -74,6 +74,6 @@ def undo_entry(visit: Visit, campaign_id: str, seq: int) -> HttpResponse:
 
 
 @view("POST")
-def reveal_entry(visit: Visit, campaign_id: str, seq: int) -> HttpResponse:
+def reveal_entry(visit: PageRequest, campaign_id: str, seq: int) -> HttpResponse:
     revealing.reveal_entry(visit.seat(campaign_id), seq, key=visit.key)
     return visit.finished(toast=msg("page.revealed"))

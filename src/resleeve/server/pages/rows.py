@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 
 from resleeve.core.messages import msg
-from resleeve.outline.parts import Offer, Row, Section
+from resleeve.outline.parts import ActionButton, Section, SheetRow
 from resleeve.text import percent, say, sort_key
 
 if TYPE_CHECKING:
-    from resleeve.server.pages.hand import Hand
+    from resleeve.server.pages.viewer_permissions import ViewerPermissions
 
 _LONG_WORD = 15
 
@@ -24,19 +24,19 @@ class RowWriter:
     def __init__(self, language: str, more_icon: Markup) -> None:
         self.language, self._more_icon = language, more_icon
 
-    def button(self, hand: "Hand", offer: Offer, classes: str) -> Markup:
+    def button(self, hand: "ViewerPermissions", offer: ActionButton, classes: str) -> Markup:
         return Markup(self._button(hand, offer, classes) if hand.may(offer) else "")
 
-    def buttons(self, hand: "Hand", offers: Iterable[Offer], classes: str) -> Markup:
+    def buttons(self, hand: "ViewerPermissions", offers: Iterable[ActionButton], classes: str) -> Markup:
         return Markup(self._cluster(hand, hand.allowed(offers), classes))
 
-    def more(self, hand: "Hand", row: Row) -> Markup:
+    def more(self, hand: "ViewerPermissions", row: SheetRow) -> Markup:
         return Markup(self._more(hand, row))
 
-    def tiles(self, hand: "Hand", rows: Iterable[Row]) -> Markup:
+    def tiles(self, hand: "ViewerPermissions", rows: Iterable[SheetRow]) -> Markup:
         return Markup("".join([self._tile(hand, row) for row in rows]))
 
-    def rows(self, hand: "Hand", section: Section) -> Markup:
+    def rows(self, hand: "ViewerPermissions", section: Section) -> Markup:
         rows = section.rows
         if not rows:
             return Markup()
@@ -56,26 +56,28 @@ class RowWriter:
     def _text(self, message: Any) -> str:
         return escape(say(message, self.language))
 
-    def _chance(self, offer: Offer | None) -> str:
+    def _chance(self, offer: ActionButton | None) -> str:
         if offer is None or offer.chance is None:
             return ""
         return f' <span class="chance">{escape(percent(offer.chance, self.language))}</span>'
 
-    def _note(self, row: Row) -> str:
+    def _note(self, row: SheetRow) -> str:
         return f" <small>{self._text(row.note)}</small>" if row.note else ""
 
-    def _button(self, hand: "Hand", offer: Offer, classes: str) -> str:
+    def _button(self, hand: "ViewerPermissions", offer: ActionButton, classes: str) -> str:
         attribute, url = hand.press(offer)
         return (
             f'<button type="button" class="button {escape(classes)}" {attribute}="{escape(url)}">'
             f"{self._text(hand.title(offer))}{self._chance(offer)}</button>\n"
         )
 
-    def _cluster(self, hand: "Hand", allowed: Iterable[Offer], classes: str = "slim") -> str:
+    def _cluster(
+        self, hand: "ViewerPermissions", allowed: Iterable[ActionButton], classes: str = "slim"
+    ) -> str:
         buttons = "".join([self._button(hand, offer, classes) for offer in allowed])
         return f'<div class="cluster">{buttons}</div>' if buttons else ""
 
-    def _more(self, hand: "Hand", row: Row) -> str:
+    def _more(self, hand: "ViewerPermissions", row: SheetRow) -> str:
         if not (url := hand.more(row)):
             return ""
         label = self._text(msg("page.more_about", label=row.label))
@@ -84,13 +86,13 @@ class RowWriter:
             f"{self._more_icon}</button>"
         )
 
-    def _tile(self, hand: "Hand", row: Row) -> str:
+    def _tile(self, hand: "ViewerPermissions", row: SheetRow) -> str:
         label = say(row.label, self.language)
         long = ' class="long"' if len(label) > _LONG_WORD and " " not in label else ""
         content = f"<span{long}>{escape(label)}</span> <b>{self._text(row.value)}</b>{self._chance(row.roll)}"
         return _tappable(hand.tap(row), f"tile {row.tone}", content + self._note(row)) + "\n"
 
-    def _line(self, hand: "Hand", row: Row) -> str:
+    def _line(self, hand: "ViewerPermissions", row: SheetRow) -> str:
         value = f'<b class="{row.tone}">{self._text(row.value)}{self._chance(row.roll)}</b>'
         line = _tappable(
             hand.tap(row), "row", f"<span>{self._text(row.label)}</span> {value}{self._note(row)}"

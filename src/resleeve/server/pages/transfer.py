@@ -5,25 +5,25 @@ from io import BytesIO
 from django.http import HttpResponse
 
 from resleeve.core.messages import msg
-from resleeve.server.pages.asking import ask_for_file
-from resleeve.server.pages.visit import Visit, download, view
-from resleeve.server.services.access import need_owner
-from resleeve.server.services.seats import need_signed_in
+from resleeve.server.pages.form_dialog import ask_for_file
+from resleeve.server.pages.page_request import PageRequest, download, view
+from resleeve.server.services.access import require_owner
+from resleeve.server.services.authentication import require_signed_in
 from resleeve.server.transfer.export import export_campaign
 from resleeve.server.transfer.importing import import_campaign
 from resleeve.server.transfer.layout import SUFFIX
 
 
 @view("GET")
-def export(visit: Visit, campaign_id: str) -> HttpResponse:
+def export(visit: PageRequest, campaign_id: str) -> HttpResponse:
     export_campaign(seat := visit.seat(campaign_id), file := BytesIO())
     return download(file.getvalue(), seat.campaign.name + SUFFIX, "application/zip")
 
 
 @view("GET", "POST")
-def import_(visit: Visit) -> HttpResponse:
-    need_signed_in(visit.visitor)
-    need_owner(visit.visitor)
+def import_(visit: PageRequest) -> HttpResponse:
+    require_signed_in(visit.visitor)
+    require_owner(visit.visitor)
 
     def handle(name: str, content: bytes) -> HttpResponse:
         return visit.go(f"/campaigns/{import_campaign(visit.visitor, BytesIO(content), name).campaign.id}")

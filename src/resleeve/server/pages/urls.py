@@ -2,9 +2,9 @@
 
 from django.urls import include, path
 
-from resleeve.server.pages import approvals, entrance, home, log, transfer
-from resleeve.server.pages.acting import together
-from resleeve.server.pages.acting import views as acting
+from resleeve.server.pages import approvals, home, log, sign_in, transfer
+from resleeve.server.pages.actions import bulk_actions
+from resleeve.server.pages.actions import views as acting
 from resleeve.server.pages.sheet import manage
 from resleeve.server.pages.sheet import views as sheet
 from resleeve.server.pages.table import people, settings
@@ -19,7 +19,7 @@ _CAMPAIGN = [
     path("notes/reveal", table.reveal_note),
     path("roll", table.free_roll),
     path("notes", table.notes),
-    path("together", together.act),
+    path("together", bulk_actions.act),
     path("people", people.page),
     path("invite", people.invite),
     path("revoke/<token_id>", people.revoke),
@@ -55,9 +55,9 @@ urlpatterns = [
     path("new/<ruleset>", home.new_campaign),
     path("demo/<ruleset>", home.demo),
     path("import", transfer.import_),
-    path("sign-out", entrance.sign_out),
-    path("join/<token>", entrance.join),
-    path("recover/<token>", entrance.recover),
+    path("sign-out", sign_in.sign_out),
+    path("join/<token>", sign_in.join),
+    path("recover/<token>", sign_in.recover),
     path("campaigns/<campaign_id>", table.page),
     path("campaigns/<campaign_id>/", include(_CAMPAIGN)),
     path("characters/<character_id>", sheet.page),

@@ -8,11 +8,19 @@ from resleeve.core.errors import NeedsGM
 from resleeve.core.messages import msg
 from resleeve.rules.common.events import Event
 from resleeve.server.errors import Forbidden, not_found
-from resleeve.server.services.records import Campaign, Card, Entry, Member, Part, Record, Role
+from resleeve.server.services.records import (
+    Campaign,
+    CharacterSummary,
+    Entry,
+    Member,
+    Participant,
+    Record,
+    Role,
+)
 
 
 @dataclass(frozen=True)
-class Seat:
+class CampaignAccess:
     """A place at one campaign's table. The owner has one everywhere, as a GM without a member."""
 
     campaign: Campaign
@@ -40,7 +48,7 @@ class Visitor:
     """Whoever sent a request. `seats.seat_in` and `characters.find` take them to a table."""
 
     owner: bool = False
-    seats: Mapping[str, Seat] = field(default_factory=dict)
+    seats: Mapping[str, CampaignAccess] = field(default_factory=dict)
     """Their memberships, by campaign."""
     token_id: str = ""
     """The owner's device or link."""
@@ -63,11 +71,11 @@ _SIGHTS = {"nothing": Sight.NAME, "summary": Sight.SUMMARY, "sheet": Sight.SHEET
 UNDOABLE = ("action", "roll")
 
 
-def owns(seat: Seat, card: Card) -> bool:
+def owns(seat: CampaignAccess, card: CharacterSummary) -> bool:
     return seat.member is not None and card.owner_id == seat.member.id and not card.npc
 
 
-def sight(seat: Seat, card: Card) -> Sight:
+def sight(seat: CampaignAccess, card: CharacterSummary) -> Sight:
     if seat.gm or owns(seat, card):
         return Sight.SHEET
     if card.hidden or card.deleted:
@@ -75,28 +83,28 @@ def sight(seat: Seat, card: Card) -> Sight:
     return Sight.NAME if card.npc else _SIGHTS[seat.campaign.openness]
 
 
-def controls(seat: Seat, card: Card) -> bool:
+def controls(seat: CampaignAccess, card: CharacterSummary) -> bool:
     """Whether the seat may change this character."""
     return seat.gm or (seat.role == "player" and owns(seat, card))
 
 
-def plays(seat: Seat) -> bool:
+def plays(seat: CampaignAccess) -> bool:
     """Whether the seat may change anything at all."""
     return seat.role != "spectator"
 
 
-def confined(seat: Seat) -> bool:
+def confined(seat: CampaignAccess) -> bool:
     """Whether the seat's log leaves out other people's characters."""
     return not seat.gm and seat.campaign.openness == "nothing"
 
 
-def as_seen(seat: Seat, record: Record) -> Record:
+def as_seen(seat: CampaignAccess, record: Record) -> Record:
     """The character without what the GM keeps from this seat."""
     return record if seat.gm else record.without_secrets
 
 
 def events_for(
-    seat: Seat, cast: Sequence[Part], events: Sequence[Event], *, own_actor: bool = True
+    seat: CampaignAccess, cast: Sequence[Participant], events: Sequence[Event], *, own_actor: bool = True
 ) -> tuple[Event, ...]:
     """The events without the figures of NPCs, and of any others of whom the seat sees just the name."""
     foreign = (part for part in cast[own_actor:] if part.id not in seat.own)
@@ -106,7 +114,7 @@ def events_for(
     return tuple(filter(None, (one.without_figures() if one.about in closed else one for one in events)))
 
 
-def view_of(seat: Seat, entry: Entry) -> Entry | None:
+def view_of(seat: CampaignAccess, entry: Entry) -> Entry | None:
     """The entry as the seat may read it, if at all. The reasons for a roll show only with its sheet."""
     if seat.gm:
         return entry
@@ -127,7 +135,7 @@ def view_of(seat: Seat, entry: Entry) -> Entry | None:
     return entry if mine or open_sheet else entry.without_reasons
 
 
-def may_undo(seat: Seat, entry: Entry) -> bool:
+def may_undo(seat: CampaignAccess, entry: Entry) -> bool:
     """Players take back what they did themselves, unless dice fell. A later entry can still be in the way."""
     if entry.kind not in UNDOABLE or entry.undone:
         return False
@@ -135,33 +143,33 @@ def may_undo(seat: Seat, entry: Entry) -> bool:
     return seat.gm or (own and not entry.rolled and not entry.secret)
 
 
-def may_reveal(seat: Seat, entry: Entry) -> bool:
+def may_reveal(seat: CampaignAccess, entry: Entry) -> bool:
     return seat.gm and entry.secret and entry.kind in UNDOABLE and not (entry.undone or entry.revealed)
 
 
-def seen_alike(seat: Seat, view: Entry) -> Hashable:
+def seen_alike(seat: CampaignAccess, view: Entry) -> Hashable:
     """Equal for all to whom an entry, as `view_of` gave it, looks the same."""
     told = tuple((event.message.code, bool(event.faces), bool(event.why)) for event in view.events)
     state = view.undone, view.secret, view.revealed
     return seat.campaign.id, view.seq, view.at, state, told, seat.gm, may_undo(seat, view)
 
 
-def need_owner(visitor: Visitor) -> None:
+def require_owner(visitor: Visitor) -> None:
     if not visitor.owner:
         raise Forbidden(msg("server.needs_owner"))
 
 
-def need_gm(seat: Seat) -> None:
+def require_gm(seat: CampaignAccess) -> None:
     if not seat.gm:
         raise NeedsGM(msg("common.needs_gm"))
 
 
-def need_player(seat: Seat) -> None:
+def require_player(seat: CampaignAccess) -> None:
     if not plays(seat):
         raise Forbidden(msg("server.spectator"))
 
 
-def need_sight(seat: Seat, card: Card, level: Sight = Sight.SHEET) -> None:
+def require_sight(seat: CampaignAccess, card: CharacterSummary, level: Sight = Sight.SHEET) -> None:
     seen = sight(seat, card)
     if seen == Sight.NONE:
         raise not_found()
@@ -169,8 +177,8 @@ def need_sight(seat: Seat, card: Card, level: Sight = Sight.SHEET) -> None:
         raise Forbidden(msg("server.sheet_closed", name=card.name))
 
 
-def need_control(seat: Seat, card: Card) -> None:
-    need_sight(seat, card, Sight.NAME)
-    need_player(seat)
+def require_control(seat: CampaignAccess, card: CharacterSummary) -> None:
+    require_sight(seat, card, Sight.NAME)
+    require_player(seat)
     if not controls(seat, card):
         raise Forbidden(msg("server.not_yours", name=card.name))

@@ -12,7 +12,7 @@ from resleeve.formats.characters import version_of
 from resleeve.rules.eclipse.sanity import PROPER_THERAPIST
 from resleeve.server.errors import not_found
 from resleeve.server.services import documents
-from resleeve.server.services.access import Seat, need_gm
+from resleeve.server.services.access import CampaignAccess, require_gm
 
 KIND, VERSION = "adventure", 1
 MOST_ROWS, MOST_STEPS = 80, 400
@@ -56,22 +56,22 @@ def _read(document: documents.Document) -> Saved:
     return Saved(document.key, validate(Adventure, data, document.key), document.revision)
 
 
-def every(seat: Seat) -> list[Saved]:
-    need_gm(seat)
+def every(seat: CampaignAccess) -> list[Saved]:
+    require_gm(seat)
     return [_read(document) for document in documents.every(seat, KIND)]
 
 
-def get(seat: Seat, name: str) -> Saved:
-    need_gm(seat)
+def get(seat: CampaignAccess, name: str) -> Saved:
+    require_gm(seat)
     if not (document := documents.get(seat, KIND, name)):
         raise not_found()
     return _read(document)
 
 
-def save(seat: Seat, name: str, adventure: Adventure, base_revision: int) -> Saved:
+def save(seat: CampaignAccess, name: str, adventure: Adventure, base_revision: int) -> Saved:
     content = {"version": VERSION, **adventure.model_dump(mode="json")}
     return _read(documents.put(seat, KIND, name, content, base_revision=base_revision))
 
 
-def remove(seat: Seat, name: str) -> None:
+def remove(seat: CampaignAccess, name: str) -> None:
     documents.remove(seat, KIND, name)

@@ -3,26 +3,26 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from resleeve.advice.forecast import Forecast, forecasts
 from resleeve.advice.loadout import plan as plans
-from resleeve.advice.loadout.wish import Wish
-from resleeve.advice.morphs import Ranking, Search, rank_morphs
+from resleeve.advice.loadout.plan_request import Wish
 from resleeve.advice.odds import script as scripts
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg
+from resleeve.games.eclipse.advice.forecast import Forecast, forecasts
+from resleeve.games.eclipse.advice.morph_finder import Ranking, Search, rank_morphs
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
-from resleeve.server import limits, slow
+from resleeve.server import limits, workers
 from resleeve.server.services import characters
-from resleeve.server.services.access import Seat, Sight, need_sight
+from resleeve.server.services.access import CampaignAccess, Sight, require_sight
+from resleeve.server.services.action_context import build
+from resleeve.server.services.catalogues import shelf
 from resleeve.server.services.records import Record
-from resleeve.server.services.scene import build
-from resleeve.server.services.shelves import shelf
 
 Script = Sequence[Action[Any]]
 
 
-def script(seat: Seat, steps: Iterable[Any]) -> Script:
+def script(seat: CampaignAccess, steps: Iterable[Any]) -> Script:
     """Raises `InputError`, with the step's number as its place."""
     actions = []
     for index, step in enumerate(steps):
@@ -33,19 +33,19 @@ def script(seat: Seat, steps: Iterable[Any]) -> Script:
     return actions
 
 
-def odds(seat: Seat, record: Record, actions: Script) -> scripts.Odds:
+def odds(seat: CampaignAccess, record: Record, actions: Script) -> scripts.Odds:
     (character,) = _open(seat, [record])
-    return slow.run(scripts.odds, character, actions, _others(seat, actions), watched=True)
+    return workers.run(scripts.odds, character, actions, _others(seat, actions), watched=True)
 
 
 def forecast(
-    seat: Seat, party: Sequence[Record], actions: Script, therapist: int
+    seat: CampaignAccess, party: Sequence[Record], actions: Script, therapist: int
 ) -> list[Forecast | Message]:
-    return slow.run(forecasts, _open(seat, party), actions, therapist, _others(seat, actions))
+    return workers.run(forecasts, _open(seat, party), actions, therapist, _others(seat, actions))
 
 
 def plan(
-    seat: Seat, record: Record, wish: Wish, *, compare: bool, earlier: Character | None = None
+    seat: CampaignAccess, record: Record, wish: Wish, *, compare: bool, earlier: Character | None = None
 ) -> plans.Plan:
     """With `earlier`, the plan is for the record's character in that state.
 
@@ -53,22 +53,22 @@ def plan(
     """
     (character,), implants = _open(seat, [record]), shelf(seat).entries("implants")
     character = earlier or character
-    return slow.run(
+    return workers.run(
         plans.plan, character, implants, wish, compare=compare, seconds_allowed=limits.SLOW_SECONDS / 2
     )
 
 
-def morphs(seat: Seat, record: Record, search: Search) -> Ranking:
+def morphs(seat: CampaignAccess, record: Record, search: Search) -> Ranking:
     (character,) = _open(seat, [record])
     catalogue = shelf(seat).entries("morphs") if character.ruleset == "eclipse" else ()
-    return slow.run(rank_morphs, character, catalogue, search)
+    return workers.run(rank_morphs, character, catalogue, search)
 
 
-def _open(seat: Seat, records: Sequence[Record]) -> list[Character]:
+def _open(seat: CampaignAccess, records: Sequence[Record]) -> list[Character]:
     return [characters.exported(seat, record) for record in records]
 
 
-def _others(seat: Seat, actions: Script) -> Mapping[str, Character]:
+def _others(seat: CampaignAccess, actions: Script) -> Mapping[str, Character]:
     """By id or name. Odds show something of their figures, so the seat must see more than a name."""
     references = {reference for action in actions for reference in action.references()}
     party, found = characters.party(seat) if references else [], {}
@@ -78,6 +78,6 @@ def _others(seat: Seat, actions: Script) -> Mapping[str, Character]:
             raise Refused(
                 msg("server.ambiguous_character" if named else "common.no_such_character", name=reference)
             )
-        need_sight(seat, named[0], Sight.SUMMARY)
+        require_sight(seat, named[0], Sight.SUMMARY)
         found[reference] = named[0].character
     return found

@@ -15,12 +15,12 @@ from resleeve.core.messages import Message, msg
 from resleeve.formats.characters import version_of
 from resleeve.rules.common.action import Action
 from resleeve.server import limits
-from resleeve.server.errors import need_room
-from resleeve.server.services.access import Seat, controls, need_control, need_gm
-from resleeve.server.services.journal import Journal, Touch, writing
-from resleeve.server.services.records import Card, Record
+from resleeve.server.errors import require_room
+from resleeve.server.services.access import CampaignAccess, controls, require_control, require_gm
+from resleeve.server.services.journal import CharacterChange, Journal, writing
+from resleeve.server.services.records import CharacterSummary, Record
 from resleeve.server.store.models import DocumentRow
-from resleeve.server.store.packing import as_text, digest
+from resleeve.server.store.serialization import as_text, digest
 
 KIND, VERSION = "request", 1
 MOST_PER_CHARACTER = 20
@@ -51,7 +51,7 @@ def _rows(campaign_id: str) -> QuerySet[DocumentRow]:
     return DocumentRow.objects.filter(campaign_id=campaign_id, kind=KIND).order_by("revision", "id")
 
 
-def waiting(seat: Seat, cards: Sequence[Card]) -> list[Request]:
+def waiting(seat: CampaignAccess, cards: Sequence[CharacterSummary]) -> list[Request]:
     """For those of these characters that the seat controls, oldest first. Marks are for GMs."""
     ids = {card.id for card in cards if controls(seat, card)}
     found = map(Request.of, _rows(seat.campaign.id)) if ids else ()
@@ -74,7 +74,7 @@ def _store(
         return False
     if len(standing) >= MOST_PER_CHARACTER:
         raise Refused(msg("prices.too_many_requests", name=record.label, limit=MOST_PER_CHARACTER))
-    need_room(DocumentRow.objects.filter(campaign_id=journal.campaign.id).count(), limits.DOCUMENTS)
+    require_room(DocumentRow.objects.filter(campaign_id=journal.campaign.id).count(), limits.DOCUMENTS)
     DocumentRow.objects.create(
         campaign_id=journal.campaign.id,
         kind=KIND,
@@ -94,7 +94,7 @@ def request(
     scoped = journal.key(key, f"request {record.id} {as_text(data)}")
     if not journal.earlier(scoped) and _store(journal, record, data, held.reasons):
         told = msg("journal.requested", reasons=held.reasons[:_MOST_REASONS])
-        journal.add("character", "request", [told], [Touch(record)], key=scoped)
+        journal.add("character", "request", [told], [CharacterChange(record)], key=scoped)
     return Requested(msg("prices.requested", reasons=held.reasons[:_MOST_REASONS]))
 
 
@@ -128,16 +128,16 @@ def take(journal: Journal, id: str) -> Request:
     return Request.of(row)
 
 
-def drop(seat: Seat, id: str, *, key: str | None = None) -> None:
+def drop(seat: CampaignAccess, id: str, *, key: str | None = None) -> None:
     """The GM declines a request or takes a mark off, or the player withdraws their request."""
     with writing(seat) as journal:
         if journal.earlier(scoped := journal.key(key, f"drop {id}")):
             return
         dropped = take(journal, id)
         record = journal.record(dropped.character_id)
-        need_control(seat, record)
+        require_control(seat, record)
         if dropped.action is None:
-            need_gm(seat)
+            require_gm(seat)
         code = "accepted" if dropped.action is None else "declined" if seat.gm else "withdrawn"
         told = msg(f"journal.{code}", reasons=dropped.reasons)
-        journal.add("character", "request", [told], [Touch(record)], key=scoped)
+        journal.add("character", "request", [told], [CharacterChange(record)], key=scoped)

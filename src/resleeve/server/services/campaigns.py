@@ -11,13 +11,13 @@ from resleeve.core.validation import validate
 from resleeve.rules.common.character import Options
 from resleeve.rules.games import game
 from resleeve.server.errors import Conflict
-from resleeve.server.services.access import Seat, Visitor, need_gm, need_owner
+from resleeve.server.services.access import CampaignAccess, Visitor, require_gm, require_owner
+from resleeve.server.services.authentication import require_signed_in
 from resleeve.server.services.journal import Journal, writing
-from resleeve.server.services.parsing import need_valid_under
+from resleeve.server.services.parsing import require_valid_under
 from resleeve.server.services.records import Campaign, Openness
-from resleeve.server.services.seats import need_signed_in
 from resleeve.server.store.models import ARRIVING, CampaignRow, CharacterRow
-from resleeve.server.store.packing import as_text, digest
+from resleeve.server.store.serialization import as_text, digest
 from resleeve.server.store.transactions import atomic
 from resleeve.text import sort_key
 
@@ -38,11 +38,11 @@ class CampaignChange(Model):
     openness: Openness | None = None
 
 
-def seats_of(visitor: Visitor, *, deleted: bool = False) -> list[Seat]:
+def seats_of(visitor: Visitor, *, deleted: bool = False) -> list[CampaignAccess]:
     """The visitor's campaigns by name, or the deleted ones that they could restore."""
     if visitor.owner:
         seats = [
-            Seat(Campaign.of(row), None, visitor.token_id)
+            CampaignAccess(Campaign.of(row), None, visitor.token_id)
             for row in CampaignRow.objects.exclude(seq=ARRIVING)
         ]
     else:
@@ -60,27 +60,27 @@ def stored_options(options: Options, changes: Mapping[str, Any]) -> str:
     return as_text(changed.model_dump(mode="json", by_alias=True))
 
 
-def create(visitor: Visitor, data: Any, *, key: str | None = None) -> Seat:
+def create(visitor: Visitor, data: Any, *, key: str | None = None) -> CampaignAccess:
     """`data` is a `NewCampaign`. Only the owner starts campaigns; an invite makes someone else a GM."""
-    need_signed_in(visitor)
-    need_owner(visitor)
+    require_signed_in(visitor)
+    require_owner(visitor)
     new = validate(NewCampaign, data)
     options = stored_options(game(new.ruleset).campaign_options(), new.options)
     scoped = digest(as_text(["new campaign", key])) if key else None
     with atomic():
         if scoped and (earlier := CampaignRow.objects.filter(entryrow__key=scoped).first()):
-            return Seat(Campaign.of(earlier), None, visitor.token_id)
+            return CampaignAccess(Campaign.of(earlier), None, visitor.token_id)
         row = CampaignRow.objects.create(
             name=new.name, ruleset=new.ruleset, options=options, openness=new.openness
         )
-        with writing(Seat(Campaign.of(row), None, visitor.token_id)) as journal:
+        with writing(CampaignAccess(Campaign.of(row), None, visitor.token_id)) as journal:
             journal.add("campaign", "create", [msg("journal.campaign_created", name=new.name)], key=scoped)
             return _settle(journal)
 
 
-def change(seat: Seat, data: Any, *, base_revision: int | None = None) -> Seat:
+def change(seat: CampaignAccess, data: Any, *, base_revision: int | None = None) -> CampaignAccess:
     """`data` is a `CampaignChange`. New options are refused if a character would not be valid under them."""
-    need_gm(seat)
+    require_gm(seat)
     wanted = validate(CampaignChange, data)
     with writing(seat) as journal:
         old = journal.campaign
@@ -93,7 +93,7 @@ def change(seat: Seat, data: Any, *, base_revision: int | None = None) -> Seat:
             events.append(msg(f"journal.openness.{openness}"))
         if replace(old, stored_options=options).options != old.options:
             for row in CharacterRow.objects.filter(campaign_id=old.id, deleted=False):
-                need_valid_under(row.name, row.document, old.stored_options, options)
+                require_valid_under(row.name, row.document, old.stored_options, options)
             events.append(msg("journal.options_changed"))
         if not events:
             return journal.seat
@@ -103,17 +103,17 @@ def change(seat: Seat, data: Any, *, base_revision: int | None = None) -> Seat:
         return _settle(journal, name=name, openness=openness, options=options)
 
 
-def delete(seat: Seat) -> None:
+def delete(seat: CampaignAccess) -> None:
     """Nothing is erased: `restore` brings it all back."""
-    need_gm(seat)
+    require_gm(seat)
     with writing(seat) as journal:
         journal.add("campaign", "delete", [msg("journal.campaign_deleted")])
         _settle(journal, deleted=True)
 
 
-def restore(seat: Seat) -> Seat:
+def restore(seat: CampaignAccess) -> CampaignAccess:
     """Take the seat with `seat_in(..., deleted_too=True)`."""
-    need_gm(seat)
+    require_gm(seat)
     with writing(seat, deleted_too=True) as journal:
         if not journal.campaign.deleted:
             return journal.seat
@@ -121,7 +121,7 @@ def restore(seat: Seat) -> Seat:
         return _settle(journal, deleted=False)
 
 
-def _settle(journal: Journal, **columns: Any) -> Seat:
+def _settle(journal: Journal, **columns: Any) -> CampaignAccess:
     rows = CampaignRow.objects.filter(pk=journal.campaign.id)
     rows.update(**columns, settled=journal.seq, seq=journal.seq)
     return replace(journal.seat, campaign=Campaign.of(rows.get()))

@@ -12,77 +12,85 @@ from resleeve.formats.characters import from_document, to_document
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import RULESETS
 from resleeve.server import limits
-from resleeve.server.errors import NotFound, need_room, not_found
+from resleeve.server.errors import NotFound, not_found, require_room
 from resleeve.server.services import approvals
 from resleeve.server.services.access import (
-    Seat,
+    CampaignAccess,
     Sight,
     Visitor,
     as_seen,
     controls,
-    need_control,
-    need_gm,
-    need_player,
-    need_sight,
+    require_control,
+    require_gm,
+    require_player,
+    require_sight,
     sight,
 )
-from resleeve.server.services.conflicts import need_no_conflict
-from resleeve.server.services.journal import Journal, Touch, writing
+from resleeve.server.services.authentication import checked_id, require_signed_in, seat_at
+from resleeve.server.services.conflicts import require_no_conflict
+from resleeve.server.services.journal import CharacterChange, Journal, writing
 from resleeve.server.services.namesakes import numbered, with_number
-from resleeve.server.services.parsing import need_valid, stored
+from resleeve.server.services.parsing import require_valid, stored
 from resleeve.server.services.people import member_row
-from resleeve.server.services.records import CARD_COLUMNS, Campaign, Card, Record, without_last_roll
-from resleeve.server.services.seats import checked_id, need_signed_in, seat_at
+from resleeve.server.services.records import (
+    CARD_COLUMNS,
+    Campaign,
+    CharacterSummary,
+    Record,
+    without_last_roll,
+)
 from resleeve.server.store import quick
 from resleeve.server.store.models import CharacterRow, EntryRow
 
 
 def find(
     visitor: Visitor, character_id: str, level: Sight = Sight.SHEET, *, deleted_too: bool = False
-) -> tuple[Seat, Record]:
+) -> tuple[CampaignAccess, Record]:
     """A character by its id alone, with the visitor's seat in its campaign, in one query."""
-    need_signed_in(visitor)
+    require_signed_in(visitor)
     if not (found := quick.character_with_namesakes(checked_id(character_id))):
         raise not_found()
     seat = seat_at(visitor, Campaign.of(found[0][1]))
     namesakes = numbered([Record.of(row, seat.campaign) for row, _ in found])
     record = next(one for one in namesakes if one.id == character_id)
-    need_sight(seat, record, level)
+    require_sight(seat, record, level)
     if not deleted_too:
-        need_present(record)
+        require_present(record)
     return seat, as_seen(seat, record)
 
 
-def load(seat: Seat, character_id: str, level: Sight = Sight.SHEET) -> Record:
+def load(seat: CampaignAccess, character_id: str, level: Sight = Sight.SHEET) -> Record:
     """A character of the seat's campaign."""
     row = _rows(seat).filter(pk=checked_id(character_id)).first()
     if row is None:
         raise not_found()
     record = Record.of(row, seat.campaign)
-    need_sight(seat, record, level)
+    require_sight(seat, record, level)
     return as_seen(seat, with_number(record, seat.campaign.id))
 
 
-def need_present(card: Card) -> None:
+def require_present(card: CharacterSummary) -> None:
     if card.deleted:
         raise NotFound(msg("server.character_deleted", name=card.name))
 
 
-def _rows(seat: Seat, *, deleted: bool = False) -> QuerySet[CharacterRow]:
+def _rows(seat: CampaignAccess, *, deleted: bool = False) -> QuerySet[CharacterRow]:
     return CharacterRow.objects.filter(campaign_id=seat.campaign.id, deleted=deleted).order_by(
         "created", "id"
     )
 
 
-def party(seat: Seat) -> list[Record]:
+def party(seat: CampaignAccess) -> list[Record]:
     """The characters that the seat knows of, oldest first. Ask `sight` before showing more than a name."""
     records = numbered([Record.of(row, seat.campaign) for row in _rows(seat)])
     return [as_seen(seat, record) for record in records if sight(seat, record)]
 
 
-def cards(seat: Seat, *, deleted: bool = False) -> list[Card]:
+def cards(seat: CampaignAccess, *, deleted: bool = False) -> list[CharacterSummary]:
     """The party without its documents, or the deleted characters that the seat could restore."""
-    found = [Card(*columns) for columns in quick.cards(seat.campaign.id, CARD_COLUMNS, deleted=deleted)]
+    found = [
+        CharacterSummary(*columns) for columns in quick.cards(seat.campaign.id, CARD_COLUMNS, deleted=deleted)
+    ]
     return [card for card in numbered(found) if (controls(seat, card) if deleted else sight(seat, card))]
 
 
@@ -97,9 +105,9 @@ def fitted(campaign: Campaign, given: Any) -> Character:
     return without_last_roll(from_document(data))
 
 
-def exported(seat: Seat, record: Record) -> Character:
+def exported(seat: CampaignAccess, record: Record) -> Character:
     """The character as the seat may take it away in a file."""
-    need_sight(seat, record)
+    require_sight(seat, record)
     return record.character if seat.gm else without_last_roll(record.character)
 
 
@@ -107,7 +115,7 @@ def insert(
     journal: Journal, character: Character, *, owner_id: str | None, npc: bool, hidden: bool
 ) -> Record:
     """For other services, which have checked the permission and will write the entry."""
-    need_room(_rows(journal.seat).count(), limits.CHARACTERS)
+    require_room(_rows(journal.seat).count(), limits.CHARACTERS)
     row = CharacterRow.objects.create(
         campaign_id=journal.campaign.id,
         owner_id=None if npc else owner_id,
@@ -119,21 +127,21 @@ def insert(
     return with_number(Record.of(row, journal.campaign), journal.campaign.id)
 
 
-def create(seat: Seat, given: Any, *, npc: bool = False, key: str | None = None) -> Record:
+def create(seat: CampaignAccess, given: Any, *, npc: bool = False, key: str | None = None) -> Record:
     """`given` is a `Character` or a file's data. It belongs to the seat; an NPC starts hidden."""
-    need_player(seat)
+    require_player(seat)
     if npc:
-        need_gm(seat)
+        require_gm(seat)
     character = fitted(seat.campaign, given)
     with writing(seat) as journal:
         scoped = journal.key(key, "create")
         if earlier := journal.earlier(scoped):
             record = journal.record(earlier[0].cast[0].id)
-            need_sight(seat, record)
+            require_sight(seat, record)
             return as_seen(seat, record)
         record = insert(journal, character, owner_id=seat.member_id, npc=npc, hidden=npc)
         told = msg("journal.character_created", name=record.label)
-        journal.add("character", "create", [told], [Touch(record, made=True)], key=scoped)
+        journal.add("character", "create", [told], [CharacterChange(record, made=True)], key=scoped)
         if not npc:
             approvals.mark(journal, record, None)
         return as_seen(seat, record)
@@ -142,25 +150,27 @@ def create(seat: Seat, given: Any, *, npc: bool = False, key: str | None = None)
 def controlled(journal: Journal, character_id: str, *, deleted_too: bool = False) -> Record:
     """For other services: the current record of a character that the journal's seat may change."""
     record = journal.record(character_id)
-    need_control(journal.seat, record)
+    require_control(journal.seat, record)
     if not deleted_too:
-        need_present(record)
+        require_present(record)
     return record
 
 
-def replace(seat: Seat, character_id: str, given: Any, *, base_revision: int | None = None) -> Record:
+def replace(
+    seat: CampaignAccess, character_id: str, given: Any, *, base_revision: int | None = None
+) -> Record:
     """Puts another document in the character's place, undoably. A player's keeps the GM's overrides and
     secrets, and cannot bring money.
     """
-    need_player(seat)
+    require_player(seat)
     character, rules = fitted(seat.campaign, given), seat.campaign.game
     with writing(seat) as journal:
         record = controlled(journal, character_id)
         if not seat.gm:
-            character = rules.with_secrets_of(character, record.character).but(
+            character = rules.with_secrets_of(character, record.character).replace(
                 overrides=record.character.overrides
             )
-        need_no_conflict(record, base_revision, character)
+        require_no_conflict(record, base_revision, character)
         if not seat.gm and rules.funds(character) > rules.funds(record.character):
             raise NeedsGM(msg("prices.copy_brings_money"))
         touch = journal.rewrite(record, stored(character, journal.campaign.stored_options))
@@ -178,31 +188,31 @@ def note(
     if all(getattr(record, column) == value for column, value in columns.items()):
         return record
     record = journal.update(record, **columns)
-    journal.add("character", do, [told], [Touch(record)], key=key)
+    journal.add("character", do, [told], [CharacterChange(record)], key=key)
     return record
 
 
-def delete(seat: Seat, character_id: str) -> None:
+def delete(seat: CampaignAccess, character_id: str) -> None:
     """Nothing is erased: `restore` brings it back."""
     with writing(seat) as journal:
         record = controlled(journal, character_id, deleted_too=True)
         note(journal, record, "delete", msg("journal.character_deleted", name=record.label), deleted=True)
 
 
-def restore(seat: Seat, character_id: str) -> Record:
+def restore(seat: CampaignAccess, character_id: str) -> Record:
     with writing(seat) as journal:
         return as_seen(seat, bring_back(journal, controlled(journal, character_id, deleted_too=True)))
 
 
 def bring_back(journal: Journal, record: Record, *, key: str | None = None) -> Record:
-    need_valid(record.name, record.document, record.stored_options)
+    require_valid(record.name, record.document, record.stored_options)
     told = msg("journal.character_restored", name=record.label)
     return note(journal, record, "restore", told, key=key, deleted=False)
 
 
-def reveal(seat: Seat, character_id: str, *, revealed: bool = True) -> Record:
+def reveal(seat: CampaignAccess, character_id: str, *, revealed: bool = True) -> Record:
     """Shows players a hidden character, or hides an NPC again, with the entries that have named it."""
-    need_gm(seat)
+    require_gm(seat)
     with writing(seat) as journal:
         record = controlled(journal, character_id)
         if not (record.npc or revealed):
@@ -223,12 +233,12 @@ def _keep_secret(record: Record) -> None:
     entries.filter(seq__gte=shown, secret=False).update(secret=True)
 
 
-def hand_over(seat: Seat, character_id: str, member_id: str | None) -> Record:
+def hand_over(seat: CampaignAccess, character_id: str, member_id: str | None) -> Record:
     """Gives a character to a member, or to the GM. An NPC that is handed to someone stops being one.
 
     A hidden one stays hidden from everyone else, until it is revealed.
     """
-    need_gm(seat)
+    require_gm(seat)
     with writing(seat) as journal:
         record = controlled(journal, character_id)
         if member_id is None:
@@ -238,9 +248,9 @@ def hand_over(seat: Seat, character_id: str, member_id: str | None) -> Record:
         return note(journal, record, "hand_over", told, owner_id=member_id, npc=False)
 
 
-def make_npc(seat: Seat, character_id: str, *, npc: bool = True) -> Record:
+def make_npc(seat: CampaignAccess, character_id: str, *, npc: bool = True) -> Record:
     """Turns a character into an NPC, or an NPC into one of the party. Neither hides or reveals it."""
-    need_gm(seat)
+    require_gm(seat)
     with writing(seat) as journal:
         record = controlled(journal, character_id)
         if record.npc == npc:

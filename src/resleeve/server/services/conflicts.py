@@ -10,10 +10,10 @@ from resleeve.server.errors import Conflict
 from resleeve.server.services.parsing import parsed
 from resleeve.server.services.records import Record
 from resleeve.server.store.models import TouchRow
-from resleeve.server.store.packing import dumped, loaded, unpack
+from resleeve.server.store.serialization import dumped, loaded, unpack
 
 
-def need_no_conflict(record: Record, base_revision: int | None, wanted: Character) -> None:
+def require_no_conflict(record: Record, base_revision: int | None, wanted: Character) -> None:
     """Refuses an edit that began at `base_revision`, if it changes a field that has changed since."""
     if base_revision is None or base_revision == record.revision:
         return

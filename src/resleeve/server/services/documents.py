@@ -15,12 +15,12 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model, Name, Prose
 from resleeve.core.validation import validate
 from resleeve.server import limits
-from resleeve.server.errors import Conflict, need_room, not_found
-from resleeve.server.services.access import Seat, need_gm
+from resleeve.server.errors import Conflict, not_found, require_room
+from resleeve.server.services.access import CampaignAccess, require_gm
+from resleeve.server.services.authentication import checked_id
 from resleeve.server.services.journal import writing
-from resleeve.server.services.seats import checked_id
 from resleeve.server.store.models import CharacterRow, DocumentRow
-from resleeve.server.store.packing import as_text
+from resleeve.server.store.serialization import as_text
 
 NOTES = "notes"
 
@@ -49,7 +49,7 @@ class Document:
         return Document(row.kind, row.key, json.loads(row.content), row.shared, row.revision)
 
 
-def _rows(seat: Seat, kind: str, key: str | None = None) -> QuerySet[DocumentRow]:
+def _rows(seat: CampaignAccess, kind: str, key: str | None = None) -> QuerySet[DocumentRow]:
     address = validate(Address, {"kind": kind, "key": "all" if key is None else key})
     rows = DocumentRow.objects.filter(campaign_id=seat.campaign.id, kind=address.kind).order_by("key")
     if key is not None:
@@ -57,16 +57,16 @@ def _rows(seat: Seat, kind: str, key: str | None = None) -> QuerySet[DocumentRow
     return rows if seat.gm else rows.filter(shared=True)
 
 
-def every(seat: Seat, kind: str) -> list[Document]:
+def every(seat: CampaignAccess, kind: str) -> list[Document]:
     return [Document.of(row) for row in _rows(seat, kind)]
 
 
-def get(seat: Seat, kind: str, key: str) -> Document | None:
+def get(seat: CampaignAccess, kind: str, key: str) -> Document | None:
     return next((Document.of(row) for row in _rows(seat, kind, key)), None)
 
 
 def put(
-    seat: Seat,
+    seat: CampaignAccess,
     kind: str,
     key: str,
     content: Any,
@@ -76,7 +76,7 @@ def put(
     told: Message | None = None,
 ) -> Document:
     """Only a GM writes. `told` is the line for the log, which only those see who may read the document."""
-    need_gm(seat)
+    require_gm(seat)
     address, text = validate(Address, {"kind": kind, "key": key}), as_text(content)
     if len(text) > FILE_BYTES:
         raise InputError(msg("input.too_large", megabytes=FILE_BYTES // 2**20), source=address.key)
@@ -88,7 +88,7 @@ def put(
         if base_revision not in (None, row.revision if row else 0):
             raise Conflict(msg("server.conflict_document"))
         if row is None:
-            need_room(DocumentRow.objects.filter(campaign_id=seat.campaign.id).count(), limits.DOCUMENTS)
+            require_room(DocumentRow.objects.filter(campaign_id=seat.campaign.id).count(), limits.DOCUMENTS)
             row = DocumentRow(**place)
         told = told or msg("journal.document_saved", key=address.key)
         entry = journal.add("document", address.kind, [told], secret=not shared)
@@ -97,8 +97,8 @@ def put(
         return Document.of(row)
 
 
-def remove(seat: Seat, kind: str, key: str) -> None:
-    need_gm(seat)
+def remove(seat: CampaignAccess, kind: str, key: str) -> None:
+    require_gm(seat)
     with writing(seat) as journal:
         if not (row := _rows(seat, kind, key).first()):
             raise not_found()
@@ -108,18 +108,18 @@ def remove(seat: Seat, kind: str, key: str) -> None:
         )
 
 
-def notes(seat: Seat, character_id: str | None = None) -> tuple[str, int]:
+def notes(seat: CampaignAccess, character_id: str | None = None) -> tuple[str, int]:
     """The GM's notes on the campaign or on one character, with their revision."""
-    need_gm(seat)
+    require_gm(seat)
     found = get(seat, NOTES, character_id or seat.campaign.id)
     return (found.content["text"], found.revision) if found else ("", 0)
 
 
 def write_notes(
-    seat: Seat, text: str, character_id: str | None = None, *, base_revision: int | None = None
+    seat: CampaignAccess, text: str, character_id: str | None = None, *, base_revision: int | None = None
 ) -> int:
     """Returns their new revision."""
-    need_gm(seat)
+    require_gm(seat)
     content = {"version": 1, "text": validate(Notes, {"text": text}).text}
     subject: str | None = seat.campaign.name
     if character_id:

@@ -18,11 +18,11 @@ from resleeve.core.messages import Message, msg
 from resleeve.server import limits
 from resleeve.server.errors import Busy, Unavailable, not_found
 from resleeve.server.services.access import Visitor
-from resleeve.server.services.seats import checked_id, need_signed_in
-from resleeve.server.slow import Worker
+from resleeve.server.services.authentication import checked_id, require_signed_in
 from resleeve.server.store.models import JobRow
-from resleeve.server.store.packing import as_text
+from resleeve.server.store.serialization import as_text
 from resleeve.server.store.transactions import explained
+from resleeve.server.workers import Worker
 
 T = TypeVar("T")
 State = Literal["running", "done", "failed", "cancelled"]
@@ -53,7 +53,7 @@ def start(
     The work calls `progress(message, done, total)` as it goes. `then` gets its result in this process,
     where it can store it. Check the permission before starting.
     """
-    need_signed_in(visitor)
+    require_signed_in(visitor)
     JobRow.objects.filter(created__lt=timezone.now() - _KEPT).delete()
     row = JobRow.objects.create(asker=_askers(visitor)[0], report=_report())
     if not _room.acquire(blocking=False):
@@ -64,7 +64,7 @@ def start(
 
 
 def find(visitor: Visitor, job_id: str) -> Job:
-    need_signed_in(visitor)
+    require_signed_in(visitor)
     if not (row := JobRow.objects.filter(pk=checked_id(job_id), asker__in=_askers(visitor)).first()):
         raise not_found()
     if row.state == "running" and timezone.now() - row.beat > _LOST_AFTER:

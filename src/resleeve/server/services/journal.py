@@ -15,21 +15,21 @@ from resleeve.core.messages import Message, msg
 from resleeve.rules.common.events import Event
 from resleeve.server import limits
 from resleeve.server.errors import not_found
-from resleeve.server.services.access import Seat, confined, view_of
+from resleeve.server.services.access import CampaignAccess, confined, view_of
+from resleeve.server.services.authentication import checked_id
 from resleeve.server.services.namesakes import with_number
 from resleeve.server.services.parsing import forget, parsed
-from resleeve.server.services.records import Campaign, Card, Entry, Kind, Part, Record
-from resleeve.server.services.seats import checked_id
+from resleeve.server.services.records import Campaign, CharacterSummary, Entry, Kind, Participant, Record
 from resleeve.server.store import quick
 from resleeve.server.store.models import ARRIVING, EntryRow, TouchRow
-from resleeve.server.store.packing import as_text, digest, dumped, loaded, pack, unpack
+from resleeve.server.store.serialization import as_text, digest, dumped, loaded, pack, unpack
 from resleeve.server.store.transactions import atomic
 
 LARGEST_SEQ = 2**62
 
 
 @dataclass(frozen=True)
-class Touch:
+class CharacterChange:
     """A character as an entry leaves it."""
 
     record: Record
@@ -41,11 +41,11 @@ class Touch:
 class Journal:
     """A locked campaign. Get one from `writing`."""
 
-    def __init__(self, seat: Seat, campaign: Campaign, found: Record | None) -> None:
+    def __init__(self, seat: CampaignAccess, campaign: Campaign, found: Record | None) -> None:
         self.seat = replace(seat, campaign=campaign)
         self.campaign = campaign
         self.seq = campaign.seq
-        self.written: list[tuple[Entry, Sequence[Touch]]] = []
+        self.written: list[tuple[Entry, Sequence[CharacterChange]]] = []
         # No character changes without an entry.
         self._found = (
             {found.id: found} if found and not found.redacted and seat.campaign.seq == campaign.seq else {}
@@ -65,13 +65,13 @@ class Journal:
         same_place = (changed.name, changed.deleted) == (record.name, record.deleted)
         return changed if same_place else with_number(changed, self.campaign.id)
 
-    def rewrite(self, record: Record, document: str, *, stands: bool = True) -> Touch:
+    def rewrite(self, record: Record, document: str, *, stands: bool = True) -> CharacterChange:
         if document == record.document:
-            return Touch(record, stands)
+            return CharacterChange(record, stands)
         name = parsed(document, record.stored_options).name
         forget(record.document, record.stored_options)
         changed = self.update(record, document=document, name=name, revision=record.revision + 1)
-        return Touch(changed, stands, before=record.document)
+        return CharacterChange(changed, stands, before=record.document)
 
     def key(self, key: str | None, subject: str) -> str | None:
         """An idempotency key counts for one asker and one subject, so nobody gets another's reply."""
@@ -94,7 +94,7 @@ class Journal:
         kind: Kind,
         do: str,
         events: Sequence[Event | Message],
-        touches: Sequence[Touch] = (),
+        touches: Sequence[CharacterChange] = (),
         *,
         secret: bool = False,
         key: str | None = None,
@@ -108,7 +108,7 @@ class Journal:
         """For `masked` and `reader`, see `Entry`. Without `masked`, what involves the hidden is secret."""
         self.seq += 1
         told = tuple(event if isinstance(event, Event) else Event(event) for event in events)
-        cast = [Part.of(one.record, changed=one.before is not None) for one in touches]
+        cast = [Participant.of(one.record, changed=one.before is not None) for one in touches]
         cards = [touch.record for touch in touches]
         story: dict[str, Any] = {
             "author": self.seat.member.name if self.seat.member else "",
@@ -154,7 +154,7 @@ listeners: list[Callable[[Journal], None]] = []
 """Each is called with a journal whose entries are committed, in the thread that wrote them. None raises."""
 
 
-def _backstage(cards: Sequence[Card], *, masked: bool) -> bool:
+def _backstage(cards: Sequence[CharacterSummary], *, masked: bool) -> bool:
     """What the GM's hidden characters do, and what NPCs do among themselves, is the GM's business."""
     if not cards:
         return False
@@ -165,7 +165,9 @@ def _backstage(cards: Sequence[Card], *, masked: bool) -> bool:
 
 
 @contextmanager
-def writing(seat: Seat, *, deleted_too: bool = False, found: Record | None = None) -> Iterator[Journal]:
+def writing(
+    seat: CampaignAccess, *, deleted_too: bool = False, found: Record | None = None
+) -> Iterator[Journal]:
     """Locks the seat's campaign. Any error inside leaves the database as it was.
 
     `found` is a character that was read no earlier than the seat. It is read again only if need be.
@@ -187,7 +189,7 @@ def entries_of(campaign_id: str) -> QuerySet[EntryRow]:
     return EntryRow.objects.filter(campaign_id=campaign_id).defer("action", "reply")
 
 
-def entry_row(seat: Seat, seq: int) -> EntryRow:
+def entry_row(seat: CampaignAccess, seq: int) -> EntryRow:
     """The entry with this number, if the seat may read it."""
     row = entries_of(seat.campaign.id).filter(seq=seq).first() if 0 < seq < LARGEST_SEQ else None
     if row is None or not view_of(seat, Entry.of(row)):
@@ -196,7 +198,7 @@ def entry_row(seat: Seat, seq: int) -> EntryRow:
 
 
 def log(
-    seat: Seat,
+    seat: CampaignAccess,
     *,
     character: str | None = None,
     author: str | None = None,
@@ -242,6 +244,6 @@ def log(
     return found[:limit]
 
 
-def _views(seat: Seat, rows: Iterable[EntryRow], character: str | None) -> list[Entry]:
+def _views(seat: CampaignAccess, rows: Iterable[EntryRow], character: str | None) -> list[Entry]:
     views = (view for row in rows if (view := view_of(seat, Entry.of(row))))
     return [view for view in views if character is None or any(part.id == character for part in view.cast)]

@@ -14,7 +14,7 @@ from resleeve.core.validation import validate
 from resleeve.server.services.journal import Journal, entries_of
 from resleeve.server.services.records import Entry, Role
 from resleeve.server.store.models import LINKS, DocumentRow, MemberRow, TokenRow
-from resleeve.server.store.packing import as_text, loaded
+from resleeve.server.store.serialization import as_text, loaded
 
 _RANKS = ("spectator", "player", "gm")
 
@@ -99,7 +99,7 @@ def note_made(journal: Journal, uses: dict[str, Use], token_id: str, *, for_peop
 
 def note_joined(uses: dict[str, Use], token_id: str, member_id: str) -> None:
     use = uses.get(token_id, Use())
-    uses[token_id] = use.but(holders=tuple(dict.fromkeys((*use.holders, member_id))), joined=True)
+    uses[token_id] = use.replace(holders=tuple(dict.fromkeys((*use.holders, member_id))), joined=True)
 
 
 def has_admitted(journal: Journal, token_id: str) -> bool:
@@ -132,7 +132,7 @@ def lock_out(journal: Journal, member: MemberRow, *, new_role: Role | None = Non
                 TokenRow.objects.filter(member=holder).delete()
                 events.append(msg("people.invite_ended", invite=_named(row, holder)))
             elif not use.closed:
-                uses[row.id] = use.but(closed=True)
+                uses[row.id] = use.replace(closed=True)
                 events.append(msg("people.invite_closed", invite=_named(row, holder)))
             if not use.closed:
                 roles.add(holder.role)

@@ -11,16 +11,16 @@ from typing import TypeVar
 
 from django.db.models import Min
 
-from resleeve.server.services.records import CARD_COLUMNS, Card
+from resleeve.server.services.records import CARD_COLUMNS, CharacterSummary
 from resleeve.server.store import quick
 from resleeve.server.store.models import TouchRow
 
-K = TypeVar("K", bound=Card)
+K = TypeVar("K", bound=CharacterSummary)
 _NOW = 2.0**63
 """After every entry that is stored."""
 
 
-def _numbers(cards: Sequence[Card], revealing: str = "") -> dict[str, int]:
+def _numbers(cards: Sequence[CharacterSummary], revealing: str = "") -> dict[str, int]:
     """By id, for those of the cards that share a name."""
     counts = Counter(card.name for card in cards)
     namesakes = {card.id: card for card in cards if counts[card.name] > 1}
@@ -30,7 +30,7 @@ def _numbers(cards: Sequence[Card], revealing: str = "") -> dict[str, int]:
     made = dict(touches.filter(made=True).annotate(Min("entry_id")))
     shown = dict(touches.filter(entry__kind="character", entry__do="reveal").annotate(Min("entry_id")))
 
-    def known_since(card: Card) -> float:
+    def known_since(card: CharacterSummary) -> float:
         if card.id in shown:
             return float(shown[card.id])
         return _NOW if card.id == revealing else inf if card.hidden else made.get(card.id, _NOW)
@@ -56,6 +56,6 @@ def numbered(cards: Sequence[K]) -> list[K]:
 
 def with_number(card: K, campaign_id: str, *, revealing: bool = False) -> K:
     """With `revealing`, the number that a hidden character has from now on."""
-    cards = (Card(*columns) for columns in quick.cards(campaign_id, CARD_COLUMNS, deleted=False))
+    cards = (CharacterSummary(*columns) for columns in quick.cards(campaign_id, CARD_COLUMNS, deleted=False))
     namesakes = [one for one in cards if one.name == card.name]
     return _given(card, _numbers(namesakes, card.id if revealing else ""))

@@ -15,12 +15,12 @@ from resleeve.rules import games
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.sheet import Sheet
 from resleeve.server import limits
-from resleeve.server.recent import Recent
-from resleeve.server.store.packing import dumped, loaded
+from resleeve.server.lru_cache import LruCache
+from resleeve.server.store.serialization import dumped, loaded
 
-_recent: Recent[tuple[str, str], Character] = Recent(10 * 2**20)
+_recent: LruCache[tuple[str, str], Character] = LruCache(10 * 2**20)
 """By document and options, up to a total length of the documents."""
-_sheets: Recent[int, tuple[Character, Sheet]] = Recent(16)
+_sheets: LruCache[int, tuple[Character, Sheet]] = LruCache(16)
 """The sheets of the characters that were just checked, by their identity, until the reply takes them."""
 
 
@@ -70,7 +70,7 @@ def is_workable(character: Character) -> bool:
     return True
 
 
-def need_valid(name: str, document: str, stored_options: str) -> None:
+def require_valid(name: str, document: str, stored_options: str) -> None:
     """Raises `Refused` unless the document loads and its sheet can be worked out."""
     character = _loaded(name, document, stored_options)
     try:
@@ -79,11 +79,11 @@ def need_valid(name: str, document: str, stored_options: str) -> None:
         raise _would_not_fit(name, error) from None
 
 
-def need_valid_under(name: str, document: str, old_options: str, new_options: str) -> None:
-    """As `need_valid`, but a sheet that cannot be worked out as it is does not hold up new options."""
+def require_valid_under(name: str, document: str, old_options: str, new_options: str) -> None:
+    """As `require_valid`, but a sheet that cannot be worked out as it is does not hold up new options."""
     character = _loaded(name, document, new_options)
     if not is_workable(character) and is_workable(parsed(document, old_options)):
-        need_valid(name, document, new_options)
+        require_valid(name, document, new_options)
 
 
 def _loaded(name: str, document: str, stored_options: str) -> Character:

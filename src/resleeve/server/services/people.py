@@ -17,13 +17,13 @@ from resleeve.core.model import Model, Name
 from resleeve.core.namesakes import numbered
 from resleeve.core.validation import validate
 from resleeve.server import limits
-from resleeve.server.errors import Forbidden, NotSignedIn, need_room, not_found
+from resleeve.server.errors import Forbidden, NotSignedIn, not_found, require_room
 from resleeve.server.services import links
-from resleeve.server.services.access import Seat, need_gm
+from resleeve.server.services.access import CampaignAccess, require_gm
+from resleeve.server.services.authentication import checked_id, renewed
 from resleeve.server.services.journal import Journal, writing
 from resleeve.server.services.links import Lockout, rank, role_label, token_rows
 from resleeve.server.services.records import Member, Role
-from resleeve.server.services.seats import checked_id, renewed
 from resleeve.server.services.tokens import issue
 from resleeve.server.store import rosters
 from resleeve.server.store.models import CharacterRow, MemberRow, TokenRow
@@ -64,57 +64,57 @@ class Link:
 
 
 @contextmanager
-def changing_access(seat: Seat, *, deleted_too: bool = False) -> Iterator[Journal]:
+def changing_access(seat: CampaignAccess, *, deleted_too: bool = False) -> Iterator[Journal]:
     """`writing`, for a change of members or tokens. The campaign's roster is saved after it."""
     with writing(seat, deleted_too=deleted_too) as journal:
         yield journal
         transaction.on_commit(partial(rosters.save, seat.campaign.id))
 
 
-def _need_still_gm(seat: Seat) -> None:
+def _require_still_gm(seat: CampaignAccess) -> None:
     """A request may have been on its way while its sender was locked out."""
     if not seat.member:
         return
     if not (today := renewed(seat.campaign, [seat.token_id]).get(seat.token_id)):
         raise NotSignedIn(msg("server.bad_token"))
-    need_gm(today)
+    require_gm(today)
 
 
 def member_rows(campaign_id: str) -> QuerySet[MemberRow]:
     return MemberRow.objects.filter(campaign_id=campaign_id, removed=False)
 
 
-def member_row(seat: Seat, member_id: str) -> MemberRow:
+def member_row(seat: CampaignAccess, member_id: str) -> MemberRow:
     if not (row := member_rows(seat.campaign.id).filter(pk=checked_id(member_id)).first()):
         raise not_found()
     return row
 
 
-def members(seat: Seat) -> list[Member]:
+def members(seat: CampaignAccess) -> list[Member]:
     """Those who joined, and any invite's guest who has a character."""
     has_character = Exists(CharacterRow.objects.filter(owner=OuterRef("pk")))
     rows = member_rows(seat.campaign.id).filter(Q(guest=False) | has_character)
     return [Member.of(row) for row in rows.order_by("created", "id")]
 
 
-def _label(seat: Seat, row: MemberRow) -> Message:
+def _label(seat: CampaignAccess, row: MemberRow) -> Message:
     """The member's name as the list of people shows it."""
     listed = numbered(Choice(one.id, verbatim(one.name)) for one in members(seat) if one.name)
     return dict(listed).get(row.id, verbatim(row.name))
 
 
-def change_member(seat: Seat, member_id: str, data: Any) -> tuple[Member, Lockout]:
+def change_member(seat: CampaignAccess, member_id: str, data: Any) -> tuple[Member, Lockout]:
     """`data` is a `MemberChange`. Anyone may change their own name."""
     wanted = validate(MemberChange, data)
     if member_id != seat.member_id or wanted.role not in (None, seat.role):
-        need_gm(seat)
+        require_gm(seat)
     with changing_access(seat) as journal:
         row, events, lockout = member_row(seat, member_id), [], Lockout()
         if wanted.name and wanted.name != row.name:
             events.append(msg("journal.member_renamed", old=row.name, new=wanted.name))
             row.name = wanted.name
         if seat.gm and wanted.role and wanted.role != row.role:
-            _need_still_gm(seat)
+            _require_still_gm(seat)
             if rank(wanted.role) < rank(row.role) and member_id != seat.member_id:
                 lockout = links.lock_out(journal, row, new_role=wanted.role)
             events.append(msg("journal.role_changed", name=_label(seat, row), role=role_label(wanted.role)))
@@ -125,11 +125,11 @@ def change_member(seat: Seat, member_id: str, data: Any) -> tuple[Member, Lockou
         return Member.of(row), lockout
 
 
-def remove_member(seat: Seat, member_id: str) -> Lockout:
+def remove_member(seat: CampaignAccess, member_id: str) -> Lockout:
     """Signs them out everywhere and gives their characters to the GM. Anyone may leave."""
     leaving = member_id == seat.member_id
     if not leaving:
-        need_gm(seat)
+        require_gm(seat)
     with changing_access(seat) as journal:
         row = member_row(seat, member_id)
         # An invite ends with its guest.
@@ -152,13 +152,13 @@ def _passes(rows: QuerySet[TokenRow], closed: Collection[str] = ()) -> list[Pass
     ]
 
 
-def invite(seat: Seat, data: Any, *, for_people: bool = False) -> Link:
+def invite(seat: CampaignAccess, data: Any, *, for_people: bool = False) -> Link:
     """`data` is a `NewInvite`. Anyone can join by the link, until it is revoked or somebody is locked out."""
-    need_gm(seat)
+    require_gm(seat)
     new = validate(NewInvite, data)
     with changing_access(seat) as journal, links.recording(journal) as uses:
-        _need_still_gm(seat)
-        need_room(token_rows(seat.campaign.id).count(), limits.TOKENS)
+        _require_still_gm(seat)
+        require_room(token_rows(seat.campaign.id).count(), limits.TOKENS)
         label = new.label or ""
         guest = MemberRow.objects.create(campaign_id=seat.campaign.id, name=label, role=new.role, guest=True)
         token, row = issue("invite", guest.id, label)
@@ -167,24 +167,24 @@ def invite(seat: Seat, data: Any, *, for_people: bool = False) -> Link:
     return Link(row.id, token, f"/join/{token}")
 
 
-def invites(seat: Seat) -> list[Pass]:
-    need_gm(seat)
+def invites(seat: CampaignAccess) -> list[Pass]:
+    require_gm(seat)
     return _passes(token_rows(seat.campaign.id).filter(kind="invite"), links.closed_invites(seat.campaign.id))
 
 
-def devices(seat: Seat) -> list[Pass]:
+def devices(seat: CampaignAccess) -> list[Pass]:
     """Everyone's for a GM, else the seat's own. The one that asks has the id `seat.token_id`."""
     rows = token_rows(seat.campaign.id).filter(kind="device")
     return _passes(rows if seat.gm else rows.filter(member_id=seat.member_id))
 
 
-def revoke(seat: Seat, token_id: str) -> Lockout:
+def revoke(seat: CampaignAccess, token_id: str) -> Lockout:
     """Ends an invite or signs a device out, and closes its streams. Who joined by an invite stays."""
     lockout = Lockout()
     with changing_access(seat) as journal:
         row = token_rows(seat.campaign.id).filter(pk=checked_id(token_id)).first()
         if not (row and row.kind == "device" and row.member_id == seat.member_id):
-            need_gm(seat)
+            require_gm(seat)
         if row is None or row.member is None:
             raise not_found()
         row.delete()
@@ -200,13 +200,13 @@ def revoke(seat: Seat, token_id: str) -> Lockout:
     return lockout
 
 
-def recovery_link(seat: Seat, member_id: str) -> Link:
+def recovery_link(seat: CampaignAccess, member_id: str) -> Link:
     """Gives a member's seat to one more device, once. A GM makes one for anybody, others for themselves."""
     if member_id != seat.member_id or (seat.member and seat.member.guest):
-        need_gm(seat)
+        require_gm(seat)
     with changing_access(seat) as journal, links.recording(journal) as uses:
         if member_id != seat.member_id:
-            _need_still_gm(seat)
+            _require_still_gm(seat)
         member = member_row(seat, member_id)
         TokenRow.objects.filter(member=member, kind="recovery").delete()
         token, row = issue("recovery", member.id, expires=timezone.now() + RECOVERY_LASTS)

@@ -19,13 +19,20 @@ from resleeve.rules.games import slight_change
 from resleeve.server import limits
 from resleeve.server.errors import not_found
 from resleeve.server.services import approvals
-from resleeve.server.services.access import Seat, Sight, as_seen, need_gm, need_player, view_of
+from resleeve.server.services.access import (
+    CampaignAccess,
+    Sight,
+    as_seen,
+    require_gm,
+    require_player,
+    view_of,
+)
+from resleeve.server.services.action_context import ActionContext, build
 from resleeve.server.services.characters import controlled, insert, load
-from resleeve.server.services.conflicts import need_no_conflict
-from resleeve.server.services.journal import Journal, Touch, writing
+from resleeve.server.services.conflicts import require_no_conflict
+from resleeve.server.services.journal import CharacterChange, Journal, writing
 from resleeve.server.services.parsing import revised
 from resleeve.server.services.records import Entry, Record
-from resleeve.server.services.scene import Scene, build
 
 Reply = Callable[[Result, Record, Sequence[Event]], Any]
 """Makes the JSON reply to an action, so that it can be stored with it."""
@@ -45,7 +52,7 @@ class Played:
 
 
 def act(
-    seat: Seat,
+    seat: CampaignAccess,
     record: Record,
     data: Any,
     *,
@@ -58,9 +65,9 @@ def act(
 
     What needs the GM's approval is put before them, and raises `approvals.Requested`.
     """
-    need_player(seat)
+    require_player(seat)
     if secret:
-        need_gm(seat)
+        require_gm(seat)
     action = _built(seat, data)
     with writing(seat, found=record) as journal:
         try:
@@ -71,9 +78,9 @@ def act(
     raise requested
 
 
-def approve(seat: Seat, request_id: str, *, key: str | None = None) -> Entry:
+def approve(seat: CampaignAccess, request_id: str, *, key: str | None = None) -> Entry:
     """Plays what a player has asked for, under all the other rules that hold for players."""
-    need_gm(seat)
+    require_gm(seat)
     with writing(seat) as journal:
         if earlier := journal.earlier(scoped := journal.key(key, f"approve {request_id}")):
             return earlier[0]
@@ -82,13 +89,13 @@ def approve(seat: Seat, request_id: str, *, key: str | None = None) -> Entry:
             raise not_found()
         actor = controlled(journal, request.character_id)
         told = msg("journal.approved", reasons=request.reasons)
-        journal.add("character", "request", [told], [Touch(actor)])
-        staged = Scene.of(journal.seat, actor, build(seat, request.action), journal.record)
+        journal.add("character", "request", [told], [CharacterChange(actor)])
+        staged = ActionContext.of(journal.seat, actor, build(seat, request.action), journal.record)
         return _play(journal, replace(staged, approved=True), scoped).entry
 
 
 def act_together(
-    seat: Seat,
+    seat: CampaignAccess,
     character_ids: Sequence[str],
     data: Any,
     *,
@@ -101,9 +108,9 @@ def act_together(
 
     `each` adds arguments by character, such as their dice. Bad input stops it all.
     """
-    need_player(seat)
+    require_player(seat)
     if secret:
-        need_gm(seat)
+        require_gm(seat)
     if len(character_ids) > limits.AT_ONCE:
         raise InputError(msg("input.list_too_long", limit=limits.AT_ONCE)).inside("characters")
     actions = {id: _built(seat, {**data, **each[id]} if id in each else data) for id in character_ids}
@@ -122,22 +129,22 @@ def act_together(
     return outcomes
 
 
-def preview(seat: Seat, character: Record | str, data: Any, *, dice: Dice | None = None) -> Outcome:
+def preview(seat: CampaignAccess, character: Record | str, data: Any, *, dice: Dice | None = None) -> Outcome:
     """What `act` would do with these dice, storing nothing. With a `Record` it mostly needs no query."""
     record = character if isinstance(character, Record) else load(seat, character)
     return scene(seat, record, data).outcome(dice)
 
 
-def scene(seat: Seat, record: Record, data: Any) -> Scene:
+def scene(seat: CampaignAccess, record: Record, data: Any) -> ActionContext:
     """The action with the characters that it needs, to be tried as often as one likes."""
-    return Scene.of(seat, record, build(seat, data), lambda id: load(seat, id, Sight.NAME))
+    return ActionContext.of(seat, record, build(seat, data), lambda id: load(seat, id, Sight.NAME))
 
 
-def roll(seat: Seat, data: Any, *, key: str | None = None, secret: bool = False) -> Entry:
+def roll(seat: CampaignAccess, data: Any, *, key: str | None = None, secret: bool = False) -> Entry:
     """A free roll without a character: `{"expression": "3d6+2"}`, with `dice` if they fell on the table."""
-    need_player(seat)
+    require_player(seat)
     if secret:
-        need_gm(seat)
+        require_gm(seat)
     wanted = validate(RollDice, data)
     with writing(seat) as journal:
         scoped = journal.key(key, "roll")
@@ -151,7 +158,7 @@ def roll(seat: Seat, data: Any, *, key: str | None = None, secret: bool = False)
         return journal.add("roll", wanted.do, [event], secret=secret, key=scoped, action=wanted.to_data())
 
 
-def _built(seat: Seat, data: Any) -> Action[Any] | InputError:
+def _built(seat: CampaignAccess, data: Any) -> Action[Any] | InputError:
     """Built before the lock is taken. An error waits, since a repeated key is answered whatever it brings."""
     try:
         return build(seat, data)
@@ -177,13 +184,13 @@ def _act(
         return Played(entry, seen, {}, first or (reply and reply({}, seen, entry.events)), replayed=True)
     if isinstance(action, InputError):
         raise action
-    staged = Scene.of(journal.seat, actor, action, journal.record)
+    staged = ActionContext.of(journal.seat, actor, action, journal.record)
     return _play(journal, staged, scoped, secret, base_revision, reply, batch)
 
 
 def _play(
     journal: Journal,
-    staged: Scene,
+    staged: ActionContext,
     key: str | None,
     secret: bool = False,
     base_revision: int | None = None,
@@ -193,7 +200,7 @@ def _play(
     seat, action = journal.seat, staged.action
     outcome, masked = staged.played(secret=secret)
     if action.overwrites:
-        need_no_conflict(staged.actor, base_revision, outcome.character)
+        require_no_conflict(staged.actor, base_revision, outcome.character)
     touches = _store(journal, staged, outcome)
     record = as_seen(seat, touches[0].record)
     answer = reply and reply(outcome.result, record, staged.readable(outcome.events))
@@ -212,7 +219,7 @@ def _play(
     return Played(view_of(seat, entry) or replace(entry, events=()), record, outcome.result, answer)
 
 
-def _store(journal: Journal, staged: Scene, outcome: Outcome) -> list[Touch]:
+def _store(journal: Journal, staged: ActionContext, outcome: Outcome) -> list[CharacterChange]:
     actor, touches = staged.actor, {}
     others = ((staged.others[reference], changed) for reference, changed in outcome.others.items())
     for record, changed in ((actor, outcome.character), *others):
@@ -220,10 +227,10 @@ def _store(journal: Journal, staged: Scene, outcome: Outcome) -> list[Touch]:
         document = record.document if same else revised(changed, record.document, record.stored_options)
         touches[record.id] = journal.rewrite(record, document)
     for record in staged.others.values():
-        touches.setdefault(record.id, Touch(record))
+        touches.setdefault(record.id, CharacterChange(record))
     for character in outcome.created:
         record = insert(
             journal, character, owner_id=actor.owner_id, npc=actor.npc, hidden=actor.npc or actor.hidden
         )
-        touches[record.id] = Touch(record, stands=True, made=True)
+        touches[record.id] = CharacterChange(record, stands=True, made=True)
     return list(touches.values())

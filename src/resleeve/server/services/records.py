@@ -15,7 +15,7 @@ from resleeve.rules.common.game import Game
 from resleeve.rules.common.sheet import Sheet
 from resleeve.server.services.parsing import document_of, parsed, sheet_of
 from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, MemberRow
-from resleeve.server.store.packing import loaded
+from resleeve.server.store.serialization import loaded
 
 Role = Literal["gm", "player", "spectator"]
 Openness = Literal["nothing", "summary", "sheet"]
@@ -71,7 +71,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Card:
+class CharacterSummary:
     """A character without its document."""
 
     id: str
@@ -97,7 +97,7 @@ CARD_COLUMNS = ("id", "name", "owner_id", "npc", "hidden", "deleted", "revision"
 
 
 @dataclass(frozen=True)
-class Record(Card):
+class Record(CharacterSummary):
     """A stored character. What a seat may be shown of it is up to `access.sight`."""
 
     document: str = field(repr=False)
@@ -132,15 +132,15 @@ class Record(Card):
 
 def without_last_roll(character: Character) -> Character:
     """A roll that can be settled again is kept with its faces, and with the state of all it touched."""
-    return character.but(last_roll=None) if getattr(character, "last_roll", None) else character
+    return character.replace(last_roll=None) if getattr(character, "last_roll", None) else character
 
 
 def with_last_roll_of(character: Character, earlier: Character) -> Character:
     kept = getattr(earlier, "last_roll", None)
-    return character.but(last_roll=kept) if kept else without_last_roll(character)
+    return character.replace(last_roll=kept) if kept else without_last_roll(character)
 
 
-class Part(NamedTuple):
+class Participant(NamedTuple):
     """A character in an entry, as it was then."""
 
     id: str
@@ -151,8 +151,8 @@ class Part(NamedTuple):
     hidden: bool = False
 
     @staticmethod
-    def of(card: Card, *, changed: bool = False) -> "Part":
-        return Part(card.id, card.label, card.npc, changed, card.hidden)
+    def of(card: CharacterSummary, *, changed: bool = False) -> "Participant":
+        return Participant(card.id, card.label, card.npc, changed, card.hidden)
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,7 @@ class Entry:
     author_id: str | None
     author: str
     """The member's name then. It is empty for the owner, and for a guest of an invite without a label."""
-    cast: tuple[Part, ...]
+    cast: tuple[Participant, ...]
     """The character that acted comes first."""
     events: tuple[Event, ...]
     secret: bool
@@ -194,7 +194,7 @@ class Entry:
             do=row.do,
             author_id=row.author,
             author=story["author"],
-            cast=tuple(Part(**part) for part in story["cast"]),
+            cast=tuple(Participant(**part) for part in story["cast"]),
             events=tuple(Event.from_json(event) for event in story["events"]),
             secret=row.secret,
             rolled=row.rolled,

@@ -10,17 +10,17 @@ from django.utils import timezone
 from resleeve.core.errors import Refused
 from resleeve.core.messages import Message
 from resleeve.server.errors import status_of
-from resleeve.server.services.access import Seat
+from resleeve.server.services.access import CampaignAccess
 from resleeve.server.store import quick
 from resleeve.server.store.models import RefusalRow
-from resleeve.server.store.packing import as_text, digest
+from resleeve.server.store.serialization import as_text, digest
 from resleeve.server.store.transactions import atomic
 
 _KEPT = timedelta(days=7)
 
 
 @contextmanager
-def remembered(seat: Seat, key: str | None, request: str) -> Iterator[None]:
+def remembered(seat: CampaignAccess, key: str | None, request: str) -> Iterator[None]:
     """`request` tells requests apart, so that a corrected one can bring the same key."""
     if not key:
         yield

@@ -5,20 +5,20 @@ from dataclasses import replace
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.core.validation import validate
-from resleeve.server.services.access import Seat, may_reveal, need_gm
+from resleeve.server.services.access import CampaignAccess, may_reveal, require_gm
 from resleeve.server.services.documents import Notes
 from resleeve.server.services.journal import Journal, entry_row, writing
 from resleeve.server.services.parsing import revised
 from resleeve.server.services.records import Entry
 from resleeve.server.store.models import EntryRow
-from resleeve.server.store.packing import dumped, loaded, unpack
+from resleeve.server.store.serialization import dumped, loaded, unpack
 
 OF_AN_ENTRY, OF_A_NOTE = REVELATIONS = "reveal_entry", "reveal_note"
 
 
-def reveal_entry(seat: Seat, seq: int, *, key: str | None = None) -> Entry:
+def reveal_entry(seat: CampaignAccess, seq: int, *, key: str | None = None) -> Entry:
     """Repeats a secret entry for everyone, with its dice. A result of it that still waits is now open."""
-    need_gm(seat)
+    require_gm(seat)
     with writing(seat) as journal:
         if earlier := journal.earlier(scoped := journal.key(key, f"reveal {seq}")):
             return earlier[0]
@@ -46,9 +46,9 @@ def reveal_entry(seat: Seat, seq: int, *, key: str | None = None) -> Entry:
         )
 
 
-def reveal_note(seat: Seat, text: str, *, key: str | None = None) -> Entry:
+def reveal_note(seat: CampaignAccess, text: str, *, key: str | None = None) -> Entry:
     """Puts a text into everyone's log. The GM's notes stay as they are."""
-    need_gm(seat)
+    require_gm(seat)
     if not (text := validate(Notes, {"text": text}).text.strip()):
         raise InputError(msg("input.empty")).inside("text")
     with writing(seat) as journal:

@@ -14,7 +14,7 @@ from resleeve.server import limits
 from resleeve.server.config import config
 from resleeve.server.errors import Busy, NotSignedIn
 from resleeve.server.store.models import SettingRow, TokenRow
-from resleeve.server.store.packing import digest
+from resleeve.server.store.serialization import digest
 from resleeve.server.store.transactions import atomic
 
 TokenKind = Literal["device", "invite", "recovery", "owner"]

@@ -8,14 +8,22 @@ from resleeve.core.errors import NeedsGM, Refused
 from resleeve.core.messages import msg
 from resleeve.rules.common.events import Event
 from resleeve.server.services import revealing
-from resleeve.server.services.access import UNDOABLE, Seat, as_seen, may_undo, need_player, sight, view_of
-from resleeve.server.services.characters import bring_back, controlled, need_present
+from resleeve.server.services.access import (
+    UNDOABLE,
+    CampaignAccess,
+    as_seen,
+    may_undo,
+    require_player,
+    sight,
+    view_of,
+)
+from resleeve.server.services.characters import bring_back, controlled, require_present
 from resleeve.server.services.conflicts import reverted
-from resleeve.server.services.journal import Journal, Touch, entries_of, entry_row, writing
-from resleeve.server.services.parsing import need_valid
+from resleeve.server.services.journal import CharacterChange, Journal, entries_of, entry_row, writing
+from resleeve.server.services.parsing import require_valid
 from resleeve.server.services.records import Entry, Record
 from resleeve.server.store.models import EntryRow, TouchRow
-from resleeve.server.store.packing import unpack
+from resleeve.server.store.serialization import unpack
 
 
 class Undone(NamedTuple):
@@ -24,7 +32,7 @@ class Undone(NamedTuple):
     """The key had been used, so nothing was done this time."""
 
 
-def undo_last(seat: Seat, character_id: str, *, key: str | None = None) -> Undone:
+def undo_last(seat: CampaignAccess, character_id: str, *, key: str | None = None) -> Undone:
     """Undoes the latest step that still stands on a character, or its deletion."""
     with writing(seat) as journal:
         record = controlled(journal, character_id, deleted_too=True)
@@ -40,9 +48,9 @@ def undo_last(seat: Seat, character_id: str, *, key: str | None = None) -> Undon
         return Undone(as_seen(seat, journal.record(character_id)))
 
 
-def undo_entry(seat: Seat, seq: int, *, whole_batch: bool = True, key: str | None = None) -> Entry:
+def undo_entry(seat: CampaignAccess, seq: int, *, whole_batch: bool = True, key: str | None = None) -> Entry:
     """Undoes all entries that were made in one step with the one of this number, or just that one."""
-    need_player(seat)
+    require_player(seat)
     with writing(seat) as journal:
         scoped = journal.key(key, f"undo {seq}")
         if earlier := journal.earlier(scoped):
@@ -62,7 +70,7 @@ def _undo_step(journal: Journal, row: EntryRow, key: str | None) -> Entry:
     return undone[row.pk]
 
 
-def _latest(seat: Seat, character_id: str) -> int | None:
+def _latest(seat: CampaignAccess, character_id: str) -> int | None:
     """A secret entry is not in a player's way, and so does not give itself away."""
     standing = TouchRow.objects.filter(character_id=character_id, stands=True).order_by("-entry_id")
     return (
@@ -110,21 +118,21 @@ def _told(events: Sequence[Event]) -> list[Event]:
     ]
 
 
-def _put_back(journal: Journal, touch: TouchRow) -> Touch:
+def _put_back(journal: Journal, touch: TouchRow) -> CharacterChange:
     record = journal.record(touch.character_id)
     if not touch.stands:
-        return Touch(record)
+        return CharacterChange(record)
     if not sight(journal.seat, record):
         raise NeedsGM(msg("server.undo_needs_gm"))
     if _latest(journal.seat, record.id) != touch.entry_id:
         raise Refused(msg("server.undo_later_first", name=record.label))
     if touch.made:
-        return Touch(journal.update(record, deleted=True))
+        return CharacterChange(journal.update(record, deleted=True))
     if touch.before is None:
-        return Touch(record)
-    need_present(record)
+        return CharacterChange(record)
+    require_present(record)
     document = reverted(record, touch.revision, unpack(touch.before))
     if document is None:
         raise NeedsGM(msg("server.undo_needs_gm"))
-    need_valid(record.name, document, record.stored_options)
+    require_valid(record.name, document, record.stored_options)
     return journal.rewrite(record, document, stands=False)

@@ -115,7 +115,7 @@ def keep(reason: str, folder: Path | None = None) -> Path:
     return target
 
 
-def need_sqlite() -> None:
+def require_sqlite() -> None:
     if config().database:
         raise InputError(msg("hosting.use_pg_dump"))
 

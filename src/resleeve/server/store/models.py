@@ -22,7 +22,7 @@ def new_id() -> str:
     return "".join(secrets.choice(_LETTERS) for _ in range(ID_LENGTH))
 
 
-class Row(models.Model):
+class BaseRow(models.Model):
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id)
     created = models.DateTimeField(default=timezone.now)
 
@@ -30,7 +30,7 @@ class Row(models.Model):
         abstract = True
 
 
-class CampaignRow(Row):
+class CampaignRow(BaseRow):
     name = models.TextField()
     ruleset = models.TextField()
     options = models.TextField()
@@ -47,7 +47,7 @@ class CampaignRow(Row):
         db_table = "campaign"
 
 
-class MemberRow(Row):
+class MemberRow(BaseRow):
     campaign = models.ForeignKey(CampaignRow, models.CASCADE)
     name = models.TextField()
     role = models.TextField()
@@ -59,7 +59,7 @@ class MemberRow(Row):
         db_table = "member"
 
 
-class TokenRow(Row):
+class TokenRow(BaseRow):
     """Without a member it is the owner's. A browser has one row for each of its seats, all of one digest."""
 
     digest = models.CharField(max_length=64, db_index=True)
@@ -72,7 +72,7 @@ class TokenRow(Row):
         db_table = "token"
 
 
-class CharacterRow(Row):
+class CharacterRow(BaseRow):
     campaign = models.ForeignKey(CampaignRow, models.CASCADE)
     owner = models.ForeignKey(MemberRow, models.SET_NULL, null=True)
     name = models.TextField()
@@ -179,7 +179,7 @@ class LibraryRow(models.Model):
         db_table = "library"
 
 
-class JobRow(Row):
+class JobRow(BaseRow):
     asker = models.TextField()
     state = models.TextField(default="running")
     beat = models.DateTimeField(default=timezone.now)

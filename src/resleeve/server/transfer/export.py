@@ -9,7 +9,7 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from resleeve.core.model import Model
-from resleeve.server.services.access import Seat, need_gm
+from resleeve.server.services.access import CampaignAccess, require_gm
 from resleeve.server.services.links import token_rows
 from resleeve.server.store.models import (
     CampaignRow,
@@ -20,7 +20,7 @@ from resleeve.server.store.models import (
     PortraitRow,
     TouchRow,
 )
-from resleeve.server.store.packing import unpack
+from resleeve.server.store.serialization import unpack
 from resleeve.server.store.transactions import snapshot
 from resleeve.server.transfer import layout
 
@@ -28,9 +28,9 @@ _ENTRIES_AT_ONCE = 200
 _JOURNAL_PART_BYTES = 2**20
 
 
-def export_campaign(seat: Seat, file: IO[bytes]) -> None:
+def export_campaign(seat: CampaignAccess, file: IO[bytes]) -> None:
     """It holds the GM's secrets. Of tokens it holds the digests, so that everyone keeps their seat."""
-    need_gm(seat)
+    require_gm(seat)
     with snapshot(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         campaign = CampaignRow.objects.get(pk=seat.campaign.id)
         for name, content in _parts(campaign.id):

@@ -22,18 +22,18 @@ from resleeve.formats.files import check_size
 from resleeve.rules.games import game
 from resleeve.server import limits
 from resleeve.server.errors import Unavailable
-from resleeve.server.services.access import Seat, Visitor, need_owner
+from resleeve.server.services.access import CampaignAccess, Visitor, require_owner
+from resleeve.server.services.authentication import require_signed_in
 from resleeve.server.services.campaigns import stored_options
+from resleeve.server.services.catalogues import HOMEBREW
 from resleeve.server.services.characters import fitted
 from resleeve.server.services.documents import NOTES, Notes
 from resleeve.server.services.journal import writing
 from resleeve.server.services.links import Uses
 from resleeve.server.services.parsing import is_workable
 from resleeve.server.services.records import Campaign, Entry
-from resleeve.server.services.seats import need_signed_in
-from resleeve.server.services.shelves import HOMEBREW
 from resleeve.server.store import models, rosters
-from resleeve.server.store.packing import as_text, digest, pack
+from resleeve.server.store.serialization import as_text, digest, pack
 from resleeve.server.store.transactions import atomic, explained
 from resleeve.server.transfer import layout
 from resleeve.server.transfer.reading import Export
@@ -44,14 +44,14 @@ _ABANDONED_AFTER = timedelta(hours=6)
 _AN_ID = re.compile(f'"([a-z]{{{models.ID_LENGTH}}})"')
 
 
-def import_campaign(visitor: Visitor, file: IO[bytes], source: str = "") -> Seat:
+def import_campaign(visitor: Visitor, file: IO[bytes], source: str = "") -> CampaignAccess:
     """Addresses, invites and devices stay as they were, unless the campaign is here already.
 
     Then this one becomes a copy beside it, whose members need recovery links. What an interrupted import has
     left of the campaign is replaced.
     """
-    need_signed_in(visitor)
-    need_owner(visitor)
+    require_signed_in(visitor)
+    require_owner(visitor)
     export = Export(file, source)
     unfinished = models.CampaignRow.objects.filter(seq=models.ARRIVING)
     abandoned = Q(arrived__lt=timezone.now() - _ABANDONED_AFTER) | Q(pk=export.manifest.id)
@@ -162,7 +162,7 @@ class _Arrival:
         if one.deleted:  # it may not fit options that were changed since; restoring it checks that
             version_of(one.document, CHARACTER_VERSION)
         elif not is_workable(fitted(self.campaign, one.document)):  # an earlier release may have stored it
-            one = one.but(deleted=True)
+            one = one.replace(deleted=True)
             self._put_away.append(msg("hosting.put_away", name=one.name))
         owner_id = self._members[one.owner_id] if one.owner_id else None
         changed = {"id": self._characters[one.id], "owner_id": owner_id, "document": document}
@@ -225,7 +225,7 @@ class _Arrival:
         changed = {"character_id": self._characters[touch.character_id], "before": before}
         return models.TouchRow(**dict(touch) | changed, entry_id=row.pk)
 
-    def finish(self, visitor: Visitor) -> Seat:
+    def finish(self, visitor: Visitor) -> CampaignAccess:
         rows = models.CampaignRow.objects.filter(pk=self.campaign.id)
         with self._export.inside(layout.MANIFEST), self.claim.atomic():
             for token in () if self._copy else self._export.manifest.tokens:
@@ -234,7 +234,7 @@ class _Arrival:
             if (roster := rosters.saved(self.campaign.id)) and roster["seq"] > self._seq:
                 rosters.apply(self.campaign.id, roster)
             rows.update(seq=self._seq, settled=self._seq, deleted=False)
-            seat = Seat(self.campaign, None, visitor.token_id)
+            seat = CampaignAccess(self.campaign, None, visitor.token_id)
             told = [msg("journal.campaign_imported"), *([msg("hosting.a_copy")] if self._copy else [])]
             with writing(seat) as journal:
                 journal.add("campaign", "import", told)

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponseBase
 
 from resleeve.core.messages import LANGUAGES
 from resleeve.server.config import config
-from resleeve.server.services import seats
+from resleeve.server.services import authentication
 from resleeve.server.services.access import Visitor
-from resleeve.server.services.entrance import Browser
+from resleeve.server.services.sign_in import Browser
 
 COOKIE = "resleeve"
 _COOKIE_SECONDS = 400 * 24 * 3600  # as long as browsers allow
@@ -23,7 +23,11 @@ def bearer_token(authorization: str) -> str | None:
 
 def identify(authorization: str, cookies: Mapping[str, str], address: str) -> Visitor:
     token = bearer_token(authorization)
-    return seats.by_cookie(cookies.get(COOKIE, "")) if token is None else seats.by_bearer(token, address)
+    return (
+        authentication.by_cookie(cookies.get(COOKIE, ""))
+        if token is None
+        else authentication.by_bearer(token, address)
+    )
 
 
 def address_of(request: HttpRequest) -> str:
@@ -40,11 +44,11 @@ def visitor_of(request: HttpRequest) -> Visitor:
 
 
 def browser_of(request: HttpRequest) -> Browser:
-    visitor = seats.by_cookie(request.COOKIES.get(COOKIE, ""))
+    visitor = authentication.by_cookie(request.COOKIES.get(COOKIE, ""))
     return Browser(visitor, address_of(request), request.META.get("HTTP_USER_AGENT", "")[:500])
 
 
-def sign_in(response: HttpResponseBase, token: str) -> None:
+def set_cookie(response: HttpResponseBase, token: str) -> None:
     response.set_cookie(COOKIE, token, _COOKIE_SECONDS, secure=config().https, httponly=True, samesite="Lax")
 
 

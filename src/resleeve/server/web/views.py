@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonRes
 from django.views.decorators.http import require_safe
 
 from resleeve.server.errors import not_found
-from resleeve.server.services.entrance import enter_as_owner
+from resleeve.server.services.sign_in import enter_as_owner
 from resleeve.server.web import assets
-from resleeve.server.web.requests import browser_of, sign_in
+from resleeve.server.web.requests import browser_of, set_cookie
 
 
 @require_safe
@@ -22,7 +22,7 @@ def health(request: HttpRequest) -> HttpResponse:
 @require_safe
 def owner_link(request: HttpRequest, token: str) -> HttpResponse:
     response = HttpResponseRedirect("/")
-    sign_in(response, enter_as_owner(browser_of(request), token))
+    set_cookie(response, enter_as_owner(browser_of(request), token))
     return response
 
 

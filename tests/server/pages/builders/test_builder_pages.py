@@ -5,10 +5,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from resleeve.games.eclipse.pages.builder import _previous_level
 from resleeve.library.starter import ready_characters
 from resleeve.rules.gurps.rows import Skill
-from resleeve.server.pages.builders.eclipse import _previous_level
-from resleeve.server.pages.builders.stall import PAGE
+from resleeve.server.pages.builders.catalogue_picker import PAGE
 from tests.server.conftest import seat_a_table
 from tests.server.running import ADA, ok
 

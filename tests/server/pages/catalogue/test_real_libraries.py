@@ -7,13 +7,13 @@ import re
 import pytest
 
 from resleeve.formats.catalogue import KINDS_OF, build_entry
-from resleeve.library.building import build_library
-from resleeve.library.cards import Filters
+from resleeve.library.builder import build_library
+from resleeve.library.catalogue_set import CatalogueSet
 from resleeve.library.index import Library
 from resleeve.library.installed import Installed
-from resleeve.library.shelf import Shelf
+from resleeve.library.summaries import Filters
 from resleeve.server.config import config
-from resleeve.server.pages.catalogue.listing import Listed
+from resleeve.server.pages.catalogue.listing import CatalogueItem
 from resleeve.text import say, sort_key
 
 
@@ -52,11 +52,11 @@ def test_a_package_with_skills_of_its_own_is_found_everywhere(owner, install, ro
 
 @pytest.mark.parametrize(("name", "ruleset"), [("gcs", "eclipse"), ("phasesix", "phasesix")])
 def test_every_real_entry_reads_the_same_in_a_list_as_when_it_is_opened(shared_data, name, ruleset):
-    shelf = Shelf(libraries=[build_library(name, str(shared_data / name))])
+    shelf = CatalogueSet(libraries=[build_library(name, str(shared_data / name))])
     found = shelf.search(ruleset, "", KINDS_OF[ruleset], limit=None)
     assert len(found) > 1000
     for one in found:
-        short, whole = (Listed(one.kind, entry, ruleset) for entry in (one.glance, one.entry))
+        short, whole = (CatalogueItem(one.kind, entry, ruleset) for entry in (one.glance, one.entry))
         for language in ("en", "de"):
             lines = {say([line.entry.label, line.price, *line.facts], language) for line in (short, whole)}
             assert len(lines) == 1, one.id
@@ -65,7 +65,7 @@ def test_every_real_entry_reads_the_same_in_a_list_as_when_it_is_opened(shared_d
 def test_results_are_in_the_readers_alphabetical_order():
     names = ["Ampulle", "Ärmel", "Axt", "MP5", "MP40", "Öl", "Stoß", "Stosszahn", "Zange"]
     items = [{"name": f"Thing {-n}", "translations": {"de": {"name": name}}} for n, name in enumerate(names)]
-    shelf = Shelf(
+    shelf = CatalogueSet(
         libraries=[Library.of("mine", [("items", build_entry("items", item)) for item in items[::-1]])]
     )
     found = shelf.search("phasesix", "", "items", filters=Filters(source="mine"), language="de")

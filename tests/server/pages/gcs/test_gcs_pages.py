@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.formats.gcs import made_up
+from tests.games.eclipse.gcs import made_up
 from tests.server.running import KESTREL, ok
 
 

@@ -6,9 +6,9 @@ import re
 
 from resleeve.formats.character_files import load_character, save_character
 from resleeve.formats.characters import to_document
-from resleeve.formats.gcs.convert import import_character
-from tests.formats.gcs import made_up
-from tests.formats.gcs.test_updating import EVENING, play, points
+from resleeve.games.eclipse.gcs.convert import import_character
+from tests.games.eclipse.gcs import made_up
+from tests.games.eclipse.gcs.test_updating import EVENING, play, points
 from tests.server.running import run_command
 
 CONFLICT = "Acting: 12 points here, 8 points in the file. It stays as it is here."

@@ -41,26 +41,26 @@ class Advance(BuildAction):
     def is_lengthy(self, me: EclipseCharacter) -> bool:
         return self.is_deliberate(me)
 
-    def settle(self, turn: Play, ego: Ego, told: Message, *, refund: bool = True) -> Result:
+    def settle(self, state: Play, ego: Ego, told: Message, *, refund: bool = True) -> Result:
         """Puts the changed ego in place. Creation only warns; in play the points must be there."""
-        old = turn.me.ego
+        old = state.me.ego
         cost = ego_points(ego).total - ego_points(old).total
         if self.free:
-            turn.need_gm()
-            ego = ego.but(unspent_points=old.unspent_points + cost) if turn.me.creating else ego
-        elif not turn.me.creating:
+            state.require_gm()
+            ego = ego.replace(unspent_points=old.unspent_points + cost) if state.me.creating else ego
+        elif not state.me.creating:
             if cost > max(0, old.unspent_points):
                 raise Refused(msg("eclipse_build.refused.too_dear", cost=cost, left=old.unspent_points))
             if cost < 0 and not refund:
-                ego, cost = ego.but(forfeited_points=old.forfeited_points - cost), 0
+                ego, cost = ego.replace(forfeited_points=old.forfeited_points - cost), 0
             elif cost < 0:
-                turn.need_gm()
-            ego = ego.but(unspent_points=old.unspent_points - cost)
-        turn.change(ego=ego)
-        turn.say(told)
+                state.require_gm()
+            ego = ego.replace(unspent_points=old.unspent_points - cost)
+        state.change(ego=ego)
+        state.say(told)
         cost = 0 if self.free else cost
-        turn.say(
-            msg("eclipse_build.event.points", amount=-cost, left=EclipseSheet(turn.me).points_left.total)
+        state.say(
+            msg("eclipse_build.event.points", amount=-cost, left=EclipseSheet(state.me).points_left.total)
         )
         return {"cost": cost}
 
@@ -73,15 +73,15 @@ class SetAttribute(Advance):
     attribute: Literal["iq", "will", "per", "cha"]
     level: Annotated[Count, Field(ge=1)]
 
-    def run(self, turn: Play) -> Result:
-        old = getattr(turn.me.ego, self.attribute)
+    def run(self, state: Play) -> Result:
+        old = getattr(state.me.ego, self.attribute)
         told = msg(
             "eclipse_build.event.attribute",
             attribute=attribute_label(self.attribute),
             old=old,
             new=self.level,
         )
-        return self.settle(turn, turn.me.ego.but(**{self.attribute: self.level}), told)
+        return self.settle(state, state.me.ego.replace(**{self.attribute: self.level}), told)
 
 
 def _learned(ego: Ego, title: str) -> Skill | None:
@@ -96,16 +96,16 @@ def _learned(ego: Ego, title: str) -> Skill | None:
 
 def _with_points(ego: Ego, old: Skill | None, skill: Skill, points: Number) -> Ego:
     if old is None:
-        return ego.but(skills=rows.appended(ego.skills, skill.but(points=points)))
-    return ego.but(skills=rows.replaced(ego.skills, old, old.but(points=points) if points else None))
+        return ego.replace(skills=rows.appended(ego.skills, skill.replace(points=points)))
+    return ego.replace(skills=rows.replaced(ego.skills, old, old.replace(points=points) if points else None))
 
 
-def _check_as_listed(turn: Play, skill: Skill) -> None:
+def _check_as_listed(state: Play, skill: Skill) -> None:
     """A known skill on another attribute or at a lower difficulty is a better price for its levels."""
-    if turn.context.gm or skill.kind != "skill":
+    if state.context.gm or skill.kind != "skill":
         return
     full, order = completed_skill(skill), get_args(Difficulty)
-    namesakes = turn.context.catalogue("skills", skill) if turn.context.catalogue else ()
+    namesakes = state.context.catalogue("skills", skill) if state.context.catalogue else ()
     listed = [
         one for one in (known_skill(skill.name), *map(on_charisma, namesakes)) if one and one.difficulty
     ]
@@ -113,39 +113,39 @@ def _check_as_listed(turn: Play, skill: Skill) -> None:
         one.attribute == full.attribute and order.index(full.difficulty) >= order.index(one.difficulty)
         for one in listed
     ):
-        turn.ask_gm(msg("prices.easier_skill", name=full.label))
+        state.ask_gm(msg("prices.easier_skill", name=full.label))
 
 
-def _check_namesakes(turn: Play, trait: Trait) -> None:
+def _check_namesakes(state: Play, trait: Trait) -> None:
     """A trait that is typed in has no tags, but the catalogue may know it as a body's."""
-    namesakes = turn.context.catalogue("traits", trait) if turn.context.catalogue else ()
+    namesakes = state.context.catalogue("traits", trait) if state.context.catalogue else ()
     if namesakes and not any(bodily_parts(trait)) and all(any(bodily_parts(one)) for one in namesakes):
-        turn.ask_gm(msg("prices.physical", name=trait.label))
+        state.ask_gm(msg("prices.physical", name=trait.label))
 
 
-def check_new_traits(turn: Play, new: Sequence[Trait]) -> None:
+def check_new_traits(state: Play, new: Sequence[Trait]) -> None:
     """For the ego. A player needs the GM's approval for what the GM is only warned of."""
-    for reason in objections(new, turn.me.ego.traits):
-        turn.ask_gm(reason)
-    for trait in () if turn.context.gm else (one for one in new if not one.tags):
-        _check_namesakes(turn, trait)
-    for reason in repeats(new, turn.me.ego.traits) if turn.context.gm else ():
-        turn.warn(reason)
+    for reason in objections(new, state.me.ego.traits):
+        state.ask_gm(reason)
+    for trait in () if state.context.gm else (one for one in new if not one.tags):
+        _check_namesakes(state, trait)
+    for reason in repeats(new, state.me.ego.traits) if state.context.gm else ():
+        state.warn(reason)
 
 
 class Training(Advance):
-    def train(self, turn: Play, skill: Skill, points: Number | None) -> Result:
-        ego = turn.me.ego
+    def train(self, state: Play, skill: Skill, points: Number | None) -> Result:
+        ego = state.me.ego
         old = skill if any(one is skill for one in walk(ego.skills)) else _learned(ego, skill.title)
         label = completed_skill(old or skill).label
         if points is None:
-            points = next_level(old or skill.but(points=0))
+            points = next_level(old or skill.replace(points=0))
         if not points and old is None:
             raise Refused(msg("eclipse_build.refused.not_learned", skill=label))
         if old is None:
-            _check_as_listed(turn, skill)
+            _check_as_listed(state, skill)
         told = msg("eclipse_build.event.skill", skill=label, old=old.points if old else 0, new=points)
-        return self.settle(turn, _with_points(ego, old, skill, points), told)
+        return self.settle(state, _with_points(ego, old, skill, points), told)
 
 
 class SetSkill(Training):
@@ -158,9 +158,9 @@ class SetSkill(Training):
     attribute: Annotated[Literal["iq", "will", "per", "cha", "st", "dx", "ht"] | None, Advanced()] = None
     difficulty: Annotated[Difficulty | None, Advanced()] = None
 
-    def run(self, turn: Play) -> Result:
+    def run(self, state: Play) -> Result:
         title = f"{self.name} ({self.specialization})" if self.specialization else self.name
-        skill = _learned(turn.me.ego, title)
+        skill = _learned(state.me.ego, title)
         if skill is None:
             known = known_skill(title)
             data = {
@@ -172,7 +172,7 @@ class SetSkill(Training):
                 skill = checked_skill(validate(Skill, data))
             except Invalid as error:
                 raise InputError(error.cause).inside("name") from None
-        return self.train(turn, skill, self.points)
+        return self.train(state, skill, self.points)
 
 
 class LearnSkill(Training):
@@ -183,23 +183,23 @@ class LearnSkill(Training):
     specialization: Name | None = None
     points: Count | None = None
 
-    def run(self, turn: Play) -> Result:
+    def run(self, state: Play) -> Result:
         skill = on_charisma(self.skill)
         if skill.children is not None:
             raise Refused(msg("eclipse_build.refused.container", name=skill.label))
         if skill.features or skill.weapons:
-            prices.check_unpriced(turn, "skills", self.skill)
+            prices.check_unpriced(state, "skills", self.skill)
         if (known := known_skill(skill.name)) and skill.defaults == known.defaults:
             # A known skill's level is G2's alone, whichever way it is learned.
-            skill = skill.but(defaults=())
+            skill = skill.replace(defaults=())
         if self.specialization:
             blanks = BLANK.findall(f"{skill.name} {skill.specialization}")
             skill = (
-                skill.but(choices=dict.fromkeys(blanks, self.specialization))
+                skill.replace(choices=dict.fromkeys(blanks, self.specialization))
                 if blanks
-                else skill.but(specialization=self.specialization)
+                else skill.replace(specialization=self.specialization)
             )
-        return self.train(turn, skill, self.points)
+        return self.train(state, skill, self.points)
 
 
 class AddPackage(Advance):
@@ -208,24 +208,24 @@ class AddPackage(Advance):
     do = "add_package"
     package: Annotated[EgoPackage, FromCatalogue("ego_packages")]
 
-    def run(self, turn: Play) -> Result:
-        package, ego = self.package, turn.me.ego
-        ego = ego.but(**{id: getattr(ego, id) + getattr(package, id) for id in EGO_COSTS})
+    def run(self, state: Play) -> Result:
+        package, ego = self.package, state.me.ego
+        ego = ego.replace(**{id: getattr(ego, id) + getattr(package, id) for id in EGO_COSTS})
         owned = {identity(trait) for trait in walk(ego.traits)}
         traits = [one for one in package.traits if completed_trait(one).level or identity(one) not in owned]
-        check_new_traits(turn, [trait for trait in traits if identity(trait) not in owned])
-        if prices.is_typed_in(turn, "ego_packages", package):
+        check_new_traits(state, [trait for trait in traits if identity(trait) not in owned])
+        if prices.is_typed_in(state, "ego_packages", package):
             for trait in package.traits:
-                prices.check_typed_in(turn, "traits", trait, trait_cost(trait), trait_cost, prices.points)
+                prices.check_typed_in(state, "traits", trait, trait_cost(trait), trait_cost, prices.points)
             for skill in walk(package.skills):
-                _check_as_listed(turn, skill)
+                _check_as_listed(state, skill)
         for trait in traits:
-            ego = ego.but(traits=rows.appended(ego.traits, trait))
+            ego = ego.replace(traits=rows.appended(ego.traits, trait))
         for skill in walk(package.skills):
             if skill.children is None and skill.points:
                 old = _learned(ego, skill.title)
                 ego = _with_points(ego, old, on_charisma(skill), skill.points + (old.points if old else 0))
-        return self.settle(turn, ego, msg("eclipse_build.event.added", name=package.label), refund=False)
+        return self.settle(state, ego, msg("eclipse_build.event.added", name=package.label), refund=False)
 
 
 class GivePoints(BuildAction):
@@ -235,13 +235,13 @@ class GivePoints(BuildAction):
     gm_only = posthumous = True
     amount: Exact
 
-    def run(self, turn: Play) -> None:
-        unspent = turn.me.ego.unspent_points
-        if not turn.me.creating and -self.amount > max(0, unspent):
+    def run(self, state: Play) -> None:
+        unspent = state.me.ego.unspent_points
+        if not state.me.creating and -self.amount > max(0, unspent):
             raise Refused(msg("eclipse_build.refused.too_dear", cost=-self.amount, left=unspent))
-        turn.me = turn.me.with_ego(unspent_points=unspent + self.amount)
-        left = EclipseSheet(turn.me).points_left.total
-        turn.say(msg("eclipse_build.event.points", amount=self.amount, left=left), "good")
+        state.me = state.me.with_ego(unspent_points=unspent + self.amount)
+        left = EclipseSheet(state.me).points_left.total
+        state.say(msg("eclipse_build.event.points", amount=self.amount, left=left), "good")
 
 
 class FinishCreation(BuildAction):
@@ -252,18 +252,18 @@ class FinishCreation(BuildAction):
     allow: Annotated[bool, Advanced()] = False
     """The GM lets it pass over budget or with an energy deficit."""
 
-    def run(self, turn: Play) -> None:
-        if not turn.me.creating:
-            raise Refused(msg("eclipse_build.refused.finished", name=turn.me.name))
-        sheet = EclipseSheet(turn.me)
+    def run(self, state: Play) -> None:
+        if not state.me.creating:
+            raise Refused(msg("eclipse_build.refused.finished", name=state.me.name))
+        sheet = EclipseSheet(state.me)
         if obstacles := sheet.obstacles:
             if not self.allow:
                 raise Refused(msg("eclipse_build.refused.obstacles", obstacles=obstacles))
-            turn.need_gm()
+            state.require_gm()
         left = max(0, sheet.points_left.total)
-        backups = tuple(finished_backup(turn.me, backup) for backup in turn.me.backups)
-        turn.me = turn.me.with_ego(unspent_points=left).but(creating=False, backups=backups)
-        turn.say(
-            msg("eclipse_build.event.finished", name=turn.me.name, points=sheet.points.total, left=left),
+        backups = tuple(finished_backup(state.me, backup) for backup in state.me.backups)
+        state.me = state.me.with_ego(unspent_points=left).replace(creating=False, backups=backups)
+        state.say(
+            msg("eclipse_build.event.finished", name=state.me.name, points=sheet.points.total, left=left),
             "good",
         )

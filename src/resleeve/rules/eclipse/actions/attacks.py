@@ -39,39 +39,44 @@ class MakeAttack(FightAction):
     manoeuvre: combat.Manoeuvre = "attack"
     modifier: Whole = 0
 
-    def run(self, turn: Play) -> Result:
-        turn.me.need_shell()
-        sheet = EclipseSheet(turn.me)
-        _, attack = combat.need_weapon(sheet, self.weapon)
-        self._need_possible(turn, sheet, attack)
+    def run(self, state: Play) -> Result:
+        state.me.require_shell()
+        sheet = EclipseSheet(state.me)
+        _, attack = combat.require_weapon(sheet, self.weapon)
+        self._require_possible(state, sheet, attack)
         aimed_at = "torso" if self.location == "random" else self.location
         strike = combat.Strike(self.manoeuvre, aimed_at, self.distance, self.shots, self.modifier)
         trial = combat.attack_roll(sheet, attack, strike)
-        manoeuvre(turn)
-        if turn.me.fight and self.manoeuvre.startswith("all_out"):
-            turn.change(fight=turn.me.fight.but(stance="all_out_attack"))
-        roll = turn.attempt(trial)
+        manoeuvre(state)
+        if state.me.fight and self.manoeuvre.startswith("all_out"):
+            state.change(fight=state.me.fight.replace(stance="all_out_attack"))
+        roll = state.attempt(trial)
         if (left := combat.shots_left(sheet, attack)) is not None:
-            turn.change(
-                fired={**turn.me.fired, attack.owner.id: min(limits.FIGURE, attack.shots - left + self.shots)}
+            state.change(
+                fired={
+                    **state.me.fired,
+                    attack.owner.id: min(limits.FIGURE, attack.shots - left + self.shots),
+                }
             )
-            turn.say(msg("eclipse_fight.event.shots_left", left=left - self.shots))
+            state.say(msg("eclipse_fight.event.shots_left", left=left - self.shots))
         if not roll.success:
             return {**roll.figures(), "hits": 0}
-        blow = self._blow(turn, attack, roll, roll_location(turn) if self.location == "random" else aimed_at)
+        blow = self._blow(
+            state, attack, roll, roll_location(state) if self.location == "random" else aimed_at
+        )
         if blow is None:
-            turn.say(msg("eclipse_fight.event.special", effect=attack.damage_text))
+            state.say(msg("eclipse_fight.event.special", effect=attack.damage_text))
             return {**roll.figures(), "hits": 1}
-        return {**roll.figures(), "hits": blow.hits, "location": blow.location, **self._land(turn, blow)}
+        return {**roll.figures(), "hits": blow.hits, "location": blow.location, **self._land(state, blow)}
 
-    def _need_possible(self, turn: Play, sheet: EclipseSheet, attack: Attack) -> None:
+    def _require_possible(self, state: Play, sheet: EclipseSheet, attack: Attack) -> None:
         far, kind = attack.weapon.is_ranged, combat.damage_type(attack)
         if self.shots > (most := attack.rate_of_fire if far else 1):
             raise Refused(msg("eclipse_fight.refused.rate", weapon=attack.label, most=most))
         if (left := combat.shots_left(sheet, attack)) is not None and self.shots > left:
             raise Refused(msg("eclipse_fight.refused.empty", weapon=attack.label, left=left))
         if far and attack.max_range and self.distance > attack.max_range:
-            reach = distance(attack.max_range, turn.me.options.metric)
+            reach = distance(attack.max_range, state.me.options.metric)
             raise Refused(msg("eclipse_fight.refused.too_far", weapon=attack.label, range=reach))
         if far and self.manoeuvre == "all_out_strong":
             raise Refused(msg("eclipse_fight.refused.strong_shot"))
@@ -80,20 +85,20 @@ class MakeAttack(FightAction):
                 msg("eclipse_fight.refused.location", location=wounds.location_label(self.location))
             )
         if self.target is not None:
-            victim = turn.other(self.target)
-            if victim is turn.me:
+            victim = state.other(self.target)
+            if victim is state.me:
                 raise Refused(msg("eclipse_fight.refused.self"))
-            victim.need_shell()
+            victim.require_shell()
             if len(victim.blows) >= MOST_BLOWS:
                 raise Refused(msg("eclipse.refused.limit", limit=MOST_BLOWS))
 
-    def _blow(self, turn: Play, attack: Attack, roll: Roll, location: wounds.Location) -> Blow | None:
+    def _blow(self, state: Play, attack: Attack, roll: Roll, location: wounds.Location) -> Blow | None:
         damage, kind, far = attack.damage, combat.damage_type(attack), attack.weapon.is_ranged
         if damage is None or kind is None or not (damage.dice or damage.adds > 0):
             return None
         hits = ranged.hits(roll.margin, self.shots * attack.projectiles, attack.recoil) if far else 1
         figures = {
-            "attacker": turn.me.name,
+            "attacker": state.me.name,
             "weapon": attack.owner.title[: limits.NAME].strip() or attack.owner.id,
             "translations": {code: name for code, name in attack.owner.label.values.items() if code == "de"},
             "dice": damage.dice,
@@ -112,14 +117,14 @@ class MakeAttack(FightAction):
         except InputError as error:
             raise Refused(error.message) from None
 
-    def _land(self, turn: Play, blow: Blow) -> Result:
+    def _land(self, state: Play, blow: Blow) -> Result:
         where = wounds.location_label(blow.location)
         if self.target is None:
-            turn.say(msg("eclipse_fight.event.hits", hits=blow.hits, location=where), "good")
-            return {"damage": [roll_damage(turn, blow) for _ in range(blow.hits)]}
-        victim = turn.other(self.target)
-        turn.others[self.target] = victim.but(blows=(*victim.blows, blow))
-        turn.say(
+            state.say(msg("eclipse_fight.event.hits", hits=blow.hits, location=where), "good")
+            return {"damage": [roll_damage(state, blow) for _ in range(blow.hits)]}
+        victim = state.other(self.target)
+        state.others[self.target] = victim.replace(blows=(*victim.blows, blow))
+        state.say(
             msg("eclipse_fight.event.threatens", hits=blow.hits, location=where, name=victim.name),
             "good",
             about=None,
@@ -140,39 +145,39 @@ class Defend(FightAction):
     number: Position = 0
     seen: Seen = None
 
-    def run(self, turn: Play) -> Result:
-        turn.me.need_shell()
-        if self.defence != "none" and not (turn.me.blows or self.number or self.seen):
-            return self._defend(turn, self.defence).figures()
-        blow, rest = waiting(turn.me.blows, self.number, self.seen)
-        turn.change(blows=rest)
+    def run(self, state: Play) -> Result:
+        state.me.require_shell()
+        if self.defence != "none" and not (state.me.blows or self.number or self.seen):
+            return self._defend(state, self.defence).figures()
+        blow, rest = waiting(state.me.blows, self.number, self.seen)
+        state.change(blows=rest)
         hits, result = blow.hits, Result()
         if self.defence != "none":
             if blow.critical:
                 raise Refused(msg("eclipse_fight.refused.defenceless", why=msg("eclipse_fight.critical_hit")))
             if blow.ranged and (self.defence != "dodge" or self.retreat):
                 raise Refused(msg("eclipse_fight.refused.only_dodge"))
-            roll = self._defend(turn, self.defence)
+            roll = self._defend(state, self.defence)
             result = roll.figures()
             if roll.success:
                 hits = 0 if roll.critical else max(0, hits - 1 - roll.margin)
         told = "eclipse_fight.event.struck" if hits else "eclipse_fight.event.avoided"
-        turn.say(msg(told, attacker=blow.attacker, weapon=blow.label, hits=hits), "bad" if hits else "good")
+        state.say(msg(told, attacker=blow.attacker, weapon=blow.label, hits=hits), "bad" if hits else "good")
         injury = 0
-        for damage in [roll_damage(turn, blow) for _ in range(hits)]:
-            if turn.me.shell:
-                injury += suffer(turn, damage, blow.type, blow.location, blow.divisor)
+        for damage in [roll_damage(state, blow) for _ in range(hits)]:
+            if state.me.shell:
+                injury += suffer(state, damage, blow.type, blow.location, blow.divisor)
         return {**result, "hits": hits, "injury": injury}
 
-    def _defend(self, turn: Play, defence: combat.Defence) -> Roll:
-        sheet = EclipseSheet(turn.me)
-        roll = turn.attempt(
+    def _defend(self, state: Play, defence: combat.Defence) -> Roll:
+        sheet = EclipseSheet(state.me)
+        roll = state.attempt(
             combat.defence_roll(sheet, defence, self.weapon, self.modifier, retreat=self.retreat)
         )
-        if fight := turn.me.fight:
+        if fight := state.me.fight:
             parries, blocks = fight.parries + (defence == "parry"), fight.blocks + (defence == "block")
-            turn.change(
-                fight=fight.but(
+            state.change(
+                fight=fight.replace(
                     aimed=0, parries=parries, blocks=blocks, retreated=fight.retreated or self.retreat
                 )
             )
@@ -187,7 +192,7 @@ class WaiveAttack(FightAction):
     number: Position = 0
     seen: Seen = None
 
-    def run(self, turn: Play) -> None:
-        blow, rest = waiting(turn.me.blows, self.number, self.seen)
-        turn.change(blows=rest)
-        turn.say(msg("eclipse_fight.event.avoided", attacker=blow.attacker, weapon=blow.label))
+    def run(self, state: Play) -> None:
+        blow, rest = waiting(state.me.blows, self.number, self.seen)
+        state.change(blows=rest)
+        state.say(msg("eclipse_fight.event.avoided", attacker=blow.attacker, weapon=blow.label))

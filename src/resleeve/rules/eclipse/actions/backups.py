@@ -12,7 +12,7 @@ from resleeve.rules.common.action import Result
 from resleeve.rules.common.character import free_id
 from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.actions.harm import die
-from resleeve.rules.eclipse.actions.sleeves import VACANT, SleeveAction, move_into, need_vacant, pay_toll
+from resleeve.rules.eclipse.actions.sleeves import VACANT, SleeveAction, move_into, pay_toll, require_vacant
 from resleeve.rules.eclipse.character import MOST_BACKUPS, EclipseCharacter
 from resleeve.rules.eclipse.ego import Backup
 from resleeve.rules.eclipse.points import finished_backup
@@ -40,18 +40,20 @@ class MakeBackup(SleeveAction):
     label: Name | None = None
     """By default the date."""
 
-    def run(self, turn: Play) -> Result:
-        me = turn.me
+    def run(self, state: Play) -> Result:
+        me = state.me
         if len(me.backups) >= MOST_BACKUPS:
             raise Refused(msg("eclipse.refused.limit", limit=MOST_BACKUPS))
         labels = [backup.label for backup in me.backups]
-        label = self.label or free_id(turn.context.date or "backup", labels)
-        older = tuple(b.but(label=free_id(label, labels)) if b.label == label else b for b in me.backups)
+        label = self.label or free_id(state.context.date or "backup", labels)
+        older = tuple(b.replace(label=free_id(label, labels)) if b.label == label else b for b in me.backups)
         if label in labels:
-            turn.say(msg("eclipse_sleeves.event.relabelled", label=label, new=free_id(label, labels)))
-        turn.change(backups=(*older, Backup.model_construct(label=label, date=turn.context.date, ego=me.ego)))
-        turn.say(msg("eclipse_sleeves.event.backed_up", label=label), "good")
-        return {"label": label, **pay_toll(turn, "backup")}
+            state.say(msg("eclipse_sleeves.event.relabelled", label=label, new=free_id(label, labels)))
+        state.change(
+            backups=(*older, Backup.model_construct(label=label, date=state.context.date, ego=me.ego))
+        )
+        state.say(msg("eclipse_sleeves.event.backed_up", label=label), "good")
+        return {"label": label, **pay_toll(state, "backup")}
 
 
 class Restore(SleeveAction):
@@ -65,15 +67,15 @@ class Restore(SleeveAction):
     morph: Annotated[Name | None, VACANT] = None
     """By default the one that is worn, or after a death none."""
 
-    def run(self, turn: Play) -> Result:
-        was_alive = turn.me.life == "alive"
+    def run(self, state: Play) -> Result:
+        was_alive = state.me.life == "alive"
         if was_alive:
-            turn.need_gm()
-        turn.change(ego=turn.me.backup(self.label).ego)
-        turn.say(msg("eclipse_sleeves.event.restored", label=self.label), "good")
-        if not was_alive or self.morph not in (None, turn.me.sleeved):
-            move_into(turn, self.morph)
-        return pay_toll(turn, "restore", on_credit=not was_alive)
+            state.require_gm()
+        state.change(ego=state.me.backup(self.label).ego)
+        state.say(msg("eclipse_sleeves.event.restored", label=self.label), "good")
+        if not was_alive or self.morph not in (None, state.me.sleeved):
+            move_into(state, self.morph)
+        return pay_toll(state, "restore", on_credit=not was_alive)
 
 
 class DeleteBackup(SleeveAction):
@@ -82,10 +84,10 @@ class DeleteBackup(SleeveAction):
     do = "delete_backup"
     label: Label
 
-    def run(self, turn: Play) -> None:
-        erased = turn.me.backup(self.label)
-        turn.change(backups=tuple(backup for backup in turn.me.backups if backup is not erased))
-        turn.say(msg("eclipse_sleeves.event.erased", label=self.label))
+    def run(self, state: Play) -> None:
+        erased = state.me.backup(self.label)
+        state.change(backups=tuple(backup for backup in state.me.backups if backup is not erased))
+        state.say(msg("eclipse_sleeves.event.erased", label=self.label))
 
 
 class Die(SleeveAction):
@@ -95,12 +97,12 @@ class Die(SleeveAction):
     deliberate = False
     stack_lost: bool = False
 
-    def run(self, turn: Play) -> None:
+    def run(self, state: Play) -> None:
         # Without a body there is no stack to recover.
-        die(turn, stack_lost=self.stack_lost or turn.me.shell is None)
+        die(state, stack_lost=self.stack_lost or state.me.shell is None)
 
 
-def _need_stack(me: EclipseCharacter) -> None:
+def _require_stack(me: EclipseCharacter) -> None:
     if me.life != "in_stack":
         raise Refused(me.fate)
 
@@ -113,11 +115,11 @@ class RecoverStack(SleeveAction):
     posthumous = True
     morph: Annotated[Name | None, VACANT] = None
 
-    def run(self, turn: Play) -> Result:
-        _need_stack(turn.me)
-        turn.say(msg("eclipse_sleeves.event.recovered"), "good")
-        move_into(turn, self.morph)
-        return pay_toll(turn, "resleeve", on_credit=True)
+    def run(self, state: Play) -> Result:
+        _require_stack(state.me)
+        state.say(msg("eclipse_sleeves.event.recovered"), "good")
+        move_into(state, self.morph)
+        return pay_toll(state, "resleeve", on_credit=True)
 
 
 class LoseStack(SleeveAction):
@@ -127,10 +129,10 @@ class LoseStack(SleeveAction):
     deliberate = False
     posthumous = True
 
-    def run(self, turn: Play) -> None:
-        _need_stack(turn.me)
-        turn.change(life="stack_lost")
-        turn.say(turn.me.fate, "bad")
+    def run(self, state: Play) -> None:
+        _require_stack(state.me)
+        state.change(life="stack_lost")
+        state.say(state.me.fate, "bad")
 
 
 class Fork(SleeveAction):
@@ -142,24 +144,24 @@ class Fork(SleeveAction):
     name: Name | None = None
     morph: Annotated[Name | None, VACANT] = None
 
-    def run(self, turn: Play) -> Result:
-        me, backup = turn.me, turn.me.backup(self.label)
-        morph = None if self.morph is None else need_vacant(me, self.morph)
+    def run(self, state: Play) -> Result:
+        me, backup = state.me, state.me.backup(self.label)
+        morph = None if self.morph is None else require_vacant(me, self.morph)
         if morph and morph.id == me.sleeved:
             raise Refused(msg("eclipse_sleeves.refused.worn", morph=morph.label))
         name = self.name or f"{me.name} ({backup.label})"[: limits.NAME].strip()
         toll = me.options.toll("restore")
-        turn.game.pay(turn, toll.fee)
-        turn.change(morphs=tuple(other for other in me.morphs if other is not morph))
+        state.game.pay(state, toll.fee)
+        state.change(morphs=tuple(other for other in me.morphs if other is not morph))
         fork = EclipseCharacter.model_construct(name=name, options=me.options, tech_level=me.tech_level)
         if me.creating:
             backup = finished_backup(me, backup)
-        fork = fork.but(
+        fork = fork.replace(
             ego=backup.ego, backups=(backup,), morphs=(morph,) if morph else (), sleeved=morph and morph.id
         )
         will = EclipseSheet(fork).nerve.will
-        turn.created.append(fork.with_ego(**shaken(Mind.of(fork.ego), will, toll.stress)._asdict()))
-        turn.say(msg("eclipse_sleeves.event.forked", name=name, label=self.label), "good")
+        state.created.append(fork.with_ego(**shaken(Mind.of(fork.ego), will, toll.stress)._asdict()))
+        state.say(msg("eclipse_sleeves.event.forked", name=name, label=self.label), "good")
         if toll.fee or toll.hours:
-            turn.say(msg("eclipse_sleeves.event.toll", fee=toll.fee, hours=toll.hours))
+            state.say(msg("eclipse_sleeves.event.toll", fee=toll.fee, hours=toll.hours))
         return {"name": name}

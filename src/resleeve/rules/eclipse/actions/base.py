@@ -7,14 +7,14 @@ from resleeve.core import limits
 from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import Model
-from resleeve.rules.common.action import Action, Result, Turn
+from resleeve.rules.common.action import Action, ActionState, Result
 from resleeve.rules.common.edits import EDITS
 from resleeve.rules.common.waiting import position, without
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, MOST_ROWS
 from resleeve.rules.eclipse.state import HELPLESS, REELING
 
-Play = Turn[EclipseCharacter]
+Play = ActionState[EclipseCharacter]
 T = TypeVar("T", bound=Model)
 
 
@@ -34,15 +34,15 @@ class EclipseAction(_TableAction):
     """It is open to a character whose morph has died."""
 
 
-def perform(turn: Play, action: Action[EclipseCharacter]) -> Result | None:
-    if turn.me.life != "alive" and not (getattr(action, "posthumous", False) or type(action) in EDITS):
-        turn.forbid(turn.me.fate, strictly=True)
-    result = action.run(turn)
-    _need_storable(turn.me)
+def perform(state: Play, action: Action[EclipseCharacter]) -> Result | None:
+    if state.me.life != "alive" and not (getattr(action, "posthumous", False) or type(action) in EDITS):
+        state.forbid(state.me.fate, strictly=True)
+    result = action.run(state)
+    _require_storable(state.me)
     return result
 
 
-def _need_storable(me: EclipseCharacter) -> None:
+def _require_storable(me: EclipseCharacter) -> None:
     """Sums of accepted figures can outgrow what a file may hold."""
     ego = me.ego
     figures = [ego.stress, ego.derangement, ego.owed_points, *(getattr(ego, id) for id in EGO_COSTS)]
@@ -64,11 +64,11 @@ def waiting(items: Sequence[T], number: int, seen: str | None) -> tuple[T, tuple
     return items[index], without(items, index)
 
 
-def manoeuvre(turn: Play, turns: int = 1, *, able: bool = True) -> None:
+def manoeuvre(state: Play, turns: int = 1, *, able: bool = True) -> None:
     """Spends this turn of a fight, and with `turns` the next ones. An aim and a stance end with it."""
-    if able and (condition := turn.me.suffers(*HELPLESS, *REELING)):
-        turn.forbid(msg("eclipse_fight.refused.unable", condition=condition.label), strictly=True)
-    if fight := turn.me.fight:
+    if able and (condition := state.me.suffers(*HELPLESS, *REELING)):
+        state.forbid(msg("eclipse_fight.refused.unable", condition=condition.label), strictly=True)
+    if fight := state.me.fight:
         if fight.busy:
             raise Refused(msg("eclipse_fight.refused.busy"))
-        turn.change(fight=fight.but(busy=turns, aimed=0, stance="normal"))
+        state.change(fight=fight.replace(busy=turns, aimed=0, stance="normal"))

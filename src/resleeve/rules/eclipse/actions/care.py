@@ -35,25 +35,25 @@ class Care(EclipseAction):
     def is_deliberate(self, me: EclipseCharacter) -> bool:
         return self.healer is None
 
-    def run(self, turn: Play) -> Result:
-        shell = turn.me.need_shell()
+    def run(self, state: Play) -> Result:
+        shell = state.me.require_shell()
         if not shell.injury:
             raise Refused(msg("eclipse_fight.refused.unhurt", morph=shell.label))
-        self.need_suitable(EclipseSheet(turn.me), shell)
-        healer = turn.me if self.healer is None else person(turn, self.healer)
+        self.require_suitable(EclipseSheet(state.me), shell)
+        healer = state.me if self.healer is None else person(state, self.healer)
         label = msg(f"eclipse_fight.do.{self.do}")
-        roll = turn.attempt(
-            rolls.care_roll(turn.me, healer, label, *self.skills, difficulty=self.difficulty), self.healer
+        roll = state.attempt(
+            rolls.care_roll(state.me, healer, label, *self.skills, difficulty=self.difficulty), self.healer
         )
-        self.settle(turn, roll)
-        return {**roll.figures(), "healed": shell.injury - turn.me.need_shell().injury}
+        self.settle(state, roll)
+        return {**roll.figures(), "healed": shell.injury - state.me.require_shell().injury}
 
-    def need_suitable(self, sheet: EclipseSheet, shell: Morph) -> None:
+    def require_suitable(self, sheet: EclipseSheet, shell: Morph) -> None:
         if rolls.needs_repair(sheet):
             raise Refused(msg("eclipse_fight.needs_repair", morph=shell.label))
 
     @abstractmethod
-    def settle(self, turn: Play, roll: Roll) -> None: ...
+    def settle(self, state: Play, roll: Roll) -> None: ...
 
 
 class FirstAid(Care):
@@ -62,28 +62,28 @@ class FirstAid(Care):
     do = "first_aid"
     skills = ("First Aid",)
 
-    def need_suitable(self, sheet: EclipseSheet, shell: Morph) -> None:
-        super().need_suitable(sheet, shell)
+    def require_suitable(self, sheet: EclipseSheet, shell: Morph) -> None:
+        super().require_suitable(sheet, shell)
         if shell.injury <= shell.treated:
             raise Refused(msg("eclipse_fight.refused.treated"))
 
-    def settle(self, turn: Play, roll: Roll) -> None:
-        shell = turn.me.need_shell()
+    def settle(self, state: Play, roll: Roll) -> None:
+        shell = state.me.require_shell()
         if roll.success:
-            faces = () if roll.critical else turn.throw(Sum(1), roll.trial.label)
+            faces = () if roll.critical else state.throw(Sum(1), roll.trial.label)
             amount = (sum(faces) or 6) + FIRST_AID_BONUS
-            turn.say(msg("eclipse_fight.event.first_aid", amount=amount), "plain", faces)
-            heal(turn, min(amount, shell.injury - shell.treated))
+            state.say(msg("eclipse_fight.event.first_aid", amount=amount), "plain", faces)
+            heal(state, min(amount, shell.injury - shell.treated))
         elif roll.critical:
-            injure(turn, BOTCHED_FIRST_AID)
-        turn.me = turn.me.with_shell(treated=turn.me.need_shell().injury)
+            injure(state, BOTCHED_FIRST_AID)
+        state.me = state.me.with_shell(treated=state.me.require_shell().injury)
 
 
-def doctor(turn: Play, roll: Roll) -> None:
+def doctor(state: Play, roll: Roll) -> None:
     if roll.success:
-        heal(turn, 2 if roll.critical else 1)
+        heal(state, 2 if roll.critical else 1)
     elif roll.critical:
-        injure(turn, 1)
+        injure(state, 1)
 
 
 class Doctor(Care):
@@ -92,8 +92,8 @@ class Doctor(Care):
     do = "doctor"
     skills = ("Physician",)
 
-    def settle(self, turn: Play, roll: Roll) -> None:
-        doctor(turn, roll)
+    def settle(self, state: Play, roll: Roll) -> None:
+        doctor(state, roll)
 
 
 class Repair(Care):
@@ -102,13 +102,13 @@ class Repair(Care):
     do = "repair"
     skills = ("Mechanic", "Electronics Repair")
 
-    def need_suitable(self, sheet: EclipseSheet, shell: Morph) -> None:
+    def require_suitable(self, sheet: EclipseSheet, shell: Morph) -> None:
         if shell.kind == "biomorph" and not rolls.needs_repair(sheet):
             raise Refused(msg("eclipse_fight.refused.no_machine", morph=shell.label))
 
-    def settle(self, turn: Play, roll: Roll) -> None:
+    def settle(self, state: Play, roll: Roll) -> None:
         if roll.success:
-            heal(turn, max(1, roll.margin))
+            heal(state, max(1, roll.margin))
 
 
 class Stabilise(Care):
@@ -117,13 +117,13 @@ class Stabilise(Care):
     do = "stabilise"
     skills = ("Surgery",)
 
-    def need_suitable(self, sheet: EclipseSheet, shell: Morph) -> None:
+    def require_suitable(self, sheet: EclipseSheet, shell: Morph) -> None:
         if not sheet.character.suffers("mortally_wounded"):
             raise Refused(msg("eclipse_fight.refused.not_dying"))
         if self.healer is None:
             raise Refused(msg("eclipse_fight.refused.needs_surgeon"))
 
-    def settle(self, turn: Play, roll: Roll) -> None:
-        if roll.success and (wound := turn.me.suffers("mortally_wounded")):
-            replace_condition(turn, wound, None)
-            afflict(turn, Condition(kind="unconscious", duration=1, unit="hours", recovery="ht"))
+    def settle(self, state: Play, roll: Roll) -> None:
+        if roll.success and (wound := state.me.suffers("mortally_wounded")):
+            replace_condition(state, wound, None)
+            afflict(state, Condition(kind="unconscious", duration=1, unit="hours", recovery="ht"))

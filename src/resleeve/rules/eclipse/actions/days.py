@@ -18,8 +18,8 @@ from resleeve.rules.implants.people import Helper, person
 from resleeve.rules.implants.power import (
     heal_at_rest,
     healing_at_rest,
-    need_no_pending_failures,
     recover_implants,
+    require_no_pending_failures,
 )
 from resleeve.rules.implants.timers import MOST_DAYS, after_day
 
@@ -28,31 +28,33 @@ LEISURE_MINUTES = 8 * 60
 GOOD_DOCTOR = 12
 
 
-def _need_peace(turn: Play) -> None:
-    need_no_pending_failures(turn.me.body())
-    if turn.me.fight:
-        turn.forbid(msg("eclipse_mind.refused.fighting", name=turn.me.name), strictly=True)
-    if wound := turn.me.suffers("mortally_wounded"):
-        turn.forbid(msg("eclipse.refused.helpless", name=turn.me.name, condition=wound.label), strictly=True)
+def _require_peace(state: Play) -> None:
+    require_no_pending_failures(state.me.body())
+    if state.me.fight:
+        state.forbid(msg("eclipse_mind.refused.fighting", name=state.me.name), strictly=True)
+    if wound := state.me.suffers("mortally_wounded"):
+        state.forbid(
+            msg("eclipse.refused.helpless", name=state.me.name, condition=wound.label), strictly=True
+        )
 
 
-def _is_healing(turn: Play) -> bool:
-    return rolls.healing_roll(EclipseSheet(turn.me)) is not None
+def _is_healing(state: Play) -> bool:
+    return rolls.healing_roll(EclipseSheet(state.me)) is not None
 
 
-def _mend(turn: Play, doctors_help: int = 0) -> Result:
-    trial = rolls.healing_roll(EclipseSheet(turn.me), (doctors_help, msg("eclipse_fight.do.doctor")))
+def _mend(state: Play, doctors_help: int = 0) -> Result:
+    trial = rolls.healing_roll(EclipseSheet(state.me), (doctors_help, msg("eclipse_fight.do.doctor")))
     if trial is None:
         return {}
-    roll = turn.attempt(trial)
+    roll = state.attempt(trial)
     if roll.success:
-        heal(turn, 1)
+        heal(state, 1)
     return roll.figures()
 
 
-def _wear_off(turn: Play, hours: int) -> None:
+def _wear_off(state: Play, hours: int) -> None:
     """Short conditions end by themselves. A long one with a recovery roll still waits for that."""
-    for condition in turn.me.conditions:
+    for condition in state.me.conditions:
         if condition.kind in ("mortally_wounded", "crippled"):
             continue
         passed = {"hours": hours, "days": hours // 24}.get(condition.unit, condition.duration)
@@ -60,31 +62,31 @@ def _wear_off(turn: Play, hours: int) -> None:
             gone = min(passed, condition.duration)
             elapsed = min(limits.FIGURE, condition.elapsed + gone)
             replace_condition(
-                turn, condition, condition.but(duration=condition.duration - gone, elapsed=elapsed)
+                state, condition, condition.replace(duration=condition.duration - gone, elapsed=elapsed)
             )
         else:
-            replace_condition(turn, condition, None)
+            replace_condition(state, condition, None)
 
 
-def _wake(turn: Play, hours: int) -> int:
+def _wake(state: Play, hours: int) -> int:
     """The end of any rest. Returns the implant failures that it brings."""
-    if (shell := turn.me.shell) and shell.injury and rolls.needs_repair(EclipseSheet(turn.me)):
-        turn.say(msg("eclipse_fight.needs_repair", morph=shell.label))
-    refresh(turn, limits.FIGURE)
-    _wear_off(turn, hours)
-    return recover_implants(turn)
+    if (shell := state.me.shell) and shell.injury and rolls.needs_repair(EclipseSheet(state.me)):
+        state.say(msg("eclipse_fight.needs_repair", morph=shell.label))
+    refresh(state, limits.FIGURE)
+    _wear_off(state, hours)
+    return recover_implants(state)
 
 
-def _collect_rent(turn: Play, days: int) -> None:
-    if rent := days * sum(morph.rent or 0 for morph in turn.me.morphs):
-        turn.game.pay(turn, -rent)
-        turn.say(msg("eclipse_sleeves.event.rent", amount=rent), "good")
+def _collect_rent(state: Play, days: int) -> None:
+    if rent := days * sum(morph.rent or 0 for morph in state.me.morphs):
+        state.game.pay(state, -rent)
+        state.say(msg("eclipse_sleeves.event.rent", amount=rent), "good")
 
 
-def _therapist(turn: Play, who: int | str | None) -> int | None:
-    level = None if who is None else rolls.therapist_level(person(turn, who))
-    if level is not None and turn.me.ego.derangement and not sanity.is_proper(level):
-        turn.say(
+def _therapist(state: Play, who: int | str | None) -> int | None:
+    level = None if who is None else rolls.therapist_level(person(state, who))
+    if level is not None and state.me.ego.derangement and not sanity.is_proper(level):
+        state.say(
             msg("eclipse_mind.event.poor_therapist", level=level), about=who if isinstance(who, str) else ""
         )
     return level
@@ -97,13 +99,13 @@ class Rest(MindAction):
     deliberate = False
     lengthy = restful = rolls = True
 
-    def run(self, turn: Play) -> Result:
-        _need_peace(turn)
-        turn.say(msg("eclipse_mind.event.rests"))
-        result = _mend(turn)
-        heal_at_rest(turn)
-        failures = _wake(turn, hours=8)
-        return {**result, "failures": failures} if turn.me.options.passive_deficit else result
+    def run(self, state: Play) -> Result:
+        _require_peace(state)
+        state.say(msg("eclipse_mind.event.rests"))
+        result = _mend(state)
+        heal_at_rest(state)
+        failures = _wake(state, hours=8)
+        return {**result, "failures": failures} if state.me.options.passive_deficit else result
 
 
 class EndDay(MindAction):
@@ -114,11 +116,11 @@ class EndDay(MindAction):
     lengthy = restful = rolls = True
     therapist: Helper = None
 
-    def run(self, turn: Play) -> Result:
-        turn.say(msg("eclipse_mind.event.day_ends"))
-        result = close_day(turn, _therapist(turn, self.therapist), self.therapist)
-        after_day(turn)
-        _collect_rent(turn, 1)
+    def run(self, state: Play) -> Result:
+        state.say(msg("eclipse_mind.event.day_ends"))
+        result = close_day(state, _therapist(state, self.therapist), self.therapist)
+        after_day(state)
+        _collect_rent(state, 1)
         return result
 
 
@@ -132,46 +134,46 @@ class Downtime(MindAction):
     healer: Helper = None
     therapist: Helper = None
 
-    def run(self, turn: Play) -> Result:
-        _need_peace(turn)
-        turn.say(msg("eclipse_mind.event.downtime", days=self.days))
-        therapist, before = _therapist(turn, self.therapist), turn.me
+    def run(self, state: Play) -> Result:
+        _require_peace(state)
+        state.say(msg("eclipse_mind.event.downtime", days=self.days))
+        therapist, before = _therapist(state, self.therapist), state.me
         for _ in range(self.days):
-            ego, shell = turn.me.ego, turn.me.shell
-            hurt = _is_healing(turn) or (shell and shell.injury and healing_at_rest(turn.me.body()))
+            ego, shell = state.me.ego, state.me.shell
+            hurt = _is_healing(state) or (shell and shell.injury and healing_at_rest(state.me.body()))
             if ego.quiet and not (hurt or ego.stress or ego.derangement):
                 break
-            relax(turn, sanity.relief(LEISURE_MINUTES))
-            self.nurse(turn)
-            self.treat(turn)
-            close_day(turn, therapist, self.therapist)
-        failures = self.finish(turn)
+            relax(state, sanity.relief(LEISURE_MINUTES))
+            self.nurse(state)
+            self.treat(state)
+            close_day(state, therapist, self.therapist)
+        failures = self.finish(state)
         shed = {
-            "healed": (before.shell.injury - turn.me.need_shell().injury) if before.shell else 0,
-            "stress": before.ego.stress - turn.me.ego.stress,
-            "derangement": before.ego.derangement - turn.me.ego.derangement,
+            "healed": (before.shell.injury - state.me.require_shell().injury) if before.shell else 0,
+            "stress": before.ego.stress - state.me.ego.stress,
+            "derangement": before.ego.derangement - state.me.ego.derangement,
         }
-        turn.say(msg("eclipse_mind.event.downtime_over", **shed))
+        state.say(msg("eclipse_mind.event.downtime_over", **shed))
         return {**shed, "failures": failures}
 
-    def finish(self, turn: Play) -> int:
+    def finish(self, state: Play) -> int:
         """What happens only once, at the end. Returns the implant failures that it brings."""
-        after_day(turn)
-        _collect_rent(turn, self.days)
-        return _wake(turn, hours=24 * self.days)
+        after_day(state)
+        _collect_rent(state, self.days)
+        return _wake(state, hours=24 * self.days)
 
-    def nurse(self, turn: Play) -> None:
+    def nurse(self, state: Play) -> None:
         """One day's rest: the recovery roll, which a good doctor helps, and what implants heal."""
-        if _is_healing(turn):
-            healer = 0 if self.healer is None else person(turn, self.healer)
-            _mend(turn, int(rolls.practitioner_level(healer, "Physician")) >= GOOD_DOCTOR)
-        heal_at_rest(turn)
+        if _is_healing(state):
+            healer = 0 if self.healer is None else person(state, self.healer)
+            _mend(state, int(rolls.practitioner_level(healer, "Physician")) >= GOOD_DOCTOR)
+        heal_at_rest(state)
 
-    def treat(self, turn: Play) -> None:
+    def treat(self, state: Play) -> None:
         """One day's roll of the doctor."""
-        if self.healer is None or not _is_healing(turn):
+        if self.healer is None or not _is_healing(state):
             return
-        healer = person(turn, self.healer)
-        trial = rolls.care_roll(turn.me, healer, msg("eclipse_fight.do.doctor"), "Physician")
+        healer = person(state, self.healer)
+        trial = rolls.care_roll(state.me, healer, msg("eclipse_fight.do.doctor"), "Physician")
         if trial.possible:
-            doctor(turn, turn.attempt(trial, self.healer))
+            doctor(state, state.attempt(trial, self.healer))

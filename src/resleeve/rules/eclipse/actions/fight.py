@@ -34,10 +34,10 @@ def weapons(where: Callable[[Attack], object] = bool) -> Pick:
     return Pick(choices)
 
 
-def _need_fight(turn: Play) -> Fight:
-    if turn.me.fight is None:
-        raise Refused(msg("eclipse_fight.refused.no_fight", name=turn.me.name))
-    return turn.me.fight
+def _require_fight(state: Play) -> Fight:
+    if state.me.fight is None:
+        raise Refused(msg("eclipse_fight.refused.no_fight", name=state.me.name))
+    return state.me.fight
 
 
 class StartFight(FightAction):
@@ -45,12 +45,12 @@ class StartFight(FightAction):
 
     do = "start_fight"
 
-    def run(self, turn: Play) -> None:
-        if turn.me.fight:
-            raise Refused(msg("eclipse_fight.refused.in_fight", name=turn.me.name))
-        turn.change(fight=Fight())
-        speed = EclipseSheet(turn.me).mental("basic_speed").total
-        turn.say(msg("eclipse_fight.event.started", name=turn.me.name, speed=speed))
+    def run(self, state: Play) -> None:
+        if state.me.fight:
+            raise Refused(msg("eclipse_fight.refused.in_fight", name=state.me.name))
+        state.change(fight=Fight())
+        speed = EclipseSheet(state.me).mental("basic_speed").total
+        state.say(msg("eclipse_fight.event.started", name=state.me.name, speed=speed))
 
 
 class NextTurn(FightAction):
@@ -59,24 +59,24 @@ class NextTurn(FightAction):
     do = "next_turn"
     deliberate = False
 
-    def run(self, turn: Play) -> None:
-        old = _need_fight(turn)
+    def run(self, state: Play) -> None:
+        old = _require_fight(state)
         # A stance lasts until the next manoeuvre, or through one turn without any.
         stance = old.stance if old.busy else "normal"
         new = Fight.model_construct(
             turn=old.turn + 1, busy=max(0, old.busy - 1), shock=old.next_shock, aimed=old.aimed, stance=stance
         )
-        turn.change(fight=new)
-        turn.say(msg("eclipse_fight.event.turn", turn=new.turn))
-        for condition in turn.me.conditions:
+        state.change(fight=new)
+        state.say(msg("eclipse_fight.event.turn", turn=new.turn))
+        for condition in state.me.conditions:
             if condition.unit == "seconds" and condition.duration:
                 over = condition.duration == 1 and condition.recovery is None
                 replace_condition(
-                    turn, condition, None if over else condition.but(duration=condition.duration - 1)
+                    state, condition, None if over else condition.replace(duration=condition.duration - 1)
                 )
-        after_round(turn)
-        if (shell := turn.me.shell) and shell.injury and shell.injury >= hit_points(turn):
-            call_for(turn, Check(kind="consciousness"))
+        after_round(state)
+        if (shell := state.me.shell) and shell.injury and shell.injury >= hit_points(state):
+            call_for(state, Check(kind="consciousness"))
 
 
 class EndFight(FightAction):
@@ -86,11 +86,11 @@ class EndFight(FightAction):
     deliberate = False
     posthumous = True
 
-    def run(self, turn: Play) -> None:
-        require_able_to_leave(turn)
-        turn.change(fight=None)
-        turn.say(msg("eclipse_fight.event.ended", name=turn.me.name))
-        after_fight(turn)
+    def run(self, state: Play) -> None:
+        require_able_to_leave(state)
+        state.change(fight=None)
+        state.say(msg("eclipse_fight.event.ended", name=state.me.name))
+        after_fight(state)
 
 
 class Aim(FightAction):
@@ -98,11 +98,11 @@ class Aim(FightAction):
 
     do = "aim"
 
-    def run(self, turn: Play) -> None:
-        aimed = min(LONGEST_AIM, _need_fight(turn).aimed + 1)
-        manoeuvre(turn)
-        turn.change(fight=_need_fight(turn).but(aimed=aimed))
-        turn.say(msg("eclipse_fight.event.aims", name=turn.me.name, turns=aimed))
+    def run(self, state: Play) -> None:
+        aimed = min(LONGEST_AIM, _require_fight(state).aimed + 1)
+        manoeuvre(state)
+        state.change(fight=_require_fight(state).replace(aimed=aimed))
+        state.say(msg("eclipse_fight.event.aims", name=state.me.name, turns=aimed))
 
 
 class AllOutDefence(FightAction):
@@ -110,10 +110,10 @@ class AllOutDefence(FightAction):
 
     do = "all_out_defence"
 
-    def run(self, turn: Play) -> None:
-        manoeuvre(turn)
-        turn.change(fight=_need_fight(turn).but(stance="all_out_defence"))
-        turn.say(msg("eclipse_fight.event.guards", name=turn.me.name))
+    def run(self, state: Play) -> None:
+        manoeuvre(state)
+        state.change(fight=_require_fight(state).replace(stance="all_out_defence"))
+        state.say(msg("eclipse_fight.event.guards", name=state.me.name))
 
 
 class Reload(FightAction):
@@ -122,10 +122,10 @@ class Reload(FightAction):
     do = "reload"
     weapon: Annotated[Name, weapons(lambda attack: attack.weapon.is_ranged and attack.shots)]
 
-    def run(self, turn: Play) -> None:
-        _, attack = combat.need_weapon(EclipseSheet(turn.me), self.weapon)
-        if not turn.me.fired.get(attack.owner.id):
+    def run(self, state: Play) -> None:
+        _, attack = combat.require_weapon(EclipseSheet(state.me), self.weapon)
+        if not state.me.fired.get(attack.owner.id):
             raise Refused(msg("eclipse_fight.refused.loaded", weapon=attack.owner.label))
-        manoeuvre(turn, max(1, attack.reload))
-        turn.change(fired={id: shots for id, shots in turn.me.fired.items() if id != attack.owner.id})
-        turn.say(msg("eclipse_fight.event.reloaded", weapon=attack.owner.label, shots=attack.shots))
+        manoeuvre(state, max(1, attack.reload))
+        state.change(fired={id: shots for id, shots in state.me.fired.items() if id != attack.owner.id})
+        state.say(msg("eclipse_fight.event.reloaded", weapon=attack.owner.label, shots=attack.shots))

@@ -34,26 +34,26 @@ def _items(me: EclipseCharacter) -> Iterator[Choice]:
     return (Choice(item.id, item.label) for item in walk(_within_reach(me)))
 
 
-def _replace(turn: Play, old: Equipment, new: Equipment | None) -> None:
-    turn.change(equipment=rows.replaced(turn.me.equipment, old, new))
-    if shell := turn.me.shell:
-        turn.me = turn.me.with_shell(equipment=rows.replaced(shell.equipment, old, new))
+def _replace(state: Play, old: Equipment, new: Equipment | None) -> None:
+    state.change(equipment=rows.replaced(state.me.equipment, old, new))
+    if shell := state.me.shell:
+        state.me = state.me.with_shell(equipment=rows.replaced(shell.equipment, old, new))
 
 
-def _add(turn: Play, item: Equipment, *, of_body: bool) -> Equipment:
-    me = turn.me
+def _add(state: Play, item: Equipment, *, of_body: bool) -> Equipment:
+    me = state.me
     item = rows.appended(me.equipment + tuple(i for morph in me.morphs for i in morph.equipment), item)[-1]
     if of_body:
-        turn.me = me.with_shell(equipment=(*me.need_shell().equipment, item))
+        state.me = me.with_shell(equipment=(*me.require_shell().equipment, item))
     else:
-        turn.change(equipment=(*me.equipment, item))
+        state.change(equipment=(*me.equipment, item))
     return item
 
 
-def _buy(turn: Play, item: Equipment, price: Number, *, of_body: bool) -> Result:
-    turn.game.pay(turn, price)
-    item = _add(turn, item, of_body=of_body)
-    turn.say(msg("eclipse_build.event.bought", count=item.quantity, item=item.label, price=price))
+def _buy(state: Play, item: Equipment, price: Number, *, of_body: bool) -> Result:
+    state.game.pay(state, price)
+    item = _add(state, item, of_body=of_body)
+    state.say(msg("eclipse_build.event.bought", count=item.quantity, item=item.label, price=price))
     return {"item": item.id, "price": price}
 
 
@@ -63,7 +63,7 @@ def _worth(item: Equipment) -> Number:
 
 
 def _cost_of(quantity: int) -> Callable[[Equipment], Number]:
-    return lambda item: _worth(item.but(quantity=quantity))
+    return lambda item: _worth(item.replace(quantity=quantity))
 
 
 class BuyGear(BuildAction):
@@ -76,11 +76,11 @@ class BuyGear(BuildAction):
     price: Annotated[Money | None, Advanced()] = None
     of_body: Annotated[bool, Advanced()] = False
 
-    def run(self, turn: Play) -> Result:
-        item = self.item.but(quantity=self.quantity, equipped=True, carried=True)
+    def run(self, state: Play) -> Result:
+        item = self.item.replace(quantity=self.quantity, equipped=True, carried=True)
         price = _worth(item) if self.price is None else self.price
-        prices.check_entry(turn, "equipment", self.item, _cost_of(self.quantity), prices.money, price)
-        return _buy(turn, item, price, of_body=self.of_body)
+        prices.check_entry(state, "equipment", self.item, _cost_of(self.quantity), prices.money, price)
+        return _buy(state, item, price, of_body=self.of_body)
 
 
 class NewGear(BuildAction):
@@ -104,16 +104,16 @@ class NewGear(BuildAction):
     shots: Annotated[Count, Advanced()] = 0
     recoil: Annotated[Quantity, Advanced()] = 1
 
-    def run(self, turn: Play) -> Result:
+    def run(self, state: Play) -> Result:
         data: dict[str, Any] = {key: getattr(self, key) for key in ("name", "quantity", "price", "rules")}
-        data["weight"] = self.weight * (POUNDS_A_KILOGRAM if turn.me.options.metric else 1)
+        data["weight"] = self.weight * (POUNDS_A_KILOGRAM if state.me.options.metric else 1)
         if self.dr:
             data["features"] = [{"type": "dr_bonus", "amount": self.dr, "locations": ["all"]}]
         if self.damage:
             data["weapons"] = [self._weapon()]
         item = validate(Equipment, data)
-        prices.check_typed_in(turn, "equipment", item, _worth(item), _cost_of(self.quantity), prices.money)
-        return _buy(turn, item, _worth(item), of_body=self.of_body)
+        prices.check_typed_in(state, "equipment", item, _worth(item), _cost_of(self.quantity), prices.money)
+        return _buy(state, item, _worth(item), of_body=self.of_body)
 
     def _weapon(self) -> dict[str, Any]:
         known = known_skill(self.skill) if self.skill else None
@@ -133,19 +133,19 @@ class SellGear(BuildAction):
     quantity: Quantity | None = None
     price: Money | None = None
 
-    def run(self, turn: Play) -> Result:
-        item = rows.need(_within_reach(turn.me), self.item)
+    def run(self, state: Play) -> Result:
+        item = rows.need(_within_reach(state.me), self.item)
         count = item.quantity if self.quantity is None else self.quantity
         if count > item.quantity:
             raise Refused(msg("eclipse_build.refused.too_few", item=item.label, count=item.quantity))
-        rest = item.but(quantity=item.quantity - count) if count < item.quantity else None
+        rest = item.replace(quantity=item.quantity - count) if count < item.quantity else None
         worth = _worth(item) - (_worth(rest) if rest else 0)
-        price = prices.sale_price(turn, item.label, worth, self.price)
-        _replace(turn, item, rest)
+        price = prices.sale_price(state, item.label, worth, self.price)
+        _replace(state, item, rest)
         if rest is None:
-            turn.change(fired={id: shots for id, shots in turn.me.fired.items() if id != item.id})
-        turn.game.pay(turn, -price)
-        turn.say(msg("eclipse_build.event.sold", count=count, item=item.label, price=price))
+            state.change(fired={id: shots for id, shots in state.me.fired.items() if id != item.id})
+        state.game.pay(state, -price)
+        state.say(msg("eclipse_build.event.sold", count=count, item=item.label, price=price))
         return {"price": price}
 
 
@@ -157,15 +157,17 @@ class MoveGear(BuildAction):
     place: Place | None = None
     of_body: bool | None = None
 
-    def run(self, turn: Play) -> None:
-        old = rows.need(_within_reach(turn.me), self.item)
-        new = old.but(equipped=self.place == "ready", carried=self.place != "stored") if self.place else old
+    def run(self, state: Play) -> None:
+        old = rows.need(_within_reach(state.me), self.item)
+        new = (
+            old.replace(equipped=self.place == "ready", carried=self.place != "stored") if self.place else old
+        )
         if self.of_body is None:
-            _replace(turn, old, new)
+            _replace(state, old, new)
         else:
-            _replace(turn, old, None)
-            _add(turn, new, of_body=self.of_body)
+            _replace(state, old, None)
+            _add(state, new, of_body=self.of_body)
             code = "eclipse_build.event.the_bodys" if self.of_body else "eclipse_build.event.the_characters"
-            turn.say(msg(code, item=new.label))
+            state.say(msg(code, item=new.label))
         if self.place or self.of_body is None:
-            turn.say(msg("eclipse_build.event.placed", item=new.label, place=rows.place_label(new)))
+            state.say(msg("eclipse_build.event.placed", item=new.label, place=rows.place_label(new)))

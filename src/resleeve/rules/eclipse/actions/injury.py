@@ -26,18 +26,18 @@ MORTAL_MARGIN = 2
 KNOCKOUT_MARGIN = 5
 
 
-def roll_location(turn: Play) -> wounds.Location:
-    faces = turn.throw(THREE_DICE, msg("eclipse_fight.field.location"))
+def roll_location(state: Play) -> wounds.Location:
+    faces = state.throw(THREE_DICE, msg("eclipse_fight.field.location"))
     location = wounds.location_rolled(sum(faces))
-    turn.say(msg("eclipse_fight.event.location", location=wounds.location_label(location)), "plain", faces)
+    state.say(msg("eclipse_fight.event.location", location=wounds.location_label(location)), "plain", faces)
     return location
 
 
-def roll_damage(turn: Play, blow: Blow) -> int:
-    faces = turn.throw(Sum(blow.dice), msg("eclipse_fight.field.damage"))
+def roll_damage(state: Play, blow: Blow) -> int:
+    faces = state.throw(Sum(blow.dice), msg("eclipse_fight.field.damage"))
     damage = floor((sum(faces) + blow.adds) * blow.multiplier) // (2 if blow.halved else 1)
     damage = max(0 if blow.type == "cr" else 1, damage)
-    turn.say(
+    state.say(
         msg("eclipse_fight.event.damage", amount=damage, type=msg(f"gurps_play.choice.{blow.type}")),
         "plain",
         faces,
@@ -46,34 +46,34 @@ def roll_damage(turn: Play, blow: Blow) -> int:
 
 
 def suffer(
-    turn: Play, damage: int, type: wounds.DamageType, location: wounds.Location, divisor: Number
+    state: Play, damage: int, type: wounds.DamageType, location: wounds.Location, divisor: Number
 ) -> int:
     """One hit. Returns what got through."""
-    sheet = EclipseSheet(turn.me)
+    sheet = EclipseSheet(state.me)
     wound = combat.wound_from(sheet, damage, type, location, divisor)
     injury, why = int(wound.injury), wound.injury.explain(wounds.location_label(location))
     if not injury:
-        turn.say(msg("eclipse_fight.event.stopped"), "good", (), why)
+        state.say(msg("eclipse_fight.event.stopped"), "good", (), why)
     elif type == "fat":
-        harm.tire(turn, injury)
+        harm.tire(state, injury)
     else:
-        harm.injure(turn, injury, why)
-    if harm.is_past_saving(turn):
-        harm.die(turn)
+        harm.injure(state, injury, why)
+    if harm.is_past_saving(state):
+        harm.die(state)
         return injury
     if wound.crippling:
-        harm.afflict(turn, Condition(kind="crippled", location=location))
+        harm.afflict(state, Condition(kind="crippled", location=location))
     soft = combat.tolerance(sheet) in ("living", "unliving")
     if wound.major:
-        turn.say(msg("eclipse_fight.event.major"), "bad")
-        harm.call_for(turn, Check(kind="knockdown", modifier=wounds.KNOCKDOWN.get(location, 0) * soft))
+        state.say(msg("eclipse_fight.event.major"), "bad")
+        harm.call_for(state, Check(kind="knockdown", modifier=wounds.KNOCKDOWN.get(location, 0) * soft))
     elif (
         soft
         and type != "fat"
         and location in ("skull", "eye", "face", "vitals")
-        and wounds.shock(injury, harm.hit_points(turn))
+        and wounds.shock(injury, harm.hit_points(state))
     ):
-        harm.call_for(turn, Check(kind="knockdown"))
+        harm.call_for(state, Check(kind="knockdown"))
     return injury
 
 
@@ -88,17 +88,17 @@ class TakeDamage(FightAction):
     location: Literal[wounds.Location, "random"] = "torso"
     divisor: Annotated[Money, Field(gt=0), Advanced()] = 1
 
-    def run(self, turn: Play) -> Result:
-        turn.me.need_shell()
-        location = roll_location(turn) if self.location == "random" else self.location
-        damage, faces = roll_formula(self.damage, turn.dice, msg("eclipse_fight.field.damage"))
+    def run(self, state: Play) -> Result:
+        state.me.require_shell()
+        location = roll_location(state) if self.location == "random" else self.location
+        damage, faces = roll_formula(self.damage, state.dice, msg("eclipse_fight.field.damage"))
         damage = max(damage, int(bool(faces) and self.type != "cr"))
-        turn.say(
+        state.say(
             msg("eclipse_fight.event.damage", amount=damage, type=msg(f"gurps_play.choice.{self.type}")),
             "plain",
             faces,
         )
-        return {"damage": damage, "injury": suffer(turn, damage, self.type, location, self.divisor)}
+        return {"damage": damage, "injury": suffer(state, damage, self.type, location, self.divisor)}
 
 
 class ChangeHealth(FightAction):
@@ -112,48 +112,50 @@ class ChangeHealth(FightAction):
         """The helpless do not mend by their own say."""
         return self.injury < 0 or self.fatigue < 0
 
-    def run(self, turn: Play) -> None:
-        shell = turn.me.need_shell()
+    def run(self, state: Play) -> None:
+        shell = state.me.require_shell()
         if self.injury > 0:
-            harm.injure(turn, self.injury)
+            harm.injure(state, self.injury)
         elif self.injury and shell.injury:
-            if -self.injury >= shell.injury and (limb := turn.me.suffers("crippled")):
-                turn.ask_gm(msg("prices.heals_limb", amount=shell.injury, condition=limb.label))
-            harm.heal(turn, -self.injury)
+            if -self.injury >= shell.injury and (limb := state.me.suffers("crippled")):
+                state.ask_gm(msg("prices.heals_limb", amount=shell.injury, condition=limb.label))
+            harm.heal(state, -self.injury)
         if self.fatigue > 0:
-            harm.tire(turn, self.fatigue)
-        harm.refresh(turn, max(0, -self.fatigue))
-        if turn.me.need_shell().injury > shell.injury and harm.is_past_saving(turn):
-            harm.die(turn)
-        if not turn.events:
-            turn.say(msg("eclipse.event.nothing"))
+            harm.tire(state, self.fatigue)
+        harm.refresh(state, max(0, -self.fatigue))
+        if state.me.require_shell().injury > shell.injury and harm.is_past_saving(state):
+            harm.die(state)
+        if not state.events:
+            state.say(msg("eclipse.event.nothing"))
 
 
-def _take_check(turn: Play, number: int, seen: str | None) -> Check:
-    check, rest = waiting(turn.me.need_shell().checks, number, seen)
-    turn.me = turn.me.with_shell(checks=rest)
+def _take_check(state: Play, number: int, seen: str | None) -> Check:
+    check, rest = waiting(state.me.require_shell().checks, number, seen)
+    state.me = state.me.with_shell(checks=rest)
     return check
 
 
-def _pass_out(turn: Play, condition: Condition) -> None:
+def _pass_out(state: Play, condition: Condition) -> None:
     """Only death checks are still due then."""
-    turn.me = turn.me.with_shell(checks=tuple(c for c in turn.me.need_shell().checks if c.kind == "death"))
-    harm.afflict(turn, condition)
+    state.me = state.me.with_shell(
+        checks=tuple(c for c in state.me.require_shell().checks if c.kind == "death")
+    )
+    harm.afflict(state, condition)
 
 
-def _fail(turn: Play, check: Check, roll: Roll) -> None:
+def _fail(state: Play, check: Check, roll: Roll) -> None:
     if check.kind == "death":
-        if -roll.margin > MORTAL_MARGIN or roll.critical or turn.me.suffers("mortally_wounded"):
-            harm.die(turn)
+        if -roll.margin > MORTAL_MARGIN or roll.critical or state.me.suffers("mortally_wounded"):
+            harm.die(state)
         else:
-            _pass_out(turn, Condition(kind="mortally_wounded", duration=30, unit="minutes", recovery="ht"))
+            _pass_out(state, Condition(kind="mortally_wounded", duration=30, unit="minutes", recovery="ht"))
     elif check.kind == "knockdown" and -roll.margin < KNOCKOUT_MARGIN and not roll.critical:
-        harm.afflict(turn, Condition(kind="stunned", recovery="ht"))
-        harm.afflict(turn, Condition(kind="knocked_down"))
-    elif turn.me.need_shell().injury < harm.hit_points(turn):
-        _pass_out(turn, Condition(kind="unconscious", duration=15, unit="minutes"))
+        harm.afflict(state, Condition(kind="stunned", recovery="ht"))
+        harm.afflict(state, Condition(kind="knocked_down"))
+    elif state.me.require_shell().injury < harm.hit_points(state):
+        _pass_out(state, Condition(kind="unconscious", duration=15, unit="minutes"))
     else:
-        _pass_out(turn, Condition(kind="unconscious", duration=1, unit="hours", recovery="ht"))
+        _pass_out(state, Condition(kind="unconscious", duration=1, unit="hours", recovery="ht"))
 
 
 class HealthCheck(FightAction):
@@ -165,14 +167,14 @@ class HealthCheck(FightAction):
     number: Position = 0
     seen: Seen = None
 
-    def run(self, turn: Play) -> Result:
-        check = _take_check(turn, self.number, self.seen)
-        if harm.is_past_saving(turn):
-            harm.die(turn)
+    def run(self, state: Play) -> Result:
+        check = _take_check(state, self.number, self.seen)
+        if harm.is_past_saving(state):
+            harm.die(state)
             return {}
-        roll = turn.attempt(combat.check_roll(EclipseSheet(turn.me), check))
+        roll = state.attempt(combat.check_roll(EclipseSheet(state.me), check))
         if not roll.success:
-            _fail(turn, check, roll)
+            _fail(state, check, roll)
         return roll.figures()
 
 
@@ -184,6 +186,6 @@ class WaiveCheck(FightAction):
     number: Position = 0
     seen: Seen = None
 
-    def run(self, turn: Play) -> None:
-        check = _take_check(turn, self.number, self.seen)
-        turn.say(msg("eclipse_mind.event.waived", effect=msg(f"eclipse_fight.check.{check.kind}")))
+    def run(self, state: Play) -> None:
+        check = _take_check(state, self.number, self.seen)
+        state.say(msg("eclipse_mind.event.waived", effect=msg(f"eclipse_fight.check.{check.kind}")))

@@ -27,21 +27,21 @@ class Fright(MindAction):
     modifier: Whole = 0
     sanity_blasting: bool = False
 
-    def run(self, turn: Play) -> Result:
-        sheet = EclipseSheet(turn.me)
-        roll = turn.attempt(rolls.fright_check(sheet, self.modifier, self.sanity_blasting))
+    def run(self, state: Play) -> Result:
+        sheet = EclipseSheet(state.me)
+        roll = state.attempt(rolls.fright_check(sheet, self.modifier, self.sanity_blasting))
         if roll.success:
             return {**roll.figures(), "table": None}
-        shake(turn, *sanity.fright_harm(roll.target, roll.total, self.sanity_blasting))
-        faces = turn.throw(THREE_DICE, msg("eclipse_mind.table"))
+        shake(state, *sanity.fright_harm(roll.target, roll.total, self.sanity_blasting))
+        faces = state.throw(THREE_DICE, msg("eclipse_mind.table"))
         total = sanity.table_total(roll.target, roll.total, sum(faces))
         why = Value.of(sum(faces), msg("eclipse_mind.rolled")).plus(-roll.margin, msg("eclipse_mind.margin"))
         told = msg("eclipse_mind.event.table", total=total, effect=fright_table.describe(total))
-        turn.say(told, "bad", faces, why.explain(msg("eclipse_mind.table")))
+        state.say(told, "bad", faces, why.explain(msg("eclipse_mind.table")))
         modifier = sanity.fright_modifier(sheet.nerve, sheet.mind, self.modifier)
         modifier = max(-limits.FIGURE, min(limits.FIGURE, modifier))
-        result = FrightResult(total=total, modifier=modifier, secret=turn.context.secret)
-        turn.me = turn.me.with_ego(frights=(*turn.me.ego.frights, result))
+        result = FrightResult(total=total, modifier=modifier, secret=state.context.secret)
+        state.me = state.me.with_ego(frights=(*state.me.ego.frights, result))
         return {**roll.figures(), "table": total}
 
 
@@ -53,25 +53,25 @@ class Shake(MindAction):
     stress: Count = 0
     derangement: Count = 0
 
-    def run(self, turn: Play) -> None:
-        shake(turn, self.stress, self.derangement)
-        if not turn.events:
-            turn.say(msg("eclipse.event.nothing"))
+    def run(self, state: Play) -> None:
+        shake(state, self.stress, self.derangement)
+        if not state.events:
+            state.say(msg("eclipse.event.nothing"))
 
 
-def relax(turn: Play, relief: int) -> int:
+def relax(state: Play, relief: int) -> int:
     """Sheds up to `relief` Stress, and says how much (S5)."""
-    sheet = EclipseSheet(turn.me)
+    sheet = EclipseSheet(state.me)
     shed = min(relief, sheet.mind.stress)
-    if turn.me.options.stress_recovery == "will_roll":
+    if state.me.options.stress_recovery == "will_roll":
         trial, shed = rolls.resistance_roll(sheet, "will", msg("eclipse_mind.calming")), 0
         for _ in range(relief):
             if shed == sheet.mind.stress:
                 break
-            shed += turn.attempt(trial).success
+            shed += state.attempt(trial).success
     if shed:
-        set_mind(turn, sanity.calmed(sheet.mind, stress=shed))
-        turn.say(msg("eclipse_mind.event.calmed", amount=shed, now=-turn.me.ego.stress), "good")
+        set_mind(state, sanity.calmed(sheet.mind, stress=shed))
+        state.say(msg("eclipse_mind.event.calmed", amount=shed, now=-state.me.ego.stress), "good")
     return shed
 
 
@@ -83,29 +83,29 @@ class Relax(MindAction):
     minutes: Count
     indulgence: bool = False
 
-    def run(self, turn: Play) -> Result:
-        turn.say(msg("eclipse_mind.event.relaxes", minutes=self.minutes))
-        shed = relax(turn, sanity.relief(self.minutes, self.indulgence))
-        refresh(turn, sanity.relief(self.minutes))
+    def run(self, state: Play) -> Result:
+        state.say(msg("eclipse_mind.event.relaxes", minutes=self.minutes))
+        shed = relax(state, sanity.relief(self.minutes, self.indulgence))
+        refresh(state, sanity.relief(self.minutes))
         return {"shed": shed}
 
 
-def close_day(turn: Play, therapist: int | None, who: int | str | None) -> Result:
+def close_day(state: Play, therapist: int | None, who: int | str | None) -> Result:
     """The rolls of S6, with the therapist's level and how the action names them. A quiet day follows."""
-    mind, result = sanity.Mind.of(turn.me.ego), Result({"will": None, "therapy": None})
+    mind, result = sanity.Mind.of(state.me.ego), Result({"will": None, "therapy": None})
     if mind.derangement:
-        will = EclipseSheet(turn.me).nerve.will
+        will = EclipseSheet(state.me).nerve.will
         if (target := sanity.recovery_target(will, mind, therapist)) is None:
-            turn.say(msg("eclipse_mind.event.restless"))
+            state.say(msg("eclipse_mind.event.restless"))
         else:
             level = Value.of(will, attribute_label("will")).plus(target - will, msg("eclipse_mind.therapy"))
-            roll = turn.attempt(SuccessRoll(msg("eclipse_mind.recovery"), level, forced=True))
+            roll = state.attempt(SuccessRoll(msg("eclipse_mind.recovery"), level, forced=True))
             mind, result["will"] = sanity.calmed(mind, derangement=roll.success), roll.figures()
     if (target := sanity.therapy_target(mind, therapist)) is not None:
         level = Value.of(target, msg("eclipse.skill_level"))
-        roll = turn.attempt(SuccessRoll(msg("eclipse_mind.therapy"), level, forced=True), who)
+        roll = state.attempt(SuccessRoll(msg("eclipse_mind.therapy"), level, forced=True), who)
         mind, result["therapy"] = sanity.calmed(mind, derangement=roll.success), roll.figures()
-    if shed := turn.me.ego.derangement - mind.derangement:
-        turn.say(msg("eclipse_mind.event.steadied", amount=shed, now=-mind.derangement), "good")
-    set_mind(turn, sanity.next_day(mind))
+    if shed := state.me.ego.derangement - mind.derangement:
+        state.say(msg("eclipse_mind.event.steadied", amount=shed, now=-mind.derangement), "good")
+    set_mind(state, sanity.next_day(mind))
     return result

@@ -81,23 +81,23 @@ class Roll(Attempt):
     def is_deliberate(self, me: EclipseCharacter) -> bool:
         return self.attribute != "ht" and self.kind not in rolls.ALWAYS_MADE
 
-    def run(self, turn: Play) -> Result:
-        return turn.attempt(self.trial(turn.me)).figures()
+    def run(self, state: Play) -> Result:
+        return state.attempt(self.trial(state.me)).figures()
 
 
-def _contest(turn: Play, mine: SuccessRoll, level: Value, label: Message, opponent: int | str) -> Result:
-    ours = turn.attempt(mine)
-    theirs = turn.attempt(SuccessRoll(label, level, forced=True), opponent)
+def _contest(state: Play, mine: SuccessRoll, level: Value, label: Message, opponent: int | str) -> Result:
+    ours = state.attempt(mine)
+    theirs = state.attempt(SuccessRoll(label, level, forced=True), opponent)
     by = contests.victory(ours.target, ours.total, theirs.target, theirs.total)
     if by:
-        turn.say(
+        state.say(
             msg("eclipse.event.won" if by > 0 else "eclipse.event.lost", by=abs(by)),
             "good" if by > 0 else "bad",
             about=opponent if isinstance(opponent, str) else "",
             outwardly=msg("eclipse.event.won_outright" if by > 0 else "eclipse.event.lost_outright"),
         )
     else:
-        turn.say(msg("eclipse.event.tied"))
+        state.say(msg("eclipse.event.tied"))
     return {"roll": ours.figures(), "opponent": theirs.figures(), "won": by > 0, "margin": by}
 
 
@@ -110,18 +110,18 @@ class Contest(Attempt):
     their_skill: Annotated[Name | None, Pick(any_skill, free=True), Advanced()] = None
     their_attribute: Annotated[Rollable, Advanced()] = None
 
-    def run(self, turn: Play) -> Result:
-        who = person(turn, self.opponent)
+    def run(self, state: Play) -> Result:
+        who = person(state, self.opponent)
         if isinstance(who, int):
             level = Value.of(who, msg("eclipse.skill_level"))
-            return _contest(turn, self.trial(turn.me), level, msg("eclipse.field.opponent"), who)
-        theirs = self.but(modifier=0, kind=None)
+            return _contest(state, self.trial(state.me), level, msg("eclipse.field.opponent"), who)
+        theirs = self.replace(modifier=0, kind=None)
         if self.their_skill or self.their_attribute:
-            theirs = theirs.but(skill=self.their_skill, attribute=self.their_attribute)
+            theirs = theirs.replace(skill=self.their_skill, attribute=self.their_attribute)
         trial = theirs.trial(who)
         # Only the total is logged: how it comes about is the opponent's own business.
         level = Value.of(trial.target.total, trial.label)
-        return _contest(turn, self.trial(turn.me), level, verbatim(who.name), self.opponent)
+        return _contest(state, self.trial(state.me), level, verbatim(who.name), self.opponent)
 
 
 _ALWAYS = ("", "from others")
@@ -146,12 +146,12 @@ def reaction_modifier(sheet: EclipseSheet, situations: tuple[str, ...] = (), mod
     return value.plus(*sheet.trait_term("Charisma")) if charisma and not charisma.features else value
 
 
-def _react(turn: Play, modifier: Value) -> tuple[contests.Reaction, int]:
-    faces = turn.throw(THREE_DICE, msg("eclipse.do.reaction"))
+def _react(state: Play, modifier: Value) -> tuple[contests.Reaction, int]:
+    faces = state.throw(THREE_DICE, msg("eclipse.do.reaction"))
     total = sum(faces) + int(modifier)
     reaction = contests.reaction_to(total)
     told = msg("eclipse.event.reaction_rolled", total=total, reaction=contests.reaction_label(reaction))
-    turn.say(told, "plain", faces, modifier.explain(msg("common.field.modifier")))
+    state.say(told, "plain", faces, modifier.explain(msg("common.field.modifier")))
     return reaction, total
 
 
@@ -164,9 +164,9 @@ class Reaction(EclipseAction):
     modifier: Whole = 0
     situations: Annotated[tuple[Name, ...], Pick(_situations)] = ()
 
-    def run(self, turn: Play) -> Result:
+    def run(self, state: Play) -> Result:
         reaction, total = _react(
-            turn, reaction_modifier(EclipseSheet(turn.me), self.situations, self.modifier)
+            state, reaction_modifier(EclipseSheet(state.me), self.situations, self.modifier)
         )
         return {"reaction": reaction, "total": total}
 
@@ -184,16 +184,16 @@ class Influence(EclipseAction):
     opponent: Opponent = 10
     modifier: Whole = 0
 
-    def run(self, turn: Play) -> Result:
-        sheet, who = EclipseSheet(turn.me), person(turn, self.opponent)
+    def run(self, state: Play) -> Result:
+        sheet, who = EclipseSheet(state.me), person(state, self.opponent)
         will = who if isinstance(who, int) else EclipseSheet(who).nerve.will
         label = msg("eclipse.field.opponent") if isinstance(who, int) else verbatim(who.name)
         mine = rolls.skill_roll(sheet, self.skill, self.modifier, "influence")
-        result = _contest(turn, mine, Value.of(will, attribute_label("will")), label, self.opponent)
+        result = _contest(state, mine, Value.of(will, attribute_label("will")), label, self.opponent)
         reaction = contests.influenced(english(self.skill), won=result["won"])
         if english(self.skill) == "Diplomacy":
-            reaction = max(reaction, _react(turn, reaction_modifier(sheet))[0], key=contests.REACTIONS.index)
-        turn.say(msg("eclipse.event.reaction", reaction=contests.reaction_label(reaction)))
+            reaction = max(reaction, _react(state, reaction_modifier(sheet))[0], key=contests.REACTIONS.index)
+        state.say(msg("eclipse.event.reaction", reaction=contests.reaction_label(reaction)))
         return {**result, "reaction": reaction}
 
 
@@ -205,7 +205,7 @@ def urges(me: EclipseCharacter) -> Iterator[Choice]:
     )
 
 
-def need_urge(sheet: EclipseSheet, name: str) -> Trait:
+def require_urge(sheet: EclipseSheet, name: str) -> Trait:
     found = {title: trait for title, trait in sheet.traits.items() if trait.self_control > 1}
     known = known_trait(name)
     for title, trait in found.items():
@@ -223,8 +223,8 @@ class SelfControl(EclipseAction):
     trait: Annotated[Name, Pick(urges)]
     modifier: Whole = 0
 
-    def run(self, turn: Play) -> Result:
-        sheet = EclipseSheet(turn.me)
-        return turn.attempt(
-            rolls.self_control_roll(sheet, need_urge(sheet, self.trait), self.modifier)
+    def run(self, state: Play) -> Result:
+        sheet = EclipseSheet(state.me)
+        return state.attempt(
+            rolls.self_control_roll(sheet, require_urge(sheet, self.trait), self.modifier)
         ).figures()

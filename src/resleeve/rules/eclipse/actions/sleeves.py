@@ -40,7 +40,7 @@ def morphs(where: Callable[[EclipseCharacter, Morph], bool]) -> Pick:
 VACANT = morphs(lambda me, morph: morph.vacant and morph.id != me.sleeved)
 
 
-def need_vacant(me: EclipseCharacter, id: str) -> Morph:
+def require_vacant(me: EclipseCharacter, id: str) -> Morph:
     morph = me.owned(id)
     if not morph.vacant:
         code = "eclipse_sleeves.refused.dead" if morph.dead else "eclipse_sleeves.refused.rented"
@@ -48,33 +48,33 @@ def need_vacant(me: EclipseCharacter, id: str) -> Morph:
     return morph
 
 
-def pay_toll(turn: Play, procedure: Procedure, *, on_credit: bool = False) -> Result:
+def pay_toll(state: Play, procedure: Procedure, *, on_credit: bool = False) -> Result:
     """E8. In creation everything is free. `on_credit` takes what there is, so that poverty is not death."""
-    toll = turn.me.options.toll(procedure)
-    if turn.me.creating or not any(toll):
+    toll = state.me.options.toll(procedure)
+    if state.me.creating or not any(toll):
         return {}
-    fee = min(toll.fee, turn.me.credits) if on_credit else toll.fee
-    turn.game.pay(turn, fee)
-    turn.say(msg("eclipse_sleeves.event.toll", fee=fee, hours=toll.hours))
+    fee = min(toll.fee, state.me.credits) if on_credit else toll.fee
+    state.game.pay(state, fee)
+    state.say(msg("eclipse_sleeves.event.toll", fee=fee, hours=toll.hours))
     if fee < toll.fee:
-        turn.say(msg("eclipse_sleeves.event.debt", amount=toll.fee - fee), "bad")
-    shake(turn, toll.stress)
+        state.say(msg("eclipse_sleeves.event.debt", amount=toll.fee - fee), "bad")
+    shake(state, toll.stress)
     return {"fee": fee, "hours": toll.hours, "stress": toll.stress}
 
 
-def move_into(turn: Play, id: str | None) -> None:
-    morph = None if id is None else need_vacant(turn.me, id)
-    if turn.me.blows:
-        turn.forbid(msg("eclipse_sleeves.refused.under_attack"))
-    turn.change(sleeved=morph and morph.id, life="alive", blows=())
+def move_into(state: Play, id: str | None) -> None:
+    morph = None if id is None else require_vacant(state.me, id)
+    if state.me.blows:
+        state.forbid(msg("eclipse_sleeves.refused.under_attack"))
+    state.change(sleeved=morph and morph.id, life="alive", blows=())
     if morph:
-        turn.say(msg("eclipse_sleeves.event.sleeved", name=turn.me.name, morph=morph.label), "good")
+        state.say(msg("eclipse_sleeves.event.sleeved", name=state.me.name, morph=morph.label), "good")
     else:
-        turn.say(msg("eclipse_sleeves.event.bodiless", name=turn.me.name))
+        state.say(msg("eclipse_sleeves.event.bodiless", name=state.me.name))
 
 
-def _receive(turn: Play, morph: Morph, *, another: bool) -> Morph:
-    me = turn.me
+def _receive(state: Play, morph: Morph, *, another: bool) -> Morph:
+    me = state.me
     if len(me.morphs) >= MOST_MORPHS:
         raise Refused(msg("eclipse.refused.limit", limit=MOST_MORPHS))
     id = free_id(own_id(morph.id), (owned.id for owned in me.morphs))
@@ -84,14 +84,14 @@ def _receive(turn: Play, morph: Morph, *, another: bool) -> Morph:
         Body(morph.implants, me.options, morph.pending_failures, morph.slots).check()
     except Invalid as error:
         raise Refused(error.cause) from None
-    morph = me.fitting_beside_gear(morph.but(id=id, rent=None))
-    turn.change(morphs=(*me.morphs, morph))
+    morph = me.fitting_beside_gear(morph.replace(id=id, rent=None))
+    state.change(morphs=(*me.morphs, morph))
     return morph
 
 
-def _wear_the_first(turn: Play, morph: Morph) -> Result:
-    if turn.me.creating and turn.me.sleeved is None and turn.me.life == "alive" and morph.vacant:
-        move_into(turn, morph.id)
+def _wear_the_first(state: Play, morph: Morph) -> Result:
+    if state.me.creating and state.me.sleeved is None and state.me.life == "alive" and morph.vacant:
+        move_into(state, morph.id)
     return {"morph": morph.id}
 
 
@@ -106,38 +106,38 @@ class BuyMorph(SleeveAction):
     another: Annotated[bool, Advanced()] = False
     """Number its id if one with that id is already owned."""
 
-    def run(self, turn: Play) -> Result:
-        if turn.me.options.morph_cost == "points":
-            morph = self._for_points(turn)
+    def run(self, state: Play) -> Result:
+        if state.me.options.morph_cost == "points":
+            morph = self._for_points(state)
         else:
             listed = self.morph.price
             price = listed if self.price is None else self.price
             if price is None:
                 raise Refused(msg("eclipse_sleeves.refused.no_price", morph=self.morph.label))
-            prices.check_entry(turn, "morphs", self.morph, attrgetter("price"), prices.money, price)
-            self._check_contents(turn, price)
-            turn.game.pay(turn, price)
-            morph = _receive(turn, self.morph.but(price=price, paid_points=0), another=self.another)
-            turn.say(msg("eclipse_sleeves.event.bought", morph=morph.label, price=price))
-        return _wear_the_first(turn, morph)
+            prices.check_entry(state, "morphs", self.morph, attrgetter("price"), prices.money, price)
+            self._check_contents(state, price)
+            state.game.pay(state, price)
+            morph = _receive(state, self.morph.replace(price=price, paid_points=0), another=self.another)
+            state.say(msg("eclipse_sleeves.event.bought", morph=morph.label, price=price))
+        return _wear_the_first(state, morph)
 
-    def _check_contents(self, turn: Play, price: Number) -> None:
+    def _check_contents(self, state: Play, price: Number) -> None:
         """What is in a morph can be sold, so a player's own morph costs at least that."""
-        if prices.is_typed_in(turn, "morphs", self.morph):
+        if prices.is_typed_in(state, "morphs", self.morph):
             gear = sum(total_price(item) for item in self.morph.equipment)
             if contents := gear + sum(implant.price for implant in self.morph.implants):
-                prices.check_price(turn, self.morph.label, price, contents, prices.money)
+                prices.check_price(state, self.morph.label, price, contents, prices.money)
 
-    def _for_points(self, turn: Play) -> Morph:
-        cost, purse = max(0, morph_points(self.morph)), turn.me.ego.unspent_points
-        prices.check_entry(turn, "morphs", self.morph, morph_points, prices.points, cost)
-        self._check_contents(turn, 0)
-        if not turn.me.creating:
-            if cost > max(0, purse) and not turn.context.gm:
+    def _for_points(self, state: Play) -> Morph:
+        cost, purse = max(0, morph_points(self.morph)), state.me.ego.unspent_points
+        prices.check_entry(state, "morphs", self.morph, morph_points, prices.points, cost)
+        self._check_contents(state, 0)
+        if not state.me.creating:
+            if cost > max(0, purse) and not state.context.gm:
                 raise Refused(msg("eclipse_build.refused.too_dear", cost=cost, left=purse))
-            turn.me = turn.me.with_ego(unspent_points=purse - cost)
-        turn.say(msg("eclipse_sleeves.event.bought_for_points", morph=self.morph.label, points=cost))
-        return _receive(turn, self.morph.but(paid_points=cost), another=self.another)
+            state.me = state.me.with_ego(unspent_points=purse - cost)
+        state.say(msg("eclipse_sleeves.event.bought_for_points", morph=self.morph.label, points=cost))
+        return _receive(state, self.morph.replace(paid_points=cost), another=self.another)
 
 
 class GiveMorph(SleeveAction):
@@ -147,10 +147,10 @@ class GiveMorph(SleeveAction):
     gm_only = posthumous = True
     morph: Annotated[Morph, FromCatalogue("morphs")]
 
-    def run(self, turn: Play) -> Result:
-        morph = _receive(turn, self.morph.but(paid_points=0), another=True)
-        turn.say(msg("eclipse_sleeves.event.given", morph=morph.label), "good")
-        return _wear_the_first(turn, morph)
+    def run(self, state: Play) -> Result:
+        morph = _receive(state, self.morph.replace(paid_points=0), another=True)
+        state.say(msg("eclipse_sleeves.event.given", morph=morph.label), "good")
+        return _wear_the_first(state, morph)
 
 
 class Resleeve(SleeveAction):
@@ -160,12 +160,12 @@ class Resleeve(SleeveAction):
     lengthy = True
     morph: Annotated[Name, VACANT]
 
-    def run(self, turn: Play) -> Result:
-        if turn.me.owned(self.morph).id == turn.me.sleeved:
-            turn.say(msg("eclipse.event.nothing"))
+    def run(self, state: Play) -> Result:
+        if state.me.owned(self.morph).id == state.me.sleeved:
+            state.say(msg("eclipse.event.nothing"))
             return {}
-        move_into(turn, self.morph)
-        return pay_toll(turn, "resleeve")
+        move_into(state, self.morph)
+        return pay_toll(state, "resleeve")
 
 
 class Unsleeve(SleeveAction):
@@ -174,11 +174,11 @@ class Unsleeve(SleeveAction):
     do = "unsleeve"
     lengthy = True
 
-    def run(self, turn: Play) -> Result:
-        if turn.me.sleeved is None:
-            raise Refused(msg("eclipse.refused.no_body", name=turn.me.name))
-        move_into(turn, None)
-        return pay_toll(turn, "resleeve")
+    def run(self, state: Play) -> Result:
+        if state.me.sleeved is None:
+            raise Refused(msg("eclipse.refused.no_body", name=state.me.name))
+        move_into(state, None)
+        return pay_toll(state, "resleeve")
 
 
 def _worth(me: EclipseCharacter, morph: Morph) -> Number:
@@ -196,19 +196,19 @@ class SellMorph(SleeveAction):
     morph: Annotated[Name, morphs(lambda me, morph: me.creating or morph.id != me.sleeved)]
     price: Money | None = None
 
-    def run(self, turn: Play) -> Result:
-        me, morph = turn.me, turn.me.owned(self.morph)
+    def run(self, state: Play) -> Result:
+        me, morph = state.me, state.me.owned(self.morph)
         if morph.id == me.sleeved and not me.creating:
             raise Refused(msg("eclipse_sleeves.refused.worn", morph=morph.label))
-        price = prices.sale_price(turn, morph.label, _worth(me, morph), self.price)
+        price = prices.sale_price(state, morph.label, _worth(me, morph), self.price)
         rest = tuple(other for other in me.morphs if other.id != morph.id)
-        turn.change(morphs=rest, sleeved=None if morph.id == me.sleeved else me.sleeved)
-        turn.game.pay(turn, -price)
-        turn.say(msg("eclipse_sleeves.event.sold", morph=morph.label, price=price))
+        state.change(morphs=rest, sleeved=None if morph.id == me.sleeved else me.sleeved)
+        state.game.pay(state, -price)
+        state.say(msg("eclipse_sleeves.event.sold", morph=morph.label, price=price))
         if morph.paid_points and not (me.creating or morph.dead):
-            turn.me = turn.me.with_ego(unspent_points=me.ego.unspent_points + morph.paid_points)
-            turn.say(
-                msg("eclipse_build.event.points", amount=morph.paid_points, left=turn.me.ego.unspent_points)
+            state.me = state.me.with_ego(unspent_points=me.ego.unspent_points + morph.paid_points)
+            state.say(
+                msg("eclipse_build.event.points", amount=morph.paid_points, left=state.me.ego.unspent_points)
             )
         return {"price": price}
 
@@ -221,15 +221,15 @@ class RentOut(SleeveAction):
     morph: Annotated[Name, VACANT]
     rent: Money | None = None
 
-    def run(self, turn: Play) -> None:
-        morph = need_vacant(turn.me, self.morph)
-        if morph.id == turn.me.sleeved:
+    def run(self, state: Play) -> None:
+        morph = require_vacant(state.me, self.morph)
+        if morph.id == state.me.sleeved:
             raise Refused(msg("eclipse_sleeves.refused.worn", morph=morph.label))
         usual = (morph.price or 0) // RENT_SHARE
         rent = usual if self.rent is None else self.rent
-        prices.check_income(turn, morph.label, rent, usual)
-        turn.me = turn.me.with_morph(morph.but(rent=rent))
-        turn.say(msg("eclipse_sleeves.event.rented", morph=morph.label, rent=rent))
+        prices.check_income(state, morph.label, rent, usual)
+        state.me = state.me.with_morph(morph.replace(rent=rent))
+        state.say(msg("eclipse_sleeves.event.rented", morph=morph.label, rent=rent))
 
 
 class TakeBack(SleeveAction):
@@ -240,9 +240,9 @@ class TakeBack(SleeveAction):
     posthumous = True
     morph: Annotated[Name, morphs(lambda me, morph: morph.rent is not None)]
 
-    def run(self, turn: Play) -> None:
-        morph = turn.me.owned(self.morph)
+    def run(self, state: Play) -> None:
+        morph = state.me.owned(self.morph)
         if morph.rent is None:
             raise Refused(msg("eclipse_sleeves.refused.not_rented", morph=morph.label))
-        turn.me = turn.me.with_morph(morph.but(rent=None))
-        turn.say(msg("eclipse_sleeves.event.taken_back", morph=morph.label))
+        state.me = state.me.with_morph(morph.replace(rent=None))
+        state.say(msg("eclipse_sleeves.event.taken_back", morph=morph.label))

@@ -37,7 +37,7 @@ def _traits_of(me: EclipseCharacter, holder: Holder) -> tuple[Trait, ...]:
 
 def _with_traits(me: EclipseCharacter, holder: Holder, traits: tuple[Trait, ...]) -> EclipseCharacter:
     return (
-        me.with_morph(me.morph.but(traits=traits))
+        me.with_morph(me.morph.replace(traits=traits))
         if holder == "morph" and me.morph
         else me.with_ego(traits=traits)
     )
@@ -59,7 +59,7 @@ def _known_disadvantages(me: EclipseCharacter) -> Iterator[Choice]:
 def _detailed(trait: Trait, detail: str) -> Trait:
     """The detail fills the trait's blanks, or else goes behind its name in brackets."""
     if blanks := BLANK.findall(f"{trait.name} {trait.rules}"):
-        return trait.but(choices={**trait.choices, **dict.fromkeys(blanks, detail)})
+        return trait.replace(choices={**trait.choices, **dict.fromkeys(blanks, detail)})
 
     def named(name: str) -> str:
         return f"{name.partition(' (')[0]} ({detail})"[: limits.NAME].strip()
@@ -68,7 +68,7 @@ def _detailed(trait: Trait, detail: str) -> Trait:
         code: {**texts, "name": named(texts.get("name", trait.name))}
         for code, texts in trait.translations.items()
     }
-    return trait.but(name=named(trait.name), translations=translations)
+    return trait.replace(name=named(trait.name), translations=translations)
 
 
 class Shaping(BuildAction):
@@ -80,27 +80,27 @@ class Shaping(BuildAction):
     def shaped(self, trait: Trait) -> Trait:
         if self.level is not None and self.level != trait.level:
             # A stated cost is for the stated level.
-            known = completed_trait(trait.but(points=None))
+            known = completed_trait(trait.replace(points=None))
             if known.level is None and not known.points_per_level and self.points is None:
                 raise Refused(msg("eclipse_build.refused.no_levels", trait=known.label))
             stated = trait.points and -(-trait.points * self.level // (trait.level or 1))
-            trait = trait.but(level=self.level, points=stated)
+            trait = trait.replace(level=self.level, points=stated)
         if self.self_control:
             trait = rows.with_self_control(trait, self.self_control)
         trait = _detailed(trait, self.detail) if self.detail else trait
-        return trait if self.points is None else trait.but(points=self.points)
+        return trait if self.points is None else trait.replace(points=self.points)
 
-    def priced(self, turn: Play, trait: Trait, *, listed: bool) -> Trait:
+    def priced(self, state: Play, trait: Trait, *, listed: bool) -> Trait:
         """The trait as shaped. `listed` says that its own cost is the rules' or a catalogue's."""
         shaped = self.shaped(trait)
-        if turn.context.gm:
+        if state.context.gm:
             return shaped
         if listed:
             usual = trait_cost(self._by_the_book(trait))
-            prices.check_price(turn, completed_trait(shaped).label, trait_cost(shaped), usual, prices.points)
+            prices.check_price(state, completed_trait(shaped).label, trait_cost(shaped), usual, prices.points)
         else:
             prices.check_typed_in(
-                turn, "traits", shaped, trait_cost(shaped), self._listed_cost, prices.points
+                state, "traits", shaped, trait_cost(shaped), self._listed_cost, prices.points
             )
         return shaped
 
@@ -109,20 +109,22 @@ class Shaping(BuildAction):
         full = completed_trait(trait)
         levelled = full.level is not None or full.points_per_level
         fixed = {"points": None, "level": self.level if levelled else None}
-        return self.but(**fixed, self_control=self.self_control if full.self_control else None).shaped(trait)
+        return self.replace(**fixed, self_control=self.self_control if full.self_control else None).shaped(
+            trait
+        )
 
     def _listed_cost(self, trait: Trait) -> Number:
         return trait_cost(self._by_the_book(trait))
 
-    def chosen(self, turn: Play, trait: Trait) -> Trait:
+    def chosen(self, state: Play, trait: Trait) -> Trait:
         """From the catalogue, or typed in whole."""
-        return self.priced(turn, trait, listed=not prices.is_typed_in(turn, "traits", trait))
+        return self.priced(state, trait, listed=not prices.is_typed_in(state, "traits", trait))
 
-    def typed(self, turn: Play, name: str, rules: str = "") -> Trait:
+    def typed(self, state: Play, name: str, rules: str = "") -> Trait:
         known = known_trait(name)
         if known is None and self.points is None:
             raise Refused(msg("eclipse_build.refused.no_cost", name=name))
-        return self.priced(turn, (known or Trait(name=name)).but(rules=rules), listed=known is not None)
+        return self.priced(state, (known or Trait(name=name)).replace(rules=rules), listed=known is not None)
 
 
 class TraitChange(Advance):
@@ -131,31 +133,31 @@ class TraitChange(Advance):
     def is_deliberate(self, me: EclipseCharacter) -> bool:
         return self.holder == "ego" and not self.free
 
-    def put(self, turn: Play, traits: tuple[Trait, ...], told: Message, *, refund: bool = True) -> Result:
+    def put(self, state: Play, traits: tuple[Trait, ...], told: Message, *, refund: bool = True) -> Result:
         if self.holder == "ego":
-            return self.settle(turn, turn.me.ego.but(traits=traits), told, refund=refund)
-        turn.need_gm()
-        turn.me = _with_traits(turn.me, "morph", traits)
-        turn.say(told)
+            return self.settle(state, state.me.ego.replace(traits=traits), told, refund=refund)
+        state.require_gm()
+        state.me = _with_traits(state.me, "morph", traits)
+        state.say(told)
         return {"cost": 0}
 
-    def add(self, turn: Play, trait: Trait) -> Result:
+    def add(self, state: Play, trait: Trait) -> Result:
         if self.holder == "ego":
-            check_new_traits(turn, [trait])
-        traits = rows.appended(_traits_of(turn.me, self.holder), trait)
+            check_new_traits(state, [trait])
+        traits = rows.appended(_traits_of(state.me, self.holder), trait)
         told = msg("eclipse_build.event.added", name=completed_trait(trait).label)
-        return {**self.put(turn, traits, told, refund=False), "trait": traits[-1].id}
+        return {**self.put(state, traits, told, refund=False), "trait": traits[-1].id}
 
-    def change(self, turn: Play, old: Trait, new: Trait | None) -> Result:
-        if new and self.holder == "ego" and not turn.context.gm:
-            others = rows.replaced(turn.me.ego.traits, old, None)
+    def change(self, state: Play, old: Trait, new: Trait | None) -> Result:
+        if new and self.holder == "ego" and not state.context.gm:
+            others = rows.replaced(state.me.ego.traits, old, None)
             standing = list(objections([old], others))
             for reason in objections([new], others):
                 if reason.code not in (earlier.code for earlier in standing):
-                    turn.ask_gm(reason)
+                    state.ask_gm(reason)
         code = "eclipse_build.event.changed" if new else "eclipse_build.event.removed"
         told = msg(code, name=completed_trait(new or old).label)
-        return self.put(turn, rows.replaced(_traits_of(turn.me, self.holder), old, new), told)
+        return self.put(state, rows.replaced(_traits_of(state.me, self.holder), old, new), told)
 
 
 class _FromCatalogue(BuildAction):
@@ -175,8 +177,8 @@ class AddTrait(TraitChange, Shaping, _FromCatalogue):
 
     do = "add_trait"
 
-    def run(self, turn: Play) -> Result:
-        return self.add(turn, self.chosen(turn, self.trait))
+    def run(self, state: Play) -> Result:
+        return self.add(state, self.chosen(state, self.trait))
 
 
 class NewTrait(TraitChange, Shaping, _Named):
@@ -185,8 +187,8 @@ class NewTrait(TraitChange, Shaping, _Named):
     do = "new_trait"
     rules: Annotated[Prose, Advanced()] = ""
 
-    def run(self, turn: Play) -> Result:
-        return self.add(turn, self.typed(turn, self.name, self.rules))
+    def run(self, state: Play) -> Result:
+        return self.add(state, self.typed(state, self.name, self.rules))
 
 
 class ChangeTrait(TraitChange, Shaping, _Owned):
@@ -196,10 +198,12 @@ class ChangeTrait(TraitChange, Shaping, _Owned):
     overwrites = True
     enabled: Annotated[bool | None, Advanced()] = None
 
-    def run(self, turn: Play) -> Result:
-        old = rows.need(_traits_of(turn.me, self.holder), self.trait)
-        new = self.priced(turn, old, listed=True)
-        return self.change(turn, old, new if self.enabled is None else new.but(disabled=not self.enabled))
+    def run(self, state: Play) -> Result:
+        old = rows.need(_traits_of(state.me, self.holder), self.trait)
+        new = self.priced(state, old, listed=True)
+        return self.change(
+            state, old, new if self.enabled is None else new.replace(disabled=not self.enabled)
+        )
 
 
 class RemoveTrait(TraitChange, _Owned):
@@ -207,8 +211,8 @@ class RemoveTrait(TraitChange, _Owned):
 
     do = "remove_trait"
 
-    def run(self, turn: Play) -> Result:
-        return self.change(turn, rows.need(_traits_of(turn.me, self.holder), self.trait), None)
+    def run(self, state: Play) -> Result:
+        return self.change(state, rows.need(_traits_of(state.me, self.holder), self.trait), None)
 
 
 def _modifiable(trait: Trait) -> Trait:
@@ -217,7 +221,7 @@ def _modifiable(trait: Trait) -> Trait:
     if full.points is None:
         return full
     factor = Fraction(18 - full.self_control, 6) if 6 <= full.self_control <= 15 else 1
-    return full.but(points=None, base_points=round(Fraction(full.points) / factor), points_per_level=0)
+    return full.replace(points=None, base_points=round(Fraction(full.points) / factor), points_per_level=0)
 
 
 class AddModifier(TraitChange, _Owned):
@@ -227,16 +231,16 @@ class AddModifier(TraitChange, _Owned):
     modifier: Annotated[TraitModifier, FromCatalogue("trait_modifiers")]
     level: Count | None = None
 
-    def run(self, turn: Play) -> Result:
-        old = rows.need(_traits_of(turn.me, self.holder), self.trait)
+    def run(self, state: Play) -> Result:
+        old = rows.need(_traits_of(state.me, self.holder), self.trait)
         level = self.modifier.level if self.level is None else self.level
-        modifiers = rows.appended(old.modifiers, self.modifier.but(disabled=False, level=level))
-        new = _modifiable(old).but(modifiers=modifiers)
-        if prices.is_typed_in(turn, "trait_modifiers", self.modifier):
+        modifiers = rows.appended(old.modifiers, self.modifier.replace(disabled=False, level=level))
+        new = _modifiable(old).replace(modifiers=modifiers)
+        if prices.is_typed_in(state, "trait_modifiers", self.modifier):
             prices.check_price(
-                turn, self.modifier.label, trait_cost(new) - trait_cost(old), None, prices.points
+                state, self.modifier.label, trait_cost(new) - trait_cost(old), None, prices.points
             )
-        return self.change(turn, old, new)
+        return self.change(state, old, new)
 
 
 def _modifiers(me: EclipseCharacter, of: str | None = None) -> Iterator[Choice]:
@@ -255,11 +259,11 @@ class SwitchModifier(TraitChange, _Owned):
     do = "switch_modifier"
     modifier: Annotated[Name, Pick(_modifiers, part_of="trait")]
 
-    def run(self, turn: Play) -> Result:
-        old = rows.need(_traits_of(turn.me, self.holder), self.trait)
+    def run(self, state: Play) -> Result:
+        old = rows.need(_traits_of(state.me, self.holder), self.trait)
         modifier = rows.need(old.modifiers, self.modifier)
-        modifiers = rows.replaced(old.modifiers, modifier, modifier.but(disabled=not modifier.disabled))
-        return self.change(turn, old, old.but(modifiers=modifiers))
+        modifiers = rows.replaced(old.modifiers, modifier, modifier.replace(disabled=not modifier.disabled))
+        return self.change(state, old, old.replace(modifiers=modifiers))
 
 
 class FillBlank(_Owned):
@@ -272,14 +276,14 @@ class FillBlank(_Owned):
     text: Name
     holder: Annotated[Holder, Advanced()] = "ego"
 
-    def run(self, turn: Play) -> None:
-        traits = _traits_of(turn.me, self.holder)
+    def run(self, state: Play) -> None:
+        traits = _traits_of(state.me, self.holder)
         old = rows.need(traits, self.trait)
         if self.blank not in rows.blanks(old):
             raise Refused(unknown(self.blank, rows.blanks(old)))
-        new = old.but(choices={**old.choices, self.blank: self.text})
-        turn.me = _with_traits(turn.me, self.holder, rows.replaced(traits, old, new))
-        turn.say(msg("eclipse_build.event.changed", name=new.label))
+        new = old.replace(choices={**old.choices, self.blank: self.text})
+        state.me = _with_traits(state.me, self.holder, rows.replaced(traits, old, new))
+        state.say(msg("eclipse_build.event.changed", name=new.label))
 
 
 class _Disadvantage(BuildAction):
@@ -300,12 +304,12 @@ class TakeDisadvantage(Shaping, _Disadvantage):
             raise Invalid(msg("eclipse_build.invalid.name_or_trait"), "name")
         return self
 
-    def run(self, turn: Play) -> Result:
-        me = turn.me
-        debtor = me.ego if self.holder == "ego" else me.need_shell()
+    def run(self, state: Play) -> Result:
+        me = state.me
+        debtor = me.ego if self.holder == "ego" else me.require_shell()
         if not debtor.owed_points:
             raise Refused(msg("eclipse_build.refused.nothing_owed"))
-        trait = self.chosen(turn, self.trait) if self.trait else self.typed(turn, self.name or "")
+        trait = self.chosen(state, self.trait) if self.trait else self.typed(state, self.name or "")
         label, worth = completed_trait(trait).label, -int(trait_costs([trait])[0])
         if worth <= 0:
             raise Refused(msg("eclipse_build.refused.no_disadvantage", trait=label))
@@ -313,15 +317,15 @@ class TakeDisadvantage(Shaping, _Disadvantage):
             "Physical",
             "Mental",
         } <= set(trait.tags):
-            turn.ask_gm(msg(f"prices.not_for_{self.holder}", name=label))
+            state.ask_gm(msg(f"prices.not_for_{self.holder}", name=label))
         for reason in repeats([trait], debtor.traits):
-            turn.ask_gm(reason)
+            state.ask_gm(reason)
         owed, traits = max(0, debtor.owed_points - worth), rows.appended(debtor.traits, trait)
         if self.holder == "ego":
-            turn.me = me.with_ego(
+            state.me = me.with_ego(
                 traits=traits, owed_points=owed, forfeited_points=me.ego.forfeited_points + worth
             )
         else:
-            turn.me = me.with_shell(traits=traits, owed_points=owed)
-        turn.say(msg("eclipse_build.event.scarred", trait=label, points=-worth, owed=owed), "bad")
+            state.me = me.with_shell(traits=traits, owed_points=owed)
+        state.say(msg("eclipse_build.event.scarred", trait=label, points=-worth, owed=owed), "bad")
         return {"owed_points": owed}

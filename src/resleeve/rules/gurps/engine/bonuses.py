@@ -34,7 +34,7 @@ class Bonus(NamedTuple):
     def reason(self) -> Message:
         if self.modifier is None:
             return self.owner.label
-        modifier = self.modifier.but(choices=self.choices) if "@" in self.modifier.name else self.modifier
+        modifier = self.modifier.replace(choices=self.choices) if "@" in self.modifier.name else self.modifier
         return msg("gurps.with", name=self.owner.label, detail=modifier.label)
 
 

@@ -16,10 +16,10 @@ from resleeve.rules.phasesix.actions.base import (
     Someone,
     change_fight,
     find,
-    need_able,
-    need_alive,
     one_of,
     put,
+    require_able,
+    require_alive,
     spend_actions,
 )
 from resleeve.rules.phasesix.actions.fight import FightAction
@@ -43,8 +43,8 @@ from resleeve.rules.phasesix.state import Incoming, Intent
 MASSIVE_DICE = 3
 
 
-def ready_arms(turn: Play, id: str) -> Arms:
-    arms = find(arms_of(turn.me), id)
+def ready_arms(state: Play, id: str) -> Arms:
+    arms = find(arms_of(state.me), id)
     if not arms.ready:
         code = "phasesix_fight.refused.stowed" if arms.weapon else "phasesix_fight.refused.not_running"
         raise Refused(msg(code, weapon=arms.label))
@@ -69,24 +69,24 @@ class Attack(Rolling, FightAction):
     off_hand: Annotated[bool, Advanced()] = False
     using: Using = ()
 
-    def run(self, turn: Play) -> Result:
-        need_able(turn)
-        arms, sheet = ready_arms(turn, self.weapon), PhaseSixSheet(turn.me)
+    def run(self, state: Play) -> Result:
+        require_able(state)
+        arms, sheet = ready_arms(state, self.weapon), PhaseSixSheet(state.me)
         mode = self.mode or arms.modes[0]
-        self._need_possible(arms, mode)
-        check, bearing = self._strike(turn, arms, mode), Bearing.of(turn.me.fight)
-        self._use_up(turn, arms, mode)
+        self._require_possible(arms, mode)
+        check, bearing = self._strike(state, arms, mode), Bearing.of(state.me.fight)
+        self._use_up(state, arms, mode)
         change_fight(
-            turn, recoil=bearing.recoil + 1 if skill_of(mode) == "shooting" else 0, aimed=0, steadied=0
+            state, recoil=bearing.recoil + 1 if skill_of(mode) == "shooting" else 0, aimed=0, steadied=0
         )
-        turn.say(msg("phasesix_fight.event.attacks", name=turn.me.name, weapon=arms.label))
+        state.say(msg("phasesix_fight.event.attacks", name=state.me.name, weapon=arms.label))
         figures, result = arms.figures, Result()
         hits, criticals = figures.hits or 0, tuple[int, ...]()
         if arms.rolls:
-            rolled = self.attempt(turn, check)
+            rolled = self.attempt(state, check)
             (hits, criticals), result = grade(rolled.succeeding, check.critical), rolled.figures()
-        attack = Incoming().but(
-            attacker=turn.me.name,
+        attack = Incoming().replace(
+            attacker=state.me.name,
             hits=hits,
             criticals=criticals,
             piercing=piercing_of(sheet, arms),
@@ -97,12 +97,12 @@ class Attack(Rolling, FightAction):
             resisted_at=figures.resisted_at,
             steals_actions=figures.steals_actions,
         )
-        self._deliver(turn, attack)
-        _give_away(turn)
+        self._deliver(state, attack)
+        _give_away(state)
         counted = {"hits": hits, "critical_hits": len(criticals), "extra_wounds": sum(criticals)}
         return {**result, **counted, "piercing": attack.piercing}
 
-    def _need_possible(self, arms: Arms, mode: Mode) -> None:
+    def _require_possible(self, arms: Arms, mode: Mode) -> None:
         if mode not in arms.modes:
             name = msg(f"phasesix_fight.choice.{mode}")
             raise Refused(msg("phasesix_fight.refused.mode", weapon=arms.label, mode=name))
@@ -113,15 +113,15 @@ class Attack(Rolling, FightAction):
         if mode != "hand_to_hand" and (self.extra_actions or self.intent == "knock_out"):
             raise Refused(msg("phasesix_fight.refused.melee_only"))
 
-    def _strike(self, turn: Play, arms: Arms, mode: Mode) -> Strike:
-        sheet = PhaseSixSheet(turn.me)
-        check = strike(sheet, arms, mode, Bearing.of(turn.me.fight))
+    def _strike(self, state: Play, arms: Arms, mode: Mode) -> Strike:
+        sheet = PhaseSixSheet(state.me)
+        check = strike(sheet, arms, mode, Bearing.of(state.me.fight))
         massive = min(MASSIVE_DICE * self.extra_actions, max(0, sheet["strength"]))
         far = self.distance is not None and self.distance > arms.figures.range
         elusive = 0
         if self.target is not None:
-            need_alive(turn.other(self.target))
-            elusive = sum(implant.harder_to_hit for implant in turn.other(self.target).body().running)
+            require_alive(state.other(self.target))
+            elusive = sum(implant.harder_to_hit for implant in state.other(self.target).body().running)
         check = check.more_dice((massive, msg("phasesix_fight.reason.massive"))).harder(
             (2 * far, msg("phasesix_fight.reason.far")),
             (2 * (self.intent == "disarm"), msg("phasesix_fight.choice.disarm")),
@@ -132,7 +132,7 @@ class Attack(Rolling, FightAction):
         )
         return checks.in_situations(sheet, check, skill_of(mode), self.using)
 
-    def _use_up(self, turn: Play, arms: Arms, mode: Mode) -> None:
+    def _use_up(self, state: Play, arms: Arms, mode: Mode) -> None:
         weapon, rounds = arms.weapon, AMMUNITION.get(mode, 0)
         if weapon and rounds and weapon.ammunition is not None:
             # A double-barrelled gun fires a burst of two.
@@ -141,29 +141,29 @@ class Attack(Rolling, FightAction):
                 raise Refused(
                     msg("phasesix_fight.refused.ammunition", weapon=arms.label, left=weapon.ammunition)
                 )
-            put(turn, "weapons", weapon, weapon.but(fired=weapon.fired + rounds))
+            put(state, "weapons", weapon, weapon.replace(fired=weapon.fired + rounds))
         if arms.implant and arms.implant.usable:
-            put(turn, "implants", arms.implant, drawn_on(turn, arms.implant))
-        spend_actions(turn, arms.figures.actions + self.extra_actions)
+            put(state, "implants", arms.implant, drawn_on(state, arms.implant))
+        spend_actions(state, arms.figures.actions + self.extra_actions)
 
-    def _deliver(self, turn: Play, attack: Incoming) -> None:
+    def _deliver(self, state: Play, attack: Incoming) -> None:
         if not attack.total and attack.resisted_at is None:
-            turn.say(msg("phasesix_fight.event.missed"), "bad")
+            state.say(msg("phasesix_fight.event.missed"), "bad")
         elif self.target is None:
-            turn.say(msg("phasesix_fight.event.scores", attack=summary(attack)), "good")
+            state.say(msg("phasesix_fight.event.scores", attack=summary(attack)), "good")
         else:
-            target = turn.other(self.target)
-            turn.others[self.target] = target.but(attacks=(*target.attacks, attack))
+            target = state.other(self.target)
+            state.others[self.target] = target.replace(attacks=(*target.attacks, attack))
             told = msg("phasesix_fight.event.scores_on", name=target.name, attack=summary(attack))
-            turn.say(told, "good", about=None)
+            state.say(told, "good", about=None)
 
 
-def _give_away(turn: Play) -> None:
-    body = turn.me.body()
+def _give_away(state: Play) -> None:
+    body = state.me.body()
     for implant in list(body.running):
         if implant.ends_on_attack and implant.activation == "active":
-            turn.me = turn.me.with_body(turn.me.body().changing(implant.at_rest()))
-            turn.say(msg("implants.event.ran_out", implants=[implant.label]))
+            state.me = state.me.with_body(state.me.body().changing(implant.at_rest()))
+            state.say(msg("implants.event.ran_out", implants=[implant.label]))
 
 
 class ThrowObject(Rolling, FightAction):
@@ -172,15 +172,15 @@ class ThrowObject(Rolling, FightAction):
     area = "phasesix_fight"
     do = "throw"
 
-    def run(self, turn: Play) -> Result:
-        need_able(turn)
-        spend_actions(turn, 1)
-        check = checks.check_on(PhaseSixSheet(turn.me), "throwing", attack=True)
-        rolled = self.attempt(turn, check.harder(checks.difficulty_term(self.difficulty)))
+    def run(self, state: Play) -> Result:
+        require_able(state)
+        spend_actions(state, 1)
+        check = checks.check_on(PhaseSixSheet(state.me), "throwing", attack=True)
+        rolled = self.attempt(state, check.harder(checks.difficulty_term(self.difficulty)))
         if rolled.success:
             return rolled.figures()
-        clock = turn.throw(Sum(2), msg("phasesix_fight.deviation"))
-        metres = turn.throw(Sum(1), msg("phasesix_fight.deviation"))
+        clock = state.throw(Sum(2), msg("phasesix_fight.deviation"))
+        metres = state.throw(Sum(1), msg("phasesix_fight.deviation"))
         told = msg("phasesix_fight.event.deviates", direction=sum(clock), metres=sum(metres))
-        turn.say(told, "bad", clock + metres)
+        state.say(told, "bad", clock + metres)
         return {**rolled.figures(), "direction": sum(clock), "metres": sum(metres)}

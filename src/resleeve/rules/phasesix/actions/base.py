@@ -10,14 +10,14 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Count, Name, Whole
 from resleeve.core.namesakes import choices_of
 from resleeve.core.validation import unknown
-from resleeve.rules.common.action import Action, Turn
+from resleeve.rules.common.action import Action, ActionState
 from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
 from resleeve.rules.phasesix.check import Check, Checked
 from resleeve.rules.phasesix.checks import condition_label
 from resleeve.rules.phasesix.entries import Entry
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 
-Play: TypeAlias = Turn[PhaseSixCharacter]
+Play: TypeAlias = ActionState[PhaseSixCharacter]
 Someone: TypeAlias = Annotated[Name | None, Other()]
 
 
@@ -36,11 +36,11 @@ class Rolling(PhaseSixAction):
     bonus_dice: Annotated[Count, Advanced()] = 0
     destiny_dice: Annotated[Count, Advanced()] = 0
 
-    def attempt(self, turn: Play, check: Check) -> Checked:
-        if turn.me.dead:
-            turn.forbid(msg("phasesix.refused.dead", name=turn.me.name), strictly=True)
-        turn.me = spend(spend(turn.me, "bonus_dice", self.bonus_dice), "destiny_dice", self.destiny_dice)
-        return turn.attempt(replace(check, bonus_dice=self.bonus_dice, destiny_dice=self.destiny_dice))
+    def attempt(self, state: Play, check: Check) -> Checked:
+        if state.me.dead:
+            state.forbid(msg("phasesix.refused.dead", name=state.me.name), strictly=True)
+        state.me = spend(spend(state.me, "bonus_dice", self.bonus_dice), "destiny_dice", self.destiny_dice)
+        return state.attempt(replace(check, bonus_dice=self.bonus_dice, destiny_dice=self.destiny_dice))
 
 
 def spend(me: PhaseSixCharacter, key: str, amount: int) -> PhaseSixCharacter:
@@ -53,64 +53,64 @@ def spend(me: PhaseSixCharacter, key: str, amount: int) -> PhaseSixCharacter:
     return me.spending(key, amount)
 
 
-def need_alive(me: PhaseSixCharacter) -> None:
+def require_alive(me: PhaseSixCharacter) -> None:
     if me.dead:
         raise Refused(msg("phasesix.refused.dead", name=me.name))
 
 
-def need_able(turn: Play) -> bool:
+def require_able(state: Play) -> bool:
     """Refuses for a helpless character. False means that they are one, and that the GM overrules it."""
-    helpless = PhaseSixSheet(turn.me).helpless
+    helpless = PhaseSixSheet(state.me).helpless
     if helpless:
-        turn.forbid(msg("phasesix.refused.helpless", name=turn.me.name), strictly=True)
+        state.forbid(msg("phasesix.refused.helpless", name=state.me.name), strictly=True)
     return not helpless
 
 
-def spend_actions(turn: Play, count: int) -> None:
+def spend_actions(state: Play, count: int) -> None:
     """Actions are counted in a fight only. Spending one ends a run of shots, and any aim."""
-    fight = turn.me.fight
-    if fight is None or not count or not need_able(turn):
+    fight = state.me.fight
+    if fight is None or not count or not require_able(state):
         return
-    left = PhaseSixSheet(turn.me).actions_left
+    left = PhaseSixSheet(state.me).actions_left
     if not fight.round and not left:
         raise Refused(msg("phasesix.refused.before_first_turn"))
     if count > left:
         raise Refused(msg("phasesix.refused.no_actions", needed=count, left=left))
-    turn.change(fight=fight.but(used=fight.used + count, recoil=0, aimed=0, steadied=0))
+    state.change(fight=fight.replace(used=fight.used + count, recoil=0, aimed=0, steadied=0))
 
 
-def spend_long(turn: Play, count: int) -> None:
+def spend_long(state: Play, count: int) -> None:
     """For a task that may take more than a turn: what is missing comes off the next turns."""
-    now = min(count, max(1, PhaseSixSheet(turn.me).actions_left))
-    spend_actions(turn, now)
-    if turn.me.fight and count > now:
-        change_fight(turn, owed=turn.me.fight.owed + count - now)
-        turn.say(msg("phasesix.event.runs_on", count=count - now))
+    now = min(count, max(1, PhaseSixSheet(state.me).actions_left))
+    spend_actions(state, now)
+    if state.me.fight and count > now:
+        change_fight(state, owed=state.me.fight.owed + count - now)
+        state.say(msg("phasesix.event.runs_on", count=count - now))
 
 
-def change_fight(turn: Play, **changes: Any) -> None:
-    if turn.me.fight:
-        turn.change(fight=turn.me.fight.but(**changes))
+def change_fight(state: Play, **changes: Any) -> None:
+    if state.me.fight:
+        state.change(fight=state.me.fight.replace(**changes))
 
 
-def undergo(turn: Play, after: PhaseSixCharacter, who: str | None = None) -> None:
+def undergo(state: Play, after: PhaseSixCharacter, who: str | None = None) -> None:
     """Puts a hurt or healed character in place of the actor, or of the other one `who`, and tells of it."""
-    before = turn.me if who is None else turn.other(who)
+    before = state.me if who is None else state.other(who)
     if who is None:
-        turn.me = after
+        state.me = after
     else:
-        turn.others[who] = after
+        state.others[who] = after
     name, about = after.name, who or ""
     if change := after.boosts - before.boosts:
         told = msg("phasesix.event.boosts", name=name, change=change, boosts=after.boosts)
-        turn.say(told, "good" if change > 0 else "bad", about=about)
+        state.say(told, "good" if change > 0 else "bad", about=about)
     if change := after.wounds - before.wounds:
         code = "phasesix.event.wounded" if change > 0 else "phasesix.event.healed"
         told = msg(code, name=name, count=abs(change), health=PhaseSixSheet(after).health)
         outwardly = msg(
             "phasesix.event.looks_hurt" if change > 0 else "phasesix.event.looks_better", name=name
         )
-        turn.say(told, "bad" if change > 0 else "good", about=about, outwardly=outwardly)
+        state.say(told, "bad" if change > 0 else "good", about=about, outwardly=outwardly)
     for condition in CONDITIONS:
         old, new = getattr(before, condition), getattr(after, condition)
         if old != new:
@@ -118,14 +118,14 @@ def undergo(turn: Play, after: PhaseSixCharacter, who: str | None = None) -> Non
             told = msg(code, name=name, condition=condition_label(condition), level=new)
             code = "phasesix.event.shows_condition" if new else "phasesix.event.condition_ends"
             outwardly = msg(code, name=name, condition=condition_label(condition))
-            turn.say(told, "bad" if new > old else "good", about=about, outwardly=outwardly)
+            state.say(told, "bad" if new > old else "good", about=about, outwardly=outwardly)
     if before.concentrating and not after.concentrating:
-        turn.say(msg("phasesix.event.concentration_ends", name=name))
+        state.say(msg("phasesix.event.concentration_ends", name=name))
     if after.dead and not before.dead:
-        turn.say(msg("phasesix.event.died", name=name), "bad")
+        state.say(msg("phasesix.event.died", name=name), "bad")
 
 
-class Listed(Protocol):
+class HasId(Protocol):
     @property
     def id(self) -> str: ...
 
@@ -133,7 +133,7 @@ class Listed(Protocol):
     def label(self) -> Message: ...
 
 
-L = TypeVar("L", bound=Listed)
+L = TypeVar("L", bound=HasId)
 
 
 def one_of(entries: Callable[[PhaseSixCharacter], Iterable[L]], where: Callable[[L], object] = bool) -> Pick:
@@ -152,13 +152,13 @@ def find(entries: Iterable[L], id: str) -> L:
     raise Refused(msg("phasesix.refused.not_owned", cause=unknown(id, (entry.id for entry in known))))
 
 
-def put(turn: Play, field: str, old: Listed, new: Listed | None) -> None:
+def put(state: Play, field: str, old: HasId, new: HasId | None) -> None:
     """Replaces an entry of one of the character's lists, or removes it."""
-    entries = (new if entry is old else entry for entry in getattr(turn.me, field))
-    turn.change(**{field: tuple(entry for entry in entries if entry is not None)})
+    entries = (new if entry is old else entry for entry in getattr(state.me, field))
+    state.change(**{field: tuple(entry for entry in entries if entry is not None)})
 
 
-def need_available(me: PhaseSixCharacter, entry: Entry) -> None:
+def require_available(me: PhaseSixCharacter, entry: Entry) -> None:
     if not entry.exists_in(me.options.epoch):
         raise Refused(msg("implants.warning.epoch", implant=entry.label))
     if not entry.exists_with(me.options.extensions):

@@ -10,7 +10,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Name, Named, Prose, Whole
 from resleeve.core.validation import unknown
 from resleeve.rules.common import prices
-from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, find, need_available, one_of, put
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, find, one_of, put, require_available
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Lineage, Template
 from resleeve.rules.phasesix.entries.people import LINEAGE
@@ -23,9 +23,9 @@ class LifeAction(PhaseSixAction):
     area = "phasesix_life"
 
 
-def need_creation_or_gm(turn: Play) -> None:
-    if not turn.me.creating:
-        turn.need_gm()
+def require_creation_or_gm(state: Play) -> None:
+    if not state.me.creating:
+        state.require_gm()
 
 
 class SetLineage(LifeAction):
@@ -35,12 +35,12 @@ class SetLineage(LifeAction):
     deliberate = False
     lineage: Annotated[Lineage, FromCatalogue("lineages")]
 
-    def run(self, turn: Play) -> None:
-        need_creation_or_gm(turn)
-        need_available(turn.me, self.lineage)
-        prices.check_unpriced(turn, "lineages", self.lineage)
-        turn.change(lineage=self.lineage)
-        turn.say(msg("phasesix_life.event.lineage", lineage=self.lineage.label))
+    def run(self, state: Play) -> None:
+        require_creation_or_gm(state)
+        require_available(state.me, self.lineage)
+        prices.check_unpriced(state, "lineages", self.lineage)
+        state.change(lineage=self.lineage)
+        state.say(msg("phasesix_life.event.lineage", lineage=self.lineage.label))
 
 
 class AddTemplate(LifeAction):
@@ -50,22 +50,22 @@ class AddTemplate(LifeAction):
     lengthy = True
     template: Annotated[Template, FromCatalogue("templates")]
 
-    def run(self, turn: Play) -> None:
+    def run(self, state: Play) -> None:
         template = self.template
         if template.category == LINEAGE:
             raise Refused(msg("phasesix_life.refused.is_lineage", template=template.label))
-        if any(own.id == template.id for own in turn.me.templates):
+        if any(own.id == template.id for own in state.me.templates):
             raise Refused(msg("phasesix_life.refused.has_it", entry=template.label))
-        need_available(turn.me, template)
-        prices.check_entry(turn, "templates", template, attrgetter("cost"), prices.reputation)
-        if any(own.name == template.name for own in turn.me.templates):
-            turn.ask_gm(msg("prices.has_it", name=template.label))
-        left = PhaseSixSheet(turn.me)["reputation_left"]
-        if template.cost > max(0, left) and not turn.me.creating:
+        require_available(state.me, template)
+        prices.check_entry(state, "templates", template, attrgetter("cost"), prices.reputation)
+        if any(own.name == template.name for own in state.me.templates):
+            state.ask_gm(msg("prices.has_it", name=template.label))
+        left = PhaseSixSheet(state.me)["reputation_left"]
+        if template.cost > max(0, left) and not state.me.creating:
             raise Refused(msg("phasesix_life.refused.reputation", cost=template.cost, left=left))
-        turn.change(templates=(*turn.me.templates, template))
+        state.change(templates=(*state.me.templates, template))
         told = msg("phasesix_life.event.template", template=template.label, left=left - template.cost)
-        turn.say(told, "good")
+        state.say(told, "good")
 
 
 class RemoveTemplate(LifeAction):
@@ -75,12 +75,12 @@ class RemoveTemplate(LifeAction):
     lengthy = True
     template: Annotated[Name, one_of(lambda me: me.templates)]
 
-    def run(self, turn: Play) -> None:
-        need_creation_or_gm(turn)
-        template = find(turn.me.templates, self.template)
-        put(turn, "templates", template, None)
-        left = PhaseSixSheet(turn.me)["reputation_left"]
-        turn.say(msg("phasesix_life.event.template_removed", template=template.label, left=left))
+    def run(self, state: Play) -> None:
+        require_creation_or_gm(state)
+        template = find(state.me.templates, self.template)
+        put(state, "templates", template, None)
+        left = PhaseSixSheet(state.me)["reputation_left"]
+        state.say(msg("phasesix_life.event.template_removed", template=template.label, left=left))
 
 
 class GivePoints(LifeAction):
@@ -90,10 +90,10 @@ class GivePoints(LifeAction):
     gm_only = True
     amount: Whole
 
-    def run(self, turn: Play) -> None:
-        turn.change(reputation=max(0, turn.me.reputation + self.amount))
-        left = PhaseSixSheet(turn.me)["reputation_left"]
-        turn.say(msg("phasesix_life.event.reputation", amount=self.amount, left=left))
+    def run(self, state: Play) -> None:
+        state.change(reputation=max(0, state.me.reputation + self.amount))
+        left = PhaseSixSheet(state.me)["reputation_left"]
+        state.say(msg("phasesix_life.event.reputation", amount=self.amount, left=left))
 
 
 class AddNote(LifeAction):
@@ -105,10 +105,10 @@ class AddNote(LifeAction):
     name: Name
     text: Prose = ""
 
-    def run(self, turn: Play) -> None:
-        kept = (note for note in getattr(turn.me, self.kind) if note.name != self.name)
-        turn.change(**{self.kind: (*kept, Named(name=self.name, rules=self.text))})
-        turn.say(
+    def run(self, state: Play) -> None:
+        kept = (note for note in getattr(state.me, self.kind) if note.name != self.name)
+        state.change(**{self.kind: (*kept, Named(name=self.name, rules=self.text))})
+        state.say(
             msg("phasesix_life.event.noted", kind=msg(f"phasesix_life.choice.{self.kind}"), name=self.name)
         )
 
@@ -125,12 +125,12 @@ class RemoveNote(LifeAction):
     kind: NoteKind
     name: Annotated[Name, Pick(_notes)]
 
-    def run(self, turn: Play) -> None:
-        notes: tuple[Named, ...] = getattr(turn.me, self.kind)
+    def run(self, state: Play) -> None:
+        notes: tuple[Named, ...] = getattr(state.me, self.kind)
         if self.name not in (names := [note.name for note in notes]):
             raise Refused(msg("phasesix.refused.not_owned", cause=unknown(self.name, names)))
-        turn.change(**{self.kind: tuple(note for note in notes if note.name != self.name)})
-        turn.say(
+        state.change(**{self.kind: tuple(note for note in notes if note.name != self.name)})
+        state.say(
             msg("phasesix_life.event.struck", kind=msg(f"phasesix_life.choice.{self.kind}"), name=self.name)
         )
 
@@ -142,18 +142,18 @@ class FinishCreation(LifeAction):
     deliberate = False
     allow: Annotated[bool, Advanced()] = False
 
-    def run(self, turn: Play) -> None:
-        if not turn.me.creating:
-            raise Refused(msg("phasesix_life.refused.finished", name=turn.me.name))
-        obstacles = PhaseSixSheet(turn.me).obstacles
-        if turn.me.lineage is None and turn.context.catalogue is None:
+    def run(self, state: Play) -> None:
+        if not state.me.creating:
+            raise Refused(msg("phasesix_life.refused.finished", name=state.me.name))
+        obstacles = PhaseSixSheet(state.me).obstacles
+        if state.me.lineage is None and state.context.catalogue is None:
             # Outside a campaign: a file needs no lineage, so a script that builds one may leave it out.
-            turn.warn(NO_LINEAGE)
+            state.warn(NO_LINEAGE)
             obstacles = tuple(one for one in obstacles if one != NO_LINEAGE)
         if obstacles:
             if not self.allow:
                 raise Refused(msg("phasesix_life.refused.not_ready", obstacles=obstacles))
-            turn.need_gm()
-            turn.say(msg("phasesix_life.event.allowed", obstacles=obstacles))
-        turn.change(creating=False)
-        turn.say(msg("phasesix_life.event.finished", name=turn.me.name), "good")
+            state.require_gm()
+            state.say(msg("phasesix_life.event.allowed", obstacles=obstacles))
+        state.change(creating=False)
+        state.say(msg("phasesix_life.event.finished", name=state.me.name), "good")

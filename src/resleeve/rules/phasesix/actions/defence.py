@@ -17,10 +17,10 @@ from resleeve.rules.phasesix.actions.attack import ready_arms
 from resleeve.rules.phasesix.actions.base import (
     Play,
     change_fight,
-    need_able,
-    need_alive,
     one_of,
     put,
+    require_able,
+    require_alive,
     spend_actions,
     undergo,
 )
@@ -52,143 +52,145 @@ class Defence(FightAction):
     """The kinds of protection to save for later."""
     unprotected: Annotated[bool, Advanced()] = False
 
-    def answer(self, turn: Play, attack: Incoming) -> Result:
+    def answer(self, state: Play, attack: Incoming) -> Result:
         for id in self.using:
-            turn.me.body().get(id)
-        wounds, result = turn.me.wounds - turn.me.boosts, Result()
-        turn.say(msg("phasesix_fight.event.faces", name=turn.me.name, attack=protection.summary(attack)))
+            state.me.body().get(id)
+        wounds, result = state.me.wounds - state.me.boosts, Result()
+        state.say(msg("phasesix_fight.event.faces", name=state.me.name, attack=protection.summary(attack)))
         if attack.resisted_at is not None:
-            return self._resist(turn, attack, attack.resisted_at)
-        defenceless = PhaseSixSheet(turn.me).helpless or not turn.me.fight
+            return self._resist(state, attack, attack.resisted_at)
+        defenceless = PhaseSixSheet(state.me).helpless or not state.me.fight
         if attack.intent == "finish" and defenceless and self.reaction == "none":
-            undergo(turn, defending.finished(turn.me, attack))
+            undergo(state, defending.finished(state.me, attack))
         else:
-            attack = self._react(turn, attack, result)
-            attack = self._take_cover(turn, attack)
+            attack = self._react(state, attack, result)
+            attack = self._take_cover(state, attack)
             if attack.total:
-                change_fight(turn, aimed=0, steadied=0)
+                change_fight(state, aimed=0, steadied=0)
             if attack.intent != "disarm":
-                attack = self._absorb(turn, attack)
-            _suffer(turn, attack)
+                attack = self._absorb(state, attack)
+            _suffer(state, attack)
         counted = {"hits": attack.hits, "critical_hits": len(attack.criticals)}
-        return {**result, **counted, "wounds": turn.me.wounds - turn.me.boosts - wounds}
+        return {**result, **counted, "wounds": state.me.wounds - state.me.boosts - wounds}
 
-    def _react(self, turn: Play, attack: Incoming, result: Result) -> Incoming:
+    def _react(self, state: Play, attack: Incoming, result: Result) -> Incoming:
         if self.reaction == "none":
             return attack
-        need_able(turn)
+        require_able(state)
         if self.reaction == "shield":
-            if protection.shield_cover(turn.me) is None:
+            if protection.shield_cover(state.me) is None:
                 raise Refused(msg("phasesix_fight.refused.no_shield"))
         elif not attack.melee:
             raise Refused(msg("phasesix_fight.refused.ranged"))
-        spend_actions(turn, 1)
-        sheet = PhaseSixSheet(turn.me)
+        spend_actions(state, 1)
+        sheet = PhaseSixSheet(state.me)
         if self.reaction == "dodge":
-            rolled = turn.attempt(checks.helped(sheet, defending.dodge(sheet, attack), "evasion", self.using))
+            rolled = state.attempt(
+                checks.helped(sheet, defending.dodge(sheet, attack), "evasion", self.using)
+            )
             result["dodge"] = rolled.figures()
-            return attack.but(hits=0, criticals=()) if rolled.success else attack
+            return attack.replace(hits=0, criticals=()) if rolled.success else attack
         if self.reaction == "parry":
-            arms = defending.best_parry(turn.me) if self.weapon is None else ready_arms(turn, self.weapon)
+            arms = defending.best_parry(state.me) if self.weapon is None else ready_arms(state, self.weapon)
             if arms is None or not defending.can_parry(arms):
                 raise Refused(msg("phasesix_fight.refused.no_parry"))
             check = defending.parry(sheet, arms)
-            rolled = turn.attempt(check)
+            rolled = state.attempt(check)
             result["parry"] = rolled.figures()
             return defending.parried(attack, *grade(rolled.succeeding, check.critical))
         return attack
 
-    def _take_cover(self, turn: Play, attack: Incoming) -> Incoming:
-        shield = protection.shield_cover(turn.me) if self.reaction == "shield" else None
-        standing = protection.standing_cover(turn.me, melee=attack.melee, using=self.using)
+    def _take_cover(self, state: Play, attack: Incoming) -> Incoming:
+        shield = protection.shield_cover(state.me) if self.reaction == "shield" else None
+        standing = protection.standing_cover(state.me, melee=attack.melee, using=self.using)
         cover = min((cover for cover in (self.cover, shield, *standing) if cover), default=None)
         if cover is None or not attack.total:
             return attack
         normal, critical = CoverRoll(attack.hits, cover), CoverRoll(len(attack.criticals), cover)
-        faces = turn.throw(normal, msg("phasesix_fight.cover_roll"))
-        more = turn.throw(critical, msg("phasesix_fight.cover_roll_critical"))
-        left = attack.but(
+        faces = state.throw(normal, msg("phasesix_fight.cover_roll"))
+        more = state.throw(critical, msg("phasesix_fight.cover_roll_critical"))
+        left = attack.replace(
             hits=attack.hits - normal.stopped(faces), criticals=attack.criticals[critical.stopped(more) :]
         )
         told = msg(
             "phasesix_fight.event.cover", cover=cover, stopped=attack.total - left.total, hits=attack.total
         )
-        turn.say(told, "good" if left.total < attack.total else "plain", faces + more)
+        state.say(told, "good" if left.total < attack.total else "plain", faces + more)
         return left
 
-    def _absorb(self, turn: Play, attack: Incoming) -> Incoming:
+    def _absorb(self, state: Play, attack: Incoming) -> Incoming:
         if self.unprotected:
             return attack
-        stocks = [stock for stock in protection.pool(PhaseSixSheet(turn.me)) if stock.kind not in self.keep]
+        stocks = [stock for stock in protection.pool(PhaseSixSheet(state.me)) if stock.kind not in self.keep]
         left, spent, stopped_by = protection.absorb(attack, stocks)
         if spent:
             units = [protection.units(stock.kind, count) for stock, count in spent]
-            turn.say(
+            state.say(
                 msg("phasesix_fight.event.protection", stopped=attack.total - left.total, units=units), "good"
             )
-            _wear(turn, spent)
+            _wear(state, spent)
         for stock, count in stopped_by:
             if stock.kind in ("sticky", "reflecting"):
-                turn.say(msg(f"phasesix_fight.event.{stock.kind}", count=count))
+                state.say(msg(f"phasesix_fight.event.{stock.kind}", count=count))
         return left
 
-    def _resist(self, turn: Play, attack: Incoming, difficulty: int) -> Result:
-        sheet = PhaseSixSheet(turn.me)
+    def _resist(self, state: Play, attack: Incoming, difficulty: int) -> Result:
+        sheet = PhaseSixSheet(state.me)
         check = checks.check_on(sheet, "resistance", "resist").harder(checks.difficulty_term(difficulty))
-        rolled = turn.attempt(checks.helped(sheet, check, "resistance", self.using))
+        rolled = state.attempt(checks.helped(sheet, check, "resistance", self.using))
         if not rolled.success:
-            _afflict(turn, attack)
-            if turn.me.fight and attack.steals_actions:
-                change_fight(turn, owed=turn.me.fight.owed + attack.steals_actions)
-                turn.say(
-                    msg("phasesix_fight.event.loses", name=turn.me.name, count=attack.steals_actions), "bad"
+            _afflict(state, attack)
+            if state.me.fight and attack.steals_actions:
+                change_fight(state, owed=state.me.fight.owed + attack.steals_actions)
+                state.say(
+                    msg("phasesix_fight.event.loses", name=state.me.name, count=attack.steals_actions), "bad"
                 )
         return rolled.figures()
 
 
-def _wear(turn: Play, spent: list[tuple[protection.Stock, int]]) -> None:
-    used = dict(turn.me.fight.protection_used) if turn.me.fight else {}
-    change_fight(turn, protection_used=used | {stock.key: used.get(stock.key, 0) + n for stock, n in spent})
+def _wear(state: Play, spent: list[tuple[protection.Stock, int]]) -> None:
+    used = dict(state.me.fight.protection_used) if state.me.fight else {}
+    change_fight(state, protection_used=used | {stock.key: used.get(stock.key, 0) + n for stock, n in spent})
 
 
-def _afflict(turn: Play, attack: Incoming) -> None:
-    for condition, level in () if turn.me.dying else protection.threatened(attack).items():
+def _afflict(state: Play, attack: Incoming) -> None:
+    for condition, level in () if state.me.dying else protection.threatened(attack).items():
         ready = (
-            ward for ward in protection.wards(PhaseSixSheet(turn.me)) if ward.kind == condition and ward.left
+            ward for ward in protection.wards(PhaseSixSheet(state.me)) if ward.kind == condition and ward.left
         )
         if ward := next(ready, None):
-            _wear(turn, [(ward, 1)])
+            _wear(state, [(ward, 1)])
             name = checks.condition_label(condition)
-            turn.say(msg("phasesix_fight.event.warded", source=ward.source, condition=name), "good")
+            state.say(msg("phasesix_fight.event.warded", source=ward.source, condition=name), "good")
         else:
-            undergo(turn, turn.me.but(**{condition: getattr(turn.me, condition) + level}))
+            undergo(state, state.me.replace(**{condition: getattr(state.me, condition) + level}))
 
 
-def _suffer(turn: Play, attack: Incoming) -> None:
+def _suffer(state: Play, attack: Incoming) -> None:
     if not attack.total:
-        turn.say(msg("phasesix_fight.event.unharmed", name=turn.me.name), "good")
+        state.say(msg("phasesix_fight.event.unharmed", name=state.me.name), "good")
     elif attack.intent in ("knock_out", "disarm"):
-        rolled = turn.attempt(defending.withstanding(PhaseSixSheet(turn.me), attack))
+        rolled = state.attempt(defending.withstanding(PhaseSixSheet(state.me), attack))
         if not rolled.success and attack.intent == "disarm":
-            _drop_weapon(turn)
-        elif not rolled.success and not turn.me.dying:
-            depth = max(turn.me.unconscious, attack.total - rolled.successes)
-            undergo(turn, turn.me.but(unconscious=depth, concentrating=None))
+            _drop_weapon(state)
+        elif not rolled.success and not state.me.dying:
+            depth = max(state.me.unconscious, attack.total - rolled.successes)
+            undergo(state, state.me.replace(unconscious=depth, concentrating=None))
     else:
-        undergo(turn, harm.wounded(turn.me, protection.wounds_from(attack)))
-        _afflict(turn, attack)
+        undergo(state, harm.wounded(state.me, protection.wounds_from(attack)))
+        _afflict(state, attack)
 
 
-def _drop_weapon(turn: Play) -> None:
-    if held := next((weapon for weapon in turn.me.weapons if not weapon.stowed), None):
-        put(turn, "weapons", held, held.but(stowed=True))
-        turn.say(msg("phasesix_fight.event.disarmed", name=turn.me.name, weapon=held.label), "bad")
+def _drop_weapon(state: Play) -> None:
+    if held := next((weapon for weapon in state.me.weapons if not weapon.stowed), None):
+        put(state, "weapons", held, held.replace(stowed=True))
+        state.say(msg("phasesix_fight.event.disarmed", name=state.me.name, weapon=held.label), "bad")
 
 
-def _take_attack(turn: Play, number: int, seen: str | None) -> Incoming:
-    attacks = turn.me.attacks
+def _take_attack(state: Play, number: int, seen: str | None) -> Incoming:
+    attacks = state.me.attacks
     index = position(attacks, number, seen, msg("phasesix_fight.refused.no_attack"))
-    turn.change(attacks=without(attacks, index))
+    state.change(attacks=without(attacks, index))
     return attacks[index]
 
 
@@ -200,8 +202,8 @@ class Defend(Defence):
     number: Position = 0
     seen: Seen = None
 
-    def run(self, turn: Play) -> Result:
-        return self.answer(turn, _take_attack(turn, self.number, self.seen))
+    def run(self, state: Play) -> Result:
+        return self.answer(state, _take_attack(state, self.number, self.seen))
 
 
 class TakeHits(Defence):
@@ -219,16 +221,16 @@ class TakeHits(Defence):
     intent: Annotated[Intent, Advanced()] = "wound"
     demonic: Annotated[bool, Advanced()] = False
 
-    def run(self, turn: Play) -> Result:
-        need_alive(turn.me)
+    def run(self, state: Play) -> Result:
+        require_alive(state.me)
         if not self.hits + self.critical_hits or (self.extra_wounds and not self.critical_hits):
             raise Refused(msg("phasesix_fight.refused.no_hits"))
         criticals = (self.extra_wounds, *[0] * self.critical_hits)[: self.critical_hits]
         same = ("hits", "piercing", "wounds_each", "conditions", "intent", "demonic")
-        attack = Incoming().but(
+        attack = Incoming().replace(
             criticals=criticals, melee=not self.ranged, **{f: getattr(self, f) for f in same}
         )
-        return self.answer(turn, attack)
+        return self.answer(state, attack)
 
 
 class WaiveAttack(FightAction):
@@ -240,6 +242,6 @@ class WaiveAttack(FightAction):
     number: Position = 0
     seen: Seen = None
 
-    def run(self, turn: Play) -> None:
-        attack = _take_attack(turn, self.number, self.seen)
-        turn.say(msg("phasesix_fight.event.waived", attack=protection.summary(attack)))
+    def run(self, state: Play) -> None:
+        attack = _take_attack(state, self.number, self.seen)
+        state.say(msg("phasesix_fight.event.waived", attack=protection.summary(attack)))

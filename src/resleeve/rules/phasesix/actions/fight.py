@@ -18,9 +18,9 @@ from resleeve.rules.phasesix.actions.base import (
     Someone,
     change_fight,
     find,
-    need_able,
     one_of,
     put,
+    require_able,
     spend,
     spend_actions,
     spend_long,
@@ -48,9 +48,9 @@ def fight_of(me: PhaseSixCharacter) -> Fight:
     return me.fight
 
 
-def _tell_actions(turn: Play) -> Result:
-    left = PhaseSixSheet(turn.me).actions_left
-    turn.say(msg("phasesix_fight.event.actions_left", name=turn.me.name, left=left))
+def _tell_actions(state: Play) -> Result:
+    left = PhaseSixSheet(state.me).actions_left
+    state.say(msg("phasesix_fight.event.actions_left", name=state.me.name, left=left))
     return {"actions_left": left}
 
 
@@ -60,16 +60,16 @@ class StartFight(FightAction):
     do = "start_fight"
     rolls = True
 
-    def run(self, turn: Play) -> Result:
-        if turn.me.fight:
-            raise Refused(msg("phasesix_fight.refused.fighting", name=turn.me.name))
-        sheet = PhaseSixSheet(turn.me)
+    def run(self, state: Play) -> Result:
+        if state.me.fight:
+            raise Refused(msg("phasesix_fight.refused.fighting", name=state.me.name))
+        sheet = PhaseSixSheet(state.me)
         quickness = checks.check_on(sheet, "quickness")
-        faces = turn.throw(Pool(quickness.pool, 1), msg("phasesix_fight.initiative"))
-        told = msg("phasesix_fight.event.initiative", name=turn.me.name, total=sum(faces))
-        turn.say(told, "plain", faces, quickness.why()[0])
-        alert = turn.attempt(checks.check_on(sheet, "apprehension", "quick_reaction"))
-        turn.change(fight=Fight().but(initiative=sum(faces), gained=int(alert.success)))
+        faces = state.throw(Pool(quickness.pool, 1), msg("phasesix_fight.initiative"))
+        told = msg("phasesix_fight.event.initiative", name=state.me.name, total=sum(faces))
+        state.say(told, "plain", faces, quickness.why()[0])
+        alert = state.attempt(checks.check_on(sheet, "apprehension", "quick_reaction"))
+        state.change(fight=Fight().replace(initiative=sum(faces), gained=int(alert.success)))
         return {"initiative": sum(faces), "quick_reaction": alert.figures()}
 
 
@@ -81,19 +81,19 @@ class NextTurn(FightAction):
     rolls = True
     using: Using = ()
 
-    def run(self, turn: Play) -> Result:
-        fight = turn.me.fight
+    def run(self, state: Play) -> Result:
+        fight = state.me.fight
         code = "phasesix_fight.event.turn" if fight else "phasesix_fight.event.moment"
-        turn.say(msg(code, name=turn.me.name, round=fight.round + 1 if fight else 0))
-        saves = roll_saves(turn, self.using)
-        timers.after_round(turn)
+        state.say(msg(code, name=state.me.name, round=fight.round + 1 if fight else 0))
+        saves = roll_saves(state, self.using)
+        timers.after_round(state)
         if fight is None:
             return {"saves": saves}
         worn = {key: count for key, count in fight.protection_used.items() if not comes_back_each_round(key)}
-        change_fight(turn, round=fight.round + 1, used=0, gained=0, recoil=0, protection_used=worn)
-        due = min(fight.owed, PhaseSixSheet(turn.me).actions_left)
-        change_fight(turn, used=due, owed=fight.owed - due)
-        return {"saves": saves, **_tell_actions(turn)}
+        change_fight(state, round=fight.round + 1, used=0, gained=0, recoil=0, protection_used=worn)
+        due = min(fight.owed, PhaseSixSheet(state.me).actions_left)
+        change_fight(state, used=due, owed=fight.owed - due)
+        return {"saves": saves, **_tell_actions(state)}
 
 
 class EndFight(FightAction):
@@ -102,14 +102,14 @@ class EndFight(FightAction):
     do = "end_fight"
     deliberate = False
 
-    def run(self, turn: Play) -> None:
-        fight_of(turn.me)
-        require_able_to_leave(turn)
-        if turn.me.attacks:
+    def run(self, state: Play) -> None:
+        fight_of(state.me)
+        require_able_to_leave(state)
+        if state.me.attacks:
             raise Refused(msg("phasesix.refused.answer_first"))
-        turn.change(fight=None, hunkered=False)
-        turn.say(msg("phasesix_fight.event.ended", name=turn.me.name))
-        timers.after_fight(turn)
+        state.change(fight=None, hunkered=False)
+        state.say(msg("phasesix_fight.event.ended", name=state.me.name))
+        timers.after_fight(state)
 
 
 class SpendAction(FightAction):
@@ -119,12 +119,12 @@ class SpendAction(FightAction):
     what: Name | None = None
     actions: Actions = 1
 
-    def run(self, turn: Play) -> Result:
-        fight_of(turn.me)
-        spend_actions(turn, self.actions)
+    def run(self, state: Play) -> Result:
+        fight_of(state.me)
+        spend_actions(state, self.actions)
         if self.what:
-            turn.say(msg("phasesix_fight.event.does", name=turn.me.name, what=self.what))
-        return _tell_actions(turn)
+            state.say(msg("phasesix_fight.event.does", name=state.me.name, what=self.what))
+        return _tell_actions(state)
 
 
 class GainAction(FightAction):
@@ -135,19 +135,19 @@ class GainAction(FightAction):
     destiny: bool = False
     target: Someone = None
 
-    def run(self, turn: Play) -> Result:
-        fight = fight_of(turn.me)
-        need_able(turn)
+    def run(self, state: Play) -> Result:
+        fight = fight_of(state.me)
+        require_able(state)
         stealing = self.destiny or self.target is not None
-        turn.me = spend(turn.me, "destiny_dice" if stealing else "bonus_dice", 1)
-        change_fight(turn, gained=fight.gained + 1)
+        state.me = spend(state.me, "destiny_dice" if stealing else "bonus_dice", 1)
+        change_fight(state, gained=fight.gained + 1)
         if self.target is not None:
-            victim = turn.other(self.target)
+            victim = state.other(self.target)
             theirs = fight_of(victim)
-            turn.others[self.target] = victim.but(fight=theirs.but(owed=theirs.owed + 1))
+            state.others[self.target] = victim.replace(fight=theirs.replace(owed=theirs.owed + 1))
         code = "phasesix_fight.event.steals" if stealing else "phasesix_fight.event.gains"
-        turn.say(msg(code, name=turn.me.name))
-        return _tell_actions(turn)
+        state.say(msg(code, name=state.me.name))
+        return _tell_actions(state)
 
 
 class Aim(FightAction):
@@ -157,13 +157,13 @@ class Aim(FightAction):
     purpose: Literal["critical", "accurate"] = "critical"
     actions: Actions = 1
 
-    def run(self, turn: Play) -> Result:
-        fight = fight_of(turn.me)
-        spend_actions(turn, self.actions)
+    def run(self, state: Play) -> Result:
+        fight = fight_of(state.me)
+        spend_actions(state, self.actions)
         critical = self.actions if self.purpose == "critical" else 0
-        change_fight(turn, aimed=fight.aimed + critical, steadied=fight.steadied + self.actions - critical)
-        turn.say(msg("phasesix_fight.event.aims", name=turn.me.name))
-        return _tell_actions(turn)
+        change_fight(state, aimed=fight.aimed + critical, steadied=fight.steadied + self.actions - critical)
+        state.say(msg("phasesix_fight.event.aims", name=state.me.name))
+        return _tell_actions(state)
 
 
 class Stance(FightAction):
@@ -173,8 +173,8 @@ class Stance(FightAction):
     stance: Literal["hunkered", "shield_block", "two_weapons", "supported"]
     leave: bool = False
 
-    def run(self, turn: Play) -> None:
-        me, name = turn.me, msg(f"phasesix_fight.choice.{self.stance}")
+    def run(self, state: Play) -> None:
+        me, name = state.me, msg(f"phasesix_fight.choice.{self.stance}")
         held = me.hunkered if self.stance == "hunkered" else self.stance in fight_of(me).stances
         if held != self.leave:
             raise Refused(msg("phasesix_fight.refused.stance", stance=name))
@@ -182,13 +182,13 @@ class Stance(FightAction):
             raise Refused(msg("phasesix_fight.refused.no_shield"))
         if not self.leave and self.stance == "two_weapons" and not has_pair(me):
             raise Refused(msg("phasesix_fight.refused.no_pair"))
-        spend_actions(turn, _STANCE_COSTS[self.stance][self.leave])
+        spend_actions(state, _STANCE_COSTS[self.stance][self.leave])
         if self.stance == "hunkered":
-            turn.change(hunkered=not self.leave)
+            state.change(hunkered=not self.leave)
         else:
-            change_fight(turn, stances=tuple(sorted({*fight_of(me).stances} ^ {self.stance})))
+            change_fight(state, stances=tuple(sorted({*fight_of(me).stances} ^ {self.stance})))
         code = "phasesix_fight.event.stance_left" if self.leave else "phasesix_fight.event.stance"
-        turn.say(msg(code, name=me.name, stance=name))
+        state.say(msg(code, name=me.name, stance=name))
 
 
 class Reload(FightAction):
@@ -197,10 +197,10 @@ class Reload(FightAction):
     do = "reload"
     weapon: Annotated[Name, one_of(lambda me: me.weapons, lambda weapon: weapon.fired)]
 
-    def run(self, turn: Play) -> None:
-        weapon = find(turn.me.weapons, self.weapon)
+    def run(self, state: Play) -> None:
+        weapon = find(state.me.weapons, self.weapon)
         if not weapon.fired:
             raise Refused(msg("phasesix_fight.refused.loaded", weapon=weapon.label))
-        spend_long(turn, max(0, weapon.figure("reload_actions")))
-        put(turn, "weapons", weapon, weapon.but(fired=0))
-        turn.say(msg("phasesix_fight.event.reloaded", weapon=weapon.label))
+        spend_long(state, max(0, weapon.figure("reload_actions")))
+        put(state, "weapons", weapon, weapon.replace(fired=0))
+        state.say(msg("phasesix_fight.event.reloaded", weapon=weapon.label))

@@ -19,9 +19,9 @@ from resleeve.rules.phasesix import harm
 from resleeve.rules.phasesix.actions.base import (
     Play,
     find,
-    need_available,
     one_of,
     put,
+    require_available,
     spend_actions,
     spend_long,
     undergo,
@@ -47,20 +47,24 @@ class Purchase(LifeAction):
     def is_lengthy(self, me: PhaseSixCharacter) -> bool:
         return not self.free
 
-    def pay(self, turn: Play, entry: Gear, count: int = 1) -> None:
+    def pay(self, state: Play, entry: Gear, count: int = 1) -> None:
         if self.free:
-            turn.need_gm()
-            turn.say(msg("phasesix_life.event.received", entry=entry.label, count=count))
+            state.require_gm()
+            state.say(msg("phasesix_life.event.received", entry=entry.label, count=count))
             return
-        need_available(turn.me, entry)
-        prices.check_entry(turn, self.catalogue_kind, entry, attrgetter("price"), prices.money)
-        turn.game.pay(turn, entry.price * count)
-        turn.say(msg("phasesix_life.event.bought", entry=entry.label, count=count, price=entry.price * count))
+        require_available(state.me, entry)
+        prices.check_entry(state, self.catalogue_kind, entry, attrgetter("price"), prices.money)
+        state.game.pay(state, entry.price * count)
+        state.say(
+            msg("phasesix_life.event.bought", entry=entry.label, count=count, price=entry.price * count)
+        )
 
-    def add(self, turn: Play, entry: Gear, kind: type[Belonging], **state: Any) -> Result:
-        self.pay(turn, entry, state.get("count", 1))
-        id = copy_id(entry.id, (thing.id for thing in (*turn.me.gear, *turn.me.implants)))
-        turn.change(**{_FIELDS[kind]: (*getattr(turn.me, _FIELDS[kind]), copy_of(entry, kind, id, **state))})
+    def add(self, state: Play, entry: Gear, kind: type[Belonging], **fields: Any) -> Result:
+        self.pay(state, entry, fields.get("count", 1))
+        id = copy_id(entry.id, (thing.id for thing in (*state.me.gear, *state.me.implants)))
+        state.change(
+            **{_FIELDS[kind]: (*getattr(state.me, _FIELDS[kind]), copy_of(entry, kind, id, **fields))}
+        )
         return {"id": id}
 
 
@@ -71,8 +75,8 @@ class BuyWeapon(Purchase):
     catalogue_kind = "weapons"
     weapon: Annotated[Weapon, FromCatalogue("weapons")]
 
-    def run(self, turn: Play) -> Result:
-        return self.add(turn, self.weapon, OwnWeapon)
+    def run(self, state: Play) -> Result:
+        return self.add(state, self.weapon, OwnWeapon)
 
 
 class BuyArmour(Purchase):
@@ -82,8 +86,8 @@ class BuyArmour(Purchase):
     catalogue_kind = "armour"
     armour: Annotated[Armour, FromCatalogue("armour")]
 
-    def run(self, turn: Play) -> Result:
-        return self.add(turn, self.armour, OwnArmour)
+    def run(self, state: Play) -> Result:
+        return self.add(state, self.armour, OwnArmour)
 
 
 class BuyItem(Purchase):
@@ -94,13 +98,13 @@ class BuyItem(Purchase):
     item: Annotated[Item, FromCatalogue("items")]
     count: Annotated[Count, Field(ge=1)] = 1
 
-    def run(self, turn: Play) -> Result:
-        for own in turn.me.items:
+    def run(self, state: Play) -> Result:
+        for own in state.me.items:
             if own == copy_of(self.item, OwnItem, own.id, count=own.count, used=own.used, stowed=own.stowed):
-                self.pay(turn, self.item, self.count)
-                put(turn, "items", own, own.but(count=own.count + self.count))
+                self.pay(state, self.item, self.count)
+                put(state, "items", own, own.replace(count=own.count + self.count))
                 return {"id": own.id}
-        return self.add(turn, self.item, OwnItem, count=self.count)
+        return self.add(state, self.item, OwnItem, count=self.count)
 
 
 class ModifyWeapon(Purchase):
@@ -111,12 +115,14 @@ class ModifyWeapon(Purchase):
     weapon: Annotated[Name, one_of(lambda me: me.weapons)]
     modification: Annotated[WeaponModification, FromCatalogue("weapon_modifications")]
 
-    def run(self, turn: Play) -> None:
-        weapon = find(turn.me.weapons, self.weapon)
+    def run(self, state: Play) -> None:
+        weapon = find(state.me.weapons, self.weapon)
         if any(fitted.id == self.modification.id for fitted in weapon.modifications):
             raise Refused(msg("phasesix_life.refused.has_it", entry=self.modification.label))
-        self.pay(turn, self.modification)
-        put(turn, "weapons", weapon, weapon.but(modifications=(*weapon.modifications, self.modification)))
+        self.pay(state, self.modification)
+        put(
+            state, "weapons", weapon, weapon.replace(modifications=(*weapon.modifications, self.modification))
+        )
 
 
 def _modifications(me: PhaseSixCharacter, weapon: str | None = None) -> Sequence[Choice]:
@@ -133,18 +139,20 @@ class UnmodifyWeapon(LifeAction):
     weapon: Annotated[Name, one_of(lambda me: me.weapons)]
     modification: Annotated[Name, Pick(_modifications, part_of="weapon")]
 
-    def run(self, turn: Play) -> None:
-        weapon = find(turn.me.weapons, self.weapon)
+    def run(self, state: Play) -> None:
+        weapon = find(state.me.weapons, self.weapon)
         fitted = find(weapon.modifications, self.modification)
         kept = tuple(other for other in weapon.modifications if other is not fitted)
-        put(turn, "weapons", weapon, weapon.but(modifications=kept))
-        turn.game.pay(turn, -fitted.price if turn.me.creating else 0)
-        turn.say(msg("phasesix_life.event.unmodified", entry=fitted.label, weapon=weapon.label))
+        put(state, "weapons", weapon, weapon.replace(modifications=kept))
+        state.game.pay(state, -fitted.price if state.me.creating else 0)
+        state.say(msg("phasesix_life.event.unmodified", entry=fitted.label, weapon=weapon.label))
 
 
 def _one_fewer(thing: Belonging) -> Belonging | None:
     return (
-        thing.but(count=thing.count - 1, used=0) if isinstance(thing, OwnItem) and thing.count > 1 else None
+        thing.replace(count=thing.count - 1, used=0)
+        if isinstance(thing, OwnItem) and thing.count > 1
+        else None
     )
 
 
@@ -161,12 +169,12 @@ class SellGear(LifeAction):
     gear: AnyGear
     price: Money | None = None
 
-    def run(self, turn: Play) -> None:
-        thing = find(turn.me.gear, self.gear)
-        price = prices.sale_price(turn, thing.label, _worth(thing), self.price)
-        put(turn, _FIELDS[type(thing)], thing, _one_fewer(thing))
-        turn.game.pay(turn, -price)
-        turn.say(msg("phasesix_life.event.sold", entry=thing.label, price=price))
+    def run(self, state: Play) -> None:
+        thing = find(state.me.gear, self.gear)
+        price = prices.sale_price(state, thing.label, _worth(thing), self.price)
+        put(state, _FIELDS[type(thing)], thing, _one_fewer(thing))
+        state.game.pay(state, -price)
+        state.say(msg("phasesix_life.event.sold", entry=thing.label, price=price))
 
 
 class Stow(LifeAction):
@@ -176,12 +184,12 @@ class Stow(LifeAction):
     gear: AnyGear
     away: bool = True
 
-    def run(self, turn: Play) -> None:
-        thing = find(turn.me.gear, self.gear)
+    def run(self, state: Play) -> None:
+        thing = find(state.me.gear, self.gear)
         if thing.stowed and not self.away:
-            spend_long(turn, max(0, thing.figure("preparation")) if isinstance(thing, OwnWeapon) else 1)
-        put(turn, _FIELDS[type(thing)], thing, thing.but(stowed=self.away))
-        turn.say(
+            spend_long(state, max(0, thing.figure("preparation")) if isinstance(thing, OwnWeapon) else 1)
+        put(state, _FIELDS[type(thing)], thing, thing.replace(stowed=self.away))
+        state.say(
             msg(
                 "phasesix_life.event.stowed" if self.away else "phasesix_life.event.readied",
                 entry=thing.label,
@@ -199,18 +207,18 @@ class UseItem(LifeAction):
     heals: Formula | None = None
     boosts: Formula | None = None
 
-    def run(self, turn: Play) -> None:
-        item = find(turn.me.items, self.item)
+    def run(self, state: Play) -> None:
+        item = find(state.me.items, self.item)
         if item.charges is not None and item.used >= item.charges:
             raise Refused(msg("implants.refused.no_charges", implant=item.label))
-        spend_actions(turn, 1)
-        after = item if item.charges is None else item.but(used=item.used + 1)
+        spend_actions(state, 1)
+        after = item if item.charges is None else item.replace(used=item.used + 1)
         emptied = after.used == after.charges and item.count > 1
-        put(turn, "items", item, _one_fewer(item) if self.used_up or emptied else after)
-        healing, faces = roll_formula(self.heals or "0", turn.dice, item.label)
-        boosts, more = roll_formula(self.boosts or "0", turn.dice, item.label)
-        turn.say(msg("phasesix_life.event.used", entry=item.label), "plain", faces + more)
-        undergo(turn, harm.healed(turn.me, healing).but(boosts=turn.me.boosts + boosts))
+        put(state, "items", item, _one_fewer(item) if self.used_up or emptied else after)
+        healing, faces = roll_formula(self.heals or "0", state.dice, item.label)
+        boosts, more = roll_formula(self.boosts or "0", state.dice, item.label)
+        state.say(msg("phasesix_life.event.used", entry=item.label), "plain", faces + more)
+        undergo(state, harm.healed(state.me, healing).replace(boosts=state.me.boosts + boosts))
 
 
 class RefillItem(LifeAction):
@@ -219,9 +227,9 @@ class RefillItem(LifeAction):
     do = "refill_item"
     item: Annotated[Name, one_of(lambda me: me.items, lambda item: item.used)]
 
-    def run(self, turn: Play) -> None:
-        item = find(turn.me.items, self.item)
+    def run(self, state: Play) -> None:
+        item = find(state.me.items, self.item)
         if item.charges is None:
             raise Refused(msg("implants.refused.not_charged", implant=item.label))
-        put(turn, "items", item, item.but(used=0))
-        turn.say(msg("implants.event.recharged", implant=item.label, charges=item.charges))
+        put(state, "items", item, item.replace(used=0))
+        state.say(msg("implants.event.recharged", implant=item.label, charges=item.charges))

@@ -13,7 +13,7 @@ from resleeve.rules.phasesix.actions.base import (
     Play,
     Rolling,
     Someone,
-    need_alive,
+    require_alive,
     spend_actions,
     undergo,
 )
@@ -32,17 +32,17 @@ class Heal(PhaseSixAction):
     amount: Annotated[Count | None, Advanced()] = None
     healer_strain: Annotated[Count, Advanced()] = 0
 
-    def run(self, turn: Play) -> Result:
-        need_alive(turn.me)
+    def run(self, state: Play) -> Result:
+        require_alive(state.me)
         spell = self.amount is not None or self.healer_strain > 0
-        healer = person(turn, self.healer)
+        healer = person(state, self.healer)
         if spell and not isinstance(healer, int):
-            check = checks.healing_magic(turn.me, healer, self.difficulty)
+            check = checks.healing_magic(state.me, healer, self.difficulty)
         else:
-            check = checks.healing(turn.me, healer, self.difficulty)
+            check = checks.healing(state.me, healer, self.difficulty)
             check = check.harder((half(self.healer_strain), msg("implants.magic_penalty")))
-        rolled = turn.attempt(check, self.healer)
-        undergo(turn, harm.treated(turn.me, rolled.successes, spell=spell, amount=self.amount))
+        rolled = state.attempt(check, self.healer)
+        undergo(state, harm.treated(state.me, rolled.successes, spell=spell, amount=self.amount))
         return rolled.figures()
 
 
@@ -53,13 +53,13 @@ class FirstAid(Rolling):
     reaches_others = True
     patient: Someone = None
 
-    def run(self, turn: Play) -> Result:
-        spend_actions(turn, 1)
-        patient = turn.me if self.patient is None else turn.other(self.patient)
-        need_alive(patient)
-        rolled = self.attempt(turn, checks.healing(patient, turn.me, self.difficulty))
-        patient = turn.me if self.patient is None else patient
-        undergo(turn, harm.treated(patient, rolled.successes), self.patient)
+    def run(self, state: Play) -> Result:
+        spend_actions(state, 1)
+        patient = state.me if self.patient is None else state.other(self.patient)
+        require_alive(patient)
+        rolled = self.attempt(state, checks.healing(patient, state.me, self.difficulty))
+        patient = state.me if self.patient is None else patient
+        undergo(state, harm.treated(patient, rolled.successes), self.patient)
         return rolled.figures()
 
 
@@ -74,13 +74,13 @@ class ChangeHealth(PhaseSixAction):
     def is_deliberate(self, me: PhaseSixCharacter) -> bool:
         return bool(self.healing or self.boosts)
 
-    def run(self, turn: Play) -> None:
-        need_alive(turn.me)
-        undergo(turn, harm.wounded(turn.me, self.wounds))
-        undergo(turn, harm.healed(turn.me, self.healing))
-        undergo(turn, turn.me.but(boosts=turn.me.boosts + self.boosts))
-        if not turn.events:
-            turn.say(msg("phasesix.event.nothing"))
+    def run(self, state: Play) -> None:
+        require_alive(state.me)
+        undergo(state, harm.wounded(state.me, self.wounds))
+        undergo(state, harm.healed(state.me, self.healing))
+        undergo(state, state.me.replace(boosts=state.me.boosts + self.boosts))
+        if not state.events:
+            state.say(msg("phasesix.event.nothing"))
 
 
 class SetCondition(PhaseSixAction):
@@ -94,25 +94,25 @@ class SetCondition(PhaseSixAction):
         """The helpless do not mend by their own say."""
         return bool(self.level < getattr(me, self.condition)) and not me.dead
 
-    def run(self, turn: Play) -> None:
-        if turn.me.dead:
-            turn.need_gm()
+    def run(self, state: Play) -> None:
+        if state.me.dead:
+            state.require_gm()
         if self.condition == "dying" and self.level:
-            undergo(turn, harm.start_dying(turn.me, self.level))
+            undergo(state, harm.start_dying(state.me, self.level))
         else:
-            undergo(turn, turn.me.but(**{self.condition: self.level}))
-        if not turn.events:
-            turn.say(msg("phasesix.event.nothing"))
+            undergo(state, state.me.replace(**{self.condition: self.level}))
+        if not state.events:
+            state.say(msg("phasesix.event.nothing"))
 
 
-def roll_saves(turn: Play, using: tuple[str, ...]) -> Result:
+def roll_saves(state: Play, using: tuple[str, ...]) -> Result:
     """The saving rolls that start a round."""
     results = {}
     for condition in checks.SAVES:
-        if getattr(turn.me, condition) and not turn.me.dead:
-            sheet = PhaseSixSheet(turn.me)
+        if getattr(state.me, condition) and not state.me.dead:
+            sheet = PhaseSixSheet(state.me)
             check = checks.saving_roll(sheet, condition)
-            rolled = turn.attempt(checks.helped(sheet, check, checks.SAVES[condition], using))
-            undergo(turn, harm.saved(turn.me, condition, rolled.successes))
+            rolled = state.attempt(checks.helped(sheet, check, checks.SAVES[condition], using))
+            undergo(state, harm.saved(state.me, condition, rolled.successes))
             results[condition] = rolled.figures()
     return results

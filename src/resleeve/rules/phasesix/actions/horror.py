@@ -30,35 +30,37 @@ class HorrorAction(PhaseSixAction):
     area = "phasesix_beyond"
 
 
-def _need_horror(turn: Play) -> PhaseSixSheet:
-    if not turn.me.options.horror:
+def _require_horror(state: Play) -> PhaseSixSheet:
+    if not state.me.options.horror:
         raise Refused(msg("phasesix_beyond.refused.no_horror"))
-    return PhaseSixSheet(turn.me)
+    return PhaseSixSheet(state.me)
 
 
-def _overcome(turn: Play) -> Result:
-    sheet = PhaseSixSheet(turn.me)
-    faces = turn.throw(Sum(3), msg("phasesix_beyond.dread_effect"))
-    length = turn.throw(Sum(1), msg("phasesix_beyond.dread_hours"))
+def _overcome(state: Play) -> Result:
+    sheet = PhaseSixSheet(state.me)
+    faces = state.throw(Sum(3), msg("phasesix_beyond.dread_effect"))
+    length = state.throw(Sum(1), msg("phasesix_beyond.dread_hours"))
     effect = next(effect for highest, effect in DREAD_TABLE.items() if sum(faces) <= highest)
     hours = max(1, sum(length) - sheet["resistance"])
-    turn.change(dread=True, stress=max(0, sheet["max_stress"]))
+    state.change(dread=True, stress=max(0, sheet["max_stress"]))
     name = msg(f"phasesix_beyond.dread.{effect}")
-    turn.say(
-        msg("phasesix_beyond.event.dread", name=turn.me.name, effect=name, hours=hours), "bad", faces + length
+    state.say(
+        msg("phasesix_beyond.event.dread", name=state.me.name, effect=name, hours=hours),
+        "bad",
+        faces + length,
     )
     return {"dread": {"effect": effect, "hours": hours}}
 
 
-def _gain_stress(turn: Play, amount: int) -> Result:
+def _gain_stress(state: Play, amount: int) -> Result:
     if not amount:
         return {"dread": None}
-    sheet = PhaseSixSheet(turn.me)
-    turn.change(stress=max(0, min(sheet.stress + amount, sheet["max_stress"])))
-    stress = PhaseSixSheet(turn.me).stress
-    told = msg("phasesix_beyond.event.stress", name=turn.me.name, amount=amount, stress=stress)
-    turn.say(told, "bad" if amount > 0 else "good")
-    return _overcome(turn) if amount > 0 and stress >= sheet["max_stress"] else {"dread": None}
+    sheet = PhaseSixSheet(state.me)
+    state.change(stress=max(0, min(sheet.stress + amount, sheet["max_stress"])))
+    stress = PhaseSixSheet(state.me).stress
+    told = msg("phasesix_beyond.event.stress", name=state.me.name, amount=amount, stress=stress)
+    state.say(told, "bad" if amount > 0 else "good")
+    return _overcome(state) if amount > 0 and stress >= sheet["max_stress"] else {"dread": None}
 
 
 class StressTest(Rolling, HorrorAction):
@@ -70,10 +72,10 @@ class StressTest(Rolling, HorrorAction):
     passed: Count = 0
     failed: Count = 1
 
-    def run(self, turn: Play) -> Result:
-        check = checks.stress_test(_need_horror(turn)).harder(checks.difficulty_term(self.difficulty))
-        rolled = self.attempt(turn, check)
-        return rolled.figures() | _gain_stress(turn, self.passed if rolled.success else self.failed)
+    def run(self, state: Play) -> Result:
+        check = checks.stress_test(_require_horror(state)).harder(checks.difficulty_term(self.difficulty))
+        rolled = self.attempt(state, check)
+        return rolled.figures() | _gain_stress(state, self.passed if rolled.success else self.failed)
 
 
 class ChangeStress(HorrorAction):
@@ -85,15 +87,15 @@ class ChangeStress(HorrorAction):
     amount: Whole = 0
     dread: Annotated[bool, Advanced()] = False
 
-    def run(self, turn: Play) -> Result:
-        _need_horror(turn)
+    def run(self, state: Play) -> Result:
+        _require_horror(state)
         if self.dread:
-            return _overcome(turn)
-        if self.amount < 0 and turn.me.dread:
+            return _overcome(state)
+        if self.amount < 0 and state.me.dread:
             raise Refused(msg("phasesix_beyond.refused.in_dread"))
         if not self.amount:
-            turn.say(msg("phasesix.event.nothing"))
-        return _gain_stress(turn, self.amount)
+            state.say(msg("phasesix.event.nothing"))
+        return _gain_stress(state, self.amount)
 
 
 class TakeQuirk(HorrorAction):
@@ -103,16 +105,16 @@ class TakeQuirk(HorrorAction):
     deliberate = False
     quirk: Annotated[Quirk, FromCatalogue("quirks")]
 
-    def run(self, turn: Play) -> None:
-        _need_horror(turn)
-        if not turn.me.owed_quirks:
-            turn.need_gm()
-        if any(own.id == self.quirk.id for own in turn.me.quirks):
+    def run(self, state: Play) -> None:
+        _require_horror(state)
+        if not state.me.owed_quirks:
+            state.require_gm()
+        if any(own.id == self.quirk.id for own in state.me.quirks):
             raise Refused(msg("phasesix_life.refused.has_it", entry=self.quirk.label))
         if self.quirk.effects:
-            prices.check_unpriced(turn, "quirks", self.quirk)
-        turn.change(quirks=(*turn.me.quirks, self.quirk), owed_quirks=max(0, turn.me.owed_quirks - 1))
-        turn.say(msg("phasesix_beyond.event.quirk", name=turn.me.name, quirk=self.quirk.label))
+            prices.check_unpriced(state, "quirks", self.quirk)
+        state.change(quirks=(*state.me.quirks, self.quirk), owed_quirks=max(0, state.me.owed_quirks - 1))
+        state.say(msg("phasesix_beyond.event.quirk", name=state.me.name, quirk=self.quirk.label))
 
 
 class CureQuirk(HorrorAction):
@@ -122,13 +124,13 @@ class CureQuirk(HorrorAction):
     gm_only = True
     quirk: Annotated[Name | None, one_of(lambda me: me.quirks)] = None
 
-    def run(self, turn: Play) -> None:
+    def run(self, state: Play) -> None:
         if self.quirk is not None:
-            quirk = find(turn.me.quirks, self.quirk)
-            put(turn, "quirks", quirk, None)
-            turn.say(msg("phasesix_beyond.event.cured", name=turn.me.name, quirk=quirk.label), "good")
-        elif turn.me.owed_quirks:
-            turn.change(owed_quirks=turn.me.owed_quirks - 1)
-            turn.say(msg("phasesix_beyond.event.spared", name=turn.me.name), "good")
+            quirk = find(state.me.quirks, self.quirk)
+            put(state, "quirks", quirk, None)
+            state.say(msg("phasesix_beyond.event.cured", name=state.me.name, quirk=quirk.label), "good")
+        elif state.me.owed_quirks:
+            state.change(owed_quirks=state.me.owed_quirks - 1)
+            state.say(msg("phasesix_beyond.event.spared", name=state.me.name), "good")
         else:
             raise Refused(msg("phasesix_beyond.refused.no_quirk"))

@@ -16,7 +16,7 @@ from resleeve.dice import Pool
 from resleeve.rules.common.action import Action, Result
 from resleeve.rules.common.waiting import Seen, checksum
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, spend
-from resleeve.rules.phasesix.actions.keeping import run_kept, taken_back
+from resleeve.rules.phasesix.actions.roll_history import run_kept, taken_back
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.check import destiny_pool, purpose_label, successes_of
 from resleeve.rules.phasesix.sheet import label
@@ -41,46 +41,50 @@ class SettleAgain(PhaseSixAction):
     def cost(self) -> tuple[Luck, int]: ...
 
     @abstractmethod
-    def change(self, turn: Play, thrown: Thrown, minimum: int) -> Thrown: ...
+    def change(self, state: Play, thrown: Thrown, minimum: int) -> Thrown: ...
 
     def completed(self, me: PhaseSixCharacter) -> Self:
-        return self if self.references() or not (target := _own_target(me)) else self.but(target=target)
+        return self if self.references() or not (target := _own_target(me)) else self.replace(target=target)
 
-    def run(self, turn: Play) -> Result | None:
-        if self.patient is not None and _own_target(turn.me) and not _lent(turn.other(self.patient), turn.me):
+    def run(self, state: Play) -> Result | None:
+        if (
+            self.patient is not None
+            and _own_target(state.me)
+            and not _lent(state.other(self.patient), state.me)
+        ):
             # First aid and healing spells are the healer's own actions, so their patient is a target.
-            return self.but(patient=None, target=self.patient).run(turn)
-        holder = turn.me if self.patient is None else turn.other(self.patient)
+            return self.replace(patient=None, target=self.patient).run(state)
+        holder = state.me if self.patient is None else state.other(self.patient)
         kept = holder.last_roll
         if kept is None or not kept.action:
             raise Refused(msg("phasesix.refused.no_roll"))
         if self.seen not in (None, checksum(*kept.throws)):
             raise Refused(msg("common.refused.settled_meanwhile"))
-        if kept.roller != (None if self.patient is None else turn.me.name):
+        if kept.roller != (None if self.patient is None else state.me.name):
             raise Refused(msg("phasesix.refused.others_roll", name=kept.roller or holder.name))
         action, before = _action_of(kept), taken_back(holder, kept)
         # Whatever needed the GM's approval has had it.
-        context = replace(turn.context, approved=True)
+        context = replace(state.context, approved=True)
         if self.patient is not None:
-            turn.me = spend(turn.me, *self.cost())
+            state.me = spend(state.me, *self.cost())
             again = replace(
-                turn, me=before, others=dict.fromkeys(action.references(), turn.me), context=context
+                state, me=before, others=dict.fromkeys(action.references(), state.me), context=context
             )
             result = self._replay(again, action, kept, {"": self.patient, **dict.fromkeys(again.others, "")})
-            turn.others[self.patient] = again.me
+            state.others[self.patient] = again.me
             return result
         before = spend(before, *self.cost())
         others = dict.fromkeys(action.references(), before)
         if kept.target:
             if self.target is None:
                 raise Refused(msg("phasesix.refused.name_target", target=kept.target))
-            others[kept.target] = _target_before(turn.other(self.target), kept, before.name)
-        again = replace(turn, me=before, others=others, context=context)
+            others[kept.target] = _target_before(state.other(self.target), kept, before.name)
+        again = replace(state, me=before, others=others, context=context)
         roles = {reference: self.target or "" if reference == kept.target else "" for reference in others}
         result = self._replay(again, action, kept, roles)
-        turn.me = again.me
+        state.me = again.me
         if kept.target and self.target:
-            turn.others[self.target] = again.others[kept.target]
+            state.others[self.target] = again.others[kept.target]
         return result
 
     def _replay(
@@ -96,14 +100,14 @@ class SettleAgain(PhaseSixAction):
         ]
         return result
 
-    def _throws(self, turn: Play, kept: LastRoll) -> list[Thrown]:
+    def _throws(self, state: Play, kept: LastRoll) -> list[Thrown]:
         throws = list(kept.throws)
         checks = {index: thrown.minimum for index, thrown in enumerate(throws) if thrown.minimum is not None}
         failed = [i for i, least in checks.items() if _successes(throws[i], least) < throws[i].needed]
         index = max(failed or checks, default=None) if self.roll is None else self.roll
         if index is None or index not in checks:
             raise Refused(msg("phasesix.refused.no_roll"))
-        throws[index] = self.change(turn, throws[index], checks[index])
+        throws[index] = self.change(state, throws[index], checks[index])
         return throws
 
 
@@ -148,16 +152,18 @@ class AddDice(SettleAgain):
     def cost(self) -> tuple[Luck, int]:
         return "destiny_dice" if self.destiny else "bonus_dice", self.count
 
-    def change(self, turn: Play, thrown: Thrown, minimum: int) -> Thrown:
+    def change(self, state: Play, thrown: Thrown, minimum: int) -> Thrown:
         kind, purpose = label(self.cost()[0]), purpose_label(thrown.what)
         if (count := len(thrown.faces) + len(thrown.destiny) + self.count) > limits.POOL:
             raise Refused(msg("dice.pool_too_large", count=count, limit=limits.POOL))
-        turn.say(
-            msg("phasesix.event.dice_added", name=turn.me.name, count=self.count, kind=kind, label=purpose)
+        state.say(
+            msg("phasesix.event.dice_added", name=state.me.name, count=self.count, kind=kind, label=purpose)
         )
         if self.destiny:
-            return thrown.but(destiny=thrown.destiny + turn.throw(destiny_pool(self.count, minimum), kind))
-        return thrown.but(faces=thrown.faces + turn.throw(Pool(self.count, minimum), kind))
+            return thrown.replace(
+                destiny=thrown.destiny + state.throw(destiny_pool(self.count, minimum), kind)
+            )
+        return thrown.replace(faces=thrown.faces + state.throw(Pool(self.count, minimum), kind))
 
 
 class Reroll(SettleAgain):
@@ -169,16 +175,16 @@ class Reroll(SettleAgain):
     def cost(self) -> tuple[Luck, int]:
         return "destiny_dice" if self.destiny else "rerolls", 1
 
-    def change(self, turn: Play, thrown: Thrown, minimum: int) -> Thrown:
+    def change(self, state: Play, thrown: Thrown, minimum: int) -> Thrown:
         plain, fated, purpose = len(thrown.faces), len(thrown.destiny), purpose_label(thrown.what)
         if not plain + fated:
             raise Refused(msg("phasesix.refused.nothing_to_reroll"))
         code = "phasesix.event.rerolled_destiny" if self.destiny else "phasesix.event.rerolled"
-        turn.say(msg(code, name=turn.me.name, label=purpose))
+        state.say(msg(code, name=state.me.name, label=purpose))
         if self.destiny:
             plain, fated = 0, plain + fated
-        faces = turn.throw(Pool(plain, minimum), purpose)
-        return thrown.but(faces=faces, destiny=turn.throw(destiny_pool(fated, minimum), purpose))
+        faces = state.throw(Pool(plain, minimum), purpose)
+        return thrown.replace(faces=faces, destiny=state.throw(destiny_pool(fated, minimum), purpose))
 
 
 class GiveDestinyDice(PhaseSixAction):
@@ -188,6 +194,6 @@ class GiveDestinyDice(PhaseSixAction):
     gm_only = True
     count: Annotated[Count, Field(ge=1)] = 1
 
-    def run(self, turn: Play) -> None:
-        turn.change(awarded_destiny_dice=turn.me.awarded_destiny_dice + self.count)
-        turn.say(msg("phasesix.event.destiny_awarded", name=turn.me.name, count=self.count), "good")
+    def run(self, state: Play) -> None:
+        state.change(awarded_destiny_dice=state.me.awarded_destiny_dice + self.count)
+        state.say(msg("phasesix.event.destiny_awarded", name=state.me.name, count=self.count), "good")

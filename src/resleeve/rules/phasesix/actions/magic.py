@@ -17,11 +17,11 @@ from resleeve.rules.phasesix.actions.base import (
     Rolling,
     Someone,
     find,
-    need_able,
-    need_alive,
-    need_available,
     one_of,
     put,
+    require_able,
+    require_alive,
+    require_available,
     spend,
     spend_actions,
     spend_long,
@@ -40,16 +40,16 @@ class MagicAction(PhaseSixAction):
     area = "phasesix_beyond"
 
 
-def _need_magic(turn: Play) -> PhaseSixSheet:
-    if not turn.me.options.magic:
+def _require_magic(state: Play) -> PhaseSixSheet:
+    if not state.me.options.magic:
         raise Refused(msg("phasesix_beyond.refused.no_magic"))
-    return PhaseSixSheet(turn.me)
+    return PhaseSixSheet(state.me)
 
 
-def _need_points(turn: Play, cost: int) -> None:
+def _require_points(state: Play, cost: int) -> None:
     """As with reputation, creation may overdraw them for a while."""
-    left = _need_magic(turn)["spell_points_left"]
-    if cost > max(0, left) and not turn.me.creating:
+    left = _require_magic(state)["spell_points_left"]
+    if cost > max(0, left) and not state.me.creating:
         raise Refused(msg("phasesix_beyond.refused.spell_points", cost=cost, left=left))
 
 
@@ -60,15 +60,15 @@ class LearnSpell(MagicAction):
     lengthy = True
     spell: Annotated[Spell, FromCatalogue("spells")]
 
-    def run(self, turn: Play) -> Result:
-        if not _need_magic(turn).may_learn(self.spell.category):
+    def run(self, state: Play) -> Result:
+        if not _require_magic(state).may_learn(self.spell.category):
             raise Refused(msg("phasesix.warning.origin", spell=self.spell.label))
-        need_available(turn.me, self.spell)
-        _need_points(turn, self.spell.cost)
-        prices.check_entry(turn, "spells", self.spell, attrgetter("cost"), prices.points)
-        spell = copy_of(self.spell, OwnSpell, copy_id(self.spell.id, (own.id for own in turn.me.spells)))
-        turn.change(spells=(*turn.me.spells, spell))
-        turn.say(msg("phasesix_beyond.event.learned", spell=spell.label, cost=spell.cost), "good")
+        require_available(state.me, self.spell)
+        _require_points(state, self.spell.cost)
+        prices.check_entry(state, "spells", self.spell, attrgetter("cost"), prices.points)
+        spell = copy_of(self.spell, OwnSpell, copy_id(self.spell.id, (own.id for own in state.me.spells)))
+        state.change(spells=(*state.me.spells, spell))
+        state.say(msg("phasesix_beyond.event.learned", spell=spell.label, cost=spell.cost), "good")
         return {"id": spell.id}
 
 
@@ -80,12 +80,12 @@ class ModifySpell(MagicAction):
     spell: Learned
     modification: Annotated[SpellModification, FromCatalogue("spell_modifications")]
 
-    def run(self, turn: Play) -> None:
-        _need_points(turn, self.modification.cost)
-        prices.check_entry(turn, "spell_modifications", self.modification, attrgetter("cost"), prices.points)
-        spell = find(turn.me.spells, self.spell)
-        put(turn, "spells", spell, spell.but(modifications=(*spell.modifications, self.modification)))
-        turn.say(
+    def run(self, state: Play) -> None:
+        _require_points(state, self.modification.cost)
+        prices.check_entry(state, "spell_modifications", self.modification, attrgetter("cost"), prices.points)
+        spell = find(state.me.spells, self.spell)
+        put(state, "spells", spell, spell.replace(modifications=(*spell.modifications, self.modification)))
+        state.say(
             msg("phasesix_beyond.event.modified", spell=spell.label, modification=self.modification.label)
         )
 
@@ -96,14 +96,14 @@ class ForgetSpell(MagicAction):
     do = "forget_spell"
     spell: Learned
 
-    def run(self, turn: Play) -> None:
-        if turn.me.fight:
-            turn.forbid(msg("phasesix.refused.in_fight"), strictly=True)
-        spell = find(turn.me.spells, self.spell)
-        put(turn, "spells", spell, None)
-        if turn.me.concentrating == spell.id:
-            turn.change(concentrating=None)
-        turn.say(msg("phasesix_beyond.event.forgotten", spell=spell.label, points=spell.points))
+    def run(self, state: Play) -> None:
+        if state.me.fight:
+            state.forbid(msg("phasesix.refused.in_fight"), strictly=True)
+        spell = find(state.me.spells, self.spell)
+        put(state, "spells", spell, None)
+        if state.me.concentrating == spell.id:
+            state.change(concentrating=None)
+        state.say(msg("phasesix_beyond.event.forgotten", spell=spell.label, points=spell.points))
 
 
 class CastSpell(Rolling, MagicAction):
@@ -117,38 +117,40 @@ class CastSpell(Rolling, MagicAction):
     """Whom a healing spell heals; by default the caster."""
     magic_level: Annotated[Count | None, Advanced()] = None
 
-    def run(self, turn: Play) -> Result:
-        sheet = _need_magic(turn)
-        need_able(turn)
-        spell = find(turn.me.spells, self.spell)
-        if turn.me.concentrating:
+    def run(self, state: Play) -> Result:
+        sheet = _require_magic(state)
+        require_able(state)
+        spell = find(state.me.spells, self.spell)
+        if state.me.concentrating:
             raise Refused(msg("phasesix_beyond.refused.concentrating"))
-        patient = turn.me if self.target is None else turn.other(self.target)
+        patient = state.me if self.target is None else state.other(self.target)
         if spell.heals:
-            need_alive(patient)
-        turn.me = spend(turn.me, "arcana", spell.figure("arcana"))
-        turn.say(
+            require_alive(patient)
+        state.me = spend(state.me, "arcana", spell.figure("arcana"))
+        state.say(
             msg(
                 "phasesix_beyond.event.casts",
-                name=turn.me.name,
+                name=state.me.name,
                 spell=spell.label,
                 arcana=spell.figure("arcana"),
             )
         )
-        spend_long(turn, spell.figure("actions"))
-        rolled = self.attempt(turn, checks.spell(sheet, spell, patient, self.difficulty))
-        level = turn.me.options.magic_level if self.magic_level is None else self.magic_level
+        spend_long(state, spell.figure("actions"))
+        rolled = self.attempt(state, checks.spell(sheet, spell, patient, self.difficulty))
+        level = state.me.options.magic_level if self.magic_level is None else self.magic_level
         side_effects = (rolled.faces + rolled.destiny).count(1) == 2 or level >= CHAOTIC_FROM
         power = spell.figure("power") + rolled.successes if rolled.success else None
         if power is not None:
-            turn.say(msg("phasesix_beyond.event.power", spell=spell.label, power=power, level=level), "good")
-            turn.change(concentrating=spell.id if spell.concentration else None)
+            state.say(msg("phasesix_beyond.event.power", spell=spell.label, power=power, level=level), "good")
+            state.change(concentrating=spell.id if spell.concentration else None)
             if spell.heals:
-                patient = turn.me if self.target is None else patient
+                patient = state.me if self.target is None else patient
                 amount = spell.heals.amount(power, level)
-                undergo(turn, harm.treated(patient, rolled.successes, spell=True, amount=amount), self.target)
+                undergo(
+                    state, harm.treated(patient, rolled.successes, spell=True, amount=amount), self.target
+                )
         if side_effects:
-            turn.say(msg("phasesix_beyond.event.side_effects"), "bad")
+            state.say(msg("phasesix_beyond.event.side_effects"), "bad")
         return {**rolled.figures(), "power": power, "side_effects": side_effects}
 
 
@@ -158,10 +160,10 @@ class EndSpell(MagicAction):
     do = "end_spell"
     deliberate = False
 
-    def run(self, turn: Play) -> None:
-        if not turn.me.concentrating:
+    def run(self, state: Play) -> None:
+        if not state.me.concentrating:
             raise Refused(msg("phasesix_beyond.refused.not_concentrating"))
-        undergo(turn, turn.me.but(concentrating=None))
+        undergo(state, state.me.replace(concentrating=None))
 
 
 class RedirectSpell(Rolling, MagicAction):
@@ -170,12 +172,12 @@ class RedirectSpell(Rolling, MagicAction):
     area = "phasesix_beyond"
     do = "redirect_spell"
 
-    def run(self, turn: Play) -> Result:
-        sheet = _need_magic(turn)
-        need_able(turn)
-        turn.me = spend(turn.me, "arcana", 1)
-        spend_actions(turn, 1)
-        return self.attempt(turn, checks.plain_casting(sheet, self.difficulty)).figures()
+    def run(self, state: Play) -> Result:
+        sheet = _require_magic(state)
+        require_able(state)
+        state.me = spend(state.me, "arcana", 1)
+        spend_actions(state, 1)
+        return self.attempt(state, checks.plain_casting(sheet, self.difficulty)).figures()
 
 
 class Duel(MagicAction):
@@ -186,14 +188,14 @@ class Duel(MagicAction):
     gm_only = final = True
     opponent: Annotated[Name, Other()]
 
-    def run(self, turn: Play) -> Result:
-        _need_magic(turn)
-        opponent, rolls = turn.other(self.opponent), []
-        for reference, mage in (("", turn.me), (self.opponent, opponent)):
+    def run(self, state: Play) -> Result:
+        _require_magic(state)
+        opponent, rolls = state.other(self.opponent), []
+        for reference, mage in (("", state.me), (self.opponent, opponent)):
             checks.able(mage)
-            turn.say(msg("phasesix_beyond.event.duels", name=mage.name))
-            rolls.append(turn.attempt(checks.plain_casting(PhaseSixSheet(mage)), reference))
+            state.say(msg("phasesix_beyond.event.duels", name=mage.name))
+            rolls.append(state.attempt(checks.plain_casting(PhaseSixSheet(mage)), reference))
         lead = rolls[0].successes - rolls[1].successes
-        undergo(turn, harm.wounded(turn.me, -lead))
-        undergo(turn, harm.wounded(opponent, lead), self.opponent)
+        undergo(state, harm.wounded(state.me, -lead))
+        undergo(state, harm.wounded(opponent, lead), self.opponent)
         return {"lead": lead, "rolls": [rolled.figures() for rolled in rolls]}

@@ -14,7 +14,7 @@ from resleeve.rules.implants import timers
 from resleeve.rules.implants.people import Helper, person
 from resleeve.rules.implants.power import heal_at_rest, recover_implants, settled_body
 from resleeve.rules.phasesix import checks, harm
-from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, need_alive, undergo
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, require_alive, undergo
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
 LONGEST_LOG = 60
@@ -22,64 +22,64 @@ THERAPY_DAYS = 30
 """The days of therapy that take one point off the base stress."""
 
 
-def _need_peace(turn: Play) -> None:
-    need_alive(turn.me)
-    settled_body(turn)
-    if turn.me.fight:
-        turn.forbid(msg("phasesix.refused.in_fight"), strictly=True)
-    if turn.me.attacks:
+def _require_peace(state: Play) -> None:
+    require_alive(state.me)
+    settled_body(state)
+    if state.me.fight:
+        state.forbid(msg("phasesix.refused.in_fight"), strictly=True)
+    if state.me.attacks:
         raise Refused(msg("phasesix.refused.answer_first"))
 
 
-def _heal_and_gather(turn: Play) -> Result:
+def _heal_and_gather(state: Play) -> Result:
     result: Result = {}
-    if turn.me.wounds:
-        rolled = turn.attempt(checks.resting(PhaseSixSheet(turn.me)))
-        undergo(turn, harm.healed(turn.me, rolled.successes))
+    if state.me.wounds:
+        rolled = state.attempt(checks.resting(PhaseSixSheet(state.me)))
+        undergo(state, harm.healed(state.me, rolled.successes))
         result = rolled.figures()
-    if turn.me.options.magic and turn.me.spent.get("arcana"):
-        rolled = turn.attempt(checks.resting(PhaseSixSheet(turn.me), "arcana"))
-        turn.me = turn.me.spending("arcana", -rolled.successes)
-        turn.say(msg("phasesix.event.arcana", arcana=PhaseSixSheet(turn.me).left("arcana")))
+    if state.me.options.magic and state.me.spent.get("arcana"):
+        rolled = state.attempt(checks.resting(PhaseSixSheet(state.me), "arcana"))
+        state.me = state.me.spending("arcana", -rolled.successes)
+        state.say(msg("phasesix.event.arcana", arcana=PhaseSixSheet(state.me).left("arcana")))
         result["arcana"] = rolled.figures()
     return result
 
 
-def _shift_base_stress(turn: Play, change: int) -> None:
-    figures = {**turn.me.figures, "base_stress": turn.me.figures.get("base_stress", 0) + change}
-    turn.change(figures={key: value for key, value in figures.items() if value or key != "base_stress"})
+def _shift_base_stress(state: Play, change: int) -> None:
+    figures = {**state.me.figures, "base_stress": state.me.figures.get("base_stress", 0) + change}
+    state.change(figures={key: value for key, value in figures.items() if value or key != "base_stress"})
 
 
-def _resolve_dread(turn: Play) -> Result:
+def _resolve_dread(state: Play) -> Result:
     result = {}
-    if turn.me.dread:
-        rolled = turn.attempt(checks.stress_test(PhaseSixSheet(turn.me)))
+    if state.me.dread:
+        rolled = state.attempt(checks.stress_test(PhaseSixSheet(state.me)))
         result["dread"] = rolled.figures()
         if not rolled.success:
-            _shift_base_stress(turn, 1)
-            turn.change(owed_quirks=turn.me.owed_quirks + 1)
-            turn.say(msg("phasesix.event.scarred"), "bad")
-    _calm(turn)
+            _shift_base_stress(state, 1)
+            state.change(owed_quirks=state.me.owed_quirks + 1)
+            state.say(msg("phasesix.event.scarred"), "bad")
+    _calm(state)
     return result
 
 
-def _calm(turn: Play) -> None:
-    before = PhaseSixSheet(turn.me)
+def _calm(state: Play) -> None:
+    before = PhaseSixSheet(state.me)
     lasting = before["base_stress"] > before["max_stress"]
-    turn.change(stress=0, dread=lasting)
+    state.change(stress=0, dread=lasting)
     if lasting:
-        turn.say(msg("phasesix.event.lasting_dread"), "bad")
+        state.say(msg("phasesix.event.lasting_dread"), "bad")
     elif before.character.stress or before.character.dread:
-        turn.say(msg("phasesix.event.calmed", stress=PhaseSixSheet(turn.me).stress), "good")
+        state.say(msg("phasesix.event.calmed", stress=PhaseSixSheet(state.me).stress), "good")
 
 
-def _sleep(turn: Play) -> Result:
+def _sleep(state: Play) -> Result:
     """A rest, up to the implants. The rolls come first (P6)."""
-    result = _heal_and_gather(turn)
+    result = _heal_and_gather(state)
     ended = dict.fromkeys(("shocked", "bleeding", "poisoned", "burning", "unconscious", "boosts"), 0)
-    spent = {key: count for key, count in turn.me.spent.items() if key == "arcana"}
-    undergo(turn, turn.me.but(**ended, hunkered=False, concentrating=None, spent=spent))
-    return result | _resolve_dread(turn) if turn.me.options.horror else result
+    spent = {key: count for key, count in state.me.spent.items() if key == "arcana"}
+    undergo(state, state.me.replace(**ended, hunkered=False, concentrating=None, spent=spent))
+    return result | _resolve_dread(state) if state.me.options.horror else result
 
 
 class Rest(PhaseSixAction):
@@ -89,13 +89,13 @@ class Rest(PhaseSixAction):
     deliberate = False
     lengthy = restful = rolls = True
 
-    def run(self, turn: Play) -> Result:
-        _need_peace(turn)
-        turn.say(msg("phasesix.event.rests", name=turn.me.name))
-        result = _sleep(turn)
-        heal_at_rest(turn)
-        failures = recover_implants(turn)
-        return {**result, "failures": failures} if turn.me.options.passive_deficit else result
+    def run(self, state: Play) -> Result:
+        _require_peace(state)
+        state.say(msg("phasesix.event.rests", name=state.me.name))
+        result = _sleep(state)
+        heal_at_rest(state)
+        failures = recover_implants(state)
+        return {**result, "failures": failures} if state.me.options.passive_deficit else result
 
 
 class EndDay(PhaseSixAction):
@@ -105,9 +105,9 @@ class EndDay(PhaseSixAction):
     deliberate = False
     lengthy = restful = True
 
-    def run(self, turn: Play) -> None:
-        turn.say(msg("phasesix.event.day_ends"))
-        timers.after_day(turn)
+    def run(self, state: Play) -> None:
+        state.say(msg("phasesix.event.day_ends"))
+        timers.after_day(state)
 
 
 class Downtime(PhaseSixAction):
@@ -121,47 +121,47 @@ class Downtime(PhaseSixAction):
     healer: Helper = None
     therapy: bool = False
 
-    def run(self, turn: Play) -> Result:
-        wounds = turn.me.wounds
+    def run(self, state: Play) -> Result:
+        wounds = state.me.wounds
         for stage in self.stages():
-            stage(turn)
-        if len(turn.events) > LONGEST_LOG:
+            stage(state)
+        if len(state.events) > LONGEST_LOG:
             kept = LONGEST_LOG // 2
-            gap = Event(msg("phasesix.event.abridged", count=len(turn.events) - 2 * kept))
-            turn.events[kept:-kept] = [gap]
-        return {"healed": wounds - turn.me.wounds, "failures": turn.me.pending_failures}
+            gap = Event(msg("phasesix.event.abridged", count=len(state.events) - 2 * kept))
+            state.events[kept:-kept] = [gap]
+        return {"healed": wounds - state.me.wounds, "failures": state.me.pending_failures}
 
     def stages(self) -> list[Callable[[Play], None]]:
         """Day by day, so that the odds can merge equal states in between."""
         return [self._first_day, *[self._further_day] * (self.days - 1), self._finish]
 
-    def _first_day(self, turn: Play) -> None:
-        _need_peace(turn)
-        turn.say(msg("phasesix.event.downtime", name=turn.me.name, days=self.days))
-        self._treat(turn)
-        _sleep(turn)
+    def _first_day(self, state: Play) -> None:
+        _require_peace(state)
+        state.say(msg("phasesix.event.downtime", name=state.me.name, days=self.days))
+        self._treat(state)
+        _sleep(state)
 
-    def _further_day(self, turn: Play) -> None:
-        if turn.me.wounds:
-            heal_at_rest(turn)
-        self._treat(turn)
-        _heal_and_gather(turn)
+    def _further_day(self, state: Play) -> None:
+        if state.me.wounds:
+            heal_at_rest(state)
+        self._treat(state)
+        _heal_and_gather(state)
 
-    def _finish(self, turn: Play) -> None:
-        if self.therapy and turn.me.options.horror:
-            self._therapy(turn)
-        timers.after_day(turn)
-        heal_at_rest(turn)
-        recover_implants(turn)
+    def _finish(self, state: Play) -> None:
+        if self.therapy and state.me.options.horror:
+            self._therapy(state)
+        timers.after_day(state)
+        heal_at_rest(state)
+        recover_implants(state)
 
-    def _treat(self, turn: Play) -> None:
-        if self.healer is not None and turn.me.wounds:
-            rolled = turn.attempt(checks.healing(turn.me, person(turn, self.healer)), self.healer)
+    def _treat(self, state: Play) -> None:
+        if self.healer is not None and state.me.wounds:
+            rolled = state.attempt(checks.healing(state.me, person(state, self.healer)), self.healer)
             # Time and medicine heal even where first aid only gives boosts.
-            undergo(turn, harm.treated(turn.me, rolled.successes, spell=True))
+            undergo(state, harm.treated(state.me, rolled.successes, spell=True))
 
-    def _therapy(self, turn: Play) -> None:
-        if relief := min(self.days // THERAPY_DAYS, max(0, turn.me.figures.get("base_stress", 0))):
-            _shift_base_stress(turn, -relief)
-            turn.say(msg("phasesix.event.therapy", relief=relief), "good")
-            _calm(turn)
+    def _therapy(self, state: Play) -> None:
+        if relief := min(self.days // THERAPY_DAYS, max(0, state.me.figures.get("base_stress", 0))):
+            _shift_base_stress(state, -relief)
+            state.say(msg("phasesix.event.therapy", relief=relief), "good")
+            _calm(state)

@@ -14,7 +14,7 @@ from resleeve.core.values import Value
 from resleeve.rules.common.action import Result
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling, one_of
-from resleeve.rules.phasesix.actions.keeping import luck_left, record, way_back, without_last_roll
+from resleeve.rules.phasesix.actions.roll_history import luck_left, record, way_back, without_last_roll
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.check import Checked
 from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, KNOWLEDGE, OWN_KNOWLEDGE, SKILLS
@@ -44,10 +44,10 @@ Using = Annotated[
 ]
 
 
-def tell_group(turn: Play, successes: int, needed: int) -> Result:
+def tell_group(state: Play, successes: int, needed: int) -> Result:
     passed = successes >= needed
     code = "phasesix.event.group_passed" if passed else "phasesix.event.group_failed"
-    turn.say(msg(code, successes=successes, needed=needed), "good" if passed else "bad", about=None)
+    state.say(msg(code, successes=successes, needed=needed), "good" if passed else "bad", about=None)
     return {"successes": successes, "needed": needed, "success": passed}
 
 
@@ -73,8 +73,8 @@ class MakeCheck(Rolling):
     def is_deliberate(self, me: PhaseSixCharacter) -> bool:
         return self.attribute not in _OF_THE_BODY_ALONE
 
-    def run(self, turn: Play) -> Result:
-        sheet = PhaseSixSheet(turn.me)
+    def run(self, state: Play) -> Result:
+        sheet = PhaseSixSheet(state.me)
         if self.attribute not in (*ROLLABLE, *sheet.knowledge) and self.group_needs is None:
             known = (key.removeprefix(OWN_KNOWLEDGE) for key in (*sheet.knowledge, *KNOWLEDGE))
             cause = unknown(self.attribute.removeprefix(OWN_KNOWLEDGE), known)
@@ -83,12 +83,12 @@ class MakeCheck(Rolling):
             sheet, checks.check_on(sheet, self.attribute), self.attribute, self.using
         )
         check = check.more_dice((self.extra_dice, msg("common.modifier")))
-        rolled = self.attempt(turn, check.harder(checks.difficulty_term(self.difficulty)))
+        rolled = self.attempt(state, check.harder(checks.difficulty_term(self.difficulty)))
         if self.group_needs is None:
             return rolled.figures()
         return {
             **rolled.figures(),
-            "group": tell_group(turn, self.group_has + rolled.successes, self.group_needs),
+            "group": tell_group(state, self.group_has + rolled.successes, self.group_needs),
         }
 
 
@@ -103,18 +103,18 @@ class GroupCheck(PhaseSixAction):
     needed: Annotated[Count, Field(ge=1)]
     difficulty: Whole = 0
 
-    def run(self, turn: Play) -> Result:
-        others = {reference: turn.other(reference) for reference in self.group}
+    def run(self, state: Play) -> Result:
+        others = {reference: state.other(reference) for reference in self.group}
         rolls = {}
-        for reference, member in {"": turn.me, **others}.items():
-            turn.say(msg("phasesix.event.group_member", name=member.name))
+        for reference, member in {"": state.me, **others}.items():
+            state.say(msg("phasesix.event.group_member", name=member.name))
             check = checks.check_on(PhaseSixSheet(member), self.attribute)
-            rolls[reference] = turn.attempt(check.harder(checks.difficulty_term(self.difficulty)), reference)
+            rolls[reference] = state.attempt(check.harder(checks.difficulty_term(self.difficulty)), reference)
         total = sum(rolled.successes for rolled in rolls.values())
-        turn.me = self._keeping(turn.me, rolls[""], total)
+        state.me = self._keeping(state.me, rolls[""], total)
         for reference, member in others.items():
-            turn.others[reference] = self._keeping(member, rolls[reference], total)
-        return {**tell_group(turn, total, self.needed), "rolls": [one.figures() for one in rolls.values()]}
+            state.others[reference] = self._keeping(member, rolls[reference], total)
+        return {**tell_group(state, total, self.needed), "rolls": [one.figures() for one in rolls.values()]}
 
     def _keeping(self, member: PhaseSixCharacter, rolled: Checked, total: int) -> PhaseSixCharacter:
         """With their share of the check as their own last roll."""
@@ -123,7 +123,7 @@ class GroupCheck(PhaseSixAction):
         share = {"do": MakeCheck.do, "attribute": self.attribute, "difficulty": self.difficulty}
         share |= {"group_needs": self.needed, "group_has": total - rolled.successes}
         throws = (record(rolled.check, rolled.faces),)
-        return member.but(last_roll=way_back(member, member, action=share, throws=throws, left=left))
+        return member.replace(last_roll=way_back(member, member, action=share, throws=throws, left=left))
 
 
 class Cast(Rolling):
@@ -132,6 +132,6 @@ class Cast(Rolling):
     do = "cast"
     pool: Whole
 
-    def run(self, turn: Play) -> Result:
-        check = checks.casting(PhaseSixSheet(turn.me), Value.of(self.pool), self.difficulty)
-        return self.attempt(turn, check).figures()
+    def run(self, state: Play) -> Result:
+        check = checks.casting(PhaseSixSheet(state.me), Value.of(self.pool), self.difficulty)
+        return self.attempt(state, check).figures()

@@ -32,7 +32,9 @@ def parry(sheet: PhaseSixSheet, arms: Arms) -> Strike:
 def parried(attack: Incoming, normal: int, critical: tuple[int, ...]) -> Incoming:
     """Each die that succeeds removes one hit, and only a critical one removes a critical hit."""
     spare = max(0, len(critical) - len(attack.criticals))
-    return attack.but(hits=max(0, attack.hits - normal - spare), criticals=attack.criticals[len(critical) :])
+    return attack.replace(
+        hits=max(0, attack.hits - normal - spare), criticals=attack.criticals[len(critical) :]
+    )
 
 
 def withstanding(sheet: PhaseSixSheet, attack: Incoming) -> Check:

@@ -105,7 +105,7 @@ class Absorbed(NamedTuple):
 
 
 def without(attack: Incoming, conditions: Collection[str]) -> Incoming:
-    return attack.but(
+    return attack.replace(
         conditions={key: level for key, level in attack.conditions.items() if key not in conditions},
         on_critical={key: level for key, level in attack.on_critical.items() if key not in conditions},
     )
@@ -122,7 +122,7 @@ def threatened(attack: Incoming) -> dict[str, int]:
 def absorb(attack: Incoming, stocks: Collection[Stock]) -> Absorbed:
     """Stops as much as the pool can. As many units as the attack has piercing are lost without effect."""
     units = Spending(stocks, sum(stock.left for stock in stocks) - attack.piercing)
-    attack = attack.but(criticals=attack.criticals[units.take(len(attack.criticals), "critical") :])
+    attack = attack.replace(criticals=attack.criticals[units.take(len(attack.criticals), "critical") :])
     hits = attack.hits
     if attack.demonic:
         hits = max(0, hits - DEMONIC_HITS * units.take(-(-hits // DEMONIC_HITS), "demonic"))
@@ -134,7 +134,7 @@ def absorb(attack: Incoming, stocks: Collection[Stock]) -> Absorbed:
     if stopped_by:
         units.budget = attack.piercing
         units.take(attack.piercing, *EXPENDABLE)
-    return Absorbed(attack.but(hits=hits), units.spent, stopped_by)
+    return Absorbed(attack.replace(hits=hits), units.spent, stopped_by)
 
 
 def wounds_from(attack: Incoming) -> int:

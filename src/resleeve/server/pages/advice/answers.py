@@ -5,19 +5,19 @@ from typing import Any
 
 from django.http import HttpResponse
 
+from resleeve.advice.distribution_summary import Spread
 from resleeve.advice.odds.script import figure_label
-from resleeve.advice.spread import Spread
 from resleeve.core.errors import InputError, Refused
 from resleeve.server.errors import Busy, status_of
 from resleeve.server.pages.advice import charts
-from resleeve.server.pages.visit import Visit, failing
+from resleeve.server.pages.page_request import PageRequest, failing
 
 
-def answer_url(visit: Visit) -> str:
+def answer_url(visit: PageRequest) -> str:
     return f"{visit.request.path}/answer?{visit.request.GET.urlencode()}"
 
 
-def answered(visit: Visit, template: str, work: Callable[[], Mapping[str, Any]]) -> HttpResponse:
+def answered(visit: PageRequest, template: str, work: Callable[[], Mapping[str, Any]]) -> HttpResponse:
     """Shows what `work` finds, or in its place why there is no answer."""
     try:
         found = work()

@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import ceil, floor, log10
 from typing import Any, Literal, NamedTuple
 
-from resleeve.advice.spread import Spread, quantile
+from resleeve.advice.distribution_summary import Spread, quantile
 from resleeve.core.messages import msg
 from resleeve.core.model import Number
 

@@ -16,21 +16,21 @@ from resleeve.rules.common.character import Character
 from resleeve.rules.implants.host import Augmented
 from resleeve.rules.play import action_type
 from resleeve.server.errors import not_found
-from resleeve.server.pages.acting.errand import Errand
-from resleeve.server.pages.asking import ask
+from resleeve.server.pages.actions.action_form import ActionForm
+from resleeve.server.pages.form_dialog import ask
 from resleeve.server.pages.forms import Surroundings, controls_for
 from resleeve.server.pages.forms.controls import Control
-from resleeve.server.pages.visit import Visit
+from resleeve.server.pages.page_request import PageRequest
 from resleeve.server.services import advice
-from resleeve.server.services.access import Seat
+from resleeve.server.services.access import CampaignAccess
+from resleeve.server.services.action_context import build
 from resleeve.server.services.adventures import Adventure, Row
-from resleeve.server.services.scene import build
 from resleeve.text import action_title, field_label
 
 _SWITCHES = ("activate", "deactivate")
 
 
-class Line(NamedTuple):
+class DraftStep(NamedTuple):
     title: Message
     details: list[Message]
     times: int
@@ -40,7 +40,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Draft:
-    seat: Seat
+    seat: CampaignAccess
     character: Character | None
     path: str
     kinds: Sequence[str]
@@ -50,7 +50,9 @@ class Draft:
     """What else the address holds."""
 
     @staticmethod
-    def of(visit: Visit, seat: Seat, character: Character | None, path: str, kinds: Sequence[str]) -> "Draft":
+    def of(
+        visit: PageRequest, seat: CampaignAccess, character: Character | None, path: str, kinds: Sequence[str]
+    ) -> "Draft":
         query = visit.request.GET
         rows = parse(str(query.get("steps") or "[]"), "steps", json_only=True).data
         therapist = {"therapist": query["therapist"]} if query.get("therapist") else {}
@@ -78,10 +80,10 @@ class Draft:
     def offers(self) -> list[Choice]:
         return [Choice(do, action_title(action_type(self.seat.campaign.ruleset, do))) for do in self.kinds]
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[DraftStep]:
         first = 1
         for row, action in zip(self.script.rows, self._one_of_each(), strict=True):
-            errand = Errand(self.seat, row.action, self.character)
+            errand = ActionForm(self.seat, row.action, self.character)
             names = dict(errand.others()) if action.references() else {}
             details = [*self._subjects(errand)]
             for name, value in action.to_data().items():
@@ -90,30 +92,30 @@ class Draft:
                 ):
                     label, shown = field_label(type(action), name), names.get(value, value)
                     details.append(label if value is True else msg("common.figure", label=label, total=shown))
-            yield Line(errand.title, details, row.times, first)
+            yield DraftStep(errand.title, details, row.times, first)
             first += row.times
 
     def _one_of_each(self) -> advice.Script:
         return advice.script(self.seat, (row.to_data()["action"] for row in self.script.rows))
 
-    def _subjects(self, errand: Errand) -> list[Message]:
+    def _subjects(self, errand: ActionForm) -> list[Message]:
         named = [label for id, label in self._switchable(errand) if id == errand.given.get("implant")]
         return named or errand.subjects
 
-    def _switchable(self, errand: Errand) -> list[Choice]:
+    def _switchable(self, errand: ActionForm) -> list[Choice]:
         """By a later step an implant may be on or off, whatever it is now."""
         if errand.given["do"] not in _SWITCHES or not isinstance(self.character, Augmented):
             return []
         return [Choice(i.id, i.label) for i in self.character.body().implants if i.activation == "active"]
 
-    def controls(self, errand: Errand) -> list[Control]:
+    def controls(self, errand: ActionForm) -> list[Control]:
         own = [control for control in errand.controls if control.name != "dice"]
         if switchable := self._switchable(errand):
             own = [replace(control, choices=switchable) for control in own]
         return own + controls_for(Row, Surroundings(), skip=("action",))
 
 
-def rearranged(visit: Visit, draft: Draft) -> HttpResponse | None:
+def rearranged(visit: PageRequest, draft: Draft) -> HttpResponse | None:
     """Follows a row's button for up, down or away, if one was pressed."""
     rows = list(draft.script.rows)
     for button, shift in (("up", -1), ("down", 1), ("remove", None)):
@@ -125,13 +127,13 @@ def rearranged(visit: Visit, draft: Draft) -> HttpResponse | None:
     return None
 
 
-def ask_for_step(visit: Visit, draft: Draft) -> HttpResponse:
+def ask_for_step(visit: PageRequest, draft: Draft) -> HttpResponse:
     """The dialog that adds a row for the action `do`, or changes the row with the number `row`."""
     rows, index = list(draft.script.rows), visit.number("row")
     old = rows[index] if index is not None and index < len(rows) else None
     if (do := old.action.get("do") if old else visit.text("do")) not in draft.kinds:
         raise not_found()
-    errand = Errand(draft.seat, {"do": do}, draft.character)
+    errand = ActionForm(draft.seat, {"do": do}, draft.character)
     place = len(rows) if index is None else min(index, len(rows))
 
     def handle(data: dict[str, Any]) -> HttpResponse:

@@ -15,11 +15,11 @@ from resleeve.rules.eclipse.sanity import PROPER_THERAPIST
 from resleeve.server.errors import not_found
 from resleeve.server.pages.advice.answers import answer_url, answered
 from resleeve.server.pages.advice.drafts import Draft, ask_for_step, rearranged
-from resleeve.server.pages.asking import ask
+from resleeve.server.pages.form_dialog import ask
 from resleeve.server.pages.forms import Surroundings, controls_for
-from resleeve.server.pages.visit import Visit, view
+from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import adventures, advice, characters
-from resleeve.server.services.access import Seat, Sight, controls, need_gm, sight
+from resleeve.server.services.access import CampaignAccess, Sight, controls, require_gm, sight
 from resleeve.server.services.adventures import Adventure, Saved
 from resleeve.server.services.parsing import is_workable
 from resleeve.server.services.records import Record
@@ -34,33 +34,33 @@ class Title(Model):
     name: Name
 
 
-def _seat(visit: Visit, campaign_id: str) -> Seat:
+def _seat(visit: PageRequest, campaign_id: str) -> CampaignAccess:
     seat = visit.seat(campaign_id)
-    need_gm(seat)
+    require_gm(seat)
     if seat.campaign.ruleset != "eclipse":
         raise not_found()
     return seat
 
 
-def _path(seat: Seat) -> str:
+def _path(seat: CampaignAccess) -> str:
     return f"/campaigns/{seat.campaign.id}/advice/adventure"
 
 
-def _draft(visit: Visit, campaign_id: str) -> Draft:
+def _draft(visit: PageRequest, campaign_id: str) -> Draft:
     seat = _seat(visit, campaign_id)
     return Draft.of(visit, seat, None, _path(seat), STEPS)
 
 
-def _opened(seat: Seat, saved: Saved) -> Draft:
+def _opened(seat: CampaignAccess, saved: Saved) -> Draft:
     kept = {"name": saved.name, "revision": str(saved.revision)}
     return Draft(seat, None, _path(seat), STEPS, saved.adventure, kept)
 
 
-def _party(seat: Seat) -> list[Record]:
+def _party(seat: CampaignAccess) -> list[Record]:
     return [record for record in characters.party(seat) if not record.npc and is_workable(record.character)]
 
 
-def _blank(seat: Seat) -> Draft:
+def _blank(seat: CampaignAccess) -> Draft:
     """With the party's own therapist, if it has one."""
     egos = (record.character for record in _party(seat))
     levels = [therapist_level(ego) or 0 for ego in egos if isinstance(ego, EclipseCharacter)]
@@ -68,7 +68,7 @@ def _blank(seat: Seat) -> Draft:
 
 
 @view("GET")
-def overview(visit: Visit, campaign_id: str) -> HttpResponse:
+def overview(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     cards = [card for card in characters.cards(seat) if sight(seat, card) == Sight.SHEET]
     forecasts = seat.gm and seat.campaign.ruleset == "eclipse"
@@ -82,7 +82,7 @@ def overview(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("GET")
-def adventure(visit: Visit, campaign_id: str) -> HttpResponse:
+def adventure(visit: PageRequest, campaign_id: str) -> HttpResponse:
     draft = _draft(visit, campaign_id)
     stored = {one.name: one.adventure for one in adventures.every(draft.seat)}.get(draft.kept.get("name", ""))
     return rearranged(visit, draft) or visit.page(
@@ -91,12 +91,12 @@ def adventure(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("GET", "POST")
-def step(visit: Visit, campaign_id: str) -> HttpResponse:
+def step(visit: PageRequest, campaign_id: str) -> HttpResponse:
     return ask_for_step(visit, _draft(visit, campaign_id))
 
 
 @view("GET")
-def answer(visit: Visit, campaign_id: str) -> HttpResponse:
+def answer(visit: PageRequest, campaign_id: str) -> HttpResponse:
     draft = _draft(visit, campaign_id)
 
     def work() -> dict[str, Any]:
@@ -108,7 +108,7 @@ def answer(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("GET", "POST")
-def save(visit: Visit, campaign_id: str) -> HttpResponse:
+def save(visit: PageRequest, campaign_id: str) -> HttpResponse:
     draft = _draft(visit, campaign_id)
     seat, opened = draft.seat, draft.kept.get("name")
     revisions = {one.name: one.revision for one in adventures.every(seat)}
@@ -131,7 +131,7 @@ def save(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("POST")
-def delete(visit: Visit, campaign_id: str) -> HttpResponse:
+def delete(visit: PageRequest, campaign_id: str) -> HttpResponse:
     """It stays on the page as an unsaved draft, so that saving it again takes the deletion back."""
     seat = _seat(visit, campaign_id)
     saved = adventures.get(seat, visit.text("name"))
@@ -140,12 +140,12 @@ def delete(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("GET")
-def compare(visit: Visit, campaign_id: str) -> HttpResponse:
+def compare(visit: PageRequest, campaign_id: str) -> HttpResponse:
     return visit.page("advice/compare.html", _seat(visit, campaign_id), answer=answer_url(visit))
 
 
 @view("GET")
-def compared(visit: Visit, campaign_id: str) -> HttpResponse:
+def compared(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = _seat(visit, campaign_id)
 
     def work() -> dict[str, Any]:

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from resleeve.rules.implants.host import Augmented
 from resleeve.server.pages.advice.answers import answered
 from resleeve.server.pages.advice.drafts import Draft, ask_for_step, rearranged
-from resleeve.server.pages.visit import Visit, view
+from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import advice, characters
 from resleeve.server.services.records import Record
 
@@ -15,7 +15,7 @@ _STEPS = {
 }
 
 
-def _draft(visit: Visit, character_id: str) -> tuple[Draft, Record]:
+def _draft(visit: PageRequest, character_id: str) -> tuple[Draft, Record]:
     seat, record = characters.find(visit.visitor, character_id)
     me = record.character
     assert isinstance(me, Augmented)
@@ -34,18 +34,18 @@ def _draft(visit: Visit, character_id: str) -> tuple[Draft, Record]:
 
 
 @view("GET")
-def page(visit: Visit, character_id: str) -> HttpResponse:
+def page(visit: PageRequest, character_id: str) -> HttpResponse:
     draft, record = _draft(visit, character_id)
     return rearranged(visit, draft) or visit.page("advice/odds.html", draft.seat, record=record, draft=draft)
 
 
 @view("GET", "POST")
-def step(visit: Visit, character_id: str) -> HttpResponse:
+def step(visit: PageRequest, character_id: str) -> HttpResponse:
     return ask_for_step(visit, _draft(visit, character_id)[0])
 
 
 @view("GET")
-def answer(visit: Visit, character_id: str) -> HttpResponse:
+def answer(visit: PageRequest, character_id: str) -> HttpResponse:
     draft, record = _draft(visit, character_id)
     return answered(
         visit, "advice/odds_answer.html", lambda: {"odds": advice.odds(draft.seat, record, draft.actions())}

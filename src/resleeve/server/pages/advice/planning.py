@@ -9,16 +9,16 @@ from urllib.parse import urlencode
 
 from django.http import HttpResponse
 
-from resleeve.advice.gauge import readables
 from resleeve.advice.loadout import wording
-from resleeve.advice.loadout.fitting import Part
-from resleeve.advice.loadout.task import Balance, balance, widened
-from resleeve.advice.loadout.wish import Wish
-from resleeve.advice.morphs import Search
+from resleeve.advice.loadout.milp_model import Candidate
+from resleeve.advice.loadout.plan_request import Wish
+from resleeve.advice.loadout.problem import Balance, balance, widened
+from resleeve.advice.sheet_values import readables
 from resleeve.core.errors import InputError
 from resleeve.core.hints import Choice
 from resleeve.core.messages import msg
 from resleeve.core.validation import validate
+from resleeve.games.eclipse.advice.morph_finder import Search
 from resleeve.rules.common.character import Character
 from resleeve.rules.eclipse.known import known_skills
 from resleeve.rules.implants.body import DISCHARGE_FROM
@@ -27,11 +27,11 @@ from resleeve.server.errors import not_found
 from resleeve.server.pages.advice.answers import answer_url, answered
 from resleeve.server.pages.advice.start import Start
 from resleeve.server.pages.forms import Form, Surroundings, controls_for
-from resleeve.server.pages.visit import Visit, view
+from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import advice, characters
-from resleeve.server.services.access import Seat, controls
+from resleeve.server.services.access import CampaignAccess, controls
+from resleeve.server.services.catalogues import shelf
 from resleeve.server.services.records import Record
-from resleeve.server.services.shelves import shelf
 from resleeve.text import say
 
 M = TypeVar("M", Wish, Search)
@@ -41,11 +41,11 @@ _LISTS = ("must", "never")
 
 
 @dataclass
-class Wishing(Generic[M]):
+class PlanForm(Generic[M]):
     """A wish's form: the aims with their weights, and the model's plain fields."""
 
-    visit: Visit
-    seat: Seat
+    visit: PageRequest
+    seat: CampaignAccess
     record: Record
     model: type[M]
 
@@ -105,7 +105,7 @@ class Wishing(Generic[M]):
             raise InputError(msg("advice_page.pick_an_aim"))
         data = {**self._energy_limits, **self.form.data(), **lists, "maximize": dict(self.aims) or None}
         wish = validate(self.model, data)
-        return wish.but(budget=self.start.funds) if self.model is Wish and wish.budget is None else wish
+        return wish.replace(budget=self.start.funds) if self.model is Wish and wish.budget is None else wish
 
     def page(self, template: str, *, at_once: bool = False, **values: Any) -> HttpResponse:
         if self.asked:
@@ -118,14 +118,14 @@ class Wishing(Generic[M]):
         return self.visit.page(template, self.seat, live=f"character.{self.record.id}", **shown)
 
 
-def _wishing(visit: Visit, character_id: str, model: type[M]) -> Wishing[M]:
+def _wishing(visit: PageRequest, character_id: str, model: type[M]) -> PlanForm[M]:
     seat, record = characters.find(visit.visitor, character_id)
     if model is Search and seat.campaign.ruleset != "eclipse":
         raise not_found()
-    return Wishing(visit, seat, record, model)
+    return PlanForm(visit, seat, record, model)
 
 
-def _implant_names(seat: Seat, language: str) -> Sequence[str]:
+def _implant_names(seat: CampaignAccess, language: str) -> Sequence[str]:
     """An id stands in for a name that several entries have."""
     found = shelf(seat).search(seat.campaign.ruleset, "", "implants", limit=2_000, language=language)
     counts = Counter(say(one.label, language) for one in found)
@@ -133,7 +133,7 @@ def _implant_names(seat: Seat, language: str) -> Sequence[str]:
 
 
 @view("GET")
-def planner(visit: Visit, character_id: str) -> HttpResponse:
+def planner(visit: PageRequest, character_id: str) -> HttpResponse:
     wishing = _wishing(visit, character_id, Wish)
     return wishing.page(
         "advice/planner.html", implants=_implant_names(wishing.seat, visit.language), safe=SAFE
@@ -146,11 +146,11 @@ def _copies(character: Character, id: str) -> int:
 
 
 @view("GET")
-def plan(visit: Visit, character_id: str) -> HttpResponse:
+def plan(visit: PageRequest, character_id: str) -> HttpResponse:
     wishing = _wishing(visit, character_id, Wish)
     seat, record, earlier = wishing.seat, wishing.record, wishing.start.character
 
-    def progress(part: Part) -> dict[str, Any]:
+    def progress(part: Candidate) -> dict[str, Any]:
         return _progress(seat, record, part.entry.id, part.placement, _copies(earlier, part.entry.id))
 
     def work() -> dict[str, Any]:
@@ -165,7 +165,7 @@ def plan(visit: Visit, character_id: str) -> HttpResponse:
     return answered(visit, "advice/plan_answer.html", work)
 
 
-def _progress(seat: Seat, record: Record, id: str, placement: int, had: int) -> dict[str, Any]:
+def _progress(seat: CampaignAccess, record: Record, id: str, placement: int, had: int) -> dict[str, Any]:
     """How far one line of a shopping list has come. `had` is how many were installed when it was planned."""
     assert isinstance(record.character, Augmented)
     spare = next((spare.id for spare in record.character.spares if spare.source == id), None)
@@ -184,19 +184,19 @@ def _progress(seat: Seat, record: Record, id: str, placement: int, had: int) -> 
 
 
 @view("GET")
-def operation(visit: Visit, character_id: str) -> HttpResponse:
+def operation(visit: PageRequest, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
     numbers = (visit.number(name) or 0 for name in ("placement", "had"))
     return visit.part("advice/operation.html", line=_progress(seat, record, visit.text("implant"), *numbers))
 
 
 @view("GET")
-def finder(visit: Visit, character_id: str) -> HttpResponse:
+def finder(visit: PageRequest, character_id: str) -> HttpResponse:
     return _wishing(visit, character_id, Search).page("advice/morphs.html", at_once=True)
 
 
 @view("GET")
-def ranking(visit: Visit, character_id: str) -> HttpResponse:
+def ranking(visit: PageRequest, character_id: str) -> HttpResponse:
     wishing = _wishing(visit, character_id, Search)
     seat, record = wishing.seat, wishing.record
 

@@ -5,22 +5,30 @@ from resleeve.formats.catalogue import kind_label
 from resleeve.rules.implants.host import Augmented
 from resleeve.rules.implants.implant import CatalogueImplant, Implant
 from resleeve.rules.implants.surgery import placements
-from resleeve.server.pages.acting.errand import slots_label
-from resleeve.server.pages.acting.picker import implant_effects
-from resleeve.server.pages.builders.parts import Group, Line, Plan, Press, Step, counted, priced
+from resleeve.server.pages.actions.action_form import slots_label
+from resleeve.server.pages.actions.picker import implant_effects
+from resleeve.server.pages.builders.parts import (
+    BuilderButton,
+    BuilderLayout,
+    BuilderLine,
+    BuilderStep,
+    Group,
+    counted,
+    priced,
+)
 
 
-def implant_step(plan: Plan, me: Augmented) -> Step:
+def implant_step(plan: BuilderLayout, me: Augmented) -> BuilderStep:
     body = me.body()
 
-    def on_offer(entry: CatalogueImplant) -> Line:
+    def on_offer(entry: CatalogueImplant) -> BuilderLine:
         one_place = len(placements(entry, body.options.limbs)) == 1
         line = plan.for_sale("implants", entry, {"do": "buy_implant", "implant": entry.id}, at_once=one_place)
         copies = sum(implant.source == entry.id for implant in (*body.implants, *me.spares))
         # The first of the effects is its place, which the facts have too.
         return counted(line._replace(marks=implant_effects(me, entry)[1:]), copies)
 
-    def owned(implant: Implant, do: str) -> Line:
+    def owned(implant: Implant, do: str) -> BuilderLine:
         energy = "implants.fact.draws" if implant.energy > 0 else "implants.fact.feeds"
         facts = [
             slots_label(implant.slots),
@@ -29,11 +37,11 @@ def implant_step(plan: Plan, me: Augmented) -> Step:
             msg(f"implants.choice.{implant.activation}"),
         ]
         return plan.returnable(
-            Line(implant.label, priced(implant.price), facts=facts), {"do": do, "implant": implant.id}
+            BuilderLine(implant.label, priced(implant.price), facts=facts), {"do": do, "implant": implant.id}
         )
 
-    def spare(implant: Implant) -> Line:
-        surgery = Press({"do": "install", "implant": implant.id}, msg("implants.do.install"))
+    def spare(implant: Implant) -> BuilderLine:
+        surgery = BuilderButton({"do": "install", "implant": implant.id}, msg("implants.do.install"))
         return owned(implant, "sell_implant")._replace(further=[surgery])
 
     def groups() -> list[Group]:
@@ -41,4 +49,4 @@ def implant_step(plan: Plan, me: Augmented) -> Step:
         spares = [Group(msg("implants.section.spares"), list(map(spare, me.spares)))] if me.spares else []
         return [Group(kind_label("implants"), installed), *spares]
 
-    return Step("implants", groups, {"implants": on_offer}, watched=("strain", "energy"))
+    return BuilderStep("implants", groups, {"implants": on_offer}, watched=("strain", "energy"))

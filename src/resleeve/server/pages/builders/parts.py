@@ -15,7 +15,7 @@ Wish = Mapping[str, Any]
 """An action with some of its arguments filled in."""
 
 
-class Press(NamedTuple):
+class BuilderButton(NamedTuple):
     action: Wish
     label: Message
     at_once: bool = False
@@ -30,7 +30,7 @@ class Stepper(NamedTuple):
     more: Wish | None
 
 
-class Line(NamedTuple):
+class BuilderLine(NamedTuple):
     """Something that the character has, or could have."""
 
     label: Message
@@ -42,9 +42,9 @@ class Line(NamedTuple):
     """What taking it would do, each with whether that is a cause for worry."""
     opens: Wish | None = None
     """The form behind a tap on its text."""
-    press: Press | None = None
+    press: BuilderButton | None = None
     stepper: Stepper | None = None
-    further: Sequence[Press] = ()
+    further: Sequence[BuilderButton] = ()
     taken: bool = False
     source: Message | None = None
     """The library that it is from, which tells entries of one name apart."""
@@ -52,15 +52,15 @@ class Line(NamedTuple):
 
 class Group(NamedTuple):
     title: Message
-    lines: Sequence[Line]
-    presses: Sequence[Press] = ()
+    lines: Sequence[BuilderLine]
+    presses: Sequence[BuilderButton] = ()
     remark: Message | None = None
 
 
-class Step(NamedTuple):
+class BuilderStep(NamedTuple):
     key: str
     owned: Callable[[], Sequence[Group]]
-    stalls: Mapping[str, Callable[[Any], Line | None]] = EMPTY
+    stalls: Mapping[str, Callable[[Any], BuilderLine | None]] = EMPTY
     """The kinds of catalogue entry on offer, each with what makes a line of an entry or leaves it out."""
     watched: Sequence[str] = ()
     """The sheet's values that join the running budget."""
@@ -70,7 +70,7 @@ class Step(NamedTuple):
     """Why there may be nothing to choose."""
 
 
-class Plan(ABC):
+class BuilderLayout(ABC):
     """The steps for one character, as one person may take them."""
 
     budget: str
@@ -83,7 +83,7 @@ class Plan(ABC):
         """Whether what was bought with points or reputation can be given back."""
 
     @abstractmethod
-    def steps(self) -> list[Step]: ...
+    def steps(self) -> list[BuilderStep]: ...
 
     @property
     @abstractmethod
@@ -93,23 +93,25 @@ class Plan(ABC):
     def left(self) -> Number:
         return self.values[self.budget].value.total
 
-    def described(self, kind: str, entry: Any) -> Line:
-        return Line(entry.label, facts=facts(kind, entry, self.ruleset), note=next(iter(texts(entry)), None))
+    def described(self, kind: str, entry: Any) -> BuilderLine:
+        return BuilderLine(
+            entry.label, facts=facts(kind, entry, self.ruleset), note=next(iter(texts(entry)), None)
+        )
 
-    def for_sale(self, kind: str, entry: Any, action: Wish, *, at_once: bool = True) -> Line:
+    def for_sale(self, kind: str, entry: Any, action: Wish, *, at_once: bool = True) -> BuilderLine:
         price = entry.price
         line = offered(self.described(kind, entry), action, at_once=at_once and self.creating)
         return line._replace(cost=priced(price), dear=(price or 0) > self.funds)
 
-    def returnable(self, line: Line, action: Wish) -> Line:
+    def returnable(self, line: BuilderLine, action: Wish) -> BuilderLine:
         """In creation one tap gives it back. Later a form shows what that brings."""
         label = msg("builders.give_back" if self.creating else "builders.part_with", name=line.label)
-        return line._replace(press=Press(action, label, self.creating, "close"), taken=True)
+        return line._replace(press=BuilderButton(action, label, self.creating, "close"), taken=True)
 
 
-def offered(line: Line, action: Wish, *, at_once: bool = True) -> Line:
+def offered(line: BuilderLine, action: Wish, *, at_once: bool = True) -> BuilderLine:
     return line._replace(
-        opens=action, press=Press(action, msg("builders.take", name=line.label), at_once, "plus")
+        opens=action, press=BuilderButton(action, msg("builders.take", name=line.label), at_once, "plus")
     )
 
 
@@ -117,6 +119,6 @@ def priced(price: Number | None) -> Message:
     return msg("builders.no_price") if price is None else msg("builders.price", amount=price)
 
 
-def counted(line: Line, count: Number) -> Line:
+def counted(line: BuilderLine, count: Number) -> BuilderLine:
     """Marks an entry of which the character already has copies."""
     return line._replace(marks=[(msg("builders.owned", count=count), False), *line.marks]) if count else line

@@ -6,85 +6,85 @@ from django.http import HttpResponse
 
 from resleeve.core.messages import msg
 from resleeve.core.namesakes import numbered
-from resleeve.outline.parts import Row
+from resleeve.games.eclipse.pages.builder import EclipseBuilder
+from resleeve.games.phasesix.pages.builder import PhaseSixBuilder
+from resleeve.outline.parts import SheetRow
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 from resleeve.server.errors import not_found
 from resleeve.server.pages.approvals import requests_region
-from resleeve.server.pages.builders.eclipse import EclipsePlan
-from resleeve.server.pages.builders.parts import Group, Plan, Step
-from resleeve.server.pages.builders.phasesix import PhaseSixPlan
-from resleeve.server.pages.builders.stall import Stall
-from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.builders.catalogue_picker import CataloguePicker
+from resleeve.server.pages.builders.parts import BuilderLayout, BuilderStep, Group
+from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.sheet import drawings
 from resleeve.server.pages.sheet.layout import layout_of
-from resleeve.server.pages.visit import Visit, view
+from resleeve.server.pages.viewer_permissions import ViewerPermissions
 from resleeve.server.services import characters, play
-from resleeve.server.services.access import Seat, need_control
+from resleeve.server.services.access import CampaignAccess, require_control
 from resleeve.server.services.records import Record
 
 
 @dataclass(frozen=True)
 class Builder:
-    seat: Seat
+    seat: CampaignAccess
     record: Record
-    plan: Plan
-    steps: list[Step]
+    plan: BuilderLayout
+    steps: list[BuilderStep]
     place: int
 
     @staticmethod
-    def of(visit: Visit, character_id: str) -> "Builder":
+    def of(visit: PageRequest, character_id: str) -> "Builder":
         seat, record = characters.find(visit.visitor, character_id)
-        need_control(seat, record)
-        plan: Plan
+        require_control(seat, record)
+        plan: BuilderLayout
         if isinstance(record.sheet, PhaseSixSheet):
-            plan = PhaseSixPlan(record.sheet, gm=seat.gm)
+            plan = PhaseSixBuilder(record.sheet, gm=seat.gm)
         else:
             assert isinstance(record.sheet, EclipseSheet)
-            plan = EclipsePlan(record.sheet, gm=seat.gm)
+            plan = EclipseBuilder(record.sheet, gm=seat.gm)
         steps = plan.steps()
         # A step can go away while it is open, as when the GM switches magic off.
         place = next((n for n, step in enumerate(steps) if step.key == visit.text("step")), 0)
         return Builder(seat, record, plan, steps, place)
 
     @property
-    def step(self) -> Step:
+    def step(self) -> BuilderStep:
         return self.steps[self.place]
 
     @property
-    def hand(self) -> Hand:
-        return Hand.of(self.seat, self.record)
+    def hand(self) -> ViewerPermissions:
+        return ViewerPermissions.of(self.seat, self.record)
 
     @property
     def groups(self) -> list[Group]:
         return [group._replace(lines=numbered(group.lines)) for group in self.step.owned()]
 
-    def url(self, step: Step) -> str:
+    def url(self, step: BuilderStep) -> str:
         return f"{self.hand.url}/build?step={step.key}"
 
-    def _rows(self, *keys: str) -> list[Row]:
+    def _rows(self, *keys: str) -> list[SheetRow]:
         figures = ((key, self.plan.values[key]) for key in keys if key in self.plan.values)
-        return [Row(figure.label, figure.value.total, key) for key, figure in figures]
+        return [SheetRow(figure.label, figure.value.total, key) for key, figure in figures]
 
     @property
-    def budget(self) -> list[Row]:
+    def budget(self) -> list[SheetRow]:
         """The points and the money that are left. What a step watches takes the place of the points."""
         points = self._rows(*(self.step.watched or [self.plan.budget]))
         rows = [_with_unit(row._replace(tone="bad") if row.value < 0 else row) for row in points]
         funds = msg("numbers.money", amount=self.plan.funds)
-        return [*rows, Row(msg("page.money"), funds, tone="bad" if self.plan.funds < 0 else "plain")]
+        return [*rows, SheetRow(msg("page.money"), funds, tone="bad" if self.plan.funds < 0 else "plain")]
 
     @property
-    def glance(self) -> list[Row]:
+    def glance(self) -> list[SheetRow]:
         return [_with_unit(row) for row in self._rows(*self.step.glance)]
 
 
-def _with_unit(row: Row) -> Row:
+def _with_unit(row: SheetRow) -> SheetRow:
     return row._replace(value=msg("implants.milliamps", amount=row.value)) if row.key == "energy" else row
 
 
 @view("GET")
-def page(visit: Visit, character_id: str) -> HttpResponse:
+def page(visit: PageRequest, character_id: str) -> HttpResponse:
     builder = Builder.of(visit, character_id)
     record, step = builder.record, builder.step
     sections = {one.key: one for one in layout_of(record).sections} if step.key == "implants" else {}
@@ -95,7 +95,7 @@ def page(visit: Visit, character_id: str) -> HttpResponse:
         live=f"character.{record.id}",
         builder=builder,
         requests=requests_region(builder.seat, [record], visit.language),
-        stall=Stall(visit, builder.seat, step) if step.stalls else None,
+        stall=CataloguePicker(visit, builder.seat, step) if step.stalls else None,
         drawn=[drawings.for_section(section, record, builder.hand, visit.language) for section in body],
         # The list is no live region: it holds what is being typed, and fetches itself again.
         refetching="X-Refetch" in visit.request.headers,
@@ -103,15 +103,17 @@ def page(visit: Visit, character_id: str) -> HttpResponse:
 
 
 @view("GET")
-def found(visit: Visit, character_id: str) -> HttpResponse:
+def found(visit: PageRequest, character_id: str) -> HttpResponse:
     builder = Builder.of(visit, character_id)
     if not builder.step.stalls:
         raise not_found()
-    return visit.part("builders/found.html", builder=builder, stall=Stall(visit, builder.seat, builder.step))
+    return visit.part(
+        "builders/found.html", builder=builder, stall=CataloguePicker(visit, builder.seat, builder.step)
+    )
 
 
 @view("POST")
-def finish(visit: Visit, character_id: str) -> HttpResponse:
+def finish(visit: PageRequest, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
     play.act(seat, record, {"do": "finish_creation", "allow": bool(visit.text("allow"))}, key=visit.key)
-    return visit.go(Hand.of(seat, record).url)
+    return visit.go(ViewerPermissions.of(seat, record).url)

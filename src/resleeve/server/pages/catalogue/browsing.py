@@ -9,21 +9,21 @@ from resleeve.core.errors import InputError
 from resleeve.core.hints import Choice, FromCatalogue, hint
 from resleeve.core.messages import Message
 from resleeve.formats.catalogue import kind_label
-from resleeve.library.cards import Filters, word_label
 from resleeve.library.facts import texts
 from resleeve.library.index import STARTER
 from resleeve.library.installed import HOMEBREW
 from resleeve.library.sources import SOURCES
+from resleeve.library.summaries import Filters, word_label
 from resleeve.rules.games import game
 from resleeve.rules.implants.implant import Rarity
 from resleeve.server.pages.catalogue.editors import EDITORS
-from resleeve.server.pages.catalogue.listing import Listed, asked_kind, base_url, source_label
+from resleeve.server.pages.catalogue.listing import CatalogueItem, asked_kind, base_url, source_label
 from resleeve.server.pages.forms.controls import read_number
+from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.templating import action_url
-from resleeve.server.pages.visit import Visit, view
-from resleeve.server.services.access import Seat, controls
+from resleeve.server.services.access import CampaignAccess, controls
+from resleeve.server.services.catalogues import kinds_for, libraries, shelf
 from resleeve.server.services.characters import cards
-from resleeve.server.services.shelves import kinds_for, libraries, shelf
 from resleeve.text import action_title, sort_key
 
 PAGE = 30
@@ -32,7 +32,7 @@ _MOST_CATEGORIES = 40
 
 
 @view("GET")
-def page(visit: Visit, campaign_id: str) -> HttpResponse:
+def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     sources = (STARTER, HOMEBREW, *(library.name for library in libraries()))
     return visit.page(
@@ -47,13 +47,13 @@ def page(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("GET")
-def found(visit: Visit, campaign_id: str) -> HttpResponse:
+def found(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     template = "catalogue/rows.html" if visit.number("skip") else "catalogue/found.html"
     return visit.part(template, seat=seat, **_results(visit, seat))
 
 
-def _results(visit: Visit, seat: Seat) -> dict[str, Any]:
+def _results(visit: PageRequest, seat: CampaignAccess) -> dict[str, Any]:
     campaign, available, everything = seat.campaign, shelf(seat), bool(visit.text("everything"))
     kind = asked_kind(visit, seat) if visit.text("kind") else None
     categories = available.categories(kind) if kind else []
@@ -84,12 +84,14 @@ def _results(visit: Visit, seat: Seat) -> dict[str, Any]:
         "categories": sorted(choices, key=lambda one: sort_key(one.label, visit.language))
         if 1 < len(choices) <= _MOST_CATEGORIES
         else [],
-        "listed": [Listed(one.kind, one.glance, campaign.ruleset) for one in matches[skip : skip + PAGE]],
+        "listed": [
+            CatalogueItem(one.kind, one.glance, campaign.ruleset) for one in matches[skip : skip + PAGE]
+        ],
         "further": further.urlencode() if len(matches) > skip + PAGE and skip < MOST_SHOWN else "",
     }
 
 
-def _price(visit: Visit) -> float | None:
+def _price(visit: PageRequest) -> float | None:
     """Half typed, it narrows nothing yet."""
     try:
         return float(read_number(visit.text("price"), "price", visit.language))
@@ -98,10 +100,10 @@ def _price(visit: Visit) -> float | None:
 
 
 @view("GET")
-def entry(visit: Visit, campaign_id: str) -> HttpResponse:
+def entry(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     kind = asked_kind(visit, seat)
-    one = Listed(kind, shelf(seat).get(kind, visit.text("id")), seat.campaign.ruleset)
+    one = CatalogueItem(kind, shelf(seat).get(kind, visit.text("id")), seat.campaign.ruleset)
     ways = list(_ways_to_take(seat, one))
     takers = [
         (card, [(title, action_url(card.id, action)) for title, action in ways])
@@ -123,7 +125,7 @@ def entry(visit: Visit, campaign_id: str) -> HttpResponse:
     )
 
 
-def _ways_to_take(seat: Seat, one: Listed) -> Iterator[tuple[Message, dict[str, Any]]]:
+def _ways_to_take(seat: CampaignAccess, one: CatalogueItem) -> Iterator[tuple[Message, dict[str, Any]]]:
     """Each action that takes an entry of this kind."""
     for action in game(seat.campaign.ruleset).actions.values():
         for name, info in action.model_fields.items() if seat.gm or not action.gm_only else ():

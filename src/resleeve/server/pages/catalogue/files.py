@@ -9,16 +9,16 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.formats import documents
 from resleeve.formats.catalogue import KINDS_OF, Catalogue, kind_label
-from resleeve.formats.dumping import dump_readable
+from resleeve.formats.text_output import dump_readable
 from resleeve.library import exporting
 from resleeve.library.facts import counted
 from resleeve.library.reading import DOCUMENTS, read_file
-from resleeve.server import slow
-from resleeve.server.pages.asking import ask_for_file
+from resleeve.server import workers
 from resleeve.server.pages.catalogue.homebrew import MOST_ENTRIES, gm_seat, keep, own_entries
-from resleeve.server.pages.catalogue.listing import Listed, base_url
-from resleeve.server.pages.visit import Visit, download, view
-from resleeve.server.services.access import Seat
+from resleeve.server.pages.catalogue.listing import CatalogueItem, base_url
+from resleeve.server.pages.form_dialog import ask_for_file
+from resleeve.server.pages.page_request import PageRequest, download, view
+from resleeve.server.services.access import CampaignAccess
 
 _PREVIEWED = 100
 _NOTES_SHOWN = 50
@@ -34,18 +34,18 @@ _CONTENT_TYPES = {
 }
 
 
-def _of_this_game(seat: Seat, catalogue: Catalogue) -> Catalogue:
+def _of_this_game(seat: CampaignAccess, catalogue: Catalogue) -> Catalogue:
     return Catalogue.gather(pair for pair in catalogue if pair[0] in KINDS_OF[seat.campaign.ruleset])
 
 
 @view("GET", "POST")
-def upload(visit: Visit, campaign_id: str) -> HttpResponse:
+def upload(visit: PageRequest, campaign_id: str) -> HttpResponse:
     """Stores nothing. The preview's form carries what was read, so that exactly this is imported."""
     seat = gm_seat(visit, campaign_id)
     ruleset = seat.campaign.ruleset
 
     def preview(name: str, content: bytes) -> HttpResponse:
-        reading = slow.run(read_file, content, name, ruleset)
+        reading = workers.run(read_file, content, name, ruleset)
         usable, notes = _of_this_game(seat, reading.catalogue), list(reading.report)
         if others := [kind_label(kind) for kind in reading.catalogue.counts() if not usable.of(kind)]:
             notes.insert(0, msg("catalogue.other_game", kinds=others))
@@ -61,7 +61,9 @@ def upload(visit: Visit, campaign_id: str) -> HttpResponse:
             counts=counted(usable.counts()),
             total=len(usable),
             replaced=sum((kind, entry.id) in taken for kind, entry in usable),
-            listed=[(Listed(k, e, ruleset), (k, e.id) in taken) for k, e in islice(usable, _PREVIEWED)],
+            listed=[
+                (CatalogueItem(k, e, ruleset), (k, e.id) in taken) for k, e in islice(usable, _PREVIEWED)
+            ],
             notes=notes[:_NOTES_SHOWN],
             more_notes=len(notes[_NOTES_SHOWN:]),
             entries=json.dumps(usable.to_data(), separators=(",", ":"), ensure_ascii=False),
@@ -72,22 +74,22 @@ def upload(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("POST")
-def take_in(visit: Visit, campaign_id: str) -> HttpResponse:
+def take_in(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = gm_seat(visit, campaign_id)
     data = documents.parse(visit.text("entries"), json_only=True).data
-    entries = _of_this_game(seat, slow.run(Catalogue.from_data, data))
+    entries = _of_this_game(seat, workers.run(Catalogue.from_data, data))
     told = msg("catalogue.imported", counts=counted(entries.counts()))
     keep(seat, entries, secret=bool(visit.text("secret")), told=told)
     return visit.finished(toast=told)
 
 
 @view("GET")
-def export(visit: Visit, campaign_id: str) -> HttpResponse:
+def export(visit: PageRequest, campaign_id: str) -> HttpResponse:
     """Without any homebrew, a spreadsheet is the bare header to fill in."""
     seat, format = gm_seat(visit, campaign_id), visit.text("format") or "xlsx"
     catalogue = Catalogue.gather((kind, entry) for kind, entry, _ in own_entries(seat))
     if format in ("yaml", "json"):
-        content, format, _ = slow.run(dump_readable, catalogue.to_data(), format)
+        content, format, _ = workers.run(dump_readable, catalogue.to_data(), format)
     else:
-        content = slow.run(exporting.spreadsheet, catalogue, format, visit.language)
+        content = workers.run(exporting.spreadsheet, catalogue, format, visit.language)
     return download(content, f"{seat.campaign.name[:80]} homebrew.{format}", _CONTENT_TYPES[format])

@@ -15,13 +15,13 @@ from resleeve.library.exporting import FORMATS
 from resleeve.library.installed import HOMEBREW
 from resleeve.rules.common.character import free_id
 from resleeve.server.errors import Conflict, not_found
-from resleeve.server.pages.asking import ask
 from resleeve.server.pages.catalogue.editors import EDITORS
-from resleeve.server.pages.catalogue.listing import Listed, asked_kind, base_url
+from resleeve.server.pages.catalogue.listing import CatalogueItem, asked_kind, base_url
+from resleeve.server.pages.form_dialog import ask
 from resleeve.server.pages.forms import controls as c
-from resleeve.server.pages.visit import Visit, view
-from resleeve.server.services import shelves
-from resleeve.server.services.access import Seat, need_gm
+from resleeve.server.pages.page_request import PageRequest, view
+from resleeve.server.services import catalogues
+from resleeve.server.services.access import CampaignAccess, require_gm
 from resleeve.server.services.journal import writing
 
 MOST_ENTRIES = 5_000
@@ -34,19 +34,19 @@ _ALWAYS_ASKED = (
 )
 
 
-def gm_seat(visit: Visit, campaign_id: str) -> Seat:
+def gm_seat(visit: PageRequest, campaign_id: str) -> CampaignAccess:
     seat = visit.seat(campaign_id)
-    need_gm(seat)
+    require_gm(seat)
     return seat
 
 
-def own_entries(seat: Seat) -> Iterator[tuple[str, Any, bool]]:
+def own_entries(seat: CampaignAccess) -> Iterator[tuple[str, Any, bool]]:
     """Each with its kind, and whether only the GM sees it."""
     for secret in (False, True):
-        yield from ((kind, entry, secret) for kind, entry in shelves.homebrew(seat, shared=not secret))
+        yield from ((kind, entry, secret) for kind, entry in catalogues.homebrew(seat, shared=not secret))
 
 
-def keep(seat: Seat, entries: Catalogue, *, secret: bool, told: Message) -> None:
+def keep(seat: CampaignAccess, entries: Catalogue, *, secret: bool, told: Message) -> None:
     """All of them or none. An entry takes the place of one with its id, secret or not."""
     ids = {(kind, entry.id) for kind, entry in entries}
     with writing(seat):
@@ -54,14 +54,14 @@ def keep(seat: Seat, entries: Catalogue, *, secret: bool, told: Message) -> None
         if len(ids | old.keys()) > MOST_ENTRIES:
             raise Refused(msg("catalogue.too_many", limit=MOST_ENTRIES))
         if any(old.get(key, secret) != secret for key in ids):
-            others = shelves.homebrew(seat, shared=secret)
+            others = catalogues.homebrew(seat, shared=secret)
             left = Catalogue.gather(pair for pair in others if (pair[0], pair[1].id) not in ids)
-            shelves.change_homebrew(seat, lambda _: left, shared=secret)
-        shelves.change_homebrew(seat, lambda mine: mine.updated(entries), shared=not secret, told=told)
+            catalogues.change_homebrew(seat, lambda _: left, shared=secret)
+        catalogues.change_homebrew(seat, lambda mine: mine.updated(entries), shared=not secret, told=told)
 
 
 @view("GET")
-def page(visit: Visit, campaign_id: str) -> HttpResponse:
+def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = gm_seat(visit, campaign_id)
     groups: dict[str, list[tuple[Any, bool]]] = {}
     for kind, entry, secret in own_entries(seat):
@@ -76,16 +76,16 @@ def page(visit: Visit, campaign_id: str) -> HttpResponse:
         live="campaign",
         base=base_url(seat),
         sections=sections,
-        kinds=[kind for kind in shelves.kinds_for(seat) if kind in EDITORS],
+        kinds=[kind for kind in catalogues.kinds_for(seat) if kind in EDITORS],
         formats=FORMATS,
     )
 
 
-def _listed(seat: Seat, kind: str, entry: Any, secret: bool) -> tuple[Listed, bool]:
-    return Listed(kind, entry.but(id=_PREFIX + entry.id), seat.campaign.ruleset), secret
+def _listed(seat: CampaignAccess, kind: str, entry: Any, secret: bool) -> tuple[CatalogueItem, bool]:
+    return CatalogueItem(kind, entry.replace(id=_PREFIX + entry.id), seat.campaign.ruleset), secret
 
 
-def _own(seat: Seat, kind: str, id: str) -> tuple[Any, bool]:
+def _own(seat: CampaignAccess, kind: str, id: str) -> tuple[Any, bool]:
     for its_kind, entry, secret in own_entries(seat):
         if (its_kind, _PREFIX + entry.id) == (kind, id):
             return entry, secret
@@ -97,12 +97,12 @@ def _revision(entry: Any, secret: bool) -> int:
 
 
 @view("GET", "POST")
-def edit(visit: Visit, campaign_id: str) -> HttpResponse:
+def edit(visit: PageRequest, campaign_id: str) -> HttpResponse:
     """A new entry, one's own (`id`), or a copy of any other (`id` and `copy`)."""
     seat, query = gm_seat(visit, campaign_id), visit.request.GET
     if (kind := asked_kind(visit, seat)) not in EDITORS:
         raise not_found()
-    available, id = shelves.shelf(seat), str(query.get("id", ""))
+    available, id = catalogues.shelf(seat), str(query.get("id", ""))
     editor = EDITORS[kind](kind, seat.campaign.ruleset, available.categories(kind))
     changing = bool(id) and "copy" not in query
     if changing:
@@ -124,7 +124,7 @@ def edit(visit: Visit, campaign_id: str) -> HttpResponse:
         with writing(seat):
             if changing and visit.number("revision") != _revision(*_own(seat, kind, id)):
                 raise Conflict(msg("server.conflict_whole", name=entry.label))
-            entry = entry.but(id=id.removeprefix(_PREFIX) if changing else _new_id(seat, kind, entry))
+            entry = entry.replace(id=id.removeprefix(_PREFIX) if changing else _new_id(seat, kind, entry))
             told = msg("catalogue.saved", name=entry.label)
             keep(seat, Catalogue.gather([(kind, entry)]), secret=hidden, told=told)
         return visit.finished(toast=told)
@@ -140,24 +140,24 @@ def edit(visit: Visit, campaign_id: str) -> HttpResponse:
     )
 
 
-def _new_id(seat: Seat, kind: str, entry: Any) -> str:
+def _new_id(seat: CampaignAccess, kind: str, entry: Any) -> str:
     """The same form sent twice makes one entry."""
     others = [other for its_kind, other, _ in own_entries(seat) if its_kind == kind]
-    twin = next((other for other in others if other == entry.but(id=other.id)), None)
+    twin = next((other for other in others if other == entry.replace(id=other.id)), None)
     return str(twin.id) if twin else free_id(entry.id, (other.id for other in others))
 
 
 @view("POST")
-def remove(visit: Visit, campaign_id: str) -> HttpResponse:
+def remove(visit: PageRequest, campaign_id: str) -> HttpResponse:
     """One entry, or without `id` all of a kind."""
     seat = gm_seat(visit, campaign_id)
     kind, id = asked_kind(visit, seat), visit.text("id")
     told = msg("catalogue.removed", name=_own(seat, kind, id)[0].label if id else kind_label(kind))
     with writing(seat):
         for secret in (False, True):
-            listed = shelves.homebrew(seat, shared=not secret).of(kind)
+            listed = catalogues.homebrew(seat, shared=not secret).of(kind)
             if gone := [entry.id for entry in listed if id in ("", _PREFIX + entry.id)]:
-                shelves.change_homebrew(
+                catalogues.change_homebrew(
                     seat, methodcaller("without", kind, *gone), shared=not secret, told=told
                 )
     return visit.finished(toast=told)

@@ -13,7 +13,7 @@ from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.validation import unknown
 from resleeve.formats.catalogue import KINDS_OF
 from resleeve.formats.files import explained
-from resleeve.library.building import build_blob
+from resleeve.library.builder import build_blob
 from resleeve.library.facts import counted
 from resleeve.library.index import Library
 from resleeve.library.sources import SOURCES, Source
@@ -22,13 +22,13 @@ from resleeve.server.config import config
 from resleeve.server.errors import status_of
 from resleeve.server.pages.catalogue.homebrew import gm_seat
 from resleeve.server.pages.catalogue.listing import base_url
-from resleeve.server.pages.visit import REFETCH, Visit, failing, view
-from resleeve.server.services import jobs, shelves
-from resleeve.server.services.access import Seat, need_owner
+from resleeve.server.pages.page_request import REFETCH, PageRequest, failing, view
+from resleeve.server.services import catalogues, jobs
+from resleeve.server.services.access import CampaignAccess, require_owner
 
 
 @dataclass(frozen=True)
-class Shelved:
+class LibraryItem:
     """A library that is installed, or could be."""
 
     name: str
@@ -38,12 +38,12 @@ class Shelved:
     problem: Message | None = None
 
     @staticmethod
-    def of(library: Library) -> "Shelved":
+    def of(library: Library) -> "LibraryItem":
         source = SOURCES.get(library.name)
         try:
-            return Shelved(library.name, source, library.about, tuple(library.report))
+            return LibraryItem(library.name, source, library.about, tuple(library.report))
         except InputError as error:
-            return Shelved(library.name, source, problem=error.message)
+            return LibraryItem(library.name, source, problem=error.message)
 
     @property
     def title(self) -> Message:
@@ -55,11 +55,11 @@ class Shelved:
 
 
 @view("GET")
-def page(visit: Visit, campaign_id: str) -> HttpResponse:
+def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = gm_seat(visit, campaign_id)
     ruleset = seat.campaign.ruleset
-    shown = {name: Shelved(name, source) for name, source in SOURCES.items() if source.ruleset == ruleset}
-    for one in map(Shelved.of, shelves.libraries()):
+    shown = {name: LibraryItem(name, source) for name, source in SOURCES.items() if source.ruleset == ruleset}
+    for one in map(LibraryItem.of, catalogues.libraries()):
         if not one.about or one.about["counts"].keys() & set(KINDS_OF[ruleset]):
             shown[one.name] = one
     return visit.page(
@@ -72,31 +72,35 @@ def page(visit: Visit, campaign_id: str) -> HttpResponse:
     )
 
 
-def _owner_seat(visit: Visit, campaign_id: str) -> Seat:
+def _owner_seat(visit: PageRequest, campaign_id: str) -> CampaignAccess:
     seat = visit.seat(campaign_id)
-    need_owner(visit.visitor)
+    require_owner(visit.visitor)
     return seat
 
 
-def _source(visit: Visit) -> Source:
+def _source(visit: PageRequest) -> Source:
     if (name := visit.text("name")) not in SOURCES:
         raise InputError(unknown(name, SOURCES))
     return SOURCES[name]
 
 
-def _start(visit: Visit, seat: Seat, source: Source, archive: Path | None = None) -> HttpResponse:
+def _start(
+    visit: PageRequest, seat: CampaignAccess, source: Source, archive: Path | None = None
+) -> HttpResponse:
     visitor, name = visit.visitor, source.name
     id = jobs.start(
         visitor,
         build_blob,
         name,
         archive,
-        then=lambda blob: shelves.install_library(visitor, name, blob),
+        then=lambda blob: catalogues.install_library(visitor, name, blob),
     )
     return _progress(visit, seat, source, id, "catalogue/installing.html")
 
 
-def _progress(visit: Visit, seat: Seat, source: Source, id: str, template: str) -> HttpResponse:
+def _progress(
+    visit: PageRequest, seat: CampaignAccess, source: Source, id: str, template: str
+) -> HttpResponse:
     job = jobs.find(visit.visitor, id)
     url = f"{base_url(seat)}/libraries/job?name={source.name}&id={job.id}"
     changes = (REFETCH,) if job.state == "done" else ()
@@ -104,12 +108,12 @@ def _progress(visit: Visit, seat: Seat, source: Source, id: str, template: str) 
 
 
 @view("POST")
-def install(visit: Visit, campaign_id: str) -> HttpResponse:
+def install(visit: PageRequest, campaign_id: str) -> HttpResponse:
     return _start(visit, _owner_seat(visit, campaign_id), _source(visit))
 
 
 @view("GET", "POST")
-def upload(visit: Visit, campaign_id: str) -> HttpResponse:
+def upload(visit: PageRequest, campaign_id: str) -> HttpResponse:
     """For a server without the internet: the same archive, fetched elsewhere."""
     seat, source = _owner_seat(visit, campaign_id), _source(visit)
     if not visit.posted:
@@ -122,7 +126,7 @@ def upload(visit: Visit, campaign_id: str) -> HttpResponse:
         )
 
 
-def _saved_upload(visit: Visit) -> Path:
+def _saved_upload(visit: PageRequest) -> Path:
     """The job removes it. What a job that was stopped has left goes with the next upload."""
     files = visit.request.FILES.getlist("file")
     if not files:
@@ -140,7 +144,7 @@ def _saved_upload(visit: Visit) -> Path:
 
 
 @view("GET", "POST")
-def job(visit: Visit, campaign_id: str) -> HttpResponse:
+def job(visit: PageRequest, campaign_id: str) -> HttpResponse:
     """How an installation is going. A POST cancels it."""
     seat, source = _owner_seat(visit, campaign_id), _source(visit)
     if visit.posted:
@@ -150,7 +154,7 @@ def job(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("POST")
-def remove(visit: Visit, campaign_id: str) -> HttpResponse:
+def remove(visit: PageRequest, campaign_id: str) -> HttpResponse:
     _owner_seat(visit, campaign_id)
-    shelves.remove_library(visit.visitor, visit.text("name"))
+    catalogues.remove_library(visit.visitor, visit.text("name"))
     return visit.finished(toast=msg("library.removed", name=visit.text("name")))

@@ -8,20 +8,20 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.validation import unknown
 from resleeve.formats.catalogue import kind_label
-from resleeve.library.cards import category_label, price_of
 from resleeve.library.facts import facts
 from resleeve.library.index import STARTER
 from resleeve.library.installed import HOMEBREW
-from resleeve.server.pages.visit import Visit
-from resleeve.server.services.access import Seat
-from resleeve.server.services.shelves import kinds_for
+from resleeve.library.summaries import category_label, price_of
+from resleeve.server.pages.page_request import PageRequest
+from resleeve.server.services.access import CampaignAccess
+from resleeve.server.services.catalogues import kinds_for
 
 
-def base_url(seat: Seat) -> str:
+def base_url(seat: CampaignAccess) -> str:
     return f"/campaigns/{seat.campaign.id}/catalogue"
 
 
-def asked_kind(visit: Visit, seat: Seat) -> str:
+def asked_kind(visit: PageRequest, seat: CampaignAccess) -> str:
     if (kind := str(visit.request.GET.get("kind", ""))) not in kinds_for(seat):
         raise InputError(unknown(kind, kinds_for(seat)))
     return kind
@@ -32,7 +32,7 @@ def source_label(source: str) -> Message:
 
 
 @dataclass(frozen=True)
-class Listed:
+class CatalogueItem:
     kind: str
     entry: Any
     ruleset: str

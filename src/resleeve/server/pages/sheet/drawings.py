@@ -8,10 +8,10 @@ from resleeve.outline.parts import Section
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.implants.host import Augmented
-from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.sheet.gauge import Gauge
+from resleeve.server.pages.sheet.gauge import EnergyGauge
 from resleeve.server.pages.sheet.layout import Layout
 from resleeve.server.pages.templating import render_macro
+from resleeve.server.pages.viewer_permissions import ViewerPermissions
 from resleeve.server.services.records import Record
 
 OF_THE_BODY = ("slots", "strain")
@@ -36,7 +36,7 @@ def for_head(layout: Layout, language: str) -> Markup | None:
     return render_macro(_ECLIPSE, "duo", language, layout.character, sections["ego"], sections.get("morph"))
 
 
-def for_section(section: Section, record: Record, hand: Hand, language: str) -> Markup | None:
+def for_section(section: Section, record: Record, hand: ViewerPermissions, language: str) -> Markup | None:
     """What stands in place of its rows."""
     me, key = record.character, section.key
     if key == "slots" and isinstance(me, Augmented):
@@ -44,7 +44,7 @@ def for_section(section: Section, record: Record, hand: Hand, language: str) -> 
         loads = tuple((name, int(load.used), int(load.capacity)) for name, load in body.regions.items())
         return Markup(_diagram(loads, body.options.epoch, language).replace(_HERE, hand.url))
     if key == "strain" and isinstance(me, Augmented):
-        return render_macro("sheet/body.html", "energy", language, hand, Gauge.of(me.body()), section)
+        return render_macro("sheet/body.html", "energy", language, hand, EnergyGauge.of(me.body()), section)
     if key == "sanity" and isinstance(sheet := record.sheet, EclipseSheet):
         limit = max(0, sheet.nerve.will)
         return render_macro(_ECLIPSE, "sanity", language, hand, sheet.character.ego, limit, section)

@@ -8,19 +8,19 @@ WIDTH = 320
 
 
 @dataclass(frozen=True)
-class Gauge:
+class EnergyGauge:
     balance: int
     lowest: int
     highest: int
     """The least and the most that switching the working implants can make of the balance."""
 
     @staticmethod
-    def of(body: Body) -> "Gauge":
+    def of(body: Body) -> "EnergyGauge":
         switchable = (i for i in body.implants if i.activation == "active" and i.state != "failed")
         swings = [implant.energy if implant.running else -implant.energy for implant in switchable]
         balance = int(body.energy)
         down, up = sum(swing for swing in swings if swing < 0), sum(swing for swing in swings if swing > 0)
-        return Gauge(balance, balance + down, balance + up)
+        return EnergyGauge(balance, balance + down, balance + up)
 
     @property
     def zone(self) -> str:

@@ -8,13 +8,13 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.outline import incidental_sections, outline_of
-from resleeve.outline.parts import Offer, Row, Section
+from resleeve.outline.parts import ActionButton, Section, SheetRow
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import slight_change
 from resleeve.rules.implants.host import Augmented
-from resleeve.server.recent import Recent
+from resleeve.server.lru_cache import LruCache
 from resleeve.server.services.records import Record
-from resleeve.server.store.packing import digest
+from resleeve.server.store.serialization import digest
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,25 +25,25 @@ class Layout:
     state: str
     """Names the document with its options, alike in every process."""
     subtitle: Message
-    vitals: Sequence[Row]
-    pending: Sequence[Row]
+    vitals: Sequence[SheetRow]
+    pending: Sequence[SheetRow]
     warnings: Sequence[Message]
     initiative: tuple[float, ...] | None
     sections: Sequence[Section]
     over_budget: Number
-    step: "Step | None" = None
+    step: "LayoutDelta | None" = None
 
     @property
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[SheetRow]:
         return (row for section in self.sections for row in section.rows)
 
-    def offers_for(self, key: str) -> list[Offer]:
+    def offers_for(self, key: str) -> list[ActionButton]:
         """What can be done with the figure that has this key."""
         return next((list(row.offers) for row in self.rows if key and row.key == key and row.offers), [])
 
 
 @dataclass(frozen=True)
-class Step:
+class LayoutDelta:
     """How a layout differs from the one before."""
 
     earlier: str
@@ -55,7 +55,7 @@ class Step:
     same_body: bool
 
 
-_layouts: Recent[tuple[str, bool], Layout] = Recent(10 * 2**20)
+_layouts: LruCache[tuple[str, bool], Layout] = LruCache(10 * 2**20)
 """By character and whether it is redacted, up to a total length of their documents."""
 # A table's devices ask for a new state at the same moment. One works it out, and the others wait.
 _TURNS = [threading.Lock() for _ in range(64)]
@@ -100,7 +100,7 @@ def _following(earlier: Layout, record: Record, state: str) -> Layout:
         if (before := old.pop(section.key, None)) is not section and before != section:
             changed.append(section)
     same_body = slight is not None or _body(earlier.character) == _body(character)
-    step = Step(earlier.state, [*changed, *old.values()], slight is not None, same_body)
+    step = LayoutDelta(earlier.state, [*changed, *old.values()], slight is not None, same_body)
     return replace(layout, step=step)
 
 

@@ -8,34 +8,34 @@ from resleeve.core.hints import Choice
 from resleeve.core.messages import msg, verbatim
 from resleeve.core.namesakes import numbered
 from resleeve.formats.characters import to_document
-from resleeve.formats.dumping import dump_readable
 from resleeve.formats.pdf import render_pdf
-from resleeve.outline.parts import offer
-from resleeve.server import slow
+from resleeve.formats.text_output import dump_readable
+from resleeve.outline.parts import button
+from resleeve.server import workers
 from resleeve.server.errors import not_found
-from resleeve.server.pages.asking import ask, ask_for_file
+from resleeve.server.pages.form_dialog import ask, ask_for_file
 from resleeve.server.pages.forms.controls import One
-from resleeve.server.pages.hand import Hand
-from resleeve.server.pages.visit import Visit, download, view
+from resleeve.server.pages.page_request import PageRequest, download, view
+from resleeve.server.pages.viewer_permissions import ViewerPermissions
 from resleeve.server.services import characters, documents, people, portraits
-from resleeve.server.services.access import Sight, need_control, need_gm
+from resleeve.server.services.access import Sight, require_control, require_gm
 
 
 @view("GET")
-def menu(visit: Visit, character_id: str) -> HttpResponse:
+def menu(visit: PageRequest, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
     return visit.part(
         "sheet/menu.html",
         record=record,
-        hand=Hand.of(seat, record),
+        hand=ViewerPermissions.of(seat, record),
         campaign=seat.campaign,
-        actions=[offer(name) for name in seat.campaign.game.actions],
+        actions=[button(name) for name in seat.campaign.game.actions],
         notes=documents.notes(seat, record.id)[0] if seat.gm else "",
     )
 
 
 @view("GET")
-def portrait(visit: Visit, character_id: str) -> HttpResponse:
+def portrait(visit: PageRequest, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id, Sight.NAME)
     headers = {"Cache-Control": "private, max-age=31536000"} if visit.text("v") == record.portrait else {}
     return HttpResponse(
@@ -44,9 +44,9 @@ def portrait(visit: Visit, character_id: str) -> HttpResponse:
 
 
 @view("GET", "POST")
-def change_portrait(visit: Visit, character_id: str) -> HttpResponse:
+def change_portrait(visit: PageRequest, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
-    need_control(seat, record)
+    require_control(seat, record)
 
     def keep(_name: str, picture: bytes | None) -> HttpResponse:
         portraits.set_portrait(seat, record.id, picture)
@@ -58,7 +58,7 @@ def change_portrait(visit: Visit, character_id: str) -> HttpResponse:
 
 
 @view("GET")
-def export(visit: Visit, character_id: str, form: str) -> HttpResponse:
+def export(visit: PageRequest, character_id: str, form: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
     if form == "yaml":
         content, syntax, _ = dump_readable(to_document(characters.exported(seat, record)), "yaml")
@@ -66,14 +66,14 @@ def export(visit: Visit, character_id: str, form: str) -> HttpResponse:
     if form not in ("a4", "letter"):
         raise not_found()
     picture = portraits.portrait(seat, record) if record.portrait else None
-    pdf = slow.run(render_pdf, record.character, visit.language, form, picture)
+    pdf = workers.run(render_pdf, record.character, visit.language, form, picture)
     return download(pdf, f"{record.name}.pdf", "application/pdf")
 
 
 @view("GET", "POST")
-def hand_over(visit: Visit, character_id: str) -> HttpResponse:
+def hand_over(visit: PageRequest, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
-    need_gm(seat)
+    require_gm(seat)
     choices = [Choice("gm", msg("page.the_gm")), Choice("npc", msg("sheet.as_npc"))]
     choices += [
         Choice(one.id, verbatim(one.name or "?")) for one in people.members(seat) if one.role != "spectator"
@@ -93,21 +93,21 @@ def hand_over(visit: Visit, character_id: str) -> HttpResponse:
 
 
 @view("POST")
-def reveal(visit: Visit, character_id: str) -> HttpResponse:
+def reveal(visit: PageRequest, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
     characters.reveal(seat, record.id, revealed=not visit.text("hide"))
     return visit.finished()
 
 
 @view("POST")
-def delete(visit: Visit, character_id: str) -> HttpResponse:
+def delete(visit: PageRequest, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id, deleted_too=True)
     characters.delete(seat, record.id)
     return visit.go(f"/campaigns/{seat.campaign.id}")
 
 
 @view("POST")
-def restore(visit: Visit, character_id: str) -> HttpResponse:
+def restore(visit: PageRequest, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id, deleted_too=True)
     characters.restore(seat, record.id)
     return visit.finished()

@@ -9,27 +9,27 @@ from typing import TypeVar, cast, get_args
 from markupsafe import Markup, escape
 
 from resleeve.outline.parts import Section, Tab
-from resleeve.server.pages.hand import Hand
+from resleeve.server.lru_cache import LruCache
 from resleeve.server.pages.sheet import drawings
 from resleeve.server.pages.sheet.layout import Layout, layout_of
 from resleeve.server.pages.templating import region, render_macro
-from resleeve.server.recent import Recent
+from resleeve.server.pages.viewer_permissions import ViewerPermissions
 from resleeve.server.services.records import Record
 
 T = TypeVar("T")
 TABS: tuple[Tab, ...] = get_args(Tab)
 _CLASSES = {"top": "stack sheet-top", "waiting": "waiting stack tight"}
 _PARTS = "sheet/parts.html"
-_rendered: Recent[Hashable, object] = Recent(32)
+_rendered: LruCache[Hashable, object] = LruCache(32)
 
 
-def regions(record: Record, hand: Hand, language: str, seq: int) -> dict[str, Markup]:
+def regions(record: Record, hand: ViewerPermissions, language: str, seq: int) -> dict[str, Markup]:
     layout = layout_of(record)
     contents = rendered_once(_whole, record, layout, hand, language)
     return {name: _region(name, content, seq, layout) for name, content in contents.items()}
 
 
-def sheet_update(record: Record, hand: Hand, language: str, seq: int) -> Markup:
+def sheet_update(record: Record, hand: ViewerPermissions, language: str, seq: int) -> Markup:
     """A page that is not in the state on which the delta builds fetches itself again."""
     layout = layout_of(record)
     if layout.step is None:
@@ -41,10 +41,10 @@ def sheet_update(record: Record, hand: Hand, language: str, seq: int) -> Markup:
 
 
 def rendered_once(
-    render: Callable[[Record, Layout, Hand, str], T],
+    render: Callable[[Record, Layout, ViewerPermissions, str], T],
     record: Record,
     layout: Layout,
-    hand: Hand,
+    hand: ViewerPermissions,
     language: str,
 ) -> T:
     """The record is no part of the key, since that would keep its sheet from the garbage collector."""
@@ -58,13 +58,13 @@ def _region(name: str, content: Markup, seq: int, layout: Layout) -> Markup:
     return region(f"sheet-{name}", _CLASSES.get(name, "sections"), seq, content, layout.state)
 
 
-def _whole(record: Record, layout: Layout, hand: Hand, language: str) -> Mapping[str, Markup]:
+def _whole(record: Record, layout: Layout, hand: ViewerPermissions, language: str) -> Mapping[str, Markup]:
     keys = {section.key for section in layout.sections}
     panels = {str(tab): _panel(tab, keys, record, layout, hand, language) for tab in TABS}
     return _head(record, layout, hand, language) | panels
 
 
-def _delta(record: Record, layout: Layout, hand: Hand, language: str) -> Mapping[str, Markup]:
+def _delta(record: Record, layout: Layout, hand: ViewerPermissions, language: str) -> Mapping[str, Markup]:
     assert layout.step
     of_the_body = (one for one in layout.sections if one.key in drawings.OF_THE_BODY)
     changed = [*layout.step.changed, *(() if layout.step.same_body else of_the_body)]
@@ -73,7 +73,7 @@ def _delta(record: Record, layout: Layout, hand: Hand, language: str) -> Mapping
     return panels if layout.step.slight else _head(record, layout, hand, language) | panels
 
 
-def _head(record: Record, layout: Layout, hand: Hand, language: str) -> dict[str, Markup]:
+def _head(record: Record, layout: Layout, hand: ViewerPermissions, language: str) -> dict[str, Markup]:
     drawn = drawings.for_head(layout, language)
     return {
         "top": render_macro(_PARTS, "top", language, hand, record, layout, drawn),
@@ -82,7 +82,7 @@ def _head(record: Record, layout: Layout, hand: Hand, language: str) -> dict[str
 
 
 def _panel(
-    tab: Tab, keys: Collection[str], record: Record, layout: Layout, hand: Hand, language: str
+    tab: Tab, keys: Collection[str], record: Record, layout: Layout, hand: ViewerPermissions, language: str
 ) -> Markup:
     """The sections without one of these keys are only named, and the page keeps its own."""
     parts = []
@@ -97,5 +97,5 @@ def _panel(
     return Markup("".join(parts)) or render_macro(_PARTS, "empty_panel", language)
 
 
-def _shows(section: Section, hand: Hand) -> bool:
+def _shows(section: Section, hand: ViewerPermissions) -> bool:
     return bool(section.rows or section.key in drawings.SECTIONS or hand.allowed(section.offers))

@@ -10,20 +10,20 @@ from resleeve.rules.implants.body import counted_in, region_label
 from resleeve.rules.implants.host import Augmented
 from resleeve.server.errors import not_found
 from resleeve.server.pages import log
-from resleeve.server.pages.acting.errand import Errand
-from resleeve.server.pages.acting.losses import losses
-from resleeve.server.pages.acting.picker import picker
+from resleeve.server.pages.actions.action_form import ActionForm
+from resleeve.server.pages.actions.losses import losses
+from resleeve.server.pages.actions.picker import picker
 from resleeve.server.pages.approvals import requests_region
-from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.sheet.regions import TABS, regions
 from resleeve.server.pages.templating import preset
-from resleeve.server.pages.visit import Visit, view
+from resleeve.server.pages.viewer_permissions import ViewerPermissions
 from resleeve.server.services import characters
 
 
 @view("GET")
-def page(visit: Visit, character_id: str) -> HttpResponse:
+def page(visit: PageRequest, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
     return visit.page(
         "sheet/page.html",
@@ -31,7 +31,7 @@ def page(visit: Visit, character_id: str) -> HttpResponse:
         live=f"sheet.{record.id}",
         record=record,
         tabs=TABS,
-        regions=regions(record, Hand.of(seat, record), visit.language, seat.campaign.seq),
+        regions=regions(record, ViewerPermissions.of(seat, record), visit.language, seat.campaign.seq),
         requests=requests_region(seat, [record], visit.language),
         cards=characters.cards(seat),
         log=log.listing(seat, visit.language),
@@ -39,7 +39,7 @@ def page(visit: Visit, character_id: str) -> HttpResponse:
 
 
 @view("GET")
-def why(visit: Visit, character_id: str) -> HttpResponse:
+def why(visit: PageRequest, character_id: str) -> HttpResponse:
     seat, record = characters.find(visit.visitor, character_id)
     key = visit.text("key")
     if key not in record.sheet.values:
@@ -47,7 +47,7 @@ def why(visit: Visit, character_id: str) -> HttpResponse:
     return visit.part(
         "sheet/why.html",
         record=record,
-        hand=Hand.of(seat, record),
+        hand=ViewerPermissions.of(seat, record),
         figure=record.sheet.values[key],
         why=key,
         offers=layout_of(record).offers_for(key),
@@ -55,17 +55,19 @@ def why(visit: Visit, character_id: str) -> HttpResponse:
 
 
 @view("GET")
-def row(visit: Visit, character_id: str) -> HttpResponse:
+def row(visit: PageRequest, character_id: str) -> HttpResponse:
     """All that can be done with one row, which is known by its last offer."""
     seat, record = characters.find(visit.visitor, character_id)
     for found in layout_of(record).rows:
         if found.offers and preset(found.offers[-1].action) == visit.text("a"):
-            return visit.part("sheet/row.html", record=record, hand=Hand.of(seat, record), row=found)
+            return visit.part(
+                "sheet/row.html", record=record, hand=ViewerPermissions.of(seat, record), row=found
+            )
     raise not_found()
 
 
 @view("GET")
-def backup(visit: Visit, character_id: str) -> HttpResponse:
+def backup(visit: PageRequest, character_id: str) -> HttpResponse:
     """What restoring a backup would lose."""
     _, record = characters.find(visit.visitor, character_id)
     character, label = record.character, visit.text("label")
@@ -82,10 +84,10 @@ def backup(visit: Visit, character_id: str) -> HttpResponse:
 
 
 @view("GET")
-def body_region(visit: Visit, character_id: str, region: str) -> HttpResponse:
+def body_region(visit: PageRequest, character_id: str, region: str) -> HttpResponse:
     """What sits in one region of the body, and what would fit there."""
     seat, record = characters.find(visit.visitor, character_id)
-    character, hand = record.character, Hand.of(seat, record)
+    character, hand = record.character, ViewerPermissions.of(seat, record)
     section = next((one for one in layout_of(record).sections if one.key == "implants"), None)
     if not section or not isinstance(character, Augmented):
         raise not_found()
@@ -102,5 +104,5 @@ def body_region(visit: Visit, character_id: str, region: str) -> HttpResponse:
     shown = {"title": title, "hand": hand, "installed": section._replace(rows=rows)}
     if not hand.controls:
         return visit.part("sheet/region.html", **shown)
-    errand = Errand(seat, {"do": "buy_implant"}, character)
+    errand = ActionForm(seat, {"do": "buy_implant"}, character)
     return picker(visit, errand, f"{hand.url}/do", region=region, **shown)

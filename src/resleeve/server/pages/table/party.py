@@ -2,15 +2,15 @@
 
 from markupsafe import Markup
 
-from resleeve.server.pages.hand import Hand
 from resleeve.server.pages.sheet.layout import Layout, layout_of
 from resleeve.server.pages.sheet.regions import rendered_once
 from resleeve.server.pages.templating import region, render_macro
+from resleeve.server.pages.viewer_permissions import ViewerPermissions
 from resleeve.server.services.access import Sight
 from resleeve.server.services.records import Record
 
 
-def party_card(record: Record, hand: Hand, language: str, seq: int) -> Markup:
+def party_card(record: Record, hand: ViewerPermissions, language: str, seq: int) -> Markup:
     if hand.sight >= Sight.SUMMARY:
         content = rendered_once(_content, record, layout_of(record), hand, language)
     else:
@@ -18,5 +18,5 @@ def party_card(record: Record, hand: Hand, language: str, seq: int) -> Markup:
     return region(f"card-{record.id}", "card", seq, content)
 
 
-def _content(record: Record, layout: Layout | None, hand: Hand, language: str) -> Markup:
+def _content(record: Record, layout: Layout | None, hand: ViewerPermissions, language: str) -> Markup:
     return render_macro("table/parts.html", "card", language, hand, record, layout, hand.sight == Sight.SHEET)

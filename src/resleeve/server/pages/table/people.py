@@ -9,11 +9,11 @@ from markupsafe import Markup
 from resleeve.core.hints import Choice
 from resleeve.core.messages import Message, msg
 from resleeve.server.errors import not_found
-from resleeve.server.pages.asking import ask
+from resleeve.server.pages.form_dialog import ask
 from resleeve.server.pages.forms.controls import Control, One
-from resleeve.server.pages.visit import REFETCH, Visit, view
+from resleeve.server.pages.page_request import REFETCH, PageRequest, view
 from resleeve.server.services import characters, people
-from resleeve.server.services.access import Seat, need_gm
+from resleeve.server.services.access import CampaignAccess, require_gm
 from resleeve.server.services.links import Lockout
 from resleeve.server.services.records import Role
 from resleeve.server.web import addresses
@@ -26,7 +26,7 @@ def _role(help: Message) -> One:
 
 
 @view("GET")
-def page(visit: Visit, campaign_id: str) -> HttpResponse:
+def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     return visit.page(
         "table/people.html",
@@ -39,7 +39,7 @@ def page(visit: Visit, campaign_id: str) -> HttpResponse:
     )
 
 
-def _show(visit: Visit, link: people.Link, title: Message, explanation: Message) -> HttpResponse:
+def _show(visit: PageRequest, link: people.Link, title: Message, explanation: Message) -> HttpResponse:
     url = addresses.link(visit.request, link.path)
     code = segno.make(url, error="m").svg_inline(
         omitsize=True, border=2, title=say(msg("table.qr"), visit.language)
@@ -56,7 +56,7 @@ def _show(visit: Visit, link: people.Link, title: Message, explanation: Message)
 
 
 def _locked_out(
-    visit: Visit, seat: Seat, lockout: Lockout, title: Message, toast: Message | None = None
+    visit: PageRequest, seat: CampaignAccess, lockout: Lockout, title: Message, toast: Message | None = None
 ) -> HttpResponse:
     """Tells the GM which links have ended, if any, and offers new invites."""
     if not lockout.events:
@@ -65,9 +65,9 @@ def _locked_out(
 
 
 @view("GET", "POST")
-def invite(visit: Visit, campaign_id: str) -> HttpResponse:
+def invite(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
-    need_gm(seat)
+    require_gm(seat)
 
     def make(data: dict[str, Any]) -> HttpResponse:
         return _show(
@@ -86,17 +86,17 @@ def invite(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("POST")
-def revoke(visit: Visit, campaign_id: str, token_id: str) -> HttpResponse:
+def revoke(visit: PageRequest, campaign_id: str, token_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     lockout = people.revoke(seat, token_id)
     return _locked_out(visit, seat, lockout, msg("people.signed_out"), msg("table.revoked"))
 
 
 @view("GET", "POST")
-def member(visit: Visit, campaign_id: str, member_id: str) -> HttpResponse:
+def member(visit: PageRequest, campaign_id: str, member_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     if member_id != seat.member_id:
-        need_gm(seat)
+        require_gm(seat)
     found = next((one for one in people.members(seat) if one.id == member_id), None)
     if found is None:
         raise not_found()
@@ -114,7 +114,7 @@ def member(visit: Visit, campaign_id: str, member_id: str) -> HttpResponse:
 
 
 @view("POST")
-def recovery(visit: Visit, campaign_id: str, member_id: str) -> HttpResponse:
+def recovery(visit: PageRequest, campaign_id: str, member_id: str) -> HttpResponse:
     link = people.recovery_link(visit.seat(campaign_id), member_id)
     return _show(
         visit, link, msg("table.new_device"), msg("table.recovery_explained", days=people.RECOVERY_LASTS.days)
@@ -122,7 +122,7 @@ def recovery(visit: Visit, campaign_id: str, member_id: str) -> HttpResponse:
 
 
 @view("POST")
-def remove(visit: Visit, campaign_id: str, member_id: str) -> HttpResponse:
+def remove(visit: PageRequest, campaign_id: str, member_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     lockout = people.remove_member(seat, member_id)
     if member_id == seat.member_id:

@@ -9,14 +9,14 @@ from resleeve.core.errors import InputError, Problem
 from resleeve.core.hints import Choice
 from resleeve.core.messages import Message, msg
 from resleeve.rules.common.game import Game
-from resleeve.server.pages.asking import ask
+from resleeve.server.pages.form_dialog import ask
 from resleeve.server.pages.forms import Surroundings, controls_for
 from resleeve.server.pages.forms.controls import Control, One
-from resleeve.server.pages.visit import Visit, view
+from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import campaigns
-from resleeve.server.services.access import need_gm
+from resleeve.server.services.access import require_gm
+from resleeve.server.services.authentication import seat_in
 from resleeve.server.services.records import Campaign, Openness
-from resleeve.server.services.seats import seat_in
 
 _OWN = ("name", "openness")
 _FIRST = ("epoch", "budget", "starting_money", "magic", "horror")
@@ -48,7 +48,7 @@ def _values(campaign: Campaign) -> dict[str, Any]:
 
 
 @view("GET")
-def page(visit: Visit, campaign_id: str) -> HttpResponse:
+def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     values = _values(seat.campaign)
     rows: list[tuple[Message, Any]] = [
@@ -59,9 +59,9 @@ def page(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("GET", "POST")
-def change(visit: Visit, campaign_id: str) -> HttpResponse:
+def change(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
-    need_gm(seat)
+    require_gm(seat)
     campaign = seat.campaign
 
     def keep(answers: dict[str, Any]) -> HttpResponse:
@@ -75,12 +75,12 @@ def change(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("POST")
-def delete(visit: Visit, campaign_id: str) -> HttpResponse:
+def delete(visit: PageRequest, campaign_id: str) -> HttpResponse:
     campaigns.delete(visit.seat(campaign_id))
     return visit.go("/")
 
 
 @view("POST")
-def restore(visit: Visit, campaign_id: str) -> HttpResponse:
+def restore(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = campaigns.restore(seat_in(visit.visitor, campaign_id, deleted_too=True))
     return visit.go(f"/campaigns/{seat.campaign.id}")

@@ -8,16 +8,16 @@ from resleeve.core.messages import msg
 from resleeve.rules.common.edits import RollDice
 from resleeve.server.pages import log
 from resleeve.server.pages.approvals import requests_region
-from resleeve.server.pages.asking import ask
+from resleeve.server.pages.form_dialog import ask
 from resleeve.server.pages.forms import Surroundings, controls_for
 from resleeve.server.pages.forms.controls import Prose, Switch
-from resleeve.server.pages.hand import Hand
+from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.table.party import party_card
 from resleeve.server.pages.table.tools import tools
-from resleeve.server.pages.visit import Visit, view
+from resleeve.server.pages.viewer_permissions import ViewerPermissions
 from resleeve.server.services import characters, documents, journal, play, revealing
-from resleeve.server.services.access import Seat, need_player, owns
+from resleeve.server.services.access import CampaignAccess, owns, require_player
 from resleeve.server.services.records import Record
 from resleeve.text import action_title
 
@@ -29,7 +29,7 @@ def _turn_order(party: list[Record]) -> list[Record]:
     )
 
 
-def _acting(seat: Seat, order: list[Record]) -> str:
+def _acting(seat: CampaignAccess, order: list[Record]) -> str:
     """Whose turn it is: the last in this fight whose turn was started, as far as the seat can tell."""
     if not order:
         return ""
@@ -44,10 +44,12 @@ def _acting(seat: Seat, order: list[Record]) -> str:
 
 
 @view("GET")
-def page(visit: Visit, campaign_id: str) -> HttpResponse:
+def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     party = sorted(characters.party(seat), key=lambda record: not owns(seat, record))
-    cards = {r.id: party_card(r, Hand.of(seat, r), visit.language, seat.campaign.seq) for r in party}
+    cards = {
+        r.id: party_card(r, ViewerPermissions.of(seat, r), visit.language, seat.campaign.seq) for r in party
+    }
     order = _turn_order(party)
     return visit.page(
         "table/page.html",
@@ -67,9 +69,9 @@ def page(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("GET", "POST")
-def free_roll(visit: Visit, campaign_id: str) -> HttpResponse:
+def free_roll(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
-    need_player(seat)
+    require_player(seat)
     controls = controls_for(RollDice, Surroundings())
     if seat.gm:
         controls.append(Switch(name="secret", label=msg("page.in_secret")))
@@ -83,7 +85,7 @@ def free_roll(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("GET", "POST")
-def notes(visit: Visit, campaign_id: str) -> HttpResponse:
+def notes(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat, character_id = visit.seat(campaign_id), visit.text("character") or None
     text, revision = documents.notes(seat, character_id)
 
@@ -98,7 +100,7 @@ def notes(visit: Visit, campaign_id: str) -> HttpResponse:
 
 
 @view("GET", "POST")
-def reveal_note(visit: Visit, campaign_id: str) -> HttpResponse:
+def reveal_note(visit: PageRequest, campaign_id: str) -> HttpResponse:
     seat = visit.seat(campaign_id)
     text, _ = documents.notes(seat, visit.text("character") or None)
 

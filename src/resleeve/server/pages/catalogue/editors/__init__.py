@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from resleeve.server.pages.catalogue.editors.general import Editor, ImplantEditor
-from resleeve.server.pages.catalogue.editors.gurps import (
+from resleeve.games.eclipse.pages.editors import (
     EquipmentEditor,
     MorphEditor,
     SkillEditor,
     TraitEditor,
 )
+from resleeve.server.pages.catalogue.editors.general import Editor, ImplantEditor
 
 EDITORS: Mapping[str, type[Editor]] = {
     "implants": ImplantEditor,

@@ -10,8 +10,8 @@ from resleeve.core.messages import msg
 from resleeve.formats.catalogue import entry_model
 from resleeve.formats.spreadsheets import phrases
 from resleeve.formats.vocabulary import EFFECTS
-from resleeve.library.cards import effect_label, word_label
 from resleeve.library.facts import game_of
+from resleeve.library.summaries import effect_label, word_label
 from resleeve.rules.implants.implant import TYPES
 from resleeve.rules.phasesix.entries.gear import KEYWORDS, WEAPON_FIGURES
 from resleeve.server.pages.forms import Surroundings, controls_for

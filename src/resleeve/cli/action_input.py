@@ -1,0 +1,51 @@
+"""From what a user typed or wrote to actions."""
+
+import sys
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError
+from resleeve.formats import documents
+from resleeve.formats.scripts import steps_of
+from resleeve.library.actions import action_from
+from resleeve.rules.common.action import Action
+
+if TYPE_CHECKING:
+    from resleeve.library.catalogue_set import CatalogueSet
+
+
+def shelf_with(catalogues: tuple[Path, ...]) -> "CatalogueSet":
+    """The starter data, the installed libraries, and these files as homebrew."""
+    from resleeve.library.catalogue_set import CatalogueSet
+    from resleeve.library.reading import read_path
+
+    return CatalogueSet(*(read_path(path).catalogue for path in catalogues))
+
+
+def read_script(path: Path) -> documents.Document:
+    if str(path) == "-":
+        return documents.parse(sys.stdin.buffer.read(limits.FILE_BYTES + 1), "-")
+    return documents.read(path)
+
+
+def actions_in(
+    script: documents.Document, ruleset: str, catalogues: tuple[Path, ...] = ()
+) -> list[Action[Any]]:
+    shelf = cache(lambda: shelf_with(catalogues))
+    actions = []
+    with script.placing():
+        for index, step in enumerate(steps_of(script.data)):
+            try:
+                actions.append(action_from(step, ruleset, shelf))
+            except InputError as error:
+                raise (
+                    error.inside(index) if isinstance(script.data, list) and not error.source else error
+                ) from None
+    return actions
+
+
+def read_actions(path: Path, ruleset: str) -> list[Action[Any]]:
+    """A whole script, read before any of it runs. Raises `InputError`, with the file and the line."""
+    return actions_in(read_script(path), ruleset)

@@ -1,0 +1,99 @@
+"""The character files that one command plays on. Nothing is written until everything has run."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from resleeve.cli import output
+from resleeve.cli.output_files import file_stem
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import msg
+from resleeve.dice import Rolled
+from resleeve.formats.character_files import content_for, load_character
+from resleeve.formats.files import check_writable, locked, write_atomically
+from resleeve.rules.common.action import Action, Context, Outcome
+from resleeve.rules.common.character import Character
+from resleeve.rules.play import apply
+
+_SUFFIXES = ("", ".yaml", ".yml", ".json")
+
+
+class CharacterFiles:
+    def __init__(self, file: Path, others: dict[str, Path], seed: int | None) -> None:
+        self._file = file
+        self._others = others
+        self._read = {path: load_character(path) for path in dict.fromkeys((file, *others.values()))}
+        self._now = dict(self._read)
+        self._created: list[Character] = []
+        self._dice = Rolled(seed)
+        self._context = Context(date=date.today().isoformat())
+
+    @property
+    def character(self) -> Character:
+        return self._now[self._file]
+
+    @property
+    def others(self) -> dict[str, Character]:
+        """By the references that the actions use."""
+        return {reference: self._now[path] for reference, path in self._others.items()}
+
+    def play(self, action: Action[Any]) -> Outcome:
+        if set((whole := action.completed(self.character)).references()) <= self._others.keys():
+            action = whole
+        others = {reference: self._now[self._others[reference]] for reference in action.references()}
+        outcome = apply(self.character, action, others=others, dice=self._dice, context=self._context)
+        changes = [(self._others[reference], other) for reference, other in outcome.others.items()]
+        if outcome.character != self.character:
+            changes.append((self._file, outcome.character))
+        if len(dict(changes)) < len(changes):
+            raise Refused(msg("cli.two_roles"))
+        for reason in outcome.warnings:
+            output.complain(msg("common.overruled", reason=reason))
+        self._now.update(changes)
+        self._created += outcome.created
+        return outcome
+
+    def save(self) -> list[Path]:
+        """Writes the characters that have changed, and new ones beside the first. Returns their files."""
+        changed = {path: now for path, now in self._now.items() if now != self._read[path]}
+        for character in self._created:
+            changed[self._free_path(character.name, list(changed))] = character
+        contents = {path: content_for(character, path) for path, character in changed.items()}
+        for path in contents:
+            check_writable(path)
+        for path, content in contents.items():
+            write_atomically(path, content)
+        return list(contents)
+
+    def _free_path(self, name: str, taken: Sequence[Path]) -> Path:
+        stems = (file_stem(name) + (f"-{number}" if number > 1 else "") for number in count(1))
+        paths = (self._file.with_name(stem + self._file.suffix) for stem in stems)
+        return next(path for path in paths if path not in taken and not os.path.lexists(path))
+
+
+@contextmanager
+def sitting(
+    file: Path, actions: Sequence[Action[Any]], seed: int | None, *, saving: bool, script: Path | None = None
+) -> Iterator[CharacterFiles]:
+    """With `saving`, no other command changes these files until the block ends."""
+    folders = [*([script.parent] if script else []), Path(), file.parent]
+    known = {os.path.realpath(file): file}
+    others = {}
+    actions = [actions[0].completed(load_character(file)), *actions[1:]] if actions else actions
+    for reference in dict.fromkeys(one for action in actions for one in action.references()):
+        path = _find(reference, folders)
+        others[reference] = known.setdefault(os.path.realpath(path), path)
+    with locked(known.values() if saving else ()):
+        yield CharacterFiles(file, others, seed)
+
+
+def _find(reference: str, folders: Sequence[Path]) -> Path:
+    for folder in folders:
+        for suffix in _SUFFIXES:
+            if os.path.isfile(path := folder / (reference + suffix)):  # noqa: PTH113 (it never raises)
+                return path
+    raise InputError(msg("cli.no_other", name=reference))

@@ -1,0 +1,14 @@
+"""Registers Eclipse Phase: where each of its parts is."""
+
+from resleeve.core.plugins import Plugin
+
+PLUGIN = Plugin(
+    key="eclipse",
+    rules="resleeve.rules.eclipse.game:GAME",
+    outline="resleeve.games.eclipse.outline",
+    catalogue="resleeve.games.eclipse.catalogue:CATALOGUE",
+    files="resleeve.games.eclipse.files:FILES",
+    advice="resleeve.games.eclipse.advice.registry:ADVICE",
+    advice_pages="resleeve.games.eclipse.advice_pages.registry:ADVICE_PAGES",
+    pages="resleeve.games.eclipse.pages.registry:PAGES",
+)

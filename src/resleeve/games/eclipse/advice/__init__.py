@@ -1,0 +1,1 @@
+"""Odds and other advice for Eclipse Phase."""

@@ -1,0 +1,111 @@
+"""What the sanity actions can do to a mind, by the rules' own functions on plain numbers."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from math import exp, lgamma, log
+from typing import Any, NamedTuple
+
+from resleeve.advice.odds.transitions import Move
+from resleeve.advice.work_budget import WorkBudget
+from resleeve.rules.common.action import Action
+from resleeve.rules.eclipse import rolls, sanity
+from resleeve.rules.eclipse.actions.days import EndDay
+from resleeve.rules.eclipse.actions.mind import Fright, Relax, Shake
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.sanity import Mind, Nerve
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps.play.success import THREE_DICE, chance_of, succeeds
+
+MOST_SHED = 500
+
+
+class Temper(NamedTuple):
+    """All that these rules read of a character, but for the mind."""
+
+    nerve: Nerve
+    rolls_to_relax: bool
+
+
+def temper(character: EclipseCharacter) -> Temper:
+    return Temper(EclipseSheet(character).nerve, character.options.stress_recovery == "will_roll")
+
+
+def _move(mind: Mind, chance: float = 1.0, success: bool | None = None) -> Move:
+    """Owed points are never read here, so a mind starts without them and hands over what it gains."""
+    owed = mind.owed_points
+    return Move((mind._replace(owed_points=0) if owed else mind,), owed, chance, success)
+
+
+@lru_cache(maxsize=256)
+def _harms(target: int, sanity_blasting: bool) -> tuple[tuple[tuple[int, int], bool, float], ...]:
+    chances: dict[tuple[tuple[int, int], bool], float] = {}
+    for faces, chance in THREE_DICE.outcomes():
+        case = sanity.fright_harm(target, sum(faces), sanity_blasting), succeeds(target, sum(faces))
+        chances[case] = chances.get(case, 0.0) + chance
+    return tuple((*case, chance) for case, chance in chances.items())
+
+
+@lru_cache(maxsize=4096)
+def _shaken(mind: Mind, will: int, harm: tuple[int, int]) -> Mind:
+    """Checks with different modifiers meet the same minds and the same harms."""
+    return sanity.shaken(mind, will, *harm)
+
+
+def fright(modifier: int, sanity_blasting: bool, temper: Temper, mind: Mind) -> Iterator[Move]:
+    for harm, success, chance in _harms(sanity.fright_target(temper.nerve, mind, modifier), sanity_blasting):
+        yield _move(_shaken(mind, temper.nerve.will, harm), chance, success)
+
+
+def shake(stress: int, derangement: int, temper: Temper, mind: Mind) -> Iterator[Move]:
+    yield _move(sanity.shaken(mind, temper.nerve.will, stress, derangement))
+
+
+def relax(relief: int, temper: Temper, mind: Mind) -> Iterator[Move]:
+    """By option there is a Will roll for each point of relief, until no Stress is left."""
+    most = min(relief, mind.stress)
+    if not temper.rolls_to_relax or not most:
+        yield _move(sanity.calmed(mind, stress=most))
+        return
+    WorkBudget.need(most <= MOST_SHED)
+    left = 1.0
+    for shed in range(most + 1):
+        chance = _binomial(relief, shed, chance_of(temper.nerve.will)) if shed < most else max(0.0, left)
+        left -= chance
+        yield _move(sanity.calmed(mind, stress=shed), chance, bool(shed) if relief == 1 else None)
+
+
+def _binomial(tries: int, hits: int, chance: float) -> float:
+    ways = lgamma(tries + 1) - lgamma(hits + 1) - lgamma(tries - hits + 1)
+    return exp(ways + hits * log(chance) + (tries - hits) * log(1 - chance))
+
+
+def end_day(therapist: int | None, temper: Temper, mind: Mind) -> Iterator[Move]:
+    for rested, first, own in _shedding(mind, sanity.recovery_target(temper.nerve.will, mind, therapist)):
+        for treated, second, theirs in _shedding(rested, sanity.therapy_target(rested, therapist)):
+            made = own + theirs
+            yield _move(sanity.next_day(treated), first * second, made[0] if len(made) == 1 else None)
+
+
+def _shedding(mind: Mind, target: int | None) -> tuple[tuple[Mind, float, tuple[bool, ...]], ...]:
+    if target is None:
+        return ((mind, 1.0, ()),)
+    chance = chance_of(target)
+    return (sanity.calmed(mind, derangement=1), chance, (True,)), (mind, 1 - chance, (False,))
+
+
+def rule_of(action: Action[Any], others: Mapping[str, Any]) -> tuple[Any, ...] | None:
+    """The function above that stands for a sanity action, and its first arguments."""
+    match action:
+        case Fright():
+            return fright, action.modifier, action.sanity_blasting
+        case Shake():
+            return shake, action.stress, action.derangement
+        case Relax():
+            return relax, sanity.relief(action.minutes, action.indulgence)
+        case EndDay():
+            return end_day, therapist_level(action.therapist, others)
+    return None
+
+
+def therapist_level(who: int | str | None, others: Mapping[str, Any]) -> int | None:
+    return rolls.therapist_level(others.get(who) if isinstance(who, str) else who)

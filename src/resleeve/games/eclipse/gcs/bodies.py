@@ -1,0 +1,112 @@
+"""Makes a morph of a GURPS character's or template's body."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any
+
+from resleeve.core import limits
+from resleeve.core.errors import Invalid
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import Number
+from resleeve.core.numbers import read_number
+from resleeve.rules.eclipse.morph import Kind
+from resleeve.rules.gurps.engine import Figures
+from resleeve.rules.gurps.engine.bonuses import bonuses_of
+from resleeve.rules.gurps.engine.numbers import tidy
+from resleeve.rules.gurps.rows import Feature, Trait, TraitModifier, active
+
+BODY_FIGURES = frozenset({"st", "dx", "ht", "hp", "fp", "basic_move", "sm"})
+MIND_FIGURES = frozenset({"iq", "will", "per", "cha"})
+
+_MACHINE = re.compile(r"(?:meta-trait: )?machine(?: \(.*| meta-trait| body)?$|no fatigue", re.IGNORECASE)
+_PRICE = re.compile(
+    r"\$ ?(\d{1,3}(?:[; '’]\d{3}(?!\d)){1,4}|\d(?:[\d,.]{0,24}\d)?) ?(k|m|million|billion)?(?![^\W_])",
+    re.IGNORECASE,
+)
+_SCALES = {"": 1, "k": 10**3, "m": 10**6, "million": 10**6, "billion": 10**9}
+
+
+def _raises(feature: Feature, figures: Collection[str]) -> bool:
+    return feature.type == "attribute_bonus" and feature.attribute in figures and not feature.limitation
+
+
+def only_raises(trait: Trait, figures: Collection[str]) -> bool:
+    """All that the trait does is change those figures, as Increased ST does."""
+    features = [bonus.feature for bonus in bonuses_of(trait)]
+    named = re.match(r"(?i)(?:in|de)creased|reduced|extra|fewer|(?:st|dx|iq|ht|hp|fp|will|per)\b", trait.name)
+    plain = bool(named) and trait.enabled and not trait.weapons and not trait.children
+    return plain and bool(features) and all(_raises(feature, figures) for feature in features)
+
+
+def without_bonuses(traits: Sequence[Any], figures: Collection[str]) -> tuple[Any, ...]:
+    """The traits without the bonuses that the morph's own figures now hold. Unused options keep theirs."""
+
+    def stripped(row: Trait | TraitModifier) -> Trait | TraitModifier:
+        changes: dict[str, Any] = {"features": tuple(f for f in row.features if not _raises(f, figures))}
+        if row.children:
+            changes["children"] = without_bonuses(row.children, figures)
+        if isinstance(row, Trait):
+            changes["modifiers"] = without_bonuses(row.modifiers, figures)
+        return row.replace(**changes)
+
+    return tuple(stripped(row) if row.enabled else row for row in traits)
+
+
+def kind_of(traits: Sequence[Trait], tags: Iterable[str] = ()) -> Kind:
+    rows = list(active(traits))
+    marks = {tag.lower() for tag in (*tags, *(tag for row in rows if row.children for tag in row.tags))}
+    if "cybershell" in marks or any(_MACHINE.match(row.title) for row in rows):
+        return "synthmorph"
+    wired = "bioshell" in marks or any(row.name.lower().startswith("bioshell") for row in rows)
+    return "pod" if wired else "biomorph"
+
+
+def as_machine(traits: tuple[Trait, ...]) -> tuple[Trait, ...]:
+    """A machine needs repair in place of rest (E4). Its template has paid for that already."""
+    if any(trait.name.startswith("Unhealing") for trait in active(traits)):
+        return traits
+    return (*traits, Trait(name="Unhealing", points=0))
+
+
+def price_in(*texts: str, unclear: Callable[[Message], None] = lambda cause: None) -> Number | None:
+    """The first price that the notes name. If that can be read in two ways, `unclear` is told why.
+
+    >>> price_in("2080; $145,000 + computer")
+    145000
+    """
+    found = next(filter(None, map(_PRICE.search, texts)), None)
+    if not found:
+        return None
+    # A semicolon or a space may also end the price, unless what follows starts with a zero.
+    first, *groups = re.split("[; ]", found[1])
+    try:
+        if groups and not groups[0].startswith("0"):
+            raise Invalid(
+                msg("numbers.ambiguous", text=found[1], whole=first + "".join(groups), decimal=first)
+            )
+        language = "en" if "," in found[1] or found[2] else None
+        return tidy(read_number(" ".join([first, *groups]), language) * _SCALES[(found[2] or "").lower()])
+    except Invalid as error:
+        unclear(error.cause)
+        return None
+
+
+def figure(computed: Figures, key: str, otherwise: Number = 10) -> int:
+    value = computed.attribute(key)
+    return max(-limits.FIGURE, min(int(otherwise if value is None else value.total), limits.FIGURE))
+
+
+def body_figures(computed: Figures, kind: Kind) -> dict[str, Any]:
+    """A morph's fields. HP and FP are stated only where they do not follow ST and HT."""
+    st, dx, ht = (figure(computed, key) for key in ("st", "dx", "ht"))
+    hp, fp = figure(computed, "hp", st), figure(computed, "fp", ht)
+    return {
+        "kind": kind,
+        "st": st,
+        "dx": dx,
+        "ht": ht,
+        "hp": None if hp == st else hp,
+        "fp": None if kind == "synthmorph" else "ht" if fp == ht else fp,
+        "move": max(figure(computed, "basic_move", 5), 0),
+        "size": computed.size,
+    }

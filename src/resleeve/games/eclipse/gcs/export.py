@@ -1,0 +1,114 @@
+"""Writes an ego in its morph as a GCS sheet. The whole character travels along in `third_party`."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from resleeve.core.model import json_number
+from resleeve.formats.characters import to_document
+from resleeve.games.eclipse.gcs import hit_locations, keys
+from resleeve.games.eclipse.gcs.file_structure import VERSION
+from resleeve.games.eclipse.gcs.house_rules import house_build
+from resleeve.games.eclipse.gcs.ids import derived_id
+from resleeve.games.eclipse.gcs.legacy import Data
+from resleeve.games.eclipse.gcs.sheets import OURS, GcsSheet
+from resleeve.games.eclipse.gcs.writer import Writer, as_json, pounds
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps.engine import Figures
+from resleeve.rules.gurps.rows import Skill, walk
+
+# The house rules compute as the Basic Set does, whatever the imported sheet was set to.
+_SETTINGS = {
+    "damage_progression": "basic_set",
+    "use_multiplicative_modifiers": False,
+    "use_half_stat_defaults": False,
+    "use_modifying_dice_plus_adds": False,
+}
+
+
+def kept_part(holder: Any, key: str) -> Data:
+    """A copy of one mapping within foreign data, which may hold anything."""
+    part = holder.get(key) if isinstance(holder, Mapping) else None
+    return dict(as_json(part)) if isinstance(part, Mapping) else {}
+
+
+def _kept_list(holder: Data, key: str) -> list[Any]:
+    return holder[key] if isinstance(holder.get(key), list) else []
+
+
+def export_character(character: EclipseCharacter, now: datetime | None = None) -> Data:
+    """The JSON data of a `.gcs` file."""
+    sheet, kept = EclipseSheet(character), kept_part(character.foreign, "gcs")
+    body = hit_locations.table_of(character.morph and character.morph.foreign, sheet.build.locations)
+    build = house_build(sheet, hit_locations.natural_dr_in(body))
+    exported = GcsSheet({}, build)
+    computed, settings = exported.computed, kept_part(kept, "settings")
+    writer = Writer(computed)
+    date = (now or datetime.now(UTC)).isoformat(timespec="seconds")
+    id = str(kept.get("id"))
+    profile = {"name": character.name, "tech_level": character.tech_level, "SM": build.size}
+    definitions = [writer.attribute(one) for one in build.attributes]
+    for definition in definitions:
+        if definition["id"] in ("stress", "der"):
+            definition["type"] = "pool_ref"
+    lists = {
+        "traits": build.traits,
+        "skills": [row for row in build.skills if not _is_magic(row)],
+        "spells": [row for row in build.skills if _is_magic(row)],
+        "equipment": [row for row in build.equipment if row.carried],
+        "other_equipment": [row for row in build.equipment if not row.carried],
+    }
+    return {
+        "version": VERSION,
+        "created_date": date,
+        **kept,
+        "id": id if keys.TID.fullmatch(id) else derived_id("A", character.name),
+        "total_points": json_number(exported.spent_points + max(sheet.points_left.total, 0)),
+        "profile": kept_part(kept, "profile") | profile,
+        "settings": {
+            "default_weight_units": "kg" if character.options.metric else "lb",
+            "default_length_units": "cm" if character.options.metric else "ft_in",
+            **settings,
+            **_SETTINGS,
+            "attributes": definitions + _kept_list(settings, "attributes"),
+            "body_type": hit_locations.with_calc(body, computed),
+        },
+        "attributes": [_attribute(computed, one.id) for one in build.attributes]
+        + _kept_list(kept, "attributes"),
+        **{key: [writer.row(row) for row in rows] for key, rows in lists.items() if rows},
+        "notes": [_note(character.notes)] if character.notes else [],
+        "modified_date": date,
+        "third_party": kept_part(kept, "third_party") | {OURS: to_document(character)},
+        "calc": _calc(exported),
+    }
+
+
+def _note(text: str) -> Data:
+    return {"id": derived_id("n", "notes"), "markdown": text, "calc": {"resolved_text": text}}
+
+
+def _is_magic(row: Skill) -> bool:
+    return any(one.kind.endswith("spell") for one in walk([row]))
+
+
+def _attribute(computed: Figures, key: str) -> Data:
+    value, lost = computed.attribute(key), computed.build.spent.get(key, 0)
+    total = value.total if value else 0
+    calc = {"value": total, "points": computed.attribute_points[key]}
+    if computed.attributes.definitions[key].kind == "pool":
+        calc["current"] = total - lost
+    damage = {"damage": lost} if lost else {}
+    return dict(as_json({"attr_id": key, "adj": computed.build.bought.get(key, 0), **damage, "calc": calc}))
+
+
+def _calc(exported: GcsSheet) -> Data:
+    computed, figures = exported.computed, exported.figures()
+    bonuses = {f"{key}_bonus": int(computed.bonus(key)) for key in ("dodge", "parry", "block")}
+    for use in ("lifting", "striking", "throwing"):
+        bonuses[f"{use}_st_bonus"] = int(computed.bonus("st", f"{use}_only"))
+    return {
+        **{key: figures[key] for key in ("swing", "thrust", "move", "dodge")},
+        "basic_lift": pounds(computed.basic_lift),
+        **{key: amount for key, amount in bonuses.items() if amount},
+    }

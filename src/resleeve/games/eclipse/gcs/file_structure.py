@@ -1,0 +1,80 @@
+"""The frame of any GCS file: its version, its notes, and the shapes that its parts must have."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NoReturn
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError, Path, Problem
+from resleeve.core.messages import Message, msg
+from resleeve.games.eclipse.gcs import legacy
+from resleeve.games.eclipse.gcs.legacy import Data
+
+OLDEST_VERSION, VERSION = 2, 5
+MOST_PARTS = 100_000
+"""Entries in all of one file's lists: rows, modifiers, features, weapons and the like."""
+
+
+def fail(cause: Message, path: Path = ()) -> NoReturn:
+    raise InputError(Problem(cause, path))
+
+
+def mapping(data: Any, path: Path) -> Data:
+    """A copy without what GCS computed, and without the keys that hold nothing."""
+    if not isinstance(data, dict):
+        fail(msg("input.mapping"), path)
+    return {key: value for key, value in data.items() if value is not None and key != "calc"}
+
+
+def listed(data: Any, path: Path) -> list[Any]:
+    if not isinstance(data, list | tuple):
+        fail(msg("input.list"), path)
+    return list(data)
+
+
+def opened(data: Any) -> Data:
+    """The top of a GCS file of a version that can be read."""
+    if not isinstance(data, Mapping) or "version" not in data or "ruleset" in data:
+        fail(msg("input.empty") if data is None else msg("gcs.not_gcs"))
+    version = data["version"]
+    if isinstance(version, bool) or not isinstance(version, int | float):
+        fail(msg("input.whole_number"), ("version",))
+    if not OLDEST_VERSION <= version <= VERSION:
+        cause = "gcs.too_new" if version > VERSION else "gcs.too_old"
+        fail(msg(cause, version=min(max(version, 0), limits.FIGURE)), ("version",))
+    top = mapping(data, ())
+    _check_count(top)
+    legacy.sheet(top)
+    return top
+
+
+def _check_count(top: Data) -> None:
+    """Before any row is read, so that a refusal is quick."""
+    parts, count = [top], 0
+    while parts:
+        values = [value for part in parts for value in part.values() if type(value) in (list, dict)]
+        lists = [value for value in values if type(value) is list and value and type(value[0]) is not str]
+        if (count := count + sum(map(len, lists))) > MOST_PARTS:
+            fail(msg("input.list_too_long", limit=MOST_PARTS))
+        parts = [one for inner in (*lists, values) for one in inner if type(one) is dict]
+
+
+def without_calc(data: Any) -> Any:
+    if isinstance(data, Mapping):
+        return {
+            key: without_calc(value) for key, value in data.items() if key != "calc" and value is not None
+        }
+    return [without_calc(item) for item in data] if isinstance(data, list | tuple) else data
+
+
+def notes_text(top: Data) -> str:
+    """A file's tree of notes as one text."""
+
+    def texts(notes: Any, path: Path) -> Iterator[str]:
+        for index, given in enumerate(listed(notes, path)):
+            note = mapping(given, (*path, index))
+            text, page = str(note.get("markdown", note.get("text", ""))), note.get("reference")
+            yield f"{text} ({page})" if page else text
+            yield from texts(note.get("children", []), (*path, index, "children"))
+
+    notes = top.get("notes", [])
+    return notes if isinstance(notes, str) else "\n\n".join(filter(None, texts(notes, ("notes",))))

@@ -1,0 +1,179 @@
+"""An ego in its morph as GCS can compute it: by definitions, rows and features alone."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from resleeve.core.messages import msg
+from resleeve.core.model import Number
+from resleeve.games.eclipse.gcs.ids import Ids, derived_id
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, SENSES
+from resleeve.rules.eclipse.house import ATTRIBUTES
+from resleeve.rules.eclipse.morph import Morph
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps import standard
+from resleeve.rules.gurps.engine import Build, Figures
+from resleeve.rules.gurps.engine.costs import cost
+from resleeve.rules.gurps.engine.numbers import tidy
+from resleeve.rules.gurps.rows import AttributeDef, Equipment, Feature, Match, Skill, Threshold, Trait
+from resleeve.text import say
+
+MORPH_TRAITS = derived_id("T", "morph")
+MORPH_GEAR = derived_id("E", "morph")
+"""The containers that hold what is the morph's."""
+
+
+class Lists(NamedTuple):
+    """A character's rows, by where they are kept."""
+
+    ego: Sequence[Trait] = ()
+    morph: Sequence[Trait] = ()
+    skills: Sequence[Skill] = ()
+    gear: Sequence[Equipment] = ()
+    morph_gear: Sequence[Equipment] = ()
+
+    @staticmethod
+    def of(character: EclipseCharacter, morph: Morph | None) -> "Lists":
+        traits, gear = (morph.traits, morph.equipment) if morph else ((), ())
+        return Lists(character.ego.traits, traits, character.ego.skills, character.equipment, gear)
+
+    @staticmethod
+    def in_export(build: Build) -> "Lists":
+        def parted(rows: Sequence[Any], id: str) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+            inside = tuple(child for row in rows if row.id == id for child in row.children or ())
+            return tuple(row for row in rows if row.id != id), inside
+
+        return Lists(*parted(build.traits, MORPH_TRAITS), build.skills, *parted(build.equipment, MORPH_GEAR))
+
+    def identified(self, ids: Ids) -> "Lists":
+        lists: list[Any] = [ids.given(rows, scope) for scope, rows in zip(self._fields, self, strict=True)]
+        return Lists(*lists)
+
+
+def _sanity_pool(id: str, name: str, worst: str, best: str) -> AttributeDef:
+    states = (Threshold(state=worst, value="0"), Threshold(state=best, value="$will"))
+    return AttributeDef(id=id, name=name, kind="pool", base="$will", thresholds=states)
+
+
+def _definitions(shell: Morph | None) -> Iterator[AttributeDef]:
+    for definition in ATTRIBUTES:
+        changes: dict[str, Any] = {}
+        if definition.id == "hp" and shell:
+            changes["thresholds"] = standard.hit_point_states()
+        elif definition.id == "fp" and shell and shell.fp is not None:
+            changes["thresholds"] = standard.fatigue_states()
+        elif definition.id == "fright_check":
+            changes["base"] = "$will"
+        yield definition.replace(**changes)
+    yield _sanity_pool("stress", "Stress", "Overstressed", "Calm")
+    yield _sanity_pool("der", "Derangement", "Disturbed", "Sane")
+
+
+def _priced(trait: Trait) -> Trait:
+    """GCS has no stated cost, so it is put in the terms from which GCS arrives at it."""
+    if trait.children is not None:
+        return trait.replace(children=tuple(map(_priced, trait.children)))
+    if trait.points is None:
+        return trait
+    stated, level = trait.points, trait.level or 0
+    plain = trait.replace(points=None, base_points=0, points_per_level=0)
+    share = Fraction(cost(plain.replace(base_points=10_000, disabled=False)).total, 10_000) or 1
+    unmodified = tidy(Fraction(stated) / share)
+    for candidate in (
+        trait.replace(points=None),
+        plain.replace(points_per_level=unmodified // level if level else 0),
+        plain.replace(base_points=unmodified),
+    ):
+        if cost(candidate.replace(disabled=False)).total == stated:
+            return candidate
+    free = tuple(modifier.replace(cost="", children=None) for modifier in trait.modifiers)
+    return plain.replace(base_points=stated, modifiers=free, self_control=0, frequency=0)
+
+
+def _bought(character: EclipseCharacter) -> dict[str, Number]:
+    bought: dict[str, Number] = {key: getattr(character.ego, key) - 10 for key in EGO_COSTS}
+    shell = character.shell
+    bought |= {key: (getattr(shell, key) if shell else 0) - 10 for key in PHYSICAL}
+    if shell:
+        bought["basic_move"] = shell.move
+        bought["hp"] = 0 if shell.hp is None else shell.hp - shell.st
+        bought["fp"] = 0 if shell.fp == "ht" else (shell.fp or 0) - shell.ht
+    return bought
+
+
+def house_build(sheet: EclipseSheet, natural_dr: dict[str, int]) -> Build:
+    me, completed = sheet.character, sheet.build
+    morph, shell, ids = me.morph, me.shell, Ids()
+    mine = Lists.of(me, morph)
+    traits = tuple(map(_priced, completed.traits))
+    own, inborn = len(mine.ego), len(mine.ego) + len(mine.morph)
+    rows = mine._replace(ego=traits[:own], morph=traits[own:inborn], skills=completed.skills).identified(ids)
+    implants = [Trait(name=one.name, rules=one.rules, tags=("Implant",)) for one in sheet.body.implants]
+    bodily = (*rows.morph, *ids.given((*traits[inborn:], *implants), "extra"))
+    body = Trait(id=MORPH_TRAITS, name=morph.name if morph else "Infomorph", container="ancestry")
+    gear = Equipment(id=MORPH_GEAR, name=body.name).replace(children=rows.morph_gear)
+    spent = {"hp": shell.injury, "fp": shell.fatigue} if shell else {}
+    build = Build(
+        tuple(_definitions(shell)),
+        _bought(me),
+        (*rows.ego, body.replace(children=bodily)),
+        rows.skills,
+        (*rows.gear, gear) if rows.morph_gear else rows.gear,
+        spent=spent | {"stress": me.ego.stress, "der": me.ego.derangement},
+        tech_level=me.tech_level,
+        size=completed.size,
+        locations=natural_dr,
+    )
+    # What bonuses, implants and the GM add becomes one trait's features, in rounds that rest on one another.
+    features = list(_defences(completed))
+    for keys in (
+        (*EGO_COSTS, *PHYSICAL),
+        ("hp", "fp", "basic_speed", "basic_move", "fright_check", *SENSES),
+        (),
+    ):
+        so_far = Figures(build)
+        features += _attribute_gaps(sheet, so_far, keys) if keys else _skill_gaps(sheet, so_far)
+        if features:
+            name = say(msg("gcs.adjustments"))
+            extra = Trait(id=derived_id("t", "adjustments"), name=name, features=tuple(features))
+            build = build._replace(traits=(*rows.ego, body.replace(children=(*bodily, extra))))
+    return build
+
+
+def _raise(key: str, amount: Number) -> Feature:
+    return Feature(type="attribute_bonus", attribute=key, amount=amount)
+
+
+def _defences(completed: Build) -> Iterator[Feature]:
+    for key in ("dodge", "parry", "block", "dr"):
+        if amount := sum(term.amount for term in completed.bonuses.get(key, ())):
+            yield (
+                Feature(type="dr_bonus", locations=("all",), amount=amount)
+                if key == "dr"
+                else _raise(key, amount)
+            )
+
+
+def _attribute_gaps(sheet: EclipseSheet, so_far: Figures, keys: Sequence[str]) -> Iterator[Feature]:
+    for key in keys:
+        wanted, has = sheet.attribute(key), so_far.attribute(key)
+        target = wanted.total if wanted else 0
+        if key == "fright_check":
+            target = sheet.nerve.will + sheet.nerve.fearlessness + sum(t.amount for t in sheet.fright_terms)
+        if has and target != has.total:
+            yield _raise(key, target - has.total)
+
+
+def _skill_gaps(sheet: EclipseSheet, so_far: Figures) -> Iterator[Feature]:
+    seen = set()
+    for wanted, (skill, has, _) in zip(sheet.skills, so_far.skills, strict=True):
+        if wanted.level and has and wanted.level.total != has.total and skill.parts not in seen:
+            seen.add(skill.parts)
+            name, specialization = (Match(text=text) for text in skill.parts)
+            amount = wanted.level.total - has.total
+            if skill.kind.endswith("spell"):
+                yield Feature(type="spell_bonus", selection="spell_name", name=name, amount=amount)
+            else:
+                picked = {"selection": "skills_with_name", "name": name, "specialization": specialization}
+                yield Feature.model_validate({"type": "skill_bonus", "amount": amount, **picked})

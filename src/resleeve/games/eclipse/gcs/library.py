@@ -1,0 +1,196 @@
+"""GCS's libraries and templates as catalogues."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePath
+from typing import Any
+
+from resleeve.core import limits
+from resleeve.core.messages import Message, msg
+from resleeve.core.validation import validate
+from resleeve.formats import documents
+from resleeve.formats.catalogue import Catalogue
+from resleeve.games.eclipse.gcs import bodies, trait_placement
+from resleeve.games.eclipse.gcs.convert import import_character, importable
+from resleeve.games.eclipse.gcs.file_structure import fail, notes_text, opened, without_calc
+from resleeve.games.eclipse.gcs.legacy import Data
+from resleeve.games.eclipse.gcs.reader import RowReader
+from resleeve.games.eclipse.gcs.sheets import definitions
+from resleeve.rules.eclipse.ego import EgoPackage
+from resleeve.rules.eclipse.known import on_charisma
+from resleeve.rules.eclipse.morph import Morph
+from resleeve.rules.gurps import standard
+from resleeve.rules.gurps.engine import Build, Figures
+from resleeve.rules.gurps.rows import Equipment, Skill, Trait, active, walk
+from resleeve.rules.gurps.rows.row import R
+from resleeve.rules.implants.implant import slug
+
+_ROWS = {
+    ".adq": "trait",
+    ".adm": "trait_modifier",
+    ".skl": "skill",
+    ".spl": "spell",
+    ".eqp": "equipment",
+    ".eqm": "equipment_modifier",
+}
+SUFFIXES = (".gct", *_ROWS, ".attr", ".gcs")
+"""Of a character sheet, a catalogue takes the body."""
+
+
+def read_library(content: bytes, filename: str) -> tuple[Catalogue, Sequence[Message]]:
+    """One file, and what in it could not be used. Raises `InputError`."""
+    document = documents.parse(content, filename, json_only=True)
+    path, reader = PurePath(filename), RowReader()
+    with document.placing():
+        found = list(_entries(opened(document.data), path.suffix.lower(), path.stem, reader))
+    return Catalogue.gather(found), reader.notes
+
+
+def _entries(top: Data, suffix: str, name: str, reader: RowReader) -> Iterator[tuple[str, Any]]:
+    if "profile" in top and suffix != ".gct":
+        character = import_character(top)
+        yield from (("morphs", morph.replace(name=character.name)) for morph in character.morphs)
+    elif suffix == ".attr":
+        found = definitions(reader, top.get("rows", top.get("attributes", [])), "rows")
+        reader.report(msg("gcs.note.attributes_unused", names=[one.name for one in found]))
+    elif "rows" not in top and suffix not in _ROWS:
+        yield _template(top, name.strip()[: limits.NAME] or "?", reader)
+    elif suffix in _ROWS:
+        yield from _listed(_ROWS[suffix], reader.rows(_ROWS[suffix], top.get("rows", []), "rows"), reader)
+    else:
+        fail(msg("gcs.which_list", suffixes=list(_ROWS)))
+
+
+def _unpacked(rows: Sequence[R], is_entry: Callable[[R], bool] = lambda row: False) -> Iterator[R]:
+    """Without the containers that only sort a list."""
+    for row in rows:
+        if row.children is None or is_entry(row):
+            yield row
+        else:
+            yield from _unpacked(row.children, is_entry)
+
+
+def _is_bundle(trait: Trait) -> bool:
+    marked = any("meta-trait" in text.lower() for text in (trait.name, *trait.tags))
+    return marked or trait.container != "group" or bool(trait.modifiers or trait.prereqs)
+
+
+def _is_item(item: Equipment) -> bool:
+    return bool(item.price or item.weight or item.features or item.weapons or item.prereqs)
+
+
+def _ready(item: Equipment) -> Equipment:
+    children = item.children and tuple(map(_ready, item.children))
+    return item.replace(equipped=True, quantity=item.quantity or 1, children=children)
+
+
+def _listed(kind: str, rows: Sequence[Any], reader: RowReader) -> Iterator[tuple[str, Any]]:
+    if kind == "trait":
+        yield from (("traits", trait) for trait in _unpacked(rows, _is_bundle))
+    elif kind == "trait_modifier":
+        yield from (("trait_modifiers", one.replace(disabled=False)) for one in _unpacked(rows))
+    elif kind == "equipment":
+        yield from (("equipment", _ready(item)) for item in _unpacked(rows, _is_item))
+    elif kind == "equipment_modifier":
+        reader.report(msg("gcs.note.modifiers_unused", names=[one.name for one in _unpacked(rows)]))
+    else:
+        yield from (("skills", importable(on_charisma(skill))) for skill in _unpacked(rows))
+
+
+def _unpicked(rows: Sequence[R], reader: RowReader, optional: bool = False) -> tuple[R, ...]:
+    """Where a template lets the player pick from a list, nothing is picked yet."""
+    found = []
+    for row in rows:
+        picker = row.foreign.get("template_picker")
+        picks = isinstance(picker, dict) and picker.get("type") not in (None, "not_applicable")
+        if picks:
+            reader.report(msg("gcs.note.picks", name=row.label))
+        changes: dict[str, Any] = (
+            {"children": _unpicked(row.children, reader, optional or picks)} if row.children else {}
+        )
+        if optional and not row.children:
+            changes = {"points": 0} if isinstance(row, Skill) else {"disabled": True}
+        found.append(row.replace(**changes) if changes else row)
+    return tuple(found)
+
+
+def _is_body(traits: Sequence[Trait], skills: Sequence[Skill]) -> bool:
+    wrappers = [trait for trait in traits if trait.children]
+    if any(tag.lower() == "infomorph" for trait in wrappers for tag in trait.tags):
+        return False
+    sides = [verdict.side for trait, verdict in trait_placement.verdicts(traits) if trait.enabled]
+    if "morph" not in sides:
+        return False
+    if any(trait.container == "ancestry" for trait in wrappers) or bodies.kind_of(traits) != "biomorph":
+        return True
+    if any(trait.name == "Digital Mind" for trait in active(traits)):
+        return sides.count("morph") > sides.count("ego")
+    return sum(skill.children is None for skill in walk(skills)) < min(sides.count("morph"), 8)
+
+
+def _template(top: Data, name: str, reader: RowReader) -> tuple[str, Morph | EgoPackage]:
+    def rows(kind: str, key: str) -> tuple[Any, ...]:
+        return reader.rows(kind, top.get(key, []), key)
+
+    traits = _unpicked(rows("trait", "traits"), reader)
+    skills = _unpicked(rows("skill", "skills") + rows("spell", "spells"), reader)
+    equipment = rows("equipment", "equipment") + rows("equipment", "other_equipment")
+    reader.check_notes(top)
+    computed = Figures(Build(standard.attributes(), traits=traits))
+    texts = [notes_text(top)]
+    entry: dict[str, Any] = {"id": slug(name), "name": name}
+    is_body, kind = _is_body(traits, skills), bodies.kind_of(traits)
+    if (
+        len(traits) == 1
+        and traits[0].children
+        and not (traits[0].modifiers or trait_placement.is_whole(traits[0]))
+    ):
+        wrapper, traits = traits[0], traits[0].children
+        entry["name"] = re.sub(r"\s*\(@[^@]*@\)", "", wrapper.title) or name
+        texts = [wrapper.rules, wrapper.reference, *texts]
+    entry["rules"] = "\n".join(filter(None, texts))[: limits.PROSE]
+    gains = {key: bodies.figure(computed, key) - 10 for key in ("iq", "will", "per")}
+    if not is_body:
+        return "ego_packages", _package(entry | gains, traits, skills, equipment, reader)
+    if skills:
+        left = [skill.label for skill in _unpacked(skills)]
+        reader.report(msg("gcs.note.skills_left_out", name=entry["name"], names=left))
+    folded = bodies.BODY_FIGURES | set(gains)
+    traits = trait_placement.sifted(traits, lambda trait: not bodies.only_raises(trait, folded))
+    traits = bodies.without_bonuses(traits, folded)
+
+    def unclear(cause: Message) -> None:
+        reader.report(msg("numbers.no_price", name=entry["name"], cause=cause))
+
+    entry |= bodies.body_figures(computed, kind) | {
+        "price": bodies.price_in(
+            *texts, *(trait.rules for trait in traits if trait.children), unclear=unclear
+        ),
+        "points": computed.trait_points,
+        "bonuses": {key: gain for key, gain in gains.items() if gain},
+        "traits": bodies.as_machine(traits) if kind == "synthmorph" else traits,
+        "equipment": tuple(map(_ready, equipment)),
+        "foreign": {"body_type": without_calc(top["body_type"])} if "body_type" in top else {},
+    }
+    return "morphs", validate(Morph, entry)
+
+
+def _package(
+    entry: Data,
+    traits: Sequence[Trait],
+    skills: Sequence[Skill],
+    equipment: Sequence[Equipment],
+    reader: RowReader,
+) -> EgoPackage:
+    bodily = {id(one): one for one, verdict in trait_placement.verdicts(traits) if verdict.side == "morph"}
+    if left := [row.label for row in (*bodily.values(), *equipment)]:
+        reader.report(msg("gcs.note.body_left_out", name=entry["name"], names=left))
+    folded = bodies.MIND_FIGURES - {"cha"}
+    kept = trait_placement.sifted(
+        traits, lambda one: id(one) not in bodily and not bodies.only_raises(one, folded)
+    )
+    rows = {
+        "traits": bodies.without_bonuses(kept, folded),
+        "skills": tuple(importable(on_charisma(s)) for s in skills),
+    }
+    return validate(EgoPackage, entry | rows)

@@ -1,0 +1,311 @@
+"""Turns the lists of a GCS file into rows. No `calc` block is read, and unknown keys are kept."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from resleeve.core import limits
+from resleeve.core.errors import InputError, Path, Problem
+from resleeve.core.model import Model
+from resleeve.core.validation import validate
+from resleeve.formats.sampling import unusual_entries
+from resleeve.games.eclipse.gcs import keys, legacy
+from resleeve.games.eclipse.gcs.file_structure import listed, mapping, without_calc
+from resleeve.games.eclipse.gcs.import_warnings import ImportWarnings
+from resleeve.games.eclipse.gcs.legacy import Data
+from resleeve.rules.gurps.engine.damage import dice_in
+from resleeve.rules.gurps.engine.numbers import first_number, pounds_in, tidy
+from resleeve.rules.gurps.rows import AttributeDef, Damage, Default, Feature, Threshold
+from resleeve.rules.gurps.rows.criteria import Comparison, filled
+
+_AMOUNT = re.compile(r"\s*\$?[+-]?[\d,]{0,20}(\.\d{0,20})?\s{0,5}(lbs?|#|oz|tn?|k?g)?\.?\s*", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
+_COMPARISONS = (*get_args(Comparison), "at_least", "at_most")
+_RECURRING: Mapping[str, type[Model]] = {
+    "default": Default,
+    "feature": Feature,
+    "damage": Damage,
+    "threshold": Threshold,
+    "attribute": AttributeDef,
+}
+_SEEN: dict[str, Model] = {}
+_DERIVED = ("level", "adjusted_level", "points")
+_IN_EFFECT = (
+    "points",
+    "default",
+    "defaults",
+    "defaulted_from",
+    "base_skill",
+    "features",
+    "weapons",
+    "prereqs",
+)
+"""What a skill that is switched off keeps only for export."""
+_COUNTS = {"quantity": limits.AMOUNT, "uses": limits.FIGURE, "max_uses": limits.FIGURE}
+
+
+class RowReader(ImportWarnings):
+    """For one file. `notes` says what in it was kept but takes no effect."""
+
+    def __init__(self, weight_unit: str = "lb", *, unused_options: bool = True) -> None:
+        """Most of a real sheet is modifiers that are switched off. Only computing it can do without them.
+
+        It can also do with rows that share an id; a row that is to be kept gets one of its own.
+        """
+        super().__init__()
+        self.weight_unit, self.unused_options = weight_unit, unused_options
+        self._switched_off = False
+        self._ids: Counter[str] = Counter()
+
+    def rows(self, kind: str, data: Any, *path: str) -> tuple[Any, ...]:
+        given = listed(data, path)
+        if unusual := unusual_entries(given):
+            trial = RowReader(self.weight_unit, unused_options=self.unused_options)
+            trial._rows(kind, {index: given[index] for index in unusual}, path)
+        return self._rows(kind, dict(enumerate(given)), path)
+
+    def _rows(self, kind: str, given: Mapping[int, Any], path: Path) -> tuple[Any, ...]:
+        read = self._recurring if kind in _RECURRING else self._part
+        made = {index: read(kind, one, (*path, index)) for index, one in given.items()}
+        rows = []
+        for index, fields in made.items():
+            try:
+                rows.append(validate(keys.MODELS[kind], fields))
+            except InputError as error:
+                placed = (Problem(p.cause, keys.path_in_file(kind, fields, p.path)) for p in error.problems)
+                raise InputError(*placed).inside(*path, index) from None
+        return tuple(rows)
+
+    def _part(self, kind: str, given: Any, path: Path) -> Data:
+        data, outer = mapping(given, path), (self._row, self._switched_off)
+        if step := legacy.STEPS.get(kind):
+            step(data)
+        fields: Data = {}
+        if kind in keys.MODELS:
+            self._name(kind, data)
+        if kind in keys.LETTERS:
+            self._identity(kind, data, fields, path)
+        if special := getattr(self, f"_read_{kind}", None):
+            special(data, fields)
+        table, foreign = keys.keys_of(kind, data.get("type")), {}
+        for key, value in data.items():
+            field = table.get(key)
+            if field is None:
+                foreign[key] = value
+            elif field in keys.NESTED:
+                fields[field] = self._nested(keys.kind_within(kind, field), value, (*path, key))
+            elif kind in keys.WITH_TESTS and (field in keys.TEXT_TESTS or field in keys.NUMBER_TESTS):
+                fields[field] = _test(value, field in keys.TEXT_TESTS)
+            else:
+                fields[field] = value
+        if table is keys.UNKNOWN_TYPE:
+            self.note("gcs.note.unknown_type", str(data.get("type")))
+        if foreign := foreign | fields.get("foreign", {}):
+            fields["foreign"] = foreign
+        self._row, self._switched_off = outer
+        return fields
+
+    def _nested(self, kind: str, value: Any, path: Path) -> Any:
+        read = self._recurring if kind in _RECURRING else self._part
+        if isinstance(value, dict):
+            return read(kind, value, path)
+        skip = kind.endswith("modifier") and not self.unused_options
+        return [
+            read(kind, one, (*path, index))
+            for index, one in enumerate(listed(value, path))
+            if one is not None and not (skip and _is_unused(one))
+        ]
+
+    def _recurring(self, kind: str, given: Any, path: Path) -> Any:
+        """The same few attributes, defaults and features stand in every file, and are checked just once."""
+        key = kind + repr(given)
+        if known := _SEEN.get(key):
+            return known
+        noted, fields = self._noted, self._part(kind, given, path)
+        if self._noted > noted or len(key) > 4_000:
+            return fields
+        if len(_SEEN) > 5_000:
+            _SEEN.clear()
+        try:
+            _SEEN[key] = made = _RECURRING[kind].model_validate(fields)
+        except ValidationError:
+            return fields
+        return made
+
+    def _name(self, kind: str, data: Data) -> None:
+        key = "description" if kind == "equipment" else "name"
+        name = data.get(key, "")
+        if isinstance(name, str):
+            if len(name) > limits.NAME:
+                data["local_notes"] = f"{name}\n{data.get('local_notes', '')}".strip()
+                name = name[: limits.NAME - 1] + "…"
+            data[key] = self._row = _CONTROL.sub(" ", name).strip() or "?"
+            if "@" in name and isinstance(choices := data.get("replacements"), dict):
+                self._row = filled(self._row, {key: str(text) for key, text in choices.items()})[
+                    : limits.NAME
+                ]
+        self._check_texts(data)
+
+    def _identity(self, kind: str, data: Data, fields: Data, path: Path) -> None:
+        type, id = str(data.pop("type", "")), data.get("id")
+        letter = id[0] if isinstance(id, str) and keys.TID.fullmatch(id) else ""
+        if letter.lower() not in (keys.LETTERS[kind], "q", "r"):
+            letter = ""
+        if not id:
+            data["id"] = "-".join(map(str, path))[-limits.NAME :]
+        elif self.unused_options and not kind.endswith("modifier"):
+            self._ids[str(id)] += 1
+            if (copy := self._ids[str(id)]) > 1:
+                data["id"] = f"{id}-{copy}"[-limits.NAME :]
+        if letter.isupper() or type.endswith("_container"):
+            data.setdefault("children", [])
+        elif not data.get("children"):
+            data.pop("children", None)
+        if kind.endswith("modifier") and "children" in data:
+            data.pop("disabled", None)
+        if kind == "skill" and (letter == "q" or type == "technique" or (not letter and "default" in data)):
+            fields["kind"] = "technique"
+        elif kind == "spell":
+            fields["kind"] = "ritual_spell" if letter == "r" or type == "ritual_magic_spell" else "spell"
+
+    def _read_trait(self, data: Data, fields: Data) -> None:
+        leveled = data.pop("can_level", False) or data.get("points_per_level")
+        if "children" in data:
+            _set_aside(data, fields, "levels", "points_per_level", "base_points", "features", "weapons")
+        elif leveled or data.get("levels"):
+            levels = data.setdefault("levels", 0)
+            data["levels"] = max(levels, 0) if isinstance(levels, int | float) else levels
+        else:
+            data.pop("levels", None)
+        if not _AMOUNT.fullmatch(cap := str(data.get("max_levels", ""))[:200]):
+            self.note("gcs.note.script_for_limit")
+        elif "levels" in data and first_number(cap) > 0:
+            self.note("gcs.note.level_cap", cap.strip())
+
+    def _read_skill(self, data: Data, fields: Data) -> None:
+        if "(" in str(data.get("name")):
+            data.setdefault("specialization", "")
+        if data.get("disabled") is True:
+            self._switched_off = True
+            self.note("gcs.note.switched_off")
+        if self._switched_off:
+            _set_aside(data, fields, *_IN_EFFECT)
+        if "default" in data:
+            default = data.pop("default")
+            if fields.get("kind") == "technique":
+                data["defaults"] = [default]
+        if "children" in data:
+            return
+        attribute, _, letters = str(data.pop("difficulty", "")).lower().rpartition("/")
+        fields["difficulty"] = keys.DIFFICULTIES.get(letters.strip(), letters or "easy")
+        if attribute:
+            fields["attribute"] = attribute.strip()
+
+    def _read_spell(self, data: Data, fields: Data) -> None:
+        self._read_skill(data, fields)
+        if data.get("defaults"):
+            self.note("gcs.note.spell_default")
+
+    def _read_equipment(self, data: Data, fields: Data) -> None:
+        data.setdefault("quantity", int("children" in data))
+        data.setdefault("equipped", False)
+        for key, most in _COUNTS.items():
+            if isinstance(count := data.get(key), int | float) and not 0 <= count <= most:
+                data[key] = 0 if count < 0 else most
+                self.note("gcs.note.count_cut", str(data[key]))
+        for key in ("base_value", "base_weight"):
+            amount = data.get(key)
+            if isinstance(amount, str) and _AMOUNT.fullmatch(amount.strip()):
+                unit = pounds_in(amount, self.weight_unit) if key == "base_weight" else 1
+                data[key] = tidy(first_number(amount) * unit)
+            elif isinstance(amount, str):
+                self.note(
+                    "gcs.note.script_for_price" if key == "base_value" else "gcs.note.script_for_weight"
+                )
+                _set_aside(data, fields, key)
+
+    def _read_equipment_modifier(self, data: Data, fields: Data) -> None:
+        for key, suffix in (("cost_type", "_cost"), ("weight_type", "_weight")):
+            if isinstance(data.get(key), str):
+                data[key] = data[key].removeprefix("to_").removesuffix(suffix)
+
+    def _read_weapon(self, data: Data, fields: Data) -> None:
+        type, id = data.pop("type", ""), str(data.get("id", ""))
+        self._check_texts(data)
+        data.pop("sv", None)
+        data.setdefault("damage", {})
+        if not keys.TID.fullmatch(id):
+            data.pop("id", None)
+        ranged = id.startswith("W") if "id" in data else type == "ranged_weapon"
+        if ranged and not data.get("range"):
+            fields["ranged"] = True
+        elif not ranged and (type or "id" in data):
+            data.pop("range", None)
+
+    def _read_damage(self, data: Data, fields: Data) -> None:
+        if data.get("st") == "none":
+            del data["st"]
+        if any(dice_in(str(data[key])[:200]) is None for key in ("base", "base_leveled") if key in data):
+            self.note("gcs.note.script_for_damage")
+
+    def _read_feature(self, data: Data, fields: Data) -> None:
+        amount = data.get("amount")
+        if isinstance(amount, str) and (dice := dice_in(amount[:200])) and dice.dice:
+            self.note("gcs.note.unknown_type", amount)
+            _set_aside(data, fields, "amount")
+
+    def _read_threshold(self, data: Data, fields: Data) -> None:
+        if data.get("features") and not data.get("ops"):
+            self.note("gcs.note.unknown_type", str(data.get("state", "")))
+
+    def _read_default(self, data: Data, fields: Data) -> None:
+        data["type"] = str(data.get("type", "")).strip().lower() or "skill"
+        if data["type"] == "spell":
+            self.note("gcs.note.spell_default")
+        for key in _DERIVED:
+            data.pop(key, None)
+
+    def _read_prereq(self, data: Data, fields: Data) -> None:
+        type = data.setdefault("type", "prereq_list")
+        if type == "script_prereq":
+            self.note("gcs.note.script_as_prereq")
+        elif type != "equipped_equipment":
+            data.setdefault("all" if type == "prereq_list" else "has", False)
+        weight = data.get("qualifier")
+        if type == "contained_weight_prereq" and isinstance(weight, Mapping):
+            text = str(weight.get("qualifier", ""))
+            data["qualifier"] = {
+                **weight,
+                "qualifier": first_number(text) * pounds_in(text, self.weight_unit),
+            }
+
+    def _read_attribute(self, data: Data, fields: Data) -> None:
+        type = str(data.get("type", "integer"))
+        data.setdefault("base", "0")
+        kind = "separator" if type.endswith("separator") else type.removesuffix("_ref")
+        fields["kind"] = kind if kind in ("decimal", "pool", "separator") else "integer"
+
+
+def _set_aside(data: Data, fields: Data, *keys: str) -> None:
+    """These keys have no effect, and are written back on export."""
+    for key in keys:
+        if key in data:
+            fields.setdefault("foreign", {})[key] = without_calc(data.pop(key))
+
+
+def _is_unused(modifier: Any) -> bool:
+    return isinstance(modifier, dict) and modifier.get("disabled") is True and "children" not in modifier
+
+
+def _test(given: Any, of_text: bool) -> Any:
+    if not isinstance(given, Mapping):
+        return given or None
+    compare = str(given.get("compare", "")).replace(" ", "_")
+    if compare not in _COMPARISONS:
+        return None
+    if of_text:
+        return {"compare": compare, "text": given.get("qualifier") or ""}
+    return {"compare": compare, "value": given.get("qualifier") or 0}

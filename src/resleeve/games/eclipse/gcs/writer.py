@@ -1,0 +1,177 @@
+"""Rows as a GCS file of data version 5 holds them, each with the `calc` block that other programs read."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from resleeve.core.model import Model, Number, json_number
+from resleeve.games.eclipse.gcs import keys
+from resleeve.games.eclipse.gcs.ids import derived_id, kind_of
+from resleeve.games.eclipse.gcs.legacy import Data
+from resleeve.rules.gurps.engine import Attack, Figures, load
+from resleeve.rules.gurps.engine.bonuses import Owner
+from resleeve.rules.gurps.rows import (
+    AttributeDef,
+    Bound,
+    Equipment,
+    EquipmentModifier,
+    Match,
+    Row,
+    Skill,
+    Trait,
+    Weapon,
+)
+from resleeve.rules.gurps.rows.criteria import filled
+from resleeve.rules.gurps.rows.default import split_name
+
+_LETTERS = {name: letters for letters, name in keys.DIFFICULTIES.items()}
+# GCS reads a missing key as nothing, zero or no; these are written even where they are our default.
+_ALWAYS = {
+    "prereq": ("type", "all", "has"),
+    "default": ("type",),
+    "equipment": ("quantity", "equipped"),
+    "attribute": ("base",),
+    "threshold": ("state", "value"),
+    "damage": ("type",),
+    "feature": ("amount",),
+}
+
+
+def as_json(value: Any) -> Any:
+    if isinstance(value, Match):
+        return {"compare": value.compare, "qualifier": value.text}
+    if isinstance(value, Bound):
+        return {"compare": value.compare, "qualifier": json_number(value.value)}
+    if isinstance(value, Mapping):
+        return {key: as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_json(item) for item in value]
+    return json_number(value) if isinstance(value, Fraction) else value
+
+
+def pounds(weight: Number) -> str:
+    return f"{_decimal(weight)} lb"
+
+
+def _decimal(number: Number) -> str:
+    return str(number) if isinstance(number, int) else f"{float(number):.4f}".rstrip("0").rstrip(".")
+
+
+class Writer:
+    def __init__(self, computed: Figures) -> None:
+        self.computed = computed
+
+    def row(self, row: Row) -> Data:
+        data = self.part(kind_of(row), row)
+        if isinstance(row, Trait | Skill | Equipment) and row.weapons:
+            data["weapons"] = [self._weapon(row, weapon, index) for index, weapon in enumerate(row.weapons)]
+        if isinstance(row, Trait):
+            data |= self._trait(row)
+        elif isinstance(row, Skill) and row.children is None:
+            self._skill(row, data)
+        elif isinstance(row, Equipment):
+            self._equipment(row, data)
+        elif isinstance(row, EquipmentModifier):
+            data |= {
+                f"{of}_type": f"to_{data[f'{of}_type']}_{of}"
+                for of in ("cost", "weight")
+                if f"{of}_type" in data
+            }
+        if row.rules and "calc" in data:
+            data["calc"]["resolved_notes"] = filled(row.rules, row.choices)
+        return data
+
+    def part(self, kind: str, part: Any) -> Data:
+        data: Data = {}
+        fields = type(part).model_fields
+        for key, field in keys.keys_of(kind, getattr(part, "type", "")).items():
+            value = getattr(part, field)
+            if field == "weapons" or (value == fields[field].default and field not in _ALWAYS.get(kind, ())):
+                continue
+            if field in keys.NESTED:
+                data[key] = self._nested(keys.kind_within(kind, field), value)
+            elif (
+                kind == "default"
+                and field != "tags"
+                and isinstance(value, Match)
+                and value.compare == "is"
+                and value.text
+            ):
+                data[key] = value.text
+            else:
+                data[key] = as_json(value)
+        if data.get("type") == "contained_weight_prereq" and part.level:
+            data["qualifier"]["qualifier"] = pounds(part.level.value)
+        if kind == "feature" and "amount" in _foreign(part):
+            data.pop("amount", None)
+        return data | {key: value for key, value in as_json(_foreign(part)).items() if key not in data}
+
+    def _nested(self, kind: str, value: Any) -> Any:
+        if isinstance(value, Row):
+            return self.row(value)
+        if isinstance(value, Model):
+            return self.part(kind, value)
+        return [self._nested(kind, item) for item in value]
+
+    def attribute(self, definition: AttributeDef) -> Data:
+        return {"type": definition.kind, **self.part("attribute", definition)}
+
+    def _trait(self, trait: Trait) -> Data:
+        calc = {"points": json_number(self.computed.cost(trait).total)}
+        if trait.level is None or trait.children is not None:
+            return {"calc": calc}
+        return {
+            "can_level": True,
+            "calc": calc | {"current_level": json_number(self.computed.level_of(trait))},
+        }
+
+    def _skill(self, skill: Skill, data: Data) -> None:
+        if skill.specialization is None and not skill.kind.endswith("spell"):
+            data["name"], data["specialization"] = split_name(skill.name)
+        if not data.get("specialization"):
+            data.pop("specialization", None)
+        letters = _LETTERS[skill.difficulty or "average"]
+        data["difficulty"] = f"{skill.attribute}/{letters}" if skill.attribute else letters
+        if skill.kind == "technique":
+            data["default"] = data.pop("defaults", [data.get("default", {"type": "10"})])[0]
+        if skill.points:
+            data.pop("disabled", None)
+        data.setdefault("points", 0)  # Foundry adds them up unchecked.
+        _, level, relative = self.computed.skill_table.learned(skill)
+        base = self.computed.attributes.definitions.get(skill.attribute or "")
+        name = base.name if base and skill.kind in ("skill", "spell") else ""
+        data["calc"] = (
+            {"level": int(level), "rsl": f"{name}{int(relative):+}"} if level else {"level": 0, "rsl": "-"}
+        )
+
+    def _equipment(self, item: Equipment, data: Data) -> None:
+        if item.price:
+            data["base_value"] = _decimal(item.price)
+        if item.weight:
+            data["base_weight"] = pounds(item.weight)
+        data["calc"] = {
+            "value": json_number(load.unit_price(item)),
+            "extended_value": json_number(load.total_price(item)),
+            "weight": pounds(load.unit_weight(item)),
+            "extended_weight": pounds(load.total_weight(item)),
+        }
+
+    def _weapon(self, owner: Owner, weapon: Weapon, index: int) -> Data:
+        attack = Attack(self.computed, owner, weapon)
+        calc: Data = {"level": int(attack.level or 0), "damage": attack.damage_text}
+        if attack.parry:
+            calc["parry"] = f"{int(attack.parry)}{''.join(c for c in 'FU' if c in weapon.parry.upper())}"
+        if attack.block:
+            calc["block"] = str(int(attack.block))
+        if attack.max_range:
+            calc["range"] = "/".join(
+                _decimal(yards) for yards in (attack.half_range, attack.max_range) if yards
+            )
+        if not weapon.is_ranged and attack.reach != weapon.reach:
+            calc["reach"] = attack.reach
+        id = derived_id("W" if weapon.is_ranged else "w", owner.id, index)
+        return {"id": id, "sv": 1, **self.part("weapon", weapon), "calc": calc}
+
+
+def _foreign(part: Any) -> Mapping[str, Any]:
+    return part.foreign if isinstance(part.foreign, Mapping) else {}

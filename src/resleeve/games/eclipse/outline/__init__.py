@@ -1,0 +1,42 @@
+"""An Eclipse Phase sheet: the ego and the morph as two things, and all that can be done with them."""
+
+from resleeve.core.messages import Message, msg
+from resleeve.games.eclipse.outline import ego, fight, gear, morph, pending
+from resleeve.outline.parts import Outline, Section, SheetRow
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.sheet import EclipseSheet, total
+
+
+def outline(sheet: EclipseSheet) -> Outline:
+    character = sheet.character
+    sections = [*ego.sections(sheet), *morph.sections(sheet), *fight.sections(sheet), *gear.sections(sheet)]
+    if character.life != "alive":
+        sections = [pending.posthumous(section) for section in sections]
+    order = (float(sheet.mental("basic_speed").total), float(total(sheet.attribute("dx")) or 0))
+    rows = list(pending.rows(sheet))
+    return Outline(
+        sheet, _subtitle(character), _vitals(sheet), rows, sections, order if character.fight else None
+    )
+
+
+def incidental(character: EclipseCharacter, field: str) -> list[Section]:
+    """The credits are the only one."""
+    return [gear.money(EclipseSheet(character))]
+
+
+def _subtitle(me: EclipseCharacter) -> Message:
+    if me.life != "alive":
+        return msg("eclipse_outline.dead" if me.dead else "eclipse_outline.between")
+    if me.morph is None:
+        return msg("eclipse.choice.infomorph")
+    return msg("eclipse.detailed", name=me.morph.label, detail=msg(f"eclipse.choice.{me.morph.kind}"))
+
+
+def _vitals(sheet: EclipseSheet) -> list[SheetRow]:
+    dodge = (
+        [SheetRow(msg("eclipse.dodge"), sheet.current_dodge.total, "current_dodge")]
+        if sheet.current_dodge
+        else []
+    )
+    fright = SheetRow(msg("eclipse.fright_target"), sheet.fright_target().total, "fright_target")
+    return [*fight.pools(sheet), *ego.tracks(sheet), fright, *dodge]

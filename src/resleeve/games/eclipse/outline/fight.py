@@ -1,0 +1,139 @@
+"""The fight's sections: health, defences, weapons and the turn."""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from resleeve.core.errors import Refused
+from resleeve.core.messages import Message, msg
+from resleeve.games.eclipse.outline.shared import figure, noted
+from resleeve.outline.parts import ActionButton, Section, SheetRow, button
+from resleeve.rules.eclipse import combat, rolls
+from resleeve.rules.eclipse.house import attribute_label
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps.engine import Attack
+from resleeve.rules.gurps.play.wounds import Location, location_label
+from resleeve.rules.gurps.units import distance
+
+
+def sections(sheet: EclipseSheet) -> Iterator[Section]:
+    yield _turn(sheet)
+    if sheet.character.shell:
+        yield _health(sheet)
+        weapons = [_weapon(sheet, key, attack) for key, attack in sheet.attacks.items()]
+        yield Section("weapons", msg("eclipse_outline.weapons"), "fight", weapons)
+        yield _defences(sheet)
+        yield from _armour(sheet)
+
+
+def _turn(sheet: EclipseSheet) -> Section:
+    fight, rows = sheet.character.fight, figure(sheet, "basic_speed")
+    if fight is None:
+        return Section(
+            "fight", msg("eclipse_outline.fight"), "fight", rows, [button("start_fight")], tiles=True
+        )
+    state = msg("eclipse_outline.spent" if fight.busy else "eclipse_outline.open")
+    rows += [
+        SheetRow(msg("eclipse_outline.turn"), fight.turn),
+        SheetRow(msg("eclipse_fight.field.manoeuvre"), state),
+    ]
+    if fight.shock:
+        rows.append(SheetRow(msg("eclipse_outline.shock"), -fight.shock, tone="bad"))
+    if fight.aimed:
+        rows.append(
+            SheetRow(msg("eclipse_fight.do.aim"), msg("eclipse.time.seconds", count=fight.aimed), tone="good")
+        )
+    if fight.stance != "normal":
+        stance = (
+            "eclipse_fight.all_out_attack"
+            if fight.stance == "all_out_attack"
+            else "eclipse_fight.do.all_out_defence"
+        )
+        rows.append(SheetRow(msg("eclipse_outline.stance"), msg(stance)))
+    offers = [] if fight.busy else [button("aim"), button("all_out_defence")]
+    offers += [button("next_turn"), button("end_fight")]
+    return Section("fight", msg("eclipse_outline.fight"), "fight", rows, offers, tiles=True)
+
+
+def pools(sheet: EclipseSheet) -> Iterator[SheetRow]:
+    for id, pool in sheet.pools.items():
+        value = msg("common.of", have=pool.left.total, most=pool.most)
+        yield SheetRow(attribute_label(id), value, f"current_{id}", tone="bad" if pool.is_low else "plain")
+
+
+def _thresholds(sheet: EclipseSheet, pool: str) -> Message:
+    most = sheet.pools[pool].most
+    low = (most - 1) // 3
+    if pool == "hp":
+        return msg("eclipse_outline.hp_thresholds", low=low, major=most // 2 + 1, dying=-most, dead=-5 * most)
+    return msg("eclipse_outline.fp_thresholds", low=low, out=-most)
+
+
+def _health(sheet: EclipseSheet) -> Section:
+    me, shell = sheet.character, sheet.character.require_shell()
+    rows = [row._replace(note=_thresholds(sheet, row.key.removeprefix("current_"))) for row in pools(sheet)]
+    offers = [button("take_damage"), button("change_health")]
+    if shell.injury:
+        if not rolls.needs_repair(sheet):
+            offers += [button("first_aid")] if shell.injury > shell.treated else []
+            offers.append(button("doctor"))
+        if rolls.needs_repair(sheet) or shell.kind != "biomorph":
+            offers.append(button("repair"))
+    if me.suffers("mortally_wounded"):
+        offers.append(button("stabilise"))
+    return Section("health", msg("eclipse_outline.health"), "fight", rows, offers)
+
+
+def defence_offer(sheet: EclipseSheet, defence: combat.Defence, **arguments: Any) -> ActionButton | None:
+    try:
+        roll = combat.defence_roll(sheet, defence)
+    except Refused:
+        return None
+    return button("defend", roll.label, roll.chance, defence=defence, **arguments)
+
+
+def _defences(sheet: EclipseSheet) -> Section:
+    rows = figure(sheet, "current_move")
+    keys = {id(attack): key for key, attack in sheet.attacks.items()}
+    for defence in get_args(combat.Defence):
+        if found := combat.guard(sheet, defence):
+            level, attack = found
+            key = f"{defence}.{keys[id(attack)]}" if attack else "current_dodge"
+            rows.append(
+                SheetRow(attribute_label(defence), level.total, key, roll=defence_offer(sheet, defence))
+            )
+    rows += figure(sheet, "dr")
+    return Section("defences", msg("eclipse_outline.defences"), "fight", rows, tiles=True)
+
+
+def _armour(sheet: EclipseSheet) -> Iterator[Section]:
+    """Only where armour makes the hit locations differ."""
+    if "dr_bonus" in sheet.engine.bonuses.types:
+        rows = [SheetRow(location_label(place), sheet.dr(place).total) for place in get_args(Location)]
+        yield Section("armour", msg("eclipse_outline.armour"), "fight", rows, tiles=True)
+
+
+def _weapon(sheet: EclipseSheet, key: str, attack: Attack) -> SheetRow:
+    facts: list[Any] = [attack.damage_text] if attack.damage_text else []
+    offers = []
+    if attack.weapon.is_ranged:
+        facts.append(
+            msg(
+                "eclipse_outline.gun",
+                accuracy=attack.accuracy,
+                rate=attack.rate_of_fire,
+                recoil=attack.recoil,
+            )
+        )
+        if attack.max_range:
+            reach = distance(attack.max_range, sheet.character.options.metric)
+            code = "eclipse_outline.ranges" if attack.half_range else "eclipse_outline.range"
+            facts.append(msg(code, half=attack.half_range, most=reach))
+        if (left := combat.shots_left(sheet, attack)) is not None:
+            facts.append(msg("eclipse_outline.shots", left=left, most=attack.shots))
+            offers += [button("reload", weapon=key)] if left < attack.shots else []
+    elif attack.reach:
+        facts.append(msg("eclipse_outline.reach", reach=attack.reach))
+    if attack.level is None:
+        return SheetRow(attack.label, None, note=noted(facts), offers=offers)
+    roll = button("attack", None, combat.attack_roll(sheet, attack, combat.Strike()).chance, weapon=key)
+    return SheetRow(attack.label, attack.level.total, f"level.{key}", noted(facts), roll, offers)

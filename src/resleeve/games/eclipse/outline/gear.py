@@ -1,0 +1,50 @@
+"""Money, load and gear."""
+
+from collections.abc import Iterator, Sequence
+
+from resleeve.core.messages import msg
+from resleeve.games.eclipse.outline.shared import noted
+from resleeve.outline.parts import Section, SheetRow, button
+from resleeve.rules.eclipse.rows import place_label
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps.engine.load import total_weight
+from resleeve.rules.gurps.rows import Equipment, walk
+from resleeve.rules.gurps.units import weight
+
+
+def money(sheet: EclipseSheet) -> Section:
+    me, engine, metric = sheet.character, sheet.engine, sheet.character.options.metric
+    rows = [SheetRow(msg("eclipse.field.credits"), msg("numbers.money", amount=me.credits))]
+    if me.shell:
+        burden = msg(f"eclipse_outline.encumbrance.{engine.encumbrance}")
+        rows += [
+            SheetRow(msg("eclipse_outline.carried"), weight(engine.carried_weight, metric)),
+            SheetRow(msg("eclipse_outline.basic_lift"), weight(engine.basic_lift, metric)),
+            SheetRow(
+                msg("eclipse_outline.encumbrance"), burden, tone="bad" if engine.encumbrance else "plain"
+            ),
+            SheetRow(msg("eclipse_outline.thrust"), str(engine.thrust)),
+            SheetRow(msg("eclipse_outline.swing"), str(engine.swing)),
+        ]
+    title = msg("eclipse_outline.money")
+    return Section("money", title, "gear", rows, [button("give_money")], tiles=True, incidental="credits")
+
+
+def sections(sheet: EclipseSheet) -> Iterator[Section]:
+    me, metric = sheet.character, sheet.character.options.metric
+    yield money(sheet)
+    buying = [button("buy_gear"), button("new_gear")]
+    yield Section("gear", msg("eclipse.field.equipment"), "gear", list(_items(me.equipment, metric)), buying)
+    if me.shell and me.shell.equipment:
+        title = msg("eclipse_outline.body_gear", morph=me.shell.label)
+        yield Section("body_gear", title, "gear", list(_items(me.shell.equipment, metric)))
+
+
+def _items(gear: Sequence[Equipment], metric: bool) -> Iterator[SheetRow]:
+    for item in walk(gear):
+        facts = [place_label(item), weight(total_weight(item), metric)]
+        offers = [button("move_gear", item=item.id), button("sell_gear", item=item.id)]
+        note = noted(facts, item.text("rules") if item.rules else None)
+        yield SheetRow(
+            item.label, msg("eclipse_outline.count", count=item.quantity), note=note, offers=offers
+        )

@@ -1,0 +1,71 @@
+"""The morph's sections: the body that is worn, its implants, and those in storage."""
+
+from collections.abc import Iterator
+
+from resleeve.core.messages import Message, msg, verbatim
+from resleeve.games.eclipse.outline.shared import attribute_row, figure, noted, trait_rows
+from resleeve.outline.implants import implant_sections, spare_sections
+from resleeve.outline.parts import ActionButton, Section, SheetRow, button
+from resleeve.rules.common.events import Tone
+from resleeve.rules.eclipse.build import effect_label
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.ego import PHYSICAL
+from resleeve.rules.eclipse.game import GAME
+from resleeve.rules.eclipse.house import attribute_label
+from resleeve.rules.eclipse.morph import Morph
+from resleeve.rules.eclipse.sheet import EclipseSheet
+
+
+def sections(sheet: EclipseSheet) -> Iterator[Section]:
+    me, morph = sheet.character, sheet.character.morph
+    getting = [button("buy_morph", another=True), button("give_morph")]
+    if morph:
+        rows = [attribute_row(sheet, id) for id in PHYSICAL if morph.physical]
+        rows += [row for key in ("hp", "fp", "move", "dodge", "dr") for row in figure(sheet, key)]
+        title = msg("eclipse_outline.morph", morph=morph.label)
+        yield Section("morph", title, "body", rows, [button("unsleeve"), button("die")], tiles=True)
+    else:
+        getting.append(button("die", msg("eclipse_outline.erased")))
+    yield Section(
+        "morphs", msg("eclipse.field.morphs"), "body", [_stabled(me, m) for m in me.morphs], getting
+    )
+    if morph:
+        own = sheet.build.traits[len(me.ego.traits) :][: len(morph.traits)]
+        adding = [button("add_trait", holder="morph"), button("new_trait", holder="morph")]
+        title = msg("eclipse_outline.morph_traits")
+        yield Section("morph_traits", title, "body", list(trait_rows(sheet, own, "morph")), adding)
+    if me.shell and me.options.implants:
+        yield from implant_sections(GAME, me, sheet.body, effect_label)
+    else:
+        yield from spare_sections(me, effect_label)
+
+
+def _stabled(me: EclipseCharacter, morph: Morph) -> SheetRow:
+    worn = morph.id == me.sleeved
+    offers: list[ActionButton] = []
+    if morph.vacant and not worn:
+        offers += [button("resleeve", morph=morph.id), button("rent_out", morph=morph.id)]
+    if morph.rent is not None:
+        offers.append(button("take_back", morph=morph.id))
+    if me.creating or not worn:
+        offers.append(button("sell_morph", morph=morph.id))
+    state = "worn" if worn else "corpse" if morph.dead else "stored" if morph.rent is None else "rented"
+    note = noted(list(facts(morph)), morph.text("rules") if morph.rules else None)
+    tone: Tone = "good" if worn else "bad" if morph.dead else "plain"
+    return SheetRow(
+        morph.label, msg(f"eclipse_outline.{state}", rent=morph.rent), note=note, offers=offers, tone=tone
+    )
+
+
+def facts(morph: Morph) -> Iterator[Message]:
+    """A morph in a line."""
+    yield msg(f"eclipse.choice.{morph.kind}")
+    for id in (*PHYSICAL, "move", "dr") if morph.physical else ():
+        if amount := getattr(morph, id):
+            yield msg("common.figure", label=attribute_label(id), total=amount)
+    for key, amount in morph.bonuses.items():
+        yield msg("eclipse_outline.bonus", label=effect_label(key) or verbatim(key), amount=amount)
+    if morph.injury:
+        yield msg("eclipse_outline.injured", amount=morph.injury)
+    if morph.implants:
+        yield msg("eclipse_outline.implants", count=len(morph.implants))

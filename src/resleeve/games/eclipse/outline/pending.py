@@ -1,0 +1,96 @@
+"""What waits for a person, the most urgent first."""
+
+from collections.abc import Iterator, Sequence
+
+from resleeve.core.messages import msg
+from resleeve.games.eclipse.outline.fight import defence_offer
+from resleeve.outline.implants import implant_pending
+from resleeve.outline.parts import ActionButton, Section, SheetRow, button, waiting_at
+from resleeve.rules.eclipse import combat, fright_table, rolls
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import Blow
+from resleeve.rules.gurps.play.wounds import location_label
+
+_POSTHUMOUS = {
+    *("restore", "buy_morph", "give_morph", "sell_morph", "take_back", "give_points"),
+    *("describe", "give_money", "roll_dice", "override", "set"),
+}
+
+
+def posthumous(section: Section) -> Section:
+    """The section with only what is open to a character whose morph has died."""
+
+    def kept(offers: Sequence[ActionButton]) -> list[ActionButton]:
+        return [one for one in offers if one.action["do"] in _POSTHUMOUS]
+
+    rows = [row._replace(roll=None, offers=kept(row.offers)) for row in section.rows]
+    return section._replace(rows=rows, offers=kept(section.offers))
+
+
+def rows(sheet: EclipseSheet) -> Iterator[SheetRow]:
+    me, shell = sheet.character, sheet.character.shell
+    if me.life != "alive":
+        yield _after_death(me)
+        return
+    if shell:
+        yield from (_blow(sheet, number, blow) for number, blow in enumerate(me.blows))
+        for number, check in enumerate(shell.checks):
+            roll = combat.check_roll(sheet, check)
+            which = waiting_at(shell.checks, number)
+            offers = [button("health_check", None, roll.chance, **which), button("waive_check", **which)]
+            yield SheetRow(roll.label, roll.target.total, offers=offers, tone="bad")
+    yield from implant_pending(sheet.body)
+    for number, result in enumerate(me.ego.frights):
+        label = msg(
+            "eclipse_mind.event.table", total=result.total, effect=fright_table.describe(result.total)
+        )
+        which = waiting_at(me.ego.frights, number)
+        yield SheetRow(
+            label,
+            note=msg("eclipse_mind.secret_result") if result.secret else None,
+            offers=[button("apply_fright", **which), button("waive_fright", **which)],
+            tone="bad",
+        )
+    if owed := me.ego.owed_points:
+        yield SheetRow(
+            msg("eclipse_outline.owed", points=owed),
+            offers=[button("take_disadvantage", holder="ego")],
+            tone="bad",
+        )
+    if shell and (owed := shell.owed_points):
+        offers = [button("take_disadvantage", holder="morph")]
+        yield SheetRow(msg("eclipse_outline.body_owes", points=owed), offers=offers, tone="bad")
+    for condition in me.conditions:
+        recovery = rolls.recovery_roll(sheet, condition)
+        recover = button("recover", None, recovery.chance if recovery else None, condition=condition.key)
+        lasting = rolls.outlasts_time(sheet, condition)
+        offers = [*([] if lasting else [recover]), button("end_condition", condition=condition.key)]
+        time = condition.time if condition.duration else ""
+        yield SheetRow(lasting or condition.label, time, offers=offers, tone="bad")
+
+
+def _after_death(me: EclipseCharacter) -> SheetRow:
+    offers = [button("recover_stack"), button("lose_stack")] if me.life == "in_stack" else []
+    offers += [button("restore")] if me.backups else []
+    return SheetRow(me.fate, offers=offers, tone="bad")
+
+
+def _blow(sheet: EclipseSheet, number: int, blow: Blow) -> SheetRow:
+    defences: tuple[combat.Defence, ...] = (
+        () if blow.critical else ("dodge",) if blow.ranged else ("dodge", "parry", "block")
+    )
+    which = waiting_at(sheet.character.blows, number)
+    offers = [found for defence in defences if (found := defence_offer(sheet, defence, **which))]
+    offers.append(button("defend", msg("eclipse_outline.take_it"), defence="none", **which))
+    offers.append(button("waive_attack", **which))
+    label = msg(
+        "eclipse_outline.blow",
+        attacker=blow.attacker,
+        weapon=blow.label,
+        hits=blow.hits,
+        location=location_label(blow.location),
+    )
+    return SheetRow(
+        label, note=msg("eclipse_fight.critical_hit") if blow.critical else None, offers=offers, tone="bad"
+    )

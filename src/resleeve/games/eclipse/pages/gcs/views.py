@@ -1,0 +1,118 @@
+"""GCS sheets in and out: a conversion to correct and accept, a newer copy's differences, the export."""
+
+import base64
+import re
+from contextlib import suppress
+from typing import Any
+
+from django.http import HttpResponse
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import msg
+from resleeve.formats.documents import dump
+from resleeve.games.eclipse.gcs.convert import Conversion, Corrections
+from resleeve.games.eclipse.gcs.export import export_character
+from resleeve.games.eclipse.gcs.outline import trait_label
+from resleeve.games.eclipse.gcs.uploads import Upload, convert_upload, update_from_upload
+from resleeve.games.eclipse.pages.gcs.upload_field import carried, packed
+from resleeve.rules.common.character import Character
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.options import EclipseOptions
+from resleeve.rules.eclipse.points import ego_points
+from resleeve.server import workers
+from resleeve.server.pages.form_dialog import ask_for_file
+from resleeve.server.pages.page_request import PageRequest, download, view
+from resleeve.server.services import characters, portraits
+from resleeve.server.services.access import CampaignAccess, require_control, require_gm, require_player
+
+KINDS = ("biomorph", "synthmorph", "pod")
+
+
+def _eclipse(character: Character) -> EclipseCharacter:
+    if not isinstance(character, EclipseCharacter):
+        raise Refused(msg("gcs.page.only_eclipse"))
+    return character
+
+
+def _corrections(visit: PageRequest) -> Corrections:
+    fields: dict[str, Any] = visit.request.POST.dict()
+    sides = {
+        name.removeprefix("side."): side
+        for name, side in fields.items()
+        if name.startswith("side.") and side in ("ego", "morph")
+    }
+    cha = visit.text("cha").strip()
+    if cha and not re.fullmatch(r"[+-]?[0-9]{1,5}", cha):
+        raise InputError(msg("input.at", places=[msg("gcs.page.cha")], cause=msg("input.whole_number")))
+    return Corrections(
+        sides, int(cha) if cha else None, fields["kind"] if visit.text("kind") in KINDS else None
+    )
+
+
+@view("GET", "POST")
+def import_sheet(visit: PageRequest, campaign_id: str) -> HttpResponse:
+    seat, npc = visit.seat(campaign_id), bool(visit.text("npc"))
+    (require_gm if npc else require_player)(seat)
+    options = seat.campaign.options
+    if not isinstance(options, EclipseOptions):
+        raise Refused(msg("gcs.page.only_eclipse"))
+
+    def review(name: str, content: bytes) -> HttpResponse:
+        conversion, _ = workers.run(convert_upload, Upload(name, content), Corrections())
+        shown = {"hidden": packed(Upload(name, content)), "kinds": KINDS, "trait_label": trait_label}
+        return visit.part("gcs/review.html", **shown, **_summary(conversion, options, npc))
+
+    if (upload := carried(visit)) is None:
+        return ask_for_file(visit, msg("gcs.page.import"), msg("gcs.page.file"), ".gcs", review)
+    conversion, portrait = workers.run(convert_upload, upload, _corrections(visit))
+    if visit.text("preview"):
+        return visit.part("gcs/summary.html", **_summary(conversion, options, npc))
+    character = conversion.character
+    if conversion.points:
+        character = character.replace(credits=options.starting_money)
+    return visit.go(f"/characters/{_created(visit, seat, character, portrait, npc)}")
+
+
+def _summary(conversion: Conversion, options: EclipseOptions, npc: bool) -> dict[str, Any]:
+    notes, points = list(conversion.notes), ego_points(conversion.character.ego).total
+    if points > options.budget and not npc:
+        notes.insert(0, msg("gcs.page.over_budget", points=points, budget=options.budget))
+    return {"conversion": conversion, "notes": notes}
+
+
+def _created(
+    visit: PageRequest, seat: CampaignAccess, character: Character, portrait: bytes | None, npc: bool
+) -> str:
+    record = characters.create(seat, character, npc=npc, key=visit.key)
+    if portrait and not record.portrait:
+        # The character is there by now, and a picture that cannot be read shows as a missing one.
+        with suppress(InputError):
+            portraits.set_portrait(seat, record.id, portrait)
+    return record.id
+
+
+@view("GET", "POST")
+def update_sheet(visit: PageRequest, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id)
+    require_control(seat, record)
+    current = _eclipse(record.character)
+
+    def compare(name: str, content: bytes) -> HttpResponse:
+        update = workers.run(update_from_upload, Upload(name, content), current)
+        return visit.part("gcs/differences.html", update=update, hidden=packed(Upload(name, content)))
+
+    if (upload := carried(visit)) is None:
+        return ask_for_file(visit, msg("gcs.page.update"), msg("gcs.page.newer_file"), ".gcs", compare)
+    # Merged anew, so that what was played while the differences were on the screen is kept too.
+    newer = workers.run(update_from_upload, upload, current).character
+    characters.replace(seat, record.id, newer, base_revision=record.revision)
+    return visit.finished(toast=msg("gcs.page.updated", name=newer.name))
+
+
+@view("GET")
+def export_sheet(visit: PageRequest, character_id: str) -> HttpResponse:
+    seat, record = characters.find(visit.visitor, character_id)
+    data = workers.run(export_character, _eclipse(characters.exported(seat, record)))
+    if record.portrait:
+        data["profile"]["portrait"] = base64.b64encode(portraits.portrait(seat, record)).decode()
+    return download(dump(data, "json").encode(), f"{record.name}.gcs", "application/json")

@@ -1,0 +1,13 @@
+"""Registers Phase Six: where each of its parts is."""
+
+from resleeve.core.plugins import Plugin
+
+PLUGIN = Plugin(
+    key="phasesix",
+    rules="resleeve.rules.phasesix.game:GAME",
+    outline="resleeve.games.phasesix.outline",
+    catalogue="resleeve.games.phasesix.catalogue:CATALOGUE",
+    advice="resleeve.games.phasesix.advice.registry:ADVICE",
+    advice_pages="resleeve.games.phasesix.advice_pages.registry:ADVICE_PAGES",
+    pages="resleeve.games.phasesix.pages.registry:PAGES",
+)

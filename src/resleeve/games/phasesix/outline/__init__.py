@@ -1,0 +1,48 @@
+"""The outline of a Phase Six character."""
+
+from collections.abc import Iterable
+
+from resleeve.core.messages import Message, msg
+from resleeve.games.phasesix.outline import fight, life, luck, magic_and_horror, play
+from resleeve.outline.implants import implant_pending, implant_sections
+from resleeve.outline.parts import Outline, Section
+from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.entries.keys import is_effect_key, key_label
+from resleeve.rules.phasesix.game import GAME
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
+
+
+def _effect_label(key: str) -> Message | None:
+    return key_label(key) if is_effect_key(key) else None
+
+
+def _subtitle(me: PhaseSixCharacter) -> Message:
+    told = [stage.label for stage in me.career if stage is me.lineage or stage.category == "occupation"]
+    return msg("common.list", items=told) if told else msg("common.game.phasesix")
+
+
+def outline(sheet: PhaseSixSheet) -> Outline:
+    character = sheet.character
+    pending = [
+        *fight.pending(sheet),
+        *implant_pending(sheet.body),
+        *magic_and_horror.pending(sheet),
+        *life.pending(sheet),
+    ]
+    sections = [
+        *luck.sections(character),
+        *play.sections(sheet),
+        *magic_and_horror.sections(sheet),
+        *implant_sections(GAME, character, sheet.body, _effect_label),
+        *fight.sections(sheet),
+        *life.gear_sections(sheet),
+        *life.story_sections(sheet),
+    ]
+    initiative = None
+    if character.fight:
+        initiative = (character.fight.initiative, sheet["quickness"], sheet["deftness"])
+    return Outline(sheet, _subtitle(character), play.vitals(sheet), pending, sections, initiative)
+
+
+def incidental(character: PhaseSixCharacter, field: str) -> Iterable[Section]:
+    return luck.sections(character) if field == "last_roll" else [life.money(PhaseSixSheet(character))]

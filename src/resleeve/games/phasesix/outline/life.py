@@ -1,0 +1,131 @@
+"""Gear, money and the character's story."""
+
+from collections.abc import Iterator
+
+from resleeve.core.messages import Message, msg, verbatim
+from resleeve.core.model import Named
+from resleeve.games.phasesix.outline.play import figure
+from resleeve.outline.parts import ActionButton, Section, SheetRow, button
+from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnWeapon
+from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.combat.protection import units
+from resleeve.rules.phasesix.entries import Armour, Item, Lineage, Quirk
+from resleeve.rules.phasesix.entries.keys import key_label
+from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
+
+
+def note(entry: Named, *facts: Message) -> Message | None:
+    """Its figures and its rules text."""
+    if isinstance(entry, Lineage | Armour | Item | Quirk):
+        facts += tuple(
+            msg("implants.fact.effect", label=key_label(k), amount=n) for k, n in entry.effects.items()
+        )
+    if facts and entry.rules:
+        return msg("implants.note", facts=facts, rules=entry.text("rules"))
+    if entry.rules:
+        return entry.text("rules")
+    return msg("common.list", items=facts) if facts else None
+
+
+def pending(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
+    if sheet.character.creating:
+        budget = msg("phasesix_life.budget", reputation=sheet["reputation_left"], money=sheet.character.money)
+        offers = [button("add_template"), button("finish_creation")]
+        yield SheetRow(
+            msg("phasesix_life.creating"), budget, offers=offers, tone="bad" if sheet.obstacles else "plain"
+        )
+
+
+def _facts(thing: Belonging) -> Iterator[Message]:
+    if isinstance(thing, OwnWeapon):
+        yield msg("phasesix_life.fact.damage", amount=thing.figure("damage"))
+        yield from (modification.label for modification in thing.modifications)
+    elif isinstance(thing, OwnArmour):
+        yield from (units(kind, count) for kind, count in thing.protection.items())
+        if thing.cover:
+            yield msg("phasesix_life.fact.cover", roll=thing.cover)
+        if thing.encumbrance:
+            yield msg("phasesix_life.fact.encumbrance", amount=thing.encumbrance)
+    elif thing.charges is not None:
+        yield msg("implants.fact.charges", left=max(0, thing.charges - thing.used), most=thing.charges)
+    if thing.stowed:
+        yield msg("phasesix_life.stowed")
+
+
+def _offers(thing: Belonging) -> Iterator[ActionButton]:
+    if isinstance(thing, OwnItem):
+        yield button("use_item", item=thing.id)
+        if thing.used:
+            yield button("refill_item", item=thing.id)
+    if not isinstance(thing, OwnItem) or thing.effects or thing.stowed:
+        name = msg("phasesix_life.offer.ready" if thing.stowed else "phasesix_life.offer.stow")
+        yield button("stow", name, gear=thing.id, away=not thing.stowed)
+    if isinstance(thing, OwnWeapon):
+        yield button("modify_weapon", weapon=thing.id)
+        if thing.modifications:
+            yield button("unmodify_weapon", weapon=thing.id)
+    yield button("sell_gear", gear=thing.id)
+
+
+def money(sheet: PhaseSixSheet) -> Section:
+    me = sheet.character
+    weight = sum(thing.weight * (thing.count if isinstance(thing, OwnItem) else 1) for thing in me.gear)
+    rows = [
+        SheetRow(msg("phasesix_life.money"), msg("numbers.money", amount=me.money)),
+        SheetRow(msg("phasesix_life.weight"), weight),
+        figure(sheet, "concealment"),
+    ]
+    title = msg("phasesix_life.section.money")
+    return Section("money", title, "gear", rows, [button("give_money")], tiles=True, incidental="money")
+
+
+def gear_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
+    me = sheet.character
+    yield money(sheet)
+    for key, buy in (("weapons", "buy_weapon"), ("armour", "buy_armour"), ("items", "buy_item")):
+        rows = [
+            SheetRow(
+                thing.label,
+                getattr(thing, "count", ""),
+                note=note(thing, *_facts(thing)),
+                offers=list(_offers(thing)),
+            )
+            for thing in getattr(me, key)
+        ]
+        yield Section(key, msg(f"phasesix_life.section.{key}"), "gear", rows, [button(buy)])
+
+
+def _career(me: PhaseSixCharacter) -> Iterator[SheetRow]:
+    if me.lineage:
+        yield SheetRow(me.lineage.label, msg("entries.choice.lineage"), note=note(me.lineage))
+    for template in me.templates:
+        back = [button("remove_template", template=template.id)] if me.creating else []
+        yield SheetRow(template.label, template.cost, note=note(template), offers=back)
+
+
+def story_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
+    me = sheet.character
+    left = msg("common.of", have=sheet["reputation_left"], most=me.reputation)
+    rows = [SheetRow(label("reputation_left"), left, "reputation_left"), *_career(me)]
+    offers = [button("add_template"), button("give_points")]
+    offers.append(button("set_lineage", None if me.creating else msg("phasesix_life.offer.set_lineage")))
+    if me.templates and not me.creating:
+        offers.append(button("remove_template", msg("phasesix_life.offer.remove_template")))
+    yield Section("career", msg("phasesix_life.section.career"), "story", rows, offers)
+    for kind in ("shadows", "contacts", "languages"):
+        rows = [
+            SheetRow(own.label, note=note(own), offers=[button("remove_note", kind=kind, name=own.name)])
+            for own in getattr(me, kind)
+        ]
+        if kind == "shadows":
+            rows += [
+                SheetRow(shadow.label, note=note(shadow)) for stage in me.career for shadow in stage.shadows
+            ]
+        elif me.creating:
+            rows.insert(0, SheetRow(msg("phasesix_life.allowed"), sheet[kind], kind))
+        yield Section(
+            kind, msg(f"phasesix_life.section.{kind}"), "story", rows, [button("add_note", kind=kind)]
+        )
+    rows = [SheetRow(msg("common.field.notes"), note=verbatim(me.notes))] if me.notes else []
+    offers = [button("describe"), button("give_destiny_dice"), button("override"), button("set")]
+    yield Section("notes", msg("common.do.describe"), "story", rows, offers)

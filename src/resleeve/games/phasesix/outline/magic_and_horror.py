@@ -1,0 +1,66 @@
+"""The extensions for magic and horror."""
+
+from collections.abc import Iterator
+
+from resleeve.core.messages import Message, msg
+from resleeve.games.phasesix.outline.life import note
+from resleeve.games.phasesix.outline.play import figure
+from resleeve.outline.parts import Section, SheetRow, button
+from resleeve.rules.phasesix import checks
+from resleeve.rules.phasesix.belongings import OwnSpell
+from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
+
+
+def pending(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
+    me = sheet.character
+    if me.options.horror and me.owed_quirks:
+        offers = [button("take_quirk"), button("cure_quirk", msg("phasesix_beyond.offer.waive"))]
+        yield SheetRow(msg("phasesix_beyond.pending", count=me.owed_quirks), offers=offers, tone="bad")
+
+
+def _facts(spell: OwnSpell) -> Iterator[Message]:
+    yield msg("phasesix_beyond.fact.power", amount=spell.figure("power"))
+    yield msg("phasesix_fight.part.range", count=spell.figure("range"))
+    yield msg("phasesix_fight.part.actions", count=spell.figure("actions"))
+    if spell.duration:
+        yield spell.text("duration")
+    if spell.concentration:
+        yield msg("phasesix_beyond.fact.concentration")
+    yield from (modification.label for modification in spell.modifications)
+
+
+def _spell(sheet: PhaseSixSheet, spell: OwnSpell) -> SheetRow:
+    me = sheet.character
+    offers = [button("modify_spell", spell=spell.id), button("forget_spell", spell=spell.id)]
+    return SheetRow(
+        spell.label,
+        msg("phasesix_beyond.fact.arcana", amount=spell.figure("arcana")),
+        note=note(spell, *_facts(spell)),
+        roll=button("cast_spell", None, checks.spell(sheet, spell, me).chance, spell=spell.id),
+        offers=offers,
+        tone="good" if me.concentrating == spell.id else "plain",
+    )
+
+
+def sections(sheet: PhaseSixSheet) -> Iterator[Section]:
+    me = sheet.character
+    if me.options.magic:
+        arcana = msg("common.of", have=sheet.left("arcana"), most=sheet["max_arcana"])
+        rows = [SheetRow(msg("phasesix.arcana"), arcana, "max_arcana"), figure(sheet, "spell_points_left")]
+        rows += [_spell(sheet, spell) for spell in me.spells]
+        offers = [button("end_spell")] if me.concentrating else []
+        offers += [button("learn_spell"), button("redirect_spell"), button("duel")]
+        yield Section("magic", msg("phasesix.field.magic"), "play", rows, offers)
+    if me.options.horror:
+        test = button("stress_test", None, checks.stress_test(sheet).chance)
+        rows = [
+            SheetRow(
+                msg("phasesix.stress"),
+                msg("common.of", have=sheet.stress, most=sheet["max_stress"]),
+                "max_stress",
+            ),
+            figure(sheet, "base_stress"),
+            SheetRow(label("stress_dice"), sheet["stress_dice"], "stress_dice", roll=test),
+            *(SheetRow(q.label, note=note(q), offers=[button("cure_quirk", quirk=q.id)]) for q in me.quirks),
+        ]
+        yield Section("horror", msg("phasesix.field.horror"), "play", rows, [button("change_stress")])

@@ -1,0 +1,132 @@
+"""The few facts about an entry by which it is found, whatever its kind."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from resleeve.core.messages import LANGUAGES, Message, msg, verbatim
+from resleeve.formats.vocabulary import fold, spellings
+from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE, key_label
+from resleeve.text import known, say
+
+PARTS_NAMED = 6
+_DEEP = ("equipment", "foreign", "modifiers", "features", "prereqs", "weapons", "implants")
+_NAMING = ("name", "translations", "choices", "specialization", "optional_specialization")
+_AREAS = ("implants", "entries", "eclipse", "starter")
+
+
+@dataclass(frozen=True)
+class Filters:
+    """What a search keeps. `None` keeps everything."""
+
+    category: str | None = None
+    """An implant's type, a morph's kind or another entry's category."""
+    rarity: str | None = None
+    max_price: float | None = None
+    source: str | None = None
+    region: str | None = None
+    """Implants that can go there; `arms` takes in either arm, and an arm takes in `arms`."""
+    extensions: tuple[str, ...] | None = None
+    """The campaign's, so that what needs another is left out."""
+
+
+class EntrySummary(NamedTuple):
+    """Lists are kept as ` one two `, so that SQL can look for ` one `."""
+
+    en: str
+    de: str
+    order_en: str
+    order_de: str
+    names: str
+    category: str
+    rarity: str
+    price: float | None
+    epochs: str
+    extensions: str
+    regions: str
+
+
+def word_label(word: str) -> Message:
+    """A category, type or keyword: translated where it is a known key, else as its author wrote it."""
+    codes = (f"{area}.choice.{word}" for area in _AREAS)
+    return next((msg(code) for code in codes if known(code)), verbatim(word))
+
+
+def category_of(kind: str, entry: Any) -> str:
+    field = {"implants": "type", "morphs": "kind"}.get(kind, "category")
+    return str(getattr(entry, field, None) or next(iter(getattr(entry, "tags", ())), ""))
+
+
+def category_label(kind: str, entry: Any) -> Message | None:
+    category = category_of(kind, entry)
+    if any("category" in texts for texts in entry.translations.values()) and hasattr(entry, "category"):
+        translated: Message = entry.text("category")
+        return translated
+    return word_label(category) if category not in ("", "other", "lineage") else None
+
+
+def price_of(entry: Any) -> Any:
+    return getattr(entry, "price", None)
+
+
+def card(kind: str, entry: Any) -> EntrySummary:
+    en, de = (say(entry.label, language) for language in LANGUAGES)
+    names = dict.fromkeys((*spellings(en), *spellings(de)))
+    price = price_of(entry)
+    return EntrySummary(
+        en,
+        de,
+        _order(en),
+        _order(de),
+        "|".join(("", *names, "")),
+        category_of(kind, entry),
+        getattr(entry, "rarity", ""),
+        None if price is None else float(price),
+        _listed(getattr(entry, "epochs", ())),
+        _listed(getattr(entry, "extensions", ())),
+        _listed(region for slots in getattr(entry, "placements", ()) for region in slots),
+    )
+
+
+def _order(name: str) -> str:
+    """Text by which an index sorts names alphabetically: `Ä` goes with `A`, and numbers by their size."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), fold(name))
+
+
+def at_a_glance(data: Mapping[str, Any]) -> dict[str, Any]:
+    """A GURPS entry's data without what a list never shows: of its parts, only the first few names."""
+    short = {key: value for key, value in data.items() if key not in _DEEP}
+    for part, most in (("traits", PARTS_NAMED + 1), ("skills", PARTS_NAMED + 1), ("children", None)):
+        if part in short:
+            short[part] = [{key: one[key] for key in _NAMING if key in one} for one in short[part][:most]]
+    return short
+
+
+def searched_text(kind: str, entry: Any) -> str:
+    """What an entry is found by, besides its names."""
+    texts = [getattr(entry, field, "") for field in ("rules", "description", "notes")]
+    texts += [text for texts in getattr(entry, "translations", {}).values() for text in texts.values()]
+    labels = [word_label(word) for word in (category_of(kind, entry), *getattr(entry, "tags", ()))]
+    if isinstance(effects := getattr(entry, "effects", None), Mapping):
+        labels += map(effect_label, effects)
+    texts += [say(label, language) for label in labels for language in LANGUAGES]
+    return fold(" ".join(text[:2000] for text in dict.fromkeys(texts) if isinstance(text, str)))
+
+
+def effect_label(key: str) -> Message:
+    """Of either game. Any other key is a knowledge with its prefix, or a GURPS skill."""
+    areas = ("entries.key", "eclipse.attribute", "eclipse.choice", "eclipse.field")
+    if code := next(filter(known, (f"{area}.{key}" for area in areas)), None):
+        return msg(code)
+    if key.startswith(OWN_KNOWLEDGE):
+        return key_label(key)
+    from resleeve.rules.eclipse.known import known_skill
+
+    skill = known_skill(key)
+    return skill.label if skill else verbatim(key)
+
+
+def _listed(words: Iterable[str]) -> str:
+    listed = " ".join(dict.fromkeys(words))
+    return f" {listed} " if listed else ""

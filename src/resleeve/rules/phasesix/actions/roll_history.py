@@ -1,0 +1,135 @@
+"""Keeping an action's dice and the state before it, so that a bonus die or a reroll can settle it again."""
+
+import json
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from resleeve.core import limits
+from resleeve.core.errors import Refused
+from resleeve.core.messages import Message, msg
+from resleeve.core.validation import validate
+from resleeve.dice import Dice, Faces, Throw
+from resleeve.rules.common.action import Action, Result
+from resleeve.rules.phasesix.actions.base import Play
+from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.check import Check, Keeper
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.rules.phasesix.state import LUCK, MOST_THROWS, LastRoll, Luck, Thrown
+
+_PLAYED = tuple(sorted(PhaseSixCharacter.model_fields.keys() - {"ruleset", "name", "options", "last_roll"}))
+
+
+class Tape(Keeper):
+    """Records every throw. One that is asked for again, with the same purpose and size, falls as it did."""
+
+    def __init__(self, source: Dice, earlier: Iterable[Thrown] = ()) -> None:
+        self.source = source
+        self.unused = list(earlier)
+        self.throws: list[Thrown] = []
+        self.roller: str | None = None
+
+    def _again(self, what: str, pool: int, *, check: bool) -> Thrown | None:
+        for index, thrown in enumerate(self.unused):
+            if (thrown.what, thrown.pool, thrown.minimum is not None) == (what, pool, check):
+                return self.unused.pop(index)
+        return None
+
+    def _faces(self, throw: Throw, purpose: Message) -> Faces:
+        thrown = self._again(purpose.code, throw.count, check=False)
+        if thrown is None or len(thrown.faces) != throw.count:
+            faces = self.source.roll(throw, purpose)
+            thrown = Thrown.model_construct(what=purpose.code, pool=throw.count, faces=faces)
+        self.throws.append(thrown)
+        return thrown.faces
+
+    def check(self, check: Check) -> tuple[Faces, Faces]:
+        earlier = self._again(check.what, check.pool, check=True)
+        faces, destiny = (earlier.faces, earlier.destiny) if earlier else check.throw(self.source)
+        self.throws.append(record(check, faces, destiny))
+        self.roller = check.roller
+        return faces, destiny
+
+
+def record(check: Check, faces: Faces, destiny: Faces = ()) -> Thrown:
+    return Thrown.model_construct(
+        what=check.what,
+        pool=check.pool,
+        minimum=check.minimum,
+        needed=check.needed,
+        faces=faces,
+        destiny=destiny,
+    )
+
+
+def changed_fields(before: PhaseSixCharacter, after: PhaseSixCharacter) -> set[str]:
+    changed = {field for field in _PLAYED if getattr(before, field) != getattr(after, field)}
+    # The one can only be validated beside the other.
+    return changed | {"implants"} if "pending_failures" in changed else changed
+
+
+def data_of(character: PhaseSixCharacter, fields: set[str]) -> dict[str, Any]:
+    data = character.model_dump(mode="json", exclude_defaults=True, include=fields)
+    return {field: data.get(field) for field in sorted(fields)}
+
+
+def read_fields(data: dict[str, Any]) -> PhaseSixCharacter:
+    """A blank character with just these fields, validated."""
+    given = {field: value for field, value in data.items() if value is not None}
+    return validate(PhaseSixCharacter, {**given, "ruleset": "phasesix", "name": "-"})
+
+
+def _checksum(character: PhaseSixCharacter, fields: set[str]) -> int:
+    return zlib.crc32(json.dumps(data_of(character, fields), sort_keys=True).encode())
+
+
+def way_back(before: PhaseSixCharacter, after: PhaseSixCharacter, **rest: Any) -> LastRoll:
+    fields = changed_fields(before, after)
+    return LastRoll().replace(before=data_of(before, fields), checksum=_checksum(after, fields), **rest)
+
+
+def taken_back(character: PhaseSixCharacter, kept: LastRoll) -> PhaseSixCharacter:
+    """The character as they were before the action, unless what it changed has changed again."""
+    fields = set(kept.before)
+    if not fields <= set(_PLAYED) or _checksum(character, fields) != kept.checksum:
+        raise Refused(msg("phasesix.refused.moved_on"))
+    earlier = read_fields(dict(kept.before))
+    return character.replace(**{field: getattr(earlier, field) for field in fields}, last_roll=None)
+
+
+def luck_left(roller: PhaseSixCharacter, action: Action[Any] | None = None) -> dict[Luck, int]:
+    sheet = PhaseSixSheet(roller)
+    left = {key: sheet.left(key) - getattr(action, key, 0) for key in LUCK}
+    return {key: min(count, limits.FIGURE) for key, count in left.items() if count > 0}
+
+
+def without_last_roll(character: PhaseSixCharacter) -> PhaseSixCharacter:
+    return character.replace(last_roll=None) if character.last_roll else character
+
+
+def run_kept(state: Play, action: Action[PhaseSixCharacter], earlier: Sequence[Thrown] = ()) -> Result | None:
+    """Runs an action, and keeps it if it made a check on which the roller can still spend something."""
+    others = {reference: other for reference, other in state.others.items() if other is not state.me}
+    before = state.me = without_last_roll(state.me)
+    tape = state.dice = Tape(state.dice, earlier)
+    try:
+        result = action.run(state)
+    finally:
+        state.dice = tape.source
+    minimums = [thrown.minimum for thrown in tape.throws if thrown.minimum is not None]
+    storable = len(tape.throws) <= MOST_THROWS and max(minimums, default=0) <= limits.FIGURE
+    if not minimums or getattr(action, "final", False) or not storable:
+        return result
+    target = next((reference for reference in action.references() if reference in others), None)
+    lent = target is not None and tape.roller is not None and not action.reaches_others
+    if left := luck_left(others[target] if target and lent else before, action):
+        mark = None
+        if target and state.others[target] != others[target]:
+            back = way_back(others[target], state.others[target], roller=before.name)
+            state.others[target], mark = state.others[target].replace(last_roll=back), back.checksum
+        kept = way_back(
+            before, state.me, action=action.replace(dice=None).to_data(), throws=tuple(tape.throws)
+        )
+        roller = tape.roller if lent else None
+        state.change(last_roll=kept.replace(target=target, target_checksum=mark, roller=roller, left=left))
+    return result

@@ -1,0 +1,172 @@
+"""An action as a button describes it: some arguments are settled, and a form asks for the rest."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from resleeve.core.errors import InputError
+from resleeve.core.hints import Choice, FromCatalogue, Hidden, Other, Pick, hint
+from resleeve.core.lazy import cached_property
+from resleeve.core.messages import Message, msg, verbatim
+from resleeve.core.namesakes import numbered
+from resleeve.library.facts import facts, texts
+from resleeve.outline.parts import ActionButton, SheetRow
+from resleeve.rules.common.action import Action
+from resleeve.rules.common.character import Character
+from resleeve.rules.games import tag
+from resleeve.rules.implants.body import region_label
+from resleeve.rules.implants.options import ImplantOptions
+from resleeve.rules.implants.surgery import BuyImplant, placements
+from resleeve.rules.play import action_type
+from resleeve.server.pages.forms import Surroundings, controls_for
+from resleeve.server.pages.forms.controls import Control, One
+from resleeve.server.pages.page_request import PageRequest
+from resleeve.server.services.access import CampaignAccess, Sight, sight
+from resleeve.server.services.catalogues import shelf
+from resleeve.server.services.characters import cards
+from resleeve.text import action_title, choice_label, known
+
+_LONGEST = 20_000
+TYPED_IN_DEPTH = 2
+"""An entry that is typed in at the table, such as a morph, with the plain facts of its parts."""
+
+
+@dataclass(frozen=True)
+class ActionForm:
+    seat: CampaignAccess
+    given: Mapping[str, Any]
+    character: Character | None
+    """Whose things the form offers."""
+    typed_in: bool = False
+    """The person wants to describe a catalogue entry themselves."""
+
+    @staticmethod
+    def of(visit: PageRequest, seat: CampaignAccess, character: Character | None) -> "ActionForm":
+        try:
+            given = json.loads(str(visit.request.GET.get("a", ""))[:_LONGEST])
+        except (ValueError, RecursionError):
+            raise InputError(msg("input.mapping"), source="a") from None
+        tag(given, "do")
+        return ActionForm(seat, given, character, bool(visit.request.GET.get("own")))
+
+    @cached_property
+    def kind(self) -> type[Action[Any]]:
+        return action_type(self.seat.campaign.ruleset, self.given["do"])
+
+    @property
+    def title(self) -> Message:
+        return action_title(self.kind)
+
+    @cached_property
+    def settled(self) -> dict[str, Any]:
+        """What the form does not ask for. A number or a switch that it can ask for is only a suggestion."""
+        return {
+            name: value
+            for name, value in self.given.items()
+            if not isinstance(value, int | float) or self._is_hidden(name)
+        }
+
+    def _is_hidden(self, name: str) -> bool:
+        return name in self.kind.model_fields and hint(self.kind.model_fields[name], Hidden) is not None
+
+    def pressed_in(self, rows: Iterable[SheetRow]) -> tuple[SheetRow, ActionButton] | None:
+        """The row whose button leads here, with that button. The row may have moved up since."""
+        wanted = {**self.given, "number": None}
+        found = [(row, one) for row in rows for one in row.offers if {**one.action, "number": None} == wanted]
+        return next((pair for pair in found if pair[1].action == self.given), next(iter(found), None))
+
+    @property
+    def suggested(self) -> dict[str, Any]:
+        return {**(self.kind.current(self.character) if self.character else {}), **self.given}
+
+    def _from_catalogue(self) -> Iterator[tuple[str, str]]:
+        for name, info in self.kind.model_fields.items():
+            if mark := hint(info, FromCatalogue):
+                yield name, mark.kind
+
+    @property
+    def to_pick(self) -> tuple[str, str] | None:
+        """The field whose catalogue entry is still to be picked, and the entry's kind."""
+        unpicked = (pair for pair in self._from_catalogue() if pair[0] not in self.given)
+        return None if self.typed_in or self.entry else next(unpicked, None)
+
+    @cached_property
+    def _picked(self) -> tuple[str, Any]:
+        ids = ((kind, self.given.get(name)) for name, kind in self._from_catalogue())
+        return next(
+            ((kind, shelf(self.seat).get(kind, id)) for kind, id in ids if isinstance(id, str)), ("", None)
+        )
+
+    @property
+    def entry(self) -> Any:
+        """The catalogue entry that was picked."""
+        return self._picked[1]
+
+    @property
+    def about_entry(self) -> tuple[list[Message], list[Message]]:
+        """Its figures and its texts."""
+        return (
+            (facts(*self._picked, self.seat.campaign.ruleset), texts(self.entry)) if self.entry else ([], [])
+        )
+
+    @property
+    def subjects(self) -> list[Message]:
+        """The settled arguments, by their names."""
+        if self.entry:
+            return [self.entry.label]
+        labels = []
+        for name, value in self.settled.items():
+            if (
+                isinstance(value, str)
+                and value != "none"
+                and not self._is_hidden(name)
+                and (info := self.kind.model_fields.get(name))
+                and not hint(info, Other)
+            ):
+                pick = hint(info, Pick) if self.character else None
+                choices = dict(numbered(pick.choices(self.character))) if pick else {}
+                word = choice_label(self.kind, name, value)
+                labels.append(choices.get(value) or (word if known(word.code) else verbatim(value)))
+        return labels
+
+    def others(self) -> Sequence[Choice]:
+        if not any(hint(info, Other) for info in self.kind.model_fields.values()):
+            return ()
+        needed = Sight.NAME if self.kind.reaches_others else Sight.SUMMARY
+        return [Choice(c.id, verbatim(c.label)) for c in cards(self.seat) if sight(self.seat, c) >= needed]
+
+    @cached_property
+    def controls(self) -> list[Control]:
+        skip = {*self.settled, *(name for name, _ in self._from_catalogue() if self.entry)}
+        controls = controls_for(
+            self.kind,
+            Surroundings(self.character, self.others(), given=self.settled, depth=TYPED_IN_DEPTH),
+            skip,
+        )
+        if self.kind is BuyImplant:
+            return list(self._for_buying(controls))
+        return sorted(controls, key=lambda control: not (control.required or control.choices))
+
+    def _for_buying(self, controls: list[Control]) -> Iterator[Control]:
+        """A placement is picked by its name, and in creation nobody operates."""
+        options = self.seat.campaign.options
+        assert isinstance(options, ImplantOptions)
+        for control in controls:
+            if control.name == "placement" and self.entry:
+                ways = placements(self.entry, options.limbs)
+                choices = [Choice(str(index), slots_label(way)) for index, way in enumerate(ways)]
+                yield One(
+                    name=control.name,
+                    label=control.label,
+                    choices=choices,
+                    values=range(len(ways)),
+                    required=True,
+                )
+            elif control.name == "implant" or not (self.character and self.character.creating):
+                yield control
+
+
+def slots_label(slots: Mapping[Any, int]) -> Message:
+    parts = [msg("common.figure", label=region_label(region), total=count) for region, count in slots.items()]
+    return msg("common.list", items=parts) if parts else msg("page.no_slots")

@@ -1,0 +1,66 @@
+"""What an action takes away for good, in plain words, for its dialog."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from resleeve.core.messages import Message, msg
+from resleeve.rules.common.action import Action
+from resleeve.rules.common.character import Character
+from resleeve.rules.eclipse.actions.backups import DeleteBackup, Restore
+from resleeve.rules.eclipse.actions.sleeves import SellMorph
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.compare import ComparedValue, restore_changes
+from resleeve.rules.eclipse.ego import EGO_COSTS
+
+
+class Losses(NamedTuple):
+    lost: Sequence[Message] = ()
+    remarks: Sequence[Message] = ()
+    """What comes back, and what stays."""
+
+
+def losses(me: Character, action: Action[Any]) -> Losses:
+    """Raises `Refused` if the action names a backup or a morph that the character lacks."""
+    if not isinstance(me, EclipseCharacter):
+        return Losses()
+    if isinstance(action, Restore):
+        return _by_restoring(restore_changes(me, action.label))
+    if isinstance(action, DeleteBackup) and len(me.backups) == 1:
+        return Losses([msg("preview.lost.only_backup")])
+    if isinstance(action, SellMorph):
+        morph = me.owned(action.morph)
+        implants, gear = ([one.label for one in rows] for rows in (morph.implants, morph.equipment))
+        return Losses(list(_lines(implants=implants, gear=gear)))
+    return Losses()
+
+
+def _lines(**groups: Sequence[Message]) -> Iterator[Message]:
+    return (msg(f"preview.lost.{key}", names=names) for key, names in groups.items() if names)
+
+
+def _by_restoring(changes: Sequence[ComparedValue]) -> Losses:
+    def gone(prefix: str) -> list[Message]:
+        return [one.name for one in changes if one.key.startswith(prefix) and one.after is None]
+
+    def lowered(*prefixes: str) -> list[Message]:
+        return [
+            msg("preview.from_to", name=one.name, before=one.before, after=one.after)
+            for one in changes
+            if one.key.startswith(prefixes) and one.after is not None and (one.before or 0) > one.after
+        ]
+
+    points = [one for one in changes if one.key in ("points", "points_left")]
+    earned = sum((one.before or 0) - (one.after or 0) for one in points)
+    lost = [msg("preview.lost.points", points=earned)] if earned > 0 else []
+    lost += _lines(
+        attributes=lowered(*EGO_COSTS),
+        skills=gone("skill."),
+        skill_points=lowered("skill."),
+        traits=gone("trait."),
+        trait_levels=lowered("trait."),
+    )
+    remarks = [] if lost else [msg("preview.restore.nothing_lost")]
+    rows = (one for one in changes if one.key.startswith(("skill.", "trait.")))
+    if back := [one.name for one in rows if one.before is None]:
+        remarks.append(msg("preview.restore.returns", names=back))
+    return Losses(lost, [*remarks, msg("preview.restore.stays")])

@@ -1,0 +1,125 @@
+"""The step before an action that takes something from the catalogue."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpResponse
+
+from resleeve.core.messages import Message, msg
+from resleeve.library.facts import facts, texts
+from resleeve.library.index import STARTER
+from resleeve.library.summaries import Filters, price_of
+from resleeve.rules.common.character import Character
+from resleeve.rules.games import game
+from resleeve.rules.implants.body import Body, counted_in, region_label
+from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.implant import CatalogueImplant
+from resleeve.rules.implants.surgery import placements
+from resleeve.server.pages.actions.action_form import ActionForm, slots_label
+from resleeve.server.pages.catalogue.listing import source_label
+from resleeve.server.pages.page_request import PageRequest
+from resleeve.server.pages.sheet.gauge import EnergyGauge
+from resleeve.server.pages.templating import preset
+from resleeve.server.services.catalogues import shelf
+
+SHOWN = 40
+_MOST_FACTS = 8
+
+
+@dataclass(frozen=True)
+class PickerItem:
+    label: Message
+    url: str
+    price: Any
+    rules: Message | None
+    effects: list[tuple[Message, bool]]
+    """What taking it would do, each with whether that is a cause for worry."""
+    source: Message | None = None
+    """The library that it is from, which tells entries of one name apart."""
+
+
+def picker(
+    visit: PageRequest, errand: ActionForm, path: str, *, region: str | None = None, **shown: Any
+) -> HttpResponse:
+    """`path` is where the action goes on. Typing in the search box asks for the list alone."""
+    assert errand.to_pick
+    field, kind = errand.to_pick
+    campaign = errand.seat.campaign
+    epoch = getattr(campaign.options, "epoch", None)
+    text = visit.text("q")
+    filters = Filters(region=region, extensions=getattr(campaign.options, "extensions", None))
+    found = shelf(errand.seat).search(
+        campaign.ruleset, text, kind, epoch, filters, SHOWN + 1, language=visit.language
+    )
+    listed = [
+        replace(
+            _listed(errand, field, kind, one.glance, path, region),
+            source=None if one.source == STARTER else source_label(one.source),
+        )
+        for one in found[:SHOWN]
+    ]
+    template = "acting/found.html" if "q" in visit.request.GET else "acting/picker.html"
+    own = f"{path}?{urlencode({'a': preset(errand.given), 'own': 1})}"
+    return visit.part(
+        template,
+        **{"title": errand.title, "hand": None, **shown},
+        listed=listed,
+        more=len(found) > SHOWN,
+        own=own,
+    )
+
+
+def _listed(
+    errand: ActionForm, field: str, kind: str, entry: Any, path: str, region: str | None
+) -> PickerItem:
+    given, effects = {**errand.given, field: entry.id}, []
+    character, price = errand.character, price_of(entry)
+    if isinstance(entry, CatalogueImplant) and isinstance(character, Augmented):
+        body = character.body()
+        ways = placements(entry, body.options.limbs)
+        there = (
+            n for n, way in enumerate(ways) if any(region in counted_in(r, body.options.limbs) for r in way)
+        )
+        index = next(there, 0)
+        if "placement" in errand.kind.model_fields:
+            given["placement"] = index
+        effects = [*implant_effects(character, entry, index), _on_purse(character, entry)]
+    elif not isinstance(entry, CatalogueImplant):
+        effects = [(fact, False) for fact in facts(kind, entry, errand.seat.campaign.ruleset)[:_MOST_FACTS]]
+    url = f"{path}?{urlencode({'a': preset(given)})}"
+    return PickerItem(entry.label, url, price or None, next(iter(texts(entry)), None), effects)
+
+
+def implant_effects(
+    character: Augmented, entry: CatalogueImplant, index: int = 0
+) -> list[tuple[Message, bool]]:
+    """What the implant would do in its placement number `index`, each with whether that is a worry."""
+    body = character.body()
+    slots = placements(entry, body.options.limbs)[index]
+    after = body.having((*body.implants, entry.copy_as("", slots).replace(state="running")))
+    return [(slots_label(slots), False), *_on_body(body, after, entry)]
+
+
+def _on_body(before: Body, after: Body, entry: CatalogueImplant) -> Iterator[tuple[Message, bool]]:
+    yield msg("sheet.effect.strain", before=before.strain.total, after=after.strain.total), False
+    if after.tier.total != before.tier.total:
+        yield msg("sheet.effect.tier", tier=after.tier.total), after.tier.total > before.tier.total
+    if entry.energy:
+        code = "sheet.effect.energy_when_on" if entry.activation == "active" else "sheet.effect.energy"
+        yield (
+            msg(code, before=before.energy.total, after=after.energy.total),
+            EnergyGauge.of(after).zone != "safe",
+        )
+    if after.overloaded:
+        yield msg("sheet.effect.overloads", regions=[region_label(one) for one in after.overloaded]), True
+
+
+def _on_purse(character: Character, entry: CatalogueImplant) -> tuple[Message, bool]:
+    left = game(character.ruleset).funds(character) - entry.price
+    return (
+        (msg("sheet.effect.short", amount=-left), True)
+        if left < 0
+        else (msg("sheet.effect.left", amount=left), False)
+    )

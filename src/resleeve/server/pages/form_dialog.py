@@ -1,0 +1,71 @@
+"""A dialog that asks for a model's fields and hands the answers to a service."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from django.http import HttpResponse
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import EMPTY
+from resleeve.server.errors import Conflict, status_of
+from resleeve.server.pages.forms import Form
+from resleeve.server.pages.forms.controls import Control
+from resleeve.server.pages.page_request import PageRequest, failing
+
+
+def ask(
+    visit: PageRequest,
+    title: Message,
+    controls: Sequence[Control],
+    handle: Callable[[dict[str, Any]], HttpResponse],
+    *,
+    values: Mapping[str, Any] = EMPTY,
+    submit: Message | None = None,
+    intro: Message | None = None,
+    revision: int | None = None,
+) -> HttpResponse:
+    """Shows the form on a GET. On a POST it calls `handle`, and shows an error with all that was typed.
+
+    `handle` finds the `revision` that the form started from as `visit.number("revision")`. After a conflict,
+    the form shows what stands there now and may be sent again, as a deliberate overwrite.
+    """
+    form, status, theirs = Form.showing(controls, values, visit.language), 200, []
+    if visit.posted:
+        current, form = form, Form.received(controls, visit.request.POST, visit.language)
+        try:
+            return handle(form.data())
+        except (InputError, Refused) as error:
+            form.blame(error)
+            status = status_of(error)
+            if isinstance(error, Conflict):
+                theirs = form.differing(current)
+            else:
+                revision = visit.number("revision")
+    response = visit.part(
+        "ask.html",
+        title=title,
+        intro=intro,
+        form=form,
+        revision=revision,
+        theirs=theirs,
+        submit=submit or msg("page.save"),
+    )
+    return failing(response, status) if form.failed else response
+
+
+def ask_for_file(
+    visit: PageRequest,
+    title: Message,
+    label: Message,
+    accept: str,
+    handle: Callable[[str, bytes], HttpResponse],
+) -> HttpResponse:
+    """The same for one file, whose name and content go to `handle`."""
+    shown = {"title": title, "label": label, "accept": accept}
+    if not visit.posted:
+        return visit.part("upload.html", problem=None, **shown)
+    try:
+        return handle(*visit.upload())
+    except (InputError, Refused) as error:
+        return failing(visit.part("upload.html", problem=error.message, **shown), status_of(error))

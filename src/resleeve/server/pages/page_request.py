@@ -1,0 +1,145 @@
+"""One request for a page, and the kinds of reply that it can get."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.middleware.csrf import get_token
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods
+from markupsafe import Markup, escape
+
+from resleeve.core.errors import InputError
+from resleeve.core.lazy import cached_property
+from resleeve.core.messages import Message, msg
+from resleeve.server.pages.templating import render
+from resleeve.server.services.access import CampaignAccess, Visitor
+from resleeve.server.services.authentication import seat_in
+from resleeve.server.services.records import Campaign
+from resleeve.server.web.requests import language_of, visitor_of
+from resleeve.text import say
+
+P = ParamSpec("P")
+
+REFETCH = Markup("<i data-refetch></i>")
+"""Makes the page fetch its live regions again."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What `base.html` needs."""
+
+    theme: str
+    campaign: Campaign | None
+    stream: str
+    seq: int
+
+
+class PageRequest:
+    def __init__(self, request: HttpRequest) -> None:
+        self.request = request
+        self.language = language_of(request)
+        self.posted = request.method == "POST"
+
+    @property
+    def visitor(self) -> Visitor:
+        return visitor_of(self.request)
+
+    def seat(self, campaign_id: str) -> CampaignAccess:
+        return seat_in(self.visitor, campaign_id)
+
+    def text(self, name: str) -> str:
+        """From the form, else from the address."""
+        return str(self.request.POST.get(name, self.request.GET.get(name, "")))
+
+    def number(self, name: str) -> int | None:
+        text = self.text(name)
+        return int(text) if text.isascii() and text.isdigit() and len(text) < 18 else None
+
+    def upload(self, name: str = "file") -> tuple[str, bytes]:
+        """The name and the content of a file that was sent."""
+        files = self.request.FILES.getlist(name)
+        if not files:
+            raise InputError(msg("page.no_file"))
+        return files[0].name or "", files[0].read()
+
+    @cached_property
+    def key(self) -> str:
+        """The idempotency key that came with a form, or a fresh one for a form on its way out."""
+        return self.request.POST.get("key") or secrets.token_urlsafe(12)
+
+    @property
+    def showing(self) -> str:
+        """The path of the page that sent this request."""
+        try:
+            return urlsplit(str(self.request.META.get("HTTP_HX_CURRENT_URL", ""))).path
+        except ValueError:
+            return ""
+
+    def page(
+        self, template: str, seat: CampaignAccess | None = None, /, *, live: str = "", **values: Any
+    ) -> HttpResponse:
+        """A whole page. `live` names the view by which `live.render` keeps it current."""
+        campaign = seat.campaign if seat else None
+        theme = self.request.COOKIES.get("theme", "")
+        stream = (
+            f"/campaigns/{campaign.id}/live?view={live}&language={self.language}" if campaign and live else ""
+        )
+        frame = Frame(
+            theme if theme in ("light", "dark") else "", campaign, stream, campaign.seq if campaign else 0
+        )
+        return self.part(template, frame=frame, seat=seat, csrf=get_token(self.request), **values)
+
+    def part(self, template: str, /, *changes: str, **values: Any) -> HttpResponse:
+        """A piece of a page, most often the dialog's content. `changes` go to the live regions behind it."""
+        html = render(template, self.language, key=self.key, here=self.request.get_full_path(), **values)
+        return HttpResponse(html + _live(changes))
+
+    def finished(self, *changes: str, toast: Message | None = None) -> HttpResponse:
+        """Closes the dialog. Without `changes`, the page fetches its regions again."""
+        note = Markup("<p data-toast>{}</p>").format(say(toast, self.language)) if toast else ""
+        return HttpResponse(_live((*(changes or (REFETCH,)), note)))
+
+    def go(self, url: str) -> HttpResponse:
+        if "HX-Request" in self.request.headers:
+            return HttpResponse(headers={"HX-Redirect": url})
+        return HttpResponseRedirect(url, status=303)
+
+
+def _live(changes: tuple[str, ...]) -> Markup:
+    return Markup(f"<template data-live>{''.join(map(escape, changes))}</template>" if changes else "")
+
+
+def download(content: bytes, filename: str, content_type: str) -> HttpResponse:
+    name = "".join("_" if character in '/\\:*?"<>|' else character for character in filename)
+    disposition = content_disposition_header(True, name) or "attachment"
+    return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
+
+
+def failing(response: HttpResponse, status: int) -> HttpResponse:
+    """Marks a reply that shows its own error, so that the page puts it in place like any other."""
+    response.status_code = status
+    response["X-Form"] = "1"
+    return response
+
+
+def view(
+    *methods: str,
+) -> Callable[[Callable[Concatenate[PageRequest, P], HttpResponse]], Callable[..., HttpResponse]]:
+    """Makes a Django view of a function that takes a `PageRequest`. A GET never changes anything."""
+
+    def decorate(
+        function: Callable[Concatenate[PageRequest, P], HttpResponse],
+    ) -> Callable[..., HttpResponse]:
+        @require_http_methods([*methods, "HEAD"] if "GET" in methods else methods)
+        @wraps(function)
+        def handle(request: HttpRequest, /, *arguments: P.args, **named: P.kwargs) -> HttpResponse:
+            return function(PageRequest(request), *arguments, **named)
+
+        return handle
+
+    return decorate

@@ -1,0 +1,161 @@
+"""One action played on stored characters, under the asker's permissions. Nothing is written here."""
+
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
+from typing import Any
+
+from resleeve.core.errors import Refused
+from resleeve.core.messages import msg
+from resleeve.dice import Dice, Rolled
+from resleeve.library.actions import action_from
+from resleeve.rules.common.action import Action, Context, Outcome
+from resleeve.rules.common.character import Character
+from resleeve.rules.common.events import Event
+from resleeve.rules.play import apply
+from resleeve.server.errors import Forbidden
+from resleeve.server.services.access import (
+    CampaignAccess,
+    Sight,
+    controls,
+    events_for,
+    require_control,
+    require_sight,
+)
+from resleeve.server.services.catalogues import namesakes_on_shelf, shelf
+from resleeve.server.services.characters import cards
+from resleeve.server.services.records import Participant, Record, with_last_roll_of, without_last_roll
+
+_UNSEEN = "???"
+
+
+def build(seat: CampaignAccess, data: Any) -> Action[Any]:
+    """An action from its data, with catalogue entries looked up by id or name. Raises `InputError`."""
+    if isinstance(data, Action):
+        return data
+    return action_from(data, seat.campaign.ruleset, lambda: shelf(seat))
+
+
+@dataclass(frozen=True)
+class ActionContext:
+    seat: CampaignAccess
+    actor: Record
+    action: Action[Any]
+    others: Mapping[str, Record]
+    """By the references that the action uses."""
+    approved: bool = False
+    """It is a player's action, to which this seat has agreed."""
+
+    @staticmethod
+    def of(
+        seat: CampaignAccess, actor: Record, action: Action[Any], load: Callable[[str], Record]
+    ) -> "ActionContext":
+        """A reference is the id or the name of a character that the seat knows of."""
+        require_control(seat, actor)
+        action, others = action.completed(actor.character), {}
+        known = cards(seat) if action.references() else []
+        for reference in action.references():
+            found = [card for card in known if card.id == reference]
+            found = found or [card for card in known if card.name.casefold() == reference.casefold()]
+            found = found or [card for card in known if card.label.casefold() == reference.casefold()]
+            if len(found) != 1:
+                code = "server.ambiguous_character" if found else "common.no_such_character"
+                raise Refused(msg(code, name=reference))
+            # Borrowing someone's skill shows what it is; aiming at them does not.
+            require_sight(seat, found[0], Sight.NAME if action.reaches_others else Sight.SUMMARY)
+            others[reference] = actor if found[0].id == actor.id else load(found[0].id)
+        return ActionContext(seat, actor, action, others)
+
+    @property
+    def cast(self) -> list[Record]:
+        """The actor, and then each other character once."""
+        return list({record.id: record for record in (self.actor, *self.others.values())}.values())
+
+    def outcome(self, dice: Dice | None = None) -> Outcome:
+        """What would happen, as the seat may know it."""
+        outcome = self._applied(dice)
+        return replace(outcome, events=self.readable(outcome.events))
+
+    def readable(self, events: Sequence[Event]) -> tuple[Event, ...]:
+        return events_for(self.seat, [Participant.of(record) for record in self.cast], events)
+
+    def played(self, *, secret: bool) -> tuple[Outcome, tuple[Event, ...]]:
+        """The outcome to store, and its events without the names of the hidden, if any have a part.
+
+        Secret dice and those names also stay out of the documents that players can open.
+        """
+        seed = secrets.randbits(128)
+        outcome = self._applied(Rolled(seed), secret=secret)
+        cast = self.cast
+        mixed = len(cast) > 1 and any(one.hidden for one in cast) and not all(map(_gm_only, cast))
+        if not (secret or mixed):
+            return outcome, ()
+        masked = self._applied(Rolled(seed), secret=secret, masked=True) if mixed else outcome
+
+        def kept(record: Record, true: Character, shown: Character) -> Character:
+            if _gm_only(record):
+                return true
+            # A roll that players do not get to see leaves their own last one in place.
+            own_action = record is self.actor and not secret
+            return without_last_roll(shown) if own_action else with_last_roll_of(shown, record.character)
+
+        others = {
+            reference: kept(self.others[reference], other, masked.others.get(reference, other))
+            for reference, other in outcome.others.items()
+        }
+        actor = kept(self.actor, outcome.character, masked.character)
+        return replace(outcome, character=actor, others=others), masked.events if mixed else ()
+
+    def _applied(self, dice: Dice | None, *, secret: bool = False, masked: bool = False) -> Outcome:
+        """Each character goes by its label, except in an action that may give it another name."""
+        cast = self.cast
+        names = {one.id: _UNSEEN if masked and one.hidden else one.label for one in cast}
+        if self.action.overwrites:
+            names = {}
+        given = {one.id: _named(one.character, names.get(one.id, one.name)) for one in cast}
+        outcome = apply(
+            given[self.actor.id],
+            self.action,
+            others={reference: given[record.id] for reference, record in self.others.items()},
+            dice=dice,
+            context=Context(
+                date=date.today().isoformat(),
+                gm=self.seat.gm and not self.approved,
+                secret=secret,
+                approved=self.approved,
+                catalogue=partial(namesakes_on_shelf, self.seat),
+            ),
+        )
+        self._check_reach(outcome)
+        if names:
+            outcome = replace(outcome, character=_named(outcome.character, self.actor.name))
+        if len(cast) == 1:
+            events = (replace(one, about="") if one.about else one for one in outcome.events)
+            return replace(outcome, events=tuple(events))
+        ids = {"": self.actor.id, **{reference: record.id for reference, record in self.others.items()}}
+        return replace(
+            outcome,
+            others={key: _named(other, self.others[key].name) for key, other in outcome.others.items()},
+            events=tuple(
+                one if one.about is None else replace(one, about=ids[one.about]) for one in outcome.events
+            ),
+        )
+
+    def _check_reach(self, outcome: Outcome) -> None:
+        changed = [self.actor.id]
+        for record in (self.others[reference] for reference in outcome.others):
+            if record.id in changed:
+                raise Refused(msg("server.same_character", name=record.label))
+            if not (self.action.reaches_others or controls(self.seat, record)):
+                raise Forbidden(msg("server.not_yours", name=record.label))
+            changed.append(record.id)
+
+
+def _named(character: Character, name: str) -> Character:
+    return character if character.name == name else character.replace(name=name)
+
+
+def _gm_only(record: Record) -> bool:
+    return record.hidden and record.owner_id is None

@@ -1,0 +1,99 @@
+"""From a token to a visitor, and from a visitor to a seat."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from resleeve.core.messages import msg
+from resleeve.server.config import config
+from resleeve.server.errors import NotSignedIn, not_found
+from resleeve.server.services.access import CampaignAccess, Visitor, confined
+from resleeve.server.services.records import Campaign, Member
+from resleeve.server.services.tokens import attempts
+from resleeve.server.store import quick
+from resleeve.server.store.models import ID_LENGTH, CampaignRow, CharacterRow, MemberRow, TokenRow
+from resleeve.server.store.serialization import digest
+
+_ID = re.compile(f"[a-z]{{{ID_LENGTH}}}")
+
+
+def checked_id(text: str) -> str:
+    """Keeps text that cannot be an id away from the database."""
+    if not _ID.fullmatch(text):
+        raise not_found()
+    return text
+
+
+def by_cookie(token: str) -> Visitor:
+    """A cookie that has stopped working is simply nobody."""
+    return _visitor(digest(token), ("device",)) if token else Visitor()
+
+
+def by_bearer(token: str, address: str) -> Visitor:
+    """Raises `NotSignedIn`, or `Busy` after too many wrong tokens from that address."""
+    if attempts.is_chosen_owner_token(token, address):
+        return Visitor(owner=True)
+    kinds = ("device", "invite") if config().owner_token else ("device", "invite", "owner")
+    visitor = _visitor(digest(token), kinds)
+    if not visitor.signed_in:
+        raise attempts.failed(address)
+    return visitor
+
+
+def _visitor(token_digest: str, kinds: Collection[str]) -> Visitor:
+    rows = [row for row in quick.tokens("digest", [token_digest]) if row[0].kind in kinds]
+    owner = next((token.id for token, member, _ in rows if member is None), "")
+    seats = {seat.campaign.id: seat for seat in _seats(rows)}
+    return Visitor(bool(owner), seats, owner, token_digest)
+
+
+def _seats(rows: Iterable[tuple[TokenRow, MemberRow | None, CampaignRow | None]]) -> list[CampaignAccess]:
+    return [
+        CampaignAccess(Campaign.of(campaign), Member.of(member), token.id)
+        for token, member, campaign in rows
+        if member and campaign
+    ]
+
+
+def require_signed_in(visitor: Visitor) -> None:
+    if not visitor.signed_in:
+        raise NotSignedIn(msg("server.not_signed_in"))
+
+
+def seat_in(visitor: Visitor, campaign_id: str, *, deleted_too: bool = False) -> CampaignAccess:
+    """Raises `NotSignedIn` or `NotFound`. With `deleted_too`, a GM also finds a deleted campaign."""
+    require_signed_in(visitor)
+    if visitor.owner:
+        row = quick.campaign(checked_id(campaign_id))
+        campaign = Campaign.of(row) if row else None
+    else:
+        campaign = visitor.seats[campaign_id].campaign if campaign_id in visitor.seats else None
+    if campaign is None:
+        raise not_found()
+    return seat_at(visitor, campaign, deleted_too=deleted_too)
+
+
+def seat_at(visitor: Visitor, campaign: Campaign, *, deleted_too: bool = False) -> CampaignAccess:
+    seat = (
+        CampaignAccess(campaign, None, visitor.token_id) if visitor.owner else visitor.seats.get(campaign.id)
+    )
+    if seat is None or (campaign.deleted and not (deleted_too and seat.gm)):
+        raise not_found()
+    return _with_own(replace(seat, campaign=campaign))
+
+
+def _with_own(seat: CampaignAccess) -> CampaignAccess:
+    if not confined(seat):
+        return seat
+    own = CharacterRow.objects.filter(owner_id=seat.member_id).values_list("id", flat=True)
+    return replace(seat, own=frozenset(own))
+
+
+def renewed(campaign: Campaign, token_ids: Collection[str]) -> dict[str, CampaignAccess]:
+    """Today's seat for each of these tokens, leaving out those that no longer have one."""
+    if campaign.deleted:
+        return {}
+    rows = quick.tokens("id", token_ids)
+    owners = ["", *(token.id for token, member, _ in rows if member is None)]
+    seats = [*(CampaignAccess(campaign, None, token_id) for token_id in owners), *_seats(rows)]
+    return {seat.token_id: _with_own(replace(seat, campaign=campaign)) for seat in seats}

@@ -1,0 +1,123 @@
+"""What a campaign can draw on: its homebrew, the starter data and the server's libraries."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from resleeve.core.errors import InputError
+from resleeve.core.messages import LANGUAGES, Message, msg
+from resleeve.core.model import Named
+from resleeve.formats.catalogue import KINDS_OF, Catalogue
+from resleeve.formats.files import write_atomically
+from resleeve.library.catalogue_set import CatalogueSet
+from resleeve.library.index import Library
+from resleeve.library.installed import Installed, check_name
+from resleeve.server.config import config
+from resleeve.server.services import documents
+from resleeve.server.services.access import CampaignAccess, Visitor, require_gm, require_owner
+from resleeve.server.services.journal import writing
+from resleeve.server.store.models import DocumentRow, LibraryRow
+from resleeve.server.store.serialization import digest
+from resleeve.server.store.transactions import is_sqlite
+from resleeve.text import say
+
+HOMEBREW = "homebrew"
+FOES = "foes"
+"""The kind of entry that is the GM's to know."""
+_MOST_NAMESAKES = 50
+_KEYS = {True: "table", False: "gm"}
+
+
+def shelf(seat: CampaignAccess) -> CatalogueSet:
+    """A GM's also holds the homebrew that they keep to themselves."""
+    return CatalogueSet(*_catalogues(seat, *((True, False) if seat.gm else (True,))), libraries=libraries())
+
+
+def namesakes_on_shelf(seat: CampaignAccess, kind: str, entry: Named) -> list[Any]:
+    """The shelf's entry that equals this one, or else those that have its id or its name."""
+    stock, found = shelf(seat), []
+    with suppress(InputError):
+        found.append(stock.get(kind, getattr(entry, "id", entry.name)))
+    if entry in found:
+        return found
+    name = entry.name.casefold()
+    alike = stock.search(None, entry.name, kind, limit=_MOST_NAMESAKES)
+    return found + [
+        one.entry for one in alike if any(say(one.label, code).casefold() == name for code in LANGUAGES)
+    ]
+
+
+def homebrew(seat: CampaignAccess, *, shared: bool = True) -> Catalogue:
+    if not shared:
+        require_gm(seat)
+    found = next(iter(_catalogues(seat, shared)), Catalogue())
+    return found if seat.gm else Catalogue.gather(pair for pair in found if pair[0] != FOES)
+
+
+def kinds_for(seat: CampaignAccess) -> list[str]:
+    return [kind for kind in KINDS_OF[seat.campaign.ruleset] if seat.gm or kind != FOES]
+
+
+def change_homebrew(
+    seat: CampaignAccess,
+    change: Callable[[Catalogue], Catalogue],
+    *,
+    shared: bool = True,
+    told: Message | None = None,
+) -> Catalogue:
+    """`change` runs while the campaign is locked, so two people's entries both arrive."""
+    require_gm(seat)
+    with writing(seat):
+        changed = change(homebrew(seat, shared=shared))
+        told = told or msg("journal.homebrew_changed")
+        documents.put(seat, HOMEBREW, _KEYS[shared], changed.to_data(), shared=shared, told=told)
+    return changed
+
+
+def _catalogues(seat: CampaignAccess, *shared: bool) -> list[Catalogue]:
+    rows = DocumentRow.objects.filter(campaign_id=seat.campaign.id, kind=HOMEBREW, shared__in=shared)
+    return [_catalogue(content) for content in rows.order_by("-key").values_list("content", flat=True)]
+
+
+@lru_cache(maxsize=32)
+def _catalogue(content: str) -> Catalogue:
+    return Catalogue.from_data(json.loads(content))
+
+
+def libraries() -> list[Library]:
+    """Those in the data folder. On PostgreSQL also those in the database, which each machine copies once."""
+    found = {library.name: library for library in Installed(config().data).all()}
+    if not is_sqlite():
+        found |= {
+            name: _copy(name, stamp) for name, stamp in LibraryRow.objects.values_list("name", "digest")
+        }
+    return [found[name] for name in sorted(found)]
+
+
+def _copy(name: str, stamp: str) -> Library:
+    path = config().data / "cache" / f"{name}.{stamp}.library"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        for older in set(path.parent.glob(f"{name}.*.library")) - {path}:
+            older.unlink(missing_ok=True)
+        write_atomically(path, bytes(LibraryRow.objects.get(name=name).content))
+    return Library(name, path)
+
+
+def install_library(visitor: Visitor, name: str, blob: bytes) -> None:
+    """`blob` is `Library.blob()`, which a job can bring back from its process."""
+    require_owner(visitor)
+    check_name(name)
+    if is_sqlite():
+        Installed(config().data).put(Library.from_blob(name, blob))
+    else:
+        LibraryRow(name=name, digest=digest(blob)[:16], content=blob).save()
+
+
+def remove_library(visitor: Visitor, name: str) -> None:
+    require_owner(visitor)
+    check_name(name)
+    if not LibraryRow.objects.filter(name=name).delete()[0]:
+        Installed(config().data).remove(name)
