@@ -62,5 +62,6 @@ urlpatterns = [
     path("campaigns/<campaign_id>/", include(_CAMPAIGN)),
     path("characters/<character_id>", sheet.page),
     path("characters/<character_id>/", include(_CHARACTER)),
-    *(path("", include(f"{__package__}.{part}.urls")) for part in ("builders", "catalogue", "advice", "gcs")),
+    *(path("", include(f"{__package__}.{part}.urls")) for part in ("builders", "catalogue", "advice")),
+    path("", include("resleeve.games.eclipse.pages.gcs.urls")),
 ]
