@@ -44,7 +44,7 @@ CLUB = Catalogue.from_data(
 
 
 @pytest.fixture(scope="module")
-def shelf(tmp_path_factory):
+def catalogue_set(tmp_path_factory):
     installed = Installed(tmp_path_factory.mktemp("data"))
     installed.put(Library.of("club", CLUB))
     return CatalogueSet(
@@ -56,16 +56,16 @@ def ids(found):
     return [one.id.removeprefix("club:") for one in found]
 
 
-def test_closer_names_come_first(shelf):
-    found = shelf.search("phasesix", "zorp", "implants")
+def test_closer_names_come_first(catalogue_set):
+    found = catalogue_set.search("phasesix", "zorp", "implants")
     assert ids(found) == ["zorp", "zorp-eye", "big-zorp", "homebrew:antizorp", "antizorp", "aardvark"]
-    assert ids(shelf.search("phasesix", "zorp", "implants", limit=2)) == ["zorp", "zorp-eye"]
+    assert ids(catalogue_set.search("phasesix", "zorp", "implants", limit=2)) == ["zorp", "zorp-eye"]
     assert found[1].entry == CLUB.implants[0].replace(id="club:zorp-eye")
 
 
 @pytest.mark.parametrize("text", ["Größenzorp", "GROESSENZORP", "grossenzorp", "zorp größe"])
-def test_either_language_however_it_is_typed(shelf, text):
-    assert ids(shelf.search(text=text)) == ["zorp"]
+def test_either_language_however_it_is_typed(catalogue_set, text):
+    assert ids(catalogue_set.search(text=text)) == ["zorp"]
 
 
 @pytest.mark.parametrize(
@@ -80,10 +80,10 @@ def test_either_language_however_it_is_typed(shelf, text):
         ({"region": "right_arm"}, {"big-zorp"}),
     ],
 )
-def test_filters(shelf, narrowing, expected):
+def test_filters(catalogue_set, narrowing, expected):
     wide = {key: value for key, value in narrowing.items() if key in ("ruleset", "epoch")}
     filters = Filters(source="club", **{key: narrowing[key] for key in narrowing.keys() - wide.keys()})
-    assert set(ids(shelf.search(text="zorp", filters=filters, **wide))) == expected
+    assert set(ids(catalogue_set.search(text="zorp", filters=filters, **wide))) == expected
 
 
 @pytest.mark.parametrize(
@@ -98,30 +98,32 @@ def test_filters(shelf, narrowing, expected):
         ("twin-2", "club:twin-2"),
     ],
 )
-def test_an_entry_by_its_id_or_name(shelf, reference, id):
-    assert shelf.get("implants", reference).id == id
+def test_an_entry_by_its_id_or_name(catalogue_set, reference, id):
+    assert catalogue_set.get("implants", reference).id == id
 
 
 @pytest.mark.parametrize(
     ("name", "said"), [("Twin", "club:twin, club:twin-2"), ("Zorp eey", "mean “Zorp eye”")]
 )
-def test_a_name_that_does_not_settle_it(shelf, name, said):
+def test_a_name_that_does_not_settle_it(catalogue_set, name, said):
     with pytest.raises(InputError, match=said):
-        shelf.get("implants", name)
+        catalogue_set.get("implants", name)
 
 
-def test_an_action_gets_whole_entries(shelf):
-    action = build_action("phasesix", shelf.resolve("phasesix", {"do": "buy_implant", "implant": "Zorpauge"}))
+def test_an_action_gets_whole_entries(catalogue_set):
+    action = build_action(
+        "phasesix", catalogue_set.resolve("phasesix", {"do": "buy_implant", "implant": "Zorpauge"})
+    )
     assert action.implant.price == 900
     with pytest.raises(InputError, match=r"^implant: "):
-        shelf.resolve("phasesix", {"do": "buy_implant", "implant": "nothing at all"})
+        catalogue_set.resolve("phasesix", {"do": "buy_implant", "implant": "nothing at all"})
 
 
 @given(st.text() | st.sampled_from(['"', "a* OR", "NEAR(", "%", "_", "\ud800", "'; --"]))
-def test_any_text_is_only_text(shelf, text):
-    assert len(shelf.search("phasesix", text, "implants", limit=3)) <= 3
+def test_any_text_is_only_text(catalogue_set, text):
+    assert len(catalogue_set.search("phasesix", text, "implants", limit=3)) <= 3
     with pytest.raises(InputError):
-        shelf.get("implants", f"no such entry {text}")
+        catalogue_set.get("implants", f"no such entry {text}")
 
 
 def test_a_blob_is_the_whole_library_for_any_thread():
@@ -173,15 +175,15 @@ def test_an_implant_is_told_with_its_own_game_s_effects():
 
 def test_a_library_stored_in_the_first_format_opens():
     blob = gzip.decompress(Path(__file__).with_name("format-1.library.gz").read_bytes())
-    shelf = CatalogueSet(libraries=[Library.from_blob("old", blob)])
-    found = shelf.search(filters=Filters(source="old"))
+    catalogue_set = CatalogueSet(libraries=[Library.from_blob("old", blob)])
+    found = catalogue_set.search(filters=Filters(source="old"))
     assert {one.kind for one in found} == set(KINDS)
     assert all(
         say(one.entry.label, "de") == say(one.glance.label, "de") == say(one.label, "de") for one in found
     )
-    assert shelf.get("implants", "old:Triebfeder").energy == -3
+    assert catalogue_set.get("implants", "old:Triebfeder").energy == -3
 
 
-def test_a_glance_tells_the_same_as_the_whole_entry(shelf):
-    for one in shelf.search("eclipse", limit=None):
+def test_a_glance_tells_the_same_as_the_whole_entry(catalogue_set):
+    for one in catalogue_set.search("eclipse", limit=None):
         assert facts(one.kind, one.glance) == facts(one.kind, one.entry)

@@ -64,7 +64,7 @@ def browser(client):
                 if kind == "join"
                 else sign_in.recover(at_the_door, token)
             )
-            cookie, device.seat = admitted.token, admitted.seat
+            cookie, device.access = admitted.token, admitted.access
         device.cookies.clear()
         device.cookies.set(COOKIE, cookie)
         return device

@@ -72,13 +72,13 @@ STILL_POSSIBLE = [
 
 @pytest.fixture
 def seated(owner):
-    def seat(data):
+    def access(data):
         campaign = owner.campaign(data["ruleset"])
         player = owner.invite(campaign)
         player.campaign_id = campaign
         return player, player.character(campaign, data)
 
-    return seat
+    return access
 
 
 def ids(case):

@@ -161,8 +161,8 @@ def test_the_log_filters_and_pages(table):
 
 def test_a_sheet_with_its_log_takes_three_queries(table):
     with sqlite_statements() as queries:
-        seat, record = characters.find(authentication.by_bearer(table.player.token, ""), table.ada)
-        assert record.sheet and journal.log(seat, character=table.ada)
+        access, record = characters.find(authentication.by_bearer(table.player.token, ""), table.ada)
+        assert record.sheet and journal.log(access, character=table.ada)
     assert len(queries) == 3
     with connection.cursor() as cursor:
         plan = str(cursor.execute("EXPLAIN QUERY PLAN " + queries[-1]).fetchall())

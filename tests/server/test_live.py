@@ -108,10 +108,10 @@ def test_an_action_is_answered_and_read_back_though_pushing_it_at_once_fails(tab
 
     async def listening():
         hub = Hub()
-        seat = await hub.read(
-            lambda: authentication.seat_in(authentication.by_bearer(table.gm.token, ""), table.id)
+        access = await hub.read(
+            lambda: authentication.campaign_access(authentication.by_bearer(table.gm.token, ""), table.id)
         )
-        hub.join(subscriber := Subscriber(seat, EntryFeed("en")))
+        hub.join(subscriber := Subscriber(access, EntryFeed("en")))
         await asyncio.gather(*hub._pumps.values())
         monkeypatch.setattr(journal, "listeners", [hub.written])
         try:
@@ -150,7 +150,7 @@ def test_no_text_can_forge_an_event():
 
 
 def test_a_device_that_stops_reading_is_dropped(table, browser):
-    subscriber = Subscriber(browser(table.player.link["url"]).seat, None)
+    subscriber = Subscriber(browser(table.player.link["url"]).access, None)
     for _ in range(100):
         subscriber.push(bytes(2**20))
     assert subscriber.closed

@@ -124,10 +124,10 @@ def test_an_earlier_recovery_link_does_not_undo_signing_out_but_a_new_one_does(o
 def test_a_request_that_was_on_its_way_makes_no_invite(owner, client):
     campaign = owner.campaign()
     mira = join(client(), owner.invite(campaign, "gm").link)
-    seat = authentication.seat_in(authentication.by_cookie(mira.cookies[COOKIE]), campaign)
+    access = authentication.campaign_access(authentication.by_cookie(mira.cookies[COOKIE]), campaign)
     sign_out(owner, mira, campaign)
     with pytest.raises(NotSignedIn):
-        people.invite(seat, {"role": "gm"})
+        people.invite(access, {"role": "gm"})
 
 
 def test_going_by_ones_own_choice_leaves_the_invite_open(owner, client):

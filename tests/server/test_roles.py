@@ -84,7 +84,7 @@ def test_joining_twice_makes_one_member(table, browser):
     phone = browser(table.player.link["url"], "Mira")
     browser(table.spectator.link["url"], "Mira again", device=phone)
     tapped = [sign_in.join(sign_in.Browser(Visitor()), table.player.token, "Noor", key="k") for _ in "ab"]
-    assert tapped[0].seat.member == tapped[1].seat.member
+    assert tapped[0].access.member == tapped[1].access.member
     members = ok(table.gm.api("GET", f"/campaigns/{table.id}/members"))["members"]
     assert [(one["name"], one["role"]) for one in members if one["name"]] == [
         ("Mira", "player"),
@@ -105,7 +105,7 @@ def test_a_lost_phone_is_locked_out_and_its_character_comes_back(table, browser)
 
 
 def test_a_recovery_link_expires_and_is_no_bearer_token(table, browser, client):
-    member = browser(table.player.link["url"]).seat.member_id
+    member = browser(table.player.link["url"]).access.member_id
     link = ok(table.gm.api("POST", f"/campaigns/{table.id}/members/{member}/recovery"))
     assert client(link["token"]).api("GET", "/campaigns").status_code == 401
     TokenRow.objects.filter(pk=link["id"]).update(expires=timezone.now() - timedelta(seconds=1))

@@ -63,10 +63,10 @@ def make_world(owner, browser, client):
         ok(owner.api("POST", f"{url}/homebrew", {"implants": [{"name": "Doomsday Gland"}]}, shared=False))
         ok(owner.act(own, "roll_dice", query={"secret": True}, expression="7d13"))
         ok(people["player"].act(own, "describe", name="Ada L."))
-        seat = people["player"].seat
+        access = people["player"].access
         values = {"seq": owner.log(id)[0]["seq"], "ruleset": ruleset, "region": "torso", "form": "yaml"}
-        values |= dict.fromkeys(("member", "member_id"), seat.member_id)
-        values |= dict.fromkeys(("pass", "token_id"), seat.token_id)
+        values |= dict.fromkeys(("member", "member_id"), access.member_id)
+        values |= dict.fromkeys(("pass", "token_id"), access.token_id)
         values |= {"kind": "implants", "entry": "doomsday-gland", "campaign_id": id}
         return SimpleNamespace(id=id, people=people, own=own, npcs=(hidden, shown), values=values)
 

@@ -44,8 +44,8 @@ def record_of(character):
 def buttons(character):
     laid_out = outline(character)
     rows = [*laid_out.pending, *(row for section in laid_out.sections for row in section.rows)]
-    offers = [offer for holder in (*rows, *laid_out.sections) for offer in holder.offers]
-    return [offer.action for offer in (*offers, *(row.roll for row in rows if row.roll))]
+    buttons = [offer for holder in (*rows, *laid_out.sections) for offer in holder.buttons]
+    return [offer.action for offer in (*buttons, *(row.roll for row in rows if row.roll))]
 
 
 def hand_on(record):

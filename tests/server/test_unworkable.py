@@ -48,9 +48,9 @@ def test_it_is_neither_created_nor_put_in_anothers_place(owner, campaign):
 def test_an_action_cannot_make_one(owner, campaign, monkeypatch):
     id = owner.character(campaign, tangled(3))
     monkeypatch.setattr("resleeve.rules.gurps.engine.figures.COMPARISONS", 10)
-    seat = authentication.seat_in(Visitor(owner=True), campaign)
+    access = authentication.campaign_access(Visitor(owner=True), campaign)
     with pytest.raises(ResleeveError, match="cannot be worked out"):
-        play.act(seat, characters.load(seat, id), {"do": "describe", "notes": "more"})
+        play.act(access, characters.load(access, id), {"do": "describe", "notes": "more"})
     assert "notes" not in owner.document(id)
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from resleeve.library.catalogue_set import CatalogueSet
 
 
-def shelf_with(catalogues: tuple[Path, ...]) -> "CatalogueSet":
+def catalogue_set_with(catalogues: tuple[Path, ...]) -> "CatalogueSet":
     """The starter data, the installed libraries, and these files as homebrew."""
     from resleeve.library.catalogue_set import CatalogueSet
     from resleeve.library.reading import read_path
@@ -33,12 +33,12 @@ def read_script(path: Path) -> documents.Document:
 def actions_in(
     script: documents.Document, ruleset: str, catalogues: tuple[Path, ...] = ()
 ) -> list[Action[Any]]:
-    shelf = cache(lambda: shelf_with(catalogues))
+    catalogue_set = cache(lambda: catalogue_set_with(catalogues))
     actions = []
     with script.placing():
         for index, step in enumerate(steps_of(script.data)):
             try:
-                actions.append(action_from(step, ruleset, shelf))
+                actions.append(action_from(step, ruleset, catalogue_set))
             except InputError as error:
                 raise (
                     error.inside(index) if isinstance(script.data, list) and not error.source else error

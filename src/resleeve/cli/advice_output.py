@@ -9,7 +9,7 @@ from resleeve.advice.distribution_summary import Spread
 from resleeve.advice.odds.script import Figures, Odds, StepRefused, figure_label
 from resleeve.cli import output
 from resleeve.cli.action_input import actions_in
-from resleeve.cli.character_files import sitting
+from resleeve.cli.character_files import open_files
 from resleeve.core.errors import InputError, Problem, Refused
 from resleeve.core.messages import Message, msg
 from resleeve.formats.character_files import load_character
@@ -53,7 +53,7 @@ def scene(
 ) -> tuple[Character, list[Action[Any]], Mapping[str, Character]]:
     """The character, the actions, and the other characters that those name."""
     actions = actions_in(document, load_character(file).ruleset, tuple(catalogues or ()))
-    with sitting(file, actions, None, saving=False, script=script) as table:
+    with open_files(file, actions, None, saving=False, script=script) as table:
         return table.character, actions, table.others
 
 

@@ -76,7 +76,7 @@ class CharacterFiles:
 
 
 @contextmanager
-def sitting(
+def open_files(
     file: Path, actions: Sequence[Action[Any]], seed: int | None, *, saving: bool, script: Path | None = None
 ) -> Iterator[CharacterFiles]:
     """With `saving`, no other command changes these files until the block ends."""

@@ -39,11 +39,11 @@ def show_pending(outline: Outline, file: str) -> None:
     for row in outline.pending:
         parts = (say(part, language()) for part in (row.label, row.value, row.note or ""))
         _wrapped("? ", " ".join(filter(None, parts)), "strong")
-        for offer in (*([row.roll] if row.roll else []), *row.offers):
+        for button in (*([row.roll] if row.roll else []), *row.buttons):
             given = [
-                f"{key}={_typed(value)}" for key, value in offer.action.items() if key not in ("do", "seen")
+                f"{key}={_typed(value)}" for key, value in button.action.items() if key not in ("do", "seen")
             ]
-            show("    " + shlex.join(["resleeve", "act", file, offer.action["do"], *given]), "faint")
+            show("    " + shlex.join(["resleeve", "act", file, button.action["do"], *given]), "faint")
 
 
 def _typed(value: Any) -> str:

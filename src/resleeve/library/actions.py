@@ -13,16 +13,18 @@ if TYPE_CHECKING:
     from resleeve.library.catalogue_set import CatalogueSet
 
 
-def _own_shelf() -> "CatalogueSet":
+def _installed_catalogues() -> "CatalogueSet":
     from resleeve.library.catalogue_set import CatalogueSet
 
     return CatalogueSet()
 
 
-def action_from(data: Any, ruleset: str, shelf: "Callable[[], CatalogueSet]" = _own_shelf) -> Action[Any]:
+def action_from(
+    data: Any, ruleset: str, catalogue_set: "Callable[[], CatalogueSet]" = _installed_catalogues
+) -> Action[Any]:
     """The shelf is only opened for an action that names an entry. Raises `InputError`."""
     fields = action_type(ruleset, tag(data, "do")).model_fields
     named = (key for key, info in fields.items() if hint(info, FromCatalogue) and key in data)
     if not all(isinstance(data[key], dict) for key in named):
-        data = shelf().resolve(ruleset, data)
+        data = catalogue_set().resolve(ruleset, data)
     return blanks_as_defaults(lambda given: build_action(ruleset, given), data)

@@ -29,7 +29,7 @@ def implant_pending(body: Body) -> list[SheetRow]:
     if not body.pending_failures:
         return []
     label = msg("implants.pending", count=body.pending_failures)
-    return [SheetRow(label, offers=[button("fail")], tone="bad")]
+    return [SheetRow(label, buttons=[button("fail")], tone="bad")]
 
 
 def implant_sections(host: Host[Any], character: Augmented, body: Body, labels: Labels) -> list[Section]:
@@ -55,7 +55,7 @@ def implant_sections(host: Host[Any], character: Augmented, body: Body, labels: 
             implant.label,
             msg(f"implants.choice.{implant.state}"),
             note=_note(implant, body, labels),
-            offers=list(_offers(host, character, body, implant)),
+            buttons=list(_buttons(host, character, body, implant)),
             tone="bad" if implant.state == "failed" else "plain",
         )
         for implant in body.implants
@@ -76,14 +76,14 @@ def spare_sections(character: Augmented, labels: Labels = verbatim) -> list[Sect
         SheetRow(
             spare.label,
             note=_note(spare, bare, labels),
-            offers=[button("install", implant=spare.id), button("sell_implant", implant=spare.id)],
+            buttons=[button("install", implant=spare.id), button("sell_implant", implant=spare.id)],
         )
         for spare in character.spares
     ]
     return [Section("spares", msg("implants.section.spares"), "body", rows)]
 
 
-def _offers(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> Iterator[ActionButton]:
+def _buttons(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> Iterator[ActionButton]:
     if not body.pending_failures:
         if implant.state == "idle" and implant.charges != 0:
             yield _switch_on(host, character, body, implant)

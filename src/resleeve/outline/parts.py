@@ -42,7 +42,7 @@ class SheetRow(NamedTuple):
     note: Message | None = None
     roll: ActionButton | None = None
     """What tapping the row rolls."""
-    offers: Sequence[ActionButton] = ()
+    buttons: Sequence[ActionButton] = ()
     tone: Tone = "plain"
 
 
@@ -51,7 +51,7 @@ class Section(NamedTuple):
     title: Message
     tab: Tab
     rows: Sequence[SheetRow] = ()
-    offers: Sequence[ActionButton] = ()
+    buttons: Sequence[ActionButton] = ()
     tiles: bool = False
     """Short figures side by side, not a list."""
     incidental: str = ""

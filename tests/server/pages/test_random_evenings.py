@@ -355,8 +355,8 @@ def test_an_evening_at_random(play, ruleset):
 
 @pytest.mark.parametrize("ruleset", READY)
 def test_it_catches_a_dialog_that_forgets_its_row(play, ruleset, monkeypatch):
-    def settled(errand):
-        return {name: value for name, value in errand.given.items() if name not in ("number", "seen")}
+    def settled(action_form):
+        return {name: value for name, value in action_form.given.items() if name not in ("number", "seen")}
 
     monkeypatch.setattr(ActionForm, "settled", property(settled))
     with pytest.raises(AssertionError, match=r"the wrong row|a row that had gone"):
@@ -371,6 +371,6 @@ def test_it_catches_a_secret_result_on_the_sheet(play, monkeypatch):
 
 @pytest.mark.parametrize("ruleset", READY)
 def test_it_catches_a_foes_health_in_the_log(play, ruleset, monkeypatch):
-    monkeypatch.setattr(access, "events_for", lambda seat, cast, events, **_: tuple(events))
+    monkeypatch.setattr(access, "events_for", lambda _access, cast, events, **_: tuple(events))
     with pytest.raises(AssertionError, match="a secret has leaked"):
         play(ruleset)

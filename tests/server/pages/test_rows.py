@@ -28,8 +28,8 @@ class Parsed(HTMLParser):
 
 def written(tiles, controls=True):
     text = verbatim(TYPED)
-    offers = [button("activate", text, 0.5, implant=TYPED), button("sell_implant", implant=TYPED)]
-    section = Section("any", text, "play", [SheetRow(text, TYPED, note=text, offers=offers)], tiles=tiles)
+    buttons = [button("activate", text, 0.5, implant=TYPED), button("sell_implant", implant=TYPED)]
+    section = Section("any", text, "play", [SheetRow(text, TYPED, note=text, buttons=buttons)], tiles=tiles)
     hand = ViewerPermissions("id", "phasesix", Sight.SHEET, controls, gm=False)
     return Parsed(RowWriter("en", Markup()).rows(hand, section))
 

@@ -30,17 +30,17 @@ def command(
 ) -> None:
     """Do one action, and save the character."""
     from resleeve.cli import display, step_output
-    from resleeve.cli.action_input import shelf_with
+    from resleeve.cli.action_input import catalogue_set_with
     from resleeve.cli.arguments import action_data
-    from resleeve.cli.character_files import sitting
+    from resleeve.cli.character_files import open_files
     from resleeve.formats.character_files import load_character
     from resleeve.library.actions import action_from
     from resleeve.rules.play import action_type
 
     ruleset = load_character(file).ruleset
     data = action_data(action_type(ruleset, action.replace("-", "_")), arguments or ())
-    asked = action_from(data, ruleset, lambda: shelf_with(tuple(catalogue or ())))
-    with sitting(file, [asked], seed, saving=not dry_run) as table:
+    asked = action_from(data, ruleset, lambda: catalogue_set_with(tuple(catalogue or ())))
+    with open_files(file, [asked], seed, saving=not dry_run) as table:
         try:
             outcome = table.play(asked)
         except Refused as refusal:

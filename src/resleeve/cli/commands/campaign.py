@@ -40,9 +40,9 @@ def _as_owner(data: Path | None, database: str | None, *, create: bool = False) 
 def list_(data: DataFolder = None, database: Database = None, as_json: AsJson = False) -> None:
     """Show each campaign's id, game and name."""
     with _as_owner(data, database) as owner:
-        from resleeve.server.services.campaigns import seats_of
+        from resleeve.server.services.campaigns import accesses_of
 
-        campaigns = [seat.campaign for seat in seats_of(owner)]
+        campaigns = [access.campaign for access in accesses_of(owner)]
     if as_json:
         output.show_json([{"id": one.id, "ruleset": one.ruleset, "name": one.name} for one in campaigns])
     else:
@@ -66,19 +66,21 @@ def export(
     from resleeve.core.validation import unknown
 
     with _as_owner(data, database) as owner:
-        from resleeve.server.services.campaigns import seats_of
+        from resleeve.server.services.campaigns import accesses_of
         from resleeve.server.transfer.export import export_campaign
         from resleeve.server.transfer.layout import SUFFIX
 
-        seats = seats_of(owner)
+        accesses = accesses_of(owner)
         found = [
-            seat for seat in seats if campaign.casefold() in (seat.campaign.id, seat.campaign.name.casefold())
+            access
+            for access in accesses
+            if campaign.casefold() in (access.campaign.id, access.campaign.name.casefold())
         ]
         if not found:
-            raise InputError(unknown(campaign, [seat.campaign.name for seat in seats]))
+            raise InputError(unknown(campaign, [access.campaign.name for access in accesses]))
         if found[1:]:
             raise InputError(
-                msg("hosting.ambiguous", name=campaign, ids=[seat.campaign.id for seat in found])
+                msg("hosting.ambiguous", name=campaign, ids=[access.campaign.id for access in found])
             )
         export_campaign(found[0], content := BytesIO())
     target = out or Path(found[0].campaign.id + SUFFIX)

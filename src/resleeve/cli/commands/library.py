@@ -110,13 +110,13 @@ def search(
 
     if source not in (None, STARTER):
         Installed(data).get(source or "")
-    shelf, filters = (
+    catalogue_set, filters = (
         CatalogueSet(libraries=Installed(data).all()),
         Filters(max_price=price_limit(max_price), source=source),
     )
     text = " ".join(words or ())
     epoch, language = epoch_named(epoch), output.language()
-    found = shelf.search(ruleset, text, kind, epoch, filters, limit + 1, language=language)
+    found = catalogue_set.search(ruleset, text, kind, epoch, filters, limit + 1, language=language)
     found, more = found[:limit], len(found) > limit
     if as_json:
         rows = [{"kind": f.kind, "id": f.id, "source": f.source, "entry": f.entry.to_data()} for f in found]

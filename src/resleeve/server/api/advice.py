@@ -62,9 +62,9 @@ class Morphs(TypedDict):
 class Script(Model):
     script: tuple[Map[str, Foreign], ...] = Field(max_length=limits.SCRIPT_STEPS, description="Without dice.")
 
-    def actions(self, seat: CampaignAccess) -> advice.Script:
+    def actions(self, access: CampaignAccess) -> advice.Script:
         try:
-            return advice.script(seat, self.to_data()["script"])
+            return advice.script(access, self.to_data()["script"])
         except InputError as error:
             raise error.inside("script") from None
 
@@ -80,17 +80,19 @@ class Comparing(Model):
 @route("POST", "/characters/{id}/odds", body=Script)
 def get_odds(call: Call) -> Odds:
     """The exact odds of a list of actions."""
-    seat, record = call.character(Sight.SHEET)
-    found: Odds = call.plain(advice.odds(seat, record, validate(Script, call.body).actions(seat)).report())
+    access, record = call.character(Sight.SHEET)
+    found: Odds = call.plain(
+        advice.odds(access, record, validate(Script, call.body).actions(access)).report()
+    )
     return found
 
 
 @route("POST", "/characters/{id}/forecast", body=Adventure)
 def get_forecast(call: Call) -> Forecast:
     """An ego's sanity after each step of an adventure, and the quiet days that recovery takes."""
-    seat, record = call.character(Sight.SHEET)
+    access, record = call.character(Sight.SHEET)
     asked = validate(Adventure, call.body)
-    (answer,) = advice.forecast(seat, [record], asked.actions(seat), asked.therapist)
+    (answer,) = advice.forecast(access, [record], asked.actions(access), asked.therapist)
     if isinstance(answer, Message):
         raise Refused(answer)
     found: Forecast = call.plain(answer.report())
@@ -100,8 +102,8 @@ def get_forecast(call: Call) -> Forecast:
 @route("POST", "/characters/{id}/plan", body=Wish, query=Comparing)
 def get_plan(call: Call) -> Plan:
     """The best implants to add from the campaign's catalogue, in a safe order."""
-    seat, record = call.character(Sight.SHEET)
-    answer = advice.plan(seat, record, validate(Wish, call.body), compare=call.query(Comparing).compare)
+    access, record = call.character(Sight.SHEET)
+    answer = advice.plan(access, record, validate(Wish, call.body), compare=call.query(Comparing).compare)
     found: Plan = call.plain(answer.report())
     return found
 
@@ -109,6 +111,6 @@ def get_plan(call: Call) -> Plan:
 @route("POST", "/characters/{id}/morphs", body=Search)
 def find_morphs(call: Call) -> Morphs:
     """The morphs that an ego owns or can afford, the best for its skills first."""
-    seat, record = call.character(Sight.SHEET)
-    found: Morphs = call.plain(advice.morphs(seat, record, validate(Search, call.body)).report())
+    access, record = call.character(Sight.SHEET)
+    found: Morphs = call.plain(advice.morphs(access, record, validate(Search, call.body)).report())
     return found

@@ -23,7 +23,7 @@ class Requests(TypedDict):
 @route("GET", "/campaigns/{id}/requests")
 def list_requests(call: Call) -> Requests:
     """Players' actions that wait for the GM. One without an action marks a character, as over the budget."""
-    found = approvals.waiting(call.seat, characters.cards(call.seat))
+    found = approvals.waiting(call.access, characters.cards(call.access))
     return {
         "requests": [
             {
@@ -41,12 +41,12 @@ def list_requests(call: Call) -> Requests:
 def approve_request(call: Call) -> EntryData:
     """Play the action that a player has asked for. For GMs."""
     return entry_data(
-        call.seat, play.approve(call.seat, call.path["request_id"], key=call.key), call.language
+        call.access, play.approve(call.access, call.path["request_id"], key=call.key), call.language
     )
 
 
 @route("DELETE", "/campaigns/{id}/requests/{request_id}", keyed=True)
 def drop_request(call: Call) -> Done:
     """Decline a request or take a mark off, as a GM; or withdraw your own request."""
-    approvals.drop(call.seat, call.path["request_id"], key=call.key)
+    approvals.drop(call.access, call.path["request_id"], key=call.key)
     return {}

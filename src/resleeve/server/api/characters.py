@@ -37,15 +37,15 @@ class Standing(Model):
 @route("GET", "/campaigns/{id}/characters", query=Listing)
 def list_characters(call: Call) -> Cards:
     """The characters that you may know of."""
-    cards = characters.cards(call.seat, deleted=call.query(Listing).deleted)
-    return {"characters": [card_data(call.seat, card) for card in cards]}
+    cards = characters.cards(call.access, deleted=call.query(Listing).deleted)
+    return {"characters": [card_data(call.access, card) for card in cards]}
 
 
 @route("POST", "/campaigns/{id}/characters", body="character", query=Creation, keyed=True)
 def create_character(call: Call) -> SheetData:
     """Add a character, as in a file. It belongs to you, and the campaign's options replace its own."""
-    record = characters.create(call.seat, call.body, npc=call.query(Creation).npc, key=call.key)
-    return sheet_data(call.seat, record, call.language)
+    record = characters.create(call.access, call.body, npc=call.query(Creation).npc, key=call.key)
+    return sheet_data(call.access, record, call.language)
 
 
 @route("GET", "/characters/{id}")
@@ -57,32 +57,32 @@ def get_character(call: Call) -> SheetData:
 @route("PATCH", "/characters/{id}", body=Standing)
 def change_standing(call: Call) -> CardData:
     """Hand a character to a member, make it an NPC, or reveal or hide an NPC. For GMs."""
-    seat, record = call.character()
-    require_gm(seat)
+    access, record = call.character()
+    require_gm(access)
     wanted = validate(Standing, call.body)
-    with writing(seat):
+    with writing(access):
         if "owner" in wanted.model_fields_set:
-            record = characters.hand_over(seat, record.id, wanted.owner)
+            record = characters.hand_over(access, record.id, wanted.owner)
         if wanted.npc is not None:
-            record = characters.make_npc(seat, record.id, npc=wanted.npc)
+            record = characters.make_npc(access, record.id, npc=wanted.npc)
         if wanted.hidden not in (None, record.hidden):
-            record = characters.reveal(seat, record.id, revealed=not wanted.hidden)
-    return card_data(seat, record)
+            record = characters.reveal(access, record.id, revealed=not wanted.hidden)
+    return card_data(access, record)
 
 
 @route("DELETE", "/characters/{id}")
 def delete_character(call: Call) -> Done:
     """Delete a character, so that it can still be restored."""
-    seat, record = call.character(deleted_too=True)
-    characters.delete(seat, record.id)
+    access, record = call.character(deleted_too=True)
+    characters.delete(access, record.id)
     return {}
 
 
 @route("POST", "/characters/{id}/restore")
 def restore_character(call: Call) -> SheetData:
     """Bring a deleted character back."""
-    seat, record = call.character(deleted_too=True)
-    return sheet_data(seat, characters.restore(seat, record.id), call.language)
+    access, record = call.character(deleted_too=True)
+    return sheet_data(access, characters.restore(access, record.id), call.language)
 
 
 @route("GET", "/characters/{id}/document")
@@ -94,26 +94,26 @@ def get_document(call: Call) -> dict[str, Any]:
 @route("PUT", "/characters/{id}/document", body="character", query=Edit)
 def replace_document(call: Call) -> SheetData:
     """Put another copy in the character's place. It can be undone."""
-    seat, record = call.character()
-    record = characters.replace(seat, record.id, call.body, base_revision=call.query(Edit).base_revision)
-    return sheet_data(seat, record, call.language)
+    access, record = call.character()
+    record = characters.replace(access, record.id, call.body, base_revision=call.query(Edit).base_revision)
+    return sheet_data(access, record, call.language)
 
 
 @route("GET", "/characters/{id}/notes")
 def get_character_notes(call: Call) -> NotesData:
     """The GM's notes on a character. For GMs."""
-    seat, record = call.character()
-    text, revision = documents.notes(seat, record.id)
+    access, record = call.character()
+    text, revision = documents.notes(access, record.id)
     return {"text": text, "revision": revision}
 
 
 @route("PUT", "/characters/{id}/notes", body=documents.Notes, query=Edit)
 def write_character_notes(call: Call) -> NotesData:
     """Replace the GM's notes on a character. For GMs."""
-    seat, record = call.character()
-    require_gm(seat)
+    access, record = call.character()
+    require_gm(access)
     text, base = validate(documents.Notes, call.body).text, call.query(Edit).base_revision
-    return {"text": text, "revision": documents.write_notes(seat, text, record.id, base_revision=base)}
+    return {"text": text, "revision": documents.write_notes(access, text, record.id, base_revision=base)}
 
 
 @route("GET", "/characters/{id}/portrait", gives=portraits.CONTENT_TYPE)
@@ -125,12 +125,12 @@ def get_portrait(call: Call) -> HttpResponse:
 @route("PUT", "/characters/{id}/portrait", body="file")
 def set_portrait(call: Call) -> CardData:
     """Set the portrait from a JPEG, PNG, WebP or GIF file."""
-    seat, record = call.character()
-    return card_data(seat, portraits.set_portrait(seat, record.id, call.request.body))
+    access, record = call.character()
+    return card_data(access, portraits.set_portrait(access, record.id, call.request.body))
 
 
 @route("DELETE", "/characters/{id}/portrait")
 def remove_portrait(call: Call) -> CardData:
     """Take the portrait away."""
-    seat, record = call.character()
-    return card_data(seat, portraits.set_portrait(seat, record.id, None))
+    access, record = call.character()
+    return card_data(access, portraits.set_portrait(access, record.id, None))

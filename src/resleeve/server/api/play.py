@@ -96,12 +96,12 @@ def _replying(call: Call) -> play.Reply:
 @route("POST", "/characters/{id}/actions", body="action", query=Acting, keyed=True)
 def act(call: Call) -> Step:
     """Do one action. Another character is named by its id, and a catalogue entry by its id or name."""
-    seat, record = call.character()
+    access, record = call.character()
     asked = call.query(Acting)
     request = call.request.get_full_path() + digest(call.request.body)
-    with refusals.remembered(seat, call.key, request):
+    with refusals.remembered(access, call.key, request):
         played = play.act(
-            seat,
+            access,
             record,
             call.body,
             key=call.key,
@@ -127,9 +127,9 @@ def preview(call: Call) -> Step:
 @route("POST", "/campaigns/{id}/actions", body=Together, query=Secrecy, keyed=True)
 def act_together(call: Call) -> Steps:
     """Do one action for several characters. A refusal for one does not stop the others."""
-    seat, asked, secret = call.seat, validate(Together, call.body), call.query(Secrecy).secret
+    access, asked, secret = call.access, validate(Together, call.body), call.query(Secrecy).secret
     outcomes = play.act_together(
-        seat,
+        access,
         asked.characters,
         asked.action,
         each=asked.each,
@@ -148,23 +148,23 @@ def act_together(call: Call) -> Steps:
 @route("POST", "/campaigns/{id}/rolls", body=RollDice, query=Secrecy, keyed=True)
 def roll(call: Call) -> EntryData:
     """Roll any dice, without a character."""
-    entry = play.roll(call.seat, call.body, key=call.key, secret=call.query(Secrecy).secret)
-    return entry_data(call.seat, entry, call.language)
+    entry = play.roll(call.access, call.body, key=call.key, secret=call.query(Secrecy).secret)
+    return entry_data(call.access, entry, call.language)
 
 
 @route("POST", "/characters/{id}/undo", keyed=True)
 def undo_last(call: Call) -> SheetData:
     """Undo the character's latest action, or its deletion. Only a GM undoes a roll or another's action."""
-    seat, record = call.character(deleted_too=True)
-    return sheet_data(seat, undo.undo_last(seat, record.id, key=call.key).record, call.language)
+    access, record = call.character(deleted_too=True)
+    return sheet_data(access, undo.undo_last(access, record.id, key=call.key).record, call.language)
 
 
 @route("GET", "/campaigns/{id}/log", query=Filters)
 def read_log(call: Call) -> Log:
     """The entries that you may read, newest first."""
-    seat, asked = call.seat, call.query(Filters)
+    access, asked = call.access, call.query(Filters)
     entries = journal.log(
-        seat,
+        access,
         character=asked.character,
         author=asked.member,
         kinds=[asked.kind] if asked.kind else [],
@@ -173,29 +173,29 @@ def read_log(call: Call) -> Log:
         before=asked.before,
         limit=asked.limit,
     )
-    return {"entries": [entry_data(seat, entry, call.language) for entry in entries]}
+    return {"entries": [entry_data(access, entry, call.language) for entry in entries]}
 
 
 @route("POST", "/campaigns/{id}/log/{seq}/undo", query=Undoing, keyed=True)
 def undo_entry(call: Call) -> EntryData:
     """Undo an entry's step. It is refused while a later one stands on any of its characters."""
     entry = undo.undo_entry(
-        call.seat, call.path["seq"], whole_batch=call.query(Undoing).whole_batch, key=call.key
+        call.access, call.path["seq"], whole_batch=call.query(Undoing).whole_batch, key=call.key
     )
-    return entry_data(call.seat, entry, call.language)
+    return entry_data(call.access, entry, call.language)
 
 
 @route("POST", "/campaigns/{id}/log/{seq}/reveal", keyed=True)
 def reveal_entry(call: Call) -> EntryData:
     """Repeat a secret action or roll for everyone. For GMs."""
     return entry_data(
-        call.seat, revealing.reveal_entry(call.seat, call.path["seq"], key=call.key), call.language
+        call.access, revealing.reveal_entry(call.access, call.path["seq"], key=call.key), call.language
     )
 
 
 @route("POST", "/campaigns/{id}/notes/reveal", body=Notes, keyed=True)
 def reveal_note(call: Call) -> EntryData:
     """Put a text, such as a part of the GM's notes, into everyone's log. For GMs."""
-    require_gm(call.seat)
-    entry = revealing.reveal_note(call.seat, validate(Notes, call.body).text, key=call.key)
-    return entry_data(call.seat, entry, call.language)
+    require_gm(call.access)
+    entry = revealing.reveal_note(call.access, validate(Notes, call.body).text, key=call.key)
+    return entry_data(call.access, entry, call.language)

@@ -16,7 +16,7 @@ from resleeve.core.validation import validate
 from resleeve.formats.documents import parse
 from resleeve.server.services import characters
 from resleeve.server.services.access import CampaignAccess, Sight, Visitor
-from resleeve.server.services.authentication import require_signed_in, seat_in
+from resleeve.server.services.authentication import campaign_access, require_signed_in
 from resleeve.server.services.records import Record
 from resleeve.server.store.serialization import dumped
 from resleeve.server.web import failures
@@ -40,8 +40,8 @@ class Call:
         return language_of(self.request)
 
     @cached_property
-    def seat(self) -> CampaignAccess:
-        return seat_in(self.visitor, self.path["id"])
+    def access(self) -> CampaignAccess:
+        return campaign_access(self.visitor, self.path["id"])
 
     def character(
         self, level: Sight = Sight.NAME, *, deleted_too: bool = False

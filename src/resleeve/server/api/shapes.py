@@ -96,8 +96,8 @@ class EntryData(TypedDict):
     may_undo: bool
 
 
-def campaign_data(seat: CampaignAccess) -> CampaignData:
-    campaign = seat.campaign
+def campaign_data(access: CampaignAccess) -> CampaignData:
+    campaign = access.campaign
     return {
         "id": campaign.id,
         "name": campaign.name,
@@ -106,8 +106,8 @@ def campaign_data(seat: CampaignAccess) -> CampaignData:
         "openness": campaign.openness,
         "revision": campaign.revision,
         "seq": campaign.seq,
-        "role": seat.role,
-        "member": seat.member_id,
+        "role": access.role,
+        "member": access.member_id,
     }
 
 
@@ -115,13 +115,13 @@ def member_data(member: Member) -> MemberData:
     return {"id": member.id, "name": member.name, "role": member.role}
 
 
-def card_data(seat: CampaignAccess, card: CharacterSummary) -> CardData:
-    seen = sight(seat, card)
+def card_data(access: CampaignAccess, card: CharacterSummary) -> CardData:
+    seen = sight(access, card)
     data: CardData = {
         "id": card.id,
         "name": card.name,
         "label": card.label,
-        "campaign": seat.campaign.id,
+        "campaign": access.campaign.id,
         "owner": card.owner_id,
         "npc": card.npc,
         "hidden": card.hidden,
@@ -149,10 +149,10 @@ def sheet_of(record: Record, language: str) -> dict[str, Any]:
     return {"name": record.name, "ruleset": character.ruleset, **sheet}
 
 
-def sheet_data(seat: CampaignAccess, record: Record, language: str) -> SheetData:
-    waiting = approvals.waiting(seat, [record]) if seat.gm else []
+def sheet_data(access: CampaignAccess, record: Record, language: str) -> SheetData:
+    waiting = approvals.waiting(access, [record]) if access.gm else []
     marks = [say(reason, language) for one in waiting if one.action is None for reason in one.reasons]
-    return {**card_data(seat, record), "sheet": sheet_of(record, language), "marks": marks}
+    return {**card_data(access, record), "sheet": sheet_of(record, language), "marks": marks}
 
 
 def events_data(events: Iterable[Event], language: str) -> list[EventData]:
@@ -168,7 +168,7 @@ def events_data(events: Iterable[Event], language: str) -> list[EventData]:
     ]
 
 
-def entry_data(seat: CampaignAccess, entry: Entry, language: str) -> EntryData:
+def entry_data(access: CampaignAccess, entry: Entry, language: str) -> EntryData:
     return {
         "seq": entry.seq,
         "at": entry.at.isoformat(),
@@ -181,5 +181,5 @@ def entry_data(seat: CampaignAccess, entry: Entry, language: str) -> EntryData:
         "secret": entry.secret or entry.reader is not None,
         "undone": entry.undone,
         "undoes": entry.undoes,
-        "may_undo": may_undo(seat, entry),
+        "may_undo": may_undo(access, entry),
     }

@@ -37,11 +37,11 @@ class CampaignUpdate:
         """The characters whose document has changed."""
         return frozenset(part.id for entry in self.entries for part in entry.cast if part.changed)
 
-    def entries_for(self, seat: CampaignAccess) -> list[Entry]:
-        return [view for entry in self.entries if (view := view_of(seat, entry))]
+    def entries_for(self, access: CampaignAccess) -> list[Entry]:
+        return [view for entry in self.entries if (view := view_of(access, entry))]
 
-    def undone_for(self, seat: CampaignAccess) -> list[Entry]:
-        return [view for entry in self.undone if (view := view_of(seat, entry))]
+    def undone_for(self, access: CampaignAccess) -> list[Entry]:
+        return [view for entry in self.undone if (view := view_of(access, entry))]
 
 
 def entries_after(campaign: Campaign, seq: int) -> tuple[Entry, ...]:

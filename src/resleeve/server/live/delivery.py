@@ -16,11 +16,11 @@ _BACKLOG_BYTES = 4 * 2**20
 
 
 class Subscriber:
-    def __init__(self, seat: CampaignAccess, feed: Feed) -> None:
-        self.seat = seat
+    def __init__(self, access: CampaignAccess, feed: Feed) -> None:
+        self.access = access
         self.feed = feed
-        self.campaign_id = seat.campaign.id
-        self.seen = seat.campaign.seq
+        self.campaign_id = access.campaign.id
+        self.seen = access.campaign.seq
         self.closed = False
         self._backlog = bytearray()
         self._ready = asyncio.Event()
@@ -81,14 +81,14 @@ def _told(room: Sequence[Subscriber], changes: Mapping[int, CampaignUpdate]) -> 
     moved: dict[Subscriber, tuple[CampaignAccess, int]] = {}
     for seen, change in changes.items():
         group = [one for one in room if one.seen == seen]
-        seats = _seats(change.campaign, group, change.entries)
+        accesses = _accesses(change.campaign, group, change.entries)
         for one in group:
-            seat = seats.get(one.seat.token_id)
-            events[one] = one.feed.render(change, seat) if seat else None
-            moved[one] = (seat or one.seat, change.seq)
+            access = accesses.get(one.access.token_id)
+            events[one] = one.feed.render(change, access) if access else None
+            moved[one] = (access or one.access, change.seq)
     # Only now that nothing can fail, or a second try would skip these entries.
-    for one, (seat, seen) in moved.items():
-        one.seat, one.seen = seat, seen
+    for one, (access, seen) in moved.items():
+        one.access, one.seen = access, seen
     return events
 
 
@@ -96,11 +96,15 @@ def _only_play(entries: Sequence[Entry]) -> bool:
     return len(entries) < PAGE and all(entry.kind in UNDOABLE for entry in entries)
 
 
-def _seats(
+def _accesses(
     campaign: Campaign, group: Sequence[Subscriber], entries: Sequence[Entry]
 ) -> dict[str, CampaignAccess]:
     """Play changes no member's rights. Whatever does is an entry of another kind, or concerns the owner."""
-    seats = [one.seat for one in group]
-    if _only_play(entries) and not any(confined(one) or (one.token_id and not one.member) for one in seats):
-        return {seat.token_id: CampaignAccess(campaign, seat.member, seat.token_id) for seat in seats}
-    return renewed(campaign, {seat.token_id for seat in seats})
+    accesses = [one.access for one in group]
+    if _only_play(entries) and not any(
+        confined(one) or (one.token_id and not one.member) for one in accesses
+    ):
+        return {
+            access.token_id: CampaignAccess(campaign, access.member, access.token_id) for access in accesses
+        }
+    return renewed(campaign, {access.token_id for access in accesses})

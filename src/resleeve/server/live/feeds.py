@@ -32,7 +32,7 @@ class Feed(ABC):
     ping: bytes
 
     @abstractmethod
-    def render(self, change: CampaignUpdate, seat: CampaignAccess) -> bytes: ...
+    def render(self, change: CampaignUpdate, access: CampaignAccess) -> bytes: ...
 
 
 @dataclass(frozen=True)
@@ -42,17 +42,17 @@ class EntryFeed(Feed):
     language: str
     ping = b": ping\n\n"
 
-    def render(self, change: CampaignUpdate, seat: CampaignAccess) -> bytes:
+    def render(self, change: CampaignUpdate, access: CampaignAccess) -> bytes:
         events = b""
-        for entry in change.entries_for(seat):
-            alike = (self, seen_alike(seat, entry))
+        for entry in change.entries_for(access):
+            alike = (self, seen_alike(access, entry))
             if alike not in change.memo:
-                change.memo[alike] = self.events([entry], seat)
+                change.memo[alike] = self.events([entry], access)
             events += change.memo[alike]
         return events
 
-    def events(self, entries: Iterable[Entry], seat: CampaignAccess) -> bytes:
-        return b"".join(event(one.seq, dumped(entry_data(seat, one, self.language))) for one in entries)
+    def events(self, entries: Iterable[Entry], access: CampaignAccess) -> bytes:
+        return b"".join(event(one.seq, dumped(entry_data(access, one, self.language))) for one in entries)
 
 
 @dataclass(frozen=True)
@@ -63,11 +63,11 @@ class PageFeed(Feed):
     view: str
     ping = b"event: ping\ndata: {}\n\n"
 
-    def render(self, change: CampaignUpdate, seat: CampaignAccess) -> bytes:
+    def render(self, change: CampaignUpdate, access: CampaignAccess) -> bytes:
         from resleeve.server.pages.live import render
 
         try:
-            html = render(change, seat, self.view, self.language)
+            html = render(change, access, self.view, self.language)
         except Exception as error:
             if storage_failure(error):
                 raise

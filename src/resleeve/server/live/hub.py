@@ -52,7 +52,7 @@ class Hub:
 
     def streams_of(self, subscriber: Subscriber) -> int:
         room = self._rooms.get(subscriber.campaign_id, _Room())
-        return sum(other.seat.token_id == subscriber.seat.token_id for other in room.subscribers)
+        return sum(other.access.token_id == subscriber.access.token_id for other in room.subscribers)
 
     def join(self, subscriber: Subscriber) -> None:
         self._rooms.setdefault(subscriber.campaign_id, _Room()).subscribers += (subscriber,)

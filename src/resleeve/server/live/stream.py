@@ -16,7 +16,7 @@ from resleeve.server.live.delivery import Subscriber
 from resleeve.server.live.feeds import EntryFeed, Feed, PageFeed, stale
 from resleeve.server.live.hub import Hub
 from resleeve.server.services.access import CampaignAccess, view_of
-from resleeve.server.services.authentication import seat_in
+from resleeve.server.services.authentication import campaign_access
 from resleeve.server.web.exchange import Exchange
 from resleeve.server.web.requests import preferred_language
 
@@ -34,9 +34,9 @@ async def serve(hub: Hub, exchange: Exchange, place: re.Match[str]) -> None:
     language = preferred_language(exchange.header("accept-language"), query.get("language"))
     feed = EntryFeed(language) if place["api"] else PageFeed(language, query.get("view", "")[:NAME])
     try:
-        seat = await hub.read(lambda: seat_in(exchange.visitor(), place["api"] or place["page"]))
-        since = _number(exchange.header("last-event-id") or query.get("since", ""), seat.campaign.seq)
-        subscriber = Subscriber(seat, feed)
+        access = await hub.read(lambda: campaign_access(exchange.visitor(), place["api"] or place["page"]))
+        since = _number(exchange.header("last-event-id") or query.get("since", ""), access.campaign.seq)
+        subscriber = Subscriber(access, feed)
         if hub.streams_of(subscriber) >= limits.STREAMS_PER_TOKEN:
             raise Busy(msg("server.too_many_streams"))
     except Exception as error:
@@ -48,11 +48,11 @@ async def serve(hub: Hub, exchange: Exchange, place: re.Match[str]) -> None:
     try:
         await exchange.start(200, _HEADERS)
         await exchange.write(b": connected\n\n")
-        while since != seat.campaign.seq and not subscriber.closed:
-            missed, since = await hub.read(partial(_missed, feed, seat, since))
+        while since != access.campaign.seq and not subscriber.closed:
+            missed, since = await hub.read(partial(_missed, feed, access, since))
             await exchange.write(missed)
         # After a gap in the catching up, later events would move the listener's place past it.
-        while since == seat.campaign.seq and (events := await subscriber.next()):
+        while since == access.campaign.seq and (events := await subscriber.next()):
             await exchange.write(events)
     except Unavailable:
         pass  # the listener comes back for the rest
@@ -70,11 +70,11 @@ def _number(text: str, default: int) -> int:
     return int(text)
 
 
-def _missed(feed: Feed, seat: CampaignAccess, since: int) -> tuple[bytes, int]:
+def _missed(feed: Feed, access: CampaignAccess, since: int) -> tuple[bytes, int]:
     """The next events that a listener has missed, and how far they take it."""
-    now = seat.campaign.seq
+    now = access.campaign.seq
     if not isinstance(feed, EntryFeed) or since > now:
         return stale(now), now
-    entries = entries_after(seat.campaign, since)
-    views = filter(None, (view_of(seat, entry) for entry in entries))
-    return feed.events(views, seat), entries[-1].seq if entries else now
+    entries = entries_after(access.campaign, since)
+    views = filter(None, (view_of(access, entry) for entry in entries))
+    return feed.events(views, access), entries[-1].seq if entries else now

@@ -40,8 +40,8 @@ def _details(ruleset: str, data: dict[str, object]) -> Iterator[Message]:
             yield msg("page.detail", label=field_label(type(action), name), value=shown)
 
 
-def requests_region(seat: CampaignAccess, cards: Sequence[CharacterSummary], language: str) -> Markup:
-    by_id, game = {card.id: card for card in cards}, seat.campaign.game
+def requests_region(access: CampaignAccess, cards: Sequence[CharacterSummary], language: str) -> Markup:
+    by_id, game = {card.id: card for card in cards}, access.campaign.game
     listed = [
         ApprovalItem(
             one,
@@ -49,21 +49,23 @@ def requests_region(seat: CampaignAccess, cards: Sequence[CharacterSummary], lan
             action_title(game.actions[one.action["do"]]) if one.action else None,
             list(_details(game.key, one.action)) if one.action else [],
         )
-        for one in approvals.waiting(seat, cards)
+        for one in approvals.waiting(access, cards)
     ]
-    content = render_macro("parts/requests.html", "requests", language, listed, seat.campaign.id, seat.gm)
-    return region("requests", "requests stack tight", seat.campaign.seq, Markup(content.strip()))
+    content = render_macro("parts/requests.html", "requests", language, listed, access.campaign.id, access.gm)
+    return region("requests", "requests stack tight", access.campaign.seq, Markup(content.strip()))
 
 
 @view("POST")
-def approve(visit: PageRequest, campaign_id: str, request_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    entry = play.approve(seat, request_id, key=visit.key)
-    told = [msg("page.already_done")] if entry.seq <= seat.campaign.seq else []
-    return visit.finished(toast=msg("page.told", events=[*told, *(event.message for event in entry.events)]))
+def approve(request: PageRequest, campaign_id: str, request_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    entry = play.approve(access, request_id, key=request.key)
+    told = [msg("page.already_done")] if entry.seq <= access.campaign.seq else []
+    return request.finished(
+        toast=msg("page.told", events=[*told, *(event.message for event in entry.events)])
+    )
 
 
 @view("POST")
-def drop(visit: PageRequest, campaign_id: str, request_id: str) -> HttpResponse:
-    approvals.drop(visit.seat(campaign_id), request_id, key=visit.key)
-    return visit.finished()
+def drop(request: PageRequest, campaign_id: str, request_id: str) -> HttpResponse:
+    approvals.drop(request.access(campaign_id), request_id, key=request.key)
+    return request.finished()

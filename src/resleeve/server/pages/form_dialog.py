@@ -15,7 +15,7 @@ from resleeve.server.pages.page_request import PageRequest, failing
 
 
 def ask(
-    visit: PageRequest,
+    request: PageRequest,
     title: Message,
     controls: Sequence[Control],
     handle: Callable[[dict[str, Any]], HttpResponse],
@@ -30,9 +30,9 @@ def ask(
     `handle` finds the `revision` that the form started from as `visit.number("revision")`. After a conflict,
     the form shows what stands there now and may be sent again, as a deliberate overwrite.
     """
-    form, status, theirs = Form.showing(controls, values, visit.language), 200, []
-    if visit.posted:
-        current, form = form, Form.received(controls, visit.request.POST, visit.language)
+    form, status, theirs = Form.showing(controls, values, request.language), 200, []
+    if request.posted:
+        current, form = form, Form.received(controls, request.http.POST, request.language)
         try:
             return handle(form.data())
         except (InputError, Refused) as error:
@@ -41,8 +41,8 @@ def ask(
             if isinstance(error, Conflict):
                 theirs = form.differing(current)
             else:
-                revision = visit.number("revision")
-    response = visit.part(
+                revision = request.number("revision")
+    response = request.part(
         "ask.html",
         title=title,
         intro=intro,
@@ -55,7 +55,7 @@ def ask(
 
 
 def ask_for_file(
-    visit: PageRequest,
+    request: PageRequest,
     title: Message,
     label: Message,
     accept: str,
@@ -63,9 +63,9 @@ def ask_for_file(
 ) -> HttpResponse:
     """The same for one file, whose name and content go to `handle`."""
     shown = {"title": title, "label": label, "accept": accept}
-    if not visit.posted:
-        return visit.part("upload.html", problem=None, **shown)
+    if not request.posted:
+        return request.part("upload.html", problem=None, **shown)
     try:
-        return handle(*visit.upload())
+        return handle(*request.upload())
     except (InputError, Refused) as error:
-        return failing(visit.part("upload.html", problem=error.message, **shown), status_of(error))
+        return failing(request.part("upload.html", problem=error.message, **shown), status_of(error))

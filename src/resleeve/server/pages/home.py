@@ -20,46 +20,48 @@ _DEMO_OPTIONS = {"phasesix": {"epoch": "victorian", "magic": True}, "eclipse": {
 
 
 @view("GET")
-def page(visit: PageRequest) -> HttpResponse:
-    visitor = visit.visitor
-    return visit.page(
+def page(request: PageRequest) -> HttpResponse:
+    visitor = request.visitor
+    return request.page(
         "home.html",
         visitor=visitor,
         rulesets=RULESETS,
-        seats=campaigns.seats_of(visitor),
-        deleted=campaigns.seats_of(visitor, deleted=True),
+        accesses=campaigns.accesses_of(visitor),
+        deleted=campaigns.accesses_of(visitor, deleted=True),
     )
 
 
 @view("GET", "POST")
-def new_campaign(visit: PageRequest, ruleset: str) -> HttpResponse:
-    require_signed_in(visit.visitor)
-    require_owner(visit.visitor)
+def new_campaign(request: PageRequest, ruleset: str) -> HttpResponse:
+    require_signed_in(request.visitor)
+    require_owner(request.visitor)
     rules = game(ruleset)
 
     def create(answers: dict[str, Any]) -> HttpResponse:
-        seat = campaigns.create(
-            visit.visitor, {**campaign_data(answers, rules), "ruleset": ruleset}, key=visit.key
+        access = campaigns.create(
+            request.visitor, {**campaign_data(answers, rules), "ruleset": ruleset}, key=request.key
         )
-        return visit.go(f"/campaigns/{seat.campaign.id}")
+        return request.go(f"/campaigns/{access.campaign.id}")
 
     values = {"openness": "sheet", **rules.campaign_options().model_dump(mode="json")}
     title = msg("home.new_campaign_of", game=msg(f"common.game.{ruleset}"))
-    return ask(visit, title, campaign_controls(rules), create, values=values, submit=msg("home.start"))
+    return ask(request, title, campaign_controls(rules), create, values=values, submit=msg("home.start"))
 
 
 @view("POST")
-def demo(visit: PageRequest, ruleset: str) -> HttpResponse:
+def demo(request: PageRequest, ruleset: str) -> HttpResponse:
     """A campaign with the game's ready characters. While it stands under its name, it is opened again."""
-    name = say(msg(f"home.demo_name.{game(ruleset).key}"), visit.language)
-    require_signed_in(visit.visitor)
-    require_owner(visit.visitor)
+    name = say(msg(f"home.demo_name.{game(ruleset).key}"), request.language)
+    require_signed_in(request.visitor)
+    require_owner(request.visitor)
     with atomic():
-        seat = next((one for one in campaigns.seats_of(visit.visitor) if one.campaign.name == name), None)
-        if seat is None:
-            seat = campaigns.create(
-                visit.visitor, {"name": name, "ruleset": ruleset, "options": _DEMO_OPTIONS[ruleset]}
+        access = next(
+            (one for one in campaigns.accesses_of(request.visitor) if one.campaign.name == name), None
+        )
+        if access is None:
+            access = campaigns.create(
+                request.visitor, {"name": name, "ruleset": ruleset, "options": _DEMO_OPTIONS[ruleset]}
             )
             for character in ready_characters(ruleset).values():
-                characters.create(seat, character)
-    return visit.go(f"/campaigns/{seat.campaign.id}")
+                characters.create(access, character)
+    return request.go(f"/campaigns/{access.campaign.id}")

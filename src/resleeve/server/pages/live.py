@@ -16,29 +16,29 @@ _TURN_ORDER = ("start_fight", "next_turn", "end_fight")
 _RENAMING = ("describe", "replace", "set")
 
 
-def render(change: CampaignUpdate, seat: CampaignAccess, view: str, language: str) -> str:
+def render(change: CampaignUpdate, access: CampaignAccess, view: str, language: str) -> str:
     """A view is `sheet.ID`, `table`, `character.ID` or `campaign`. The last two only refetch themselves."""
     kind, _, character_id = view.partition(".")
-    entries = change.entries_for(seat)
-    changed = {id: as_seen(seat, change.records[id]) for id in change.rewritten}
+    entries = change.entries_for(access)
+    changed = {id: as_seen(access, change.records[id]) for id in change.rewritten}
     record = changed.get(character_id)
     parts: list[Markup] = []
-    if any(_reshapes(entry, kind, character_id) for entry in change.entries if _shows(entry, change, seat)):
+    if any(_reshapes(entry, kind, character_id) for entry in change.entries if _shows(entry, change, access)):
         parts.append(REFETCH)
-    elif record and sight(seat, record) == Sight.SHEET:
-        hand = ViewerPermissions.of(seat, record)
-        parts.append(sheet_update(record, hand, language, change.seq) if kind == "sheet" else REFETCH)
+    elif record and sight(access, record) == Sight.SHEET:
+        viewer = ViewerPermissions.of(access, record)
+        parts.append(sheet_update(record, viewer, language, change.seq) if kind == "sheet" else REFETCH)
     elif kind == "table":
-        seen = (one for one in changed.values() if sight(seat, one) >= Sight.SUMMARY)
-        parts += [party_card(one, ViewerPermissions.of(seat, one), language, change.seq) for one in seen]
+        seen = (one for one in changed.values() if sight(access, one) >= Sight.SUMMARY)
+        parts += [party_card(one, ViewerPermissions.of(access, one), language, change.seq) for one in seen]
     if kind in ("sheet", "table"):
-        parts += [log.entry_html(entry, seat, language) for entry in (*change.undone_for(seat), *entries)]
+        parts += [log.entry_html(entry, access, language) for entry in (*change.undone_for(access), *entries)]
     return "".join(parts)
 
 
-def _shows(entry: Entry, change: CampaignUpdate, seat: CampaignAccess) -> bool:
+def _shows(entry: Entry, change: CampaignUpdate, access: CampaignAccess) -> bool:
     """An NPC comes and goes in secret, but players' pages list those that are not hidden."""
-    if seat.gm or not entry.secret or entry.do in ("hide", "hand_over", *REVELATIONS):
+    if access.gm or not entry.secret or entry.do in ("hide", "hand_over", *REVELATIONS):
         return True
     return entry.kind == "character" and any(not change.records[part.id].hidden for part in entry.cast)
 

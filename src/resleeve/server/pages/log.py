@@ -26,54 +26,60 @@ _KINDS: dict[str, dict[str, Any]] = {
 _shown: LruCache[tuple[Hashable, str], Markup] = LruCache(2**20)
 
 
-def entry_html(entry: Entry, seat: CampaignAccess, language: str) -> Markup:
-    key = seen_alike(seat, entry), language
+def entry_html(entry: Entry, access: CampaignAccess, language: str) -> Markup:
+    key = seen_alike(access, entry), language
     if (html := _shown.get(key)) is None:
         html = render_macro(
             "parts/log.html",
             "entry",
             language,
             entry,
-            seat.campaign.id,
-            may_undo(seat, entry),
-            may_reveal(seat, entry),
+            access.campaign.id,
+            may_undo(access, entry),
+            may_reveal(access, entry),
         )
         _shown.put(key, html, len(html))
     return html
 
 
 def listing(
-    seat: CampaignAccess, language: str, character: str = "", kind: str = "", before: int | None = None
+    access: CampaignAccess, language: str, character: str = "", kind: str = "", before: int | None = None
 ) -> Markup:
     entries = journal.log(
-        seat, character=character or None, before=before, limit=PAGE, **_KINDS.get(kind, {})
+        access, character=character or None, before=before, limit=PAGE, **_KINDS.get(kind, {})
     )
     older = ""
     if len(entries) == PAGE:
         query = urlencode({"character": character, "kind": kind, "before": entries[-1].seq})
-        older = f"/campaigns/{seat.campaign.id}/log?{query}"
-    items = [entry_html(entry, seat, language) for entry in entries]
+        older = f"/campaigns/{access.campaign.id}/log?{query}"
+    items = [entry_html(entry, access, language) for entry in entries]
     return render_macro("parts/log.html", "items", language, items, older, before is None)
 
 
 @view("GET")
-def entries(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
+def entries(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
     return HttpResponse(
-        listing(seat, visit.language, visit.text("character"), visit.text("kind"), visit.number("before"))
+        listing(
+            access,
+            request.language,
+            request.text("character"),
+            request.text("kind"),
+            request.number("before"),
+        )
     )
 
 
 @view("POST")
-def undo_entry(visit: PageRequest, campaign_id: str, seq: int) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    entry = undo.undo_entry(seat, seq, key=visit.key)
-    if entry.seq <= seat.campaign.seq:
-        return visit.finished(toast=msg("page.already_done"))
-    return visit.finished(toast=msg("page.told", events=[event.message for event in entry.events]))
+def undo_entry(request: PageRequest, campaign_id: str, seq: int) -> HttpResponse:
+    access = request.access(campaign_id)
+    entry = undo.undo_entry(access, seq, key=request.key)
+    if entry.seq <= access.campaign.seq:
+        return request.finished(toast=msg("page.already_done"))
+    return request.finished(toast=msg("page.told", events=[event.message for event in entry.events]))
 
 
 @view("POST")
-def reveal_entry(visit: PageRequest, campaign_id: str, seq: int) -> HttpResponse:
-    revealing.reveal_entry(visit.seat(campaign_id), seq, key=visit.key)
-    return visit.finished(toast=msg("page.revealed"))
+def reveal_entry(request: PageRequest, campaign_id: str, seq: int) -> HttpResponse:
+    revealing.reveal_entry(request.access(campaign_id), seq, key=request.key)
+    return request.finished(toast=msg("page.revealed"))

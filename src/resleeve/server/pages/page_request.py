@@ -18,7 +18,7 @@ from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg
 from resleeve.server.pages.templating import render
 from resleeve.server.services.access import CampaignAccess, Visitor
-from resleeve.server.services.authentication import seat_in
+from resleeve.server.services.authentication import campaign_access
 from resleeve.server.services.records import Campaign
 from resleeve.server.web.requests import language_of, visitor_of
 from resleeve.text import say
@@ -41,20 +41,20 @@ class Frame:
 
 class PageRequest:
     def __init__(self, request: HttpRequest) -> None:
-        self.request = request
+        self.http = request
         self.language = language_of(request)
         self.posted = request.method == "POST"
 
     @property
     def visitor(self) -> Visitor:
-        return visitor_of(self.request)
+        return visitor_of(self.http)
 
-    def seat(self, campaign_id: str) -> CampaignAccess:
-        return seat_in(self.visitor, campaign_id)
+    def access(self, campaign_id: str) -> CampaignAccess:
+        return campaign_access(self.visitor, campaign_id)
 
     def text(self, name: str) -> str:
         """From the form, else from the address."""
-        return str(self.request.POST.get(name, self.request.GET.get(name, "")))
+        return str(self.http.POST.get(name, self.http.GET.get(name, "")))
 
     def number(self, name: str) -> int | None:
         text = self.text(name)
@@ -62,7 +62,7 @@ class PageRequest:
 
     def upload(self, name: str = "file") -> tuple[str, bytes]:
         """The name and the content of a file that was sent."""
-        files = self.request.FILES.getlist(name)
+        files = self.http.FILES.getlist(name)
         if not files:
             raise InputError(msg("page.no_file"))
         return files[0].name or "", files[0].read()
@@ -70,33 +70,33 @@ class PageRequest:
     @cached_property
     def key(self) -> str:
         """The idempotency key that came with a form, or a fresh one for a form on its way out."""
-        return self.request.POST.get("key") or secrets.token_urlsafe(12)
+        return self.http.POST.get("key") or secrets.token_urlsafe(12)
 
     @property
     def showing(self) -> str:
         """The path of the page that sent this request."""
         try:
-            return urlsplit(str(self.request.META.get("HTTP_HX_CURRENT_URL", ""))).path
+            return urlsplit(str(self.http.META.get("HTTP_HX_CURRENT_URL", ""))).path
         except ValueError:
             return ""
 
     def page(
-        self, template: str, seat: CampaignAccess | None = None, /, *, live: str = "", **values: Any
+        self, template: str, access: CampaignAccess | None = None, /, *, live: str = "", **values: Any
     ) -> HttpResponse:
         """A whole page. `live` names the view by which `live.render` keeps it current."""
-        campaign = seat.campaign if seat else None
-        theme = self.request.COOKIES.get("theme", "")
+        campaign = access.campaign if access else None
+        theme = self.http.COOKIES.get("theme", "")
         stream = (
             f"/campaigns/{campaign.id}/live?view={live}&language={self.language}" if campaign and live else ""
         )
         frame = Frame(
             theme if theme in ("light", "dark") else "", campaign, stream, campaign.seq if campaign else 0
         )
-        return self.part(template, frame=frame, seat=seat, csrf=get_token(self.request), **values)
+        return self.part(template, frame=frame, access=access, csrf=get_token(self.http), **values)
 
     def part(self, template: str, /, *changes: str, **values: Any) -> HttpResponse:
         """A piece of a page, most often the dialog's content. `changes` go to the live regions behind it."""
-        html = render(template, self.language, key=self.key, here=self.request.get_full_path(), **values)
+        html = render(template, self.language, key=self.key, here=self.http.get_full_path(), **values)
         return HttpResponse(html + _live(changes))
 
     def finished(self, *changes: str, toast: Message | None = None) -> HttpResponse:
@@ -105,7 +105,7 @@ class PageRequest:
         return HttpResponse(_live((*(changes or (REFETCH,)), note)))
 
     def go(self, url: str) -> HttpResponse:
-        if "HX-Request" in self.request.headers:
+        if "HX-Request" in self.http.headers:
             return HttpResponse(headers={"HX-Redirect": url})
         return HttpResponseRedirect(url, status=303)
 

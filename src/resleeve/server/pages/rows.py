@@ -24,31 +24,33 @@ class RowWriter:
     def __init__(self, language: str, more_icon: Markup) -> None:
         self.language, self._more_icon = language, more_icon
 
-    def button(self, hand: "ViewerPermissions", offer: ActionButton, classes: str) -> Markup:
-        return Markup(self._button(hand, offer, classes) if hand.may(offer) else "")
+    def button(self, viewer: "ViewerPermissions", button: ActionButton, classes: str) -> Markup:
+        return Markup(self._button(viewer, button, classes) if viewer.may(button) else "")
 
-    def buttons(self, hand: "ViewerPermissions", offers: Iterable[ActionButton], classes: str) -> Markup:
-        return Markup(self._cluster(hand, hand.allowed(offers), classes))
+    def buttons(self, viewer: "ViewerPermissions", buttons: Iterable[ActionButton], classes: str) -> Markup:
+        return Markup(self._cluster(viewer, viewer.allowed(buttons), classes))
 
-    def more(self, hand: "ViewerPermissions", row: SheetRow) -> Markup:
-        return Markup(self._more(hand, row))
+    def more(self, viewer: "ViewerPermissions", row: SheetRow) -> Markup:
+        return Markup(self._more(viewer, row))
 
-    def tiles(self, hand: "ViewerPermissions", rows: Iterable[SheetRow]) -> Markup:
-        return Markup("".join([self._tile(hand, row) for row in rows]))
+    def tiles(self, viewer: "ViewerPermissions", rows: Iterable[SheetRow]) -> Markup:
+        return Markup("".join([self._tile(viewer, row) for row in rows]))
 
-    def rows(self, hand: "ViewerPermissions", section: Section) -> Markup:
+    def rows(self, viewer: "ViewerPermissions", section: Section) -> Markup:
         rows = section.rows
         if not rows:
             return Markup()
         if section.tiles:
             offered = (
-                hand.at_hand(row) if row.key else hand.allowed(row.offers) for row in rows if row.offers
+                viewer.row_buttons(row) if row.key else viewer.allowed(row.buttons)
+                for row in rows
+                if row.buttons
             )
-            clusters = "".join([self._cluster(hand, offers) for offers in offered])
-            return Markup(f'<div class="tiles">{self.tiles(hand, rows)}</div>\n{clusters}')
+            clusters = "".join([self._cluster(viewer, buttons) for buttons in offered])
+            return Markup(f'<div class="tiles">{self.tiles(viewer, rows)}</div>\n{clusters}')
         if section.key == "skills":
             rows = self.alphabetical(rows)
-        return Markup(f'<ul class="rows">{"".join([self._line(hand, row) for row in rows])}</ul>\n')
+        return Markup(f'<ul class="rows">{"".join([self._line(viewer, row) for row in rows])}</ul>\n')
 
     def alphabetical(self, labelled: Iterable[Any]) -> list[Any]:
         return sorted(labelled, key=lambda one: sort_key(one.label, self.language))
@@ -56,29 +58,29 @@ class RowWriter:
     def _text(self, message: Any) -> str:
         return escape(say(message, self.language))
 
-    def _chance(self, offer: ActionButton | None) -> str:
-        if offer is None or offer.chance is None:
+    def _chance(self, button: ActionButton | None) -> str:
+        if button is None or button.chance is None:
             return ""
-        return f' <span class="chance">{escape(percent(offer.chance, self.language))}</span>'
+        return f' <span class="chance">{escape(percent(button.chance, self.language))}</span>'
 
     def _note(self, row: SheetRow) -> str:
         return f" <small>{self._text(row.note)}</small>" if row.note else ""
 
-    def _button(self, hand: "ViewerPermissions", offer: ActionButton, classes: str) -> str:
-        attribute, url = hand.press(offer)
+    def _button(self, viewer: "ViewerPermissions", button: ActionButton, classes: str) -> str:
+        attribute, url = viewer.press(button)
         return (
             f'<button type="button" class="button {escape(classes)}" {attribute}="{escape(url)}">'
-            f"{self._text(hand.title(offer))}{self._chance(offer)}</button>\n"
+            f"{self._text(viewer.title(button))}{self._chance(button)}</button>\n"
         )
 
     def _cluster(
-        self, hand: "ViewerPermissions", allowed: Iterable[ActionButton], classes: str = "slim"
+        self, viewer: "ViewerPermissions", allowed: Iterable[ActionButton], classes: str = "slim"
     ) -> str:
-        buttons = "".join([self._button(hand, offer, classes) for offer in allowed])
+        buttons = "".join([self._button(viewer, button, classes) for button in allowed])
         return f'<div class="cluster">{buttons}</div>' if buttons else ""
 
-    def _more(self, hand: "ViewerPermissions", row: SheetRow) -> str:
-        if not (url := hand.more(row)):
+    def _more(self, viewer: "ViewerPermissions", row: SheetRow) -> str:
+        if not (url := viewer.more(row)):
             return ""
         label = self._text(msg("page.more_about", label=row.label))
         return (
@@ -86,19 +88,19 @@ class RowWriter:
             f"{self._more_icon}</button>"
         )
 
-    def _tile(self, hand: "ViewerPermissions", row: SheetRow) -> str:
+    def _tile(self, viewer: "ViewerPermissions", row: SheetRow) -> str:
         label = say(row.label, self.language)
         long = ' class="long"' if len(label) > _LONG_WORD and " " not in label else ""
         content = f"<span{long}>{escape(label)}</span> <b>{self._text(row.value)}</b>{self._chance(row.roll)}"
-        return _tappable(hand.tap(row), f"tile {row.tone}", content + self._note(row)) + "\n"
+        return _tappable(viewer.tap(row), f"tile {row.tone}", content + self._note(row)) + "\n"
 
-    def _line(self, hand: "ViewerPermissions", row: SheetRow) -> str:
+    def _line(self, viewer: "ViewerPermissions", row: SheetRow) -> str:
         value = f'<b class="{row.tone}">{self._text(row.value)}{self._chance(row.roll)}</b>'
         line = _tappable(
-            hand.tap(row), "row", f"<span>{self._text(row.label)}</span> {value}{self._note(row)}"
+            viewer.tap(row), "row", f"<span>{self._text(row.label)}</span> {value}{self._note(row)}"
         )
-        if row.offers:
-            line += self._more(hand, row) + self._cluster(hand, hand.at_hand(row))
+        if row.buttons:
+            line += self._more(viewer, row) + self._cluster(viewer, viewer.row_buttons(row))
         return f"<li>{line}</li>\n"
 
 

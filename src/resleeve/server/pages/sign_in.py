@@ -9,38 +9,42 @@ from resleeve.server.services.sign_in import Admission
 from resleeve.server.web.requests import COOKIE, browser_of, set_cookie
 
 
-def _admitted(visit: PageRequest, admission: Admission) -> HttpResponse:
-    response = visit.go(f"/campaigns/{admission.seat.campaign.id}")
+def _admitted(request: PageRequest, admission: Admission) -> HttpResponse:
+    response = request.go(f"/campaigns/{admission.access.campaign.id}")
     set_cookie(response, admission.token)
     return response
 
 
 @view("GET", "POST")
-def join(visit: PageRequest, token: str) -> HttpResponse:
-    browser = browser_of(visit.request)
-    offer = sign_in.peek(browser, "invite", token)
-    held = browser.visitor.seats.get(offer.campaign.id)
+def join(request: PageRequest, token: str) -> HttpResponse:
+    browser = browser_of(request.http)
+    invitation = sign_in.peek(browser, "invite", token)
+    held = browser.visitor.accesses.get(invitation.campaign.id)
     name = held.member.name if held and held.member else ""
-    if not visit.posted:
-        return visit.page("join.html", offer=offer, name=name, problem=None)
+    if not request.posted:
+        return request.page("join.html", invitation=invitation, name=name, problem=None)
     try:
-        return _admitted(visit, sign_in.join(browser, token, visit.text("name"), key=visit.key))
+        return _admitted(request, sign_in.join(browser, token, request.text("name"), key=request.key))
     except InputError as error:
         problem = error.problems[0].cause
-        return failing(visit.page("join.html", offer=offer, name=visit.text("name"), problem=problem), 422)
+        return failing(
+            request.page("join.html", invitation=invitation, name=request.text("name"), problem=problem), 422
+        )
 
 
 @view("GET", "POST")
-def recover(visit: PageRequest, token: str) -> HttpResponse:
-    browser = browser_of(visit.request)
-    if visit.posted:
-        return _admitted(visit, sign_in.recover(browser, token, sign_out_others=bool(visit.text("others"))))
-    return visit.page("recover.html", offer=sign_in.peek(browser, "recovery", token))
+def recover(request: PageRequest, token: str) -> HttpResponse:
+    browser = browser_of(request.http)
+    if request.posted:
+        return _admitted(
+            request, sign_in.recover(browser, token, sign_out_others=bool(request.text("others")))
+        )
+    return request.page("recover.html", invitation=sign_in.peek(browser, "recovery", token))
 
 
 @view("POST")
-def sign_out(visit: PageRequest) -> HttpResponse:
-    sign_in.sign_out(browser_of(visit.request).visitor)
-    response = visit.go("/")
+def sign_out(request: PageRequest) -> HttpResponse:
+    sign_in.sign_out(browser_of(request.http).visitor)
+    response = request.go("/")
     response.delete_cookie(COOKIE)
     return response

@@ -15,17 +15,19 @@ from resleeve.server.transfer.layout import SUFFIX
 
 
 @view("GET")
-def export(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    export_campaign(seat := visit.seat(campaign_id), file := BytesIO())
-    return download(file.getvalue(), seat.campaign.name + SUFFIX, "application/zip")
+def export(request: PageRequest, campaign_id: str) -> HttpResponse:
+    export_campaign(access := request.access(campaign_id), file := BytesIO())
+    return download(file.getvalue(), access.campaign.name + SUFFIX, "application/zip")
 
 
 @view("GET", "POST")
-def import_(visit: PageRequest) -> HttpResponse:
-    require_signed_in(visit.visitor)
-    require_owner(visit.visitor)
+def import_(request: PageRequest) -> HttpResponse:
+    require_signed_in(request.visitor)
+    require_owner(request.visitor)
 
     def handle(name: str, content: bytes) -> HttpResponse:
-        return visit.go(f"/campaigns/{import_campaign(visit.visitor, BytesIO(content), name).campaign.id}")
+        return request.go(
+            f"/campaigns/{import_campaign(request.visitor, BytesIO(content), name).campaign.id}"
+        )
 
-    return ask_for_file(visit, msg("home.import"), msg("home.exported_file"), f"{SUFFIX},.zip", handle)
+    return ask_for_file(request, msg("home.import"), msg("home.exported_file"), f"{SUFFIX},.zip", handle)

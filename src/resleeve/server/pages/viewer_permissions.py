@@ -52,37 +52,37 @@ class ViewerPermissions:
     gm: bool
 
     @staticmethod
-    def of(seat: CampaignAccess, card: CharacterSummary) -> "ViewerPermissions":
+    def of(access: CampaignAccess, card: CharacterSummary) -> "ViewerPermissions":
         return ViewerPermissions(
-            card.id, seat.campaign.ruleset, sight(seat, card), controls(seat, card), seat.gm
+            card.id, access.campaign.ruleset, sight(access, card), controls(access, card), access.gm
         )
 
     @property
     def url(self) -> str:
         return f"/characters/{self.id}"
 
-    def may(self, offer: ActionButton) -> bool:
-        return self.controls and (self.gm or not _gm_only(self.ruleset, offer.action["do"]))
+    def may(self, button: ActionButton) -> bool:
+        return self.controls and (self.gm or not _gm_only(self.ruleset, button.action["do"]))
 
-    def allowed(self, offers: Iterable[ActionButton]) -> list[ActionButton]:
-        return [offer for offer in offers if self.may(offer)]
+    def allowed(self, buttons: Iterable[ActionButton]) -> list[ActionButton]:
+        return [button for button in buttons if self.may(button)]
 
-    def at_hand(self, row: SheetRow) -> list[ActionButton]:
-        return [offer for offer in self.allowed(row.offers) if not offer.action["do"].startswith(_SELDOM)]
+    def row_buttons(self, row: SheetRow) -> list[ActionButton]:
+        return [button for button in self.allowed(row.buttons) if not button.action["do"].startswith(_SELDOM)]
 
     def more(self, row: SheetRow) -> str:
         """The address of the dialog with a row's other offers, unless tapping the row shows them."""
-        if row.key or len(self.at_hand(row)) == len(self.allowed(row.offers)):
+        if row.key or len(self.row_buttons(row)) == len(self.allowed(row.buttons)):
             return ""
-        return f"{self.url}/row?a={quoted_preset(row.offers[-1].action)}"
+        return f"{self.url}/row?a={quoted_preset(row.buttons[-1].action)}"
 
-    def title(self, offer: ActionButton) -> Message:
-        return offer.label or _title(self.ruleset, offer.action["do"])
+    def title(self, button: ActionButton) -> Message:
+        return button.label or _title(self.ruleset, button.action["do"])
 
-    def press(self, offer: ActionButton) -> tuple[str, str]:
+    def press(self, button: ActionButton) -> tuple[str, str]:
         """The attribute that makes a button do this, and its value."""
-        at_once = offer.action["do"] in _AT_ONE_TAP and len(offer.action) > 1
-        return "data-post" if at_once else "data-open", action_url(self.id, offer.action)
+        at_once = button.action["do"] in _AT_ONE_TAP and len(button.action) > 1
+        return "data-post" if at_once else "data-open", action_url(self.id, button.action)
 
     def tap(self, row: SheetRow) -> str:
         """The address of the dialog that rolls or explains a row, if it has one."""

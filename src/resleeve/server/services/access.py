@@ -48,7 +48,7 @@ class Visitor:
     """Whoever sent a request. `seats.seat_in` and `characters.find` take them to a table."""
 
     owner: bool = False
-    seats: Mapping[str, CampaignAccess] = field(default_factory=dict)
+    accesses: Mapping[str, CampaignAccess] = field(default_factory=dict)
     """Their memberships, by campaign."""
     token_id: str = ""
     """The owner's device or link."""
@@ -56,7 +56,7 @@ class Visitor:
 
     @property
     def signed_in(self) -> bool:
-        return self.owner or bool(self.seats)
+        return self.owner or bool(self.accesses)
 
 
 class Sight(IntEnum):
@@ -71,63 +71,63 @@ _SIGHTS = {"nothing": Sight.NAME, "summary": Sight.SUMMARY, "sheet": Sight.SHEET
 UNDOABLE = ("action", "roll")
 
 
-def owns(seat: CampaignAccess, card: CharacterSummary) -> bool:
-    return seat.member is not None and card.owner_id == seat.member.id and not card.npc
+def owns(access: CampaignAccess, card: CharacterSummary) -> bool:
+    return access.member is not None and card.owner_id == access.member.id and not card.npc
 
 
-def sight(seat: CampaignAccess, card: CharacterSummary) -> Sight:
-    if seat.gm or owns(seat, card):
+def sight(access: CampaignAccess, card: CharacterSummary) -> Sight:
+    if access.gm or owns(access, card):
         return Sight.SHEET
     if card.hidden or card.deleted:
         return Sight.NONE
-    return Sight.NAME if card.npc else _SIGHTS[seat.campaign.openness]
+    return Sight.NAME if card.npc else _SIGHTS[access.campaign.openness]
 
 
-def controls(seat: CampaignAccess, card: CharacterSummary) -> bool:
+def controls(access: CampaignAccess, card: CharacterSummary) -> bool:
     """Whether the seat may change this character."""
-    return seat.gm or (seat.role == "player" and owns(seat, card))
+    return access.gm or (access.role == "player" and owns(access, card))
 
 
-def plays(seat: CampaignAccess) -> bool:
+def plays(access: CampaignAccess) -> bool:
     """Whether the seat may change anything at all."""
-    return seat.role != "spectator"
+    return access.role != "spectator"
 
 
-def confined(seat: CampaignAccess) -> bool:
+def confined(access: CampaignAccess) -> bool:
     """Whether the seat's log leaves out other people's characters."""
-    return not seat.gm and seat.campaign.openness == "nothing"
+    return not access.gm and access.campaign.openness == "nothing"
 
 
-def as_seen(seat: CampaignAccess, record: Record) -> Record:
+def as_seen(access: CampaignAccess, record: Record) -> Record:
     """The character without what the GM keeps from this seat."""
-    return record if seat.gm else record.without_secrets
+    return record if access.gm else record.without_secrets
 
 
 def events_for(
-    seat: CampaignAccess, cast: Sequence[Participant], events: Sequence[Event], *, own_actor: bool = True
+    access: CampaignAccess, cast: Sequence[Participant], events: Sequence[Event], *, own_actor: bool = True
 ) -> tuple[Event, ...]:
     """The events without the figures of NPCs, and of any others of whom the seat sees just the name."""
-    foreign = (part for part in cast[own_actor:] if part.id not in seat.own)
-    closed = {part.id for part in foreign if part.npc or part.hidden or confined(seat)}
-    if seat.gm or not closed:
+    foreign = (part for part in cast[own_actor:] if part.id not in access.own)
+    closed = {part.id for part in foreign if part.npc or part.hidden or confined(access)}
+    if access.gm or not closed:
         return tuple(events)
     return tuple(filter(None, (one.without_figures() if one.about in closed else one for one in events)))
 
 
-def view_of(seat: CampaignAccess, entry: Entry) -> Entry | None:
+def view_of(access: CampaignAccess, entry: Entry) -> Entry | None:
     """The entry as the seat may read it, if at all. The reasons for a roll show only with its sheet."""
-    if seat.gm:
+    if access.gm:
         return entry
-    if entry.secret or entry.reader not in (None, seat.member_id):
+    if entry.secret or entry.reader not in (None, access.member_id):
         return None
     if not entry.cast:
         return entry
-    if confined(seat) and not any(part.id in seat.own for part in entry.cast):
+    if confined(access) and not any(part.id in access.own for part in entry.cast):
         return None
-    mine = seat.member_id in (entry.author_id, entry.reader) or entry.cast[0].id in seat.own
-    open_sheet = seat.campaign.openness == "sheet" and not any(part.npc for part in entry.cast)
+    mine = access.member_id in (entry.author_id, entry.reader) or entry.cast[0].id in access.own
+    open_sheet = access.campaign.openness == "sheet" and not any(part.npc for part in entry.cast)
     if len(entry.cast) > 1:
-        events = events_for(seat, entry.cast, entry.masked or entry.events, own_actor=mine)
+        events = events_for(access, entry.cast, entry.masked or entry.events, own_actor=mine)
         if entry.events and not events:
             return None
         known = (entry.cast[0], *(part for part in entry.cast[1:] if not part.hidden))
@@ -135,23 +135,23 @@ def view_of(seat: CampaignAccess, entry: Entry) -> Entry | None:
     return entry if mine or open_sheet else entry.without_reasons
 
 
-def may_undo(seat: CampaignAccess, entry: Entry) -> bool:
+def may_undo(access: CampaignAccess, entry: Entry) -> bool:
     """Players take back what they did themselves, unless dice fell. A later entry can still be in the way."""
     if entry.kind not in UNDOABLE or entry.undone:
         return False
-    own = plays(seat) and entry.author_id == seat.member_id
-    return seat.gm or (own and not entry.rolled and not entry.secret)
+    own = plays(access) and entry.author_id == access.member_id
+    return access.gm or (own and not entry.rolled and not entry.secret)
 
 
-def may_reveal(seat: CampaignAccess, entry: Entry) -> bool:
-    return seat.gm and entry.secret and entry.kind in UNDOABLE and not (entry.undone or entry.revealed)
+def may_reveal(access: CampaignAccess, entry: Entry) -> bool:
+    return access.gm and entry.secret and entry.kind in UNDOABLE and not (entry.undone or entry.revealed)
 
 
-def seen_alike(seat: CampaignAccess, view: Entry) -> Hashable:
+def seen_alike(access: CampaignAccess, view: Entry) -> Hashable:
     """Equal for all to whom an entry, as `view_of` gave it, looks the same."""
     told = tuple((event.message.code, bool(event.faces), bool(event.why)) for event in view.events)
     state = view.undone, view.secret, view.revealed
-    return seat.campaign.id, view.seq, view.at, state, told, seat.gm, may_undo(seat, view)
+    return access.campaign.id, view.seq, view.at, state, told, access.gm, may_undo(access, view)
 
 
 def require_owner(visitor: Visitor) -> None:
@@ -159,26 +159,26 @@ def require_owner(visitor: Visitor) -> None:
         raise Forbidden(msg("server.needs_owner"))
 
 
-def require_gm(seat: CampaignAccess) -> None:
-    if not seat.gm:
+def require_gm(access: CampaignAccess) -> None:
+    if not access.gm:
         raise NeedsGM(msg("common.needs_gm"))
 
 
-def require_player(seat: CampaignAccess) -> None:
-    if not plays(seat):
+def require_player(access: CampaignAccess) -> None:
+    if not plays(access):
         raise Forbidden(msg("server.spectator"))
 
 
-def require_sight(seat: CampaignAccess, card: CharacterSummary, level: Sight = Sight.SHEET) -> None:
-    seen = sight(seat, card)
+def require_sight(access: CampaignAccess, card: CharacterSummary, level: Sight = Sight.SHEET) -> None:
+    seen = sight(access, card)
     if seen == Sight.NONE:
         raise not_found()
     if seen < level:
         raise Forbidden(msg("server.sheet_closed", name=card.name))
 
 
-def require_control(seat: CampaignAccess, card: CharacterSummary) -> None:
-    require_sight(seat, card, Sight.NAME)
-    require_player(seat)
-    if not controls(seat, card):
+def require_control(access: CampaignAccess, card: CharacterSummary) -> None:
+    require_sight(access, card, Sight.NAME)
+    require_player(access)
+    if not controls(access, card):
         raise Forbidden(msg("server.not_yours", name=card.name))

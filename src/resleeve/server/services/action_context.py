@@ -24,23 +24,23 @@ from resleeve.server.services.access import (
     require_control,
     require_sight,
 )
-from resleeve.server.services.catalogues import namesakes_on_shelf, shelf
+from resleeve.server.services.catalogues import catalogue_namesakes, catalogue_set
 from resleeve.server.services.characters import cards
 from resleeve.server.services.records import Participant, Record, with_last_roll_of, without_last_roll
 
 _UNSEEN = "???"
 
 
-def build(seat: CampaignAccess, data: Any) -> Action[Any]:
+def build(access: CampaignAccess, data: Any) -> Action[Any]:
     """An action from its data, with catalogue entries looked up by id or name. Raises `InputError`."""
     if isinstance(data, Action):
         return data
-    return action_from(data, seat.campaign.ruleset, lambda: shelf(seat))
+    return action_from(data, access.campaign.ruleset, lambda: catalogue_set(access))
 
 
 @dataclass(frozen=True)
 class ActionContext:
-    seat: CampaignAccess
+    access: CampaignAccess
     actor: Record
     action: Action[Any]
     others: Mapping[str, Record]
@@ -50,12 +50,12 @@ class ActionContext:
 
     @staticmethod
     def of(
-        seat: CampaignAccess, actor: Record, action: Action[Any], load: Callable[[str], Record]
+        access: CampaignAccess, actor: Record, action: Action[Any], load: Callable[[str], Record]
     ) -> "ActionContext":
         """A reference is the id or the name of a character that the seat knows of."""
-        require_control(seat, actor)
+        require_control(access, actor)
         action, others = action.completed(actor.character), {}
-        known = cards(seat) if action.references() else []
+        known = cards(access) if action.references() else []
         for reference in action.references():
             found = [card for card in known if card.id == reference]
             found = found or [card for card in known if card.name.casefold() == reference.casefold()]
@@ -64,9 +64,9 @@ class ActionContext:
                 code = "server.ambiguous_character" if found else "common.no_such_character"
                 raise Refused(msg(code, name=reference))
             # Borrowing someone's skill shows what it is; aiming at them does not.
-            require_sight(seat, found[0], Sight.NAME if action.reaches_others else Sight.SUMMARY)
+            require_sight(access, found[0], Sight.NAME if action.reaches_others else Sight.SUMMARY)
             others[reference] = actor if found[0].id == actor.id else load(found[0].id)
-        return ActionContext(seat, actor, action, others)
+        return ActionContext(access, actor, action, others)
 
     @property
     def cast(self) -> list[Record]:
@@ -79,7 +79,7 @@ class ActionContext:
         return replace(outcome, events=self.readable(outcome.events))
 
     def readable(self, events: Sequence[Event]) -> tuple[Event, ...]:
-        return events_for(self.seat, [Participant.of(record) for record in self.cast], events)
+        return events_for(self.access, [Participant.of(record) for record in self.cast], events)
 
     def played(self, *, secret: bool) -> tuple[Outcome, tuple[Event, ...]]:
         """The outcome to store, and its events without the names of the hidden, if any have a part.
@@ -122,10 +122,10 @@ class ActionContext:
             dice=dice,
             context=Context(
                 date=date.today().isoformat(),
-                gm=self.seat.gm and not self.approved,
+                gm=self.access.gm and not self.approved,
                 secret=secret,
                 approved=self.approved,
-                catalogue=partial(namesakes_on_shelf, self.seat),
+                catalogue=partial(catalogue_namesakes, self.access),
             ),
         )
         self._check_reach(outcome)
@@ -148,7 +148,7 @@ class ActionContext:
         for record in (self.others[reference] for reference in outcome.others):
             if record.id in changed:
                 raise Refused(msg("server.same_character", name=record.label))
-            if not (self.action.reaches_others or controls(self.seat, record)):
+            if not (self.action.reaches_others or controls(self.access, record)):
                 raise Forbidden(msg("server.not_yours", name=record.label))
             changed.append(record.id)
 

@@ -56,22 +56,22 @@ def _read(document: documents.Document) -> Saved:
     return Saved(document.key, validate(Adventure, data, document.key), document.revision)
 
 
-def every(seat: CampaignAccess) -> list[Saved]:
-    require_gm(seat)
-    return [_read(document) for document in documents.every(seat, KIND)]
+def every(access: CampaignAccess) -> list[Saved]:
+    require_gm(access)
+    return [_read(document) for document in documents.every(access, KIND)]
 
 
-def get(seat: CampaignAccess, name: str) -> Saved:
-    require_gm(seat)
-    if not (document := documents.get(seat, KIND, name)):
+def get(access: CampaignAccess, name: str) -> Saved:
+    require_gm(access)
+    if not (document := documents.get(access, KIND, name)):
         raise not_found()
     return _read(document)
 
 
-def save(seat: CampaignAccess, name: str, adventure: Adventure, base_revision: int) -> Saved:
+def save(access: CampaignAccess, name: str, adventure: Adventure, base_revision: int) -> Saved:
     content = {"version": VERSION, **adventure.model_dump(mode="json")}
-    return _read(documents.put(seat, KIND, name, content, base_revision=base_revision))
+    return _read(documents.put(access, KIND, name, content, base_revision=base_revision))
 
 
-def remove(seat: CampaignAccess, name: str) -> None:
-    documents.remove(seat, KIND, name)
+def remove(access: CampaignAccess, name: str) -> None:
+    documents.remove(access, KIND, name)

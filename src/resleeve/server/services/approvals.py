@@ -51,11 +51,11 @@ def _rows(campaign_id: str) -> QuerySet[DocumentRow]:
     return DocumentRow.objects.filter(campaign_id=campaign_id, kind=KIND).order_by("revision", "id")
 
 
-def waiting(seat: CampaignAccess, cards: Sequence[CharacterSummary]) -> list[Request]:
+def waiting(access: CampaignAccess, cards: Sequence[CharacterSummary]) -> list[Request]:
     """For those of these characters that the seat controls, oldest first. Marks are for GMs."""
-    ids = {card.id for card in cards if controls(seat, card)}
-    found = map(Request.of, _rows(seat.campaign.id)) if ids else ()
-    return [one for one in found if one.character_id in ids and (one.action or seat.gm)]
+    ids = {card.id for card in cards if controls(access, card)}
+    found = map(Request.of, _rows(access.campaign.id)) if ids else ()
+    return [one for one in found if one.character_id in ids and (one.action or access.gm)]
 
 
 def _store(
@@ -111,7 +111,7 @@ def mark(journal: Journal, record: Record, earlier: Record | None) -> None:
         reasons.append(msg("prices.copy_over_budget" if earlier else "prices.over_budget", points=excess))
     if not earlier and (funds := rules.funds(character)) > rules.funds(blank):
         reasons.append(msg("prices.over_starting_money", funds=funds, usual=rules.funds(blank)))
-    if not (earlier or journal.seat.gm) and character.overrides:
+    if not (earlier or journal.access.gm) and character.overrides:
         reasons.append(msg("prices.own_overrides", keys=list(character.overrides)[:_MOST_REASONS]))
     known = rules.irregularities(earlier.character) if earlier else []
     reasons += [reason for reason in rules.irregularities(character) if reason not in known]
@@ -128,16 +128,16 @@ def take(journal: Journal, id: str) -> Request:
     return Request.of(row)
 
 
-def drop(seat: CampaignAccess, id: str, *, key: str | None = None) -> None:
+def drop(access: CampaignAccess, id: str, *, key: str | None = None) -> None:
     """The GM declines a request or takes a mark off, or the player withdraws their request."""
-    with writing(seat) as journal:
+    with writing(access) as journal:
         if journal.earlier(scoped := journal.key(key, f"drop {id}")):
             return
         dropped = take(journal, id)
         record = journal.record(dropped.character_id)
-        require_control(seat, record)
+        require_control(access, record)
         if dropped.action is None:
-            require_gm(seat)
-        code = "accepted" if dropped.action is None else "declined" if seat.gm else "withdrawn"
+            require_gm(access)
+        code = "accepted" if dropped.action is None else "declined" if access.gm else "withdrawn"
         told = msg(f"journal.{code}", reasons=dropped.reasons)
         journal.add("character", "request", [told], [CharacterChange(record)], key=scoped)

@@ -43,11 +43,11 @@ def by_bearer(token: str, address: str) -> Visitor:
 def _visitor(token_digest: str, kinds: Collection[str]) -> Visitor:
     rows = [row for row in quick.tokens("digest", [token_digest]) if row[0].kind in kinds]
     owner = next((token.id for token, member, _ in rows if member is None), "")
-    seats = {seat.campaign.id: seat for seat in _seats(rows)}
-    return Visitor(bool(owner), seats, owner, token_digest)
+    accesses = {access.campaign.id: access for access in _accesses(rows)}
+    return Visitor(bool(owner), accesses, owner, token_digest)
 
 
-def _seats(rows: Iterable[tuple[TokenRow, MemberRow | None, CampaignRow | None]]) -> list[CampaignAccess]:
+def _accesses(rows: Iterable[tuple[TokenRow, MemberRow | None, CampaignRow | None]]) -> list[CampaignAccess]:
     return [
         CampaignAccess(Campaign.of(campaign), Member.of(member), token.id)
         for token, member, campaign in rows
@@ -60,33 +60,35 @@ def require_signed_in(visitor: Visitor) -> None:
         raise NotSignedIn(msg("server.not_signed_in"))
 
 
-def seat_in(visitor: Visitor, campaign_id: str, *, deleted_too: bool = False) -> CampaignAccess:
+def campaign_access(visitor: Visitor, campaign_id: str, *, deleted_too: bool = False) -> CampaignAccess:
     """Raises `NotSignedIn` or `NotFound`. With `deleted_too`, a GM also finds a deleted campaign."""
     require_signed_in(visitor)
     if visitor.owner:
         row = quick.campaign(checked_id(campaign_id))
         campaign = Campaign.of(row) if row else None
     else:
-        campaign = visitor.seats[campaign_id].campaign if campaign_id in visitor.seats else None
+        campaign = visitor.accesses[campaign_id].campaign if campaign_id in visitor.accesses else None
     if campaign is None:
         raise not_found()
-    return seat_at(visitor, campaign, deleted_too=deleted_too)
+    return access_at(visitor, campaign, deleted_too=deleted_too)
 
 
-def seat_at(visitor: Visitor, campaign: Campaign, *, deleted_too: bool = False) -> CampaignAccess:
-    seat = (
-        CampaignAccess(campaign, None, visitor.token_id) if visitor.owner else visitor.seats.get(campaign.id)
+def access_at(visitor: Visitor, campaign: Campaign, *, deleted_too: bool = False) -> CampaignAccess:
+    access = (
+        CampaignAccess(campaign, None, visitor.token_id)
+        if visitor.owner
+        else visitor.accesses.get(campaign.id)
     )
-    if seat is None or (campaign.deleted and not (deleted_too and seat.gm)):
+    if access is None or (campaign.deleted and not (deleted_too and access.gm)):
         raise not_found()
-    return _with_own(replace(seat, campaign=campaign))
+    return _with_own(replace(access, campaign=campaign))
 
 
-def _with_own(seat: CampaignAccess) -> CampaignAccess:
-    if not confined(seat):
-        return seat
-    own = CharacterRow.objects.filter(owner_id=seat.member_id).values_list("id", flat=True)
-    return replace(seat, own=frozenset(own))
+def _with_own(access: CampaignAccess) -> CampaignAccess:
+    if not confined(access):
+        return access
+    own = CharacterRow.objects.filter(owner_id=access.member_id).values_list("id", flat=True)
+    return replace(access, own=frozenset(own))
 
 
 def renewed(campaign: Campaign, token_ids: Collection[str]) -> dict[str, CampaignAccess]:
@@ -95,5 +97,5 @@ def renewed(campaign: Campaign, token_ids: Collection[str]) -> dict[str, Campaig
         return {}
     rows = quick.tokens("id", token_ids)
     owners = ["", *(token.id for token, member, _ in rows if member is None)]
-    seats = [*(CampaignAccess(campaign, None, token_id) for token_id in owners), *_seats(rows)]
-    return {seat.token_id: _with_own(replace(seat, campaign=campaign)) for seat in seats}
+    accesses = [*(CampaignAccess(campaign, None, token_id) for token_id in owners), *_accesses(rows)]
+    return {access.token_id: _with_own(replace(access, campaign=campaign)) for access in accesses}

@@ -38,17 +38,19 @@ class CampaignChange(Model):
     openness: Openness | None = None
 
 
-def seats_of(visitor: Visitor, *, deleted: bool = False) -> list[CampaignAccess]:
+def accesses_of(visitor: Visitor, *, deleted: bool = False) -> list[CampaignAccess]:
     """The visitor's campaigns by name, or the deleted ones that they could restore."""
     if visitor.owner:
-        seats = [
+        accesses = [
             CampaignAccess(Campaign.of(row), None, visitor.token_id)
             for row in CampaignRow.objects.exclude(seq=ARRIVING)
         ]
     else:
-        seats = list(visitor.seats.values())
-    wanted = [seat for seat in seats if seat.campaign.deleted == deleted and (seat.gm or not deleted)]
-    return sorted(wanted, key=lambda seat: (sort_key(seat.campaign.name), seat.campaign.id))
+        accesses = list(visitor.accesses.values())
+    wanted = [
+        access for access in accesses if access.campaign.deleted == deleted and (access.gm or not deleted)
+    ]
+    return sorted(wanted, key=lambda access: (sort_key(access.campaign.name), access.campaign.id))
 
 
 def stored_options(options: Options, changes: Mapping[str, Any]) -> str:
@@ -78,11 +80,11 @@ def create(visitor: Visitor, data: Any, *, key: str | None = None) -> CampaignAc
             return _settle(journal)
 
 
-def change(seat: CampaignAccess, data: Any, *, base_revision: int | None = None) -> CampaignAccess:
+def change(access: CampaignAccess, data: Any, *, base_revision: int | None = None) -> CampaignAccess:
     """`data` is a `CampaignChange`. New options are refused if a character would not be valid under them."""
-    require_gm(seat)
+    require_gm(access)
     wanted = validate(CampaignChange, data)
-    with writing(seat) as journal:
+    with writing(access) as journal:
         old = journal.campaign
         name, openness = wanted.name or old.name, wanted.openness or old.openness
         options = stored_options(old.options, wanted.options)
@@ -96,27 +98,27 @@ def change(seat: CampaignAccess, data: Any, *, base_revision: int | None = None)
                 require_valid_under(row.name, row.document, old.stored_options, options)
             events.append(msg("journal.options_changed"))
         if not events:
-            return journal.seat
+            return journal.access
         if base_revision not in (None, old.revision):
             raise Conflict(msg("server.conflict_whole", name=old.name))
         journal.add("campaign", "change", events)
         return _settle(journal, name=name, openness=openness, options=options)
 
 
-def delete(seat: CampaignAccess) -> None:
+def delete(access: CampaignAccess) -> None:
     """Nothing is erased: `restore` brings it all back."""
-    require_gm(seat)
-    with writing(seat) as journal:
+    require_gm(access)
+    with writing(access) as journal:
         journal.add("campaign", "delete", [msg("journal.campaign_deleted")])
         _settle(journal, deleted=True)
 
 
-def restore(seat: CampaignAccess) -> CampaignAccess:
+def restore(access: CampaignAccess) -> CampaignAccess:
     """Take the seat with `seat_in(..., deleted_too=True)`."""
-    require_gm(seat)
-    with writing(seat, deleted_too=True) as journal:
+    require_gm(access)
+    with writing(access, deleted_too=True) as journal:
         if not journal.campaign.deleted:
-            return journal.seat
+            return journal.access
         journal.add("campaign", "restore", [msg("journal.campaign_restored")])
         return _settle(journal, deleted=False)
 
@@ -124,4 +126,4 @@ def restore(seat: CampaignAccess) -> CampaignAccess:
 def _settle(journal: Journal, **columns: Any) -> CampaignAccess:
     rows = CampaignRow.objects.filter(pk=journal.campaign.id)
     rows.update(**columns, settled=journal.seq, seq=journal.seq)
-    return replace(journal.seat, campaign=Campaign.of(rows.get()))
+    return replace(journal.access, campaign=Campaign.of(rows.get()))

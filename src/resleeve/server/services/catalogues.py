@@ -30,14 +30,16 @@ _MOST_NAMESAKES = 50
 _KEYS = {True: "table", False: "gm"}
 
 
-def shelf(seat: CampaignAccess) -> CatalogueSet:
+def catalogue_set(access: CampaignAccess) -> CatalogueSet:
     """A GM's also holds the homebrew that they keep to themselves."""
-    return CatalogueSet(*_catalogues(seat, *((True, False) if seat.gm else (True,))), libraries=libraries())
+    return CatalogueSet(
+        *_catalogues(access, *((True, False) if access.gm else (True,))), libraries=libraries()
+    )
 
 
-def namesakes_on_shelf(seat: CampaignAccess, kind: str, entry: Named) -> list[Any]:
+def catalogue_namesakes(access: CampaignAccess, kind: str, entry: Named) -> list[Any]:
     """The shelf's entry that equals this one, or else those that have its id or its name."""
-    stock, found = shelf(seat), []
+    stock, found = catalogue_set(access), []
     with suppress(InputError):
         found.append(stock.get(kind, getattr(entry, "id", entry.name)))
     if entry in found:
@@ -49,35 +51,35 @@ def namesakes_on_shelf(seat: CampaignAccess, kind: str, entry: Named) -> list[An
     ]
 
 
-def homebrew(seat: CampaignAccess, *, shared: bool = True) -> Catalogue:
+def homebrew(access: CampaignAccess, *, shared: bool = True) -> Catalogue:
     if not shared:
-        require_gm(seat)
-    found = next(iter(_catalogues(seat, shared)), Catalogue())
-    return found if seat.gm else Catalogue.gather(pair for pair in found if pair[0] != FOES)
+        require_gm(access)
+    found = next(iter(_catalogues(access, shared)), Catalogue())
+    return found if access.gm else Catalogue.gather(pair for pair in found if pair[0] != FOES)
 
 
-def kinds_for(seat: CampaignAccess) -> list[str]:
-    return [kind for kind in KINDS_OF[seat.campaign.ruleset] if seat.gm or kind != FOES]
+def kinds_for(access: CampaignAccess) -> list[str]:
+    return [kind for kind in KINDS_OF[access.campaign.ruleset] if access.gm or kind != FOES]
 
 
 def change_homebrew(
-    seat: CampaignAccess,
+    access: CampaignAccess,
     change: Callable[[Catalogue], Catalogue],
     *,
     shared: bool = True,
     told: Message | None = None,
 ) -> Catalogue:
     """`change` runs while the campaign is locked, so two people's entries both arrive."""
-    require_gm(seat)
-    with writing(seat):
-        changed = change(homebrew(seat, shared=shared))
+    require_gm(access)
+    with writing(access):
+        changed = change(homebrew(access, shared=shared))
         told = told or msg("journal.homebrew_changed")
-        documents.put(seat, HOMEBREW, _KEYS[shared], changed.to_data(), shared=shared, told=told)
+        documents.put(access, HOMEBREW, _KEYS[shared], changed.to_data(), shared=shared, told=told)
     return changed
 
 
-def _catalogues(seat: CampaignAccess, *shared: bool) -> list[Catalogue]:
-    rows = DocumentRow.objects.filter(campaign_id=seat.campaign.id, kind=HOMEBREW, shared__in=shared)
+def _catalogues(access: CampaignAccess, *shared: bool) -> list[Catalogue]:
+    rows = DocumentRow.objects.filter(campaign_id=access.campaign.id, kind=HOMEBREW, shared__in=shared)
     return [_catalogue(content) for content in rows.order_by("-key").values_list("content", flat=True)]
 
 

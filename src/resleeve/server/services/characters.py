@@ -26,7 +26,7 @@ from resleeve.server.services.access import (
     require_sight,
     sight,
 )
-from resleeve.server.services.authentication import checked_id, require_signed_in, seat_at
+from resleeve.server.services.authentication import access_at, checked_id, require_signed_in
 from resleeve.server.services.conflicts import require_no_conflict
 from resleeve.server.services.journal import CharacterChange, Journal, writing
 from resleeve.server.services.namesakes import numbered, with_number
@@ -50,23 +50,23 @@ def find(
     require_signed_in(visitor)
     if not (found := quick.character_with_namesakes(checked_id(character_id))):
         raise not_found()
-    seat = seat_at(visitor, Campaign.of(found[0][1]))
-    namesakes = numbered([Record.of(row, seat.campaign) for row, _ in found])
+    access = access_at(visitor, Campaign.of(found[0][1]))
+    namesakes = numbered([Record.of(row, access.campaign) for row, _ in found])
     record = next(one for one in namesakes if one.id == character_id)
-    require_sight(seat, record, level)
+    require_sight(access, record, level)
     if not deleted_too:
         require_present(record)
-    return seat, as_seen(seat, record)
+    return access, as_seen(access, record)
 
 
-def load(seat: CampaignAccess, character_id: str, level: Sight = Sight.SHEET) -> Record:
+def load(access: CampaignAccess, character_id: str, level: Sight = Sight.SHEET) -> Record:
     """A character of the seat's campaign."""
-    row = _rows(seat).filter(pk=checked_id(character_id)).first()
+    row = _rows(access).filter(pk=checked_id(character_id)).first()
     if row is None:
         raise not_found()
-    record = Record.of(row, seat.campaign)
-    require_sight(seat, record, level)
-    return as_seen(seat, with_number(record, seat.campaign.id))
+    record = Record.of(row, access.campaign)
+    require_sight(access, record, level)
+    return as_seen(access, with_number(record, access.campaign.id))
 
 
 def require_present(card: CharacterSummary) -> None:
@@ -74,24 +74,25 @@ def require_present(card: CharacterSummary) -> None:
         raise NotFound(msg("server.character_deleted", name=card.name))
 
 
-def _rows(seat: CampaignAccess, *, deleted: bool = False) -> QuerySet[CharacterRow]:
-    return CharacterRow.objects.filter(campaign_id=seat.campaign.id, deleted=deleted).order_by(
+def _rows(access: CampaignAccess, *, deleted: bool = False) -> QuerySet[CharacterRow]:
+    return CharacterRow.objects.filter(campaign_id=access.campaign.id, deleted=deleted).order_by(
         "created", "id"
     )
 
 
-def party(seat: CampaignAccess) -> list[Record]:
+def party(access: CampaignAccess) -> list[Record]:
     """The characters that the seat knows of, oldest first. Ask `sight` before showing more than a name."""
-    records = numbered([Record.of(row, seat.campaign) for row in _rows(seat)])
-    return [as_seen(seat, record) for record in records if sight(seat, record)]
+    records = numbered([Record.of(row, access.campaign) for row in _rows(access)])
+    return [as_seen(access, record) for record in records if sight(access, record)]
 
 
-def cards(seat: CampaignAccess, *, deleted: bool = False) -> list[CharacterSummary]:
+def cards(access: CampaignAccess, *, deleted: bool = False) -> list[CharacterSummary]:
     """The party without its documents, or the deleted characters that the seat could restore."""
     found = [
-        CharacterSummary(*columns) for columns in quick.cards(seat.campaign.id, CARD_COLUMNS, deleted=deleted)
+        CharacterSummary(*columns)
+        for columns in quick.cards(access.campaign.id, CARD_COLUMNS, deleted=deleted)
     ]
-    return [card for card in numbered(found) if (controls(seat, card) if deleted else sight(seat, card))]
+    return [card for card in numbered(found) if (controls(access, card) if deleted else sight(access, card))]
 
 
 def fitted(campaign: Campaign, given: Any) -> Character:
@@ -105,17 +106,17 @@ def fitted(campaign: Campaign, given: Any) -> Character:
     return without_last_roll(from_document(data))
 
 
-def exported(seat: CampaignAccess, record: Record) -> Character:
+def exported(access: CampaignAccess, record: Record) -> Character:
     """The character as the seat may take it away in a file."""
-    require_sight(seat, record)
-    return record.character if seat.gm else without_last_roll(record.character)
+    require_sight(access, record)
+    return record.character if access.gm else without_last_roll(record.character)
 
 
 def insert(
     journal: Journal, character: Character, *, owner_id: str | None, npc: bool, hidden: bool
 ) -> Record:
     """For other services, which have checked the permission and will write the entry."""
-    require_room(_rows(journal.seat).count(), limits.CHARACTERS)
+    require_room(_rows(journal.access).count(), limits.CHARACTERS)
     row = CharacterRow.objects.create(
         campaign_id=journal.campaign.id,
         owner_id=None if npc else owner_id,
@@ -127,58 +128,58 @@ def insert(
     return with_number(Record.of(row, journal.campaign), journal.campaign.id)
 
 
-def create(seat: CampaignAccess, given: Any, *, npc: bool = False, key: str | None = None) -> Record:
+def create(access: CampaignAccess, given: Any, *, npc: bool = False, key: str | None = None) -> Record:
     """`given` is a `Character` or a file's data. It belongs to the seat; an NPC starts hidden."""
-    require_player(seat)
+    require_player(access)
     if npc:
-        require_gm(seat)
-    character = fitted(seat.campaign, given)
-    with writing(seat) as journal:
+        require_gm(access)
+    character = fitted(access.campaign, given)
+    with writing(access) as journal:
         scoped = journal.key(key, "create")
         if earlier := journal.earlier(scoped):
             record = journal.record(earlier[0].cast[0].id)
-            require_sight(seat, record)
-            return as_seen(seat, record)
-        record = insert(journal, character, owner_id=seat.member_id, npc=npc, hidden=npc)
+            require_sight(access, record)
+            return as_seen(access, record)
+        record = insert(journal, character, owner_id=access.member_id, npc=npc, hidden=npc)
         told = msg("journal.character_created", name=record.label)
         journal.add("character", "create", [told], [CharacterChange(record, made=True)], key=scoped)
         if not npc:
             approvals.mark(journal, record, None)
-        return as_seen(seat, record)
+        return as_seen(access, record)
 
 
 def controlled(journal: Journal, character_id: str, *, deleted_too: bool = False) -> Record:
     """For other services: the current record of a character that the journal's seat may change."""
     record = journal.record(character_id)
-    require_control(journal.seat, record)
+    require_control(journal.access, record)
     if not deleted_too:
         require_present(record)
     return record
 
 
 def replace(
-    seat: CampaignAccess, character_id: str, given: Any, *, base_revision: int | None = None
+    access: CampaignAccess, character_id: str, given: Any, *, base_revision: int | None = None
 ) -> Record:
     """Puts another document in the character's place, undoably. A player's keeps the GM's overrides and
     secrets, and cannot bring money.
     """
-    require_player(seat)
-    character, rules = fitted(seat.campaign, given), seat.campaign.game
-    with writing(seat) as journal:
+    require_player(access)
+    character, rules = fitted(access.campaign, given), access.campaign.game
+    with writing(access) as journal:
         record = controlled(journal, character_id)
-        if not seat.gm:
+        if not access.gm:
             character = rules.with_secrets_of(character, record.character).replace(
                 overrides=record.character.overrides
             )
         require_no_conflict(record, base_revision, character)
-        if not seat.gm and rules.funds(character) > rules.funds(record.character):
+        if not access.gm and rules.funds(character) > rules.funds(record.character):
             raise NeedsGM(msg("prices.copy_brings_money"))
         touch = journal.rewrite(record, stored(character, journal.campaign.stored_options))
         if touch.before is not None:
             journal.add("action", "replace", [msg("journal.character_replaced", name=record.label)], [touch])
-            if not seat.gm:
+            if not access.gm:
                 approvals.mark(journal, touch.record, record)
-        return as_seen(seat, touch.record)
+        return as_seen(access, touch.record)
 
 
 def note(
@@ -192,16 +193,16 @@ def note(
     return record
 
 
-def delete(seat: CampaignAccess, character_id: str) -> None:
+def delete(access: CampaignAccess, character_id: str) -> None:
     """Nothing is erased: `restore` brings it back."""
-    with writing(seat) as journal:
+    with writing(access) as journal:
         record = controlled(journal, character_id, deleted_too=True)
         note(journal, record, "delete", msg("journal.character_deleted", name=record.label), deleted=True)
 
 
-def restore(seat: CampaignAccess, character_id: str) -> Record:
-    with writing(seat) as journal:
-        return as_seen(seat, bring_back(journal, controlled(journal, character_id, deleted_too=True)))
+def restore(access: CampaignAccess, character_id: str) -> Record:
+    with writing(access) as journal:
+        return as_seen(access, bring_back(journal, controlled(journal, character_id, deleted_too=True)))
 
 
 def bring_back(journal: Journal, record: Record, *, key: str | None = None) -> Record:
@@ -210,15 +211,15 @@ def bring_back(journal: Journal, record: Record, *, key: str | None = None) -> R
     return note(journal, record, "restore", told, key=key, deleted=False)
 
 
-def reveal(seat: CampaignAccess, character_id: str, *, revealed: bool = True) -> Record:
+def reveal(access: CampaignAccess, character_id: str, *, revealed: bool = True) -> Record:
     """Shows players a hidden character, or hides an NPC again, with the entries that have named it."""
-    require_gm(seat)
-    with writing(seat) as journal:
+    require_gm(access)
+    with writing(access) as journal:
         record = controlled(journal, character_id)
         if not (record.npc or revealed):
             raise Refused(msg("server.not_an_npc", name=record.label))
         if revealed:
-            record = with_number(record, seat.campaign.id, revealing=True)
+            record = with_number(record, access.campaign.id, revealing=True)
             return note(
                 journal, record, "reveal", msg("journal.npc_revealed", name=record.label), hidden=False
             )
@@ -233,25 +234,25 @@ def _keep_secret(record: Record) -> None:
     entries.filter(seq__gte=shown, secret=False).update(secret=True)
 
 
-def hand_over(seat: CampaignAccess, character_id: str, member_id: str | None) -> Record:
+def hand_over(access: CampaignAccess, character_id: str, member_id: str | None) -> Record:
     """Gives a character to a member, or to the GM. An NPC that is handed to someone stops being one.
 
     A hidden one stays hidden from everyone else, until it is revealed.
     """
-    require_gm(seat)
-    with writing(seat) as journal:
+    require_gm(access)
+    with writing(access) as journal:
         record = controlled(journal, character_id)
         if member_id is None:
             told = msg("journal.handed_to_gm", name=record.label)
             return note(journal, record, "hand_over", told, owner_id=None)
-        told = msg("journal.handed_over", name=record.label, member=member_row(seat, member_id).name)
+        told = msg("journal.handed_over", name=record.label, member=member_row(access, member_id).name)
         return note(journal, record, "hand_over", told, owner_id=member_id, npc=False)
 
 
-def make_npc(seat: CampaignAccess, character_id: str, *, npc: bool = True) -> Record:
+def make_npc(access: CampaignAccess, character_id: str, *, npc: bool = True) -> Record:
     """Turns a character into an NPC, or an NPC into one of the party. Neither hides or reveals it."""
-    require_gm(seat)
-    with writing(seat) as journal:
+    require_gm(access)
+    with writing(access) as journal:
         record = controlled(journal, character_id)
         if record.npc == npc:
             return record

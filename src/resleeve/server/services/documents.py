@@ -49,24 +49,24 @@ class Document:
         return Document(row.kind, row.key, json.loads(row.content), row.shared, row.revision)
 
 
-def _rows(seat: CampaignAccess, kind: str, key: str | None = None) -> QuerySet[DocumentRow]:
+def _rows(access: CampaignAccess, kind: str, key: str | None = None) -> QuerySet[DocumentRow]:
     address = validate(Address, {"kind": kind, "key": "all" if key is None else key})
-    rows = DocumentRow.objects.filter(campaign_id=seat.campaign.id, kind=address.kind).order_by("key")
+    rows = DocumentRow.objects.filter(campaign_id=access.campaign.id, kind=address.kind).order_by("key")
     if key is not None:
         rows = rows.filter(key=address.key)
-    return rows if seat.gm else rows.filter(shared=True)
+    return rows if access.gm else rows.filter(shared=True)
 
 
-def every(seat: CampaignAccess, kind: str) -> list[Document]:
-    return [Document.of(row) for row in _rows(seat, kind)]
+def every(access: CampaignAccess, kind: str) -> list[Document]:
+    return [Document.of(row) for row in _rows(access, kind)]
 
 
-def get(seat: CampaignAccess, kind: str, key: str) -> Document | None:
-    return next((Document.of(row) for row in _rows(seat, kind, key)), None)
+def get(access: CampaignAccess, kind: str, key: str) -> Document | None:
+    return next((Document.of(row) for row in _rows(access, kind, key)), None)
 
 
 def put(
-    seat: CampaignAccess,
+    access: CampaignAccess,
     kind: str,
     key: str,
     content: Any,
@@ -76,19 +76,19 @@ def put(
     told: Message | None = None,
 ) -> Document:
     """Only a GM writes. `told` is the line for the log, which only those see who may read the document."""
-    require_gm(seat)
+    require_gm(access)
     address, text = validate(Address, {"kind": kind, "key": key}), as_text(content)
     if len(text) > FILE_BYTES:
         raise InputError(msg("input.too_large", megabytes=FILE_BYTES // 2**20), source=address.key)
-    with writing(seat) as journal:
-        place = {"campaign_id": seat.campaign.id, "kind": address.kind, "key": address.key}
+    with writing(access) as journal:
+        place = {"campaign_id": access.campaign.id, "kind": address.kind, "key": address.key}
         row = DocumentRow.objects.filter(**place).first()
         if row and (row.content, row.shared) == (text, shared):
             return Document.of(row)
         if base_revision not in (None, row.revision if row else 0):
             raise Conflict(msg("server.conflict_document"))
         if row is None:
-            require_room(DocumentRow.objects.filter(campaign_id=seat.campaign.id).count(), limits.DOCUMENTS)
+            require_room(DocumentRow.objects.filter(campaign_id=access.campaign.id).count(), limits.DOCUMENTS)
             row = DocumentRow(**place)
         told = told or msg("journal.document_saved", key=address.key)
         entry = journal.add("document", address.kind, [told], secret=not shared)
@@ -97,10 +97,10 @@ def put(
         return Document.of(row)
 
 
-def remove(seat: CampaignAccess, kind: str, key: str) -> None:
-    require_gm(seat)
-    with writing(seat) as journal:
-        if not (row := _rows(seat, kind, key).first()):
+def remove(access: CampaignAccess, kind: str, key: str) -> None:
+    require_gm(access)
+    with writing(access) as journal:
+        if not (row := _rows(access, kind, key).first()):
             raise not_found()
         row.delete()
         journal.add(
@@ -108,24 +108,24 @@ def remove(seat: CampaignAccess, kind: str, key: str) -> None:
         )
 
 
-def notes(seat: CampaignAccess, character_id: str | None = None) -> tuple[str, int]:
+def notes(access: CampaignAccess, character_id: str | None = None) -> tuple[str, int]:
     """The GM's notes on the campaign or on one character, with their revision."""
-    require_gm(seat)
-    found = get(seat, NOTES, character_id or seat.campaign.id)
+    require_gm(access)
+    found = get(access, NOTES, character_id or access.campaign.id)
     return (found.content["text"], found.revision) if found else ("", 0)
 
 
 def write_notes(
-    seat: CampaignAccess, text: str, character_id: str | None = None, *, base_revision: int | None = None
+    access: CampaignAccess, text: str, character_id: str | None = None, *, base_revision: int | None = None
 ) -> int:
     """Returns their new revision."""
-    require_gm(seat)
+    require_gm(access)
     content = {"version": 1, "text": validate(Notes, {"text": text}).text}
-    subject: str | None = seat.campaign.name
+    subject: str | None = access.campaign.name
     if character_id:
-        rows = CharacterRow.objects.filter(campaign_id=seat.campaign.id, pk=checked_id(character_id))
+        rows = CharacterRow.objects.filter(campaign_id=access.campaign.id, pk=checked_id(character_id))
         if not (subject := rows.values_list("name", flat=True).first()):
             raise not_found()
     told = msg("journal.notes_changed", name=subject)
-    key = character_id or seat.campaign.id
-    return put(seat, NOTES, key, content, base_revision=base_revision, told=told).revision
+    key = character_id or access.campaign.id
+    return put(access, NOTES, key, content, base_revision=base_revision, told=told).revision

@@ -79,7 +79,7 @@ def cancel(visitor: Visitor, job_id: str) -> None:
 
 
 def _askers(visitor: Visitor) -> list[str]:
-    return ["owner"] if visitor.owner else [seat.member_id or "" for seat in visitor.seats.values()]
+    return ["owner"] if visitor.owner else [access.member_id or "" for access in visitor.accesses.values()]
 
 
 def _report(

@@ -41,14 +41,14 @@ class CharacterChange:
 class Journal:
     """A locked campaign. Get one from `writing`."""
 
-    def __init__(self, seat: CampaignAccess, campaign: Campaign, found: Record | None) -> None:
-        self.seat = replace(seat, campaign=campaign)
+    def __init__(self, access: CampaignAccess, campaign: Campaign, found: Record | None) -> None:
+        self.access = replace(access, campaign=campaign)
         self.campaign = campaign
         self.seq = campaign.seq
         self.written: list[tuple[Entry, Sequence[CharacterChange]]] = []
         # No character changes without an entry.
         self._found = (
-            {found.id: found} if found and not found.redacted and seat.campaign.seq == campaign.seq else {}
+            {found.id: found} if found and not found.redacted and access.campaign.seq == campaign.seq else {}
         )
 
     def record(self, character_id: str) -> Record:
@@ -79,13 +79,13 @@ class Journal:
             return None
         if len(key) > limits.KEY:
             raise InputError(msg("input.text_too_long", limit=limits.KEY), source="Idempotency-Key")
-        return digest(as_text([self.campaign.id, self.seat.member_id, subject, key]))
+        return digest(as_text([self.campaign.id, self.access.member_id, subject, key]))
 
     def earlier(self, key: str | None) -> tuple[Entry, Any] | None:
         """The entry that was made under a key, with its stored reply."""
         if not (row := quick.entry_with_key(key) if key else None):
             return None
-        if not (entry := view_of(self.seat, Entry.of(row))):
+        if not (entry := view_of(self.access, Entry.of(row))):
             raise not_found()
         return entry, None if row.reply is None else loaded(unpack(row.reply))
 
@@ -111,7 +111,7 @@ class Journal:
         cast = [Participant.of(one.record, changed=one.before is not None) for one in touches]
         cards = [touch.record for touch in touches]
         story: dict[str, Any] = {
-            "author": self.seat.member.name if self.seat.member else "",
+            "author": self.access.member.name if self.access.member else "",
             "cast": [part._asdict() for part in cast],
             "events": [event.to_json() for event in told],
         }
@@ -125,7 +125,7 @@ class Journal:
             at=timezone.now(),
             kind=kind,
             do=do,
-            author=self.seat.member_id,
+            author=self.access.member_id,
             secret=secret or _backstage(cards, masked=bool(masked)),
             rolled=any(event.faces for event in told),
             undone=False,
@@ -166,17 +166,17 @@ def _backstage(cards: Sequence[CharacterSummary], *, masked: bool) -> bool:
 
 @contextmanager
 def writing(
-    seat: CampaignAccess, *, deleted_too: bool = False, found: Record | None = None
+    access: CampaignAccess, *, deleted_too: bool = False, found: Record | None = None
 ) -> Iterator[Journal]:
     """Locks the seat's campaign. Any error inside leaves the database as it was.
 
     `found` is a character that was read no earlier than the seat. It is read again only if need be.
     """
     with atomic():
-        row = quick.campaign(seat.campaign.id, lock=True)
+        row = quick.campaign(access.campaign.id, lock=True)
         if row is None or row.seq == ARRIVING or (row.deleted and not deleted_too):
             raise not_found()
-        journal = Journal(seat, Campaign.of(row), found)
+        journal = Journal(access, Campaign.of(row), found)
         yield journal
         if journal.seq != row.seq:
             quick.advance(row.id, journal.seq)
@@ -189,16 +189,16 @@ def entries_of(campaign_id: str) -> QuerySet[EntryRow]:
     return EntryRow.objects.filter(campaign_id=campaign_id).defer("action", "reply")
 
 
-def entry_row(seat: CampaignAccess, seq: int) -> EntryRow:
+def entry_row(access: CampaignAccess, seq: int) -> EntryRow:
     """The entry with this number, if the seat may read it."""
-    row = entries_of(seat.campaign.id).filter(seq=seq).first() if 0 < seq < LARGEST_SEQ else None
-    if row is None or not view_of(seat, Entry.of(row)):
+    row = entries_of(access.campaign.id).filter(seq=seq).first() if 0 < seq < LARGEST_SEQ else None
+    if row is None or not view_of(access, Entry.of(row)):
         raise not_found()
     return row
 
 
 def log(
-    seat: CampaignAccess,
+    access: CampaignAccess,
     *,
     character: str | None = None,
     author: str | None = None,
@@ -211,21 +211,21 @@ def log(
     """The newest entries that the seat may read, newest first. The next page is `before` the last `seq`."""
     limit, character = max(1, min(limit, limits.LOG_PAGE)), checked_id(character) if character else None
     found: list[Entry] = []
-    if not (confined(seat) or author or kinds or do or rolls_only) and before is None:
-        latest = quick.latest_entries(seat.campaign.id, character, limit, secret_too=seat.gm)
-        found = _views(seat, latest, character)
+    if not (confined(access) or author or kinds or do or rolls_only) and before is None:
+        latest = quick.latest_entries(access.campaign.id, character, limit, secret_too=access.gm)
+        found = _views(access, latest, character)
         if len(latest) < limit or len(found) == limit:
             return found
         before = latest[-1].seq
-    rows = entries_of(seat.campaign.id).order_by("-seq")
+    rows = entries_of(access.campaign.id).order_by("-seq")
     if character:
         # Within a campaign, row ids rise with `seq`; this order is the one that an index has.
         rows = rows.filter(touches__character_id=character).order_by("-touches__entry_id")
-    if not seat.gm:
+    if not access.gm:
         rows = rows.filter(secret=False)
-    if confined(seat):
+    if confined(access):
         touches = TouchRow.objects.filter(entry=OuterRef("pk"))
-        rows = rows.filter(~Exists(touches) | Exists(touches.filter(character_id__in=seat.own)))
+        rows = rows.filter(~Exists(touches) | Exists(touches.filter(character_id__in=access.own)))
     if author:
         rows = rows.filter(author=checked_id(author))
     if kinds:
@@ -237,13 +237,13 @@ def log(
     before = LARGEST_SEQ if before is None else max(0, min(before, LARGEST_SEQ))
     # Only `view_of` knows that some entries are not for this seat, so a page can take several queries.
     while len(found) < limit and (page := list(rows.filter(seq__lt=before)[:limit])):
-        found += _views(seat, page, character)
+        found += _views(access, page, character)
         if len(page) < limit:
             break
         before = page[-1].seq
     return found[:limit]
 
 
-def _views(seat: CampaignAccess, rows: Iterable[EntryRow], character: str | None) -> list[Entry]:
-    views = (view for row in rows if (view := view_of(seat, Entry.of(row))))
+def _views(access: CampaignAccess, rows: Iterable[EntryRow], character: str | None) -> list[Entry]:
+    views = (view for row in rows if (view := view_of(access, Entry.of(row))))
     return [view for view in views if character is None or any(part.id == character for part in view.cast)]

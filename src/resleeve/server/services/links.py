@@ -92,9 +92,11 @@ def recording(journal: Journal) -> Iterator[dict[str, Use]]:
 
 def note_made(journal: Journal, uses: dict[str, Use], token_id: str, *, for_people: bool = False) -> None:
     """If an invite's bearer made the link, anyone who holds that invite may have been the bearer."""
-    seat = journal.seat
-    bearers = uses.get(seat.token_id, Use()).holders
-    uses[token_id] = Use(holders=(*bearers, seat.member_id) if seat.member_id else (), for_people=for_people)
+    access = journal.access
+    bearers = uses.get(access.token_id, Use()).holders
+    uses[token_id] = Use(
+        holders=(*bearers, access.member_id) if access.member_id else (), for_people=for_people
+    )
 
 
 def note_joined(uses: dict[str, Use], token_id: str, member_id: str) -> None:
@@ -148,7 +150,7 @@ def _named(invite: TokenRow, guest: MemberRow) -> Message:
 
 def _serves_a_program(journal: Journal, guest: MemberRow) -> bool:
     return (
-        guest.id == journal.seat.member_id or entries_of(guest.campaign_id).filter(author=guest.id).exists()
+        guest.id == journal.access.member_id or entries_of(guest.campaign_id).filter(author=guest.id).exists()
     )
 
 

@@ -64,18 +64,18 @@ class Link:
 
 
 @contextmanager
-def changing_access(seat: CampaignAccess, *, deleted_too: bool = False) -> Iterator[Journal]:
+def changing_access(access: CampaignAccess, *, deleted_too: bool = False) -> Iterator[Journal]:
     """`writing`, for a change of members or tokens. The campaign's roster is saved after it."""
-    with writing(seat, deleted_too=deleted_too) as journal:
+    with writing(access, deleted_too=deleted_too) as journal:
         yield journal
-        transaction.on_commit(partial(rosters.save, seat.campaign.id))
+        transaction.on_commit(partial(rosters.save, access.campaign.id))
 
 
-def _require_still_gm(seat: CampaignAccess) -> None:
+def _require_still_gm(access: CampaignAccess) -> None:
     """A request may have been on its way while its sender was locked out."""
-    if not seat.member:
+    if not access.member:
         return
-    if not (today := renewed(seat.campaign, [seat.token_id]).get(seat.token_id)):
+    if not (today := renewed(access.campaign, [access.token_id]).get(access.token_id)):
         raise NotSignedIn(msg("server.bad_token"))
     require_gm(today)
 
@@ -84,40 +84,40 @@ def member_rows(campaign_id: str) -> QuerySet[MemberRow]:
     return MemberRow.objects.filter(campaign_id=campaign_id, removed=False)
 
 
-def member_row(seat: CampaignAccess, member_id: str) -> MemberRow:
-    if not (row := member_rows(seat.campaign.id).filter(pk=checked_id(member_id)).first()):
+def member_row(access: CampaignAccess, member_id: str) -> MemberRow:
+    if not (row := member_rows(access.campaign.id).filter(pk=checked_id(member_id)).first()):
         raise not_found()
     return row
 
 
-def members(seat: CampaignAccess) -> list[Member]:
+def members(access: CampaignAccess) -> list[Member]:
     """Those who joined, and any invite's guest who has a character."""
     has_character = Exists(CharacterRow.objects.filter(owner=OuterRef("pk")))
-    rows = member_rows(seat.campaign.id).filter(Q(guest=False) | has_character)
+    rows = member_rows(access.campaign.id).filter(Q(guest=False) | has_character)
     return [Member.of(row) for row in rows.order_by("created", "id")]
 
 
-def _label(seat: CampaignAccess, row: MemberRow) -> Message:
+def _label(access: CampaignAccess, row: MemberRow) -> Message:
     """The member's name as the list of people shows it."""
-    listed = numbered(Choice(one.id, verbatim(one.name)) for one in members(seat) if one.name)
+    listed = numbered(Choice(one.id, verbatim(one.name)) for one in members(access) if one.name)
     return dict(listed).get(row.id, verbatim(row.name))
 
 
-def change_member(seat: CampaignAccess, member_id: str, data: Any) -> tuple[Member, Lockout]:
+def change_member(access: CampaignAccess, member_id: str, data: Any) -> tuple[Member, Lockout]:
     """`data` is a `MemberChange`. Anyone may change their own name."""
     wanted = validate(MemberChange, data)
-    if member_id != seat.member_id or wanted.role not in (None, seat.role):
-        require_gm(seat)
-    with changing_access(seat) as journal:
-        row, events, lockout = member_row(seat, member_id), [], Lockout()
+    if member_id != access.member_id or wanted.role not in (None, access.role):
+        require_gm(access)
+    with changing_access(access) as journal:
+        row, events, lockout = member_row(access, member_id), [], Lockout()
         if wanted.name and wanted.name != row.name:
             events.append(msg("journal.member_renamed", old=row.name, new=wanted.name))
             row.name = wanted.name
-        if seat.gm and wanted.role and wanted.role != row.role:
-            _require_still_gm(seat)
-            if rank(wanted.role) < rank(row.role) and member_id != seat.member_id:
+        if access.gm and wanted.role and wanted.role != row.role:
+            _require_still_gm(access)
+            if rank(wanted.role) < rank(row.role) and member_id != access.member_id:
                 lockout = links.lock_out(journal, row, new_role=wanted.role)
-            events.append(msg("journal.role_changed", name=_label(seat, row), role=role_label(wanted.role)))
+            events.append(msg("journal.role_changed", name=_label(access, row), role=role_label(wanted.role)))
             row.role = wanted.role
         if events:
             row.save(update_fields=["name", "role"])
@@ -125,18 +125,18 @@ def change_member(seat: CampaignAccess, member_id: str, data: Any) -> tuple[Memb
         return Member.of(row), lockout
 
 
-def remove_member(seat: CampaignAccess, member_id: str) -> Lockout:
+def remove_member(access: CampaignAccess, member_id: str) -> Lockout:
     """Signs them out everywhere and gives their characters to the GM. Anyone may leave."""
-    leaving = member_id == seat.member_id
+    leaving = member_id == access.member_id
     if not leaving:
-        require_gm(seat)
-    with changing_access(seat) as journal:
-        row = member_row(seat, member_id)
+        require_gm(access)
+    with changing_access(access) as journal:
+        row = member_row(access, member_id)
         # An invite ends with its guest.
-        if not seat.gm and links.has_admitted(journal, seat.token_id):
+        if not access.gm and links.has_admitted(journal, access.token_id):
             raise Forbidden(msg("people.shared_invite"))
         lockout = Lockout() if leaving else links.lock_out(journal, row)
-        label = _label(seat, row)
+        label = _label(access, row)
         MemberRow.objects.filter(pk=row.id).update(removed=True)
         TokenRow.objects.filter(member=row).delete()
         CharacterRow.objects.filter(owner=row).update(owner=None)
@@ -152,62 +152,66 @@ def _passes(rows: QuerySet[TokenRow], closed: Collection[str] = ()) -> list[Pass
     ]
 
 
-def invite(seat: CampaignAccess, data: Any, *, for_people: bool = False) -> Link:
+def invite(access: CampaignAccess, data: Any, *, for_people: bool = False) -> Link:
     """`data` is a `NewInvite`. Anyone can join by the link, until it is revoked or somebody is locked out."""
-    require_gm(seat)
+    require_gm(access)
     new = validate(NewInvite, data)
-    with changing_access(seat) as journal, links.recording(journal) as uses:
-        _require_still_gm(seat)
-        require_room(token_rows(seat.campaign.id).count(), limits.TOKENS)
+    with changing_access(access) as journal, links.recording(journal) as uses:
+        _require_still_gm(access)
+        require_room(token_rows(access.campaign.id).count(), limits.TOKENS)
         label = new.label or ""
-        guest = MemberRow.objects.create(campaign_id=seat.campaign.id, name=label, role=new.role, guest=True)
+        guest = MemberRow.objects.create(
+            campaign_id=access.campaign.id, name=label, role=new.role, guest=True
+        )
         token, row = issue("invite", guest.id, label)
         links.note_made(journal, uses, row.id, for_people=for_people)
         journal.add("member", "invite", [msg("journal.invited", role=role_label(new.role))], secret=True)
     return Link(row.id, token, f"/join/{token}")
 
 
-def invites(seat: CampaignAccess) -> list[Pass]:
-    require_gm(seat)
-    return _passes(token_rows(seat.campaign.id).filter(kind="invite"), links.closed_invites(seat.campaign.id))
+def invites(access: CampaignAccess) -> list[Pass]:
+    require_gm(access)
+    return _passes(
+        token_rows(access.campaign.id).filter(kind="invite"), links.closed_invites(access.campaign.id)
+    )
 
 
-def devices(seat: CampaignAccess) -> list[Pass]:
+def devices(access: CampaignAccess) -> list[Pass]:
     """Everyone's for a GM, else the seat's own. The one that asks has the id `seat.token_id`."""
-    rows = token_rows(seat.campaign.id).filter(kind="device")
-    return _passes(rows if seat.gm else rows.filter(member_id=seat.member_id))
+    rows = token_rows(access.campaign.id).filter(kind="device")
+    return _passes(rows if access.gm else rows.filter(member_id=access.member_id))
 
 
-def revoke(seat: CampaignAccess, token_id: str) -> Lockout:
+def revoke(access: CampaignAccess, token_id: str) -> Lockout:
     """Ends an invite or signs a device out, and closes its streams. Who joined by an invite stays."""
     lockout = Lockout()
-    with changing_access(seat) as journal:
-        row = token_rows(seat.campaign.id).filter(pk=checked_id(token_id)).first()
-        if not (row and row.kind == "device" and row.member_id == seat.member_id):
-            require_gm(seat)
+    with changing_access(access) as journal:
+        row = token_rows(access.campaign.id).filter(pk=checked_id(token_id)).first()
+        if not (row and row.kind == "device" and row.member_id == access.member_id):
+            require_gm(access)
         if row is None or row.member is None:
             raise not_found()
         row.delete()
         if row.kind == "invite":
             told = msg("journal.invite_revoked", role=role_label(row.member.role))
         else:
-            told = msg("journal.device_revoked", name=_label(seat, row.member))
-            if row.member_id != seat.member_id:
+            told = msg("journal.device_revoked", name=_label(access, row.member))
+            if row.member_id != access.member_id:
                 lockout = links.lock_out(journal, row.member)
-            elif token_id != seat.token_id:  # whoever has found that device may have made a link with it
+            elif token_id != access.token_id:  # whoever has found that device may have made a link with it
                 TokenRow.objects.filter(member=row.member, kind="recovery").delete()
         journal.add("member", "revoke", [told], secret=True)
     return lockout
 
 
-def recovery_link(seat: CampaignAccess, member_id: str) -> Link:
+def recovery_link(access: CampaignAccess, member_id: str) -> Link:
     """Gives a member's seat to one more device, once. A GM makes one for anybody, others for themselves."""
-    if member_id != seat.member_id or (seat.member and seat.member.guest):
-        require_gm(seat)
-    with changing_access(seat) as journal, links.recording(journal) as uses:
-        if member_id != seat.member_id:
-            _require_still_gm(seat)
-        member = member_row(seat, member_id)
+    if member_id != access.member_id or (access.member and access.member.guest):
+        require_gm(access)
+    with changing_access(access) as journal, links.recording(journal) as uses:
+        if member_id != access.member_id:
+            _require_still_gm(access)
+        member = member_row(access, member_id)
         TokenRow.objects.filter(member=member, kind="recovery").delete()
         token, row = issue("recovery", member.id, expires=timezone.now() + RECOVERY_LASTS)
         links.note_made(journal, uses, row.id)

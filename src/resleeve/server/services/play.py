@@ -52,7 +52,7 @@ class Played:
 
 
 def act(
-    seat: CampaignAccess,
+    access: CampaignAccess,
     record: Record,
     data: Any,
     *,
@@ -65,11 +65,11 @@ def act(
 
     What needs the GM's approval is put before them, and raises `approvals.Requested`.
     """
-    require_player(seat)
+    require_player(access)
     if secret:
-        require_gm(seat)
-    action = _built(seat, data)
-    with writing(seat, found=record) as journal:
+        require_gm(access)
+    action = _built(access, data)
+    with writing(access, found=record) as journal:
         try:
             return _act(journal, record.id, action, key, secret, base_revision, reply)
         except NeedsApproval as held:
@@ -78,10 +78,10 @@ def act(
     raise requested
 
 
-def approve(seat: CampaignAccess, request_id: str, *, key: str | None = None) -> Entry:
+def approve(access: CampaignAccess, request_id: str, *, key: str | None = None) -> Entry:
     """Plays what a player has asked for, under all the other rules that hold for players."""
-    require_gm(seat)
-    with writing(seat) as journal:
+    require_gm(access)
+    with writing(access) as journal:
         if earlier := journal.earlier(scoped := journal.key(key, f"approve {request_id}")):
             return earlier[0]
         request = approvals.take(journal, request_id)
@@ -90,12 +90,12 @@ def approve(seat: CampaignAccess, request_id: str, *, key: str | None = None) ->
         actor = controlled(journal, request.character_id)
         told = msg("journal.approved", reasons=request.reasons)
         journal.add("character", "request", [told], [CharacterChange(actor)])
-        staged = ActionContext.of(journal.seat, actor, build(seat, request.action), journal.record)
+        staged = ActionContext.of(journal.access, actor, build(access, request.action), journal.record)
         return _play(journal, replace(staged, approved=True), scoped).entry
 
 
 def act_together(
-    seat: CampaignAccess,
+    access: CampaignAccess,
     character_ids: Sequence[str],
     data: Any,
     *,
@@ -108,14 +108,14 @@ def act_together(
 
     `each` adds arguments by character, such as their dice. Bad input stops it all.
     """
-    require_player(seat)
+    require_player(access)
     if secret:
-        require_gm(seat)
+        require_gm(access)
     if len(character_ids) > limits.AT_ONCE:
         raise InputError(msg("input.list_too_long", limit=limits.AT_ONCE)).inside("characters")
-    actions = {id: _built(seat, {**data, **each[id]} if id in each else data) for id in character_ids}
+    actions = {id: _built(access, {**data, **each[id]} if id in each else data) for id in character_ids}
     outcomes: dict[str, Played | Refused] = {}
-    with writing(seat) as journal:
+    with writing(access) as journal:
         batch = journal.seq + 1
         done = {id for id in actions if journal.earlier(journal.key(key, id))}
         for id, action in actions.items():
@@ -129,24 +129,26 @@ def act_together(
     return outcomes
 
 
-def preview(seat: CampaignAccess, character: Record | str, data: Any, *, dice: Dice | None = None) -> Outcome:
+def preview(
+    access: CampaignAccess, character: Record | str, data: Any, *, dice: Dice | None = None
+) -> Outcome:
     """What `act` would do with these dice, storing nothing. With a `Record` it mostly needs no query."""
-    record = character if isinstance(character, Record) else load(seat, character)
-    return scene(seat, record, data).outcome(dice)
+    record = character if isinstance(character, Record) else load(access, character)
+    return scene(access, record, data).outcome(dice)
 
 
-def scene(seat: CampaignAccess, record: Record, data: Any) -> ActionContext:
+def scene(access: CampaignAccess, record: Record, data: Any) -> ActionContext:
     """The action with the characters that it needs, to be tried as often as one likes."""
-    return ActionContext.of(seat, record, build(seat, data), lambda id: load(seat, id, Sight.NAME))
+    return ActionContext.of(access, record, build(access, data), lambda id: load(access, id, Sight.NAME))
 
 
-def roll(seat: CampaignAccess, data: Any, *, key: str | None = None, secret: bool = False) -> Entry:
+def roll(access: CampaignAccess, data: Any, *, key: str | None = None, secret: bool = False) -> Entry:
     """A free roll without a character: `{"expression": "3d6+2"}`, with `dice` if they fell on the table."""
-    require_player(seat)
+    require_player(access)
     if secret:
-        require_gm(seat)
+        require_gm(access)
     wanted = validate(RollDice, data)
-    with writing(seat) as journal:
+    with writing(access) as journal:
         scoped = journal.key(key, "roll")
         if earlier := journal.earlier(scoped):
             return earlier[0]
@@ -158,10 +160,10 @@ def roll(seat: CampaignAccess, data: Any, *, key: str | None = None, secret: boo
         return journal.add("roll", wanted.do, [event], secret=secret, key=scoped, action=wanted.to_data())
 
 
-def _built(seat: CampaignAccess, data: Any) -> Action[Any] | InputError:
+def _built(access: CampaignAccess, data: Any) -> Action[Any] | InputError:
     """Built before the lock is taken. An error waits, since a repeated key is answered whatever it brings."""
     try:
-        return build(seat, data)
+        return build(access, data)
     except InputError as error:
         return error
 
@@ -180,11 +182,11 @@ def _act(
     scoped = journal.key(key, character_id)
     if earlier := journal.earlier(scoped):
         entry, first = earlier
-        seen = as_seen(journal.seat, actor)
+        seen = as_seen(journal.access, actor)
         return Played(entry, seen, {}, first or (reply and reply({}, seen, entry.events)), replayed=True)
     if isinstance(action, InputError):
         raise action
-    staged = ActionContext.of(journal.seat, actor, action, journal.record)
+    staged = ActionContext.of(journal.access, actor, action, journal.record)
     return _play(journal, staged, scoped, secret, base_revision, reply, batch)
 
 
@@ -197,12 +199,12 @@ def _play(
     reply: Reply | None = None,
     batch: int | None = None,
 ) -> Played:
-    seat, action = journal.seat, staged.action
+    access, action = journal.access, staged.action
     outcome, masked = staged.played(secret=secret)
     if action.overwrites:
         require_no_conflict(staged.actor, base_revision, outcome.character)
     touches = _store(journal, staged, outcome)
-    record = as_seen(seat, touches[0].record)
+    record = as_seen(access, touches[0].record)
     answer = reply and reply(outcome.result, record, staged.readable(outcome.events))
     entry = journal.add(
         "action",
@@ -216,7 +218,7 @@ def _play(
         batch=batch,
         masked=masked,
     )
-    return Played(view_of(seat, entry) or replace(entry, events=()), record, outcome.result, answer)
+    return Played(view_of(access, entry) or replace(entry, events=()), record, outcome.result, answer)
 
 
 def _store(journal: Journal, staged: ActionContext, outcome: Outcome) -> list[CharacterChange]:

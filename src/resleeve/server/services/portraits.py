@@ -14,18 +14,18 @@ from resleeve.server.workers.pictures import as_portrait
 CONTENT_TYPE = "image/webp"
 
 
-def portrait(seat: CampaignAccess, card: CharacterSummary) -> bytes:
-    require_sight(seat, card, Sight.NAME)
+def portrait(access: CampaignAccess, card: CharacterSummary) -> bytes:
+    require_sight(access, card, Sight.NAME)
     if not (row := PortraitRow.objects.filter(pk=card.id).first()):
         raise not_found()
     return bytes(row.image)
 
 
-def set_portrait(seat: CampaignAccess, character_id: str, upload: bytes | None) -> Record:
+def set_portrait(access: CampaignAccess, character_id: str, upload: bytes | None) -> Record:
     """`None` takes it away."""
-    require_control(seat, load(seat, character_id, Sight.NAME))
+    require_control(access, load(access, character_id, Sight.NAME))
     image = None if upload is None else workers.run(as_portrait, upload)
-    with writing(seat) as journal:
+    with writing(access) as journal:
         record = controlled(journal, character_id)
         if image:
             PortraitRow(character_id=record.id, image=image).save()

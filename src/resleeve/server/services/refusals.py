@@ -20,13 +20,13 @@ _KEPT = timedelta(days=7)
 
 
 @contextmanager
-def remembered(seat: CampaignAccess, key: str | None, request: str) -> Iterator[None]:
+def remembered(access: CampaignAccess, key: str | None, request: str) -> Iterator[None]:
     """`request` tells requests apart, so that a corrected one can bring the same key."""
     if not key:
         yield
         return
     # With the role in it, a former GM is not told again what only a GM may read.
-    scoped = digest(as_text([seat.campaign.id, seat.member_id, seat.role, key, request]))
+    scoped = digest(as_text([access.campaign.id, access.member_id, access.role, key, request]))
     if earlier := quick.refusal(scoped):
         raise Refused(Message.from_json(json.loads(earlier.message)))
     try:

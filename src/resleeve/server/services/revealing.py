@@ -16,15 +16,15 @@ from resleeve.server.store.serialization import dumped, loaded, unpack
 OF_AN_ENTRY, OF_A_NOTE = REVELATIONS = "reveal_entry", "reveal_note"
 
 
-def reveal_entry(seat: CampaignAccess, seq: int, *, key: str | None = None) -> Entry:
+def reveal_entry(access: CampaignAccess, seq: int, *, key: str | None = None) -> Entry:
     """Repeats a secret entry for everyone, with its dice. A result of it that still waits is now open."""
-    require_gm(seat)
-    with writing(seat) as journal:
+    require_gm(access)
+    with writing(access) as journal:
         if earlier := journal.earlier(scoped := journal.key(key, f"reveal {seq}")):
             return earlier[0]
-        row = entry_row(seat, seq)
+        row = entry_row(access, seq)
         entry = Entry.of(row)
-        if not may_reveal(seat, entry):
+        if not may_reveal(access, entry):
             raise Refused(msg("server.not_secret"))
         cast = [journal.record(part.id) for part in entry.cast]
         if hidden := next((record for record in cast if record.hidden), None):
@@ -46,12 +46,12 @@ def reveal_entry(seat: CampaignAccess, seq: int, *, key: str | None = None) -> E
         )
 
 
-def reveal_note(seat: CampaignAccess, text: str, *, key: str | None = None) -> Entry:
+def reveal_note(access: CampaignAccess, text: str, *, key: str | None = None) -> Entry:
     """Puts a text into everyone's log. The GM's notes stay as they are."""
-    require_gm(seat)
+    require_gm(access)
     if not (text := validate(Notes, {"text": text}).text.strip()):
         raise InputError(msg("input.empty")).inside("text")
-    with writing(seat) as journal:
+    with writing(access) as journal:
         if earlier := journal.earlier(scoped := journal.key(key, OF_A_NOTE)):
             return earlier[0]
         return journal.add("action", OF_A_NOTE, [msg("journal.note_revealed", text=text)], key=scoped)
@@ -61,7 +61,7 @@ def take_back(journal: Journal, row: EntryRow) -> None:
     """For undo."""
     EntryRow.objects.filter(pk=row.pk).update(secret=True)
     if row.do == OF_AN_ENTRY and row.action is not None:
-        _flag(entry_row(journal.seat, loaded(unpack(row.action))["seq"]), revealed=False)
+        _flag(entry_row(journal.access, loaded(unpack(row.action))["seq"]), revealed=False)
 
 
 def _flag(row: EntryRow, *, revealed: bool) -> None:

@@ -48,7 +48,7 @@ class Browser:
 
 @dataclass(frozen=True)
 class Admission:
-    seat: CampaignAccess
+    access: CampaignAccess
     token: str = field(repr=False)
     """For the cookie: `web.requests.set_cookie`."""
 
@@ -70,39 +70,41 @@ def peek(browser: Browser, kind: TokenKind, token: str) -> CampaignAccess:
 
 def join(browser: Browser, token: str, name: str, *, key: str | None = None) -> Admission:
     """Takes a new seat, or keeps this browser's. The same `key` never makes a second member."""
-    offer = peek(browser, "invite", token)
+    invitation = peek(browser, "invite", token)
     name = validate(Joining, {"name": name}).name
-    with changing_access(offer) as journal, links.recording(journal) as uses:
-        _require_unused(offer)
+    with changing_access(invitation) as journal, links.recording(journal) as uses:
+        _require_unused(invitation)
         scoped = journal.key(key, f"join {name}")
-        held = browser.visitor.seats.get(offer.campaign.id)
+        held = browser.visitor.accesses.get(invitation.campaign.id)
         earlier = journal.earlier(scoped)
         if known := (held and held.member_id) or (earlier and earlier[0].author_id):
-            member = member_row(offer, known)
+            member = member_row(invitation, known)
             events = [msg("journal.device_added", name=member.name)]
-            if held and rank(offer.role) > rank(member.role):
-                member.role = offer.role
+            if held and rank(invitation.role) > rank(member.role):
+                member.role = invitation.role
                 member.save(update_fields=["role"])
                 events.append(msg("journal.role_changed", name=member.name, role=role_label(member.role)))
-            journal.seat = replace(offer, member=Member.of(member))
+            journal.access = replace(invitation, member=Member.of(member))
             journal.add("member", "device", events, secret=True)
         else:
-            require_room(member_rows(offer.campaign.id).filter(guest=False).count(), limits.MEMBERS)
-            member = MemberRow.objects.create(campaign_id=offer.campaign.id, name=name, role=offer.role)
-            journal.seat = replace(offer, member=Member.of(member))
-            told = msg("journal.member_joined", name=name, role=role_label(offer.role))
+            require_room(member_rows(invitation.campaign.id).filter(guest=False).count(), limits.MEMBERS)
+            member = MemberRow.objects.create(
+                campaign_id=invitation.campaign.id, name=name, role=invitation.role
+            )
+            journal.access = replace(invitation, member=Member.of(member))
+            told = msg("journal.member_joined", name=name, role=role_label(invitation.role))
             journal.add("member", "join", [told], key=scoped)
-        links.note_joined(uses, offer.token_id, member.id)
+        links.note_joined(uses, invitation.token_id, member.id)
         return _admit(journal, browser, member)
 
 
 def recover(browser: Browser, token: str, *, sign_out_others: bool = False) -> Admission:
     """Uses up a recovery link. With `sign_out_others`, the lost phone is locked out in the same step."""
-    offer = peek(browser, "recovery", token)
-    with changing_access(offer) as journal, links.recording(journal):
-        _require_unused(offer)
-        member = member_row(offer, offer.member_id or "")
-        TokenRow.objects.filter(pk=offer.token_id).delete()
+    invitation = peek(browser, "recovery", token)
+    with changing_access(invitation) as journal, links.recording(journal):
+        _require_unused(invitation)
+        member = member_row(invitation, invitation.member_id or "")
+        TokenRow.objects.filter(pk=invitation.token_id).delete()
         if sign_out_others:
             TokenRow.objects.filter(member=member, kind="device").delete()
         journal.add("member", "device", [msg("journal.device_added", name=member.name)], secret=True)
@@ -121,18 +123,18 @@ def enter_as_owner(browser: Browser, token: str) -> str:
 
 def sign_out(visitor: Visitor) -> None:
     """Gives up every seat of this browser. A player then needs a recovery link to get theirs back."""
-    for seat in visitor.seats.values():
-        with changing_access(seat, deleted_too=True) as journal:
-            TokenRow.objects.filter(pk=seat.token_id, kind="device").delete()
-            told = msg("journal.device_revoked", name=seat.member.name if seat.member else "")
+    for access in visitor.accesses.values():
+        with changing_access(access, deleted_too=True) as journal:
+            TokenRow.objects.filter(pk=access.token_id, kind="device").delete()
+            told = msg("journal.device_revoked", name=access.member.name if access.member else "")
             journal.add("member", "revoke", [told], secret=True)
     with atomic():
         TokenRow.objects.filter(digest=visitor.digest, kind="device").delete()
 
 
-def _require_unused(offer: CampaignAccess) -> None:
-    closed = offer.token_id in links.closed_invites(offer.campaign.id)
-    if closed or not TokenRow.objects.filter(pk=offer.token_id).exists():
+def _require_unused(invitation: CampaignAccess) -> None:
+    closed = invitation.token_id in links.closed_invites(invitation.campaign.id)
+    if closed or not TokenRow.objects.filter(pk=invitation.token_id).exists():
         raise NotSignedIn(msg("server.bad_token"))
 
 

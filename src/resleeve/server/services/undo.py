@@ -32,31 +32,33 @@ class Undone(NamedTuple):
     """The key had been used, so nothing was done this time."""
 
 
-def undo_last(seat: CampaignAccess, character_id: str, *, key: str | None = None) -> Undone:
+def undo_last(access: CampaignAccess, character_id: str, *, key: str | None = None) -> Undone:
     """Undoes the latest step that still stands on a character, or its deletion."""
-    with writing(seat) as journal:
+    with writing(access) as journal:
         record = controlled(journal, character_id, deleted_too=True)
         scoped = journal.key(key, f"undo {character_id}")
         if journal.earlier(scoped):
-            return Undone(as_seen(seat, record), replayed=True)
+            return Undone(as_seen(access, record), replayed=True)
         if record.deleted:
-            return Undone(as_seen(seat, bring_back(journal, record, key=scoped)))
-        latest = _latest(seat, character_id)
+            return Undone(as_seen(access, bring_back(journal, record, key=scoped)))
+        latest = _latest(access, character_id)
         if latest is None:
             raise Refused(msg("server.nothing_to_undo", name=record.label))
-        _undo_step(journal, entries_of(seat.campaign.id).get(pk=latest), scoped)
-        return Undone(as_seen(seat, journal.record(character_id)))
+        _undo_step(journal, entries_of(access.campaign.id).get(pk=latest), scoped)
+        return Undone(as_seen(access, journal.record(character_id)))
 
 
-def undo_entry(seat: CampaignAccess, seq: int, *, whole_batch: bool = True, key: str | None = None) -> Entry:
+def undo_entry(
+    access: CampaignAccess, seq: int, *, whole_batch: bool = True, key: str | None = None
+) -> Entry:
     """Undoes all entries that were made in one step with the one of this number, or just that one."""
-    require_player(seat)
-    with writing(seat) as journal:
+    require_player(access)
+    with writing(access) as journal:
         scoped = journal.key(key, f"undo {seq}")
         if earlier := journal.earlier(scoped):
             return earlier[0]
-        entry = (_undo_step if whole_batch else _undo)(journal, entry_row(seat, seq), scoped)
-        return view_of(seat, entry) or replace(entry, events=())
+        entry = (_undo_step if whole_batch else _undo)(journal, entry_row(access, seq), scoped)
+        return view_of(access, entry) or replace(entry, events=())
 
 
 def _undo_step(journal: Journal, row: EntryRow, key: str | None) -> Entry:
@@ -64,27 +66,27 @@ def _undo_step(journal: Journal, row: EntryRow, key: str | None) -> Entry:
     if row.batch and not row.undone:
         batch = entries_of(journal.campaign.id).filter(seq__gte=row.batch, batch=row.batch, undone=False)
         rows = list(batch.order_by("-seq"))
-    if not all(may_undo(journal.seat, Entry.of(one)) for one in rows if one.pk != row.pk):
+    if not all(may_undo(journal.access, Entry.of(one)) for one in rows if one.pk != row.pk):
         raise NeedsGM(msg("server.undo_needs_gm"))
     undone = {one.pk: _undo(journal, one, key if one.pk == row.pk else None) for one in rows}
     return undone[row.pk]
 
 
-def _latest(seat: CampaignAccess, character_id: str) -> int | None:
+def _latest(access: CampaignAccess, character_id: str) -> int | None:
     """A secret entry is not in a player's way, and so does not give itself away."""
     standing = TouchRow.objects.filter(character_id=character_id, stands=True).order_by("-entry_id")
     return (
-        (standing if seat.gm else standing.exclude(entry__secret=True))
+        (standing if access.gm else standing.exclude(entry__secret=True))
         .values_list("entry_id", flat=True)
         .first()
     )
 
 
 def _undo(journal: Journal, row: EntryRow, key: str | None) -> Entry:
-    seat, entry = journal.seat, Entry.of(row)
+    access, entry = journal.access, Entry.of(row)
     if entry.undone or entry.kind not in UNDOABLE:
         raise Refused(msg("server.already_undone" if entry.undone else "server.cannot_undo"))
-    if not may_undo(seat, entry):
+    if not may_undo(access, entry):
         raise NeedsGM(msg("server.undo_needs_gm"))
     if entry.cast:
         controlled(journal, entry.cast[0].id)
@@ -122,9 +124,9 @@ def _put_back(journal: Journal, touch: TouchRow) -> CharacterChange:
     record = journal.record(touch.character_id)
     if not touch.stands:
         return CharacterChange(record)
-    if not sight(journal.seat, record):
+    if not sight(journal.access, record):
         raise NeedsGM(msg("server.undo_needs_gm"))
-    if _latest(journal.seat, record.id) != touch.entry_id:
+    if _latest(journal.access, record.id) != touch.entry_id:
         raise Refused(msg("server.undo_later_first", name=record.label))
     if touch.made:
         return CharacterChange(journal.update(record, deleted=True))

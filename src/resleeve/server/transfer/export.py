@@ -28,11 +28,11 @@ _ENTRIES_AT_ONCE = 200
 _JOURNAL_PART_BYTES = 2**20
 
 
-def export_campaign(seat: CampaignAccess, file: IO[bytes]) -> None:
+def export_campaign(access: CampaignAccess, file: IO[bytes]) -> None:
     """It holds the GM's secrets. Of tokens it holds the digests, so that everyone keeps their seat."""
-    require_gm(seat)
+    require_gm(access)
     with snapshot(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        campaign = CampaignRow.objects.get(pk=seat.campaign.id)
+        campaign = CampaignRow.objects.get(pk=access.campaign.id)
         for name, content in _parts(campaign.id):
             archive.writestr(name, content)
         archive.writestr(layout.MANIFEST, _manifest(campaign, len(archive.namelist())))

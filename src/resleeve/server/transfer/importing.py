@@ -234,10 +234,10 @@ class _Arrival:
             if (roster := rosters.saved(self.campaign.id)) and roster["seq"] > self._seq:
                 rosters.apply(self.campaign.id, roster)
             rows.update(seq=self._seq, settled=self._seq, deleted=False)
-            seat = CampaignAccess(self.campaign, None, visitor.token_id)
+            access = CampaignAccess(self.campaign, None, visitor.token_id)
             told = [msg("journal.campaign_imported"), *([msg("hosting.a_copy")] if self._copy else [])]
-            with writing(seat) as journal:
+            with writing(access) as journal:
                 journal.add("campaign", "import", told)
                 if self._put_away:
                     journal.add("campaign", "import", self._put_away, secret=True)
-            return replace(seat, campaign=Campaign.of(rows.get()))
+            return replace(access, campaign=Campaign.of(rows.get()))

@@ -17,12 +17,12 @@ def test_a_phase_six_character_is_built_on_a_phone_and_advances(server, device):
     campaign, phone = seated(server, device, "phasesix", epoch="victorian", magic=True, starting_money=5000)
     build = Building(phone, "Edith")
     build.take("Human")
-    expect(build.offers.locator(".taken")).to_contain_text("Human")
+    expect(build.buttons.locator(".taken")).to_contain_text("Human")
 
     build.next("templates")
     phone.page.get_by_label("Occupation").check()
-    expect(build.offers).not_to_contain_text("Anatomy School")
-    expect(build.offers).not_to_contain_text("Wreck Salvager")
+    expect(build.buttons).not_to_contain_text("Anatomy School")
+    expect(build.buttons).not_to_contain_text("Wreck Salvager")
     for name, left in (("Hedge Healer", "10"), ("Cat Burglar", "1"), ("Engine Wright", "−7")):
         build.tap(f"Take {name}")
         build.shows("Reputation", left)
@@ -50,7 +50,7 @@ def test_a_phase_six_character_is_built_on_a_phone_and_advances(server, device):
     build.shows("Money", "3,750")
 
     build.next("spells")
-    expect(build.offers).not_to_contain_text("Ember Lash")
+    expect(build.buttons).not_to_contain_text("Ember Lash")
     build.take("Knit Flesh")
     build.shows("Spell points", "5")
 
@@ -97,7 +97,7 @@ def test_an_ego_is_built_on_a_phone(server, device):
     build.next("skills")
     build.take("Guns (Pistol)")
     build.shows("Points", "145")
-    expect(build.offers).to_contain_text("Its level comes with a body")
+    expect(build.buttons).to_contain_text("Its level comes with a body")
     build.tap("Raise Guns (Pistol)")
     build.shows("Points", "144")
     assert phone.serious_findings() == []
@@ -165,14 +165,14 @@ def test_a_victorian_from_official_templates_buys_implants_fights_is_healed_and_
     gm = device(LAPTOP, url=server.url).open(server.link).open(f"/campaigns/{campaign}")
 
     build = Building(phone, "Silas")
-    build.offers.locator(".ware", has_text="phasesix").get_by_role("button", name="Take Human").click()
-    expect(build.offers.locator(".taken")).to_contain_text("phasesix")
+    build.buttons.locator(".ware", has_text="phasesix").get_by_role("button", name="Take Human").click()
+    expect(build.buttons.locator(".taken")).to_contain_text("phasesix")
     build.next("templates")
     for name, left in (("Boxer", "12"), ("Strong immune system", "7")):
         build.take(name)
         build.shows("Reputation", left)
     phone.page.locator("[name=q]").fill("Medicus")
-    expect(build.offers).to_contain_text("Nothing in the catalogue fits")
+    expect(build.buttons).to_contain_text("Nothing in the catalogue fits")
     build.next("implants")
     build.take("Kinetic Generator", placement=0)
     build.shows("Strain", "2")

@@ -52,8 +52,8 @@ def test_a_package_with_skills_of_its_own_is_found_everywhere(owner, install, ro
 
 @pytest.mark.parametrize(("name", "ruleset"), [("gcs", "eclipse"), ("phasesix", "phasesix")])
 def test_every_real_entry_reads_the_same_in_a_list_as_when_it_is_opened(shared_data, name, ruleset):
-    shelf = CatalogueSet(libraries=[build_library(name, str(shared_data / name))])
-    found = shelf.search(ruleset, "", KINDS_OF[ruleset], limit=None)
+    catalogue_set = CatalogueSet(libraries=[build_library(name, str(shared_data / name))])
+    found = catalogue_set.search(ruleset, "", KINDS_OF[ruleset], limit=None)
     assert len(found) > 1000
     for one in found:
         short, whole = (CatalogueItem(one.kind, entry, ruleset) for entry in (one.glance, one.entry))
@@ -65,8 +65,8 @@ def test_every_real_entry_reads_the_same_in_a_list_as_when_it_is_opened(shared_d
 def test_results_are_in_the_readers_alphabetical_order():
     names = ["Ampulle", "Ärmel", "Axt", "MP5", "MP40", "Öl", "Stoß", "Stosszahn", "Zange"]
     items = [{"name": f"Thing {-n}", "translations": {"de": {"name": name}}} for n, name in enumerate(names)]
-    shelf = CatalogueSet(
+    catalogue_set = CatalogueSet(
         libraries=[Library.of("mine", [("items", build_entry("items", item)) for item in items[::-1]])]
     )
-    found = shelf.search("phasesix", "", "items", filters=Filters(source="mine"), language="de")
+    found = catalogue_set.search("phasesix", "", "items", filters=Filters(source="mine"), language="de")
     assert [say(one.label, "de") for one in found] == names == sorted(names, key=sort_key)

@@ -124,15 +124,15 @@ def _skill(sheet: EclipseSheet, ability: Ability) -> SheetRow:
                 difficulty=msg(f"gurps.choice.{skill.difficulty}"),
             ),
         )
-    offers: list[ActionButton] = []
+    buttons: list[ActionButton] = []
     if len(ability.name) <= limits.NAME:
-        offers.append(
+        buttons.append(
             button("set_skill", msg("eclipse_outline.train"), name=ability.name, points=next_level(skill))
         )
-    if ability.level is None or not offers:
-        return SheetRow(skill.label, total(ability.level), note=noted(facts), offers=offers)
+    if ability.level is None or not buttons:
+        return SheetRow(skill.label, total(ability.level), note=noted(facts), buttons=buttons)
     roll = button("roll", None, rolls.ability_roll(sheet, ability).chance, skill=ability.name)
-    return SheetRow(skill.label, ability.level.total, ability.key, noted(facts), roll, offers)
+    return SheetRow(skill.label, ability.level.total, ability.key, noted(facts), roll, buttons)
 
 
 def _backups(sheet: EclipseSheet) -> Iterator[SheetRow]:
@@ -147,10 +147,10 @@ def _backups(sheet: EclipseSheet) -> Iterator[SheetRow]:
                 if changes
                 else msg("eclipse_outline.up_to_date")
             )
-        offers = [button(do, label=backup.label) for do in ("restore", "fork", "delete_backup")]
+        buttons = [button(do, label=backup.label) for do in ("restore", "fork", "delete_backup")]
         yield SheetRow(
             verbatim(backup.label),
             "" if backup.label.startswith(backup.date) else backup.date,
             note=note,
-            offers=offers,
+            buttons=buttons,
         )

@@ -49,9 +49,9 @@ def _turn(sheet: EclipseSheet) -> Section:
             else "eclipse_fight.do.all_out_defence"
         )
         rows.append(SheetRow(msg("eclipse_outline.stance"), msg(stance)))
-    offers = [] if fight.busy else [button("aim"), button("all_out_defence")]
-    offers += [button("next_turn"), button("end_fight")]
-    return Section("fight", msg("eclipse_outline.fight"), "fight", rows, offers, tiles=True)
+    buttons = [] if fight.busy else [button("aim"), button("all_out_defence")]
+    buttons += [button("next_turn"), button("end_fight")]
+    return Section("fight", msg("eclipse_outline.fight"), "fight", rows, buttons, tiles=True)
 
 
 def pools(sheet: EclipseSheet) -> Iterator[SheetRow]:
@@ -71,19 +71,19 @@ def _thresholds(sheet: EclipseSheet, pool: str) -> Message:
 def _health(sheet: EclipseSheet) -> Section:
     me, shell = sheet.character, sheet.character.require_shell()
     rows = [row._replace(note=_thresholds(sheet, row.key.removeprefix("current_"))) for row in pools(sheet)]
-    offers = [button("take_damage"), button("change_health")]
+    buttons = [button("take_damage"), button("change_health")]
     if shell.injury:
         if not rolls.needs_repair(sheet):
-            offers += [button("first_aid")] if shell.injury > shell.treated else []
-            offers.append(button("doctor"))
+            buttons += [button("first_aid")] if shell.injury > shell.treated else []
+            buttons.append(button("doctor"))
         if rolls.needs_repair(sheet) or shell.kind != "biomorph":
-            offers.append(button("repair"))
+            buttons.append(button("repair"))
     if me.suffers("mortally_wounded"):
-        offers.append(button("stabilise"))
-    return Section("health", msg("eclipse_outline.health"), "fight", rows, offers)
+        buttons.append(button("stabilise"))
+    return Section("health", msg("eclipse_outline.health"), "fight", rows, buttons)
 
 
-def defence_offer(sheet: EclipseSheet, defence: combat.Defence, **arguments: Any) -> ActionButton | None:
+def defence_button(sheet: EclipseSheet, defence: combat.Defence, **arguments: Any) -> ActionButton | None:
     try:
         roll = combat.defence_roll(sheet, defence)
     except Refused:
@@ -99,7 +99,7 @@ def _defences(sheet: EclipseSheet) -> Section:
             level, attack = found
             key = f"{defence}.{keys[id(attack)]}" if attack else "current_dodge"
             rows.append(
-                SheetRow(attribute_label(defence), level.total, key, roll=defence_offer(sheet, defence))
+                SheetRow(attribute_label(defence), level.total, key, roll=defence_button(sheet, defence))
             )
     rows += figure(sheet, "dr")
     return Section("defences", msg("eclipse_outline.defences"), "fight", rows, tiles=True)
@@ -114,7 +114,7 @@ def _armour(sheet: EclipseSheet) -> Iterator[Section]:
 
 def _weapon(sheet: EclipseSheet, key: str, attack: Attack) -> SheetRow:
     facts: list[Any] = [attack.damage_text] if attack.damage_text else []
-    offers = []
+    buttons = []
     if attack.weapon.is_ranged:
         facts.append(
             msg(
@@ -130,10 +130,10 @@ def _weapon(sheet: EclipseSheet, key: str, attack: Attack) -> SheetRow:
             facts.append(msg(code, half=attack.half_range, most=reach))
         if (left := combat.shots_left(sheet, attack)) is not None:
             facts.append(msg("eclipse_outline.shots", left=left, most=attack.shots))
-            offers += [button("reload", weapon=key)] if left < attack.shots else []
+            buttons += [button("reload", weapon=key)] if left < attack.shots else []
     elif attack.reach:
         facts.append(msg("eclipse_outline.reach", reach=attack.reach))
     if attack.level is None:
-        return SheetRow(attack.label, None, note=noted(facts), offers=offers)
+        return SheetRow(attack.label, None, note=noted(facts), buttons=buttons)
     roll = button("attack", None, combat.attack_roll(sheet, attack, combat.Strike()).chance, weapon=key)
-    return SheetRow(attack.label, attack.level.total, f"level.{key}", noted(facts), roll, offers)
+    return SheetRow(attack.label, attack.level.total, f"level.{key}", noted(facts), roll, buttons)

@@ -43,8 +43,8 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
 def _items(gear: Sequence[Equipment], metric: bool) -> Iterator[SheetRow]:
     for item in walk(gear):
         facts = [place_label(item), weight(total_weight(item), metric)]
-        offers = [button("move_gear", item=item.id), button("sell_gear", item=item.id)]
+        buttons = [button("move_gear", item=item.id), button("sell_gear", item=item.id)]
         note = noted(facts, item.text("rules") if item.rules else None)
         yield SheetRow(
-            item.label, msg("eclipse_outline.count", count=item.quantity), note=note, offers=offers
+            item.label, msg("eclipse_outline.count", count=item.quantity), note=note, buttons=buttons
         )

@@ -42,18 +42,18 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
 
 def _stabled(me: EclipseCharacter, morph: Morph) -> SheetRow:
     worn = morph.id == me.sleeved
-    offers: list[ActionButton] = []
+    buttons: list[ActionButton] = []
     if morph.vacant and not worn:
-        offers += [button("resleeve", morph=morph.id), button("rent_out", morph=morph.id)]
+        buttons += [button("resleeve", morph=morph.id), button("rent_out", morph=morph.id)]
     if morph.rent is not None:
-        offers.append(button("take_back", morph=morph.id))
+        buttons.append(button("take_back", morph=morph.id))
     if me.creating or not worn:
-        offers.append(button("sell_morph", morph=morph.id))
+        buttons.append(button("sell_morph", morph=morph.id))
     state = "worn" if worn else "corpse" if morph.dead else "stored" if morph.rent is None else "rented"
     note = noted(list(facts(morph)), morph.text("rules") if morph.rules else None)
     tone: Tone = "good" if worn else "bad" if morph.dead else "plain"
     return SheetRow(
-        morph.label, msg(f"eclipse_outline.{state}", rent=morph.rent), note=note, offers=offers, tone=tone
+        morph.label, msg(f"eclipse_outline.{state}", rent=morph.rent), note=note, buttons=buttons, tone=tone
     )
 
 

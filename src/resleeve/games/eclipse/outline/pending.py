@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from resleeve.core.messages import msg
-from resleeve.games.eclipse.outline.fight import defence_offer
+from resleeve.games.eclipse.outline.fight import defence_button
 from resleeve.outline.implants import implant_pending
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button, waiting_at
 from resleeve.rules.eclipse import combat, fright_table, rolls
@@ -21,11 +21,11 @@ _POSTHUMOUS = {
 def posthumous(section: Section) -> Section:
     """The section with only what is open to a character whose morph has died."""
 
-    def kept(offers: Sequence[ActionButton]) -> list[ActionButton]:
-        return [one for one in offers if one.action["do"] in _POSTHUMOUS]
+    def kept(buttons: Sequence[ActionButton]) -> list[ActionButton]:
+        return [one for one in buttons if one.action["do"] in _POSTHUMOUS]
 
-    rows = [row._replace(roll=None, offers=kept(row.offers)) for row in section.rows]
-    return section._replace(rows=rows, offers=kept(section.offers))
+    rows = [row._replace(roll=None, buttons=kept(row.buttons)) for row in section.rows]
+    return section._replace(rows=rows, buttons=kept(section.buttons))
 
 
 def rows(sheet: EclipseSheet) -> Iterator[SheetRow]:
@@ -38,8 +38,8 @@ def rows(sheet: EclipseSheet) -> Iterator[SheetRow]:
         for number, check in enumerate(shell.checks):
             roll = combat.check_roll(sheet, check)
             which = waiting_at(shell.checks, number)
-            offers = [button("health_check", None, roll.chance, **which), button("waive_check", **which)]
-            yield SheetRow(roll.label, roll.target.total, offers=offers, tone="bad")
+            buttons = [button("health_check", None, roll.chance, **which), button("waive_check", **which)]
+            yield SheetRow(roll.label, roll.target.total, buttons=buttons, tone="bad")
     yield from implant_pending(sheet.body)
     for number, result in enumerate(me.ego.frights):
         label = msg(
@@ -49,31 +49,31 @@ def rows(sheet: EclipseSheet) -> Iterator[SheetRow]:
         yield SheetRow(
             label,
             note=msg("eclipse_mind.secret_result") if result.secret else None,
-            offers=[button("apply_fright", **which), button("waive_fright", **which)],
+            buttons=[button("apply_fright", **which), button("waive_fright", **which)],
             tone="bad",
         )
     if owed := me.ego.owed_points:
         yield SheetRow(
             msg("eclipse_outline.owed", points=owed),
-            offers=[button("take_disadvantage", holder="ego")],
+            buttons=[button("take_disadvantage", holder="ego")],
             tone="bad",
         )
     if shell and (owed := shell.owed_points):
-        offers = [button("take_disadvantage", holder="morph")]
-        yield SheetRow(msg("eclipse_outline.body_owes", points=owed), offers=offers, tone="bad")
+        buttons = [button("take_disadvantage", holder="morph")]
+        yield SheetRow(msg("eclipse_outline.body_owes", points=owed), buttons=buttons, tone="bad")
     for condition in me.conditions:
         recovery = rolls.recovery_roll(sheet, condition)
         recover = button("recover", None, recovery.chance if recovery else None, condition=condition.key)
         lasting = rolls.outlasts_time(sheet, condition)
-        offers = [*([] if lasting else [recover]), button("end_condition", condition=condition.key)]
+        buttons = [*([] if lasting else [recover]), button("end_condition", condition=condition.key)]
         time = condition.time if condition.duration else ""
-        yield SheetRow(lasting or condition.label, time, offers=offers, tone="bad")
+        yield SheetRow(lasting or condition.label, time, buttons=buttons, tone="bad")
 
 
 def _after_death(me: EclipseCharacter) -> SheetRow:
-    offers = [button("recover_stack"), button("lose_stack")] if me.life == "in_stack" else []
-    offers += [button("restore")] if me.backups else []
-    return SheetRow(me.fate, offers=offers, tone="bad")
+    buttons = [button("recover_stack"), button("lose_stack")] if me.life == "in_stack" else []
+    buttons += [button("restore")] if me.backups else []
+    return SheetRow(me.fate, buttons=buttons, tone="bad")
 
 
 def _blow(sheet: EclipseSheet, number: int, blow: Blow) -> SheetRow:
@@ -81,9 +81,9 @@ def _blow(sheet: EclipseSheet, number: int, blow: Blow) -> SheetRow:
         () if blow.critical else ("dodge",) if blow.ranged else ("dodge", "parry", "block")
     )
     which = waiting_at(sheet.character.blows, number)
-    offers = [found for defence in defences if (found := defence_offer(sheet, defence, **which))]
-    offers.append(button("defend", msg("eclipse_outline.take_it"), defence="none", **which))
-    offers.append(button("waive_attack", **which))
+    buttons = [found for defence in defences if (found := defence_button(sheet, defence, **which))]
+    buttons.append(button("defend", msg("eclipse_outline.take_it"), defence="none", **which))
+    buttons.append(button("waive_attack", **which))
     label = msg(
         "eclipse_outline.blow",
         attacker=blow.attacker,
@@ -92,5 +92,5 @@ def _blow(sheet: EclipseSheet, number: int, blow: Blow) -> SheetRow:
         location=location_label(blow.location),
     )
     return SheetRow(
-        label, note=msg("eclipse_fight.critical_hit") if blow.critical else None, offers=offers, tone="bad"
+        label, note=msg("eclipse_fight.critical_hit") if blow.critical else None, buttons=buttons, tone="bad"
     )

@@ -20,10 +20,10 @@ def figure(sheet: EclipseSheet, key: str) -> list[SheetRow]:
     return [SheetRow(found.label, found.value.total, key)] if found else []
 
 
-def attribute_row(sheet: EclipseSheet, id: str, *offers: ActionButton) -> SheetRow:
+def attribute_row(sheet: EclipseSheet, id: str, *buttons: ActionButton) -> SheetRow:
     roll = button("roll", None, rolls.attribute_roll(sheet, id).chance, attribute=id)
     label, value = sheet.values[id]
-    return SheetRow(label, value.total, id, roll=roll, offers=offers)
+    return SheetRow(label, value.total, id, roll=roll, buttons=buttons)
 
 
 def noted(facts: Sequence[Any], rules: Message | None = None) -> Message | None:
@@ -50,7 +50,7 @@ def trait_rows(sheet: EclipseSheet, traits: Sequence[Trait], holder: str) -> Ite
         )
         cost = msg("eclipse_outline.cost", points=sheet.engine.cost(trait).total) if holder == "ego" else ""
         note = noted(facts, trait.text("rules") if trait.rules else None)
-        yield SheetRow(label, cost, note=note, roll=roll, offers=list(_trait_offers(trait, holder)))
+        yield SheetRow(label, cost, note=note, roll=roll, buttons=list(_trait_offers(trait, holder)))
 
 
 def _trait_offers(trait: Trait, holder: str) -> Iterator[ActionButton]:

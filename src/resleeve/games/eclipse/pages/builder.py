@@ -60,7 +60,7 @@ class EclipseBuilder(BuilderLayout):
     def steps(self) -> list[BuilderStep]:
         implants = implant_step(self, self.me)
         if not self.me.shell:
-            implants = implants._replace(stalls={}, watched=(), hint=msg("builders.no_body"))
+            implants = implants._replace(pickers={}, watched=(), hint=msg("builders.no_body"))
         return [
             BuilderStep("attributes", self._attributes, glance=_MIND),
             BuilderStep("traits", self._traits, {"traits": self._trait_on_offer}),

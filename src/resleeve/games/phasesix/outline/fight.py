@@ -48,9 +48,9 @@ def pending(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
         take = button("defend", msg("phasesix_fight.offer.take"), reaction="none")
         answers = (*_reactions(sheet, attack), take, button("waive_attack"))
         which = waiting_at(attacks, number)
-        offers = [answer._replace(action={**answer.action, **which}) for answer in answers]
+        buttons = [answer._replace(action={**answer.action, **which}) for answer in answers]
         label = msg("phasesix_fight.pending", attacker=attack.attacker)
-        yield SheetRow(label, protection.summary(attack), offers=offers, tone="bad")
+        yield SheetRow(label, protection.summary(attack), buttons=buttons, tone="bad")
 
 
 def _stance(stance: str, held: bool) -> ActionButton:
@@ -85,19 +85,19 @@ def _turn(sheet: PhaseSixSheet) -> Section:
         *(figure(sheet, k) for k in ("walk", "run", "crawl")),
     ]
     if fight is None:
-        offers = [
+        buttons = [
             button("start_fight"),
             button("take_hits"),
             *([_stance("hunkered", True)] if me.hunkered else []),
         ]
     else:
-        offers = list(_moves(sheet, fight))
+        buttons = list(_moves(sheet, fight))
         rows[0] = rows[0]._replace(value=msg("common.of", have=sheet.actions_left, most=sheet["actions"]))
         rows[:0] = [
             SheetRow(msg("phasesix_fight.initiative"), fight.initiative),
             SheetRow(msg("phasesix_fight.round"), fight.round),
         ]
-    return Section("fight", msg("phasesix_fight.section.fight"), "fight", rows, offers, tiles=True)
+    return Section("fight", msg("phasesix_fight.section.fight"), "fight", rows, buttons, tiles=True)
 
 
 def _facts(sheet: PhaseSixSheet, arms: Arms) -> Iterator[Message]:
@@ -131,17 +131,17 @@ def _attacks(sheet: PhaseSixSheet, arms: Arms) -> Iterator[ActionButton]:
 
 
 def _arms(sheet: PhaseSixSheet, arms: Arms) -> SheetRow:
-    roll, *offers = _attacks(sheet, arms) if arms.ready else (None,)
+    roll, *buttons = _attacks(sheet, arms) if arms.ready else (None,)
     if arms.weapon and arms.weapon.fired:
-        offers.append(button("reload", weapon=arms.id))
+        buttons.append(button("reload", weapon=arms.id))
     if arms.weapon and not arms.ready:
-        offers.append(button("stow", msg("phasesix_life.offer.ready"), gear=arms.id, away=False))
+        buttons.append(button("stow", msg("phasesix_life.offer.ready"), gear=arms.id, away=False))
     elif arms.implant and arms.implant.state == "idle":
-        offers.append(button("activate", implant=arms.implant.id))
+        buttons.append(button("activate", implant=arms.implant.id))
     dice = msg("phasesix_fight.part.dice", count=strike(sheet, arms, arms.modes[0], Bearing()).pool)
     note = msg("common.list", items=list(_facts(sheet, arms)))
     return SheetRow(
-        arms.label, dice if arms.rolls else "", note=note, roll=roll, offers=[o for o in offers if o]
+        arms.label, dice if arms.rolls else "", note=note, roll=roll, buttons=[o for o in buttons if o]
     )
 
 

@@ -30,9 +30,9 @@ def note(entry: Named, *facts: Message) -> Message | None:
 def pending(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
     if sheet.character.creating:
         budget = msg("phasesix_life.budget", reputation=sheet["reputation_left"], money=sheet.character.money)
-        offers = [button("add_template"), button("finish_creation")]
+        buttons = [button("add_template"), button("finish_creation")]
         yield SheetRow(
-            msg("phasesix_life.creating"), budget, offers=offers, tone="bad" if sheet.obstacles else "plain"
+            msg("phasesix_life.creating"), budget, buttons=buttons, tone="bad" if sheet.obstacles else "plain"
         )
 
 
@@ -52,7 +52,7 @@ def _facts(thing: Belonging) -> Iterator[Message]:
         yield msg("phasesix_life.stowed")
 
 
-def _offers(thing: Belonging) -> Iterator[ActionButton]:
+def _buttons(thing: Belonging) -> Iterator[ActionButton]:
     if isinstance(thing, OwnItem):
         yield button("use_item", item=thing.id)
         if thing.used:
@@ -88,7 +88,7 @@ def gear_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
                 thing.label,
                 getattr(thing, "count", ""),
                 note=note(thing, *_facts(thing)),
-                offers=list(_offers(thing)),
+                buttons=list(_buttons(thing)),
             )
             for thing in getattr(me, key)
         ]
@@ -100,21 +100,21 @@ def _career(me: PhaseSixCharacter) -> Iterator[SheetRow]:
         yield SheetRow(me.lineage.label, msg("entries.choice.lineage"), note=note(me.lineage))
     for template in me.templates:
         back = [button("remove_template", template=template.id)] if me.creating else []
-        yield SheetRow(template.label, template.cost, note=note(template), offers=back)
+        yield SheetRow(template.label, template.cost, note=note(template), buttons=back)
 
 
 def story_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
     me = sheet.character
     left = msg("common.of", have=sheet["reputation_left"], most=me.reputation)
     rows = [SheetRow(label("reputation_left"), left, "reputation_left"), *_career(me)]
-    offers = [button("add_template"), button("give_points")]
-    offers.append(button("set_lineage", None if me.creating else msg("phasesix_life.offer.set_lineage")))
+    buttons = [button("add_template"), button("give_points")]
+    buttons.append(button("set_lineage", None if me.creating else msg("phasesix_life.offer.set_lineage")))
     if me.templates and not me.creating:
-        offers.append(button("remove_template", msg("phasesix_life.offer.remove_template")))
-    yield Section("career", msg("phasesix_life.section.career"), "story", rows, offers)
+        buttons.append(button("remove_template", msg("phasesix_life.offer.remove_template")))
+    yield Section("career", msg("phasesix_life.section.career"), "story", rows, buttons)
     for kind in ("shadows", "contacts", "languages"):
         rows = [
-            SheetRow(own.label, note=note(own), offers=[button("remove_note", kind=kind, name=own.name)])
+            SheetRow(own.label, note=note(own), buttons=[button("remove_note", kind=kind, name=own.name)])
             for own in getattr(me, kind)
         ]
         if kind == "shadows":
@@ -127,5 +127,5 @@ def story_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
             kind, msg(f"phasesix_life.section.{kind}"), "story", rows, [button("add_note", kind=kind)]
         )
     rows = [SheetRow(msg("common.field.notes"), note=verbatim(me.notes))] if me.notes else []
-    offers = [button("describe"), button("give_destiny_dice"), button("override"), button("set")]
-    yield Section("notes", msg("common.do.describe"), "story", rows, offers)
+    buttons = [button("describe"), button("give_destiny_dice"), button("override"), button("set")]
+    yield Section("notes", msg("common.do.describe"), "story", rows, buttons)

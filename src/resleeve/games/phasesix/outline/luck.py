@@ -13,7 +13,7 @@ _EXACT_UP_TO = 40
 """The chance of several successes is slow to work out for more dice than this."""
 
 
-def _offers(
+def _buttons(
     kept: LastRoll, index: int, thrown: Thrown, minimum: int, successes: int
 ) -> Iterator[ActionButton]:
     """After a failure the chance is that of passing after all; after a success, that of one success more."""
@@ -28,7 +28,7 @@ def _offers(
 
     def label(key: str, **values: int) -> Message:
         told = msg(f"phasesix.offer.{key}", **values)
-        return msg("phasesix.offer.for_one_more", offer=told) if successes >= thrown.needed else told
+        return msg("phasesix.offer.for_one_more", button=told) if successes >= thrown.needed else told
 
     if left := kept.left.get("bonus_dice"):
         chance = chance_of(missing, 1, 0, minimum)
@@ -59,6 +59,6 @@ def sections(me: PhaseSixCharacter) -> Iterator[Section]:
                 rows.append(row._replace(note=msg("phasesix.others_roll", name=kept.roller)))
             else:
                 rows.append(
-                    row._replace(offers=list(_offers(kept, index, thrown, thrown.minimum, successes)))
+                    row._replace(buttons=list(_buttons(kept, index, thrown, thrown.minimum, successes)))
                 )
     yield Section("last_roll", msg("phasesix.section.last_roll"), "play", rows, incidental="last_roll")

@@ -14,8 +14,8 @@ from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 def pending(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
     me = sheet.character
     if me.options.horror and me.owed_quirks:
-        offers = [button("take_quirk"), button("cure_quirk", msg("phasesix_beyond.offer.waive"))]
-        yield SheetRow(msg("phasesix_beyond.pending", count=me.owed_quirks), offers=offers, tone="bad")
+        buttons = [button("take_quirk"), button("cure_quirk", msg("phasesix_beyond.offer.waive"))]
+        yield SheetRow(msg("phasesix_beyond.pending", count=me.owed_quirks), buttons=buttons, tone="bad")
 
 
 def _facts(spell: OwnSpell) -> Iterator[Message]:
@@ -31,13 +31,13 @@ def _facts(spell: OwnSpell) -> Iterator[Message]:
 
 def _spell(sheet: PhaseSixSheet, spell: OwnSpell) -> SheetRow:
     me = sheet.character
-    offers = [button("modify_spell", spell=spell.id), button("forget_spell", spell=spell.id)]
+    buttons = [button("modify_spell", spell=spell.id), button("forget_spell", spell=spell.id)]
     return SheetRow(
         spell.label,
         msg("phasesix_beyond.fact.arcana", amount=spell.figure("arcana")),
         note=note(spell, *_facts(spell)),
         roll=button("cast_spell", None, checks.spell(sheet, spell, me).chance, spell=spell.id),
-        offers=offers,
+        buttons=buttons,
         tone="good" if me.concentrating == spell.id else "plain",
     )
 
@@ -48,9 +48,9 @@ def sections(sheet: PhaseSixSheet) -> Iterator[Section]:
         arcana = msg("common.of", have=sheet.left("arcana"), most=sheet["max_arcana"])
         rows = [SheetRow(msg("phasesix.arcana"), arcana, "max_arcana"), figure(sheet, "spell_points_left")]
         rows += [_spell(sheet, spell) for spell in me.spells]
-        offers = [button("end_spell")] if me.concentrating else []
-        offers += [button("learn_spell"), button("redirect_spell"), button("duel")]
-        yield Section("magic", msg("phasesix.field.magic"), "play", rows, offers)
+        buttons = [button("end_spell")] if me.concentrating else []
+        buttons += [button("learn_spell"), button("redirect_spell"), button("duel")]
+        yield Section("magic", msg("phasesix.field.magic"), "play", rows, buttons)
     if me.options.horror:
         test = button("stress_test", None, checks.stress_test(sheet).chance)
         rows = [
@@ -61,6 +61,6 @@ def sections(sheet: PhaseSixSheet) -> Iterator[Section]:
             ),
             figure(sheet, "base_stress"),
             SheetRow(label("stress_dice"), sheet["stress_dice"], "stress_dice", roll=test),
-            *(SheetRow(q.label, note=note(q), offers=[button("cure_quirk", quirk=q.id)]) for q in me.quirks),
+            *(SheetRow(q.label, note=note(q), buttons=[button("cure_quirk", quirk=q.id)]) for q in me.quirks),
         ]
         yield Section("horror", msg("phasesix.field.horror"), "play", rows, [button("change_stress")])

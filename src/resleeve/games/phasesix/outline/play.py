@@ -30,7 +30,7 @@ def rollable(sheet: PhaseSixSheet, key: str) -> SheetRow:
         if implant.situation and implant.situation.applies_to
     ]
     return SheetRow(
-        label(key), sheet[key], key, roll=button("check", None, check.chance, attribute=key), offers=helped
+        label(key), sheet[key], key, roll=button("check", None, check.chance, attribute=key), buttons=helped
     )
 
 
@@ -78,7 +78,7 @@ def _conditions(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
         if level := getattr(me, key):
             end = button("set_condition", msg("phasesix.offer.end"), condition=key, level=0)
             name = checks.condition_label("dead" if me.dead and key == "dying" else key)
-            yield SheetRow(name, level, note=msg(f"phasesix.about.{key}"), offers=[end], tone="bad")
+            yield SheetRow(name, level, note=msg(f"phasesix.about.{key}"), buttons=[end], tone="bad")
 
 
 def _recovery(sheet: PhaseSixSheet) -> list[ActionButton]:

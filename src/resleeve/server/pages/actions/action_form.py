@@ -23,7 +23,7 @@ from resleeve.server.pages.forms import Surroundings, controls_for
 from resleeve.server.pages.forms.controls import Control, One
 from resleeve.server.pages.page_request import PageRequest
 from resleeve.server.services.access import CampaignAccess, Sight, sight
-from resleeve.server.services.catalogues import shelf
+from resleeve.server.services.catalogues import catalogue_set
 from resleeve.server.services.characters import cards
 from resleeve.text import action_title, choice_label, known
 
@@ -34,7 +34,7 @@ TYPED_IN_DEPTH = 2
 
 @dataclass(frozen=True)
 class ActionForm:
-    seat: CampaignAccess
+    access: CampaignAccess
     given: Mapping[str, Any]
     character: Character | None
     """Whose things the form offers."""
@@ -42,17 +42,17 @@ class ActionForm:
     """The person wants to describe a catalogue entry themselves."""
 
     @staticmethod
-    def of(visit: PageRequest, seat: CampaignAccess, character: Character | None) -> "ActionForm":
+    def of(request: PageRequest, access: CampaignAccess, character: Character | None) -> "ActionForm":
         try:
-            given = json.loads(str(visit.request.GET.get("a", ""))[:_LONGEST])
+            given = json.loads(str(request.http.GET.get("a", ""))[:_LONGEST])
         except (ValueError, RecursionError):
             raise InputError(msg("input.mapping"), source="a") from None
         tag(given, "do")
-        return ActionForm(seat, given, character, bool(visit.request.GET.get("own")))
+        return ActionForm(access, given, character, bool(request.http.GET.get("own")))
 
     @cached_property
     def kind(self) -> type[Action[Any]]:
-        return action_type(self.seat.campaign.ruleset, self.given["do"])
+        return action_type(self.access.campaign.ruleset, self.given["do"])
 
     @property
     def title(self) -> Message:
@@ -73,7 +73,9 @@ class ActionForm:
     def pressed_in(self, rows: Iterable[SheetRow]) -> tuple[SheetRow, ActionButton] | None:
         """The row whose button leads here, with that button. The row may have moved up since."""
         wanted = {**self.given, "number": None}
-        found = [(row, one) for row in rows for one in row.offers if {**one.action, "number": None} == wanted]
+        found = [
+            (row, one) for row in rows for one in row.buttons if {**one.action, "number": None} == wanted
+        ]
         return next((pair for pair in found if pair[1].action == self.given), next(iter(found), None))
 
     @property
@@ -95,7 +97,8 @@ class ActionForm:
     def _picked(self) -> tuple[str, Any]:
         ids = ((kind, self.given.get(name)) for name, kind in self._from_catalogue())
         return next(
-            ((kind, shelf(self.seat).get(kind, id)) for kind, id in ids if isinstance(id, str)), ("", None)
+            ((kind, catalogue_set(self.access).get(kind, id)) for kind, id in ids if isinstance(id, str)),
+            ("", None),
         )
 
     @property
@@ -107,7 +110,9 @@ class ActionForm:
     def about_entry(self) -> tuple[list[Message], list[Message]]:
         """Its figures and its texts."""
         return (
-            (facts(*self._picked, self.seat.campaign.ruleset), texts(self.entry)) if self.entry else ([], [])
+            (facts(*self._picked, self.access.campaign.ruleset), texts(self.entry))
+            if self.entry
+            else ([], [])
         )
 
     @property
@@ -134,7 +139,9 @@ class ActionForm:
         if not any(hint(info, Other) for info in self.kind.model_fields.values()):
             return ()
         needed = Sight.NAME if self.kind.reaches_others else Sight.SUMMARY
-        return [Choice(c.id, verbatim(c.label)) for c in cards(self.seat) if sight(self.seat, c) >= needed]
+        return [
+            Choice(c.id, verbatim(c.label)) for c in cards(self.access) if sight(self.access, c) >= needed
+        ]
 
     @cached_property
     def controls(self) -> list[Control]:
@@ -150,7 +157,7 @@ class ActionForm:
 
     def _for_buying(self, controls: list[Control]) -> Iterator[Control]:
         """A placement is picked by its name, and in creation nobody operates."""
-        options = self.seat.campaign.options
+        options = self.access.campaign.options
         assert isinstance(options, ImplantOptions)
         for control in controls:
             if control.name == "placement" and self.entry:

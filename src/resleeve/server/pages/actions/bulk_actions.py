@@ -21,69 +21,73 @@ _WHO, _SECRET = "characters", "secret"
 _MOST_PREVIEWED = 12
 
 
-def _controls(errand: ActionForm, party: list[Record]) -> list[Control]:
+def _controls(action_form: ActionForm, party: list[Record]) -> list[Control]:
     everyone = [Choice(record.id, verbatim(record.label)) for record in party]
-    rolling = everyone if errand.kind.rolls else []
+    rolling = everyone if action_form.kind.rolls else []
     return [
         Several(name=_WHO, label=msg("table.for_whom"), choices=everyone, required=True),
-        *(control for control in errand.controls if control.name != "dice"),
+        *(control for control in action_form.controls if control.name != "dice"),
         Switch(name=_SECRET, label=msg("page.in_secret")),
         Switch(name="overrule", label=msg("table.overrule_for_all"), advanced=True),
         *(TableDice(name=id, label=msg("table.dice_of", name=name), advanced=True) for id, name in rolling),
     ]
 
 
-def _usually(errand: ActionForm, party: list[Record]) -> list[str]:
+def _usually(action_form: ActionForm, party: list[Record]) -> list[str]:
     """For a fight those who are at the scene, else the players' characters."""
-    if errand.kind.do == "start_fight":
+    if action_form.kind.do == "start_fight":
         return [record.id for record in party if not record.hidden]
-    if errand.kind.do == "end_fight":
+    if action_form.kind.do == "end_fight":
         return [record.id for record in party if layout_of(record).initiative is not None]
     return [record.id for record in party if not record.npc]
 
 
 @view("GET", "POST")
-def act(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    require_gm(seat)
-    party = characters.party(seat)
-    errand = ActionForm.of(visit, seat, party[0].character if party else None)
-    if errand.to_pick:
-        return picker(visit, errand, visit.request.path)
-    controls = _controls(errand, party)
-    if not visit.posted:
-        form = Form.showing(controls, {**errand.given, _WHO: _usually(errand, party)}, visit.language)
-        return visit.part("acting/together.html", errand=errand, form=form)
-    form = Form.received(controls, visit.request.POST, visit.language)
-    previewing = bool(visit.text("preview"))
+def act(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    require_gm(access)
+    party = characters.party(access)
+    action_form = ActionForm.of(request, access, party[0].character if party else None)
+    if action_form.to_pick:
+        return picker(request, action_form, request.http.path)
+    controls = _controls(action_form, party)
+    if not request.posted:
+        form = Form.showing(
+            controls, {**action_form.given, _WHO: _usually(action_form, party)}, request.language
+        )
+        return request.part("acting/together.html", action_form=action_form, form=form)
+    form = Form.received(controls, request.http.POST, request.language)
+    previewing = bool(request.text("preview"))
     try:
         answers = form.data()
         wanted, secret = answers.pop(_WHO), answers.pop(_SECRET)
         chosen = [record for record in party if record.id in wanted]
         each = {record.id: {"dice": answers.pop(record.id)} for record in party if record.id in answers}
-        action = {**answers, **errand.settled}
+        action = {**answers, **action_form.settled}
         if previewing:
-            previews = [(record, preview(seat, record, action)) for record in chosen[:_MOST_PREVIEWED]]
-            return visit.part("acting/chances.html", previews=previews)
+            previews = [(record, preview(access, record, action)) for record in chosen[:_MOST_PREVIEWED]]
+            return request.part("acting/chances.html", previews=previews)
         if not chosen:
             raise InputError(msg("table.pick_somebody")).inside(_WHO)
         ids = [record.id for record in chosen]
-        outcomes = play.act_together(seat, ids, action, each=each, key=visit.key, secret=secret)
+        outcomes = play.act_together(access, ids, action, each=each, key=request.key, secret=secret)
         played = [one for one in outcomes.values() if isinstance(one, play.Played)]
         if not played:
             refused = ((r.label, why) for r in chosen if isinstance(why := outcomes[r.id], Refused))
             form.refusals += [msg("table.refused", name=name, why=why.message) for name, why in refused]
-            return failing(visit.part("acting/together.html", errand=errand, form=form), 409)
+            return failing(request.part("acting/together.html", action_form=action_form, form=form), 409)
     except (InputError, Refused) as error:
         if previewing:
-            return visit.part("acting/chances.html", previews=[])
+            return request.part("acting/chances.html", previews=[])
         form.blame(error)
-        return failing(visit.part("acting/together.html", errand=errand, form=form), status_of(error))
-    return visit.part(
+        return failing(
+            request.part("acting/together.html", action_form=action_form, form=form), status_of(error)
+        )
+    return request.part(
         "acting/results.html",
         REFETCH,
-        title=errand.title,
+        title=action_form.title,
         replayed=played[0].replayed,
         outcomes=[(record, outcomes[record.id]) for record in chosen],
-        undo=f"/campaigns/{seat.campaign.id}/undo/{played[0].entry.seq}",
+        undo=f"/campaigns/{access.campaign.id}/undo/{played[0].entry.seq}",
     )

@@ -22,7 +22,7 @@ from resleeve.server.pages.catalogue.listing import source_label
 from resleeve.server.pages.page_request import PageRequest
 from resleeve.server.pages.sheet.gauge import EnergyGauge
 from resleeve.server.pages.templating import preset
-from resleeve.server.services.catalogues import shelf
+from resleeve.server.services.catalogues import catalogue_set
 
 SHOWN = 40
 _MOST_FACTS = 8
@@ -41,30 +41,30 @@ class PickerItem:
 
 
 def picker(
-    visit: PageRequest, errand: ActionForm, path: str, *, region: str | None = None, **shown: Any
+    request: PageRequest, action_form: ActionForm, path: str, *, region: str | None = None, **shown: Any
 ) -> HttpResponse:
     """`path` is where the action goes on. Typing in the search box asks for the list alone."""
-    assert errand.to_pick
-    field, kind = errand.to_pick
-    campaign = errand.seat.campaign
+    assert action_form.to_pick
+    field, kind = action_form.to_pick
+    campaign = action_form.access.campaign
     epoch = getattr(campaign.options, "epoch", None)
-    text = visit.text("q")
+    text = request.text("q")
     filters = Filters(region=region, extensions=getattr(campaign.options, "extensions", None))
-    found = shelf(errand.seat).search(
-        campaign.ruleset, text, kind, epoch, filters, SHOWN + 1, language=visit.language
+    found = catalogue_set(action_form.access).search(
+        campaign.ruleset, text, kind, epoch, filters, SHOWN + 1, language=request.language
     )
     listed = [
         replace(
-            _listed(errand, field, kind, one.glance, path, region),
+            _listed(action_form, field, kind, one.glance, path, region),
             source=None if one.source == STARTER else source_label(one.source),
         )
         for one in found[:SHOWN]
     ]
-    template = "acting/found.html" if "q" in visit.request.GET else "acting/picker.html"
-    own = f"{path}?{urlencode({'a': preset(errand.given), 'own': 1})}"
-    return visit.part(
+    template = "acting/found.html" if "q" in request.http.GET else "acting/picker.html"
+    own = f"{path}?{urlencode({'a': preset(action_form.given), 'own': 1})}"
+    return request.part(
         template,
-        **{"title": errand.title, "hand": None, **shown},
+        **{"title": action_form.title, "viewer": None, **shown},
         listed=listed,
         more=len(found) > SHOWN,
         own=own,
@@ -72,10 +72,10 @@ def picker(
 
 
 def _listed(
-    errand: ActionForm, field: str, kind: str, entry: Any, path: str, region: str | None
+    action_form: ActionForm, field: str, kind: str, entry: Any, path: str, region: str | None
 ) -> PickerItem:
-    given, effects = {**errand.given, field: entry.id}, []
-    character, price = errand.character, price_of(entry)
+    given, effects = {**action_form.given, field: entry.id}, []
+    character, price = action_form.character, price_of(entry)
     if isinstance(entry, CatalogueImplant) and isinstance(character, Augmented):
         body = character.body()
         ways = placements(entry, body.options.limbs)
@@ -83,11 +83,13 @@ def _listed(
             n for n, way in enumerate(ways) if any(region in counted_in(r, body.options.limbs) for r in way)
         )
         index = next(there, 0)
-        if "placement" in errand.kind.model_fields:
+        if "placement" in action_form.kind.model_fields:
             given["placement"] = index
         effects = [*implant_effects(character, entry, index), _on_purse(character, entry)]
     elif not isinstance(entry, CatalogueImplant):
-        effects = [(fact, False) for fact in facts(kind, entry, errand.seat.campaign.ruleset)[:_MOST_FACTS]]
+        effects = [
+            (fact, False) for fact in facts(kind, entry, action_form.access.campaign.ruleset)[:_MOST_FACTS]
+        ]
     url = f"{path}?{urlencode({'a': preset(given)})}"
     return PickerItem(entry.label, url, price or None, next(iter(texts(entry)), None), effects)
 

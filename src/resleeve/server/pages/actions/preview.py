@@ -64,10 +64,10 @@ class Preview:
         self.warnings = [warning for warning in sheet(after).warnings if warning not in known]
 
 
-def preview(seat: CampaignAccess, record: Record, data: dict[str, Any]) -> Preview:
+def preview(access: CampaignAccess, record: Record, data: dict[str, Any]) -> Preview:
     shown, dice = Preview(overrulable=bool(data.get("overrule"))), _Watched()
     try:
-        scene = play.scene(seat, record, {name: value for name, value in data.items() if name != "dice"})
+        scene = play.scene(access, record, {name: value for name, value in data.items() if name != "dice"})
         shown.losses = losses(record.character, scene.action)
         outcome = scene.outcome(dice)
     except InputError:
@@ -76,7 +76,7 @@ def preview(seat: CampaignAccess, record: Record, data: dict[str, Any]) -> Previ
         return Preview(
             refusal.message,
             losses=shown.losses,
-            overrulable=shown.overrulable or (seat.gm and isinstance(refusal, Overrulable)),
+            overrulable=shown.overrulable or (access.gm and isinstance(refusal, Overrulable)),
             needs_approval=isinstance(refusal, NeedsApproval),
         )
     shown.throw = next(iter(dice.throws), None)
@@ -119,8 +119,8 @@ def _in_another_self(scene: ActionContext, after: Character) -> list[ComparedVal
 
 
 def _surgeons(scene: ActionContext) -> list[Surgeon]:
-    known = (one for one in characters.party(scene.seat) if sight(scene.seat, one) >= Sight.SUMMARY)
-    rules = scene.seat.campaign.game
+    known = (one for one in characters.party(scene.access) if sight(scene.access, one) >= Sight.SUMMARY)
+    rules = scene.access.campaign.game
     able = [one for one in known if not (one.npc or rules.helplessness(one.character))][:_MOST_SURGEONS]
     party = {one.id: one.character.replace(name=one.label) for one in able}
     return surgeons(scene.actor.character, scene.action, party)

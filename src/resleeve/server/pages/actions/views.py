@@ -28,23 +28,25 @@ from resleeve.server.services.approvals import Requested
 from resleeve.server.services.records import Entry, Record
 
 
-def _errand(visit: PageRequest, character_id: str) -> tuple[ActionForm, Record]:
-    seat, record = characters.find(visit.visitor, character_id)
-    require_control(seat, record)
-    errand = ActionForm.of(visit, seat, record.character)
-    if errand.kind.gm_only:
-        require_gm(seat)
-    return errand, record
+def _action_form(request: PageRequest, character_id: str) -> tuple[ActionForm, Record]:
+    access, record = characters.find(request.visitor, character_id)
+    require_control(access, record)
+    action_form = ActionForm.of(request, access, record.character)
+    if action_form.kind.gm_only:
+        require_gm(access)
+    return action_form, record
 
 
-def _action(errand: ActionForm, form: Form, data: Mapping[str, Any]) -> dict[str, Any]:
+def _action(action_form: ActionForm, form: Form, data: Mapping[str, Any]) -> dict[str, Any]:
     """On the pages, even the GM keeps to the rules until they tick the box."""
-    return {**data, **({"overrule": bool(form.text("overrule"))} if errand.seat.gm else {})}
+    return {**data, **({"overrule": bool(form.text("overrule"))} if action_form.access.gm else {})}
 
 
-def _previewed(errand: ActionForm, record: Record, form: Form) -> Preview:
+def _previewed(action_form: ActionForm, record: Record, form: Form) -> Preview:
     with suppress(InputError):
-        return preview(errand.seat, record, _action(errand, form, {**form.data(), **errand.settled}))
+        return preview(
+            action_form.access, record, _action(action_form, form, {**form.data(), **action_form.settled})
+        )
     return Preview()
 
 
@@ -56,71 +58,75 @@ def _with_first_choices(form: Form) -> Form:
     )
 
 
-def _with_best_hands(errand: ActionForm, record: Record, form: Form) -> Form:
+def _with_best_hands(action_form: ActionForm, record: Record, form: Form) -> Form:
     """A form that asks for a surgeon or a healer starts with the best that the party has."""
     for name in PRACTITIONERS:
-        if any(control.name == name for control in form.controls) and name not in errand.given:
+        if any(control.name == name for control in form.controls) and name not in action_form.given:
             anyone = replace(form, texts={**form.texts, f"{name}:figure": ["10"]})
-            if (found := _previewed(errand, record, anyone).surgeons) and found[0].chance:
+            if (found := _previewed(action_form, record, anyone).surgeons) and found[0].chance:
                 return replace(form, texts={**form.texts, name: [found[0].reference]})
     return form
 
 
 @view("GET", "POST")
-def act(visit: PageRequest, character_id: str) -> HttpResponse:
-    errand, record = _errand(visit, character_id)
-    if errand.to_pick:
-        return picker(visit, errand, visit.request.path)
-    current = Form.showing(errand.controls, errand.suggested, visit.language)
-    if not visit.posted:
-        form = _with_best_hands(errand, record, _with_first_choices(current))
-        return _dialog(visit, errand, record, form, record.revision, [])
+def act(request: PageRequest, character_id: str) -> HttpResponse:
+    action_form, record = _action_form(request, character_id)
+    if action_form.to_pick:
+        return picker(request, action_form, request.http.path)
+    current = Form.showing(action_form.controls, action_form.suggested, request.language)
+    if not request.posted:
+        form = _with_best_hands(action_form, record, _with_first_choices(current))
+        return _dialog(request, action_form, record, form, record.revision, [])
     # A button that acts at one tap sends no form, and means just what its address says.
-    filled_in = "revision" in visit.request.POST
-    form = Form.received(errand.controls, visit.request.POST, visit.language) if filled_in else current
+    filled_in = "revision" in request.http.POST
+    form = Form.received(action_form.controls, request.http.POST, request.language) if filled_in else current
     before = layout_of(record)
     try:
         played = play.act(
-            errand.seat,
+            action_form.access,
             record,
-            _action(errand, form, {**form.data(), **errand.settled} if filled_in else errand.given),
-            key=visit.key,
-            secret=bool(visit.text("secret")),
-            base_revision=visit.number("revision"),
+            _action(
+                action_form, form, {**form.data(), **action_form.settled} if filled_in else action_form.given
+            ),
+            key=request.key,
+            secret=bool(request.text("secret")),
+            base_revision=request.number("revision"),
         )
     except Requested as requested:
-        return visit.finished(toast=requested.message)
+        return request.finished(toast=requested.message)
     except (InputError, Refused) as error:
         form.blame(error)
         clash = isinstance(error, Conflict)
-        revision = record.revision if clash or not filled_in else visit.number("revision")
-        response = _dialog(visit, errand, record, form, revision, form.differing(current) if clash else [])
+        revision = record.revision if clash or not filled_in else request.number("revision")
+        response = _dialog(
+            request, action_form, record, form, revision, form.differing(current) if clash else []
+        )
         return failing(response, status_of(error))
-    return _result(visit, errand, before, played)
+    return _result(request, action_form, before, played)
 
 
 def _dialog(
-    visit: PageRequest,
-    errand: ActionForm,
+    request: PageRequest,
+    action_form: ActionForm,
     record: Record,
     form: Form,
     revision: int | None,
     theirs: list[Any],
 ) -> HttpResponse:
-    shown = _previewed(errand, record, form)
+    shown = _previewed(action_form, record, form)
     if shown.refusal in form.refusals:
         shown.refusal = None
-    return visit.part(
+    return request.part(
         "acting/form.html",
-        errand=errand,
+        action_form=action_form,
         record=record,
-        hand=ViewerPermissions.of(errand.seat, record),
+        viewer=ViewerPermissions.of(action_form.access, record),
         form=form,
         preview=shown,
-        figure=record.sheet.values.get(visit.text("why")),
-        pressed=errand.pressed_in(layout_of(record).pending),
-        offers=_beside(record, visit.text("why")),
-        secret=bool(visit.text("secret")),
+        figure=record.sheet.values.get(request.text("why")),
+        pressed=action_form.pressed_in(layout_of(record).pending),
+        buttons=_beside(record, request.text("why")),
+        secret=bool(request.text("secret")),
         revision=revision,
         theirs=theirs,
     )
@@ -130,52 +136,57 @@ def _beside(record: Record, key: str) -> list[ActionButton]:
     """What else can be done with the figure that is about to be rolled."""
     if key not in record.sheet.values:
         return []
-    return [*layout_of(record).offers_for(key), button("override", key=key)]
+    return [*layout_of(record).buttons_for(key), button("override", key=key)]
 
 
-def _changes(visit: PageRequest, seat: CampaignAccess, record: Record, entry: Entry) -> str:
+def _changes(request: PageRequest, access: CampaignAccess, record: Record, entry: Entry) -> str:
     """The sheet comes with the reply, so that whoever tapped never waits for the stream."""
-    hand = ViewerPermissions.of(seat, record)
-    if visit.showing != hand.url or entry.seq <= seat.campaign.seq:
+    viewer = ViewerPermissions.of(access, record)
+    if request.showing != viewer.url or entry.seq <= access.campaign.seq:
         return REFETCH
-    return sheet_update(record, hand, visit.language, entry.seq) if entry.cast[0].changed else ""
+    return sheet_update(record, viewer, request.language, entry.seq) if entry.cast[0].changed else ""
 
 
-def _result(visit: PageRequest, errand: ActionForm, before: Layout, played: play.Played) -> HttpResponse:
-    seat, entry, record = errand.seat, played.entry, played.record
-    changes = (_changes(visit, seat, record, entry), log.entry_html(entry, seat, visit.language))
+def _result(
+    request: PageRequest, action_form: ActionForm, before: Layout, played: play.Played
+) -> HttpResponse:
+    access, entry, record = action_form.access, played.entry, played.record
+    changes = (_changes(request, access, record, entry), log.entry_html(entry, access, request.language))
     layout = layout_of(record)
     pending = layout.pending if entry.cast[0].changed or getattr(record.character, "last_roll", None) else ()
     quiet = not any(event.faces or event.why for event in entry.events) and len(entry.events) < 3
     if quiet and len(pending) <= len(before.pending):
         told = [msg("page.already_done")] if played.replayed else []
         told += [event.message for event in entry.events]
-        return visit.finished(*changes, toast=msg("page.told", events=told) if told else None)
-    return visit.part(
+        return request.finished(*changes, toast=msg("page.told", events=told) if told else None)
+    return request.part(
         "acting/result.html",
         *changes,
-        title=errand.title,
+        title=action_form.title,
         record=record,
-        hand=ViewerPermissions.of(seat, record),
+        viewer=ViewerPermissions.of(access, record),
         entry=entry,
         replayed=played.replayed,
         pending=pending,
         again=[section for section in layout.sections if section.key == "last_roll"],
-        undo=f"/campaigns/{seat.campaign.id}/undo/{entry.seq}" if may_undo(seat, entry) else "",
+        undo=f"/campaigns/{access.campaign.id}/undo/{entry.seq}" if may_undo(access, entry) else "",
     )
 
 
 @view("POST")
-def previewed(visit: PageRequest, character_id: str) -> HttpResponse:
-    errand, record = _errand(visit, character_id)
-    form = Form.received(errand.controls, visit.request.POST, visit.language)
-    return visit.part(
-        "acting/previewed.html", errand=errand, form=form, preview=_previewed(errand, record, form)
+def previewed(request: PageRequest, character_id: str) -> HttpResponse:
+    action_form, record = _action_form(request, character_id)
+    form = Form.received(action_form.controls, request.http.POST, request.language)
+    return request.part(
+        "acting/previewed.html",
+        action_form=action_form,
+        form=form,
+        preview=_previewed(action_form, record, form),
     )
 
 
 @view("POST")
-def undo_last(visit: PageRequest, character_id: str) -> HttpResponse:
-    seat, _ = characters.find(visit.visitor, character_id)
-    undone = undo.undo_last(seat, character_id, key=visit.key)
-    return visit.finished(toast=msg("page.already_done" if undone.replayed else "page.undone"))
+def undo_last(request: PageRequest, character_id: str) -> HttpResponse:
+    access, _ = characters.find(request.visitor, character_id)
+    undone = undo.undo_last(access, character_id, key=request.key)
+    return request.finished(toast=msg("page.already_done" if undone.replayed else "page.undone"))

@@ -13,15 +13,15 @@ from resleeve.server.pages.advice import charts
 from resleeve.server.pages.page_request import PageRequest, failing
 
 
-def answer_url(visit: PageRequest) -> str:
-    return f"{visit.request.path}/answer?{visit.request.GET.urlencode()}"
+def answer_url(request: PageRequest) -> str:
+    return f"{request.http.path}/answer?{request.http.GET.urlencode()}"
 
 
-def answered(visit: PageRequest, template: str, work: Callable[[], Mapping[str, Any]]) -> HttpResponse:
+def answered(request: PageRequest, template: str, work: Callable[[], Mapping[str, Any]]) -> HttpResponse:
     """Shows what `work` finds, or in its place why there is no answer."""
     try:
         found = work()
     except (InputError, Refused, Busy) as error:
-        response = visit.part("advice/unanswered.html", reason=error.message, busy=isinstance(error, Busy))
+        response = request.part("advice/unanswered.html", reason=error.message, busy=isinstance(error, Busy))
         return failing(response, status_of(error))
-    return visit.part(template, charts=charts, spread=Spread.of, figure_label=figure_label, **found)
+    return request.part(template, charts=charts, spread=Spread.of, figure_label=figure_label, **found)

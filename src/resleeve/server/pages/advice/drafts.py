@@ -40,7 +40,7 @@ class DraftStep(NamedTuple):
 
 @dataclass(frozen=True)
 class Draft:
-    seat: CampaignAccess
+    access: CampaignAccess
     character: Character | None
     path: str
     kinds: Sequence[str]
@@ -51,14 +51,18 @@ class Draft:
 
     @staticmethod
     def of(
-        visit: PageRequest, seat: CampaignAccess, character: Character | None, path: str, kinds: Sequence[str]
+        request: PageRequest,
+        access: CampaignAccess,
+        character: Character | None,
+        path: str,
+        kinds: Sequence[str],
     ) -> "Draft":
-        query = visit.request.GET
+        query = request.http.GET
         rows = parse(str(query.get("steps") or "[]"), "steps", json_only=True).data
         therapist = {"therapist": query["therapist"]} if query.get("therapist") else {}
         kept = {name: str(query[name]) for name in ("name", "revision") if name in query}
         script = validate(Adventure, {"rows": rows, **therapist})
-        return Draft(seat, character, path, kinds, script, kept)
+        return Draft(access, character, path, kinds, script, kept)
 
     @property
     def fields(self) -> dict[str, str]:
@@ -74,76 +78,78 @@ class Draft:
         return replace(self, script=validate(Adventure, data))
 
     def actions(self) -> advice.Script:
-        return advice.script(self.seat, self.script.steps())
+        return advice.script(self.access, self.script.steps())
 
     @property
     def offers(self) -> list[Choice]:
-        return [Choice(do, action_title(action_type(self.seat.campaign.ruleset, do))) for do in self.kinds]
+        return [Choice(do, action_title(action_type(self.access.campaign.ruleset, do))) for do in self.kinds]
 
     def lines(self) -> Iterator[DraftStep]:
         first = 1
         for row, action in zip(self.script.rows, self._one_of_each(), strict=True):
-            errand = ActionForm(self.seat, row.action, self.character)
-            names = dict(errand.others()) if action.references() else {}
-            details = [*self._subjects(errand)]
+            action_form = ActionForm(self.access, row.action, self.character)
+            names = dict(action_form.others()) if action.references() else {}
+            details = [*self._subjects(action_form)]
             for name, value in action.to_data().items():
                 if name != "do" and (
                     not isinstance(value, str | list | dict) or value in action.references()
                 ):
                     label, shown = field_label(type(action), name), names.get(value, value)
                     details.append(label if value is True else msg("common.figure", label=label, total=shown))
-            yield DraftStep(errand.title, details, row.times, first)
+            yield DraftStep(action_form.title, details, row.times, first)
             first += row.times
 
     def _one_of_each(self) -> advice.Script:
-        return advice.script(self.seat, (row.to_data()["action"] for row in self.script.rows))
+        return advice.script(self.access, (row.to_data()["action"] for row in self.script.rows))
 
-    def _subjects(self, errand: ActionForm) -> list[Message]:
-        named = [label for id, label in self._switchable(errand) if id == errand.given.get("implant")]
-        return named or errand.subjects
+    def _subjects(self, action_form: ActionForm) -> list[Message]:
+        named = [
+            label for id, label in self._switchable(action_form) if id == action_form.given.get("implant")
+        ]
+        return named or action_form.subjects
 
-    def _switchable(self, errand: ActionForm) -> list[Choice]:
+    def _switchable(self, action_form: ActionForm) -> list[Choice]:
         """By a later step an implant may be on or off, whatever it is now."""
-        if errand.given["do"] not in _SWITCHES or not isinstance(self.character, Augmented):
+        if action_form.given["do"] not in _SWITCHES or not isinstance(self.character, Augmented):
             return []
         return [Choice(i.id, i.label) for i in self.character.body().implants if i.activation == "active"]
 
-    def controls(self, errand: ActionForm) -> list[Control]:
-        own = [control for control in errand.controls if control.name != "dice"]
-        if switchable := self._switchable(errand):
+    def controls(self, action_form: ActionForm) -> list[Control]:
+        own = [control for control in action_form.controls if control.name != "dice"]
+        if switchable := self._switchable(action_form):
             own = [replace(control, choices=switchable) for control in own]
         return own + controls_for(Row, Surroundings(), skip=("action",))
 
 
-def rearranged(visit: PageRequest, draft: Draft) -> HttpResponse | None:
+def rearranged(request: PageRequest, draft: Draft) -> HttpResponse | None:
     """Follows a row's button for up, down or away, if one was pressed."""
     rows = list(draft.script.rows)
     for button, shift in (("up", -1), ("down", 1), ("remove", None)):
-        if (index := visit.number(button)) is not None and index < len(rows):
+        if (index := request.number(button)) is not None and index < len(rows):
             row = rows.pop(index)
             if shift is not None:
                 rows.insert(index := max(0, index + shift), row)
-            return visit.go(draft.having(rows).url(row=max(0, min(index, len(rows) - 1))))
+            return request.go(draft.having(rows).url(row=max(0, min(index, len(rows) - 1))))
     return None
 
 
-def ask_for_step(visit: PageRequest, draft: Draft) -> HttpResponse:
+def ask_for_step(request: PageRequest, draft: Draft) -> HttpResponse:
     """The dialog that adds a row for the action `do`, or changes the row with the number `row`."""
-    rows, index = list(draft.script.rows), visit.number("row")
+    rows, index = list(draft.script.rows), request.number("row")
     old = rows[index] if index is not None and index < len(rows) else None
-    if (do := old.action.get("do") if old else visit.text("do")) not in draft.kinds:
+    if (do := old.action.get("do") if old else request.text("do")) not in draft.kinds:
         raise not_found()
-    errand = ActionForm(draft.seat, {"do": do}, draft.character)
+    action_form = ActionForm(draft.access, {"do": do}, draft.character)
     place = len(rows) if index is None else min(index, len(rows))
 
     def handle(data: dict[str, Any]) -> HttpResponse:
         times = data.pop("times", 1)
-        action = build(draft.seat, {**data, "do": do})
+        action = build(draft.access, {**data, "do": do})
         rows[place : place + 1] = [validate(Row, {"action": action.to_data(), "times": times})]
         # A browser does not load an address again that differs only after the #.
         changed = draft.having(rows)
-        return visit.finished() if changed == draft else visit.go(changed.url(row=place))
+        return request.finished() if changed == draft else request.go(changed.url(row=place))
 
     values = {**old.to_data()["action"], "times": old.times} if old else {}
     submit = msg("page.save" if old else "advice_page.add")
-    return ask(visit, errand.title, draft.controls(errand), handle, values=values, submit=submit)
+    return ask(request, action_form.title, draft.controls(action_form), handle, values=values, submit=submit)

@@ -15,8 +15,8 @@ _STEPS = {
 }
 
 
-def _draft(visit: PageRequest, character_id: str) -> tuple[Draft, Record]:
-    seat, record = characters.find(visit.visitor, character_id)
+def _draft(request: PageRequest, character_id: str) -> tuple[Draft, Record]:
+    access, record = characters.find(request.visitor, character_id)
     me = record.character
     assert isinstance(me, Augmented)
     implants = me.body().implants
@@ -30,23 +30,27 @@ def _draft(visit: PageRequest, character_id: str) -> tuple[Draft, Record]:
         "restore": getattr(me, "backups", ()),
     }
     kinds = [*_STEPS[me.ruleset], *(do for do, offered in possible.items() if offered)]
-    return Draft.of(visit, seat, me, f"/characters/{record.id}/advice/odds", kinds), record
+    return Draft.of(request, access, me, f"/characters/{record.id}/advice/odds", kinds), record
 
 
 @view("GET")
-def page(visit: PageRequest, character_id: str) -> HttpResponse:
-    draft, record = _draft(visit, character_id)
-    return rearranged(visit, draft) or visit.page("advice/odds.html", draft.seat, record=record, draft=draft)
+def page(request: PageRequest, character_id: str) -> HttpResponse:
+    draft, record = _draft(request, character_id)
+    return rearranged(request, draft) or request.page(
+        "advice/odds.html", draft.access, record=record, draft=draft
+    )
 
 
 @view("GET", "POST")
-def step(visit: PageRequest, character_id: str) -> HttpResponse:
-    return ask_for_step(visit, _draft(visit, character_id)[0])
+def step(request: PageRequest, character_id: str) -> HttpResponse:
+    return ask_for_step(request, _draft(request, character_id)[0])
 
 
 @view("GET")
-def answer(visit: PageRequest, character_id: str) -> HttpResponse:
-    draft, record = _draft(visit, character_id)
+def answer(request: PageRequest, character_id: str) -> HttpResponse:
+    draft, record = _draft(request, character_id)
     return answered(
-        visit, "advice/odds_answer.html", lambda: {"odds": advice.odds(draft.seat, record, draft.actions())}
+        request,
+        "advice/odds_answer.html",
+        lambda: {"odds": advice.odds(draft.access, record, draft.actions())},
     )

@@ -30,7 +30,7 @@ from resleeve.server.pages.forms import Form, Surroundings, controls_for
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import advice, characters
 from resleeve.server.services.access import CampaignAccess, controls
-from resleeve.server.services.catalogues import shelf
+from resleeve.server.services.catalogues import catalogue_set
 from resleeve.server.services.records import Record
 from resleeve.text import say
 
@@ -44,14 +44,14 @@ _LISTS = ("must", "never")
 class PlanForm(Generic[M]):
     """A wish's form: the aims with their weights, and the model's plain fields."""
 
-    visit: PageRequest
-    seat: CampaignAccess
+    request: PageRequest
+    access: CampaignAccess
     record: Record
     model: type[M]
 
     @property
     def asked(self) -> bool:
-        return "aim" in self.visit.request.GET
+        return "aim" in self.request.http.GET
 
     @cached_property
     def now(self) -> Start:
@@ -60,7 +60,7 @@ class PlanForm(Generic[M]):
 
     @cached_property
     def start(self) -> Start:
-        return Start.read(self.visit.text("start"), self.now.character) or self.now
+        return Start.read(self.request.text("start"), self.now.character) or self.now
 
     @property
     def energy(self) -> Balance:
@@ -75,23 +75,23 @@ class PlanForm(Generic[M]):
     def form(self) -> Form:
         asked = controls_for(self.model, Surroundings(), skip=("maximize", *_LISTS))
         if self.asked:
-            return Form.received(asked, self.visit.request.GET, self.visit.language)
-        return Form.showing(asked, self._energy_limits, self.visit.language)
+            return Form.received(asked, self.request.http.GET, self.request.language)
+        return Form.showing(asked, self._energy_limits, self.request.language)
 
     @property
     def aims(self) -> list[tuple[str, str]]:
-        query = self.visit.request.GET
+        query = self.request.http.GET
         pairs = zip(query.getlist("aim"), query.getlist("weight"), strict=False)
         return [pair for pair in pairs if pair[0]][:MOST_AIMS]
 
     def listed(self, name: str) -> list[str]:
-        return [text.strip() for text in self.visit.request.GET.getlist(name) if text.strip()]
+        return [text.strip() for text in self.request.http.GET.getlist(name) if text.strip()]
 
     @cached_property
     def groups(self) -> list[tuple[str, list[Choice]]]:
         """What can be aimed at: the character's own values, and an ego's skills at their defaults."""
         own = [Choice(name, label) for name, label, _ in readables(self.record.character)]
-        if self.seat.campaign.ruleset != "eclipse":
+        if self.access.campaign.ruleset != "eclipse":
             return [("own", own)]
         taken = {choice.value for choice in own}
         return [
@@ -113,30 +113,32 @@ class PlanForm(Generic[M]):
                 self.wish()
             except InputError as error:
                 self.form.blame(error)
-        answer = answer_url(self.visit) if (self.asked or at_once) and not self.form.failed else None
+        answer = answer_url(self.request) if (self.asked or at_once) and not self.form.failed else None
         shown = {"record": self.record, "wishing": self, "answer": answer, **values}
-        return self.visit.page(template, self.seat, live=f"character.{self.record.id}", **shown)
+        return self.request.page(template, self.access, live=f"character.{self.record.id}", **shown)
 
 
-def _wishing(visit: PageRequest, character_id: str, model: type[M]) -> PlanForm[M]:
-    seat, record = characters.find(visit.visitor, character_id)
-    if model is Search and seat.campaign.ruleset != "eclipse":
+def _wishing(request: PageRequest, character_id: str, model: type[M]) -> PlanForm[M]:
+    access, record = characters.find(request.visitor, character_id)
+    if model is Search and access.campaign.ruleset != "eclipse":
         raise not_found()
-    return PlanForm(visit, seat, record, model)
+    return PlanForm(request, access, record, model)
 
 
-def _implant_names(seat: CampaignAccess, language: str) -> Sequence[str]:
+def _implant_names(access: CampaignAccess, language: str) -> Sequence[str]:
     """An id stands in for a name that several entries have."""
-    found = shelf(seat).search(seat.campaign.ruleset, "", "implants", limit=2_000, language=language)
+    found = catalogue_set(access).search(
+        access.campaign.ruleset, "", "implants", limit=2_000, language=language
+    )
     counts = Counter(say(one.label, language) for one in found)
     return [name if counts[name := say(one.label, language)] == 1 else one.id for one in found]
 
 
 @view("GET")
-def planner(visit: PageRequest, character_id: str) -> HttpResponse:
-    wishing = _wishing(visit, character_id, Wish)
+def planner(request: PageRequest, character_id: str) -> HttpResponse:
+    wishing = _wishing(request, character_id, Wish)
     return wishing.page(
-        "advice/planner.html", implants=_implant_names(wishing.seat, visit.language), safe=SAFE
+        "advice/planner.html", implants=_implant_names(wishing.access, request.language), safe=SAFE
     )
 
 
@@ -146,26 +148,26 @@ def _copies(character: Character, id: str) -> int:
 
 
 @view("GET")
-def plan(visit: PageRequest, character_id: str) -> HttpResponse:
-    wishing = _wishing(visit, character_id, Wish)
-    seat, record, earlier = wishing.seat, wishing.record, wishing.start.character
+def plan(request: PageRequest, character_id: str) -> HttpResponse:
+    wishing = _wishing(request, character_id, Wish)
+    access, record, earlier = wishing.access, wishing.record, wishing.start.character
 
     def progress(part: Candidate) -> dict[str, Any]:
-        return _progress(seat, record, part.entry.id, part.placement, _copies(earlier, part.entry.id))
+        return _progress(access, record, part.entry.id, part.placement, _copies(earlier, part.entry.id))
 
     def work() -> dict[str, Any]:
         return {
-            "plan": advice.plan(seat, record, wishing.wish(), compare=True, earlier=earlier),
+            "plan": advice.plan(access, record, wishing.wish(), compare=True, earlier=earlier),
             "outdated": wishing.start.token != wishing.now.token,
             "safe": SAFE,
             "wording": wording,
             "progress": progress,
         }
 
-    return answered(visit, "advice/plan_answer.html", work)
+    return answered(request, "advice/plan_answer.html", work)
 
 
-def _progress(seat: CampaignAccess, record: Record, id: str, placement: int, had: int) -> dict[str, Any]:
+def _progress(access: CampaignAccess, record: Record, id: str, placement: int, had: int) -> dict[str, Any]:
     """How far one line of a shopping list has come. `had` is how many were installed when it was planned."""
     assert isinstance(record.character, Augmented)
     spare = next((spare.id for spare in record.character.spares if spare.source == id), None)
@@ -177,34 +179,36 @@ def _progress(seat: CampaignAccess, record: Record, id: str, placement: int, had
     query = urlencode({"implant": id, "placement": placement, "had": had})
     return {
         "record": record,
-        "action": action if controls(seat, record) else None,
+        "action": action if controls(access, record) else None,
         "done": _copies(record.character, id) > had,
         "again": f"/characters/{record.id}/advice/operation?{query}",
     }
 
 
 @view("GET")
-def operation(visit: PageRequest, character_id: str) -> HttpResponse:
-    seat, record = characters.find(visit.visitor, character_id)
-    numbers = (visit.number(name) or 0 for name in ("placement", "had"))
-    return visit.part("advice/operation.html", line=_progress(seat, record, visit.text("implant"), *numbers))
+def operation(request: PageRequest, character_id: str) -> HttpResponse:
+    access, record = characters.find(request.visitor, character_id)
+    numbers = (request.number(name) or 0 for name in ("placement", "had"))
+    return request.part(
+        "advice/operation.html", line=_progress(access, record, request.text("implant"), *numbers)
+    )
 
 
 @view("GET")
-def finder(visit: PageRequest, character_id: str) -> HttpResponse:
-    return _wishing(visit, character_id, Search).page("advice/morphs.html", at_once=True)
+def finder(request: PageRequest, character_id: str) -> HttpResponse:
+    return _wishing(request, character_id, Search).page("advice/morphs.html", at_once=True)
 
 
 @view("GET")
-def ranking(visit: PageRequest, character_id: str) -> HttpResponse:
-    wishing = _wishing(visit, character_id, Search)
-    seat, record = wishing.seat, wishing.record
+def ranking(request: PageRequest, character_id: str) -> HttpResponse:
+    wishing = _wishing(request, character_id, Search)
+    access, record = wishing.access, wishing.record
 
     def work() -> dict[str, Any]:
         return {
-            "ranking": advice.morphs(seat, record, wishing.wish()),
+            "ranking": advice.morphs(access, record, wishing.wish()),
             "record": record,
-            "may": controls(seat, record),
+            "may": controls(access, record),
         }
 
-    return answered(visit, "advice/morphs_answer.html", work)
+    return answered(request, "advice/morphs_answer.html", work)

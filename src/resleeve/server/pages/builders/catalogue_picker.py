@@ -16,7 +16,7 @@ from resleeve.server.pages.builders.parts import BuilderLine, BuilderStep
 from resleeve.server.pages.catalogue.listing import source_label
 from resleeve.server.pages.page_request import PageRequest
 from resleeve.server.services.access import CampaignAccess
-from resleeve.server.services.catalogues import shelf
+from resleeve.server.services.catalogues import catalogue_set
 from resleeve.text import sort_key
 
 PAGE = 25
@@ -28,58 +28,59 @@ _USUAL_ORDER = (*TEMPLATE_CATEGORIES, *TYPES)
 
 @dataclass
 class CataloguePicker:
-    visit: PageRequest
-    seat: CampaignAccess
+    request: PageRequest
+    access: CampaignAccess
     step: BuilderStep
 
     @cached_property
-    def shelf(self) -> CatalogueSet:
-        return shelf(self.seat)
+    def catalogue_set(self) -> CatalogueSet:
+        return catalogue_set(self.access)
 
     @property
     def kinds(self) -> list[Choice]:
-        return [Choice(kind, kind_label(kind)) for kind in self.step.stalls]
+        return [Choice(kind, kind_label(kind)) for kind in self.step.pickers]
 
     @property
     def kind(self) -> str:
-        asked = self.visit.text("kind")
-        return asked if asked in self.step.stalls else next(iter(self.step.stalls))
+        asked = self.request.text("kind")
+        return asked if asked in self.step.pickers else next(iter(self.step.pickers))
 
     @property
     def categories(self) -> list[Choice]:
         def order(choice: Choice) -> tuple[int, tuple[int, ...]]:
             usual = choice.value in _USUAL_ORDER and self.kind in ("templates", "implants")
             place = _USUAL_ORDER.index(choice.value) if usual else len(_USUAL_ORDER)
-            return place, sort_key(choice.label, self.visit.language)
+            return place, sort_key(choice.label, self.request.language)
 
-        found = (one for one in self.shelf.categories(self.kind) if one != LINEAGE)
+        found = (one for one in self.catalogue_set.categories(self.kind) if one != LINEAGE)
         return sorted((Choice(one, word_label(one)) for one in found), key=order)
 
     @property
     def most(self) -> int:
         """The length of the list. It grows with each "Show more", and stays so while the page is open."""
-        shown = self.visit.number("most") or PAGE
-        return min(MOST_SHOWN, shown + PAGE * bool(self.visit.text("more")))
+        shown = self.request.number("most") or PAGE
+        return min(MOST_SHOWN, shown + PAGE * bool(self.request.text("more")))
 
     @cached_property
     def _found(self) -> list[BuilderLine]:
-        visit, campaign = self.visit, self.seat.campaign
+        request, campaign = self.request, self.access.campaign
         filters = Filters(
-            category=visit.text("category") or None, extensions=getattr(campaign.options, "extensions", None)
+            category=request.text("category") or None,
+            extensions=getattr(campaign.options, "extensions", None),
         )
-        found = self.shelf.search(
+        found = self.catalogue_set.search(
             campaign.ruleset,
-            visit.text("q"),
+            request.text("q"),
             self.kind,
             getattr(campaign.options, "epoch", None),
             filters,
             self.most + _MOST_LEFT_OUT,
-            language=visit.language,
+            language=request.language,
         )
         return list(islice(filter(None, map(self._line, found)), self.most + 1))
 
     def _line(self, found: Found) -> BuilderLine | None:
-        line = self.step.stalls[self.kind](found.entry)
+        line = self.step.pickers[self.kind](found.entry)
         return line._replace(source=source_label(found.source)) if line and found.source != STARTER else line
 
     @property

@@ -22,7 +22,7 @@ from resleeve.server.pages.form_dialog import ask_for_file
 from resleeve.server.pages.page_request import PageRequest, failing, view
 from resleeve.server.services import characters
 from resleeve.server.services.access import CampaignAccess, require_gm, require_player
-from resleeve.server.services.catalogues import shelf
+from resleeve.server.services.catalogues import catalogue_set
 from resleeve.text import say
 
 
@@ -36,18 +36,18 @@ def _spent(ready: Character) -> Number:
     return rules.funds(rules.new(ready.name, ready.options)) - rules.funds(ready)
 
 
-def _seat(visit: PageRequest, campaign_id: str) -> tuple[CampaignAccess, bool]:
+def _access(request: PageRequest, campaign_id: str) -> tuple[CampaignAccess, bool]:
     """With whether the character is to be an NPC."""
-    seat, npc = visit.seat(campaign_id), bool(visit.request.GET.get("npc"))
-    require_player(seat)
+    access, npc = request.access(campaign_id), bool(request.http.GET.get("npc"))
+    require_player(access)
     if npc:
-        require_gm(seat)
-    return seat, npc
+        require_gm(access)
+    return access, npc
 
 
-def _started(seat: CampaignAccess, start: str, name: str) -> Character:
+def _started(access: CampaignAccess, start: str, name: str) -> Character:
     """Still in creation, with this campaign's budget and money. A ready one has paid for its things."""
-    campaign = seat.campaign
+    campaign = access.campaign
     rules = game(campaign.ruleset)
     if start not in _ready(campaign.ruleset):
         checked = new_character(campaign.ruleset, name or None)
@@ -56,68 +56,68 @@ def _started(seat: CampaignAccess, start: str, name: str) -> Character:
     ready = new_character(start, name or None)
     blank = rules.new(ready.name, campaign.options)
     left = rules.funds(blank) - _spent(ready)
-    if left < 0 and not seat.gm:
+    if left < 0 and not access.gm:
         raise Refused(msg("builders.ready_too_dear", price=_spent(ready), funds=rules.funds(blank)))
     budget = {"reputation": blank.reputation} if hasattr(blank, "reputation") else {}
     return ready.replace(creating=True, **{rules.purse: max(0, left)}, **budget)
 
 
 @view("GET", "POST")
-def new(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat, npc = _seat(visit, campaign_id)
-    ready, start, name = _ready(seat.campaign.ruleset), visit.text("start"), visit.text("name").strip()
-    shown = {"seat": seat, "npc": npc, "ready": ready, "start": start, "name": name}
-    if not visit.posted:
-        return visit.part("builders/new.html", bad_name=None, refusal=None, **shown)
+def new(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access, npc = _access(request, campaign_id)
+    ready, start, name = _ready(access.campaign.ruleset), request.text("start"), request.text("name").strip()
+    shown = {"access": access, "npc": npc, "ready": ready, "start": start, "name": name}
+    if not request.posted:
+        return request.part("builders/new.html", bad_name=None, refusal=None, **shown)
     try:
-        record = characters.create(seat, _started(seat, start, name), npc=npc, key=visit.key)
+        record = characters.create(access, _started(access, start, name), npc=npc, key=request.key)
     except InputError as error:
         problems = {"bad_name": error.problems[0].cause, "refusal": None}
-        return failing(visit.part("builders/new.html", **problems, **shown), status_of(error))
+        return failing(request.part("builders/new.html", **problems, **shown), status_of(error))
     except Refused as error:
         problems = {"bad_name": None, "refusal": error.message}
-        return failing(visit.part("builders/new.html", **problems, **shown), status_of(error))
-    return visit.go(f"/characters/{record.id}/build{'?step=review' if start in ready else ''}")
+        return failing(request.part("builders/new.html", **problems, **shown), status_of(error))
+    return request.go(f"/characters/{record.id}/build{'?step=review' if start in ready else ''}")
 
 
 @view("GET", "POST")
-def from_file(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat, npc = _seat(visit, campaign_id)
+def from_file(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access, npc = _access(request, campaign_id)
 
     def handle(name: str, content: bytes) -> HttpResponse:
         document = parse(content, source=name)
         with document.placing():
-            character = characters.fitted(seat.campaign, document.data)
-        return visit.go(f"/characters/{characters.create(seat, character, npc=npc, key=visit.key).id}")
+            character = characters.fitted(access.campaign, document.data)
+        return request.go(f"/characters/{characters.create(access, character, npc=npc, key=request.key).id}")
 
-    return ask_for_file(visit, msg("builders.from_file"), msg("builders.file"), ".yaml,.yml,.json", handle)
+    return ask_for_file(request, msg("builders.from_file"), msg("builders.file"), ".yaml,.yml,.json", handle)
 
 
 @view("GET", "POST")
-def from_foe(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    require_gm(seat)
-    if seat.campaign.ruleset != "phasesix":
+def from_foe(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    require_gm(access)
+    if access.campaign.ruleset != "phasesix":
         raise not_found()
-    if visit.posted:
-        foe = shelf(seat).get("foes", visit.text("foe"))
-        name = free_id(say(foe.label, visit.language), (card.name for card in characters.cards(seat)))
-        record = characters.create(seat, foe_character(foe, name=name), npc=True, key=visit.key)
-        return visit.finished(toast=msg("journal.character_created", name=record.name))
-    options = seat.campaign.options
+    if request.posted:
+        foe = catalogue_set(access).get("foes", request.text("foe"))
+        name = free_id(say(foe.label, request.language), (card.name for card in characters.cards(access)))
+        record = characters.create(access, foe_character(foe, name=name), npc=True, key=request.key)
+        return request.finished(toast=msg("journal.character_created", name=record.name))
+    options = access.campaign.options
     filters = Filters(extensions=getattr(options, "extensions", None))
-    found = shelf(seat).search(
+    found = catalogue_set(access).search(
         "phasesix",
-        visit.text("q"),
+        request.text("q"),
         "foes",
         getattr(options, "epoch", None),
         filters,
         PAGE + 1,
-        language=visit.language,
+        language=request.language,
     )
-    return visit.part(
-        "builders/foes_found.html" if "q" in visit.request.GET else "builders/foes.html",
+    return request.part(
+        "builders/foes_found.html" if "q" in request.http.GET else "builders/foes.html",
         foes=[(one.entry, facts("foes", one.entry)) for one in found[:PAGE]],
         cut_short=len(found) > PAGE,
-        path=visit.request.path,
+        path=request.http.path,
     )

@@ -60,7 +60,7 @@ class Group(NamedTuple):
 class BuilderStep(NamedTuple):
     key: str
     owned: Callable[[], Sequence[Group]]
-    stalls: Mapping[str, Callable[[Any], BuilderLine | None]] = EMPTY
+    pickers: Mapping[str, Callable[[Any], BuilderLine | None]] = EMPTY
     """The kinds of catalogue entry on offer, each with what makes a line of an entry or leaves it out."""
     watched: Sequence[str] = ()
     """The sheet's values that join the running budget."""

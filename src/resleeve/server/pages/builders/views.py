@@ -26,41 +26,41 @@ from resleeve.server.services.records import Record
 
 @dataclass(frozen=True)
 class Builder:
-    seat: CampaignAccess
+    access: CampaignAccess
     record: Record
     plan: BuilderLayout
     steps: list[BuilderStep]
     place: int
 
     @staticmethod
-    def of(visit: PageRequest, character_id: str) -> "Builder":
-        seat, record = characters.find(visit.visitor, character_id)
-        require_control(seat, record)
+    def of(request: PageRequest, character_id: str) -> "Builder":
+        access, record = characters.find(request.visitor, character_id)
+        require_control(access, record)
         plan: BuilderLayout
         if isinstance(record.sheet, PhaseSixSheet):
-            plan = PhaseSixBuilder(record.sheet, gm=seat.gm)
+            plan = PhaseSixBuilder(record.sheet, gm=access.gm)
         else:
             assert isinstance(record.sheet, EclipseSheet)
-            plan = EclipseBuilder(record.sheet, gm=seat.gm)
+            plan = EclipseBuilder(record.sheet, gm=access.gm)
         steps = plan.steps()
         # A step can go away while it is open, as when the GM switches magic off.
-        place = next((n for n, step in enumerate(steps) if step.key == visit.text("step")), 0)
-        return Builder(seat, record, plan, steps, place)
+        place = next((n for n, step in enumerate(steps) if step.key == request.text("step")), 0)
+        return Builder(access, record, plan, steps, place)
 
     @property
     def step(self) -> BuilderStep:
         return self.steps[self.place]
 
     @property
-    def hand(self) -> ViewerPermissions:
-        return ViewerPermissions.of(self.seat, self.record)
+    def viewer(self) -> ViewerPermissions:
+        return ViewerPermissions.of(self.access, self.record)
 
     @property
     def groups(self) -> list[Group]:
         return [group._replace(lines=numbered(group.lines)) for group in self.step.owned()]
 
     def url(self, step: BuilderStep) -> str:
-        return f"{self.hand.url}/build?step={step.key}"
+        return f"{self.viewer.url}/build?step={step.key}"
 
     def _rows(self, *keys: str) -> list[SheetRow]:
         figures = ((key, self.plan.values[key]) for key in keys if key in self.plan.values)
@@ -84,36 +84,36 @@ def _with_unit(row: SheetRow) -> SheetRow:
 
 
 @view("GET")
-def page(visit: PageRequest, character_id: str) -> HttpResponse:
-    builder = Builder.of(visit, character_id)
+def page(request: PageRequest, character_id: str) -> HttpResponse:
+    builder = Builder.of(request, character_id)
     record, step = builder.record, builder.step
     sections = {one.key: one for one in layout_of(record).sections} if step.key == "implants" else {}
     body = [sections[key] for key in drawings.OF_THE_BODY if key in sections]
-    return visit.page(
+    return request.page(
         "builders/page.html",
-        builder.seat,
+        builder.access,
         live=f"character.{record.id}",
         builder=builder,
-        requests=requests_region(builder.seat, [record], visit.language),
-        stall=CataloguePicker(visit, builder.seat, step) if step.stalls else None,
-        drawn=[drawings.for_section(section, record, builder.hand, visit.language) for section in body],
+        requests=requests_region(builder.access, [record], request.language),
+        picker=CataloguePicker(request, builder.access, step) if step.pickers else None,
+        drawn=[drawings.for_section(section, record, builder.viewer, request.language) for section in body],
         # The list is no live region: it holds what is being typed, and fetches itself again.
-        refetching="X-Refetch" in visit.request.headers,
+        refetching="X-Refetch" in request.http.headers,
     )
 
 
 @view("GET")
-def found(visit: PageRequest, character_id: str) -> HttpResponse:
-    builder = Builder.of(visit, character_id)
-    if not builder.step.stalls:
+def found(request: PageRequest, character_id: str) -> HttpResponse:
+    builder = Builder.of(request, character_id)
+    if not builder.step.pickers:
         raise not_found()
-    return visit.part(
-        "builders/found.html", builder=builder, stall=CataloguePicker(visit, builder.seat, builder.step)
+    return request.part(
+        "builders/found.html", builder=builder, picker=CataloguePicker(request, builder.access, builder.step)
     )
 
 
 @view("POST")
-def finish(visit: PageRequest, character_id: str) -> HttpResponse:
-    seat, record = characters.find(visit.visitor, character_id)
-    play.act(seat, record, {"do": "finish_creation", "allow": bool(visit.text("allow"))}, key=visit.key)
-    return visit.go(ViewerPermissions.of(seat, record).url)
+def finish(request: PageRequest, character_id: str) -> HttpResponse:
+    access, record = characters.find(request.visitor, character_id)
+    play.act(access, record, {"do": "finish_creation", "allow": bool(request.text("allow"))}, key=request.key)
+    return request.go(ViewerPermissions.of(access, record).url)

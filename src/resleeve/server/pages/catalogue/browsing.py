@@ -22,7 +22,7 @@ from resleeve.server.pages.forms.controls import read_number
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.templating import action_url
 from resleeve.server.services.access import CampaignAccess, controls
-from resleeve.server.services.catalogues import kinds_for, libraries, shelf
+from resleeve.server.services.catalogues import catalogue_set, kinds_for, libraries
 from resleeve.server.services.characters import cards
 from resleeve.text import action_title, sort_key
 
@@ -32,56 +32,56 @@ _MOST_CATEGORIES = 40
 
 
 @view("GET")
-def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
+def page(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
     sources = (STARTER, HOMEBREW, *(library.name for library in libraries()))
-    return visit.page(
+    return request.page(
         "catalogue/page.html",
-        seat,
+        access,
         live="campaign",
-        kinds=[Choice(kind, kind_label(kind)) for kind in kinds_for(seat)],
+        kinds=[Choice(kind, kind_label(kind)) for kind in kinds_for(access)],
         sources=[Choice(source, source_label(source)) for source in sources],
         rarities=[Choice(rarity, word_label(rarity)) for rarity in get_args(Rarity)],
-        **_results(visit, seat),
+        **_results(request, access),
     )
 
 
 @view("GET")
-def found(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    template = "catalogue/rows.html" if visit.number("skip") else "catalogue/found.html"
-    return visit.part(template, seat=seat, **_results(visit, seat))
+def found(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    template = "catalogue/rows.html" if request.number("skip") else "catalogue/found.html"
+    return request.part(template, access=access, **_results(request, access))
 
 
-def _results(visit: PageRequest, seat: CampaignAccess) -> dict[str, Any]:
-    campaign, available, everything = seat.campaign, shelf(seat), bool(visit.text("everything"))
-    kind = asked_kind(visit, seat) if visit.text("kind") else None
+def _results(request: PageRequest, access: CampaignAccess) -> dict[str, Any]:
+    campaign, available, everything = access.campaign, catalogue_set(access), bool(request.text("everything"))
+    kind = asked_kind(request, access) if request.text("kind") else None
     categories = available.categories(kind) if kind else []
     filters = Filters(
-        category=visit.text("category") if visit.text("category") in categories else None,
-        rarity=visit.text("rarity") or None,
-        max_price=_price(visit),
-        source=visit.text("source") or None,
+        category=request.text("category") if request.text("category") in categories else None,
+        rarity=request.text("rarity") or None,
+        max_price=_price(request),
+        source=request.text("source") or None,
         extensions=None if everything else getattr(campaign.options, "extensions", None),
     )
     epoch = None if everything else getattr(campaign.options, "epoch", None)
-    skip = min(visit.number("skip") or 0, MOST_SHOWN)
+    skip = min(request.number("skip") or 0, MOST_SHOWN)
     matches = available.search(
         campaign.ruleset,
-        visit.text("q"),
-        kind or kinds_for(seat),
+        request.text("q"),
+        kind or kinds_for(access),
         epoch,
         filters,
         skip + PAGE + 1,
-        language=visit.language,
+        language=request.language,
     )
-    further = visit.request.GET.copy()
+    further = request.http.GET.copy()
     further["skip"] = str(skip + PAGE)
     choices = [Choice(category, word_label(category)) for category in categories]
     return {
-        "base": base_url(seat),
-        "asked": visit.request.GET,
-        "categories": sorted(choices, key=lambda one: sort_key(one.label, visit.language))
+        "base": base_url(access),
+        "asked": request.http.GET,
+        "categories": sorted(choices, key=lambda one: sort_key(one.label, request.language))
         if 1 < len(choices) <= _MOST_CATEGORIES
         else [],
         "listed": [
@@ -91,29 +91,29 @@ def _results(visit: PageRequest, seat: CampaignAccess) -> dict[str, Any]:
     }
 
 
-def _price(visit: PageRequest) -> float | None:
+def _price(request: PageRequest) -> float | None:
     """Half typed, it narrows nothing yet."""
     try:
-        return float(read_number(visit.text("price"), "price", visit.language))
+        return float(read_number(request.text("price"), "price", request.language))
     except InputError:
         return None
 
 
 @view("GET")
-def entry(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    kind = asked_kind(visit, seat)
-    one = CatalogueItem(kind, shelf(seat).get(kind, visit.text("id")), seat.campaign.ruleset)
-    ways = list(_ways_to_take(seat, one))
+def entry(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    kind = asked_kind(request, access)
+    one = CatalogueItem(kind, catalogue_set(access).get(kind, request.text("id")), access.campaign.ruleset)
+    ways = list(_ways_to_take(access, one))
     takers = [
         (card, [(title, action_url(card.id, action)) for title, action in ways])
-        for card in (cards(seat) if ways else ())
-        if controls(seat, card)
+        for card in (cards(access) if ways else ())
+        if controls(access, card)
     ]
-    return visit.part(
+    return request.part(
         "catalogue/entry.html",
-        seat=seat,
-        base=base_url(seat),
+        access=access,
+        base=base_url(access),
         one=one,
         texts=texts(one.entry),
         limits=[
@@ -121,13 +121,13 @@ def entry(visit: PageRequest, campaign_id: str) -> HttpResponse:
         ],
         takers=takers,
         public=SOURCES.get(one.source),
-        editable=seat.gm and kind in EDITORS,
+        editable=access.gm and kind in EDITORS,
     )
 
 
-def _ways_to_take(seat: CampaignAccess, one: CatalogueItem) -> Iterator[tuple[Message, dict[str, Any]]]:
+def _ways_to_take(access: CampaignAccess, one: CatalogueItem) -> Iterator[tuple[Message, dict[str, Any]]]:
     """Each action that takes an entry of this kind."""
-    for action in game(seat.campaign.ruleset).actions.values():
-        for name, info in action.model_fields.items() if seat.gm or not action.gm_only else ():
+    for action in game(access.campaign.ruleset).actions.values():
+        for name, info in action.model_fields.items() if access.gm or not action.gm_only else ():
             if (mark := hint(info, FromCatalogue)) and mark.kind == one.kind and info.is_required():
                 yield action_title(action), {"do": action.do, name: one.entry.id}

@@ -14,7 +14,7 @@ from resleeve.library import exporting
 from resleeve.library.facts import counted
 from resleeve.library.reading import DOCUMENTS, read_file
 from resleeve.server import workers
-from resleeve.server.pages.catalogue.homebrew import MOST_ENTRIES, gm_seat, keep, own_entries
+from resleeve.server.pages.catalogue.homebrew import MOST_ENTRIES, gm_access, keep, own_entries
 from resleeve.server.pages.catalogue.listing import CatalogueItem, base_url
 from resleeve.server.pages.form_dialog import ask_for_file
 from resleeve.server.pages.page_request import PageRequest, download, view
@@ -34,29 +34,29 @@ _CONTENT_TYPES = {
 }
 
 
-def _of_this_game(seat: CampaignAccess, catalogue: Catalogue) -> Catalogue:
-    return Catalogue.gather(pair for pair in catalogue if pair[0] in KINDS_OF[seat.campaign.ruleset])
+def _of_this_game(access: CampaignAccess, catalogue: Catalogue) -> Catalogue:
+    return Catalogue.gather(pair for pair in catalogue if pair[0] in KINDS_OF[access.campaign.ruleset])
 
 
 @view("GET", "POST")
-def upload(visit: PageRequest, campaign_id: str) -> HttpResponse:
+def upload(request: PageRequest, campaign_id: str) -> HttpResponse:
     """Stores nothing. The preview's form carries what was read, so that exactly this is imported."""
-    seat = gm_seat(visit, campaign_id)
-    ruleset = seat.campaign.ruleset
+    access = gm_access(request, campaign_id)
+    ruleset = access.campaign.ruleset
 
     def preview(name: str, content: bytes) -> HttpResponse:
         reading = workers.run(read_file, content, name, ruleset)
-        usable, notes = _of_this_game(seat, reading.catalogue), list(reading.report)
+        usable, notes = _of_this_game(access, reading.catalogue), list(reading.report)
         if others := [kind_label(kind) for kind in reading.catalogue.counts() if not usable.of(kind)]:
             notes.insert(0, msg("catalogue.other_game", kinds=others))
         if not usable:
             raise InputError(msg("catalogue.nothing_usable"), *notes[:5], source=name)
         if len(usable) > MOST_ENTRIES:
             raise InputError(msg("catalogue.too_many", limit=MOST_ENTRIES))
-        taken = {(kind, entry.id) for kind, entry, _ in own_entries(seat)}
-        return visit.part(
+        taken = {(kind, entry.id) for kind, entry, _ in own_entries(access)}
+        return request.part(
             "catalogue/preview.html",
-            base=base_url(seat),
+            base=base_url(access),
             name=name,
             counts=counted(usable.counts()),
             total=len(usable),
@@ -70,26 +70,26 @@ def upload(visit: PageRequest, campaign_id: str) -> HttpResponse:
         )
 
     label = msg(f"catalogue.file.{ruleset}")
-    return ask_for_file(visit, msg("catalogue.upload"), label, ",".join(_ACCEPTED[ruleset]), preview)
+    return ask_for_file(request, msg("catalogue.upload"), label, ",".join(_ACCEPTED[ruleset]), preview)
 
 
 @view("POST")
-def take_in(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = gm_seat(visit, campaign_id)
-    data = documents.parse(visit.text("entries"), json_only=True).data
-    entries = _of_this_game(seat, workers.run(Catalogue.from_data, data))
+def take_in(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = gm_access(request, campaign_id)
+    data = documents.parse(request.text("entries"), json_only=True).data
+    entries = _of_this_game(access, workers.run(Catalogue.from_data, data))
     told = msg("catalogue.imported", counts=counted(entries.counts()))
-    keep(seat, entries, secret=bool(visit.text("secret")), told=told)
-    return visit.finished(toast=told)
+    keep(access, entries, secret=bool(request.text("secret")), told=told)
+    return request.finished(toast=told)
 
 
 @view("GET")
-def export(visit: PageRequest, campaign_id: str) -> HttpResponse:
+def export(request: PageRequest, campaign_id: str) -> HttpResponse:
     """Without any homebrew, a spreadsheet is the bare header to fill in."""
-    seat, format = gm_seat(visit, campaign_id), visit.text("format") or "xlsx"
-    catalogue = Catalogue.gather((kind, entry) for kind, entry, _ in own_entries(seat))
+    access, format = gm_access(request, campaign_id), request.text("format") or "xlsx"
+    catalogue = Catalogue.gather((kind, entry) for kind, entry, _ in own_entries(access))
     if format in ("yaml", "json"):
         content, format, _ = workers.run(dump_readable, catalogue.to_data(), format)
     else:
-        content = workers.run(exporting.spreadsheet, catalogue, format, visit.language)
-    return download(content, f"{seat.campaign.name[:80]} homebrew.{format}", _CONTENT_TYPES[format])
+        content = workers.run(exporting.spreadsheet, catalogue, format, request.language)
+    return download(content, f"{access.campaign.name[:80]} homebrew.{format}", _CONTENT_TYPES[format])

@@ -34,59 +34,64 @@ _ALWAYS_ASKED = (
 )
 
 
-def gm_seat(visit: PageRequest, campaign_id: str) -> CampaignAccess:
-    seat = visit.seat(campaign_id)
-    require_gm(seat)
-    return seat
+def gm_access(request: PageRequest, campaign_id: str) -> CampaignAccess:
+    access = request.access(campaign_id)
+    require_gm(access)
+    return access
 
 
-def own_entries(seat: CampaignAccess) -> Iterator[tuple[str, Any, bool]]:
+def own_entries(access: CampaignAccess) -> Iterator[tuple[str, Any, bool]]:
     """Each with its kind, and whether only the GM sees it."""
     for secret in (False, True):
-        yield from ((kind, entry, secret) for kind, entry in catalogues.homebrew(seat, shared=not secret))
+        yield from ((kind, entry, secret) for kind, entry in catalogues.homebrew(access, shared=not secret))
 
 
-def keep(seat: CampaignAccess, entries: Catalogue, *, secret: bool, told: Message) -> None:
+def keep(access: CampaignAccess, entries: Catalogue, *, secret: bool, told: Message) -> None:
     """All of them or none. An entry takes the place of one with its id, secret or not."""
     ids = {(kind, entry.id) for kind, entry in entries}
-    with writing(seat):
-        old = {(kind, entry.id): hidden for kind, entry, hidden in own_entries(seat)}
+    with writing(access):
+        old = {(kind, entry.id): hidden for kind, entry, hidden in own_entries(access)}
         if len(ids | old.keys()) > MOST_ENTRIES:
             raise Refused(msg("catalogue.too_many", limit=MOST_ENTRIES))
         if any(old.get(key, secret) != secret for key in ids):
-            others = catalogues.homebrew(seat, shared=secret)
+            others = catalogues.homebrew(access, shared=secret)
             left = Catalogue.gather(pair for pair in others if (pair[0], pair[1].id) not in ids)
-            catalogues.change_homebrew(seat, lambda _: left, shared=secret)
-        catalogues.change_homebrew(seat, lambda mine: mine.updated(entries), shared=not secret, told=told)
+            catalogues.change_homebrew(access, lambda _: left, shared=secret)
+        catalogues.change_homebrew(access, lambda mine: mine.updated(entries), shared=not secret, told=told)
 
 
 @view("GET")
-def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = gm_seat(visit, campaign_id)
+def page(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = gm_access(request, campaign_id)
     groups: dict[str, list[tuple[Any, bool]]] = {}
-    for kind, entry, secret in own_entries(seat):
+    for kind, entry, secret in own_entries(access):
         groups.setdefault(kind, []).append((entry, secret))
     sections = [
-        (kind, kind_label(kind), len(group), [_listed(seat, kind, *one) for one in group[-_SHOWN_OF_A_KIND:]])
+        (
+            kind,
+            kind_label(kind),
+            len(group),
+            [_listed(access, kind, *one) for one in group[-_SHOWN_OF_A_KIND:]],
+        )
         for kind, group in groups.items()
     ]
-    return visit.page(
+    return request.page(
         "catalogue/homebrew.html",
-        seat,
+        access,
         live="campaign",
-        base=base_url(seat),
+        base=base_url(access),
         sections=sections,
-        kinds=[kind for kind in catalogues.kinds_for(seat) if kind in EDITORS],
+        kinds=[kind for kind in catalogues.kinds_for(access) if kind in EDITORS],
         formats=FORMATS,
     )
 
 
-def _listed(seat: CampaignAccess, kind: str, entry: Any, secret: bool) -> tuple[CatalogueItem, bool]:
-    return CatalogueItem(kind, entry.replace(id=_PREFIX + entry.id), seat.campaign.ruleset), secret
+def _listed(access: CampaignAccess, kind: str, entry: Any, secret: bool) -> tuple[CatalogueItem, bool]:
+    return CatalogueItem(kind, entry.replace(id=_PREFIX + entry.id), access.campaign.ruleset), secret
 
 
-def _own(seat: CampaignAccess, kind: str, id: str) -> tuple[Any, bool]:
-    for its_kind, entry, secret in own_entries(seat):
+def _own(access: CampaignAccess, kind: str, id: str) -> tuple[Any, bool]:
+    for its_kind, entry, secret in own_entries(access):
         if (its_kind, _PREFIX + entry.id) == (kind, id):
             return entry, secret
     raise not_found()
@@ -97,16 +102,16 @@ def _revision(entry: Any, secret: bool) -> int:
 
 
 @view("GET", "POST")
-def edit(visit: PageRequest, campaign_id: str) -> HttpResponse:
+def edit(request: PageRequest, campaign_id: str) -> HttpResponse:
     """A new entry, one's own (`id`), or a copy of any other (`id` and `copy`)."""
-    seat, query = gm_seat(visit, campaign_id), visit.request.GET
-    if (kind := asked_kind(visit, seat)) not in EDITORS:
+    access, query = gm_access(request, campaign_id), request.http.GET
+    if (kind := asked_kind(request, access)) not in EDITORS:
         raise not_found()
-    available, id = catalogues.shelf(seat), str(query.get("id", ""))
-    editor = EDITORS[kind](kind, seat.campaign.ruleset, available.categories(kind))
+    available, id = catalogues.catalogue_set(access), str(query.get("id", ""))
+    editor = EDITORS[kind](kind, access.campaign.ruleset, available.categories(kind))
     changing = bool(id) and "copy" not in query
     if changing:
-        start, secret = _own(seat, kind, id)
+        start, secret = _own(access, kind, id)
     else:  # The log would tell the players of a foe that is not secret.
         start, secret = available.get(kind, id) if id else None, kind == "foes"
     old = {key: value for key, value in start.to_data().items() if key != "id"} if start else {}
@@ -121,17 +126,17 @@ def edit(visit: PageRequest, campaign_id: str) -> HttpResponse:
         }
         data = {**editor.data(answers, old), "translations": {k: v for k, v in translations.items() if v}}
         entry = build_entry(kind, data)
-        with writing(seat):
-            if changing and visit.number("revision") != _revision(*_own(seat, kind, id)):
+        with writing(access):
+            if changing and request.number("revision") != _revision(*_own(access, kind, id)):
                 raise Conflict(msg("server.conflict_whole", name=entry.label))
-            entry = entry.replace(id=id.removeprefix(_PREFIX) if changing else _new_id(seat, kind, entry))
+            entry = entry.replace(id=id.removeprefix(_PREFIX) if changing else _new_id(access, kind, entry))
             told = msg("catalogue.saved", name=entry.label)
-            keep(seat, Catalogue.gather([(kind, entry)]), secret=hidden, told=told)
-        return visit.finished(toast=told)
+            keep(access, Catalogue.gather([(kind, entry)]), secret=hidden, told=told)
+        return request.finished(toast=told)
 
     shown = {"german_name": german.get("name"), "german_rules": german.get("rules"), "secret": secret}
     return ask(
-        visit,
+        request,
         start.label if start and changing else msg(f"catalogue.new.{kind}"),
         [*editor.controls(), *_ALWAYS_ASKED],
         save,
@@ -140,24 +145,24 @@ def edit(visit: PageRequest, campaign_id: str) -> HttpResponse:
     )
 
 
-def _new_id(seat: CampaignAccess, kind: str, entry: Any) -> str:
+def _new_id(access: CampaignAccess, kind: str, entry: Any) -> str:
     """The same form sent twice makes one entry."""
-    others = [other for its_kind, other, _ in own_entries(seat) if its_kind == kind]
+    others = [other for its_kind, other, _ in own_entries(access) if its_kind == kind]
     twin = next((other for other in others if other == entry.replace(id=other.id)), None)
     return str(twin.id) if twin else free_id(entry.id, (other.id for other in others))
 
 
 @view("POST")
-def remove(visit: PageRequest, campaign_id: str) -> HttpResponse:
+def remove(request: PageRequest, campaign_id: str) -> HttpResponse:
     """One entry, or without `id` all of a kind."""
-    seat = gm_seat(visit, campaign_id)
-    kind, id = asked_kind(visit, seat), visit.text("id")
-    told = msg("catalogue.removed", name=_own(seat, kind, id)[0].label if id else kind_label(kind))
-    with writing(seat):
+    access = gm_access(request, campaign_id)
+    kind, id = asked_kind(request, access), request.text("id")
+    told = msg("catalogue.removed", name=_own(access, kind, id)[0].label if id else kind_label(kind))
+    with writing(access):
         for secret in (False, True):
-            listed = catalogues.homebrew(seat, shared=not secret).of(kind)
+            listed = catalogues.homebrew(access, shared=not secret).of(kind)
             if gone := [entry.id for entry in listed if id in ("", _PREFIX + entry.id)]:
                 catalogues.change_homebrew(
-                    seat, methodcaller("without", kind, *gone), shared=not secret, told=told
+                    access, methodcaller("without", kind, *gone), shared=not secret, told=told
                 )
-    return visit.finished(toast=told)
+    return request.finished(toast=told)

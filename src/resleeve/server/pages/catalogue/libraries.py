@@ -20,7 +20,7 @@ from resleeve.library.sources import SOURCES, Source
 from resleeve.server import limits
 from resleeve.server.config import config
 from resleeve.server.errors import status_of
-from resleeve.server.pages.catalogue.homebrew import gm_seat
+from resleeve.server.pages.catalogue.homebrew import gm_access
 from resleeve.server.pages.catalogue.listing import base_url
 from resleeve.server.pages.page_request import REFETCH, PageRequest, failing, view
 from resleeve.server.services import catalogues, jobs
@@ -55,39 +55,39 @@ class LibraryItem:
 
 
 @view("GET")
-def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = gm_seat(visit, campaign_id)
-    ruleset = seat.campaign.ruleset
+def page(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = gm_access(request, campaign_id)
+    ruleset = access.campaign.ruleset
     shown = {name: LibraryItem(name, source) for name, source in SOURCES.items() if source.ruleset == ruleset}
     for one in map(LibraryItem.of, catalogues.libraries()):
         if not one.about or one.about["counts"].keys() & set(KINDS_OF[ruleset]):
             shown[one.name] = one
-    return visit.page(
+    return request.page(
         "catalogue/libraries.html",
-        seat,
+        access,
         live="campaign",
-        base=base_url(seat),
+        base=base_url(access),
         libraries=list(shown.values()),
-        owner=visit.visitor.owner,
+        owner=request.visitor.owner,
     )
 
 
-def _owner_seat(visit: PageRequest, campaign_id: str) -> CampaignAccess:
-    seat = visit.seat(campaign_id)
-    require_owner(visit.visitor)
-    return seat
+def _owner_access(request: PageRequest, campaign_id: str) -> CampaignAccess:
+    access = request.access(campaign_id)
+    require_owner(request.visitor)
+    return access
 
 
-def _source(visit: PageRequest) -> Source:
-    if (name := visit.text("name")) not in SOURCES:
+def _source(request: PageRequest) -> Source:
+    if (name := request.text("name")) not in SOURCES:
         raise InputError(unknown(name, SOURCES))
     return SOURCES[name]
 
 
 def _start(
-    visit: PageRequest, seat: CampaignAccess, source: Source, archive: Path | None = None
+    request: PageRequest, access: CampaignAccess, source: Source, archive: Path | None = None
 ) -> HttpResponse:
-    visitor, name = visit.visitor, source.name
+    visitor, name = request.visitor, source.name
     id = jobs.start(
         visitor,
         build_blob,
@@ -95,40 +95,40 @@ def _start(
         archive,
         then=lambda blob: catalogues.install_library(visitor, name, blob),
     )
-    return _progress(visit, seat, source, id, "catalogue/installing.html")
+    return _progress(request, access, source, id, "catalogue/installing.html")
 
 
 def _progress(
-    visit: PageRequest, seat: CampaignAccess, source: Source, id: str, template: str
+    request: PageRequest, access: CampaignAccess, source: Source, id: str, template: str
 ) -> HttpResponse:
-    job = jobs.find(visit.visitor, id)
-    url = f"{base_url(seat)}/libraries/job?name={source.name}&id={job.id}"
+    job = jobs.find(request.visitor, id)
+    url = f"{base_url(access)}/libraries/job?name={source.name}&id={job.id}"
     changes = (REFETCH,) if job.state == "done" else ()
-    return visit.part(template, *changes, base=base_url(seat), source=source, job=job, url=url)
+    return request.part(template, *changes, base=base_url(access), source=source, job=job, url=url)
 
 
 @view("POST")
-def install(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    return _start(visit, _owner_seat(visit, campaign_id), _source(visit))
+def install(request: PageRequest, campaign_id: str) -> HttpResponse:
+    return _start(request, _owner_access(request, campaign_id), _source(request))
 
 
 @view("GET", "POST")
-def upload(visit: PageRequest, campaign_id: str) -> HttpResponse:
+def upload(request: PageRequest, campaign_id: str) -> HttpResponse:
     """For a server without the internet: the same archive, fetched elsewhere."""
-    seat, source = _owner_seat(visit, campaign_id), _source(visit)
-    if not visit.posted:
-        return visit.part("catalogue/archive.html", source=source, problem=None)
+    access, source = _owner_access(request, campaign_id), _source(request)
+    if not request.posted:
+        return request.part("catalogue/archive.html", source=source, problem=None)
     try:
-        return _start(visit, seat, source, _saved_upload(visit))
+        return _start(request, access, source, _saved_upload(request))
     except (InputError, Refused) as error:
         return failing(
-            visit.part("catalogue/archive.html", source=source, problem=error.message), status_of(error)
+            request.part("catalogue/archive.html", source=source, problem=error.message), status_of(error)
         )
 
 
-def _saved_upload(visit: PageRequest) -> Path:
+def _saved_upload(request: PageRequest) -> Path:
     """The job removes it. What a job that was stopped has left goes with the next upload."""
-    files = visit.request.FILES.getlist("file")
+    files = request.http.FILES.getlist("file")
     if not files:
         raise InputError(msg("page.no_file"))
     folder = config().data / "cache"
@@ -144,17 +144,17 @@ def _saved_upload(visit: PageRequest) -> Path:
 
 
 @view("GET", "POST")
-def job(visit: PageRequest, campaign_id: str) -> HttpResponse:
+def job(request: PageRequest, campaign_id: str) -> HttpResponse:
     """How an installation is going. A POST cancels it."""
-    seat, source = _owner_seat(visit, campaign_id), _source(visit)
-    if visit.posted:
-        jobs.cancel(visit.visitor, visit.text("id"))
-        return visit.finished()
-    return _progress(visit, seat, source, visit.text("id"), "catalogue/progress.html")
+    access, source = _owner_access(request, campaign_id), _source(request)
+    if request.posted:
+        jobs.cancel(request.visitor, request.text("id"))
+        return request.finished()
+    return _progress(request, access, source, request.text("id"), "catalogue/progress.html")
 
 
 @view("POST")
-def remove(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    _owner_seat(visit, campaign_id)
-    catalogues.remove_library(visit.visitor, visit.text("name"))
-    return visit.finished(toast=msg("library.removed", name=visit.text("name")))
+def remove(request: PageRequest, campaign_id: str) -> HttpResponse:
+    _owner_access(request, campaign_id)
+    catalogues.remove_library(request.visitor, request.text("name"))
+    return request.finished(toast=msg("library.removed", name=request.text("name")))

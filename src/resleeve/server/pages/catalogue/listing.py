@@ -17,13 +17,13 @@ from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.catalogues import kinds_for
 
 
-def base_url(seat: CampaignAccess) -> str:
-    return f"/campaigns/{seat.campaign.id}/catalogue"
+def base_url(access: CampaignAccess) -> str:
+    return f"/campaigns/{access.campaign.id}/catalogue"
 
 
-def asked_kind(visit: PageRequest, seat: CampaignAccess) -> str:
-    if (kind := str(visit.request.GET.get("kind", ""))) not in kinds_for(seat):
-        raise InputError(unknown(kind, kinds_for(seat)))
+def asked_kind(request: PageRequest, access: CampaignAccess) -> str:
+    if (kind := str(request.http.GET.get("kind", ""))) not in kinds_for(access):
+        raise InputError(unknown(kind, kinds_for(access)))
     return kind
 
 

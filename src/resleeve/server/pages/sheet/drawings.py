@@ -36,16 +36,16 @@ def for_head(layout: Layout, language: str) -> Markup | None:
     return render_macro(_ECLIPSE, "duo", language, layout.character, sections["ego"], sections.get("morph"))
 
 
-def for_section(section: Section, record: Record, hand: ViewerPermissions, language: str) -> Markup | None:
+def for_section(section: Section, record: Record, viewer: ViewerPermissions, language: str) -> Markup | None:
     """What stands in place of its rows."""
     me, key = record.character, section.key
     if key == "slots" and isinstance(me, Augmented):
         body = me.body()
         loads = tuple((name, int(load.used), int(load.capacity)) for name, load in body.regions.items())
-        return Markup(_diagram(loads, body.options.epoch, language).replace(_HERE, hand.url))
+        return Markup(_diagram(loads, body.options.epoch, language).replace(_HERE, viewer.url))
     if key == "strain" and isinstance(me, Augmented):
-        return render_macro("sheet/body.html", "energy", language, hand, EnergyGauge.of(me.body()), section)
+        return render_macro("sheet/body.html", "energy", language, viewer, EnergyGauge.of(me.body()), section)
     if key == "sanity" and isinstance(sheet := record.sheet, EclipseSheet):
         limit = max(0, sheet.nerve.will)
-        return render_macro(_ECLIPSE, "sanity", language, hand, sheet.character.ego, limit, section)
-    return render_macro(_ECLIPSE, _LISTS[key], language, hand, section) if key in _LISTS else None
+        return render_macro(_ECLIPSE, "sanity", language, viewer, sheet.character.ego, limit, section)
+    return render_macro(_ECLIPSE, _LISTS[key], language, viewer, section) if key in _LISTS else None

@@ -37,9 +37,9 @@ class Layout:
     def rows(self) -> Iterator[SheetRow]:
         return (row for section in self.sections for row in section.rows)
 
-    def offers_for(self, key: str) -> list[ActionButton]:
+    def buttons_for(self, key: str) -> list[ActionButton]:
         """What can be done with the figure that has this key."""
-        return next((list(row.offers) for row in self.rows if key and row.key == key and row.offers), [])
+        return next((list(row.buttons) for row in self.rows if key and row.key == key and row.buttons), [])
 
 
 @dataclass(frozen=True)

@@ -23,18 +23,18 @@ _PARTS = "sheet/parts.html"
 _rendered: LruCache[Hashable, object] = LruCache(32)
 
 
-def regions(record: Record, hand: ViewerPermissions, language: str, seq: int) -> dict[str, Markup]:
+def regions(record: Record, viewer: ViewerPermissions, language: str, seq: int) -> dict[str, Markup]:
     layout = layout_of(record)
-    contents = rendered_once(_whole, record, layout, hand, language)
+    contents = rendered_once(_whole, record, layout, viewer, language)
     return {name: _region(name, content, seq, layout) for name, content in contents.items()}
 
 
-def sheet_update(record: Record, hand: ViewerPermissions, language: str, seq: int) -> Markup:
+def sheet_update(record: Record, viewer: ViewerPermissions, language: str, seq: int) -> Markup:
     """A page that is not in the state on which the delta builds fetches itself again."""
     layout = layout_of(record)
     if layout.step is None:
-        return Markup("".join(regions(record, hand, language, seq).values()))
-    contents = rendered_once(_delta, record, layout, hand, language)
+        return Markup("".join(regions(record, viewer, language, seq).values()))
+    contents = rendered_once(_delta, record, layout, viewer, language)
     changed = "".join([_region(name, content, seq, layout) for name, content in contents.items()])
     step = f'data-from="{layout.step.earlier}" data-to="{layout.state}" data-seq="{seq}"'
     return Markup(f"<div data-refetch {step}>{changed}</div>")
@@ -44,13 +44,13 @@ def rendered_once(
     render: Callable[[Record, Layout, ViewerPermissions, str], T],
     record: Record,
     layout: Layout,
-    hand: ViewerPermissions,
+    viewer: ViewerPermissions,
     language: str,
 ) -> T:
     """The record is no part of the key, since that would keep its sheet from the garbage collector."""
-    key = (render, layout, hand, language, record.npc, record.hidden, record.portrait, record.namesake)
+    key = (render, layout, viewer, language, record.npc, record.hidden, record.portrait, record.namesake)
     if (found := _rendered.get(key)) is None:
-        _rendered.put(key, found := render(record, layout, hand, language), 1)
+        _rendered.put(key, found := render(record, layout, viewer, language), 1)
     return cast(T, found)
 
 
@@ -58,44 +58,44 @@ def _region(name: str, content: Markup, seq: int, layout: Layout) -> Markup:
     return region(f"sheet-{name}", _CLASSES.get(name, "sections"), seq, content, layout.state)
 
 
-def _whole(record: Record, layout: Layout, hand: ViewerPermissions, language: str) -> Mapping[str, Markup]:
+def _whole(record: Record, layout: Layout, viewer: ViewerPermissions, language: str) -> Mapping[str, Markup]:
     keys = {section.key for section in layout.sections}
-    panels = {str(tab): _panel(tab, keys, record, layout, hand, language) for tab in TABS}
-    return _head(record, layout, hand, language) | panels
+    panels = {str(tab): _panel(tab, keys, record, layout, viewer, language) for tab in TABS}
+    return _head(record, layout, viewer, language) | panels
 
 
-def _delta(record: Record, layout: Layout, hand: ViewerPermissions, language: str) -> Mapping[str, Markup]:
+def _delta(record: Record, layout: Layout, viewer: ViewerPermissions, language: str) -> Mapping[str, Markup]:
     assert layout.step
     of_the_body = (one for one in layout.sections if one.key in drawings.OF_THE_BODY)
     changed = [*layout.step.changed, *(() if layout.step.same_body else of_the_body)]
     keys, tabs = {section.key for section in changed}, {section.tab for section in changed}
-    panels = {str(tab): _panel(tab, keys, record, layout, hand, language) for tab in TABS if tab in tabs}
-    return panels if layout.step.slight else _head(record, layout, hand, language) | panels
+    panels = {str(tab): _panel(tab, keys, record, layout, viewer, language) for tab in TABS if tab in tabs}
+    return panels if layout.step.slight else _head(record, layout, viewer, language) | panels
 
 
-def _head(record: Record, layout: Layout, hand: ViewerPermissions, language: str) -> dict[str, Markup]:
+def _head(record: Record, layout: Layout, viewer: ViewerPermissions, language: str) -> dict[str, Markup]:
     drawn = drawings.for_head(layout, language)
     return {
-        "top": render_macro(_PARTS, "top", language, hand, record, layout, drawn),
-        "waiting": render_macro("parts/outline.html", "pending", language, hand, layout.pending),
+        "top": render_macro(_PARTS, "top", language, viewer, record, layout, drawn),
+        "waiting": render_macro("parts/outline.html", "pending", language, viewer, layout.pending),
     }
 
 
 def _panel(
-    tab: Tab, keys: Collection[str], record: Record, layout: Layout, hand: ViewerPermissions, language: str
+    tab: Tab, keys: Collection[str], record: Record, layout: Layout, viewer: ViewerPermissions, language: str
 ) -> Markup:
     """The sections without one of these keys are only named, and the page keeps its own."""
     parts = []
     for section in layout.sections:
-        if section.tab != tab or not _shows(section, hand):
+        if section.tab != tab or not _shows(section, viewer):
             continue
         if section.key in keys:
-            drawn = drawings.for_section(section, record, hand, language)
-            parts.append(str(render_macro(_PARTS, "section_card", language, hand, section, drawn)))
+            drawn = drawings.for_section(section, record, viewer, language)
+            parts.append(str(render_macro(_PARTS, "section_card", language, viewer, section, drawn)))
         else:
             parts.append(f'<i data-same="{escape(section.key)}"></i>')
     return Markup("".join(parts)) or render_macro(_PARTS, "empty_panel", language)
 
 
-def _shows(section: Section, hand: ViewerPermissions) -> bool:
-    return bool(section.rows or section.key in drawings.SECTIONS or hand.allowed(section.offers))
+def _shows(section: Section, viewer: ViewerPermissions) -> bool:
+    return bool(section.rows or section.key in drawings.SECTIONS or viewer.allowed(section.buttons))

@@ -23,58 +23,58 @@ from resleeve.server.services import characters
 
 
 @view("GET")
-def page(visit: PageRequest, character_id: str) -> HttpResponse:
-    seat, record = characters.find(visit.visitor, character_id)
-    return visit.page(
+def page(request: PageRequest, character_id: str) -> HttpResponse:
+    access, record = characters.find(request.visitor, character_id)
+    return request.page(
         "sheet/page.html",
-        seat,
+        access,
         live=f"sheet.{record.id}",
         record=record,
         tabs=TABS,
-        regions=regions(record, ViewerPermissions.of(seat, record), visit.language, seat.campaign.seq),
-        requests=requests_region(seat, [record], visit.language),
-        cards=characters.cards(seat),
-        log=log.listing(seat, visit.language),
+        regions=regions(record, ViewerPermissions.of(access, record), request.language, access.campaign.seq),
+        requests=requests_region(access, [record], request.language),
+        cards=characters.cards(access),
+        log=log.listing(access, request.language),
     )
 
 
 @view("GET")
-def why(visit: PageRequest, character_id: str) -> HttpResponse:
-    seat, record = characters.find(visit.visitor, character_id)
-    key = visit.text("key")
+def why(request: PageRequest, character_id: str) -> HttpResponse:
+    access, record = characters.find(request.visitor, character_id)
+    key = request.text("key")
     if key not in record.sheet.values:
         raise not_found()
-    return visit.part(
+    return request.part(
         "sheet/why.html",
         record=record,
-        hand=ViewerPermissions.of(seat, record),
+        viewer=ViewerPermissions.of(access, record),
         figure=record.sheet.values[key],
         why=key,
-        offers=layout_of(record).offers_for(key),
+        buttons=layout_of(record).buttons_for(key),
     )
 
 
 @view("GET")
-def row(visit: PageRequest, character_id: str) -> HttpResponse:
+def row(request: PageRequest, character_id: str) -> HttpResponse:
     """All that can be done with one row, which is known by its last offer."""
-    seat, record = characters.find(visit.visitor, character_id)
+    access, record = characters.find(request.visitor, character_id)
     for found in layout_of(record).rows:
-        if found.offers and preset(found.offers[-1].action) == visit.text("a"):
-            return visit.part(
-                "sheet/row.html", record=record, hand=ViewerPermissions.of(seat, record), row=found
+        if found.buttons and preset(found.buttons[-1].action) == request.text("a"):
+            return request.part(
+                "sheet/row.html", record=record, viewer=ViewerPermissions.of(access, record), row=found
             )
     raise not_found()
 
 
 @view("GET")
-def backup(visit: PageRequest, character_id: str) -> HttpResponse:
+def backup(request: PageRequest, character_id: str) -> HttpResponse:
     """What restoring a backup would lose."""
-    _, record = characters.find(visit.visitor, character_id)
-    character, label = record.character, visit.text("label")
+    _, record = characters.find(request.visitor, character_id)
+    character, label = record.character, request.text("label")
     if not isinstance(character, EclipseCharacter) or all(one.label != label for one in character.backups):
         raise not_found()
     changes = [(change.label, change.before, change.after) for change in restore_changes(character, label)]
-    return visit.part(
+    return request.part(
         "sheet/backup.html",
         record=record,
         label=label,
@@ -84,10 +84,10 @@ def backup(visit: PageRequest, character_id: str) -> HttpResponse:
 
 
 @view("GET")
-def body_region(visit: PageRequest, character_id: str, region: str) -> HttpResponse:
+def body_region(request: PageRequest, character_id: str, region: str) -> HttpResponse:
     """What sits in one region of the body, and what would fit there."""
-    seat, record = characters.find(visit.visitor, character_id)
-    character, hand = record.character, ViewerPermissions.of(seat, record)
+    access, record = characters.find(request.visitor, character_id)
+    character, viewer = record.character, ViewerPermissions.of(access, record)
     section = next((one for one in layout_of(record).sections if one.key == "implants"), None)
     if not section or not isinstance(character, Augmented):
         raise not_found()
@@ -101,8 +101,8 @@ def body_region(visit: PageRequest, character_id: str, region: str) -> HttpRespo
         if any(region in counted_in(one, body.options.limbs) for one in (*implant.slots, *implant.adds_slots))
     ]
     title = msg("sheet.region", region=region_label(region), used=load.used.total, most=load.capacity.total)
-    shown = {"title": title, "hand": hand, "installed": section._replace(rows=rows)}
-    if not hand.controls:
-        return visit.part("sheet/region.html", **shown)
-    errand = ActionForm(seat, {"do": "buy_implant"}, character)
-    return picker(visit, errand, f"{hand.url}/do", region=region, **shown)
+    shown = {"title": title, "viewer": viewer, "installed": section._replace(rows=rows)}
+    if not viewer.controls:
+        return request.part("sheet/region.html", **shown)
+    action_form = ActionForm(access, {"do": "buy_implant"}, character)
+    return picker(request, action_form, f"{viewer.url}/do", region=region, **shown)

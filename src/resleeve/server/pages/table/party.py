@@ -10,13 +10,15 @@ from resleeve.server.services.access import Sight
 from resleeve.server.services.records import Record
 
 
-def party_card(record: Record, hand: ViewerPermissions, language: str, seq: int) -> Markup:
-    if hand.sight >= Sight.SUMMARY:
-        content = rendered_once(_content, record, layout_of(record), hand, language)
+def party_card(record: Record, viewer: ViewerPermissions, language: str, seq: int) -> Markup:
+    if viewer.sight >= Sight.SUMMARY:
+        content = rendered_once(_content, record, layout_of(record), viewer, language)
     else:
-        content = _content(record, None, hand, language)
+        content = _content(record, None, viewer, language)
     return region(f"card-{record.id}", "card", seq, content)
 
 
-def _content(record: Record, layout: Layout | None, hand: ViewerPermissions, language: str) -> Markup:
-    return render_macro("table/parts.html", "card", language, hand, record, layout, hand.sight == Sight.SHEET)
+def _content(record: Record, layout: Layout | None, viewer: ViewerPermissions, language: str) -> Markup:
+    return render_macro(
+        "table/parts.html", "card", language, viewer, record, layout, viewer.sight == Sight.SHEET
+    )

@@ -26,105 +26,116 @@ def _role(help: Message) -> One:
 
 
 @view("GET")
-def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    return visit.page(
+def page(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    return request.page(
         "table/people.html",
-        seat,
+        access,
         live="campaign",
-        members=people.members(seat),
-        devices=people.devices(seat),
-        invites=people.invites(seat) if seat.gm else [],
-        cards=characters.cards(seat),
+        members=people.members(access),
+        devices=people.devices(access),
+        invites=people.invites(access) if access.gm else [],
+        cards=characters.cards(access),
     )
 
 
-def _show(visit: PageRequest, link: people.Link, title: Message, explanation: Message) -> HttpResponse:
-    url = addresses.link(visit.request, link.path)
+def _show(request: PageRequest, link: people.Link, title: Message, explanation: Message) -> HttpResponse:
+    url = addresses.link(request.http, link.path)
     code = segno.make(url, error="m").svg_inline(
-        omitsize=True, border=2, title=say(msg("table.qr"), visit.language)
+        omitsize=True, border=2, title=say(msg("table.qr"), request.language)
     )
-    return visit.part(
+    return request.part(
         "table/link.html",
         REFETCH,
         title=title,
         explanation=explanation,
         url=url,
         qr=Markup(code),
-        reachable=addresses.phones_can_reach(visit.request),
+        reachable=addresses.phones_can_reach(request.http),
     )
 
 
 def _locked_out(
-    visit: PageRequest, seat: CampaignAccess, lockout: Lockout, title: Message, toast: Message | None = None
+    request: PageRequest,
+    access: CampaignAccess,
+    lockout: Lockout,
+    title: Message,
+    toast: Message | None = None,
 ) -> HttpResponse:
     """Tells the GM which links have ended, if any, and offers new invites."""
     if not lockout.events:
-        return visit.finished(toast=toast)
-    return visit.part("table/locked_out.html", REFETCH, title=title, lockout=lockout, campaign=seat.campaign)
+        return request.finished(toast=toast)
+    return request.part(
+        "table/locked_out.html", REFETCH, title=title, lockout=lockout, campaign=access.campaign
+    )
 
 
 @view("GET", "POST")
-def invite(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    require_gm(seat)
+def invite(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    require_gm(access)
 
     def make(data: dict[str, Any]) -> HttpResponse:
         return _show(
-            visit,
-            people.invite(seat, data, for_people=True),
+            request,
+            people.invite(access, data, for_people=True),
             msg("table.invite"),
             msg("table.invite_explained"),
         )
 
-    if visit.posted and "role" in visit.request.GET:
-        return make({"role": visit.text("role")})
+    if request.posted and "role" in request.http.GET:
+        return make({"role": request.text("role")})
     controls = [_role(msg("table.role_help")), Control(name="label", label=msg("table.invite_label"))]
     return ask(
-        visit, msg("table.invite"), controls, make, values={"role": "player"}, submit=msg("table.make_link")
+        request, msg("table.invite"), controls, make, values={"role": "player"}, submit=msg("table.make_link")
     )
 
 
 @view("POST")
-def revoke(visit: PageRequest, campaign_id: str, token_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    lockout = people.revoke(seat, token_id)
-    return _locked_out(visit, seat, lockout, msg("people.signed_out"), msg("table.revoked"))
+def revoke(request: PageRequest, campaign_id: str, token_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    lockout = people.revoke(access, token_id)
+    return _locked_out(request, access, lockout, msg("people.signed_out"), msg("table.revoked"))
 
 
 @view("GET", "POST")
-def member(visit: PageRequest, campaign_id: str, member_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    if member_id != seat.member_id:
-        require_gm(seat)
-    found = next((one for one in people.members(seat) if one.id == member_id), None)
+def member(request: PageRequest, campaign_id: str, member_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    if member_id != access.member_id:
+        require_gm(access)
+    found = next((one for one in people.members(access) if one.id == member_id), None)
     if found is None:
         raise not_found()
 
     def keep(data: dict[str, Any]) -> HttpResponse:
-        _, lockout = people.change_member(seat, member_id, data)
-        return _locked_out(visit, seat, lockout, msg("people.demoted"))
+        _, lockout = people.change_member(access, member_id, data)
+        return _locked_out(request, access, lockout, msg("people.demoted"))
 
     controls = [Control(name="name", label=msg("common.field.name"))]
-    if seat.gm:
-        controls.append(_role(msg("table.role_help" if member_id == seat.member_id else "people.role_help")))
+    if access.gm:
+        controls.append(
+            _role(msg("table.role_help" if member_id == access.member_id else "people.role_help"))
+        )
     return ask(
-        visit, msg("table.change_member"), controls, keep, values={"name": found.name, "role": found.role}
+        request, msg("table.change_member"), controls, keep, values={"name": found.name, "role": found.role}
     )
 
 
 @view("POST")
-def recovery(visit: PageRequest, campaign_id: str, member_id: str) -> HttpResponse:
-    link = people.recovery_link(visit.seat(campaign_id), member_id)
+def recovery(request: PageRequest, campaign_id: str, member_id: str) -> HttpResponse:
+    link = people.recovery_link(request.access(campaign_id), member_id)
     return _show(
-        visit, link, msg("table.new_device"), msg("table.recovery_explained", days=people.RECOVERY_LASTS.days)
+        request,
+        link,
+        msg("table.new_device"),
+        msg("table.recovery_explained", days=people.RECOVERY_LASTS.days),
     )
 
 
 @view("POST")
-def remove(visit: PageRequest, campaign_id: str, member_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    lockout = people.remove_member(seat, member_id)
-    if member_id == seat.member_id:
-        return visit.go("/")
-    return _locked_out(visit, seat, lockout, msg("people.removed"))
+def remove(request: PageRequest, campaign_id: str, member_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    lockout = people.remove_member(access, member_id)
+    if member_id == access.member_id:
+        return request.go("/")
+    return _locked_out(request, access, lockout, msg("people.removed"))

@@ -15,7 +15,7 @@ from resleeve.server.pages.forms.controls import Control, One
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import campaigns
 from resleeve.server.services.access import require_gm
-from resleeve.server.services.authentication import seat_in
+from resleeve.server.services.authentication import campaign_access
 from resleeve.server.services.records import Campaign, Openness
 
 _OWN = ("name", "openness")
@@ -48,39 +48,41 @@ def _values(campaign: Campaign) -> dict[str, Any]:
 
 
 @view("GET")
-def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    values = _values(seat.campaign)
+def page(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    values = _values(access.campaign)
     rows: list[tuple[Message, Any]] = [
         (control.label, dict(control.choices).get(str(values[control.name]), values[control.name]))
-        for control in campaign_controls(seat.campaign.game)
+        for control in campaign_controls(access.campaign.game)
     ]
-    return visit.page("table/settings.html", seat, live="campaign", rows=rows)
+    return request.page("table/settings.html", access, live="campaign", rows=rows)
 
 
 @view("GET", "POST")
-def change(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    require_gm(seat)
-    campaign = seat.campaign
+def change(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    require_gm(access)
+    campaign = access.campaign
 
     def keep(answers: dict[str, Any]) -> HttpResponse:
-        campaigns.change(seat, campaign_data(answers, campaign.game), base_revision=visit.number("revision"))
-        return visit.finished(toast=msg("page.saved"))
+        campaigns.change(
+            access, campaign_data(answers, campaign.game), base_revision=request.number("revision")
+        )
+        return request.finished(toast=msg("page.saved"))
 
     controls = campaign_controls(campaign.game, folded=False)
     return ask(
-        visit, msg("table.settings"), controls, keep, values=_values(campaign), revision=campaign.revision
+        request, msg("table.settings"), controls, keep, values=_values(campaign), revision=campaign.revision
     )
 
 
 @view("POST")
-def delete(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    campaigns.delete(visit.seat(campaign_id))
-    return visit.go("/")
+def delete(request: PageRequest, campaign_id: str) -> HttpResponse:
+    campaigns.delete(request.access(campaign_id))
+    return request.go("/")
 
 
 @view("POST")
-def restore(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = campaigns.restore(seat_in(visit.visitor, campaign_id, deleted_too=True))
-    return visit.go(f"/campaigns/{seat.campaign.id}")
+def restore(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = campaigns.restore(campaign_access(request.visitor, campaign_id, deleted_too=True))
+    return request.go(f"/campaigns/{access.campaign.id}")

@@ -29,85 +29,86 @@ def _turn_order(party: list[Record]) -> list[Record]:
     )
 
 
-def _acting(seat: CampaignAccess, order: list[Record]) -> str:
+def _acting(access: CampaignAccess, order: list[Record]) -> str:
     """Whose turn it is: the last in this fight whose turn was started, as far as the seat can tell."""
     if not order:
         return ""
     fighting = {record.id for record in order}
-    turns = journal.log(seat, do="next_turn", kinds=["action"], limit=10)
+    turns = journal.log(access, do="next_turn", kinds=["action"], limit=10)
     last = next((turn for turn in turns if not turn.undone and turn.cast[0].id in fighting), None)
     if last is None:
         return ""
     # Others may have joined since. Only this character's own start tells that the turn was in another fight.
-    starts = journal.log(seat, character=last.cast[0].id, do="start_fight", kinds=["action"], limit=10)
+    starts = journal.log(access, character=last.cast[0].id, do="start_fight", kinds=["action"], limit=10)
     return "" if any(start.seq > last.seq and not start.undone for start in starts) else last.cast[0].id
 
 
 @view("GET")
-def page(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    party = sorted(characters.party(seat), key=lambda record: not owns(seat, record))
+def page(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    party = sorted(characters.party(access), key=lambda record: not owns(access, record))
     cards = {
-        r.id: party_card(r, ViewerPermissions.of(seat, r), visit.language, seat.campaign.seq) for r in party
+        r.id: party_card(r, ViewerPermissions.of(access, r), request.language, access.campaign.seq)
+        for r in party
     }
     order = _turn_order(party)
-    return visit.page(
+    return request.page(
         "table/page.html",
-        seat,
+        access,
         live="table",
         party=party,
         cards=cards,
-        requests=requests_region(seat, party, visit.language),
-        has_own=any(owns(seat, record) for record in party),
+        requests=requests_region(access, party, request.language),
+        has_own=any(owns(access, record) for record in party),
         order=order,
-        acting=_acting(seat, order),
-        tools=tools(seat.campaign, party) if seat.gm and party else {},
-        notes=documents.notes(seat)[0] if seat.gm else "",
-        deleted=characters.cards(seat, deleted=True),
-        log=log.listing(seat, visit.language),
+        acting=_acting(access, order),
+        tools=tools(access.campaign, party) if access.gm and party else {},
+        notes=documents.notes(access)[0] if access.gm else "",
+        deleted=characters.cards(access, deleted=True),
+        log=log.listing(access, request.language),
     )
 
 
 @view("GET", "POST")
-def free_roll(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    require_player(seat)
+def free_roll(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    require_player(access)
     controls = controls_for(RollDice, Surroundings())
-    if seat.gm:
+    if access.gm:
         controls.append(Switch(name="secret", label=msg("page.in_secret")))
 
     def roll(data: dict[str, Any]) -> HttpResponse:
         secret = data.pop("secret", False)
-        entry = play.roll(seat, data, key=visit.key, secret=secret)
-        return visit.part("table/rolled.html", log.entry_html(entry, seat, visit.language), entry=entry)
+        entry = play.roll(access, data, key=request.key, secret=secret)
+        return request.part("table/rolled.html", log.entry_html(entry, access, request.language), entry=entry)
 
-    return ask(visit, action_title(RollDice), controls, roll, submit=msg("page.roll"))
+    return ask(request, action_title(RollDice), controls, roll, submit=msg("page.roll"))
 
 
 @view("GET", "POST")
-def notes(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat, character_id = visit.seat(campaign_id), visit.text("character") or None
-    text, revision = documents.notes(seat, character_id)
+def notes(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access, character_id = request.access(campaign_id), request.text("character") or None
+    text, revision = documents.notes(access, character_id)
 
     def keep(data: dict[str, Any]) -> HttpResponse:
         documents.write_notes(
-            seat, data.get("text", ""), character_id, base_revision=visit.number("revision")
+            access, data.get("text", ""), character_id, base_revision=request.number("revision")
         )
-        return visit.finished(toast=msg("page.saved"))
+        return request.finished(toast=msg("page.saved"))
 
     control = Prose(name="text", label=msg("common.field.notes"), help=msg("table.notes_help"))
-    return ask(visit, msg("table.notes"), [control], keep, values={"text": text}, revision=revision)
+    return ask(request, msg("table.notes"), [control], keep, values={"text": text}, revision=revision)
 
 
 @view("GET", "POST")
-def reveal_note(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat = visit.seat(campaign_id)
-    text, _ = documents.notes(seat, visit.text("character") or None)
+def reveal_note(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    text, _ = documents.notes(access, request.text("character") or None)
 
     def show(data: dict[str, Any]) -> HttpResponse:
-        revealing.reveal_note(seat, data.get("text", ""), key=visit.key)
-        return visit.finished(toast=msg("page.revealed"))
+        revealing.reveal_note(access, data.get("text", ""), key=request.key)
+        return request.finished(toast=msg("page.revealed"))
 
     control = Prose(name="text", label=msg("table.what_they_read"), help=msg("table.reveal_note_help"))
     title = msg("table.reveal_note")
-    return ask(visit, title, [control], show, values={"text": text}, submit=msg("page.reveal"))
+    return ask(request, title, [control], show, values={"text": text}, submit=msg("page.reveal"))

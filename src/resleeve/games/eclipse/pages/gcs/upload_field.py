@@ -18,12 +18,12 @@ def packed(upload: Upload) -> dict[str, str]:
     }
 
 
-def carried(visit: PageRequest) -> Upload | None:
-    if not (visit.posted and visit.text("sheet")):
+def carried(request: PageRequest) -> Upload | None:
+    if not (request.posted and request.text("sheet")):
         return None
     try:
-        compressed = base64.urlsafe_b64decode(visit.text("sheet"))
+        compressed = base64.urlsafe_b64decode(request.text("sheet"))
         content = zlib.decompressobj().decompress(compressed, limits.FILE_BYTES + 1)
     except (ValueError, zlib.error):
         raise InputError(msg("gcs.page.upload_again")) from None
-    return Upload(visit.text("filename")[: limits.NAME], content)
+    return Upload(request.text("filename")[: limits.NAME], content)

@@ -34,43 +34,43 @@ def _eclipse(character: Character) -> EclipseCharacter:
     return character
 
 
-def _corrections(visit: PageRequest) -> Corrections:
-    fields: dict[str, Any] = visit.request.POST.dict()
+def _corrections(request: PageRequest) -> Corrections:
+    fields: dict[str, Any] = request.http.POST.dict()
     sides = {
         name.removeprefix("side."): side
         for name, side in fields.items()
         if name.startswith("side.") and side in ("ego", "morph")
     }
-    cha = visit.text("cha").strip()
+    cha = request.text("cha").strip()
     if cha and not re.fullmatch(r"[+-]?[0-9]{1,5}", cha):
         raise InputError(msg("input.at", places=[msg("gcs.page.cha")], cause=msg("input.whole_number")))
     return Corrections(
-        sides, int(cha) if cha else None, fields["kind"] if visit.text("kind") in KINDS else None
+        sides, int(cha) if cha else None, fields["kind"] if request.text("kind") in KINDS else None
     )
 
 
 @view("GET", "POST")
-def import_sheet(visit: PageRequest, campaign_id: str) -> HttpResponse:
-    seat, npc = visit.seat(campaign_id), bool(visit.text("npc"))
-    (require_gm if npc else require_player)(seat)
-    options = seat.campaign.options
+def import_sheet(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access, npc = request.access(campaign_id), bool(request.text("npc"))
+    (require_gm if npc else require_player)(access)
+    options = access.campaign.options
     if not isinstance(options, EclipseOptions):
         raise Refused(msg("gcs.page.only_eclipse"))
 
     def review(name: str, content: bytes) -> HttpResponse:
         conversion, _ = workers.run(convert_upload, Upload(name, content), Corrections())
         shown = {"hidden": packed(Upload(name, content)), "kinds": KINDS, "trait_label": trait_label}
-        return visit.part("gcs/review.html", **shown, **_summary(conversion, options, npc))
+        return request.part("gcs/review.html", **shown, **_summary(conversion, options, npc))
 
-    if (upload := carried(visit)) is None:
-        return ask_for_file(visit, msg("gcs.page.import"), msg("gcs.page.file"), ".gcs", review)
-    conversion, portrait = workers.run(convert_upload, upload, _corrections(visit))
-    if visit.text("preview"):
-        return visit.part("gcs/summary.html", **_summary(conversion, options, npc))
+    if (upload := carried(request)) is None:
+        return ask_for_file(request, msg("gcs.page.import"), msg("gcs.page.file"), ".gcs", review)
+    conversion, portrait = workers.run(convert_upload, upload, _corrections(request))
+    if request.text("preview"):
+        return request.part("gcs/summary.html", **_summary(conversion, options, npc))
     character = conversion.character
     if conversion.points:
         character = character.replace(credits=options.starting_money)
-    return visit.go(f"/characters/{_created(visit, seat, character, portrait, npc)}")
+    return request.go(f"/characters/{_created(request, access, character, portrait, npc)}")
 
 
 def _summary(conversion: Conversion, options: EclipseOptions, npc: bool) -> dict[str, Any]:
@@ -81,38 +81,38 @@ def _summary(conversion: Conversion, options: EclipseOptions, npc: bool) -> dict
 
 
 def _created(
-    visit: PageRequest, seat: CampaignAccess, character: Character, portrait: bytes | None, npc: bool
+    request: PageRequest, access: CampaignAccess, character: Character, portrait: bytes | None, npc: bool
 ) -> str:
-    record = characters.create(seat, character, npc=npc, key=visit.key)
+    record = characters.create(access, character, npc=npc, key=request.key)
     if portrait and not record.portrait:
         # The character is there by now, and a picture that cannot be read shows as a missing one.
         with suppress(InputError):
-            portraits.set_portrait(seat, record.id, portrait)
+            portraits.set_portrait(access, record.id, portrait)
     return record.id
 
 
 @view("GET", "POST")
-def update_sheet(visit: PageRequest, character_id: str) -> HttpResponse:
-    seat, record = characters.find(visit.visitor, character_id)
-    require_control(seat, record)
+def update_sheet(request: PageRequest, character_id: str) -> HttpResponse:
+    access, record = characters.find(request.visitor, character_id)
+    require_control(access, record)
     current = _eclipse(record.character)
 
     def compare(name: str, content: bytes) -> HttpResponse:
         update = workers.run(update_from_upload, Upload(name, content), current)
-        return visit.part("gcs/differences.html", update=update, hidden=packed(Upload(name, content)))
+        return request.part("gcs/differences.html", update=update, hidden=packed(Upload(name, content)))
 
-    if (upload := carried(visit)) is None:
-        return ask_for_file(visit, msg("gcs.page.update"), msg("gcs.page.newer_file"), ".gcs", compare)
+    if (upload := carried(request)) is None:
+        return ask_for_file(request, msg("gcs.page.update"), msg("gcs.page.newer_file"), ".gcs", compare)
     # Merged anew, so that what was played while the differences were on the screen is kept too.
     newer = workers.run(update_from_upload, upload, current).character
-    characters.replace(seat, record.id, newer, base_revision=record.revision)
-    return visit.finished(toast=msg("gcs.page.updated", name=newer.name))
+    characters.replace(access, record.id, newer, base_revision=record.revision)
+    return request.finished(toast=msg("gcs.page.updated", name=newer.name))
 
 
 @view("GET")
-def export_sheet(visit: PageRequest, character_id: str) -> HttpResponse:
-    seat, record = characters.find(visit.visitor, character_id)
-    data = workers.run(export_character, _eclipse(characters.exported(seat, record)))
+def export_sheet(request: PageRequest, character_id: str) -> HttpResponse:
+    access, record = characters.find(request.visitor, character_id)
+    data = workers.run(export_character, _eclipse(characters.exported(access, record)))
     if record.portrait:
-        data["profile"]["portrait"] = base64.b64encode(portraits.portrait(seat, record)).decode()
+        data["profile"]["portrait"] = base64.b64encode(portraits.portrait(access, record)).decode()
     return download(dump(data, "json").encode(), f"{record.name}.gcs", "application/json")
