@@ -3,7 +3,7 @@ import pytest
 from resleeve.advice.action_odds import stakes, surgeons
 from resleeve.advice.odds.script import odds
 from resleeve.rules.games import build_character
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 
 
 def ada(name="Ada", **fields):
@@ -56,7 +56,7 @@ def test_what_luck_would_add():
 
 def test_a_die_added_to_a_failed_roll():
     check = build_action("phasesix", {"do": "check", "attribute": "resistance", "dice": [1, 2, 3]})
-    failed = apply(ada(figures={"destiny_dice": 1, "rerolls": 1}), check).character
+    failed = run_action(ada(figures={"destiny_dice": 1, "rerolls": 1}), check).character
     assert list(told(failed, "add_dice", destiny=True).values()) == pytest.approx([1 / 2])
     assert list(told(failed, "reroll").values()) == pytest.approx([19 / 27])
 

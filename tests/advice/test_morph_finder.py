@@ -7,7 +7,7 @@ from resleeve.core.validation import validate
 from resleeve.games.eclipse.advice.morph_finder import Search, rank_morphs
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.games import build_character, sheet
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import plain
 
 SHOP = [
@@ -56,7 +56,7 @@ def test_the_levels_are_those_after_really_buying_and_resleeving():
             {"do": "buy_morph", "morph": one.morph.to_data()},
             {"do": "resleeve", "morph": one.morph.id},
         ):
-            character = apply(character, build_action("eclipse", step)).character
+            character = run_action(character, build_action("eclipse", step)).character
         assert one.levels == sheet(character).figures()["skills"]
 
 
@@ -90,7 +90,7 @@ def test_exactly_those_are_listed_that_can_be_bought_and_moved_into(fee, currenc
         after = me
         with suppress(Refused):
             for step in (*steps, {"do": "resleeve", "morph": morph.id}):
-                after = apply(after, build_action("eclipse", step)).character
+                after = run_action(after, build_action("eclipse", step)).character
             spent[morph.id] = me.credits - after.credits
     found = ranked(me).candidates
     assert {one.morph.id: one.cost if currency == "credits" else one.fee for one in found} == spent

@@ -16,7 +16,7 @@ from resleeve.advice.work_budget import TooLarge, WorkBudget
 from resleeve.core.errors import InputError, Refused
 from resleeve.dice import Rolled
 from resleeve.rules.games import build_character, sheet
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 
 SPEND = "keeps the last roll"
 CELL = {"id": "cell", "energy": -12, "strain": 3}
@@ -284,7 +284,7 @@ def test_seeded_runs_of_the_real_actions_fall_as_the_odds_say(character, steps):
     for _ in range(runs):
         state = character
         for action in actions:
-            state = apply(state, action, dice=dice).character
+            state = run_action(state, action, dice=dice).character
         ends.append(getattr(state, "ego", state))
     for name, distribution in odds(character, actions).final.items():
         seen = Counter(getattr(end, name) for end in ends)

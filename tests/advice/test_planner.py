@@ -20,7 +20,7 @@ from resleeve.library.starter import ready_characters
 from resleeve.rules.games import build_character, sheet
 from resleeve.rules.implants.implant import CatalogueImplant
 from resleeve.rules.implants.surgery import placements
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import plain
 
 RARITIES = ["common", "uncommon", "rare", "legendary", "unique"]
@@ -206,7 +206,7 @@ def test_a_plan_over_the_official_catalogue_can_be_bought_in_its_order(shared_da
     found = planned(character, catalogue, maximize="strength=2,shooting,evasion", budget=None, max_strain=15)
     for one in found.operations:
         bought = {"do": "buy_implant", "implant": one.part.entry.to_data(), "placement": one.part.placement}
-        character = apply(character, build_action("phasesix", bought)).character
+        character = run_action(character, build_action("phasesix", bought)).character
         assert (character.body().strain.total, character.body().overloaded) == (one.strain, ())
     assert character.money == 20_000 - found.best.price and found.best.score > 0
     assert all(level(having(character, []), change.name) == change.after for change in found.best.changes)

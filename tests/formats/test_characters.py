@@ -13,7 +13,7 @@ from resleeve.formats.character_files import load_character, save_character
 from resleeve.formats.characters import from_document, to_document
 from resleeve.formats.documents import dump
 from resleeve.formats.reports import sheet_report
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 
 CASES = [
     case
@@ -52,7 +52,7 @@ def test_saving_after_each_step_keeps_the_character_and_every_comment_in_place(c
     character = load_character(file)
     for step in case["steps"]:
         with suppress(Refused):
-            character = apply(character, build_action(character.ruleset, step["action"])).character
+            character = run_action(character, build_action(character.ruleset, step["action"])).character
         save_character(character, file)
         assert load_character(file) == character
     saved = file.read_text().splitlines()

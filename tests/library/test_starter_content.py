@@ -17,7 +17,7 @@ from resleeve.rules.gurps.rows import Skill
 from resleeve.rules.implants.implant import TYPES, Epoch, Rarity
 from resleeve.rules.phasesix.entries.keys import is_effect_key
 from resleeve.rules.phasesix.entries.people import TEMPLATE_CATEGORIES
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 
 READY = ready_characters()
 
@@ -36,7 +36,7 @@ def within(thing):
 
 
 def play(character, **action):
-    return apply(character, build_action(character.ruleset, action))
+    return run_action(character, build_action(character.ruleset, action))
 
 
 def in_a_morph(skill=None, **morph):

@@ -14,7 +14,7 @@ from resleeve.formats.characters import from_document, to_document
 from resleeve.library.starter import ready_characters
 from resleeve.outline import outline
 from resleeve.rules.games import sheet, slight_change
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.server.api.shapes import sheet_of
 from resleeve.server.lru_cache import LruCache
 from resleeve.server.pages.sheet.layout import layout_of
@@ -87,7 +87,7 @@ def test_play_leaves_the_same_document_sheet_and_page_as_starting_afresh(name, c
         before = record.character
         wanted = typed[-1] if step == 0 else random.choice(random.choice([typed, buttons(before)]))
         try:
-            after = apply(
+            after = run_action(
                 before, build_action(before.ruleset, wanted), dice=Rolled(random.random())
             ).character
         except (InputError, Refused):

@@ -24,7 +24,7 @@ from resleeve.rules.phasesix.actions.luck import SettleAgain
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.check import Check
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
-from resleeve.rules.play import apply
+from resleeve.rules.play import run_action
 from resleeve.text import sort_key
 
 Stake = tuple[Message, float]
@@ -46,7 +46,7 @@ def stakes(character: Character, action: Action[Any], others: Mapping[str, Chara
     """What the action's own chance of success does not tell. Nothing, if it is refused or would take long."""
     action = action.replace(dice=None)
     try:
-        trials = apply(character, action, others=others, dice=Rolled(0)).trials
+        trials = run_action(character, action, others=others, dice=Rolled(0)).trials
         found = list(_consequences(character, action, others))
     except ResleeveError:
         return []
@@ -70,7 +70,7 @@ def surgeons(patient: Character, action: Action[Any], party: Mapping[str, Charac
     for reference, who in party.items() if field and action.do != "downtime" else ():
         try:
             theirs = action.replace(**{str(field): reference, "dice": None})
-            trials = apply(patient, theirs, others={reference: who}, dice=Rolled(0)).trials
+            trials = run_action(patient, theirs, others={reference: who}, dice=Rolled(0)).trials
         except ResleeveError:
             continue
         found += [Surgeon(reference, who.name, trial.chance) for trial, _ in trials[:1]]

@@ -21,7 +21,7 @@ from resleeve.library.new_characters import new_character
 from resleeve.rules.common.action import Action, Context
 from resleeve.rules.common.character import Character as State
 from resleeve.rules.games import game, sheet
-from resleeve.rules.play import apply
+from resleeve.rules.table import Table
 from resleeve.text import plain, say
 
 _Change = list[tuple["Character", State]]
@@ -100,17 +100,13 @@ class Character:
         others: dict[str, Character] = {}
         action = _action({**arguments, "do": do}, self.ruleset, others)
         self._met |= others
-        if set((whole := action.completed(self._state)).references()) <= self._met.keys():
-            action, others = whole, {reference: self._met[reference] for reference in whole.references()}
-        states = {reference: other._state for reference, other in others.items()}
-        context = Context(date=date.today().isoformat())
-        outcome = apply(self._state, action, others=states, dice=self._dice, context=context)
-        changed = {others[reference]: state for reference, state in outcome.others.items()}
-        if self in changed and outcome.character != self._state:
-            raise Refused(msg("cli.two_roles"))
-        changed.setdefault(self, outcome.character)
+        cast = {str(id(who)): who for who in (self, *self._met.values())}
+        aliases = {reference: str(id(who)) for reference, who in self._met.items()}
+        table = Table({key: who._state for key, who in cast.items()}, aliases=aliases)
+        outcome = table.apply(str(id(self)), action, self._dice, Context(date=date.today().isoformat()))
         for reason in outcome.warnings:
             warn(say(msg("common.overruled", reason=reason), self._language), stacklevel=2)
+        changed = {cast[key]: outcome.table[key] for key in (outcome.actor, *outcome.changed)}
         before = [(who, who._state) for who in changed]
         for who, state in changed.items():
             who._state = state
@@ -119,7 +115,7 @@ class Character:
             result=plain(outcome.result, self._language),
             sheet=self.sheet,
             log=tuple(say(event.message, self._language) for event in outcome.events),
-            created=tuple(map(self._offspring, outcome.created)),
+            created=tuple(self._offspring(outcome.table[key]) for key in outcome.created),
         )
 
     def _offspring(self, state: State) -> "Character":

@@ -10,58 +10,52 @@ from typing import Any
 
 from resleeve.cli import output
 from resleeve.cli.output_files import file_stem
-from resleeve.core.errors import InputError, Refused
+from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.dice import Rolled
 from resleeve.formats.character_files import content_for, load_character
 from resleeve.formats.files import check_writable, locked, write_atomically
-from resleeve.rules.common.action import Action, Context, Outcome
+from resleeve.rules.common.action import Action, Context
 from resleeve.rules.common.character import Character
-from resleeve.rules.play import apply
+from resleeve.rules.table import Changes, Table
 
 _SUFFIXES = ("", ".yaml", ".yml", ".json")
 
 
 class CharacterFiles:
+    """A table whose characters are files. Each has its path as its id."""
+
     def __init__(self, file: Path, others: dict[str, Path], seed: int | None) -> None:
         self._file = file
-        self._others = others
-        self._read = {path: load_character(path) for path in dict.fromkeys((file, *others.values()))}
-        self._now = dict(self._read)
-        self._created: list[Character] = []
+        self._read = {str(path): load_character(path) for path in dict.fromkeys((file, *others.values()))}
+        self._table = Table(self._read, aliases={reference: str(path) for reference, path in others.items()})
         self._dice = Rolled(seed)
         self._context = Context(date=date.today().isoformat())
 
     @property
     def character(self) -> Character:
-        return self._now[self._file]
+        return self._table[str(self._file)]
 
     @property
     def others(self) -> dict[str, Character]:
         """By the references that the actions use."""
-        return {reference: self._now[path] for reference, path in self._others.items()}
+        return {reference: self._table[id] for reference, id in self._table.aliases.items()}
 
-    def play(self, action: Action[Any]) -> Outcome:
-        if set((whole := action.completed(self.character)).references()) <= self._others.keys():
-            action = whole
-        others = {reference: self._now[self._others[reference]] for reference in action.references()}
-        outcome = apply(self.character, action, others=others, dice=self._dice, context=self._context)
-        changes = [(self._others[reference], other) for reference, other in outcome.others.items()]
-        if outcome.character != self.character:
-            changes.append((self._file, outcome.character))
-        if len(dict(changes)) < len(changes):
-            raise Refused(msg("cli.two_roles"))
-        for reason in outcome.warnings:
+    def play(self, action: Action[Any]) -> Changes:
+        changes = self._table.apply(str(self._file), action, self._dice, self._context)
+        for reason in changes.warnings:
             output.complain(msg("common.overruled", reason=reason))
-        self._now.update(changes)
-        self._created += outcome.created
-        return outcome
+        self._table = changes.table
+        return changes
 
     def save(self) -> list[Path]:
         """Writes the characters that have changed, and new ones beside the first. Returns their files."""
-        changed = {path: now for path, now in self._now.items() if now != self._read[path]}
-        for character in self._created:
-            changed[self._free_path(character.name, list(changed))] = character
+        changed: dict[Path, Character] = {}
+        for id, character in self._table.characters.items():
+            if character != self._read.get(id):
+                changed[Path(id) if id in self._read else self._free_path(character.name, list(changed))] = (
+                    character
+                )
         contents = {path: content_for(character, path) for path, character in changed.items()}
         for path in contents:
             check_writable(path)

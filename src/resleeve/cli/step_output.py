@@ -8,12 +8,12 @@ from resleeve.core.messages import msg
 from resleeve.formats.printout import printout
 from resleeve.formats.reports import step_report
 from resleeve.outline import outline
-from resleeve.rules.common.action import Outcome
 from resleeve.rules.common.character import Character
+from resleeve.rules.table import Changes
 
 
-def step_json(outcome: Outcome) -> str:
-    return output.json_text(step_report(outcome))
+def step_json(changes: Changes) -> str:
+    return output.json_text(step_report(changes))
 
 
 def show_state(character: Character, file: Path, saved: Iterable[Path]) -> None:

@@ -6,18 +6,18 @@ from resleeve.rules.common.character import Character
 from resleeve.rules.games import sheet
 
 if TYPE_CHECKING:
-    from resleeve.rules.common.action import Outcome
+    from resleeve.rules.table import Changes
 
 
 def sheet_report(character: Character) -> dict[str, Any]:
     return {"ruleset": character.ruleset, "name": character.name, **sheet(character).report()}
 
 
-def step_report(outcome: "Outcome") -> dict[str, Any]:
-    events = [event.report() for event in outcome.events]
+def step_report(changes: "Changes") -> dict[str, Any]:
+    events = [event.report() for event in changes.events]
     return {
-        "result": outcome.result,
-        "sheet": sheet_report(outcome.character),
+        "result": changes.result,
+        "sheet": sheet_report(changes.character),
         "events": events,
-        "warnings": outcome.warnings,
+        "warnings": changes.warnings,
     }

@@ -1,4 +1,4 @@
-"""The one call through which every shell changes a character."""
+"""Builds an action and runs it on one character. `rules.table` merges the outcome into a table."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -29,7 +29,7 @@ def build_action(ruleset: str, data: Any) -> Action[Any]:
     return validate(kind, {key: value for key, value in data.items() if key != "do"})
 
 
-def apply(
+def run_action(
     character: Character,
     action: Action[Any],
     *,
@@ -37,7 +37,7 @@ def apply(
     dice: Dice | None = None,
     context: Context | None = None,
 ) -> Outcome:
-    """Plays one action. `dice` rolls unless the action brings the table's. Raises `Refused`."""
+    """Runs one action. `dice` rolls unless the action brings the table's. Raises `Refused`."""
     for other in others.values():
         if other.ruleset != character.ruleset:
             raise Refused(msg("common.different_games", name=other.name))

@@ -3,14 +3,14 @@ import pytest
 from resleeve.core.errors import InputError, NeedsGM, Refused
 from resleeve.rules.common.action import Context
 from resleeve.rules.games import build_character, sheet
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 
 EYE = {"id": "eye", "name": "Eye", "strain": 2, "charges": 3}
 ADA = {"ruleset": "phasesix", "name": "Ada", "money": 10, "implants": [EYE]}
 
 
 def do(character, gm=True, **action):
-    return apply(character, build_action(character.ruleset, action), context=Context(gm=gm))
+    return run_action(character, build_action(character.ruleset, action), context=Context(gm=gm))
 
 
 def test_an_override_carries_through_the_rules_until_it_is_lifted():

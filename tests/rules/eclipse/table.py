@@ -4,7 +4,7 @@ from resleeve.core.messages import LANGUAGES
 from resleeve.dice import Rolled
 from resleeve.rules.common.action import Context
 from resleeve.rules.games import build_character, sheet
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import plain
 
 SPLICER = {"id": "splicer", "name": "Splicer", "price": 12000}
@@ -35,7 +35,7 @@ class Table:
         faces = [face for roll in rolls for face in (roll if isinstance(roll, list) else threes(roll))]
         action = build_action("eclipse", {"do": do, "dice": faces, **arguments})
         context = Context("2142-03-01", gm)
-        self.outcome = apply(self.me, action, others=self.others, dice=self.dice, context=context)
+        self.outcome = run_action(self.me, action, others=self.others, dice=self.dice, context=context)
         self.me = self.outcome.character
         self.others.update(self.outcome.others)
         assert self.outcome.events

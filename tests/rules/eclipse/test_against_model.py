@@ -7,7 +7,7 @@ import pytest
 
 from resleeve.core.errors import Refused
 from resleeve.rules.games import build_character, sheet
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import plain
 
 EGO = {"iq": 10, "will": 5, "per": 5, "cha": 5}
@@ -340,9 +340,9 @@ def test_a_random_script_goes_as_the_model_says(seed):
             expected = getattr(model, do)(**arguments) or {}
         except Forbidden:
             with pytest.raises(Refused):
-                apply(me, build_action("eclipse", {"do": do, **arguments}))
+                run_action(me, build_action("eclipse", {"do": do, **arguments}))
             continue
-        outcome = apply(me, build_action("eclipse", {"do": do, "dice": model.dice, **arguments}))
+        outcome = run_action(me, build_action("eclipse", {"do": do, "dice": model.dice, **arguments}))
         me, figures = outcome.character, plain(sheet(outcome.character).figures())
         assert cut_to(outcome.result, expected) == expected, (do, arguments)
         assert {key: figures[key] for key in model.sheet()} == model.sheet(), (do, arguments)

@@ -5,7 +5,7 @@ import pytest
 
 from resleeve.core.errors import Refused
 from resleeve.rules.games import build_character, sheet
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import plain
 
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "eclipse.json").read_text(encoding="utf-8"))
@@ -25,10 +25,10 @@ def test_worked_case(case):
         action, expected = build_action("eclipse", step["action"]), step["expect"]
         if expected.get("refused"):
             with pytest.raises(Refused) as refusal:
-                apply(me, action)
+                run_action(me, action)
             assert str(refusal.value)
             continue
-        outcome = apply(me, action)
+        outcome = run_action(me, action)
         me = outcome.character
         assert all(plain(event.report(), "de")["text"] for event in outcome.events)
         assert only(plain({"result": outcome.result, "sheet": sheet(me).report()}), expected) == expected

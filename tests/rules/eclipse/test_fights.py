@@ -216,7 +216,7 @@ def test_certain_death_leads_straight_to_the_stack():
     table = fighter(morphs=[SPLICER, CASE])
     table("take_damage", damage=17, type="pi", location="skull")
     [row] = outline(table.me).pending
-    assert [offer.action["do"] for offer in row.offers] == ["recover_stack", "lose_stack"]
+    assert [offer.action["do"] for offer in row.buttons] == ["recover_stack", "lose_stack"]
 
 
 def test_a_machine_shrugs_off_bullets_and_needs_repair():

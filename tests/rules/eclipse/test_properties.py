@@ -15,10 +15,11 @@ from resleeve.library.catalogue_set import CatalogueSet
 from resleeve.library.starter import ready_characters
 from resleeve.outline import outline
 from resleeve.rules.common.action import Context
+from resleeve.rules.common.guards import is_legal
 from resleeve.rules.eclipse import sanity
 from resleeve.rules.eclipse.game import GAME
 from resleeve.rules.games import build_character, sheet
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import plain
 from tests.rules.eclipse.table import CASE, GHOST, SPLICER, Table, character
 
@@ -63,8 +64,8 @@ def test_resleeving_never_changes_the_ego(stress, derangement, route):
 
 def all_offers(laid_out):
     rows = [*laid_out.vitals, *laid_out.pending, *(row for s in laid_out.sections for row in s.rows)]
-    loose = [offer for section in laid_out.sections for offer in section.offers]
-    return [*loose, *(offer for row in rows for offer in (*row.offers, row.roll) if offer)]
+    loose = [offer for section in laid_out.sections for offer in section.buttons]
+    return [*loose, *(offer for row in rows for offer in (*row.buttons, row.roll) if offer)]
 
 
 def leaves(annotation):
@@ -98,7 +99,7 @@ def an_argument(rng, me, name, field, shelf):
 
 
 def an_action(rng, me, laid_out, shelf):
-    urgent = [offer for row in laid_out.pending for offer in row.offers]
+    urgent = [offer for row in laid_out.pending for offer in row.buttons]
     if rng.random() < 0.75:
         data = dict(rng.choice(urgent if urgent and rng.random() < 0.4 else all_offers(laid_out)).action)
     else:
@@ -126,11 +127,14 @@ def play_at_random(me, seed, steps):
         try:
             action = build_action("eclipse", data)
             context = Context("2142-03-01", gm=rng.random() < 0.7)
-            outcome = apply(me, action, others={"other": other}, dice=Rolled(rng.random()), context=context)
+            outcome = run_action(
+                me, action, others={"other": other}, dice=Rolled(rng.random()), context=context
+            )
         except (Refused, InputError) as error:
             assert all(plain(error.message, language) for language in LANGUAGES)
             assert me.to_data() == before
             continue
+        assert outcome.warnings or is_legal(GAME, type(action), me, gm=context.gm), data
         assert action.rolls or not outcome.rolled, "its form would not ask for dice"
         told = [event.report() for event in outcome.events]
         plain([told, outcome.result, sheet(me).report(), laid_out[1:]], rng.choice(LANGUAGES))
@@ -185,7 +189,7 @@ def test_the_chance_on_a_button_is_that_of_the_roll_behind_it(start):
     for offer in all_offers(outline(me)):
         if offer.chance and offer.action["do"] != "activate":
             try:
-                (trial, _), *_ = apply(me, build_action("eclipse", offer.action)).trials
+                (trial, _), *_ = run_action(me, build_action("eclipse", offer.action)).trials
             except ResleeveError as error:
                 pytest.fail(f"{offer.action} is refused: {error}")
             assert trial.chance == offer.chance

@@ -7,7 +7,7 @@ from resleeve.dice import Rolled
 from resleeve.outline import outline
 from resleeve.rules.common.action import Context
 from resleeve.rules.games import build_character, sheet
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import plain, say
 
 
@@ -37,7 +37,7 @@ class Seat:
         data = {"do": name, **{key: named(value) for key, value in arguments.items()}}
         action = build_action("phasesix", data if seed is not None else {**data, "dice": dice})
         others = {reference: seat.me for reference, seat in seats.items()}
-        outcome = apply(self.me, action, others=others, dice=Rolled(seed), context=Context(gm=gm))
+        outcome = run_action(self.me, action, others=others, dice=Rolled(seed), context=Context(gm=gm))
         self.me = outcome.character
         for reference, changed in outcome.others.items():
             seats[reference].me = changed
@@ -56,6 +56,6 @@ class Seat:
     def offers(self, name=None):
         laid_out = outline(self.me)
         rows = [*laid_out.pending, *(row for section in laid_out.sections for row in section.rows)]
-        found = [offer for holder in (*rows, *laid_out.sections) for offer in holder.offers]
+        found = [offer for holder in (*rows, *laid_out.sections) for offer in holder.buttons]
         found += [row.roll for row in rows if row.roll]
         return [offer for offer in found if name in (None, offer.action["do"])]

@@ -5,7 +5,7 @@ import pytest
 
 from resleeve.core.errors import Refused
 from resleeve.rules.games import build_character, sheet
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import plain
 
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "phasesix.json").read_text(encoding="utf-8"))
@@ -24,9 +24,9 @@ def test_worked_case(case):
         action = build_action("phasesix", step["action"])
         if step["expect"].get("refused"):
             with pytest.raises(Refused):
-                apply(character, action)
+                run_action(character, action)
             continue
-        outcome = apply(character, action)
+        outcome = run_action(character, action)
         character = outcome.character
         got = plain({"result": outcome.result, "sheet": sheet(character).report()})
         assert within(step["expect"], got) == step["expect"]

@@ -149,5 +149,5 @@ def test_an_awarded_destiny_die_goes_first_and_does_not_come_back():
 def test_the_offers_show_what_each_would_add():
     ada = Seat(attributes={"logic": 2}, figures=LUCKY)
     ada.do("check", 1, 1, attribute="logic")
-    chances = [offer.chance for offer in ada.offers() if "roll" in offer.action]
+    chances = [offer.chance for offer in ada.buttons() if "roll" in offer.action]
     assert chances == pytest.approx([1 / 3, 5 / 9, 1 / 2, 3 / 4])

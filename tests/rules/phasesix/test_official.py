@@ -36,7 +36,7 @@ def test_every_implant_is_switched_used_and_fought_with(official):
             ada.do("attack", weapon=id, target=bo, difficulty=-5, seed=2)
             bo.do("defend", seed=3)
             assert bo.me.wounds or entry.attack.resisted_at is not None, entry.name
-        assert ada.offers() and build_character(ada.me.to_data()) == ada.me
+        assert ada.buttons() and build_character(ada.me.to_data()) == ada.me
     assert attacks >= 12
 
 
@@ -52,7 +52,7 @@ def test_every_weapon_attacks_in_each_mode_that_is_offered(official):
         ada = rich()
         id = ada.do("buy_weapon", weapon=weapon.to_data(), free=True)["id"]
         armed = ada.me
-        for offer in ada.offers("attack"):
+        for offer in ada.buttons("attack"):
             if offer.action["weapon"] == id:
                 ada.me, mode = armed, offer.action["mode"]
                 result = ada.do("attack", weapon=id, mode=mode, seed=1)

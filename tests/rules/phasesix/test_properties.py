@@ -10,10 +10,11 @@ from resleeve.core.errors import ResleeveError
 from resleeve.core.hints import FromCatalogue, Other, Pick, hint
 from resleeve.dice import Rolled
 from resleeve.outline import outline
+from resleeve.rules.common.guards import is_legal
 from resleeve.rules.games import build_character, sheet
 from resleeve.rules.phasesix.game import GAME
 from resleeve.rules.phasesix.state import LastRoll
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import action_title, choice_label, field_label, plain, say
 from tests.rules.phasesix.table import Seat, character
 
@@ -105,7 +106,7 @@ def argument(random, field, me):
 def offers_of(me):
     laid_out = outline(me)
     rows = [*laid_out.vitals, *laid_out.pending, *(row for part in laid_out.sections for row in part.rows)]
-    offers = [offer for holder in (*rows, *laid_out.sections) for offer in holder.offers]
+    offers = [offer for holder in (*rows, *laid_out.sections) for offer in holder.buttons]
     offers += [row.roll for row in rows if row.roll]
     say([[row.label, row.value, row.note] for row in rows] + [part.title for part in laid_out.sections], "de")
     say([offer.label for offer in offers], "de")
@@ -141,12 +142,15 @@ def test_any_offered_action_is_refused_in_words_or_leaves_characters_that_save_a
         data, before = next_action(random, me), (me.to_data(), other.to_data())
         try:
             action = build_action("phasesix", data)
-            outcome = apply(me, action, others={"other": other, "self": me}, dice=Rolled(random.random()))
+            outcome = run_action(
+                me, action, others={"other": other, "self": me}, dice=Rolled(random.random())
+            )
         except ResleeveError as error:
             assert say(error.message, "de") and (me.to_data(), other.to_data()) == before
             assert "out_of_bounds" not in error.message.code or 10**5 in data.values(), data
             continue
         assert outcome.events or data["do"] == "describe"
+        assert outcome.warnings or is_legal(GAME, type(action), me, gm=True), data
         assert action.rolls or not outcome.rolled, "its form would not ask for dice"
         me, other = outcome.character, outcome.others.get("other", other)
         json.dumps(
@@ -221,7 +225,7 @@ def test_an_edited_last_roll_ends_in_no_traceback(field, value, name):
     try:
         me = build_character(data)
         offers_of(me)
-        after = apply(me, build_action("phasesix", {"do": name}), dice=Rolled(1)).character
+        after = run_action(me, build_action("phasesix", {"do": name}), dice=Rolled(1)).character
     except ResleeveError as error:
         assert say(error.message, "de")
     else:

@@ -13,7 +13,7 @@ from resleeve.dice.throws import Outcomes, reach
 from resleeve.rules.common.action import Action, Outcome
 from resleeve.rules.common.character import Character
 from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
-from resleeve.rules.play import apply
+from resleeve.rules.play import run_action
 
 _BEST_AND_WORST: Outcomes = (((1, 1, 1), 1.0), ((6, 6, 6), 1.0))
 
@@ -42,7 +42,7 @@ def paths(
     while True:
         dice = _Walk(taken, enough, effort)
         effort.play()
-        outcome = apply(character, action, others=others, dice=dice)
+        outcome = run_action(character, action, others=others, dice=dice)
         if enough == 0:
             yield from _either_way(outcome, dice.faces)
             return

@@ -16,7 +16,7 @@ from resleeve.rules.games import game
 from resleeve.rules.implants.host import Host
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.surgery import Install
-from resleeve.rules.play import apply
+from resleeve.rules.play import run_action
 
 _REHEARSED = 1_000
 """The steps and throws after which a rehearsal gives up."""
@@ -96,7 +96,7 @@ def _rehearse(course: Evaluator[Any], me: Character, enough: Enough) -> None:
             return
         dice.enough = enough(me, action)
         try:
-            me = apply(me, action, others=course.others, dice=dice).character
+            me = run_action(me, action, others=course.others, dice=dice).character
         except TooLarge:
             raise
         except ResleeveError:

@@ -42,14 +42,14 @@ def command(
     asked = action_from(data, ruleset, lambda: catalogue_set_with(tuple(catalogue or ())))
     with open_files(file, [asked], seed, saving=not dry_run) as table:
         try:
-            outcome = table.play(asked)
+            changes = table.play(asked)
         except Refused as refusal:
             if as_json:
                 output.show_json({"refused": refusal.message})
             raise
         saved = [] if dry_run else table.save()
     if as_json:
-        print(step_output.step_json(outcome))
+        print(step_output.step_json(changes))
     else:
-        display.show_events(outcome.events)
+        display.show_events(changes.events)
         step_output.show_state(table.character, file, saved)

@@ -31,7 +31,7 @@ def command(
     with open_files(file, actions, seed, saving=save, script=script) as table:
         for index, action in enumerate(actions):
             try:
-                outcome = table.play(action)
+                changes = table.play(action)
             except Refused as error:
                 steps.append(output.json_text({"refused": error.message}))
                 refusal = Refused(msg("cli.step_refused", number=index + 1, do=action.do, why=error.message))
@@ -39,9 +39,9 @@ def command(
             except InputError as error:
                 with document.placing():
                     raise error.inside(index) from None
-            events.append(outcome.events)
+            events.append(changes.events)
             if as_json:
-                steps.append(step_output.step_json(outcome))
+                steps.append(step_output.step_json(changes))
         saved = table.save() if save and not refusal else []
     if as_json:
         print(f'{{"steps": [{", ".join(steps)}]}}')

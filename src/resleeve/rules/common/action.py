@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field
 
@@ -14,7 +14,7 @@ from resleeve.core.hints import Hidden, Other, hint
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model, Named, Whole
 from resleeve.dice import Dice, Faces, Throw
-from resleeve.rules.common.character import C, Character
+from resleeve.rules.common.character import C, Character, Options
 from resleeve.rules.common.events import Event, Tone
 from resleeve.rules.common.trial import Trial, Verdict
 
@@ -22,6 +22,22 @@ if TYPE_CHECKING:
     from resleeve.rules.common.game import Game
 
 Result = dict[str, Any]
+Menu = Literal[
+    "rolls",
+    "harm",
+    "care",
+    "time",
+    "rewards",
+    "fight",
+    "magic",
+    "implants",
+    "bodies",
+    "gear",
+    "advancement",
+    "edits",
+]
+Need = Callable[[Any], object]
+"""Takes a character, and raises `Refused` unless they are in the state that an action needs."""
 V = TypeVar("V", bound=Verdict)
 
 
@@ -43,7 +59,7 @@ class Context:
 
 @dataclass
 class ActionState(Generic[C]):
-    """The workbench of one action. Changed characters are assigned here; a refusal discards it all."""
+    """The characters and events of an action while it runs. A refusal discards all of it."""
 
     game: "Game[C]"
     me: C
@@ -127,13 +143,35 @@ TableDice = Annotated[tuple[Whole, ...], Field(max_length=10 * limits.POOL), Bef
 
 
 class Action(Model, Generic[C]):
+    """Something that a character does or suffers. Menus, forms and guards follow from its declarations."""
+
     do: ClassVar[str]
+    """Its name in scripts, commands and the API."""
+    menu: ClassVar[Menu]
+    """The menu in which it stands."""
+    rare: ClassVar[bool] = False
+    """It is not part of an evening's play, so a row of the sheet keeps it in its dialog."""
+    immediate: ClassVar[bool] = False
+    """It is harmless and has nothing to ask or roll, so its button needs no dialog."""
+    for_party: ClassVar[bool] = False
+    """The GM's screen offers it for several characters at once."""
+    joint: ClassVar[bool] = False
+    """It is one action that involves several characters, not one for each of them."""
+    turn_order: ClassVar[bool] = False
+    """It changes who is in the fight, or whose turn it is."""
+
     gm_only: ClassVar[bool] = False
     overwrites: ClassVar[bool] = False
     """It puts typed values in place of old ones, so two people's edits can collide."""
     reaches_others: ClassVar[bool] = False
     """A player may change someone else's character with it, as by handing them an attack to answer."""
 
+    option: ClassVar[tuple[str, Message] | None] = None
+    """The campaign option without which it does not exist, and the refusal while that is off."""
+    needs: ClassVar[tuple[Need, ...]] = ()
+    """The state that the character must be in. Nobody overrules it."""
+    posthumous: ClassVar[bool] = False
+    """It is open to a character who is between lives."""
     deliberate: ClassVar[bool] = True
     """The character starts it, which the helpless cannot (C6). Otherwise it happens to them."""
     lengthy: ClassVar[bool] = False
@@ -154,6 +192,10 @@ class Action(Model, Generic[C]):
     def current(cls, character: Any) -> Mapping[str, Any]:
         """The values with which a form for this action starts, where they are not the defaults."""
         return {}
+
+    @classmethod
+    def exists(cls, options: Options) -> bool:
+        return cls.option is None or bool(getattr(options, cls.option[0]))
 
     def is_deliberate(self, me: C) -> bool:
         return self.deliberate and not self.gm_only
@@ -178,6 +220,8 @@ class Action(Model, Generic[C]):
 
 @dataclass(frozen=True)
 class Outcome:
+    """What an action did to its character, and to the others by their references."""
+
     character: Character
     result: Result
     events: tuple[Event, ...]

@@ -17,8 +17,9 @@ class Describe(Action[Character]):
     """Change the name or the notes."""
 
     do = "describe"
+    menu = "edits"
     deliberate = False
-    overwrites = True
+    posthumous = overwrites = True
     name: Name | None = None
     notes: Prose | None = None
 
@@ -39,7 +40,9 @@ class GiveMoney(Action[Character]):
     """Hand out money, or take it with a negative amount. A player can only spend."""
 
     do = "give_money"
+    menu = "rewards"
     deliberate = False
+    for_party = posthumous = True
     amount: Exact
 
     def run(self, state: ActionState[Character]) -> None:
@@ -53,8 +56,9 @@ class RollDice(Action[Character]):
     """Roll any dice, such as 3d6+2."""
 
     do = "roll_dice"
+    menu = "rolls"
     deliberate = False
-    rolls = True
+    posthumous = rolls = True
     expression: Name = "3d6"
 
     def run(self, state: ActionState[Character]) -> Result:
@@ -73,7 +77,8 @@ class Override(Action[Character]):
     """Put a figure in place of a derived value, or without `value` go back to the rules' own."""
 
     do = "override"
-    gm_only = overwrites = True
+    menu = "edits"
+    posthumous = gm_only = overwrites = True
     key: Annotated[Name, Pick(_figures)]
     value: Exact | None = None
 
@@ -95,7 +100,8 @@ class Set(Action[Character]):
     """Set anything stored, by its path in the file: `wounds`, `ego.stress`, `implants.eye.charges`."""
 
     do = "set"
-    gm_only = overwrites = True
+    menu = "edits"
+    posthumous = gm_only = overwrites = True
     path: Name
     value: Foreign
 

@@ -56,6 +56,10 @@ class Game(ABC, Generic[C]):
     def helplessness(self, character: C) -> Message | None:
         """Why the character can start nothing, if they are dead, dying or unconscious (C6)."""
 
+    def between_lives(self, character: C) -> Message | None:
+        """Why only `posthumous` actions are open to the character, in a game where death is not the end."""
+        return None
+
     @abstractmethod
     def is_dying(self, character: C) -> bool: ...
 

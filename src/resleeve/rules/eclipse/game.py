@@ -99,6 +99,9 @@ class Eclipse(Host[EclipseCharacter]):
             return msg("eclipse.refused.helpless", name=character.name, condition=condition.label)
         return None
 
+    def between_lives(self, character: EclipseCharacter) -> Message | None:
+        return None if character.life == "alive" else character.fate
+
     def is_dying(self, character: EclipseCharacter) -> bool:
         return character.suffers("mortally_wounded") is not None
 

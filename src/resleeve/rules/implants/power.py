@@ -139,6 +139,7 @@ class Activate(ImplantAction):
     """Switch an active implant on. A large surplus may discharge, and a deficit may make implants fail."""
 
     do = "activate"
+    menu = "implants"
     rolls = True
     implant: Annotated[Name, installed(lambda implant: implant.state == "idle")]
 
@@ -168,6 +169,7 @@ class UseImplant(ImplantAction):
     """Set off a passive implant that has charges, a number of uses or healing."""
 
     do = "use_implant"
+    menu = "implants"
     rolls = True
     implant: Annotated[Name, installed(lambda implant: implant.usable and implant.running)]
 
@@ -188,6 +190,8 @@ class Deactivate(ImplantAction):
     """Switch an active implant off."""
 
     do = "deactivate"
+    menu = "implants"
+    immediate = True
     implant: Annotated[Name, installed(lambda implant: implant.activation == "active" and implant.running)]
 
     def run(self, state: ActionState[Augmented]) -> None:
@@ -205,6 +209,8 @@ class Recharge(ImplantAction):
     """Refill an implant's charges."""
 
     do = "recharge"
+    menu = "implants"
+    immediate = True
     implant: Annotated[Name, installed(lambda implant: implant.charges is not None)]
 
     def run(self, state: ActionState[Augmented]) -> None:
@@ -226,6 +232,7 @@ class Fail(ImplantAction):
     """Pick the implants that a deficit makes fail until the next rest."""
 
     do = "fail"
+    menu = "implants"
     deliberate = False
     implants: Annotated[tuple[Name, ...], Pick(_may_fail)]
 

@@ -89,6 +89,7 @@ class Install(ImplantAction):
     """Operate to put in an implant: a whole one, or a spare by its id. Nothing is paid here."""
 
     do = "install"
+    menu = "implants"
     deliberate = False
     lengthy = rolls = True
     implant: Annotated[Implant | Name, Pick(_spares)]
@@ -111,6 +112,7 @@ class Remove(ImplantAction):
     """Operate to take an implant out. It is kept as a spare."""
 
     do = "remove"
+    menu = "implants"
     deliberate = False
     lengthy = rolls = True
     implant: Annotated[Name, installed()]
@@ -132,6 +134,7 @@ class BuyImplant(ImplantAction):
     """Pay for an implant. In creation it goes straight in; in play it is a spare until a surgeon succeeds."""
 
     do = "buy_implant"
+    menu = "implants"
     lengthy = rolls = True
     implant: Annotated[CatalogueImplant, FromCatalogue("implants")]
     placement: Annotated[int, Field(ge=0, le=128), AS_WRITTEN] = 0
@@ -169,7 +172,8 @@ class SellImplant(ImplantAction):
     """Sell a spare, by default for half its price. In creation, any implant goes back for its full price."""
 
     do = "sell_implant"
-    lengthy = True
+    menu = "implants"
+    rare = lengthy = True
     implant: Annotated[Name, Pick(_sellable)]
     price: Money | None = None
 

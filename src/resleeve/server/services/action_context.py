@@ -11,10 +11,10 @@ from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 from resleeve.dice import Dice, Rolled
 from resleeve.library.actions import action_from
-from resleeve.rules.common.action import Action, Context, Outcome
+from resleeve.rules.common.action import Action, Context
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.events import Event
-from resleeve.rules.play import apply
+from resleeve.rules.table import Changes, Table
 from resleeve.server.errors import Forbidden
 from resleeve.server.services.access import (
     CampaignAccess,
@@ -61,7 +61,7 @@ class ActionContext:
             found = found or [card for card in known if card.name.casefold() == reference.casefold()]
             found = found or [card for card in known if card.label.casefold() == reference.casefold()]
             if len(found) != 1:
-                code = "server.ambiguous_character" if found else "common.no_such_character"
+                code = "common.ambiguous_character" if found else "common.no_such_character"
                 raise Refused(msg(code, name=reference))
             # Borrowing someone's skill shows what it is; aiming at them does not.
             require_sight(access, found[0], Sight.NAME if action.reaches_others else Sight.SUMMARY)
@@ -73,84 +73,69 @@ class ActionContext:
         """The actor, and then each other character once."""
         return list({record.id: record for record in (self.actor, *self.others.values())}.values())
 
-    def outcome(self, dice: Dice | None = None) -> Outcome:
-        """What would happen, as the seat may know it."""
-        outcome = self._applied(dice)
-        return replace(outcome, events=self.readable(outcome.events))
+    def outcome(self, dice: Dice | None = None) -> Changes:
+        """What would happen, as the asker may know it."""
+        changes = self._applied(dice)
+        return replace(changes, events=self.readable(changes.events))
 
     def readable(self, events: Sequence[Event]) -> tuple[Event, ...]:
         return events_for(self.access, [Participant.of(record) for record in self.cast], events)
 
-    def played(self, *, secret: bool) -> tuple[Outcome, tuple[Event, ...]]:
-        """The outcome to store, and its events without the names of the hidden, if any have a part.
+    def played(self, *, secret: bool) -> tuple[Changes, tuple[Event, ...]]:
+        """The changes to store, and their events without the names of the hidden, if any have a part.
 
         Secret dice and those names also stay out of the documents that players can open.
         """
         seed = secrets.randbits(128)
-        outcome = self._applied(Rolled(seed), secret=secret)
+        true = self._applied(Rolled(seed), secret=secret)
         cast = self.cast
         mixed = len(cast) > 1 and any(one.hidden for one in cast) and not all(map(_gm_only, cast))
         if not (secret or mixed):
-            return outcome, ()
-        masked = self._applied(Rolled(seed), secret=secret, masked=True) if mixed else outcome
+            return true, ()
+        masked = self._applied(Rolled(seed), secret=secret, masked=True) if mixed else true
 
-        def kept(record: Record, true: Character, shown: Character) -> Character:
-            if _gm_only(record):
-                return true
+        def kept(record: Record) -> Character:
+            shown = (masked if record.id in masked.changed else true).table[record.id]
             # A roll that players do not get to see leaves their own last one in place.
             own_action = record is self.actor and not secret
             return without_last_roll(shown) if own_action else with_last_roll_of(shown, record.character)
 
-        others = {
-            reference: kept(self.others[reference], other, masked.others.get(reference, other))
-            for reference, other in outcome.others.items()
-        }
-        actor = kept(self.actor, outcome.character, masked.character)
-        return replace(outcome, character=actor, others=others), masked.events if mixed else ()
+        open_to_players = (one for one in cast if one.id in (true.actor, *true.changed) and not _gm_only(one))
+        return _with(true, {one.id: kept(one) for one in open_to_players}), masked.events if mixed else ()
 
-    def _applied(self, dice: Dice | None, *, secret: bool = False, masked: bool = False) -> Outcome:
+    def _applied(self, dice: Dice | None, *, secret: bool = False, masked: bool = False) -> Changes:
         """Each character goes by its label, except in an action that may give it another name."""
         cast = self.cast
-        names = {one.id: _UNSEEN if masked and one.hidden else one.label for one in cast}
-        if self.action.overwrites:
-            names = {}
-        given = {one.id: _named(one.character, names.get(one.id, one.name)) for one in cast}
-        outcome = apply(
-            given[self.actor.id],
-            self.action,
-            others={reference: given[record.id] for reference, record in self.others.items()},
-            dice=dice,
-            context=Context(
-                date=date.today().isoformat(),
-                gm=self.access.gm and not self.approved,
-                secret=secret,
-                approved=self.approved,
-                catalogue=partial(catalogue_namesakes, self.access),
-            ),
+        labelled = [] if self.action.overwrites else cast
+        names = {one.id: _UNSEEN if masked and one.hidden else one.label for one in labelled}
+        table = Table(
+            {one.id: _named(one.character, names.get(one.id, one.name)) for one in cast},
+            self.access.campaign.options,
+            {reference: record.id for reference, record in self.others.items()},
         )
-        self._check_reach(outcome)
-        if names:
-            outcome = replace(outcome, character=_named(outcome.character, self.actor.name))
-        if len(cast) == 1:
-            events = (replace(one, about="") if one.about else one for one in outcome.events)
-            return replace(outcome, events=tuple(events))
-        ids = {"": self.actor.id, **{reference: record.id for reference, record in self.others.items()}}
-        return replace(
-            outcome,
-            others={key: _named(other, self.others[key].name) for key, other in outcome.others.items()},
-            events=tuple(
-                one if one.about is None else replace(one, about=ids[one.about]) for one in outcome.events
-            ),
+        context = Context(
+            date=date.today().isoformat(),
+            gm=self.access.gm and not self.approved,
+            secret=secret,
+            approved=self.approved,
+            catalogue=partial(catalogue_namesakes, self.access),
         )
-
-    def _check_reach(self, outcome: Outcome) -> None:
-        changed = [self.actor.id]
-        for record in (self.others[reference] for reference in outcome.others):
-            if record.id in changed:
-                raise Refused(msg("server.same_character", name=record.label))
-            if not (self.action.reaches_others or controls(self.access, record)):
+        changes = table.apply(self.actor.id, self.action, dice, context)
+        for record in cast[1:]:
+            if record.id in changes.changed and not (
+                self.action.reaches_others or controls(self.access, record)
+            ):
                 raise Forbidden(msg("server.not_yours", name=record.label))
-            changed.append(record.id)
+        if len(cast) == 1:
+            events = tuple(replace(one, about="") if one.about else one for one in changes.events)
+            changes = replace(changes, events=events)
+        return _with(changes, {one.id: _named(changes.table[one.id], one.name) for one in labelled})
+
+
+def _with(changes: Changes, characters: Mapping[str, Character]) -> Changes:
+    return replace(
+        changes, table=replace(changes.table, characters={**changes.table.characters, **characters})
+    )
 
 
 def _named(character: Character, name: str) -> Character:

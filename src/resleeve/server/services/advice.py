@@ -76,7 +76,7 @@ def _others(access: CampaignAccess, actions: Script) -> Mapping[str, Character]:
         named = [one for one in party if reference == one.id or reference.casefold() == one.name.casefold()]
         if len(named) != 1:
             raise Refused(
-                msg("server.ambiguous_character" if named else "common.no_such_character", name=reference)
+                msg("common.ambiguous_character" if named else "common.no_such_character", name=reference)
             )
         require_sight(access, named[0], Sight.SUMMARY)
         found[reference] = named[0].character

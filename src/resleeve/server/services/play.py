@@ -12,10 +12,11 @@ from resleeve.core.model import EMPTY
 from resleeve.core.validation import validate
 from resleeve.dice import Dice, Given, Rolled
 from resleeve.dice.expression import parse
-from resleeve.rules.common.action import Action, Outcome, Result
+from resleeve.rules.common.action import Action, Result
 from resleeve.rules.common.edits import RollDice
 from resleeve.rules.common.events import Event
 from resleeve.rules.games import slight_change
+from resleeve.rules.table import Changes
 from resleeve.server import limits
 from resleeve.server.errors import not_found
 from resleeve.server.services import approvals
@@ -131,13 +132,13 @@ def act_together(
 
 def preview(
     access: CampaignAccess, character: Record | str, data: Any, *, dice: Dice | None = None
-) -> Outcome:
+) -> Changes:
     """What `act` would do with these dice, storing nothing. With a `Record` it mostly needs no query."""
     record = character if isinstance(character, Record) else load(access, character)
-    return scene(access, record, data).outcome(dice)
+    return stage(access, record, data).outcome(dice)
 
 
-def scene(access: CampaignAccess, record: Record, data: Any) -> ActionContext:
+def stage(access: CampaignAccess, record: Record, data: Any) -> ActionContext:
     """The action with the characters that it needs, to be tried as often as one likes."""
     return ActionContext.of(access, record, build(access, data), lambda id: load(access, id, Sight.NAME))
 
@@ -200,39 +201,44 @@ def _play(
     batch: int | None = None,
 ) -> Played:
     access, action = journal.access, staged.action
-    outcome, masked = staged.played(secret=secret)
+    changes, masked = staged.played(secret=secret)
     if action.overwrites:
-        require_no_conflict(staged.actor, base_revision, outcome.character)
-    touches = _store(journal, staged, outcome)
+        require_no_conflict(staged.actor, base_revision, changes.character)
+    touches = _store(journal, staged, changes)
     record = as_seen(access, touches[0].record)
-    answer = reply and reply(outcome.result, record, staged.readable(outcome.events))
+    answer = reply and reply(changes.result, record, staged.readable(changes.events))
     entry = journal.add(
         "action",
         action.do,
-        outcome.events,
+        changes.events,
         touches,
-        secret=secret or outcome.secret,
+        secret=secret or changes.secret,
         key=key,
         action=action.to_data(),
         reply=answer,
         batch=batch,
         masked=masked,
     )
-    return Played(view_of(access, entry) or replace(entry, events=()), record, outcome.result, answer)
+    return Played(view_of(access, entry) or replace(entry, events=()), record, changes.result, answer)
 
 
-def _store(journal: Journal, staged: ActionContext, outcome: Outcome) -> list[CharacterChange]:
-    actor, touches = staged.actor, {}
-    others = ((staged.others[reference], changed) for reference, changed in outcome.others.items())
-    for record, changed in ((actor, outcome.character), *others):
+def _store(journal: Journal, staged: ActionContext, changes: Changes) -> list[CharacterChange]:
+    actor, touches = staged.actor, []
+    for record in staged.cast:
+        if record is not actor and record.id not in changes.changed:
+            touches.append(CharacterChange(record))
+            continue
+        changed = changes.table[record.id]
         same = slight_change(record.character, changed) == frozenset()
         document = record.document if same else revised(changed, record.document, record.stored_options)
-        touches[record.id] = journal.rewrite(record, document)
-    for record in staged.others.values():
-        touches.setdefault(record.id, CharacterChange(record))
-    for character in outcome.created:
+        touches.append(journal.rewrite(record, document))
+    for id in changes.created:
         record = insert(
-            journal, character, owner_id=actor.owner_id, npc=actor.npc, hidden=actor.npc or actor.hidden
+            journal,
+            changes.table[id],
+            owner_id=actor.owner_id,
+            npc=actor.npc,
+            hidden=actor.npc or actor.hidden,
         )
-        touches[record.id] = CharacterChange(record, stands=True, made=True)
-    return list(touches.values())
+        touches.append(CharacterChange(record, stands=True, made=True))
+    return touches

@@ -11,7 +11,7 @@ from resleeve.games.eclipse.gcs.sheets import read_sheet
 from resleeve.library.starter import ready_characters
 from resleeve.rules.games import sheet
 from resleeve.rules.gurps.rows import active, walk
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import plain
 from tests.games.eclipse.gcs import made_up
 from tests.games.eclipse.gcs.comparing import compared, rows_in
@@ -67,7 +67,7 @@ def row(data, key, name):
 
 def play(character, *actions):
     for action in actions:
-        character = apply(character, build_action("eclipse", action)).character
+        character = run_action(character, build_action("eclipse", action)).character
     return character
 
 

@@ -7,7 +7,7 @@ from resleeve.games.eclipse.gcs.convert import import_character
 from resleeve.games.eclipse.gcs.reimport import update
 from resleeve.rules.eclipse.points import ego_points
 from resleeve.rules.gurps.rows import walk
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import plain
 from tests.games.eclipse.gcs import made_up
 from tests.games.eclipse.gcs.test_converting import row, through_gcs
@@ -27,7 +27,7 @@ EVENING = [
 
 def play(me, *steps):
     for step in steps:
-        me = apply(me, build_action("eclipse", step)).character
+        me = run_action(me, build_action("eclipse", step)).character
     return from_document(to_document(me))
 
 

@@ -12,7 +12,7 @@ from resleeve.games.phasesix.rulebook import read_rulebook
 from resleeve.games.phasesix.rulebook.mechanisms import table
 from resleeve.rules.games import build_character, sheet
 from resleeve.rules.phasesix.entries.keys import key_label
-from resleeve.rules.play import apply, build_action
+from resleeve.rules.play import build_action, run_action
 from resleeve.text import say
 
 FILES = {
@@ -182,6 +182,6 @@ def test_a_cyberarm_takes_in_a_claw_without_doubling_the_strain(book):
     character = build_character({"ruleset": "phasesix", "name": "Ada", "creating": True, "money": 9000})
     for id in ("cyberarm", "cyber-claw"):
         buying = build_action("phasesix", {"do": "buy_implant", "implant": one(book.implants, id).to_data()})
-        character = apply(character, buying).character
+        character = run_action(character, buying).character
     figures = sheet(character).figures()
     assert (figures["strain"], figures["overloaded"]) == (8, [])

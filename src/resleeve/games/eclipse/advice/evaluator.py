@@ -24,7 +24,7 @@ from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.actions.days import LEISURE_MINUTES, Downtime
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sanity import Mind
-from resleeve.rules.play import apply
+from resleeve.rules.play import run_action
 
 Saved = tuple[tuple[str, Mind], ...]
 Labels = frozenset[str]
@@ -135,7 +135,7 @@ class EclipseEvaluator(Evaluator[EclipseCharacter]):
     def _beside_the_mind(self, action: Action[Any], frame: EclipseCharacter) -> Iterator[Move]:
         """What else a sanity action does or refuses: a break restores FP, and the day's end brings rent."""
         self.effort.play()
-        after = apply(frame, action, others=self.others, dice=Given((1, 1, 1))).character
+        after = run_action(frame, action, others=self.others, dice=Given((1, 1, 1))).character
         assert isinstance(after, EclipseCharacter)
         yield Move((after.with_ego(**CALM._asdict()),), 0, 1.0)
 

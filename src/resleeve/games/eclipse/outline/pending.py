@@ -8,21 +8,17 @@ from resleeve.outline.implants import implant_pending
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button, waiting_at
 from resleeve.rules.eclipse import combat, fright_table, rolls
 from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.game import GAME
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.eclipse.state import Blow
 from resleeve.rules.gurps.play.wounds import location_label
-
-_POSTHUMOUS = {
-    *("restore", "buy_morph", "give_morph", "sell_morph", "take_back", "give_points"),
-    *("describe", "give_money", "roll_dice", "override", "set"),
-}
 
 
 def posthumous(section: Section) -> Section:
     """The section with only what is open to a character whose morph has died."""
 
     def kept(buttons: Sequence[ActionButton]) -> list[ActionButton]:
-        return [one for one in buttons if one.action["do"] in _POSTHUMOUS]
+        return [one for one in buttons if GAME.actions[one.action["do"]].posthumous]
 
     rows = [row._replace(roll=None, buttons=kept(row.buttons)) for row in section.rows]
     return section._replace(rows=rows, buttons=kept(section.buttons))

@@ -19,7 +19,7 @@ from resleeve.rules.implants.implant import Implant
 from resleeve.rules.phasesix.actions.health import Heal
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.check import Checked
-from resleeve.rules.play import apply
+from resleeve.rules.play import run_action
 
 _OWN_POOL = {"check", "cast", "activate"}
 _COUNT_SUCCESSES = {"heal", "rest"}
@@ -123,4 +123,4 @@ class FactoredHealth:
     def _replayed(self, action: Action[Any], frame: int, harm: Harm, faces: Faces) -> Harm:
         self._effort.play()
         me = self.frames.values[frame].replace(**harm._asdict())
-        return Harm.of(apply(me, action, others=self._others, dice=Given(faces)).character)
+        return Harm.of(run_action(me, action, others=self._others, dice=Given(faces)).character)

@@ -12,6 +12,7 @@ from resleeve.core.model import Count, Exact, Name, Number
 from resleeve.core.validation import validate
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.guards import need
 from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.rolling import any_skill
@@ -69,7 +70,8 @@ class SetAttribute(Advance):
     """Set one of the ego's attributes. IQ costs 10 points a level, and the others 5."""
 
     do = "set_attribute"
-    overwrites = True
+    menu = "advancement"
+    rare = overwrites = True
     attribute: Literal["iq", "will", "per", "cha"]
     level: Annotated[Count, Field(ge=1)]
 
@@ -152,6 +154,8 @@ class SetSkill(Training):
     """Set the points in a skill: 0 forgets it, and without `points` it rises by a level."""
 
     do = "set_skill"
+    menu = "advancement"
+    rare = True
     name: Annotated[Name, Pick(any_skill, free=True)]
     points: Count | None = None
     specialization: Annotated[Name | None, Advanced()] = None
@@ -179,6 +183,7 @@ class LearnSkill(Training):
     """Learn a skill or a technique from the catalogue."""
 
     do = "learn_skill"
+    menu = "advancement"
     skill: Annotated[CheckedSkill, FromCatalogue("skills")]
     specialization: Name | None = None
     points: Count | None = None
@@ -206,6 +211,7 @@ class AddPackage(Advance):
     """Add an ego package: its attribute levels, traits and skills, at their points. No trait comes twice."""
 
     do = "add_package"
+    menu = "advancement"
     package: Annotated[EgoPackage, FromCatalogue("ego_packages")]
 
     def run(self, state: Play) -> Result:
@@ -232,7 +238,8 @@ class GivePoints(BuildAction):
     """Award character points, or take unspent ones back."""
 
     do = "give_points"
-    gm_only = posthumous = True
+    menu = "rewards"
+    for_party = gm_only = posthumous = True
     amount: Exact
 
     def run(self, state: Play) -> None:
@@ -248,13 +255,13 @@ class FinishCreation(BuildAction):
     """Start playing. Points that are left over can be spent later."""
 
     do = "finish_creation"
+    menu = "advancement"
+    needs = (need(lambda me: me.creating, msg("eclipse_build.refused.finished")),)
     deliberate = False
     allow: Annotated[bool, Advanced()] = False
     """The GM lets it pass over budget or with an energy deficit."""
 
     def run(self, state: Play) -> None:
-        if not state.me.creating:
-            raise Refused(msg("eclipse_build.refused.finished", name=state.me.name))
         sheet = EclipseSheet(state.me)
         if obstacles := sheet.obstacles:
             if not self.allow:

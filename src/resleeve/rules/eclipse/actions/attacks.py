@@ -11,6 +11,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import AS_WRITTEN, Money, Name, Whole
 from resleeve.core.validation import validate
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.guards import need
 from resleeve.rules.common.waiting import Position, Seen
 from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions.base import Play, manoeuvre, waiting
@@ -29,8 +30,8 @@ class MakeAttack(FightAction):
     """Attack. A hit on a target waits for their answer; with no target the damage is rolled at once."""
 
     do = "attack"
-    rolls = True
-    reaches_others = True
+    menu = "fight"
+    rolls = reaches_others = True
     weapon: Annotated[Name, weapons()]
     target: Annotated[Name | None, Other()] = None
     distance: Money = 0
@@ -132,10 +133,15 @@ class MakeAttack(FightAction):
         return {}
 
 
+_BLOW_WAITS = need(lambda me: me.blows, msg("eclipse.refused.nothing_waits"))
+
+
 class Defend(FightAction):
     """Dodge, parry or block. If an attack is waiting, whatever is not avoided then deals its damage."""
 
     do = "defend"
+    menu = "fight"
+    needs = (_BLOW_WAITS,)
     deliberate = False
     rolls = True
     defence: Literal[combat.Defence, "none"] = "dodge"
@@ -188,6 +194,8 @@ class WaiveAttack(FightAction):
     """Drop a waiting attack, so that it does nothing."""
 
     do = "waive_attack"
+    menu = "fight"
+    needs = (_BLOW_WAITS,)
     gm_only = True
     number: Position = 0
     seen: Seen = None

@@ -36,6 +36,7 @@ class MakeBackup(SleeveAction):
     """Store a dated copy of the ego. An older backup with the same label is kept under a numbered one."""
 
     do = "backup"
+    menu = "bodies"
     lengthy = True
     label: Name | None = None
     """By default the date."""
@@ -60,9 +61,9 @@ class Restore(SleeveAction):
     """Bring back the ego of a backup. All that it has learned since is lost."""
 
     do = "restore"
+    menu = "bodies"
     deliberate = False
-    lengthy = True
-    posthumous = True
+    lengthy = posthumous = True
     label: Label
     morph: Annotated[Name | None, VACANT] = None
     """By default the one that is worn, or after a death none."""
@@ -82,6 +83,8 @@ class DeleteBackup(SleeveAction):
     """Erase a backup."""
 
     do = "delete_backup"
+    menu = "bodies"
+    rare = True
     label: Label
 
     def run(self, state: Play) -> None:
@@ -94,6 +97,7 @@ class Die(SleeveAction):
     """The morph dies. The ego goes on from its stack or from a backup."""
 
     do = "die"
+    menu = "harm"
     deliberate = False
     stack_lost: bool = False
 
@@ -111,12 +115,13 @@ class RecoverStack(SleeveAction):
     """The stack is recovered, and the ego goes on as it was: in a morph, or without one as an infomorph."""
 
     do = "recover_stack"
+    menu = "bodies"
+    needs = (_require_stack,)
     deliberate = False
     posthumous = True
     morph: Annotated[Name | None, VACANT] = None
 
     def run(self, state: Play) -> Result:
-        _require_stack(state.me)
         state.say(msg("eclipse_sleeves.event.recovered"), "good")
         move_into(state, self.morph)
         return pay_toll(state, "resleeve", on_credit=True)
@@ -126,11 +131,12 @@ class LoseStack(SleeveAction):
     """The stack is destroyed or out of reach. Only a backup can bring the ego back."""
 
     do = "lose_stack"
+    menu = "bodies"
+    needs = (_require_stack,)
     deliberate = False
     posthumous = True
 
     def run(self, state: Play) -> None:
-        _require_stack(state.me)
         state.change(life="stack_lost")
         state.say(state.me.fate, "bad")
 
@@ -139,7 +145,8 @@ class Fork(SleeveAction):
     """Start a second, separately played ego from a backup. It takes along the morph that it is given."""
 
     do = "fork"
-    lengthy = True
+    menu = "bodies"
+    rare = lengthy = True
     label: Label
     name: Name | None = None
     morph: Annotated[Name | None, VACANT] = None

@@ -1,14 +1,13 @@
 """What the actions share."""
 
 from collections.abc import Sequence
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from resleeve.core import limits
 from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import Model
 from resleeve.rules.common.action import Action, ActionState, Result
-from resleeve.rules.common.edits import EDITS
 from resleeve.rules.common.waiting import position, without
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, MOST_ROWS
@@ -30,13 +29,9 @@ class _TableAction(_GurpsAction):
 
 class EclipseAction(_TableAction):
     area = "eclipse"
-    posthumous: ClassVar[bool] = False
-    """It is open to a character whose morph has died."""
 
 
 def perform(state: Play, action: Action[EclipseCharacter]) -> Result | None:
-    if state.me.life != "alive" and not (getattr(action, "posthumous", False) or type(action) in EDITS):
-        state.forbid(state.me.fate, strictly=True)
     result = action.run(state)
     _require_storable(state.me)
     return result

@@ -23,8 +23,15 @@ FIRST_AID_BONUS = 1
 BOTCHED_FIRST_AID = 2
 
 
+def _require_injury(me: EclipseCharacter) -> None:
+    if not (shell := me.require_shell()).injury:
+        raise Refused(msg("eclipse_fight.refused.unhurt", morph=shell.label))
+
+
 class Care(EclipseAction):
     area = "eclipse_fight"
+    menu = "care"
+    needs = (_require_injury,)
     lengthy = rolls = True
     skills: ClassVar[tuple[str, ...]]
 
@@ -37,8 +44,6 @@ class Care(EclipseAction):
 
     def run(self, state: Play) -> Result:
         shell = state.me.require_shell()
-        if not shell.injury:
-            raise Refused(msg("eclipse_fight.refused.unhurt", morph=shell.label))
         self.require_suitable(EclipseSheet(state.me), shell)
         healer = state.me if self.healer is None else person(state, self.healer)
         label = msg(f"eclipse_fight.do.{self.do}")

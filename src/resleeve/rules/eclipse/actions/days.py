@@ -96,8 +96,9 @@ class Rest(MindAction):
     """A night's rest: an HT roll to heal 1 HP, all FP back, and failed implants work again."""
 
     do = "rest"
+    menu = "time"
     deliberate = False
-    lengthy = restful = rolls = True
+    for_party = lengthy = restful = rolls = True
 
     def run(self, state: Play) -> Result:
         _require_peace(state)
@@ -112,8 +113,9 @@ class EndDay(MindAction):
     """End the day. After a quiet one a Will roll sheds Derangement, and a therapist may shed more."""
 
     do = "end_day"
+    menu = "time"
     deliberate = False
-    lengthy = restful = rolls = True
+    for_party = lengthy = restful = rolls = True
     therapist: Helper = None
 
     def run(self, state: Play) -> Result:
@@ -128,8 +130,9 @@ class Downtime(MindAction):
     """Let days pass. Each has leisure, a rest, the doctor's roll and the end of the day, in that order."""
 
     do = "downtime"
+    menu = "time"
     deliberate = False
-    lengthy = restful = rolls = True
+    for_party = lengthy = restful = rolls = True
     days: Annotated[int, Field(ge=1, le=MOST_DAYS), AS_WRITTEN] = 7
     healer: Helper = None
     therapist: Helper = None

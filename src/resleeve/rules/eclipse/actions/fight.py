@@ -8,7 +8,7 @@ from resleeve.core.hints import Choice, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Name
 from resleeve.core.namesakes import numbered
-from resleeve.rules.common.guards import require_able_to_leave
+from resleeve.rules.common.guards import need, require_able_to_leave
 from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play, manoeuvre
 from resleeve.rules.eclipse.actions.harm import call_for, hit_points, replace_condition
@@ -34,20 +34,21 @@ def weapons(where: Callable[[Attack], object] = bool) -> Pick:
     return Pick(choices)
 
 
-def _require_fight(state: Play) -> Fight:
-    if state.me.fight is None:
-        raise Refused(msg("eclipse_fight.refused.no_fight", name=state.me.name))
-    return state.me.fight
+def _require_fight(me: EclipseCharacter) -> Fight:
+    if me.fight is None:
+        raise Refused(msg("eclipse_fight.refused.no_fight", name=me.name))
+    return me.fight
 
 
 class StartFight(FightAction):
     """Join a fight. Turns go by Basic Speed and then DX, with one manoeuvre each."""
 
     do = "start_fight"
+    menu = "fight"
+    needs = (need(lambda me: not me.fight, msg("eclipse_fight.refused.in_fight")),)
+    for_party = turn_order = True
 
     def run(self, state: Play) -> None:
-        if state.me.fight:
-            raise Refused(msg("eclipse_fight.refused.in_fight", name=state.me.name))
         state.change(fight=Fight())
         speed = EclipseSheet(state.me).mental("basic_speed").total
         state.say(msg("eclipse_fight.event.started", name=state.me.name, speed=speed))
@@ -57,10 +58,13 @@ class NextTurn(FightAction):
     """A second passes: a new manoeuvre, fresh defences, and the old shock is gone."""
 
     do = "next_turn"
+    menu = "fight"
+    needs = (_require_fight,)
     deliberate = False
+    turn_order = True
 
     def run(self, state: Play) -> None:
-        old = _require_fight(state)
+        old = _require_fight(state.me)
         # A stance lasts until the next manoeuvre, or through one turn without any.
         stance = old.stance if old.busy else "normal"
         new = Fight.model_construct(
@@ -83,8 +87,9 @@ class EndFight(FightAction):
     """Leave the fight. Attacks and rolls that are still due remain."""
 
     do = "end_fight"
+    menu = "fight"
     deliberate = False
-    posthumous = True
+    for_party = turn_order = posthumous = True
 
     def run(self, state: Play) -> None:
         require_able_to_leave(state)
@@ -97,11 +102,13 @@ class Aim(FightAction):
     """Aim for a turn: the next shot gains the weapon's Accuracy, and 1 more for each of two further turns."""
 
     do = "aim"
+    menu = "fight"
+    needs = (_require_fight,)
 
     def run(self, state: Play) -> None:
-        aimed = min(LONGEST_AIM, _require_fight(state).aimed + 1)
+        aimed = min(LONGEST_AIM, _require_fight(state.me).aimed + 1)
         manoeuvre(state)
-        state.change(fight=_require_fight(state).replace(aimed=aimed))
+        state.change(fight=_require_fight(state.me).replace(aimed=aimed))
         state.say(msg("eclipse_fight.event.aims", name=state.me.name, turns=aimed))
 
 
@@ -109,10 +116,12 @@ class AllOutDefence(FightAction):
     """Do nothing but defend: +2 to active defences until the next manoeuvre."""
 
     do = "all_out_defence"
+    menu = "fight"
+    needs = (_require_fight,)
 
     def run(self, state: Play) -> None:
         manoeuvre(state)
-        state.change(fight=_require_fight(state).replace(stance="all_out_defence"))
+        state.change(fight=_require_fight(state.me).replace(stance="all_out_defence"))
         state.say(msg("eclipse_fight.event.guards", name=state.me.name))
 
 
@@ -120,6 +129,7 @@ class Reload(FightAction):
     """Reload a weapon. In a fight that takes as many turns as its table says."""
 
     do = "reload"
+    menu = "fight"
     weapon: Annotated[Name, weapons(lambda attack: attack.weapon.is_ranged and attack.shots)]
 
     def run(self, state: Play) -> None:

@@ -10,6 +10,7 @@ from resleeve.core.model import Name
 from resleeve.core.validation import unknown
 from resleeve.dice import Sum
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.guards import need
 from resleeve.rules.common.waiting import Position, Seen, position, without
 from resleeve.rules.eclipse import fright_table, rolls
 from resleeve.rules.eclipse.actions.base import Play, manoeuvre
@@ -105,10 +106,15 @@ def _take_result(state: Play, number: int, seen: str | None) -> FrightResult:
     return results[index]
 
 
+_RESULT_WAITS = need(lambda me: me.ego.frights, msg("eclipse.refused.nothing_waits"))
+
+
 class ApplyFright(MindAction):
     """Apply a waiting result of the Fright Check table. Its dice: duration, FP, the HT roll, injury."""
 
     do = "apply_fright"
+    menu = "harm"
+    needs = (_RESULT_WAITS,)
     deliberate = False
     rolls = True
     number: Position = 0
@@ -150,6 +156,8 @@ class WaiveFright(MindAction):
     """Drop a waiting result of the Fright Check table. The Stress or Derangement stays."""
 
     do = "waive_fright"
+    menu = "harm"
+    needs = (_RESULT_WAITS,)
     deliberate = False
     number: Position = 0
     seen: Seen = None
@@ -177,6 +185,7 @@ class Recover(MindAction):
     """A condition's time has passed: make its recovery roll, if it has one, and end it on a success."""
 
     do = "recover"
+    menu = "care"
     deliberate = False
     rolls = True
     condition: Annotated[Name, Pick(_conditions)]
@@ -226,6 +235,7 @@ class EndCondition(MindAction):
     """End a condition with no roll and no aftermath."""
 
     do = "end_condition"
+    menu = "care"
     gm_only = True
     condition: Annotated[Name, Pick(_conditions)]
 

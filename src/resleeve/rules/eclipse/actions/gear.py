@@ -70,6 +70,7 @@ class BuyGear(BuildAction):
     """Buy gear from the catalogue. A lower price needs the GM."""
 
     do = "buy_gear"
+    menu = "gear"
     lengthy = True
     item: Annotated[Equipment, FromCatalogue("equipment")]
     quantity: Quantity = 1
@@ -87,6 +88,7 @@ class NewGear(BuildAction):
     """Type in a piece of gear and pay its price. With `dr` it is armour, and with `damage` a weapon."""
 
     do = "new_gear"
+    menu = "gear"
     lengthy = True
     name: Name
     quantity: Quantity = 1
@@ -128,7 +130,8 @@ class SellGear(BuildAction):
     """Part with gear: by default all of it, for half its price, or for the full price in creation."""
 
     do = "sell_gear"
-    lengthy = True
+    menu = "gear"
+    rare = lengthy = True
     item: Annotated[Name, Pick(_items)]
     quantity: Quantity | None = None
     price: Money | None = None
@@ -153,6 +156,8 @@ class MoveGear(BuildAction):
     """Ready, pack or store gear, or mark it as the body's or as the character's."""
 
     do = "move_gear"
+    menu = "gear"
+    rare = True
     item: Annotated[Name, Pick(_items)]
     place: Place | None = None
     of_body: bool | None = None

@@ -10,6 +10,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Money, Number, Whole
 from resleeve.dice import Sum
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.guards import need
 from resleeve.rules.common.waiting import Position, Seen
 from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions import harm
@@ -81,8 +82,9 @@ class TakeDamage(FightAction):
     """Take typed-in damage, a number or dice such as 2d+1, through DR and the wounding modifier."""
 
     do = "take_damage"
+    menu = "harm"
     deliberate = False
-    rolls = True
+    for_party = rolls = True
     damage: Formula
     type: wounds.DamageType = "cr"
     location: Literal[wounds.Location, "random"] = "torso"
@@ -105,6 +107,8 @@ class ChangeHealth(FightAction):
     """Lose HP or FP directly, past any DR, or with a negative amount get them back."""
 
     do = "change_health"
+    menu = "harm"
+    for_party = True
     injury: Whole = 0
     fatigue: Whole = 0
 
@@ -158,10 +162,15 @@ def _fail(state: Play, check: Check, roll: Roll) -> None:
         _pass_out(state, Condition(kind="unconscious", duration=1, unit="hours", recovery="ht"))
 
 
+_CHECK_WAITS = need(lambda me: me.require_shell().checks, msg("eclipse.refused.nothing_waits"))
+
+
 class HealthCheck(FightAction):
     """Make an HT roll that is due: against knockdown, to stay conscious, or against death."""
 
     do = "health_check"
+    menu = "harm"
+    needs = (_CHECK_WAITS,)
     deliberate = False
     rolls = True
     number: Position = 0
@@ -182,6 +191,8 @@ class WaiveCheck(FightAction):
     """Drop an HT roll that is due."""
 
     do = "waive_check"
+    menu = "harm"
+    needs = (_CHECK_WAITS,)
     gm_only = True
     number: Position = 0
     seen: Seen = None

@@ -22,8 +22,9 @@ class Fright(MindAction):
     """Make a Fright Check. A failure brings Stress or Derangement, and a result on the table."""
 
     do = "fright"
+    menu = "rolls"
     deliberate = False
-    rolls = True
+    for_party = rolls = True
     modifier: Whole = 0
     sanity_blasting: bool = False
 
@@ -49,7 +50,9 @@ class Shake(MindAction):
     """Deal Stress or Derangement directly, as drugs, parasites or experiments do."""
 
     do = "shake"
+    menu = "harm"
     deliberate = False
+    for_party = True
     stress: Count = 0
     derangement: Count = 0
 
@@ -79,7 +82,8 @@ class Relax(MindAction):
     """Take a break. Each full 10 minutes sheds 1 Stress and restores 1 FP."""
 
     do = "relax"
-    lengthy = restful = rolls = True
+    menu = "time"
+    for_party = lengthy = restful = rolls = True
     minutes: Count
     indulgence: bool = False
 

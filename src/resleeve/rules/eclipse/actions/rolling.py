@@ -76,7 +76,8 @@ class Roll(Attempt):
     """Roll 3d6 against a skill or an attribute."""
 
     do = "roll"
-    rolls = True
+    menu = "rolls"
+    for_party = rolls = True
 
     def is_deliberate(self, me: EclipseCharacter) -> bool:
         return self.attribute != "ht" and self.kind not in rolls.ALWAYS_MADE
@@ -105,6 +106,7 @@ class Contest(Attempt):
     """A Quick Contest against a level or another character. Your dice come first."""
 
     do = "contest"
+    menu = "rolls"
     rolls = True
     opponent: Opponent
     their_skill: Annotated[Name | None, Pick(any_skill, free=True), Advanced()] = None
@@ -159,6 +161,7 @@ class Reaction(EclipseAction):
     """Roll how a stranger reacts to the character."""
 
     do = "reaction"
+    menu = "rolls"
     deliberate = False
     rolls = True
     modifier: Whole = 0
@@ -179,6 +182,7 @@ class Influence(EclipseAction):
     """Sway someone: a Quick Contest of an Influence skill against their Will."""
 
     do = "influence"
+    menu = "rolls"
     rolls = True
     skill: Annotated[Name, Pick(_influence_skills, free=True)]
     opponent: Opponent = 10
@@ -218,6 +222,7 @@ class SelfControl(EclipseAction):
     """Resist a disadvantage that has a self-control number."""
 
     do = "self_control"
+    menu = "rolls"
     deliberate = False
     rolls = True
     trait: Annotated[Name, Pick(urges)]

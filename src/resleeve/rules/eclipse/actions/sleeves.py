@@ -99,8 +99,8 @@ class BuyMorph(SleeveAction):
     """Buy a morph. It waits in storage until you resleeve."""
 
     do = "buy_morph"
-    lengthy = True
-    posthumous = True
+    menu = "bodies"
+    lengthy = posthumous = True
     morph: Annotated[Morph, FromCatalogue("morphs")]
     price: Annotated[Money | None, Advanced()] = None
     another: Annotated[bool, Advanced()] = False
@@ -144,7 +144,8 @@ class GiveMorph(SleeveAction):
     """Hand out a morph for nothing."""
 
     do = "give_morph"
-    gm_only = posthumous = True
+    menu = "rewards"
+    for_party = gm_only = posthumous = True
     morph: Annotated[Morph, FromCatalogue("morphs")]
 
     def run(self, state: Play) -> Result:
@@ -157,6 +158,7 @@ class Resleeve(SleeveAction):
     """Move into another of your morphs. The old one keeps its injuries, implants and own gear."""
 
     do = "resleeve"
+    menu = "bodies"
     lengthy = True
     morph: Annotated[Name, VACANT]
 
@@ -172,6 +174,7 @@ class Unsleeve(SleeveAction):
     """Leave your morph, and run as an infomorph."""
 
     do = "unsleeve"
+    menu = "bodies"
     lengthy = True
 
     def run(self, state: Play) -> Result:
@@ -191,8 +194,8 @@ class SellMorph(SleeveAction):
     """Sell a morph that you do not wear, with all that is in it. A higher price needs the GM."""
 
     do = "sell_morph"
-    lengthy = True
-    posthumous = True
+    menu = "bodies"
+    rare = lengthy = posthumous = True
     morph: Annotated[Name, morphs(lambda me, morph: me.creating or morph.id != me.sleeved)]
     price: Money | None = None
 
@@ -217,7 +220,8 @@ class RentOut(SleeveAction):
     """Rent a morph out. It earns credits at the end of each day, and cannot be worn meanwhile."""
 
     do = "rent_out"
-    lengthy = True
+    menu = "bodies"
+    rare = lengthy = True
     morph: Annotated[Name, VACANT]
     rent: Money | None = None
 
@@ -236,8 +240,8 @@ class TakeBack(SleeveAction):
     """End a morph's lease."""
 
     do = "take_back"
-    lengthy = True
-    posthumous = True
+    menu = "bodies"
+    lengthy = posthumous = True
     morph: Annotated[Name, morphs(lambda me, morph: morph.rent is not None)]
 
     def run(self, state: Play) -> None:

@@ -176,6 +176,7 @@ class AddTrait(TraitChange, Shaping, _FromCatalogue):
     """Take a trait from the catalogue. In play, a disadvantage gives no points back."""
 
     do = "add_trait"
+    menu = "advancement"
 
     def run(self, state: Play) -> Result:
         return self.add(state, self.chosen(state, self.trait))
@@ -185,6 +186,7 @@ class NewTrait(TraitChange, Shaping, _Named):
     """Type in a trait. A known one needs only its name; any other also its points."""
 
     do = "new_trait"
+    menu = "advancement"
     rules: Annotated[Prose, Advanced()] = ""
 
     def run(self, state: Play) -> Result:
@@ -195,7 +197,8 @@ class ChangeTrait(TraitChange, Shaping, _Owned):
     """Change a trait's level, self-control number, detail or cost, or switch it on or off."""
 
     do = "change_trait"
-    overwrites = True
+    menu = "advancement"
+    rare = overwrites = True
     enabled: Annotated[bool | None, Advanced()] = None
 
     def run(self, state: Play) -> Result:
@@ -210,6 +213,8 @@ class RemoveTrait(TraitChange, _Owned):
     """Give up a trait. Buying off a disadvantage costs its points."""
 
     do = "remove_trait"
+    menu = "advancement"
+    rare = True
 
     def run(self, state: Play) -> Result:
         return self.change(state, rows.need(_traits_of(state.me, self.holder), self.trait), None)
@@ -228,6 +233,7 @@ class AddModifier(TraitChange, _Owned):
     """Add an enhancement or a limitation from the catalogue to a trait."""
 
     do = "add_modifier"
+    menu = "advancement"
     modifier: Annotated[TraitModifier, FromCatalogue("trait_modifiers")]
     level: Count | None = None
 
@@ -257,6 +263,8 @@ class SwitchModifier(TraitChange, _Owned):
     """Switch one of a trait's modifiers on or off."""
 
     do = "switch_modifier"
+    menu = "advancement"
+    rare = True
     modifier: Annotated[Name, Pick(_modifiers, part_of="trait")]
 
     def run(self, state: Play) -> Result:
@@ -270,6 +278,7 @@ class FillBlank(_Owned):
     """Make a choice that a trait leaves open, such as what a morph is resistant to. It costs nothing."""
 
     do = "fill_blank"
+    menu = "advancement"
     deliberate = False
     overwrites = True
     blank: Name
@@ -295,6 +304,7 @@ class TakeDisadvantage(Shaping, _Disadvantage):
     """Take a disadvantage for owed points, by name or from the catalogue. It gives no points back (S4)."""
 
     do = "take_disadvantage"
+    menu = "advancement"
     deliberate = False
     holder: Annotated[Holder, Advanced()] = "ego"
 

@@ -56,6 +56,7 @@ class Attack(Rolling, FightAction):
 
     area = "phasesix_fight"
     do = "attack"
+    menu = "fight"
     reaches_others = True
     weapon: Annotated[Name, one_of(arms_of)] = UNARMED
     target: Someone = None
@@ -171,6 +172,7 @@ class ThrowObject(Rolling, FightAction):
 
     area = "phasesix_fight"
     do = "throw"
+    menu = "fight"
 
     def run(self, state: Play) -> Result:
         require_able(state)

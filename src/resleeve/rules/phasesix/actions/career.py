@@ -10,6 +10,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Name, Named, Prose, Whole
 from resleeve.core.validation import unknown
 from resleeve.rules.common import prices
+from resleeve.rules.common.guards import need
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, find, one_of, put, require_available
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Lineage, Template
@@ -32,6 +33,7 @@ class SetLineage(LifeAction):
     """Choose the character's origin. It is free, and after creation only the GM changes it."""
 
     do = "set_lineage"
+    menu = "advancement"
     deliberate = False
     lineage: Annotated[Lineage, FromCatalogue("lineages")]
 
@@ -47,6 +49,7 @@ class AddTemplate(LifeAction):
     """Buy a template with reputation. During creation the budget may be overdrawn for a while."""
 
     do = "add_template"
+    menu = "advancement"
     lengthy = True
     template: Annotated[Template, FromCatalogue("templates")]
 
@@ -72,7 +75,8 @@ class RemoveTemplate(LifeAction):
     """Give a template back for its reputation. After creation only the GM can."""
 
     do = "remove_template"
-    lengthy = True
+    menu = "advancement"
+    rare = lengthy = True
     template: Annotated[Name, one_of(lambda me: me.templates)]
 
     def run(self, state: Play) -> None:
@@ -87,7 +91,8 @@ class GivePoints(LifeAction):
     """Award reputation, usually 5 to 10 for an evening, or take some with a negative amount."""
 
     do = "give_points"
-    gm_only = True
+    menu = "rewards"
+    for_party = gm_only = True
     amount: Whole
 
     def run(self, state: Play) -> None:
@@ -100,6 +105,7 @@ class AddNote(LifeAction):
     """Write down a contact, a language or a shadow. One of the same name is replaced."""
 
     do = "add_note"
+    menu = "edits"
     deliberate = False
     kind: NoteKind
     name: Name
@@ -121,7 +127,9 @@ class RemoveNote(LifeAction):
     """Strike out a contact, a language or a shadow."""
 
     do = "remove_note"
+    menu = "edits"
     deliberate = False
+    rare = True
     kind: NoteKind
     name: Annotated[Name, Pick(_notes)]
 
@@ -139,12 +147,12 @@ class FinishCreation(LifeAction):
     """Declare the character ready. The GM may `allow` an energy deficit, a broken budget or no lineage."""
 
     do = "finish_creation"
+    menu = "advancement"
+    needs = (need(lambda me: me.creating, msg("phasesix_life.refused.finished")),)
     deliberate = False
     allow: Annotated[bool, Advanced()] = False
 
     def run(self, state: Play) -> None:
-        if not state.me.creating:
-            raise Refused(msg("phasesix_life.refused.finished", name=state.me.name))
         obstacles = PhaseSixSheet(state.me).obstacles
         if state.me.lineage is None and state.context.catalogue is None:
             # Outside a campaign: a file needs no lineage, so a script that builds one may leave it out.

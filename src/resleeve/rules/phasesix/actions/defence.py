@@ -10,6 +10,7 @@ from resleeve.core.hints import Advanced
 from resleeve.core.messages import msg
 from resleeve.core.model import EMPTY, Count, Map, Name
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.guards import need
 from resleeve.rules.common.waiting import Position, Seen, position, without
 from resleeve.rules.implants import mechanisms
 from resleeve.rules.phasesix import checks, harm
@@ -194,10 +195,15 @@ def _take_attack(state: Play, number: int, seen: str | None) -> Incoming:
     return attacks[index]
 
 
+_ATTACK_WAITS = need(lambda me: me.attacks, msg("phasesix_fight.refused.no_attack"))
+
+
 class Defend(Defence):
     """Answer a waiting attack, by default the oldest: dodge, parry, raise a shield, or just take it."""
 
     do = "defend"
+    menu = "fight"
+    needs = (_ATTACK_WAITS,)
 
     number: Position = 0
     seen: Seen = None
@@ -210,6 +216,8 @@ class TakeHits(Defence):
     """Take hits that were rolled at the table, with the same defences as against any attack."""
 
     do = "take_hits"
+    menu = "harm"
+    for_party = True
     hits: Hits = 0
     critical_hits: Hits = 0
     piercing: Count = 0
@@ -237,6 +245,8 @@ class WaiveAttack(FightAction):
     """Drop a waiting attack, by default the oldest, without effect."""
 
     do = "waive_attack"
+    menu = "fight"
+    needs = (_ATTACK_WAITS,)
     gm_only = True
 
     number: Position = 0

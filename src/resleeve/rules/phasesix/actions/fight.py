@@ -9,7 +9,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name
 from resleeve.dice import Pool
 from resleeve.rules.common.action import Result
-from resleeve.rules.common.guards import require_able_to_leave
+from resleeve.rules.common.guards import need, require_able_to_leave
 from resleeve.rules.implants import timers
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.actions.base import (
@@ -58,11 +58,11 @@ class StartFight(FightAction):
     """Roll initiative with Quickness, then Apprehension for a quick reaction."""
 
     do = "start_fight"
-    rolls = True
+    menu = "fight"
+    needs = (need(lambda me: not me.fight, msg("phasesix_fight.refused.fighting")),)
+    for_party = turn_order = rolls = True
 
     def run(self, state: Play) -> Result:
-        if state.me.fight:
-            raise Refused(msg("phasesix_fight.refused.fighting", name=state.me.name))
         sheet = PhaseSixSheet(state.me)
         quickness = checks.check_on(sheet, "quickness")
         faces = state.throw(Pool(quickness.pool, 1), msg("phasesix_fight.initiative"))
@@ -77,8 +77,9 @@ class NextTurn(FightAction):
     """Begin the character's turn: saving rolls, then fresh actions. Outside a fight, only the rolls."""
 
     do = "next_turn"
+    menu = "fight"
     deliberate = False
-    rolls = True
+    turn_order = rolls = True
     using: Using = ()
 
     def run(self, state: Play) -> Result:
@@ -100,10 +101,12 @@ class EndFight(FightAction):
     """Leave the fight. The protection pool is whole again."""
 
     do = "end_fight"
+    menu = "fight"
+    needs = (fight_of,)
     deliberate = False
+    for_party = turn_order = True
 
     def run(self, state: Play) -> None:
-        fight_of(state.me)
         require_able_to_leave(state)
         if state.me.attacks:
             raise Refused(msg("phasesix.refused.answer_first"))
@@ -116,11 +119,12 @@ class SpendAction(FightAction):
     """Spend actions on anything else, such as running or lighting a pipe."""
 
     do = "spend_action"
+    menu = "fight"
+    needs = (fight_of,)
     what: Name | None = None
     actions: Actions = 1
 
     def run(self, state: Play) -> Result:
-        fight_of(state.me)
         spend_actions(state, self.actions)
         if self.what:
             state.say(msg("phasesix_fight.event.does", name=state.me.name, what=self.what))
@@ -131,6 +135,8 @@ class GainAction(FightAction):
     """Spend a bonus die for one more action, or a destiny die to steal one from the target's next turn."""
 
     do = "gain_action"
+    menu = "fight"
+    needs = (fight_of,)
     reaches_others = True
     destiny: bool = False
     target: Someone = None
@@ -154,6 +160,8 @@ class Aim(FightAction):
     """Spend actions on the next attack: each lowers the critical threshold by 2, or the minimum roll by 1."""
 
     do = "aim"
+    menu = "fight"
+    needs = (fight_of,)
     purpose: Literal["critical", "accurate"] = "critical"
     actions: Actions = 1
 
@@ -170,6 +178,7 @@ class Stance(FightAction):
     """Hunker down, block with a shield, fight with two weapons or prop one up; or stop doing so."""
 
     do = "stance"
+    menu = "fight"
     stance: Literal["hunkered", "shield_block", "two_weapons", "supported"]
     leave: bool = False
 
@@ -195,6 +204,7 @@ class Reload(FightAction):
     """Fill a weapon's magazine. A long reload runs on into the next turns."""
 
     do = "reload"
+    menu = "fight"
     weapon: Annotated[Name, one_of(lambda me: me.weapons, lambda weapon: weapon.fired)]
 
     def run(self, state: Play) -> None:

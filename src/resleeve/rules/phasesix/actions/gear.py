@@ -72,6 +72,7 @@ class BuyWeapon(Purchase):
     """Buy a weapon."""
 
     do = "buy_weapon"
+    menu = "gear"
     catalogue_kind = "weapons"
     weapon: Annotated[Weapon, FromCatalogue("weapons")]
 
@@ -83,6 +84,7 @@ class BuyArmour(Purchase):
     """Buy a piece of armour or a shield, and put it on."""
 
     do = "buy_armour"
+    menu = "gear"
     catalogue_kind = "armour"
     armour: Annotated[Armour, FromCatalogue("armour")]
 
@@ -94,6 +96,7 @@ class BuyItem(Purchase):
     """Buy one or more of an item."""
 
     do = "buy_item"
+    menu = "gear"
     catalogue_kind = "items"
     item: Annotated[Item, FromCatalogue("items")]
     count: Annotated[Count, Field(ge=1)] = 1
@@ -111,7 +114,9 @@ class ModifyWeapon(Purchase):
     """Buy a modification for a weapon."""
 
     do = "modify_weapon"
+    menu = "gear"
     catalogue_kind = "weapon_modifications"
+    rare = True
     weapon: Annotated[Name, one_of(lambda me: me.weapons)]
     modification: Annotated[WeaponModification, FromCatalogue("weapon_modifications")]
 
@@ -135,7 +140,8 @@ class UnmodifyWeapon(LifeAction):
     """Take a modification off a weapon. In creation its price comes back."""
 
     do = "unmodify_weapon"
-    lengthy = True
+    menu = "gear"
+    rare = lengthy = True
     weapon: Annotated[Name, one_of(lambda me: me.weapons)]
     modification: Annotated[Name, Pick(_modifications, part_of="weapon")]
 
@@ -165,7 +171,8 @@ class SellGear(LifeAction):
     """Sell a weapon, armour or one item: by default for half its price, and in creation for all of it."""
 
     do = "sell_gear"
-    lengthy = True
+    menu = "gear"
+    rare = lengthy = True
     gear: AnyGear
     price: Money | None = None
 
@@ -181,6 +188,8 @@ class Stow(LifeAction):
     """Put something away, where it has no effect, or make it ready. In a fight, readying takes actions."""
 
     do = "stow"
+    menu = "gear"
+    rare = True
     gear: AnyGear
     away: bool = True
 
@@ -201,6 +210,7 @@ class UseItem(LifeAction):
     """Use an item: it loses a charge, or is used up. Type in the healing or boosts that its text gives."""
 
     do = "use_item"
+    menu = "gear"
     rolls = True
     item: Annotated[Name, one_of(lambda me: me.items)]
     used_up: bool = False
@@ -225,6 +235,7 @@ class RefillItem(LifeAction):
     """Give an item its charges back."""
 
     do = "refill_item"
+    menu = "gear"
     item: Annotated[Name, one_of(lambda me: me.items, lambda item: item.used)]
 
     def run(self, state: Play) -> None:

@@ -25,6 +25,7 @@ class Heal(PhaseSixAction):
     """Be healed by someone else: half their successes, or a spell's `amount`."""
 
     do = "heal"
+    menu = "care"
     deliberate = False
     rolls = True
     healer: Practitioner
@@ -50,6 +51,7 @@ class FirstAid(Rolling):
     """Treat another character, or yourself, with First aid or Medicine."""
 
     do = "first_aid"
+    menu = "care"
     reaches_others = True
     patient: Someone = None
 
@@ -67,6 +69,8 @@ class ChangeHealth(PhaseSixAction):
     """Take wounds that no armour stops, heal some without a roll, or gain boosts."""
 
     do = "change_health"
+    menu = "harm"
+    for_party = True
     wounds: Count = 0
     healing: Count = 0
     boosts: Count = 0
@@ -87,6 +91,8 @@ class SetCondition(PhaseSixAction):
     """Give a condition its level; 0 ends it. Only the GM brings back the dead."""
 
     do = "set_condition"
+    menu = "harm"
+    for_party = True
     condition: Literal["shocked", "bleeding", "poisoned", "burning", "unconscious", "dying"]
     level: Count = 1
 

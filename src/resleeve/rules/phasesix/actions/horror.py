@@ -30,10 +30,7 @@ class HorrorAction(PhaseSixAction):
     area = "phasesix_beyond"
 
 
-def _require_horror(state: Play) -> PhaseSixSheet:
-    if not state.me.options.horror:
-        raise Refused(msg("phasesix_beyond.refused.no_horror"))
-    return PhaseSixSheet(state.me)
+_HORROR = ("horror", msg("phasesix_beyond.refused.no_horror"))
 
 
 def _overcome(state: Play) -> Result:
@@ -68,12 +65,15 @@ class StressTest(Rolling, HorrorAction):
 
     area = "phasesix_beyond"
     do = "stress_test"
+    menu = "rolls"
+    option = _HORROR
     deliberate = False
+    for_party = True
     passed: Count = 0
     failed: Count = 1
 
     def run(self, state: Play) -> Result:
-        check = checks.stress_test(_require_horror(state)).harder(checks.difficulty_term(self.difficulty))
+        check = checks.stress_test(PhaseSixSheet(state.me)).harder(checks.difficulty_term(self.difficulty))
         rolled = self.attempt(state, check)
         return rolled.figures() | _gain_stress(state, self.passed if rolled.success else self.failed)
 
@@ -82,13 +82,14 @@ class ChangeStress(HorrorAction):
     """Gain stress without a test, or shed some with a negative amount. `dread` causes that outright."""
 
     do = "change_stress"
+    menu = "harm"
+    option = _HORROR
     deliberate = False
-    rolls = True
+    for_party = rolls = True
     amount: Whole = 0
     dread: Annotated[bool, Advanced()] = False
 
     def run(self, state: Play) -> Result:
-        _require_horror(state)
         if self.dread:
             return _overcome(state)
         if self.amount < 0 and state.me.dread:
@@ -102,11 +103,12 @@ class TakeQuirk(HorrorAction):
     """Pick the quirk that dread has left. The GM can add one at any time."""
 
     do = "take_quirk"
+    menu = "harm"
+    option = _HORROR
     deliberate = False
     quirk: Annotated[Quirk, FromCatalogue("quirks")]
 
     def run(self, state: Play) -> None:
-        _require_horror(state)
         if not state.me.owed_quirks:
             state.require_gm()
         if any(own.id == self.quirk.id for own in state.me.quirks):
@@ -121,6 +123,7 @@ class CureQuirk(HorrorAction):
     """End a quirk after long therapy. Without one named, waive a quirk that is still to be picked."""
 
     do = "cure_quirk"
+    menu = "care"
     gm_only = True
     quirk: Annotated[Name | None, one_of(lambda me: me.quirks)] = None
 

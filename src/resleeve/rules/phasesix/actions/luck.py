@@ -146,6 +146,7 @@ class AddDice(SettleAgain):
     """Add bonus dice to the last roll, or destiny dice, which succeed on 4 or more."""
 
     do = "add_dice"
+    menu = "rolls"
     count: Annotated[Count, Field(ge=1)] = 1
     destiny: bool = False
 
@@ -170,6 +171,7 @@ class Reroll(SettleAgain):
     """Roll all dice of the last roll again. With a destiny die, each of them succeeds on 4 or more."""
 
     do = "reroll"
+    menu = "rolls"
     destiny: bool = False
 
     def cost(self) -> tuple[Luck, int]:
@@ -191,7 +193,8 @@ class GiveDestinyDice(PhaseSixAction):
     """Award single destiny dice. They stay until they are spent."""
 
     do = "give_destiny_dice"
-    gm_only = True
+    menu = "rewards"
+    for_party = gm_only = True
     count: Annotated[Count, Field(ge=1)] = 1
 
     def run(self, state: Play) -> None:

@@ -9,6 +9,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.guards import need
 from resleeve.rules.implants.implant import copy_id
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.base import (
@@ -40,15 +41,12 @@ class MagicAction(PhaseSixAction):
     area = "phasesix_beyond"
 
 
-def _require_magic(state: Play) -> PhaseSixSheet:
-    if not state.me.options.magic:
-        raise Refused(msg("phasesix_beyond.refused.no_magic"))
-    return PhaseSixSheet(state.me)
+_MAGIC = ("magic", msg("phasesix_beyond.refused.no_magic"))
 
 
 def _require_points(state: Play, cost: int) -> None:
     """As with reputation, creation may overdraw them for a while."""
-    left = _require_magic(state)["spell_points_left"]
+    left = PhaseSixSheet(state.me)["spell_points_left"]
     if cost > max(0, left) and not state.me.creating:
         raise Refused(msg("phasesix_beyond.refused.spell_points", cost=cost, left=left))
 
@@ -57,11 +55,13 @@ class LearnSpell(MagicAction):
     """Learn a spell for spell points. A template must open its origin."""
 
     do = "learn_spell"
+    menu = "magic"
+    option = _MAGIC
     lengthy = True
     spell: Annotated[Spell, FromCatalogue("spells")]
 
     def run(self, state: Play) -> Result:
-        if not _require_magic(state).may_learn(self.spell.category):
+        if not PhaseSixSheet(state.me).may_learn(self.spell.category):
             raise Refused(msg("phasesix.warning.origin", spell=self.spell.label))
         require_available(state.me, self.spell)
         _require_points(state, self.spell.cost)
@@ -76,7 +76,9 @@ class ModifySpell(MagicAction):
     """Add a spell template to a learned spell, for spell points. The same one can be added again."""
 
     do = "modify_spell"
-    lengthy = True
+    menu = "magic"
+    option = _MAGIC
+    rare = lengthy = True
     spell: Learned
     modification: Annotated[SpellModification, FromCatalogue("spell_modifications")]
 
@@ -94,6 +96,8 @@ class ForgetSpell(MagicAction):
     """Forget a spell, and get its points back."""
 
     do = "forget_spell"
+    menu = "magic"
+    rare = True
     spell: Learned
 
     def run(self, state: Play) -> None:
@@ -111,6 +115,8 @@ class CastSpell(Rolling, MagicAction):
 
     area = "phasesix_beyond"
     do = "cast_spell"
+    menu = "magic"
+    option = _MAGIC
     reaches_others = True
     spell: Learned
     target: Someone = None
@@ -118,7 +124,7 @@ class CastSpell(Rolling, MagicAction):
     magic_level: Annotated[Count | None, Advanced()] = None
 
     def run(self, state: Play) -> Result:
-        sheet = _require_magic(state)
+        sheet = PhaseSixSheet(state.me)
         require_able(state)
         spell = find(state.me.spells, self.spell)
         if state.me.concentrating:
@@ -158,11 +164,11 @@ class EndSpell(MagicAction):
     """Stop concentrating on a spell."""
 
     do = "end_spell"
+    menu = "magic"
+    needs = (need(lambda me: me.concentrating, msg("phasesix_beyond.refused.not_concentrating")),)
     deliberate = False
 
     def run(self, state: Play) -> None:
-        if not state.me.concentrating:
-            raise Refused(msg("phasesix_beyond.refused.not_concentrating"))
         undergo(state, state.me.replace(concentrating=None))
 
 
@@ -171,9 +177,11 @@ class RedirectSpell(Rolling, MagicAction):
 
     area = "phasesix_beyond"
     do = "redirect_spell"
+    menu = "magic"
+    option = _MAGIC
 
     def run(self, state: Play) -> Result:
-        sheet = _require_magic(state)
+        sheet = PhaseSixSheet(state.me)
         require_able(state)
         state.me = spend(state.me, "arcana", 1)
         spend_actions(state, 1)
@@ -184,12 +192,12 @@ class Duel(MagicAction):
     """A magic duel: both roll Spell casting, and the loser takes the difference in wounds."""
 
     do = "duel"
-    rolls = True
-    gm_only = final = True
+    menu = "magic"
+    option = _MAGIC
+    rolls = gm_only = final = True
     opponent: Annotated[Name, Other()]
 
     def run(self, state: Play) -> Result:
-        _require_magic(state)
         opponent, rolls = state.other(self.opponent), []
         for reference, mage in (("", state.me), (self.opponent, opponent)):
             checks.able(mage)

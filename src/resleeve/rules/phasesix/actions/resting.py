@@ -86,8 +86,9 @@ class Rest(PhaseSixAction):
     """Rest six hours: heal, end conditions, get dice and arcana back, and let failed implants recover."""
 
     do = "rest"
+    menu = "time"
     deliberate = False
-    lengthy = restful = rolls = True
+    for_party = lengthy = restful = rolls = True
 
     def run(self, state: Play) -> Result:
         _require_peace(state)
@@ -102,8 +103,9 @@ class EndDay(PhaseSixAction):
     """Begin a new day: what implants can do once a day is ready again. It is no rest."""
 
     do = "end_day"
+    menu = "time"
     deliberate = False
-    lengthy = restful = True
+    for_party = lengthy = restful = True
 
     def run(self, state: Play) -> None:
         state.say(msg("phasesix.event.day_ends"))
@@ -114,9 +116,9 @@ class Downtime(PhaseSixAction):
     """Let days pass, each with a rest and, if there is a healer, a treatment. Therapy lowers base stress."""
 
     do = "downtime"
+    menu = "time"
     deliberate = False
-    lengthy = restful = rolls = True
-    final = True
+    for_party = lengthy = restful = rolls = final = True
     days: Annotated[Count, Field(ge=1, le=timers.MOST_DAYS)] = 7
     healer: Helper = None
     therapy: bool = False

@@ -55,6 +55,8 @@ class MakeCheck(Rolling):
     """Roll on an attribute, a skill or a knowledge."""
 
     do = "check"
+    menu = "rolls"
+    for_party = True
     attribute: Annotated[Rollable, Field(validation_alias=AliasChoices("attribute", "skill", "knowledge"))]
     using: Using = ()
     extra_dice: Annotated[Whole, Advanced()] = 0
@@ -96,8 +98,8 @@ class GroupCheck(PhaseSixAction):
     """Several characters roll, and their successes are added up. Each can then spend their own dice."""
 
     do = "group_check"
-    rolls = True
-    gm_only = final = True
+    menu = "rolls"
+    joint = for_party = rolls = gm_only = final = True
     attribute: Rollable
     group: Annotated[tuple[Name, ...], Field(max_length=50), Other()] = ()
     needed: Annotated[Count, Field(ge=1)]
@@ -130,6 +132,7 @@ class Cast(Rolling):
     """Roll a pool for a spell or other magic, against the caster's strain."""
 
     do = "cast"
+    menu = "magic"
     pool: Whole
 
     def run(self, state: Play) -> Result:

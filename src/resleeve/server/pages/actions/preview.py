@@ -67,9 +67,9 @@ class Preview:
 def preview(access: CampaignAccess, record: Record, data: dict[str, Any]) -> Preview:
     shown, dice = Preview(overrulable=bool(data.get("overrule"))), _Watched()
     try:
-        scene = play.scene(access, record, {name: value for name, value in data.items() if name != "dice"})
-        shown.losses = losses(record.character, scene.action)
-        outcome = scene.outcome(dice)
+        staged = play.stage(access, record, {name: value for name, value in data.items() if name != "dice"})
+        shown.losses = losses(record.character, staged.action)
+        outcome = staged.outcome(dice)
     except InputError:
         return shown  # The form is not filled in yet.
     except Refused as refusal:
@@ -84,29 +84,29 @@ def preview(access: CampaignAccess, record: Record, data: dict[str, Any]) -> Pre
     if first and (not shown.throw or shown.throw[1] == first.label or outcome.events[0].why):
         shown.trial = first
     if dice.throws:
-        others = {reference: other.character for reference, other in scene.others.items()}
-        found = stakes(record.character, scene.action, others)
+        others = {reference: other.character for reference, other in staged.others.items()}
+        found = stakes(record.character, staged.action, others)
         shown.stakes, shown.luck = [one for one in found if not is_luck(one)], list(filter(is_luck, found))
-    if type(scene.action).model_fields.keys() & PRACTITIONERS and not record.character.creating:
-        shown.surgeons = _surgeons(scene)
+    if type(staged.action).model_fields.keys() & PRACTITIONERS and not record.character.creating:
+        shown.surgeons = _surgeons(staged)
     if not dice.throws and not first:
         told = outcome.events[: len(outcome.events) - len(outcome.warnings)]
         shown.told = [event.message for event in told]
-    after = _after_surgery(scene) or (outcome.character if shown.told else None)
+    after = _after_surgery(staged) or (outcome.character if shown.told else None)
     if after:
         shown.compare(record.character, after)
-    if (changes := _in_another_self(scene, outcome.character)) is not None:
+    if (changes := _in_another_self(staged, outcome.character)) is not None:
         shown.differences = [(change.label, change.before, change.after) for change in changes]
-        if not isinstance(scene.action, BuyMorph):
+        if not isinstance(staged.action, BuyMorph):
             shown.differences += _money(record.character, outcome.character)
-        shown.heading = msg("page.once_sleeved") if isinstance(scene.action, BuyMorph) else None
+        shown.heading = msg("page.once_sleeved") if isinstance(staged.action, BuyMorph) else None
     shown.warnings += outcome.warnings
     return shown
 
 
-def _in_another_self(scene: ActionContext, after: Character) -> list[ComparedValue] | None:
+def _in_another_self(staged: ActionContext, after: Character) -> list[ComparedValue] | None:
     """Another morph or an earlier ego also differs in traits and implants, which are no figures."""
-    me, action = scene.actor.character, scene.action
+    me, action = staged.actor.character, staged.action
     if isinstance(me, EclipseCharacter) and isinstance(action, Resleeve | BuyMorph) and not me.creating:
         return resleeve_changes(me, action.morph)
     if (
@@ -118,17 +118,17 @@ def _in_another_self(scene: ActionContext, after: Character) -> list[ComparedVal
     return None
 
 
-def _surgeons(scene: ActionContext) -> list[Surgeon]:
-    known = (one for one in characters.party(scene.access) if sight(scene.access, one) >= Sight.SUMMARY)
-    rules = scene.access.campaign.game
+def _surgeons(staged: ActionContext) -> list[Surgeon]:
+    known = (one for one in characters.party(staged.access) if sight(staged.access, one) >= Sight.SUMMARY)
+    rules = staged.access.campaign.game
     able = [one for one in known if not (one.npc or rules.helplessness(one.character))][:_MOST_SURGEONS]
     party = {one.id: one.character.replace(name=one.label) for one in able}
-    return surgeons(scene.actor.character, scene.action, party)
+    return surgeons(staged.actor.character, staged.action, party)
 
 
-def _after_surgery(scene: ActionContext) -> Character | None:
+def _after_surgery(staged: ActionContext) -> Character | None:
     """The patient after an operation that succeeds."""
-    patient, action = scene.actor.character, scene.action
+    patient, action = staged.actor.character, staged.action
     if not isinstance(patient, Augmented):
         return None
     body = patient.body()

@@ -1,0 +1,118 @@
+"""The table: the characters who play together. Pages, API, CLI and Python all change it through `apply`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from resleeve.core.errors import Refused
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import EMPTY
+from resleeve.dice import Dice
+from resleeve.rules.common.action import Action, Context, Outcome, Result
+from resleeve.rules.common.character import Character, Options, free_id
+from resleeve.rules.common.events import Event
+from resleeve.rules.common.guards import is_legal
+from resleeve.rules.common.trial import Trial, Verdict
+from resleeve.rules.games import game
+from resleeve.rules.play import run_action
+
+
+@dataclass(frozen=True)
+class Table:
+    """Immutable, and free of I/O. A shell need only load the characters that its action refers to."""
+
+    characters: Mapping[str, Character]
+    """By id."""
+    options: Options | None = None
+    """The campaign's, which replace each character's own."""
+    aliases: Mapping[str, str] = EMPTY
+    """Other words by which actions refer to characters, such as a file's name, and the id for each."""
+
+    def __getitem__(self, id: str) -> Character:
+        character = self.characters[id]
+        return (
+            character
+            if self.options in (None, character.options)
+            else character.replace(options=self.options)
+        )
+
+    def find(self, reference: str) -> str:
+        """The id of the character whom an alias, an id or a name means. Raises `Refused`."""
+        if len(found := self._meant_by(reference)) != 1:
+            raise Refused(
+                msg("common.ambiguous_character" if found else "common.no_such_character", name=reference)
+            )
+        return found[0]
+
+    def _meant_by(self, reference: str) -> list[str]:
+        if (id := self.aliases.get(reference, reference)) in self.characters:
+            return [id]
+        return [id for id, one in self.characters.items() if one.name.casefold() == reference.casefold()]
+
+    def legal_actions(self, actor: str, *, gm: bool = True) -> list[type[Action[Any]]]:
+        """The actions whose declared conditions hold for this character now."""
+        me = self[actor]
+        rules = game(me.ruleset)
+        return [kind for kind in rules.actions.values() if is_legal(rules, kind, me, gm=gm)]
+
+    def apply(
+        self, actor: str, action: Action[Any], dice: Dice | None = None, context: Context | None = None
+    ) -> "Changes":
+        """Plays one action of the character with the id `actor`. Raises `Refused`."""
+        me = self[actor]
+        if all(map(self._meant_by, (completed := action.completed(me)).references())):
+            action = completed
+        ids = {reference: self.find(reference) for reference in action.references()}
+        before = {id: self[id] for id in ids.values()} | {actor: me}
+        others = {reference: before[id] for reference, id in ids.items()}
+        return self._merged(actor, ids, run_action(me, action, others=others, dice=dice, context=context))
+
+    def _merged(self, actor: str, ids: Mapping[str, str], outcome: Outcome) -> "Changes":
+        changed = {} if outcome.character == self[actor] else {actor: outcome.character}
+        for reference, other in outcome.others.items():
+            if ids[reference] in changed:
+                raise Refused(msg("common.same_character", name=other.name))
+            changed[ids[reference]] = other
+        created: dict[str, Character] = {}
+        for character in outcome.created:
+            created[free_id(character.name, [*self.characters, *created])] = character
+        about = {"": actor, **ids}
+        return Changes(
+            table=replace(self, characters={**self.characters, **changed, **created}),
+            actor=actor,
+            changed=tuple(changed),
+            created=tuple(created),
+            result=outcome.result,
+            events=tuple(
+                one if one.about is None else replace(one, about=about[one.about]) for one in outcome.events
+            ),
+            trials=outcome.trials,
+            warnings=outcome.warnings,
+            secret=outcome.secret,
+        )
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What one action did to a table."""
+
+    table: Table
+    """As it is afterwards."""
+    actor: str
+    changed: tuple[str, ...]
+    """The ids of the characters who differ from before."""
+    created: tuple[str, ...]
+    """The ids of new characters, such as a fork."""
+    result: Result
+    events: tuple[Event, ...]
+    """Each says by id whose figures it gives."""
+    trials: tuple[tuple[Trial[Verdict], Verdict], ...]
+    warnings: tuple[Message, ...]
+    """The rules that the GM has overruled. Each is also one of the events."""
+    secret: bool
+    """The events tell of something that only the GM knows."""
+
+    @property
+    def character(self) -> Character:
+        """The actor, afterwards."""
+        return self.table[self.actor]
