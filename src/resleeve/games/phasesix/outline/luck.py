@@ -28,7 +28,7 @@ def _buttons(
 
     def label(key: str, **values: int) -> Message:
         told = msg(f"phasesix.offer.{key}", **values)
-        return msg("phasesix.offer.for_one_more", button=told) if successes >= thrown.needed else told
+        return msg("phasesix.offer.for_one_more", offer=told) if successes >= thrown.needed else told
 
     if left := kept.left.get("bonus_dice"):
         chance = chance_of(missing, 1, 0, minimum)

@@ -141,7 +141,6 @@ class Defend(FightAction):
 
     do = "defend"
     menu = "fight"
-    needs = (_BLOW_WAITS,)
     deliberate = False
     rolls = True
     defence: Literal[combat.Defence, "none"] = "dodge"
