@@ -20,6 +20,10 @@ class Plugin:
     """A `rules.common.game.Game`."""
     outline: str
     """A module with the function `outline(sheet)`."""
+    wording: str = ""
+    """A package that holds its wording files."""
+    typed_sheet: str = ""
+    """Its subclass of the Python API's `Sheet`."""
     catalogue: str = ""
     """Its kinds of catalogue entry, its starter data and the libraries that it can install."""
     files: str = ""

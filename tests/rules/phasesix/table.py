@@ -53,7 +53,7 @@ class Seat:
         assert say(caught.value.message, "de") != say(caught.value.message, "en")
         return caught.value.message.code.rpartition(".")[2]
 
-    def offers(self, name=None):
+    def buttons(self, name=None):
         laid_out = outline(self.me)
         rows = [*laid_out.pending, *(row for section in laid_out.sections for row in section.rows)]
         found = [offer for holder in (*rows, *laid_out.sections) for offer in holder.buttons]
