@@ -8,6 +8,7 @@ True
 The names in `__all__` are the public API. Every sub-package is private.
 """
 
+from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from resleeve.core import messages as _messages
@@ -15,15 +16,24 @@ from resleeve.core import release as _release
 from resleeve.core.errors import InputError, Refused, ResleeveError
 
 if _TYPE_CHECKING:
-    from resleeve.api import Character, Step, find_morphs, forecast, load, new, odds, plan
+    from resleeve.api.advice import find_morphs, forecast, odds, plan
+    from resleeve.api.character import Character, Step, load, new
+    from resleeve.api.stats import Stats
+    from resleeve.api.table import Table
+    from resleeve.games.eclipse.stats import EclipseStats
+    from resleeve.games.phasesix.stats import PhaseSixStats
 
 __version__ = _release.VERSION
 __all__ = [
     "Character",
+    "EclipseStats",
     "InputError",
+    "PhaseSixStats",
     "Refused",
     "ResleeveError",
+    "Stats",
     "Step",
+    "Table",
     "find_morphs",
     "forecast",
     "load",
@@ -31,15 +41,22 @@ __all__ = [
     "odds",
     "plan",
 ]
+_MODULES = (
+    "api.stats",
+    "api.table",
+    "api.character",
+    "api.advice",
+    "games.eclipse.stats",
+    "games.phasesix.stats",
+)
 
 
 def __getattr__(name: str) -> object:
     """The API is imported on first use, so that the command line starts without it."""
     if name not in __all__:
         raise AttributeError(f"module 'resleeve' has no attribute {name!r}")
-    from resleeve import api
-
-    return getattr(api, name)
+    modules = (_import_module(f"resleeve.{module}") for module in _MODULES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 
 def __dir__() -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import resleeve
-from resleeve.api import character
+from resleeve.api import advice, character, table
 
 ADA = {"ruleset": "phasesix", "name": "Ada", "attributes": {"endurance": 3}}
 
@@ -16,12 +16,14 @@ def test_the_public_surface():
     def parameters(function):
         return " ".join(inspect.signature(function).parameters)
 
-    classes = ["Character", "InputError", "Refused", "ResleeveError", "Step"]
+    classes = ["Character", "EclipseStats", "InputError", "PhaseSixStats", "Refused", "ResleeveError"]
+    classes += ["Stats", "Step", "Table"]
     assert resleeve.__all__ == [*classes, "find_morphs", "forecast", "load", "new", "odds", "plan"]
     assert all(hasattr(resleeve, name) for name in resleeve.__all__)
     members = {name: member for name, member in vars(resleeve.Character).items() if not name.startswith("_")}
     assert {name: parameters(member) if callable(member) else None for name, member in members.items()} == {
-        **dict.fromkeys(["name", "ruleset", "sheet", "actions"]),
+        **dict.fromkeys(["name", "ruleset", "sheet", "stats", "actions", "legal_actions"]),
+        "copy": "self",
         "explain": "self key",
         "act": "self do arguments",
         "undo": "self",
@@ -29,12 +31,20 @@ def test_the_public_surface():
         "save": "self path",
     }
     assert parameters(resleeve.Character) == "data seed language"
+    members = {name: member for name, member in vars(resleeve.Table).items() if not name.startswith("_")}
+    assert {name: parameters(member) for name, member in members.items()} == {
+        "add": "self characters",
+        "act": "self who do arguments",
+        "undo": "self",
+        "copy": "self",
+    }
+    assert parameters(resleeve.Table) == "characters options seed"
     assert parameters(resleeve.Step) == "result sheet log created"
     assert parameters(resleeve.load) == "path seed language"
     assert parameters(resleeve.new) == "start name seed language"
 
 
-@pytest.mark.parametrize("module", [resleeve, character])
+@pytest.mark.parametrize("module", [resleeve, advice, character, table])
 def test_the_examples_in_docstrings(module):
     failed, tried = doctest.testmod(module)
     assert (failed, bool(tried)) == (0, True)
@@ -99,3 +109,38 @@ def test_the_odds_read_a_script_as_a_file_and_act_do():
     for script, cause in (("rest", "list"), (None, "empty"), ([{"do": "describe", "name": ada}], "no other")):
         with pytest.raises(resleeve.InputError, match=cause):
             resleeve.odds(ada, script)
+
+
+def test_a_copy_is_equal_until_one_changes_and_leaves_the_file_alone(tmp_path):
+    ada = resleeve.Character(ADA, seed=1)
+    ada.save(tmp_path / "ada.yaml")
+    notes, trial = {ada: "hers"}, ada.copy()
+    assert trial == ada != ADA
+    ada.act("describe", name="Ida")
+    assert trial != ada and trial.name == "Ada" and notes[ada] == "hers"
+    with pytest.raises(resleeve.InputError):
+        trial.save()
+    assert len({ada.copy().act("roll_dice", expression="30d6").result["total"] for _ in range(9)}) > 1
+
+
+def test_twins_are_equal_but_play_and_undo_apart():
+    ada, twin = (resleeve.Character({**ADA, "wounds": 4}) for _ in range(2))
+    ada.act("first_aid", patient=twin, dice=[5])
+    assert (ada.stats.wounds, twin.stats.wounds) == (4, 3)
+    twin.undo()
+    assert ada == twin
+
+
+def test_the_legal_actions_follow_the_characters_state():
+    juno = resleeve.new("juno")
+    assert {"roll", "relax", "backup"} <= set(juno.legal_actions) < set(juno.actions)
+    assert not {"restore", "apply_fright", "recover_stack", "first_aid"} & set(juno.legal_actions)
+    juno.act("backup")
+    juno.act("die")
+    assert {"restore", "recover_stack"} <= set(juno.legal_actions)
+    assert not {"roll", "relax", "backup"} & set(juno.legal_actions)
+
+
+def test_a_notebook_gets_the_sheet_in_its_language_with_text_as_text():
+    html = resleeve.Character({**ADA, "name": "<b>Ada</b>"}, language="de")._repr_html_()
+    assert "&lt;b&gt;Ada&lt;/b&gt;" in html and "Ausdauer" in html

@@ -1,15 +1,18 @@
 """A character to play with from Python."""
 
 from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field
 from datetime import date
 from os import PathLike
 from pathlib import Path
 from typing import Any
 from warnings import warn
 
-from resleeve.api.step import Step
+from resleeve.api.stats import Stats
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import LANGUAGES, msg
+from resleeve.core.plugins import plugins
 from resleeve.core.validation import unknown
 from resleeve.dice import Rolled
 from resleeve.formats.character_files import load_character, save_character
@@ -20,40 +23,101 @@ from resleeve.library.actions import action_from
 from resleeve.library.new_characters import new_character
 from resleeve.rules.common.action import Action, Context
 from resleeve.rules.common.character import Character as State
+from resleeve.rules.common.character import Options
 from resleeve.rules.games import game, sheet
 from resleeve.rules.table import Table
 from resleeve.text import plain, say
 
-_Change = list[tuple["Character", State]]
-"""Those whom one action touched, each with their state before it."""
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Step:
+    """What `Character.act` returns. Printed, it tells what happened."""
+
+    result: dict[str, Any]
+    """The action's figures, as `resleeve play --json` gives them."""
+    sheet: dict[str, Any]
+    """The character's sheet after the action."""
+    log: tuple[str, ...]
+    """What happened, in words."""
+    created: tuple["Character", ...]
+    """Characters that the action made, such as a fork."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.log)
+
+    def __repr__(self) -> str:
+        return f"<Step: {' '.join(self.log)}>"
+
+
+@dataclass(eq=False)
+class _Undo:
+    """What it takes to undo one action."""
+
+    actor: "Character"
+    before: list[tuple["Character", State]]
+    created: tuple["Character", ...]
+
+
+@dataclass
+class Party:
+    """What the members of a `Table` share. A character who sits at none has an empty one."""
+
+    members: list["Character"] = field(default_factory=list)
+    history: list[_Undo] = field(default_factory=list)
+    options: Options | None = None
+    dice: Rolled | None = None
+
+    def seat(self, character: "Character") -> None:
+        character._party, character._dice = self, self.dice or character._dice
+        self.members.append(character)
+
+
+def dice_from(seed: int | None) -> Rolled:
+    if not (seed is None or isinstance(seed, int | float | str | bytes | bytearray)):
+        raise InputError(msg("input.whole_number")).inside("seed")
+    return Rolled(seed)
 
 
 class Character:
-    """A character of either game, made from the data of a character file.
+    """A character of any game. Two are equal if their files would hold the same.
+
+    Args:
+        data: What a character file would hold.
+        seed: Makes the dice that the program rolls repeatable.
+        language: Of logs and breakdowns: "en" or "de".
 
     >>> ada = Character({"ruleset": "phasesix", "name": "Ada", "attributes": {"endurance": 3}})
     >>> ada
     <Character 'Ada' (phasesix)>
     >>> ada.sheet["attributes"]["endurance"]
     3
-
-    `seed` makes the dice that the program rolls repeatable. `language` is "en" or "de".
     """
 
     def __init__(self, data: Mapping[str, Any], *, seed: int | None = None, language: str = "en") -> None:
         if language not in LANGUAGES:
             raise InputError(unknown(str(language), LANGUAGES)).inside("language")
-        if not (seed is None or isinstance(seed, int | float | str | bytes | bytearray)):
-            raise InputError(msg("input.whole_number")).inside("seed")
+        self._dice = dice_from(seed)
         self._state = from_document(data)
-        self._dice = Rolled(seed)
         self._language = language
-        self._history: list[_Change] = []
+        self._history: list[_Undo] = []
         self._path: Path | None = None
         self._met: dict[str, Character] = {}
+        self._party = Party()
 
     def __repr__(self) -> str:
         return f"<Character {self.name!r} ({self.ruleset})>"
+
+    def _repr_html_(self) -> str:
+        from resleeve.api.notebook import html
+
+        return html([(self._state, self._language)], whole=True)
+
+    def __eq__(self, other: object) -> bool:
+        return self._state == other._state if isinstance(other, Character) else NotImplemented
+
+    def __hash__(self) -> int:
+        """Of the one thing that no action changes, so that a character stays findable in a dict."""
+        return hash(self.ruleset)
 
     @property
     def name(self) -> str:
@@ -70,9 +134,34 @@ class Character:
         return figures
 
     @property
+    def stats(self) -> Stats:
+        """The same values as typed attributes: a `PhaseSixStats` or an `EclipseStats`.
+
+        >>> new("eclipse", "Kestrel").stats.stress
+        0
+        """
+        kind: type[Stats] = plugins()[self.ruleset].load("stats") or Stats
+        return kind._of(self.sheet)
+
+    @property
     def actions(self) -> tuple[str, ...]:
         """The names that `act` takes."""
         return tuple(sorted(game(self.ruleset).actions))
+
+    @property
+    def legal_actions(self) -> tuple[str, ...]:
+        """Those of `actions` that the character's state allows now, with no rule overruled.
+
+        One of them can still be refused for its arguments, such as a price that is too high.
+
+        >>> kestrel = Character({"ruleset": "eclipse", "name": "Kestrel"})
+        >>> "relax" in kestrel.legal_actions, "aim" in kestrel.legal_actions
+        (True, False)
+        >>> _ = kestrel.act("start_fight")
+        >>> "relax" in kestrel.legal_actions, "aim" in kestrel.legal_actions
+        (False, True)
+        """
+        return tuple(sorted(kind.do for kind in Table({"": self._state}).legal_actions("")))
 
     def explain(self, key: str) -> str:
         """Why a value is what it is. The keys are those of `sheet["breakdowns"]`.
@@ -87,11 +176,16 @@ class Character:
         return say(values[key].explain(), self._language)
 
     def act(self, do: str, /, **arguments: Any) -> Step:
-        """Does one action. If it raises `Refused` or `InputError`, no character has changed.
+        """Does one action. The caller is the GM, so what only a GM may allow goes ahead, with a warning.
 
-        `dice` are those rolled at the table; without them the program rolls. An argument may be another
-        `Character`, such as a surgeon, or the id or name of a catalogue entry. The caller is the GM, so what
-        only the GM may allow goes ahead, with a `UserWarning`.
+        Args:
+            do: One of `actions`.
+            arguments: The action's own, and `dice`: those rolled at the table, else the program rolls. One
+                may be another `Character`, such as a surgeon, or the id or name of a catalogue entry.
+
+        Raises:
+            Refused: The rules forbid it. No character has changed.
+            InputError: An argument cannot be read. No character has changed.
 
         >>> ada = Character({"ruleset": "phasesix", "name": "Ada", "attributes": {"endurance": 3}})
         >>> ada.act("check", attribute="endurance", dice=[5, 2, 3]).result["successes"]
@@ -100,29 +194,44 @@ class Character:
         others: dict[str, Character] = {}
         action = _action({**arguments, "do": do}, self.ruleset, others)
         self._met |= others
-        cast = {str(id(who)): who for who in (self, *self._met.values())}
+        cast = {str(id(who)): who for who in (self, *self._party.members, *self._met.values())}
         aliases = {reference: str(id(who)) for reference, who in self._met.items()}
-        table = Table({key: who._state for key, who in cast.items()}, aliases=aliases)
-        outcome = table.apply(str(id(self)), action, self._dice, Context(date=date.today().isoformat()))
-        for reason in outcome.warnings:
+        table = Table({key: who._state for key, who in cast.items()}, self._party.options, aliases)
+        changes = table.apply(str(id(self)), action, self._dice, Context(date=date.today().isoformat()))
+        for reason in changes.warnings:
             warn(say(msg("common.overruled", reason=reason), self._language), stacklevel=2)
-        changed = {cast[key]: outcome.table[key] for key in (outcome.actor, *outcome.changed)}
-        before = [(who, who._state) for who in changed]
-        for who, state in changed.items():
-            who._state = state
-            who._history.append(before)
-        return Step(
-            result=plain(outcome.result, self._language),
-            sheet=self.sheet,
-            log=tuple(say(event.message, self._language) for event in outcome.events),
-            created=tuple(self._offspring(outcome.table[key]) for key in outcome.created),
-        )
+        touched = {key: cast[key] for key in (changes.actor, *changes.changed)}
+        created = tuple(self._with(changes.table[key]) for key in changes.created)
+        undo = _Undo(self, [(who, who._state) for who in touched.values()], created)
+        for key, who in touched.items():
+            who._state = changes.table[key]
+            who._history.append(undo)
+        if self._party.members:
+            self._party.history.append(undo)
+            for newcomer in created:
+                self._party.seat(newcomer)
+        log = tuple(say(event.message, self._language) for event in changes.events)
+        return Step(result=plain(changes.result, self._language), sheet=self.sheet, log=log, created=created)
 
-    def _offspring(self, state: State) -> "Character":
-        """It rolls from the same dice, so that one seed makes both repeatable."""
-        created = Character(to_document(state), language=self._language)
-        created._dice = self._dice
-        return created
+    def copy(self) -> "Character":
+        """An equal character on which to try something out. It has no file, no table and nothing to undo.
+
+        It rolls on from the same dice, so one seed makes a whole series of trials repeatable.
+
+        >>> kestrel = new("eclipse", "Kestrel")
+        >>> trial = kestrel.copy()
+        >>> trial == kestrel
+        True
+        >>> trial.act("shake", stress=3).sheet["stress"], kestrel.sheet["stress"]
+        (3, 0)
+        """
+        return self._with(self._state)
+
+    def _with(self, state: State) -> "Character":
+        """Another character with the same dice and language."""
+        other = copy(self)
+        other._state, other._history, other._path, other._met, other._party = state, [], None, {}, Party()
+        return other
 
     def undo(self) -> None:
         """Takes the last action back, for everyone whom it changed.
@@ -137,15 +246,24 @@ class Character:
         if not self._history:
             raise Refused(msg("cli.nothing_to_undo"))
         last = self._history[-1]
-        for who, _ in last:
+        for who, _ in last.before:
             if who._history[-1] is not last:
                 raise Refused(msg("cli.undo_other_first", name=who.name))
-        for who, state in last:
+        party = last.actor._party
+        if last in party.history:
+            for newcomer in last.created:
+                if newcomer._history:
+                    raise Refused(msg("cli.undo_other_first", name=newcomer.name))
+            party.history.remove(last)
+            for newcomer in last.created:
+                newcomer._party = Party()
+            party.members = [member for member in party.members if member._party is party]
+        for who, state in last.before:
             who._state = state
             who._history.pop()
 
     def to_data(self) -> dict[str, Any]:
-        """The data of a character file, from which `Character` makes a copy.
+        """The data of a character file, as `Character` takes it.
 
         >>> Character({"ruleset": "phasesix", "name": "Ada"}).to_data()
         {'version': 1, 'ruleset': 'phasesix', 'name': 'Ada'}

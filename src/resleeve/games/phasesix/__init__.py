@@ -6,6 +6,7 @@ PLUGIN = Plugin(
     key="phasesix",
     rules="resleeve.rules.phasesix.game:GAME",
     outline="resleeve.games.phasesix.outline",
+    stats="resleeve.games.phasesix.stats:PhaseSixStats",
     catalogue="resleeve.games.phasesix.catalogue:CATALOGUE",
     advice="resleeve.games.phasesix.advice.registry:ADVICE",
     advice_pages="resleeve.games.phasesix.advice_pages.registry:ADVICE_PAGES",

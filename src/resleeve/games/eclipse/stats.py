@@ -1,0 +1,32 @@
+"""The typed sheet of an Eclipse Phase character."""
+
+from dataclasses import dataclass
+
+from resleeve.api.stats import ImplantStats
+
+
+@dataclass(frozen=True, kw_only=True)
+class EclipseStats(ImplantStats):
+    """An ego and the morph that it wears. In an infomorph the physical figures are `None`."""
+
+    attributes: dict[str, int | None]
+    skills: dict[str, int | None]
+    basic_speed: float
+    dodge: int | None
+    move: int | None
+    injury: int
+    fatigue: int
+    points: int
+    points_left: int
+    stress: int
+    derangement: int
+    owed_points: int
+    quiet: bool
+    fright_penalty: int
+    waiting_frights: list[int]
+    conditions: list[str]
+    life: str
+    credits: float
+    sleeved: str | None
+    morphs: list[str]
+    backups: list[str]
