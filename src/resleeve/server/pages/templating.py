@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote_plus
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from resleeve.core.hints import Choice
@@ -16,6 +16,7 @@ from resleeve.core.messages import LANGUAGES, Message, msg, verbatim
 from resleeve.core.model import json_number
 from resleeve.core.namesakes import numbered
 from resleeve.core.values import Value
+from resleeve.server.pages.game_files import template_packages
 from resleeve.server.pages.rows import RowWriter
 from resleeve.server.store import backups
 from resleeve.server.web import assets
@@ -76,7 +77,7 @@ def _environment(language: str) -> Environment:
         return say(value, language) if type(value) in _WORDED else value
 
     environment = Environment(
-        loader=FileSystemLoader(FOLDER / "templates"),
+        loader=ChoiceLoader([PackageLoader(name) for name in (__package__, *template_packages())]),
         autoescape=True,
         auto_reload=False,
         finalize=worded,

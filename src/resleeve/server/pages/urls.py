@@ -5,6 +5,7 @@ from django.urls import include, path
 from resleeve.server.pages import approvals, home, log, sign_in, transfer
 from resleeve.server.pages.actions import bulk_actions
 from resleeve.server.pages.actions import views as acting
+from resleeve.server.pages.game_files import url_modules
 from resleeve.server.pages.sheet import manage
 from resleeve.server.pages.sheet import views as sheet
 from resleeve.server.pages.table import people, settings
@@ -63,5 +64,5 @@ urlpatterns = [
     path("characters/<character_id>", sheet.page),
     path("characters/<character_id>/", include(_CHARACTER)),
     *(path("", include(f"{__package__}.{part}.urls")) for part in ("builders", "catalogue", "advice")),
-    path("", include("resleeve.games.eclipse.pages.gcs.urls")),
+    *(path("", include(module)) for module in url_modules()),
 ]
