@@ -1,6 +1,9 @@
 """Nothing may be missing in either language."""
 
+import os
 import re
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -9,20 +12,42 @@ import pytest
 import resleeve
 from resleeve.core.messages import msg, verbatim
 from resleeve.text import known, number, percent, say
-from resleeve.text.render import FOLDER, PLACEHOLDER, areas, wording
+from resleeve.text.render import PLACEHOLDER, areas, wording
 
 SOURCE = Path(resleeve.__file__).parent
 
 
 @pytest.mark.parametrize("area", sorted(areas()))
 def test_each_message_has_both_languages_with_the_same_values(area):
-    assert wording(area) == tomllib.loads((FOLDER / f"{area}.toml").read_text(encoding="utf-8"))
     for key, texts in wording(area).items():
         english, german = texts
         assert english.strip() and german.strip(), f"{area}.{key}"
         assert {m[1] for m in PLACEHOLDER.finditer(english)} == {
             m[1] for m in PLACEHOLDER.finditer(german)
         }, key
+
+
+@pytest.mark.parametrize("area", sorted(areas()))
+def test_no_key_is_defined_in_two_files(area):
+    keys = [key for file in areas()[area] for key in tomllib.loads(file.read_text(encoding="utf-8"))]
+    assert sorted(keys) == sorted(wording(area))
+
+
+def test_a_game_brings_its_own_areas_and_adds_to_the_shared_ones(tmp_path):
+    (words := tmp_path / "darts" / "wording").mkdir(parents=True)
+    (words.parent / "__init__.py").write_text(
+        "from resleeve.core.plugins import Plugin\n"
+        "PLUGIN = Plugin('darts', rules='', outline='', wording='darts.wording')\n"
+    )
+    (words / "common.toml").write_text('"game.darts" = ["Darts", "Dart"]')
+    (words / "darts.toml").write_text("hit = [\n  'Hit {n}',  # any TOML will do\n  'Treffer {n}',\n]")
+    program = (
+        "from resleeve.core.messages import msg; from resleeve.text import say;"
+        "print(say([msg('common.game.darts'), msg('darts.hit', n=1500), msg('common.yes')], 'de'))"
+    )
+    environment = {**os.environ, "RESLEEVE_GAMES": "darts"}
+    said = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=environment, text=True)
+    assert said.strip() == "Dart, Treffer 1.500, ja"
 
 
 def test_each_code_in_the_source_has_wording():

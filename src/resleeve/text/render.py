@@ -1,37 +1,44 @@
-"""Puts a message into words."""
+"""Renders messages as text in the reader's language."""
 
-import json
 import os
 import re
+import tomllib
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache, lru_cache
-from pathlib import Path
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 from resleeve.core.messages import LANGUAGES, VERBATIM, Message
 from resleeve.core.model import json_number
+from resleeve.core.plugins import plugins
 from resleeve.core.values import Value
 from resleeve.text.numbers import money, number, percent
 
-FOLDER = Path(__file__).with_name("wording")
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 _JOINS = {"words": " ", "lines": "\n"}
 _MONEY = ("price", "funds", "fee", "budget", "money")
-"""Placeholders that hold money without saying so."""
+"""Placeholders that are always formatted as money."""
 
 
 @cache
-def areas() -> frozenset[str]:
-    return frozenset(path.stem for path in FOLDER.glob("*.toml"))
+def areas() -> Mapping[str, list[Traversable]]:
+    """The wording files by area, which is a file's stem. A game's files may add to a shared area."""
+    found: dict[str, list[Traversable]] = {}
+    for package in ("resleeve.text.wording", *(game.wording for game in plugins().values() if game.wording)):
+        for file in files(package).iterdir():
+            if file.name.endswith(".toml"):
+                found.setdefault(file.name.removesuffix(".toml"), []).append(file)
+    return found
 
 
 @cache
 def wording(area: str) -> Mapping[str, list[str]]:
-    """Each message is one line, `"key" = ["English", "Deutsch"]`, so the much quicker JSON parser will do."""
-    lines = (FOLDER / f"{area}.toml").read_text(encoding="utf-8").split("\n")
-    pairs = (line.replace('" = ', '": ', 1) for line in lines if line.startswith('"'))
-    messages: Mapping[str, list[str]] = json.loads("{" + ",".join(pairs) + "}")
+    """The English and the German text of each key in an area."""
+    messages: dict[str, list[str]] = {}
+    for file in areas()[area]:
+        messages |= tomllib.loads(file.read_text(encoding="utf-8"))
     return messages
 
 
