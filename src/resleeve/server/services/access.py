@@ -3,10 +3,12 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from typing import Self
 
 from resleeve.core.errors import NeedsGM
 from resleeve.core.messages import msg
 from resleeve.rules.common.events import Event
+from resleeve.rules.games import game
 from resleeve.server.errors import Forbidden, not_found
 from resleeve.server.services.records import (
     Campaign,
@@ -21,14 +23,14 @@ from resleeve.server.services.records import (
 
 @dataclass(frozen=True)
 class CampaignAccess:
-    """A place at one campaign's table. The owner has one everywhere, as a GM without a member."""
+    """Someone's access to one campaign. The owner has it everywhere, as a GM without a member."""
 
     campaign: Campaign
     member: Member | None
     token_id: str = ""
-    """The device or invite by which it was taken."""
+    """The device or invite that grants it."""
     own: frozenset[str] = frozenset()
-    """Its characters. They are looked up only where players see nothing of each other's."""
+    """Their characters. These are looked up only where players see nothing of each other's."""
 
     @property
     def role(self) -> Role:
@@ -39,13 +41,23 @@ class CampaignAccess:
         return self.role == "gm"
 
     @property
+    def plays(self) -> bool:
+        """Whether they may change anything at all."""
+        return self.role != "spectator"
+
+    @property
+    def owner(self) -> bool:
+        """Whether this is the server's owner."""
+        return self.member is None
+
+    @property
     def member_id(self) -> str | None:
         return self.member.id if self.member else None
 
 
 @dataclass(frozen=True)
 class Visitor:
-    """Whoever sent a request. `seats.seat_in` and `characters.find` take them to a table."""
+    """Whoever sent a request. `campaign_access` and `characters.find` give their access to a campaign."""
 
     owner: bool = False
     accesses: Mapping[str, CampaignAccess] = field(default_factory=dict)
@@ -60,6 +72,8 @@ class Visitor:
 
 
 class Sight(IntEnum):
+    """How much of a character someone may see."""
+
     NONE = 0
     NAME = 1
     """The name and the portrait. The character can be targeted."""
@@ -71,42 +85,72 @@ _SIGHTS = {"nothing": Sight.NAME, "summary": Sight.SUMMARY, "sheet": Sight.SHEET
 UNDOABLE = ("action", "roll")
 
 
-def owns(access: CampaignAccess, card: CharacterSummary) -> bool:
-    return access.member is not None and card.owner_id == access.member.id and not card.npc
+def owns(access: CampaignAccess, character: CharacterSummary) -> bool:
+    return access.member is not None and character.owner_id == access.member.id and not character.npc
 
 
-def sight(access: CampaignAccess, card: CharacterSummary) -> Sight:
-    if access.gm or owns(access, card):
+def sight(access: CampaignAccess, character: CharacterSummary) -> Sight:
+    if access.gm or owns(access, character):
         return Sight.SHEET
-    if card.hidden or card.deleted:
+    if character.hidden or character.deleted:
         return Sight.NONE
-    return Sight.NAME if card.npc else _SIGHTS[access.campaign.openness]
+    return Sight.NAME if character.npc else _SIGHTS[access.campaign.openness]
 
 
-def controls(access: CampaignAccess, card: CharacterSummary) -> bool:
-    """Whether the seat may change this character."""
-    return access.gm or (access.role == "player" and owns(access, card))
+def controls(access: CampaignAccess, character: CharacterSummary) -> bool:
+    """Whether they may change this character."""
+    return access.gm or (access.role == "player" and owns(access, character))
 
 
-def plays(access: CampaignAccess) -> bool:
-    """Whether the seat may change anything at all."""
-    return access.role != "spectator"
+@dataclass(frozen=True)
+class ViewerPermissions:
+    """What someone may see of one character, and do with it."""
+
+    id: str
+    """The character's."""
+    ruleset: str
+    sight: Sight
+    controls: bool
+    gm: bool
+
+    @classmethod
+    def of(cls, access: CampaignAccess, character: CharacterSummary) -> Self:
+        return cls(
+            character.id,
+            access.campaign.ruleset,
+            sight(access, character),
+            controls(access, character),
+            access.gm,
+        )
+
+    @property
+    def sees_summary(self) -> bool:
+        return self.sight >= Sight.SUMMARY
+
+    @property
+    def sees_sheet(self) -> bool:
+        return self.sight == Sight.SHEET
+
+    def may(self, do: str) -> bool:
+        """Whether the game has this action, and the viewer may have the character do it."""
+        kind = game(self.ruleset).actions.get(do)
+        return kind is not None and self.controls and (self.gm or not kind.gm_only)
 
 
 def confined(access: CampaignAccess) -> bool:
-    """Whether the seat's log leaves out other people's characters."""
+    """Whether their log leaves out other people's characters."""
     return not access.gm and access.campaign.openness == "nothing"
 
 
 def as_seen(access: CampaignAccess, record: Record) -> Record:
-    """The character without what the GM keeps from this seat."""
+    """The character without what the GM keeps from this reader."""
     return record if access.gm else record.without_secrets
 
 
 def events_for(
     access: CampaignAccess, cast: Sequence[Participant], events: Sequence[Event], *, own_actor: bool = True
 ) -> tuple[Event, ...]:
-    """The events without the figures of NPCs, and of any others of whom the seat sees just the name."""
+    """The events without the figures of NPCs, and of others of whom the reader sees only the name."""
     foreign = (part for part in cast[own_actor:] if part.id not in access.own)
     closed = {part.id for part in foreign if part.npc or part.hidden or confined(access)}
     if access.gm or not closed:
@@ -115,7 +159,7 @@ def events_for(
 
 
 def view_of(access: CampaignAccess, entry: Entry) -> Entry | None:
-    """The entry as the seat may read it, if at all. The reasons for a roll show only with its sheet."""
+    """The entry as this reader may see it, if at all. The reasons for a roll show only with its sheet."""
     if access.gm:
         return entry
     if entry.secret or entry.reader not in (None, access.member_id):
@@ -135,11 +179,18 @@ def view_of(access: CampaignAccess, entry: Entry) -> Entry | None:
     return entry if mine or open_sheet else entry.without_reasons
 
 
+def may_notice(access: CampaignAccess, entry: Entry, characters: Mapping[str, Record]) -> bool:
+    """Whether an entry may change the reader's pages. A secret one does if it lists or hides a character."""
+    if access.gm or not entry.secret or entry.do in ("hide", "hand_over"):
+        return True
+    return entry.kind == "character" and any(not characters[part.id].hidden for part in entry.cast)
+
+
 def may_undo(access: CampaignAccess, entry: Entry) -> bool:
     """Players take back what they did themselves, unless dice fell. A later entry can still be in the way."""
     if entry.kind not in UNDOABLE or entry.undone:
         return False
-    own = plays(access) and entry.author_id == access.member_id
+    own = access.plays and entry.author_id == access.member_id
     return access.gm or (own and not entry.rolled and not entry.secret)
 
 
@@ -148,7 +199,7 @@ def may_reveal(access: CampaignAccess, entry: Entry) -> bool:
 
 
 def seen_alike(access: CampaignAccess, view: Entry) -> Hashable:
-    """Equal for all to whom an entry, as `view_of` gave it, looks the same."""
+    """Cache key of an entry from `view_of`: readers with equal keys are sent the same text."""
     told = tuple((event.message.code, bool(event.faces), bool(event.why)) for event in view.events)
     state = view.undone, view.secret, view.revealed
     return access.campaign.id, view.seq, view.at, state, told, access.gm, may_undo(access, view)
@@ -165,20 +216,20 @@ def require_gm(access: CampaignAccess) -> None:
 
 
 def require_player(access: CampaignAccess) -> None:
-    if not plays(access):
+    if not access.plays:
         raise Forbidden(msg("server.spectator"))
 
 
-def require_sight(access: CampaignAccess, card: CharacterSummary, level: Sight = Sight.SHEET) -> None:
-    seen = sight(access, card)
+def require_sight(access: CampaignAccess, character: CharacterSummary, level: Sight = Sight.SHEET) -> None:
+    seen = sight(access, character)
     if seen == Sight.NONE:
         raise not_found()
     if seen < level:
-        raise Forbidden(msg("server.sheet_closed", name=card.name))
+        raise Forbidden(msg("server.sheet_closed", name=character.name))
 
 
-def require_control(access: CampaignAccess, card: CharacterSummary) -> None:
-    require_sight(access, card, Sight.NAME)
+def require_control(access: CampaignAccess, character: CharacterSummary) -> None:
+    require_sight(access, character, Sight.NAME)
     require_player(access)
-    if not controls(access, card):
-        raise Forbidden(msg("server.not_yours", name=card.name))
+    if not controls(access, character):
+        raise Forbidden(msg("server.not_yours", name=character.name))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from resleeve.core.errors import InputError
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Foreign, Map, Model, Name
 from resleeve.core.validation import validate
 from resleeve.rules.common.character import Options
@@ -16,6 +16,7 @@ from resleeve.server.services.authentication import require_signed_in
 from resleeve.server.services.journal import Journal, writing
 from resleeve.server.services.parsing import require_valid_under
 from resleeve.server.services.records import Campaign, Openness
+from resleeve.server.store import backups
 from resleeve.server.store.models import ARRIVING, CampaignRow, CharacterRow
 from resleeve.server.store.serialization import as_text, digest
 from resleeve.server.store.transactions import atomic
@@ -62,10 +63,15 @@ def stored_options(options: Options, changes: Mapping[str, Any]) -> str:
     return as_text(changed.model_dump(mode="json", by_alias=True))
 
 
-def create(visitor: Visitor, data: Any, *, key: str | None = None) -> CampaignAccess:
-    """`data` is a `NewCampaign`. Only the owner starts campaigns; an invite makes someone else a GM."""
+def require_may_create(visitor: Visitor) -> None:
+    """Only the owner starts or imports campaigns. An invite makes someone else a GM."""
     require_signed_in(visitor)
     require_owner(visitor)
+
+
+def create(visitor: Visitor, data: Any, *, key: str | None = None) -> CampaignAccess:
+    """`data` is a `NewCampaign`."""
+    require_may_create(visitor)
     new = validate(NewCampaign, data)
     options = stored_options(game(new.ruleset).campaign_options(), new.options)
     scoped = digest(as_text(["new campaign", key])) if key else None
@@ -78,6 +84,12 @@ def create(visitor: Visitor, data: Any, *, key: str | None = None) -> CampaignAc
         with writing(CampaignAccess(Campaign.of(row), None, visitor.token_id)) as journal:
             journal.add("campaign", "create", [msg("journal.campaign_created", name=new.name)], key=scoped)
             return _settle(journal)
+
+
+def editable(access: CampaignAccess) -> Campaign:
+    """The campaign, for someone who may `change` it."""
+    require_gm(access)
+    return access.campaign
 
 
 def change(access: CampaignAccess, data: Any, *, base_revision: int | None = None) -> CampaignAccess:
@@ -114,13 +126,18 @@ def delete(access: CampaignAccess) -> None:
 
 
 def restore(access: CampaignAccess) -> CampaignAccess:
-    """Take the seat with `seat_in(..., deleted_too=True)`."""
+    """Get `access` from `campaign_access(..., deleted_too=True)`."""
     require_gm(access)
     with writing(access, deleted_too=True) as journal:
         if not journal.campaign.deleted:
             return journal.access
         journal.add("campaign", "restore", [msg("journal.campaign_restored")])
         return _settle(journal, deleted=False)
+
+
+def backup_alert(asker: Visitor | CampaignAccess) -> Message | None:
+    """A warning about the database or its backups, for the owner alone."""
+    return backups.alert() if asker.owner else None
 
 
 def _settle(journal: Journal, **columns: Any) -> CampaignAccess:

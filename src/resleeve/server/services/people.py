@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -103,6 +103,27 @@ def _label(access: CampaignAccess, row: MemberRow) -> Message:
     return dict(listed).get(row.id, verbatim(row.name))
 
 
+def possible_players(access: CampaignAccess) -> list[Member]:
+    """The members to whom the GM can hand a character."""
+    require_gm(access)
+    return [member for member in members(access) if member.role != "spectator"]
+
+
+def editable_member(access: CampaignAccess, member_id: str) -> Member:
+    """A member, for someone who may change them."""
+    if member_id != access.member_id:
+        require_gm(access)
+    if not (found := next((one for one in members(access) if one.id == member_id), None)):
+        raise not_found()
+    return found
+
+
+def grantable_roles(access: CampaignAccess) -> tuple[Role, ...]:
+    """The roles that a GM can give, by an invite or to a member."""
+    require_gm(access)
+    return get_args(Role)
+
+
 def change_member(access: CampaignAccess, member_id: str, data: Any) -> tuple[Member, Lockout]:
     """`data` is a `MemberChange`. Anyone may change their own name."""
     wanted = validate(MemberChange, data)
@@ -177,7 +198,7 @@ def invites(access: CampaignAccess) -> list[Pass]:
 
 
 def devices(access: CampaignAccess) -> list[Pass]:
-    """Everyone's for a GM, else the seat's own. The one that asks has the id `seat.token_id`."""
+    """Everyone's for a GM, else the asker's own. The one that asks has the id `access.token_id`."""
     rows = token_rows(access.campaign.id).filter(kind="device")
     return _passes(rows if access.gm else rows.filter(member_id=access.member_id))
 
@@ -205,7 +226,7 @@ def revoke(access: CampaignAccess, token_id: str) -> Lockout:
 
 
 def recovery_link(access: CampaignAccess, member_id: str) -> Link:
-    """Gives a member's seat to one more device, once. A GM makes one for anybody, others for themselves."""
+    """Signs a member in on one more device, once. A GM makes one for anybody, others for themselves."""
     if member_id != access.member_id or (access.member and access.member.guest):
         require_gm(access)
     with changing_access(access) as journal, links.recording(journal) as uses:
