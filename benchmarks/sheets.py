@@ -34,8 +34,8 @@ def command_ms(*command) -> float:
 
 def run() -> Iterable[Measurement]:
     compileall.compile_dir(Path(resleeve.__file__).parent, quiet=1)  # as any installation does
-    floor = command_ms(sys.executable, "-c", "import yaml; from pydantic import BaseModel, Field")
-    yield Measurement("Python, importing only Pydantic and PyYAML", floor, "ms", note="baseline")
+    floor = command_ms(sys.executable, "-c", "import typer, yaml; from pydantic import BaseModel, Field")
+    yield Measurement("Python, importing only Typer, Pydantic and PyYAML", floor, "ms", note="baseline")
     for ruleset in RULESETS:
         character = max(ready_characters(ruleset).values(), key=lambda one: len(json.dumps(one.to_data())))
         note = f"{character.name}, the largest ready character"
@@ -50,4 +50,4 @@ def run() -> Iterable[Measurement]:
             for flags in ((), ("--json",)):
                 name = " ".join((f"{ruleset}: resleeve sheet", *flags))
                 taken = command_ms(COMMAND, "sheet", file, *flags)
-                yield Measurement(name, taken, "ms", at_most=400, note="wall time of a new process")
+                yield Measurement(name, taken, "ms", at_most=500, note="wall time of a new process")

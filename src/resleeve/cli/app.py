@@ -1,15 +1,63 @@
-"""The commands as one Typer application."""
+"""The Typer application, and the exit status for each way in which a command can end."""
 
-from collections.abc import Iterable
+import os
+import sys
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 import typer
 
 from resleeve import __version__
+from resleeve.cli import output
 from resleeve.cli.commands import COMMANDS, module_of
+from resleeve.core.errors import InputError, Refused, ResleeveError
+from resleeve.core.messages import msg
 
 
-def build(names: Iterable[str]) -> typer.Typer:
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs a command, by default that of `sys.argv`, and returns its exit status."""
+    output.prepare_streams()
+    try:
+        try:
+            output.choose_language(None)
+            words = _take_language(sys.argv[1:] if arguments is None else arguments)
+            _build(words[:1] if words and words[0] in COMMANDS else COMMANDS)(words, prog_name="resleeve")
+        finally:
+            sys.stdout.flush()
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except ResleeveError as error:
+        output.complain(error.message)
+        return output.REFUSED if isinstance(error, Refused) else output.UNREADABLE
+    except BrokenPipeError:  # the reader, such as `head`, has closed the pipe
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return output.INTERRUPTED
+    except Exception:  # Python's own status for this is 1, which a script would take for a refusal
+        sys.excepthook(*sys.exc_info())
+        return output.CRASHED
+    return 0
+
+
+def _take_language(arguments: Sequence[str]) -> list[str]:
+    """Applies `--language`, which may stand anywhere, and returns the other arguments."""
+    rest: list[str] = []
+    words = iter(arguments)
+    for word in words:
+        if word == "--":
+            return [*rest, word, *words]
+        option, has_value, value = word.partition("=")
+        if option != "--language":
+            rest.append(word)
+        elif chosen := value if has_value else next(words, ""):
+            output.choose_language(chosen)
+        else:
+            raise InputError(msg("input.missing"), source=option)
+    return rest
+
+
+def _build(names: Iterable[str]) -> typer.Typer:
+    """An application with these commands. The others' modules are not imported."""
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
     app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_resleeve)
     for name in names:
@@ -35,4 +83,4 @@ def _resleeve(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Plays the rules of Phase Six body modifications and GURPS Eclipse Phase, and explains every number."""
+    """Plays the rules of games in which bodies are rebuilt and replaced, and explains every number."""

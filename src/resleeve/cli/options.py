@@ -5,6 +5,11 @@ from typing import Annotated
 
 import typer
 
+from resleeve.core.plugins import plugins
+
+GAMES = " or ".join(f"`{key}`" for key in plugins())
+"""The games' keys, for help texts."""
+
 CharacterPath = Annotated[Path, typer.Argument(metavar="FILE", help="A character, in YAML or JSON.")]
 ScriptPath = Annotated[
     Path, typer.Argument(metavar="SCRIPT", help="A list of actions, in YAML or JSON; - for standard input.")

@@ -1,4 +1,4 @@
-"""The two ways a request goes wrong: it cannot be read, or the rules forbid it."""
+"""The errors that a user can cause: unreadable input, and requests that the rules refuse."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class Overrulable(Refused):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """One fault in some input. `path` leads to it in the data; `where` says it as a person looks for it."""
+    """One fault in some input. `path` leads to it in the data; `where` is its line or cell."""
 
     cause: Message
     path: Path = ()
@@ -70,7 +70,7 @@ class InputError(ResleeveError):
         return InputError, self.problems, {"source": self.source, "message": self.message}
 
     def inside(self, *path: str | int, source: str = "") -> "InputError":
-        """The same problems, as seen from the document or the file that holds the faulty part."""
+        """A copy with `path` put in front of each problem's path, and with `source` if one is given."""
         moved = (Problem(p.cause, path + p.path, p.where) for p in self.problems)
         return InputError(*moved, source=source or self.source)
 

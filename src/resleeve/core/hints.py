@@ -1,4 +1,4 @@
-"""Marks on a model's fields (`Annotated[Name, Pick(...)]`) that tell the shells how to ask for them."""
+"""Field annotations (`Annotated[Name, Pick(...)]`) that tell forms and the CLI how to ask for a value."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -28,14 +28,14 @@ class Pick:
 
 @dataclass(frozen=True)
 class FromCatalogue:
-    """A whole catalogue entry of this kind. The shells also take its id or name and look it up."""
+    """A whole catalogue entry of this kind. Its id or name is accepted too, and looked up."""
 
     kind: str
 
 
 @dataclass(frozen=True)
 class Other:
-    """Text in this field refers to another character, which the shell loads for the action."""
+    """Text in this field refers to another character, which is loaded for the action."""
 
     helps: bool = False
     """That character does the work, as a surgeon does, and so must be able to act."""
@@ -52,7 +52,5 @@ class Hidden:
 
 
 def hint(field: FieldInfo, kind: type[H]) -> H | None:
-    for mark in field.metadata:
-        if isinstance(mark, kind):
-            return mark
-    return None
+    """The field's annotation of this kind, if it has one."""
+    return next((mark for mark in field.metadata if isinstance(mark, kind)), None)

@@ -1,21 +1,23 @@
-"""`cached_property` as Python has it from 3.12 on.
+"""A cached property that takes no lock.
 
-That of 3.11 takes a lock which all instances share: it is slow, and one table's sheet waits for another's.
+In Python 3.11, `functools.cached_property` holds one lock for all instances while it computes. One table's
+sheet would wait for another's, and two sheets whose properties need each other could deadlock. Models still
+use that one, because Pydantic knows it and their properties are trivial.
 """
 
-import functools
-import sys
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
 
-__all__ = ["cached_property"]
+T = TypeVar("T")
 
-if TYPE_CHECKING or sys.version_info >= (3, 12):
-    from functools import cached_property
-else:
 
-    class cached_property(functools.cached_property):
-        def __get__(self, instance: Any, owner: Any = None) -> Any:
-            if instance is None:
-                return self
-            value = instance.__dict__[self.attrname] = self.func(instance)
-            return value
+class cached_property(Generic[T]):
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self.compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, instance: Any, owner: type | None = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = vars(instance)[self.compute.__name__] = self.compute(instance)
+        return value

@@ -1,4 +1,4 @@
-"""How much of anything is accepted. Each limit lies well above real use; docs/limits.md lists them."""
+"""Size limits on input. Each lies well above real use; docs/limits.md lists them."""
 
 NAME = 200
 PROSE = 50_000

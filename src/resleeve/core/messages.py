@@ -1,4 +1,4 @@
-"""Something to tell a person, as data: a code and values. `resleeve.text` puts it into words."""
+"""Messages as data: a code and values, which `resleeve.text` renders in either language."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -31,12 +31,12 @@ class Message:
 
 
 def msg(code: str, /, **values: Any) -> Message:
-    """The part of the code before its first dot names the file in `text/wording`."""
+    """The part of the code before its first dot names the wording file."""
     return Message(code, values)
 
 
 def verbatim(text: str, /, **translations: str) -> Message:
-    """Text that is not ours, such as a name, with any translations that came with it."""
+    """A user's or a catalogue's text, such as a name, with any translations that came with it."""
     return Message(VERBATIM, {"text": text, **translations})
 
 

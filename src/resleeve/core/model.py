@@ -1,4 +1,4 @@
-"""The immutable model that all stored and typed-in data is made of, and its field types."""
+"""The frozen base model of all stored and entered data, and the common field types."""
 
 import math
 import re
@@ -62,7 +62,7 @@ def freeze(value: Any) -> Any:
 
 
 def exact(value: Any) -> Number:
-    """A number as written: 0.1 is one tenth."""
+    """Reads a number without a rounding error: 0.1 becomes one tenth. Raises `Invalid`."""
     if isinstance(value, str):
         value = read_number(value)
     elif isinstance(value, float) and math.isfinite(value):
@@ -79,7 +79,7 @@ def json_number(value: Number) -> int | float:
 
 
 def half(amount: int) -> int:
-    """Half, rounded up, as both games do."""
+    """Half, rounded up."""
     return -(-amount // 2)
 
 
@@ -110,9 +110,9 @@ def _one_line(text: str) -> str:
 
 Map: TypeAlias = Annotated[Mapping[K, V], AfterValidator(FrozenMap)]
 Foreign: TypeAlias = Annotated[Any, AfterValidator(freeze)]
-"""JSON-like data that is kept without being understood."""
+"""Another program's JSON-like data, stored without validation."""
 AS_WRITTEN = BeforeValidator(_whole)
-"""Marks a whole-number field that people fill in, as in `Annotated[int, Field(ge=1), AS_WRITTEN]`."""
+"""Reads an integer field as people type it. Use it as in `Annotated[int, Field(ge=1), AS_WRITTEN]`."""
 Whole: TypeAlias = Annotated[int, Field(ge=-limits.FIGURE, le=limits.FIGURE), AS_WRITTEN]
 Count: TypeAlias = Annotated[int, Field(ge=0, le=limits.FIGURE), AS_WRITTEN]
 Exact: TypeAlias = Annotated[
@@ -135,12 +135,12 @@ class Model(BaseModel):
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed. The new values are trusted, not validated."""
-        fields = self.__pydantic_fields__.keys()
+        fields = type(self).model_fields.keys()
         if unknown := changes.keys() - fields:
             raise TypeError(f"{type(self).__name__} has no field {sorted(unknown)}")
         copy = self.model_copy(update={key: freeze(value) for key, value in changes.items()})
-        for cached in copy.__dict__.keys() - fields:
-            del copy.__dict__[cached]
+        for cached in vars(copy).keys() - fields:
+            delattr(copy, cached)
         return copy
 
     def to_data(self, *, without: dict[str, Any] | None = None) -> dict[str, Any]:

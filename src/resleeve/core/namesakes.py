@@ -1,4 +1,4 @@
-"""Numbers for things that have the same name, so that a list tells them apart: Knife, Knife (2)."""
+"""Numbers the duplicate names in a list: Knife, Knife (2)."""
 
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
@@ -10,8 +10,8 @@ from resleeve.core.messages import LANGUAGES, VERBATIM, Message, msg
 T = TypeVar("T", bound=Any)
 
 
-def _readings(label: Message) -> list[tuple[str, str]]:
-    """Two names can differ in one language and be equal in the other."""
+def _spellings(label: Message) -> list[tuple[str, str]]:
+    """The label in each language, since two names can be equal in just one of them."""
     if label.code != VERBATIM:
         return [(label.code, repr(label.values))]
     return [(language, label.values.get(language) or label.values["text"]) for language in LANGUAGES]
@@ -22,9 +22,9 @@ def numbered(rows: Iterable[T]) -> list[T]:
     seen: Counter[tuple[str, str]] = Counter()
     found = []
     for row in rows:
-        readings = _readings(row.label)
-        seen.update(readings)
-        number = max(seen[reading] for reading in readings)
+        spellings = _spellings(row.label)
+        seen.update(spellings)
+        number = max(seen[spelling] for spelling in spellings)
         label = msg("common.namesake", name=row.label, number=number)
         found.append(row._replace(label=label) if number > 1 else row)
     return found

@@ -37,7 +37,7 @@ class Numeral(NamedTuple):
     """`-` or `+` in front, or nothing. Bookkeepers' negatives are `#-` for `6-` and `(#)` for `(6)`."""
     units: frozenset[str]
     readings: dict[str, Fraction]
-    """What it is worth, by each decimal mark with which it makes sense."""
+    """Its value, by each decimal mark with which it can be read."""
 
     @property
     def ambiguous(self) -> bool:
@@ -58,7 +58,7 @@ class Numeral(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    """With plain digits, spaces and minus signs."""
+    """Replaces typographic digits, spaces and minus signs with plain ones."""
     return unicodedata.normalize("NFKC", text.translate(_SIGNS)).strip()
 
 

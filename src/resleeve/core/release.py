@@ -1,3 +1,3 @@
-"""Which release this is."""
+"""The version number."""
 
 VERSION = "0.1.0"

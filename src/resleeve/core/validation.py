@@ -1,6 +1,7 @@
 """Checks plain data against a model, and says in a user's terms what is wrong with it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -43,8 +44,6 @@ def validate(model: type[M], data: Any, source: str = "") -> M:
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is most like."""
-    from difflib import get_close_matches
-
     by_folded = {candidate.casefold(): candidate for candidate in known}
     matches = get_close_matches(word[: limits.NAME].casefold(), by_folded, n=1, cutoff=0)
     return by_folded[matches[0]] if matches else None

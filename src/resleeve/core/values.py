@@ -1,4 +1,4 @@
-"""A number that knows why it is what it is."""
+"""A derived number, with the terms that add up to it."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -6,8 +6,7 @@ from typing import NamedTuple
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 
-_new = tuple.__new__
-"""Makes a named tuple in half the time of its constructor. A sheet makes hundreds."""
+_BASE = msg("common.base")
 
 
 class Term(NamedTuple):
@@ -28,27 +27,25 @@ class Value(NamedTuple):
 
     @staticmethod
     def of(amount: Number, reason: Message | None = None) -> "Value":
-        return _new(Value, (amount, (_new(Term, (amount, reason or _BASE)),)))
+        return Value(amount, (Term(amount, reason or _BASE),))
 
     @staticmethod
     def sum(terms: Iterable[tuple[Number, Message]]) -> "Value":
-        return _NOTHING.plus_all(terms)
+        return ZERO.plus_all(terms)
 
     def __int__(self) -> int:
         return int(self.total)
 
     def plus(self, amount: Number, reason: Message) -> "Value":
-        if not amount:
-            return self
-        return _new(Value, (self.total + amount, (*self.terms, _new(Term, (amount, reason)))))
+        return Value(self.total + amount, (*self.terms, Term(amount, reason))) if amount else self
 
     def plus_all(self, terms: Iterable[tuple[Number, Message]]) -> "Value":
         total, more = self.total, []
-        for term in terms:
-            if term[0]:
-                total += term[0]
-                more.append(term if type(term) is Term else _new(Term, term))
-        return _new(Value, (total, (*self.terms, *more))) if more else self
+        for amount, reason in terms:
+            if amount:
+                total += amount
+                more.append(Term(amount, reason))
+        return Value(total, (*self.terms, *more)) if more else self
 
     def at_least(self, floor: Number) -> "Value":
         if self.total >= floor:
@@ -77,5 +74,4 @@ class Value(NamedTuple):
         return msg("common.breakdown", label=label, total=self.total, terms=terms)
 
 
-_BASE = msg("common.base")
-_NOTHING = Value(0, ())
+ZERO = Value(0, ())

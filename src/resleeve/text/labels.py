@@ -1,4 +1,4 @@
-"""What a model's fields and choices are called. Its own wording area is asked first, then its bases'."""
+"""Labels of fields, choices and actions, looked up in a model's wording area and then in its bases'."""
 
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @lru_cache(maxsize=4096)
 def _find(model: type[Model], *keys: str) -> Message | None:
-    # Epochs, rarities and body regions are named once, for every model of both games.
+    # Epochs, rarities and body regions are named once, for every model of every game.
     areas = [*(vars(base)["area"] for base in model.__mro__ if "area" in vars(base)), "implants"]
     return next((msg(f"{area}.{key}") for key in keys for area in areas if known(f"{area}.{key}")), None)
 

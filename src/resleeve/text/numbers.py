@@ -4,6 +4,8 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
+from babel.numbers import format_decimal
+
 Real = int | float | Fraction
 _HUGE = 10**24
 """From here on, a number with its decimals exceeds the 28 digits in which Babel rounds."""
@@ -40,10 +42,6 @@ def percent(chance: float, language: str = "en") -> str:
 def _formatted(value: Real, pattern: str, language: str, signed: bool) -> str:
     sign = "−" if value < 0 else "+" if signed and value else ""
     size = -value if value < 0 else value
-    if size < 1000 and not size % 1:  # the same in every language, so most sheets need not load Babel
-        return f"{sign}{int(size)}"
-    from babel.numbers import format_decimal
-
     if size >= _HUGE:
         pattern = "0.###E0"
     digits = Decimal(size) if isinstance(size, int) else Decimal(repr(float(size)))

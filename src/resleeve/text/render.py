@@ -52,7 +52,7 @@ def known(code: str) -> bool:
 
 
 def say(message: Any, language: str = "en") -> str:
-    """A message, or any value that a message can hold, in words.
+    """Renders a message, or any value that a message can hold.
 
     >>> from resleeve.core.messages import msg
     >>> say(msg("input.at_most", limit=2500), "de")
@@ -89,7 +89,7 @@ def _template(code: str, language: str) -> tuple[str, tuple[tuple[str, str, str]
 
 
 def _unworded(what: str) -> str:
-    # A stored log must stay readable whatever it holds; the tests want to know.
+    # A stored journal must stay readable whatever it holds, so only the tests make this an error.
     if os.environ.get("RESLEEVE_STRICT_WORDING"):
         raise LookupError(f"no wording for {what}")
     return what
@@ -100,8 +100,6 @@ def _value(value: Any, form: str, language: str) -> str:
         return form.split("|")[value not in (1, -1)]
     if isinstance(value, str):
         return value
-    if type(value) is int and not form and 0 <= value < 1000:
-        return str(value)
     if isinstance(value, Message):
         return say(value, language)
     if isinstance(value, Value):

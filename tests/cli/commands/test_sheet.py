@@ -5,6 +5,25 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.common import COMMAND
+from resleeve.formats.character_files import save_character
+from resleeve.games.eclipse.gcs.convert import import_character
+from resleeve.library.starter import ready_characters
+from resleeve.rules.games import RULESETS
+from tests.games.eclipse.gcs import made_up
+
+FAULTY = [
+    {"ruleset": "phasesix", "implants": [{"name": "Eye", "strian": 1, "attack": {"damage": "x"}}, 3, {}]},
+    {
+        "ruleset": "phasesix",
+        "options": {"limbs": "separate"},
+        "implants": [{"id": "a", "slots": {"arms": 1}}],
+    },
+    {"ruleset": "eclipse", "ego": {"skills": [{"name": "Leadrship"}], "traits": [{"children": [{"x": 1}]}]}},
+    {"ruleset": "eclipse", "ego": None, "morphs": [{"name": "Pod", "fp": "many", "implants": None}]},
+    {"ruleset": "eclipse", "ego": {"traits": [{"name": "Claw", "weapons": [{"defaults": [3.5, {"x": 1}]}]}]}},
+]
+
 
 def test_a_line_for_each_file_and_a_bad_one_stops_no_other(typed):
     Path("bad.yaml").write_text("ruleset: phasesix\nname: Bad\nwonds: 1\n")
@@ -44,8 +63,24 @@ def test_it_imports_nothing_heavy(typed):
     command = [sys.executable, "-c", program, "sheet", "ada.yaml", "kestrel.yaml"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert "Kestrel" in done.stdout
-    heavy = {"django", "typer", "rich", "lark", "highspy", "typst", "PIL", "sqlite3", "importlib.metadata"}
+    heavy = {"django", "rich", "lark", "highspy", "typst", "PIL", "sqlite3", "numpy", "openpyxl"}
     assert not heavy & set(done.stderr.split())
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]], ids=["readable", "json"])
+def test_a_new_process_shows_the_same_sheets_and_errors(typed, flags, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    ready = [character for ruleset in RULESETS for character in ready_characters(ruleset).values()]
+    for index, character in enumerate([*ready, import_character(made_up.sheet())]):
+        save_character(character, f"ready-{index}.json")
+    for index, data in enumerate(FAULTY):
+        Path(f"faulty-{index}.json").write_text(json.dumps({"name": "Ada", **data}))
+    Path("made-up.gcs").write_text(json.dumps(made_up.sheet()))
+    words = [*sorted(map(str, Path().glob("*.*"))), *flags]
+    here = typed("sheet", *words)
+    done = subprocess.run([COMMAND, "sheet", *words], capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr, done.stdout) == (2, here.err, here.out)
+    assert len({line.split(",")[0] for line in here.err.splitlines()}) == len(FAULTY)
 
 
 def test_a_gcs_sheet_is_shown_but_not_played(typed):

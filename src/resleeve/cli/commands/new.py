@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from resleeve.cli import completion, output
-from resleeve.cli.options import AsJson, Force
+from resleeve.cli.options import GAMES, AsJson, Force
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 
@@ -16,7 +16,7 @@ def command(
         str | None,
         typer.Argument(
             metavar="RULESET|READY",
-            help="`phasesix` or `eclipse` for a blank character, or a ready one to copy.",
+            help=f"{GAMES} for a blank character, or a ready one to copy.",
             autocompletion=completion.starts,
         ),
     ] = None,

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from resleeve.cli.options import AsJson
+from resleeve.cli.options import GAMES, AsJson
 
 
 def command(
-    ruleset: Annotated[str | None, typer.Argument(help="`phasesix` or `eclipse`. Default: both.")] = None,
+    ruleset: Annotated[str | None, typer.Argument(help=f"{GAMES}. Default: all.")] = None,
     out: Annotated[Path | None, typer.Option("--output", "-o", help="Write it to this file.")] = None,
     as_json: AsJson = True,
 ) -> None:

@@ -254,7 +254,7 @@ class EclipseSheet(Sheet):
         return tuple(found)
 
     @cached_property
-    def values(self) -> Mapping[str, Figure]:  # type: ignore[override]
+    def values(self) -> Mapping[str, Figure]:
         found = {id: (attribute_label(id), self.attribute(id)) for id in (*ATTRIBUTE_KEYS, "basic_speed")}
         derived = {
             "move": self.move,

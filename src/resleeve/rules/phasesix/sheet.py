@@ -189,7 +189,7 @@ class PhaseSixSheet(Sheet):
         return tuple(key for key in keys if key in KNOWLEDGE or key.startswith(OWN_KNOWLEDGE))
 
     @cached_property
-    def values(self) -> Mapping[str, Figure]:  # type: ignore[override]
+    def values(self) -> Mapping[str, Figure]:
         keys = (*ATTRIBUTES, *self.skills, *self.knowledge, *FIGURES, *DERIVED)
         own = {key: Figure(label(key), self.value(key)) for key in keys if key not in self.hidden}
         return own | self.body.values()

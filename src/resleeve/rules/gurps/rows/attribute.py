@@ -2,8 +2,6 @@
 
 from typing import Literal
 
-from resleeve.core.lazy import cached_property
-from resleeve.core.messages import Message
 from resleeve.core.model import Exact, Name, Named, Prose
 from resleeve.rules.gurps.rows.row import Part
 
@@ -28,7 +26,3 @@ class AttributeDef(Named, Part):
     """Percent off for each level of Size Modifier."""
     thresholds: tuple[Threshold, ...] = ()
     """From the worst state to the best."""
-
-    @cached_property
-    def label(self) -> Message:
-        return self.text("name")

@@ -1,12 +1,12 @@
 """What traits, skills, equipment and their modifiers share: a place in a tree, and data from elsewhere."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
 
-from pydantic import ConfigDict, SerializerFunctionWrapHandler, model_serializer, model_validator
+from pydantic import SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from resleeve.core.hints import Advanced, Hidden
-from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, verbatim
 from resleeve.core.model import EMPTY, Foreign, Map, Model, Name, Named, Prose
 from resleeve.rules.gurps.rows.criteria import filled
@@ -16,7 +16,6 @@ from resleeve.rules.implants.implant import slug
 class Part(Model):
     """Something inside a row that has no name of its own."""
 
-    model_config = ConfigDict(ignored_types=(cached_property,))
     area = "gurps"
 
     foreign: Annotated[Foreign, Hidden()] = EMPTY
@@ -59,17 +58,13 @@ class Row(Named, Part):
         return True
 
     @cached_property
-    def label(self) -> Message:
-        return self.text("name")
-
-    @cached_property
     def title(self) -> str:
         """The name with its blanks filled in."""
         return filled(self.name, self.choices)
 
     def text(self, field: str) -> Message:
         if not self.choices:
-            return super().text(field) if self.translations else verbatim(getattr(self, field))
+            return super().text(field)
         shown = {code: filled(text, self.choices) for code, text in super().text(field).values.items()}
         return verbatim(shown.pop("text"), **shown)
 

@@ -1,9 +1,9 @@
 """Skills, techniques and spells."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from resleeve.core.hints import Advanced, Hidden
-from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, verbatim
 from resleeve.core.model import Count, Exact, Money, Prose
 from resleeve.rules.gurps.rows.criteria import filled
