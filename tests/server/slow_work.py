@@ -1,7 +1,8 @@
-"""Work for the tests of the runner. A worker process imports it, without Django."""
+"""Work for the tests of the workers. A worker process imports it, without Django."""
 
 import os
 import time
+from pathlib import Path
 
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
@@ -25,3 +26,12 @@ def wait_for_file(path, progress):
     while not os.path.exists(path):  # noqa: PTH110
         time.sleep(0.02)
     return 21
+
+
+def ignore(*report):
+    pass
+
+
+def note_process_and_sleep(path):
+    Path(path).write_text(str(os.getpid()))
+    time.sleep(60)

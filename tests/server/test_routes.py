@@ -40,7 +40,7 @@ def all_routes(patterns=None, prefix=""):
 @pytest.fixture(autouse=True)
 def _no_job_runs(monkeypatch):
     """A job could be a download."""
-    monkeypatch.setattr(jobs, "_attend", lambda *arguments: jobs._room.release())
+    monkeypatch.setattr(jobs, "_run", lambda *arguments: jobs._slots.release())
 
 
 @pytest.fixture

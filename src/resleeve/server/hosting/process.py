@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import multiprocessing
-import os
 import signal
 import socket
 import sys
@@ -18,6 +17,7 @@ from multiprocessing.process import BaseProcess
 import uvicorn
 
 from resleeve.server.config import config, set_up
+from resleeve.server.workers.child import terminate_with_parent
 
 _GRACE_SECONDS = 5
 _FIRST_REPLY_SECONDS = 0.2
@@ -115,12 +115,7 @@ def _allow_many_streams() -> None:
 
 
 def _serve_for_parent(listener: socket.socket) -> None:
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os.kill(os.getpid(), signal.SIGTERM)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
+    terminate_with_parent()
     set_up()
     serve(listener)
 

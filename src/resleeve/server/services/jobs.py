@@ -1,13 +1,14 @@
-"""Long work that goes on after its request. Its state is in the database, so any process can report it."""
+"""Background jobs, which outlive their request. Any process can report their state from the database."""
 
 import json
 import logging
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from typing import Any, Literal, TypeVar, cast
 
 from django.db import connection
@@ -15,26 +16,26 @@ from django.utils import timezone
 
 from resleeve.core.errors import ResleeveError
 from resleeve.core.messages import Message, msg
-from resleeve.server import limits
+from resleeve.server import limits, workers
 from resleeve.server.errors import Busy, Unavailable, not_found
 from resleeve.server.services.access import Visitor
 from resleeve.server.services.authentication import checked_id, require_signed_in
 from resleeve.server.store.models import JobRow
 from resleeve.server.store.serialization import as_text
 from resleeve.server.store.transactions import explained
-from resleeve.server.workers import Worker
 
 T = TypeVar("T")
 State = Literal["running", "done", "failed", "cancelled"]
-_BEAT_SECONDS = 0.3
 _LOST_AFTER = timedelta(seconds=60)
 _KEPT = timedelta(days=1)
-_room = threading.BoundedSemaphore(limits.JOBS_AT_ONCE)
+_slots = threading.BoundedSemaphore(limits.JOBS_AT_ONCE)
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Job:
+    """A job's state and its latest progress."""
+
     id: str
     state: State
     message: Message | None
@@ -48,24 +49,26 @@ class Job:
 def start(
     visitor: Visitor, work: Callable[..., T], /, *arguments: Any, then: Callable[[T], Any], **keywords: Any
 ) -> str:
-    """Runs `work(*arguments, **keywords, progress=...)` as `slow.run` would, and returns an id at once.
+    """Runs `work(*arguments, **keywords, progress=...)` as `workers.run` would, and returns an id at once.
 
     The work calls `progress(message, done, total)` as it goes. `then` gets its result in this process,
     where it can store it. Check the permission before starting.
     """
     require_signed_in(visitor)
     JobRow.objects.filter(created__lt=timezone.now() - _KEPT).delete()
-    row = JobRow.objects.create(asker=_askers(visitor)[0], report=_report())
-    if not _room.acquire(blocking=False):
+    row = JobRow.objects.create(asker=_requesters(visitor)[0], report=_report())
+    if not _slots.acquire(blocking=False):
         row.delete()
         raise Busy(msg("server.busy"))
-    threading.Thread(target=_attend, args=(row.id, work, arguments, keywords, then), daemon=True).start()
+    call = partial(work, *arguments, **keywords)
+    threading.Thread(target=_run, args=(row.id, call, then), daemon=True).start()
     return row.id
 
 
 def find(visitor: Visitor, job_id: str) -> Job:
+    """Only the visitor who started a job finds it."""
     require_signed_in(visitor)
-    if not (row := JobRow.objects.filter(pk=checked_id(job_id), asker__in=_askers(visitor)).first()):
+    if not (row := JobRow.objects.filter(pk=checked_id(job_id), asker__in=_requesters(visitor)).first()):
         raise not_found()
     if row.state == "running" and timezone.now() - row.beat > _LOST_AFTER:
         return Job(row.id, "failed", msg("server.job_lost"), 0, None, None)
@@ -78,7 +81,7 @@ def cancel(visitor: Visitor, job_id: str) -> None:
     JobRow.objects.filter(pk=find(visitor, job_id).id, state="running").update(state="cancelled")
 
 
-def _askers(visitor: Visitor) -> list[str]:
+def _requesters(visitor: Visitor) -> list[str]:
     return ["owner"] if visitor.owner else [access.member_id or "" for access in visitor.accesses.values()]
 
 
@@ -89,42 +92,29 @@ def _report(
 
 
 def _write(job_id: str, report: str, state: State = "running") -> bool:
-    """False once the job has been cancelled."""
+    """Stores a report. Returns false if the job has been cancelled."""
     with explained():
         running = JobRow.objects.filter(pk=job_id, state="running")
         return bool(running.update(report=report, state=state, beat=timezone.now()))
 
 
-def _attend(
-    job_id: str, work: Callable[..., T], arguments: Any, keywords: Any, then: Callable[[T], Any]
-) -> None:
-    state: State = "failed"
+def _run(job_id: str, work: Callable[..., T], then: Callable[[T], Any]) -> None:
+    def watch(*progress: Any) -> None:
+        if not _write(job_id, _report(*progress)):
+            raise CancelledError
+
+    state: State
     try:
-        outcome = _watch(job_id, work, arguments, keywords)
+        result = workers.run_with_progress(work, watch, limits.JOB_SECONDS)
         with explained():
-            state, report = "done", _report(result=then(outcome.result()) if outcome else None)
+            state, report = "done", _report(result=then(result))
+    except CancelledError:
+        state, report = "cancelled", _report()
     except ResleeveError as error:
         state, report = "failed", _report(error.message)
     except Exception:
         _log.exception("a job failed")
         state, report = "failed", _report(msg("server.bug"))
-    _room.release()
+    _slots.release()
     with suppress(Unavailable), closing(connection):
         _write(job_id, report, state)
-
-
-def _watch(job_id: str, work: Callable[..., T], arguments: Any, keywords: Any) -> Future[T] | None:
-    """The finished call, or nothing if it was cancelled."""
-    reports = [_report()]
-
-    def progress(*report: Any) -> None:
-        reports[0] = _report(*report)
-
-    with ThreadPoolExecutor(1) as thread, closing(Worker()) as worker:
-        call = thread.submit(worker.call, work, arguments, keywords, limits.JOB_SECONDS, progress)
-        while True:
-            finished = wait([call], _BEAT_SECONDS).done
-            if not _write(job_id, reports[0]):
-                return None
-            if finished:
-                return call

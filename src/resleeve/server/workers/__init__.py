@@ -1,5 +1,5 @@
-"""Slow work, in processes of its own that are limited in time, memory and number. No Django here."""
+"""Slow work, in worker processes that are limited in time, memory and number. They do not load Django."""
 
-from resleeve.server.workers.runner import Progress, Worker, run, stop_idle
+from resleeve.server.workers.pool import Caller, Quota, caller, run, run_with_progress, stop_idle
 
-__all__ = ["Progress", "Worker", "run", "stop_idle"]
+__all__ = ["Caller", "Quota", "caller", "run", "run_with_progress", "stop_idle"]
