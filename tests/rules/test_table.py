@@ -21,7 +21,7 @@ TABLE = Table({"a": character("Ada"), "b": character("Bob", wounds=4)}, aliases=
 def test_an_action_finds_another_by_id_alias_or_name_and_leaves_the_old_table_alone(reference):
     changes = TABLE.apply("a", action("first_aid", patient=reference, dice=[5]))
     assert (changes.table["b"].wounds, TABLE["b"].wounds) == (3, 4)
-    assert set(changes.changed) == {event.about for event in changes.events} == {"a", "b"}
+    assert changes.changed == ("b",) and {event.about for event in changes.events} == {"a", "b"}
 
 
 def test_a_reference_must_mean_exactly_one_character():

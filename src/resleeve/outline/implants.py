@@ -15,7 +15,7 @@ Labels = Callable[[str], Message | None]
 
 
 def implant_vitals(body: Body) -> list[SheetRow]:
-    """Strain and energy, for `Outline.vitals`."""
+    """The rows for strain and energy in `Outline.vitals`."""
     strained: Tone = "bad" if body.overloaded or body.tier.total else "plain"
     risky: Tone = "plain" if 0 <= body.energy.total < DISCHARGE_FROM else "bad"
     balance = msg("implants.milliamps", amount=body.energy.total)
@@ -33,7 +33,7 @@ def implant_pending(body: Body) -> list[SheetRow]:
 
 
 def implant_sections(host: Host[Any], character: Augmented, body: Body, labels: Labels) -> list[Section]:
-    """For a character whose body takes implants. Otherwise there is only `spare_sections`."""
+    """The implant sections of a character whose body takes implants. Others get `spare_sections`."""
     figures = [
         SheetRow(msg("implants.strain_tier"), body.tier.total, "strain_tier"),
         SheetRow(msg("implants.heal_penalty"), body.heal_penalty.total, "heal_penalty"),
@@ -98,7 +98,7 @@ def _buttons(host: Host[Any], character: Augmented, body: Body, implant: Implant
 
 
 def _switch_on(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> ActionButton:
-    """Where it is a gamble, the chance is that of getting away with it."""
+    """The button that switches an implant on, with the chance of avoiding any discharge or failure."""
     after = body.changing(implant.replace(state="running"))
     missing = max(0, -int(after.energy))
     label, chance = None, None

@@ -19,7 +19,7 @@ class ActionButton(NamedTuple):
     label: Message | None = None
     """By default the action's title."""
     chance: float | None = None
-    """Of success, where the action is a roll whose figures are known."""
+    """The chance of success, where the action is a roll whose figures are known."""
 
 
 def button(
@@ -65,7 +65,7 @@ class Outline(NamedTuple):
     vitals: Sequence[SheetRow]
     """The four to six figures by which the GM sees the character's state at a glance."""
     pending: Sequence[SheetRow]
-    """Choices that wait for a person, each with the offers that settle it."""
+    """Choices that wait for a person, each with the buttons that settle it."""
     sections: Sequence[Section]
     initiative: tuple[float, ...] | None = None
     """In a fight, the character's place in the turn order: the highest goes first."""

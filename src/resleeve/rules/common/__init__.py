@@ -1,1 +1,1 @@
-"""What both games are made of: a character, its sheet, actions and rolls."""
+"""The base classes of every game: character, sheet, action and roll."""

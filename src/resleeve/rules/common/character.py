@@ -1,4 +1,4 @@
-"""What every character has. It stores choices and play state, never a derived value."""
+"""The base of every character model. It stores choices and play state, never a derived value."""
 
 from collections.abc import Iterable, Set
 from typing import Any, TypeVar

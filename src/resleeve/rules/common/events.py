@@ -1,4 +1,4 @@
-"""What an action tells the table."""
+"""The events that an action writes to the log."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ class Event:
     """What someone learns who may not know those figures."""
 
     def without_figures(self) -> "Event | None":
-        """The event for such a reader, unless nothing is left of it."""
+        """The event for a reader who may not know its figures, or `None` if nothing is left of it."""
         message = self.outwardly or self.message
         return None if _has_figures(message) else Event(message, self.tone)
 
@@ -50,7 +50,7 @@ class Event:
         return Event(message, data["tone"], tuple(data["faces"]), why, data.get("about"), outwardly)
 
     def report(self) -> dict[str, Any]:
-        """For `resleeve.text.plain`."""
+        """The event as data for `resleeve.text.plain`."""
         return {"code": self.message.code, "text": self.message, "faces": self.faces, "why": self.why}
 
 

@@ -1,4 +1,4 @@
-"""What a ruleset provides."""
+"""The interface that the rules of a game implement."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence

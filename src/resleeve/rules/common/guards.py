@@ -1,4 +1,4 @@
-"""Who can start an action, and when (C6)."""
+"""The guards that follow from an action's declarations, such as C6."""
 
 from collections.abc import Callable
 from typing import Any

@@ -34,7 +34,7 @@ def is_typed_in(state: ActionState[Any], kind: str, entry: Named) -> bool:
 def check_price(
     state: ActionState[Any], name: Message, paid: Number, listed: Number | None, unit: Unit
 ) -> None:
-    """For what is bought below its listed price or, where it has none, for nothing or less."""
+    """Asks the GM about a purchase below the listed price or, with no listed price, for nothing or less."""
     if listed is None and paid <= 0:
         state.ask_gm(msg("prices.own_price", name=name, price=unit(paid)))
     elif listed is not None and paid < listed:
@@ -49,7 +49,7 @@ def check_typed_in(
     price_of: Callable[[E], Number | None],
     unit: Unit,
 ) -> None:
-    """For a player's own entry. The catalogue's cheapest entry of that name sets the lowest price."""
+    """Asks the GM about a player's own entry. The cheapest catalogue entry of that name sets its price."""
     if state.context.gm:
         return
     namesakes = state.context.catalogue(kind, entry) if state.context.catalogue else ()
@@ -65,7 +65,7 @@ def check_entry(
     unit: Unit,
     paid: Number | None = None,
 ) -> None:
-    """For any entry that an action takes. `paid` is by default the entry's own price."""
+    """Checks the price of any entry that an action takes. `paid` is by default the entry's own price."""
     if state.context.gm:
         return
     own = price_of(entry)
@@ -78,19 +78,19 @@ def check_entry(
 
 
 def check_unpriced(state: ActionState[Any], kind: str, entry: Named) -> None:
-    """For a kind of entry that costs nothing, such as a lineage."""
+    """Asks the GM about a player's own entry of a kind that costs nothing, such as a lineage."""
     if is_typed_in(state, kind, entry):
         state.ask_gm(msg("prices.own_entry", name=entry.label))
 
 
 def check_income(state: ActionState[Any], name: Message, asked: Number, usual: Number) -> None:
-    """For a sale or a rent."""
+    """Asks the GM about a sale or a rent above the usual price."""
     if asked > usual:
         state.ask_gm(msg("prices.above_usual", name=name, price=money(asked), usual=money(usual)))
 
 
 def sale_price(state: ActionState[Any], name: Message, worth: Number, asked: Number | None) -> Number:
-    """By default half of what a thing is worth, or all of it in creation."""
+    """The price of a sale: by default half of what the thing is worth, or all of it in creation."""
     usual = worth if state.me.creating else worth // 2
     if asked is None:
         return usual

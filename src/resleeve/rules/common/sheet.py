@@ -1,4 +1,4 @@
-"""What every sheet offers."""
+"""The base of every game's sheet of derived values."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence

@@ -32,7 +32,7 @@ class Trial(ABC, Generic[V_co]):
     @property
     @abstractmethod
     def chance(self) -> float:
-        """Of success, exactly."""
+        """The exact chance of success."""
 
     @abstractmethod
     def why(self) -> tuple[Message, ...]:

@@ -23,7 +23,7 @@ def checksum(*items: Model) -> str:
 
 
 def fingerprint(items: Sequence[Model], item: Model) -> str:
-    """Its content, and how many equal ones wait: once there are fewer, it may be the one that has gone."""
+    """A checksum of a waiting thing, and how many equal ones wait. Once there are fewer, it may be gone."""
     return f"{checksum(item)}-{items.count(item)}"
 
 

@@ -1,4 +1,4 @@
-"""An Eclipse Phase sheet: the ego and the morph as two things, and all that can be done with them."""
+"""The outline of an Eclipse Phase character: the sections and buttons of the ego and of the morph."""
 
 from resleeve.core.messages import Message, msg
 from resleeve.games.eclipse.outline import ego, fight, gear, morph, pending

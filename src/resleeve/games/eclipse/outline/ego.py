@@ -57,7 +57,7 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
 
 
 def tracks(sheet: EclipseSheet) -> list[SheetRow]:
-    """Shown as penalties, each against its limit."""
+    """The rows for Stress and Derangement, shown as penalties against their limits."""
     limit = -max(0, sheet.nerve.will)
     return [
         SheetRow(
@@ -96,7 +96,7 @@ def _sanity(sheet: EclipseSheet) -> Section:
 
 
 def _situational(sheet: EclipseSheet) -> Iterator[SheetRow]:
-    """What traits and gear add to reactions, and to rolls that only the players can tell apply."""
+    """Rows for reaction bonuses, and for bonuses that apply only in a situation that the players judge."""
     for code, found in (
         ("eclipse_outline.reaction", sheet.engine.reactions),
         ("common.list", sheet.engine.conditionals),
@@ -136,7 +136,7 @@ def _skill(sheet: EclipseSheet, ability: Ability) -> SheetRow:
 
 
 def _backups(sheet: EclipseSheet) -> Iterator[SheetRow]:
-    """Only the newest says here what restoring it would change: comparing is not free."""
+    """A row for each backup. Comparing is slow, so only the newest shows what a restore would change."""
     me = sheet.character
     for backup in reversed(me.backups):
         note = None

@@ -106,7 +106,7 @@ def _defences(sheet: EclipseSheet) -> Section:
 
 
 def _armour(sheet: EclipseSheet) -> Iterator[Section]:
-    """Only where armour makes the hit locations differ."""
+    """The section of DR by hit location, if armour makes the locations differ."""
     if "dr_bonus" in sheet.engine.bonuses.types:
         rows = [SheetRow(location_label(place), sheet.dr(place).total) for place in get_args(Location)]
         yield Section("armour", msg("eclipse_outline.armour"), "fight", rows, tiles=True)

@@ -1,4 +1,4 @@
-"""Money, load and gear."""
+"""The sections for money, load and gear."""
 
 from collections.abc import Iterator, Sequence
 

@@ -58,7 +58,7 @@ def _stabled(me: EclipseCharacter, morph: Morph) -> SheetRow:
 
 
 def facts(morph: Morph) -> Iterator[Message]:
-    """A morph in a line."""
+    """A morph's figures in one line."""
     yield msg(f"eclipse.choice.{morph.kind}")
     for id in (*PHYSICAL, "move", "dr") if morph.physical else ():
         if amount := getattr(morph, id):

@@ -1,4 +1,4 @@
-"""What waits for a person, the most urgent first."""
+"""Rows for the choices and rolls that wait for a person, the most urgent first."""
 
 from collections.abc import Iterator, Sequence
 

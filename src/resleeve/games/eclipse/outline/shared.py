@@ -15,7 +15,7 @@ MOST_CHANGES = 8
 
 
 def figure(sheet: EclipseSheet, key: str) -> list[SheetRow]:
-    """Nothing where the morph has no such figure."""
+    """The row for a figure, or none if the morph lacks it."""
     found = sheet.values.get(key)
     return [SheetRow(found.label, found.value.total, key)] if found else []
 

@@ -1,4 +1,4 @@
-"""The fight: turn, weapons, protection, and the attacks that wait for an answer."""
+"""The fight's sections: turn, weapons, protection, and the attacks that wait for an answer."""
 
 from collections.abc import Iterator
 

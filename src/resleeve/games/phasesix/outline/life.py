@@ -1,4 +1,4 @@
-"""Gear, money and the character's story."""
+"""The sections for gear, money and the character's story."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 
 
 def note(entry: Named, *facts: Message) -> Message | None:
-    """Its figures and its rules text."""
+    """An entry's figures and rules text, as a row's note."""
     if isinstance(entry, Lineage | Armour | Item | Quirk):
         facts += tuple(
             msg("implants.fact.effect", label=key_label(k), amount=n) for k, n in entry.effects.items()

@@ -1,4 +1,4 @@
-"""The last roll, with what can still be spent on it and the chance that this gives."""
+"""The last roll's section: the dice and rerolls that can still be spent on it, with their chances."""
 
 from collections.abc import Iterator
 

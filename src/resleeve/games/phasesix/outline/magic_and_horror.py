@@ -1,4 +1,4 @@
-"""The extensions for magic and horror."""
+"""The sections of the magic and horror extensions."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Health, conditions, and everything that a tap rolls."""
+"""The sections for health, conditions, attributes and skills."""
 
 from collections.abc import Iterator
 
