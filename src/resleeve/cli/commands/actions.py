@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from resleeve.cli import output
-from resleeve.cli.options import AsJson
+from resleeve.cli.options import GAMES, AsJson
 from resleeve.core.messages import msg
 
 _CHOICES_SHOWN = 40
@@ -13,7 +13,7 @@ _CHOICES_SHOWN = 40
 
 def command(
     of: Annotated[
-        str | None, typer.Argument(metavar="[FILE|RULESET]", help="A character, `phasesix` or `eclipse`.")
+        str | None, typer.Argument(metavar="[FILE|RULESET]", help=f"A character, or one of {GAMES}.")
     ] = None,
     action: Annotated[str | None, typer.Argument(help="Explain this one's arguments.")] = None,
     as_json: AsJson = False,
