@@ -2,9 +2,9 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -36,6 +36,19 @@ Menu = Literal[
     "advancement",
     "edits",
 ]
+Part = Literal["mind", "owed_points", "backups", "wounded", "health", "shocked", "last_roll", "each_implant"]
+"""A part of a character that the odds may track apart from the rest. A game ignores those that it lacks.
+
+- `mind`: Stress, Derangement and whether the day was quiet. Changing them counts as reading them.
+- `owed_points`: the points owed for disadvantages. Adding to them is not reading them.
+- `backups`: the minds that are stored in backups.
+- `wounded`, `health`, `shocked`: whether there is any wound; the number of wounds, boosts and Dying; the
+  level of Shocked. An action that only changes them, by its number of successes, does not read them.
+- `last_roll`: the roll on which luck can still be spent.
+- `each_implant`: more about the implants that the action does not name than their totals.
+"""
+EVERYTHING: frozenset[Part] = frozenset(get_args(Part))
+NOTHING: frozenset[Part] = frozenset()
 Need = Callable[[Any], object]
 """Takes a character, and raises `Refused` unless they are in the state that an action needs."""
 V = TypeVar("V", bound=Verdict)
@@ -43,7 +56,7 @@ V = TypeVar("V", bound=Verdict)
 
 @dataclass(frozen=True)
 class Context:
-    """What the rules cannot know by themselves."""
+    """What an action needs to know from outside the rules: the date, and who asks for it."""
 
     date: str = ""
     """Today, as an ISO date."""
@@ -148,21 +161,23 @@ class Action(Model, Generic[C]):
     do: ClassVar[str]
     """Its name in scripts, commands and the API."""
     menu: ClassVar[Menu]
-    """The menu in which it stands."""
+    """The menu that lists it."""
     rare: ClassVar[bool] = False
-    """It is not part of an evening's play, so a row of the sheet keeps it in its dialog."""
+    """It is seldom used, so a row of the sheet shows its button only in the row's dialog."""
     immediate: ClassVar[bool] = False
     """It is harmless and has nothing to ask or roll, so its button needs no dialog."""
     for_party: ClassVar[bool] = False
     """The GM's screen offers it for several characters at once."""
     joint: ClassVar[bool] = False
     """It is one action that involves several characters, not one for each of them."""
-    turn_order: ClassVar[bool] = False
-    """It changes who is in the fight, or whose turn it is."""
+    turn_order: ClassVar[Literal["join", "turn", "leave"] | None] = None
+    """The character joins the fight, begins a turn, or leaves the fight."""
+    odds_step: ClassVar[bool] = False
+    """The odds page offers it as a step. Scripts from files and the API may use any action."""
 
     gm_only: ClassVar[bool] = False
     overwrites: ClassVar[bool] = False
-    """It puts typed values in place of old ones, so two people's edits can collide."""
+    """It replaces stored values with typed ones, so two people's edits can collide."""
     reaches_others: ClassVar[bool] = False
     """A player may change someone else's character with it, as by handing them an attack to answer."""
 
@@ -179,7 +194,19 @@ class Action(Model, Generic[C]):
     restful: ClassVar[bool] = False
     """It is time spent resting, which the dying do not (C6)."""
     rolls: ClassVar[bool] = False
-    """Dice can fall in it, so its form asks for those of the table."""
+    """It may roll dice, so its form has a field for dice rolled at the table."""
+    spans_days: ClassVar[bool] = False
+    """It repeats its rolls day after day, so none of them is the action's own."""
+    keeps_last_roll: ClassVar[bool] = False
+    """Luck can still be spent on the previous roll afterwards."""
+
+    reads: ClassVar[Set[Part]] = EVERYTHING
+    """The parts on which it depends. The default is always right; a smaller set makes the odds faster."""
+    enough_successes: ClassVar[int | None] = None
+    """More successes than this change nothing, so the odds need not tell them apart.
+
+    With 1, only success or failure counts, not a margin or a critical. With 0, the dice change nothing.
+    """
 
     dice: TableDice | None = None
     overrule: Annotated[bool | None, Hidden()] = None
@@ -202,6 +229,10 @@ class Action(Model, Generic[C]):
 
     def is_lengthy(self, me: C) -> bool:
         return self.lengthy
+
+    def enough_successes_for(self, me: C) -> int | None:
+        """`enough_successes`, for an action in which it depends on the arguments or the character."""
+        return self.enough_successes
 
     def completed(self, me: C) -> Self:
         """The action with the references that follow from the character's state, for a shell to load."""

@@ -9,7 +9,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Exact, Foreign, Name, Prose
 from resleeve.core.validation import unknown, validate
 from resleeve.dice.expression import parse
-from resleeve.rules.common.action import Action, ActionState, Result
+from resleeve.rules.common.action import NOTHING, Action, ActionState, Result
 from resleeve.rules.common.character import Character
 
 
@@ -18,8 +18,9 @@ class Describe(Action[Character]):
 
     do = "describe"
     menu = "edits"
+    reads = NOTHING
     deliberate = False
-    posthumous = overwrites = True
+    posthumous = overwrites = keeps_last_roll = True
     name: Name | None = None
     notes: Prose | None = None
 
@@ -41,8 +42,9 @@ class GiveMoney(Action[Character]):
 
     do = "give_money"
     menu = "rewards"
+    reads = NOTHING
     deliberate = False
-    for_party = posthumous = True
+    for_party = posthumous = keeps_last_roll = True
     amount: Exact
 
     def run(self, state: ActionState[Character]) -> None:
@@ -57,8 +59,10 @@ class RollDice(Action[Character]):
 
     do = "roll_dice"
     menu = "rolls"
+    reads = NOTHING
+    enough_successes = 0
     deliberate = False
-    posthumous = rolls = True
+    posthumous = rolls = keeps_last_roll = True
     expression: Name = "3d6"
 
     def run(self, state: ActionState[Character]) -> Result:

@@ -11,7 +11,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Name
 from resleeve.core.namesakes import choices_of
 from resleeve.dice import Ones
-from resleeve.rules.common.action import Action, ActionState, Result
+from resleeve.rules.common.action import NOTHING, Action, ActionState, Result
 from resleeve.rules.implants import timers
 from resleeve.rules.implants.body import Body, discharge_balance
 from resleeve.rules.implants.host import A, Augmented, host_of
@@ -140,7 +140,9 @@ class Activate(ImplantAction):
 
     do = "activate"
     menu = "implants"
-    rolls = True
+    reads = frozenset({"shocked"})
+    enough_successes = 1
+    rolls = odds_step = True
     implant: Annotated[Name, installed(lambda implant: implant.state == "idle")]
 
     def run(self, state: ActionState[Augmented]) -> Result:
@@ -170,6 +172,7 @@ class UseImplant(ImplantAction):
 
     do = "use_implant"
     menu = "implants"
+    reads = NOTHING
     rolls = True
     implant: Annotated[Name, installed(lambda implant: implant.usable and implant.running)]
 
@@ -191,7 +194,8 @@ class Deactivate(ImplantAction):
 
     do = "deactivate"
     menu = "implants"
-    immediate = True
+    reads = NOTHING
+    immediate = odds_step = True
     implant: Annotated[Name, installed(lambda implant: implant.activation == "active" and implant.running)]
 
     def run(self, state: ActionState[Augmented]) -> None:
@@ -210,7 +214,8 @@ class Recharge(ImplantAction):
 
     do = "recharge"
     menu = "implants"
-    immediate = True
+    reads = NOTHING
+    immediate = odds_step = True
     implant: Annotated[Name, installed(lambda implant: implant.charges is not None)]
 
     def run(self, state: ActionState[Augmented]) -> None:
@@ -233,6 +238,7 @@ class Fail(ImplantAction):
 
     do = "fail"
     menu = "implants"
+    reads = NOTHING
     deliberate = False
     implants: Annotated[tuple[Name, ...], Pick(_may_fail)]
 

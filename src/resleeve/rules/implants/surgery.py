@@ -13,7 +13,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import AS_WRITTEN, EMPTY, Money, Name, Whole
 from resleeve.core.validation import unknown
 from resleeve.rules.common import prices
-from resleeve.rules.common.action import ActionState, Result
+from resleeve.rules.common.action import NOTHING, ActionState, Result
 from resleeve.rules.common.character import free_id
 from resleeve.rules.common.trial import Verdict
 from resleeve.rules.implants.body import SIDES
@@ -90,8 +90,10 @@ class Install(ImplantAction):
 
     do = "install"
     menu = "implants"
+    reads = NOTHING
+    enough_successes = 1
     deliberate = False
-    lengthy = rolls = True
+    lengthy = rolls = odds_step = True
     implant: Annotated[Implant | Name, Pick(_spares)]
     surgeon: Practitioner
     difficulty: Whole = 0
@@ -113,8 +115,10 @@ class Remove(ImplantAction):
 
     do = "remove"
     menu = "implants"
+    reads = NOTHING
+    enough_successes = 1
     deliberate = False
-    lengthy = rolls = True
+    lengthy = rolls = odds_step = True
     implant: Annotated[Name, installed()]
     surgeon: Practitioner
     difficulty: Whole = 0
@@ -135,6 +139,8 @@ class BuyImplant(ImplantAction):
 
     do = "buy_implant"
     menu = "implants"
+    reads = frozenset({"each_implant"})
+    enough_successes = 1
     lengthy = rolls = True
     implant: Annotated[CatalogueImplant, FromCatalogue("implants")]
     placement: Annotated[int, Field(ge=0, le=128), AS_WRITTEN] = 0
@@ -173,6 +179,7 @@ class SellImplant(ImplantAction):
 
     do = "sell_implant"
     menu = "implants"
+    reads = frozenset({"each_implant"})
     rare = lengthy = True
     implant: Annotated[Name, Pick(_sellable)]
     price: Money | None = None

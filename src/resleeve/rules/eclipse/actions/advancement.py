@@ -11,7 +11,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Count, Exact, Name, Number
 from resleeve.core.validation import validate
 from resleeve.rules.common import prices
-from resleeve.rules.common.action import Result
+from resleeve.rules.common.action import EVERYTHING, Result
 from resleeve.rules.common.guards import need
 from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
@@ -30,6 +30,7 @@ from resleeve.rules.gurps.rows.criteria import BLANK
 
 class BuildAction(EclipseAction):
     area = "eclipse_build"
+    reads = EVERYTHING - {"backups"}
 
 
 class Advance(BuildAction):

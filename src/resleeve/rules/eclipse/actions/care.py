@@ -7,7 +7,7 @@ from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import Whole
 from resleeve.dice import Sum
-from resleeve.rules.common.action import Result
+from resleeve.rules.common.action import EVERYTHING, Result
 from resleeve.rules.eclipse import rolls
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.harm import afflict, heal, injure, replace_condition
@@ -30,6 +30,7 @@ def _require_injury(me: EclipseCharacter) -> None:
 
 class Care(EclipseAction):
     area = "eclipse_fight"
+    reads = EVERYTHING - {"backups"}
     menu = "care"
     needs = (_require_injury,)
     lengthy = rolls = True

@@ -97,8 +97,10 @@ class Rest(MindAction):
 
     do = "rest"
     menu = "time"
+    reads = frozenset({"health"})
+    enough_successes = 1
     deliberate = False
-    for_party = lengthy = restful = rolls = True
+    for_party = lengthy = restful = rolls = odds_step = True
 
     def run(self, state: Play) -> Result:
         _require_peace(state)
@@ -114,8 +116,9 @@ class EndDay(MindAction):
 
     do = "end_day"
     menu = "time"
+    reads = frozenset({"mind"})
     deliberate = False
-    for_party = lengthy = restful = rolls = True
+    for_party = lengthy = restful = rolls = odds_step = True
     therapist: Helper = None
 
     def run(self, state: Play) -> Result:
@@ -131,8 +134,9 @@ class Downtime(MindAction):
 
     do = "downtime"
     menu = "time"
+    reads = frozenset({"mind", "health"})
     deliberate = False
-    for_party = lengthy = restful = rolls = True
+    for_party = lengthy = restful = rolls = spans_days = odds_step = True
     days: Annotated[int, Field(ge=1, le=MOST_DAYS), AS_WRITTEN] = 7
     healer: Helper = None
     therapist: Helper = None

@@ -8,6 +8,7 @@ from resleeve.core.hints import Choice, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Name
 from resleeve.core.namesakes import numbered
+from resleeve.rules.common.action import EVERYTHING
 from resleeve.rules.common.guards import need, require_able_to_leave
 from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play, manoeuvre
@@ -23,6 +24,7 @@ LONGEST_AIM = 3
 
 class FightAction(EclipseAction):
     area = "eclipse_fight"
+    reads = EVERYTHING - {"backups"}
 
 
 def weapons(where: Callable[[Attack], object] = bool) -> Pick:
@@ -45,8 +47,9 @@ class StartFight(FightAction):
 
     do = "start_fight"
     menu = "fight"
+    turn_order = "join"
     needs = (need(lambda me: not me.fight, msg("eclipse_fight.refused.in_fight")),)
-    for_party = turn_order = True
+    for_party = True
 
     def run(self, state: Play) -> None:
         state.change(fight=Fight())
@@ -59,9 +62,9 @@ class NextTurn(FightAction):
 
     do = "next_turn"
     menu = "fight"
+    turn_order = "turn"
     needs = (_require_fight,)
     deliberate = False
-    turn_order = True
 
     def run(self, state: Play) -> None:
         old = _require_fight(state.me)
@@ -88,8 +91,9 @@ class EndFight(FightAction):
 
     do = "end_fight"
     menu = "fight"
+    turn_order = "leave"
     deliberate = False
-    for_party = turn_order = posthumous = True
+    for_party = posthumous = True
 
     def run(self, state: Play) -> None:
         require_able_to_leave(state)

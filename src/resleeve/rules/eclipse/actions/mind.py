@@ -4,7 +4,7 @@ from resleeve.core import limits
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Whole
 from resleeve.core.values import Value
-from resleeve.rules.common.action import Result
+from resleeve.rules.common.action import EVERYTHING, Result
 from resleeve.rules.eclipse import fright_table, rolls, sanity
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.harm import refresh, set_mind, shake
@@ -16,6 +16,7 @@ from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
 
 class MindAction(EclipseAction):
     area = "eclipse_mind"
+    reads = EVERYTHING - {"backups"}
 
 
 class Fright(MindAction):
@@ -23,8 +24,9 @@ class Fright(MindAction):
 
     do = "fright"
     menu = "rolls"
+    reads = frozenset({"mind"})
     deliberate = False
-    for_party = rolls = True
+    for_party = rolls = odds_step = True
     modifier: Whole = 0
     sanity_blasting: bool = False
 
@@ -51,8 +53,9 @@ class Shake(MindAction):
 
     do = "shake"
     menu = "harm"
+    reads = frozenset({"mind"})
     deliberate = False
-    for_party = True
+    for_party = odds_step = True
     stress: Count = 0
     derangement: Count = 0
 
@@ -83,7 +86,8 @@ class Relax(MindAction):
 
     do = "relax"
     menu = "time"
-    for_party = lengthy = restful = rolls = True
+    reads = frozenset({"mind"})
+    for_party = lengthy = restful = rolls = odds_step = True
     minutes: Count
     indulgence: bool = False
 

@@ -13,7 +13,7 @@ from resleeve.core.model import Name, Whole
 from resleeve.core.namesakes import numbered
 from resleeve.core.validation import unknown
 from resleeve.core.values import Value
-from resleeve.rules.common.action import Result
+from resleeve.rules.common.action import NOTHING, Result
 from resleeve.rules.eclipse import rolls
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.character import EclipseCharacter
@@ -77,7 +77,9 @@ class Roll(Attempt):
 
     do = "roll"
     menu = "rolls"
-    for_party = rolls = True
+    reads = frozenset({"mind"})
+    enough_successes = 0
+    for_party = rolls = odds_step = True
 
     def is_deliberate(self, me: EclipseCharacter) -> bool:
         return self.attribute != "ht" and self.kind not in rolls.ALWAYS_MADE
@@ -107,6 +109,8 @@ class Contest(Attempt):
 
     do = "contest"
     menu = "rolls"
+    reads = frozenset({"mind"})
+    enough_successes = 0
     rolls = True
     opponent: Opponent
     their_skill: Annotated[Name | None, Pick(any_skill, free=True), Advanced()] = None
@@ -162,6 +166,8 @@ class Reaction(EclipseAction):
 
     do = "reaction"
     menu = "rolls"
+    reads = NOTHING
+    enough_successes = 0
     deliberate = False
     rolls = True
     modifier: Whole = 0
@@ -183,6 +189,8 @@ class Influence(EclipseAction):
 
     do = "influence"
     menu = "rolls"
+    reads = frozenset({"mind"})
+    enough_successes = 0
     rolls = True
     skill: Annotated[Name, Pick(_influence_skills, free=True)]
     opponent: Opponent = 10
@@ -223,6 +231,8 @@ class SelfControl(EclipseAction):
 
     do = "self_control"
     menu = "rolls"
+    reads = frozenset({"mind"})
+    enough_successes = 0
     deliberate = False
     rolls = True
     trait: Annotated[Name, Pick(urges)]

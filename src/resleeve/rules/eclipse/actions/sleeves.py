@@ -10,7 +10,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Money, Name, Number
 from resleeve.core.namesakes import choices_of
 from resleeve.rules.common import prices
-from resleeve.rules.common.action import Result
+from resleeve.rules.common.action import NOTHING, Result
 from resleeve.rules.common.character import free_id
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.harm import shake
@@ -100,6 +100,7 @@ class BuyMorph(SleeveAction):
 
     do = "buy_morph"
     menu = "bodies"
+    reads = NOTHING
     lengthy = posthumous = True
     morph: Annotated[Morph, FromCatalogue("morphs")]
     price: Annotated[Money | None, Advanced()] = None
@@ -145,6 +146,7 @@ class GiveMorph(SleeveAction):
 
     do = "give_morph"
     menu = "rewards"
+    reads = NOTHING
     for_party = gm_only = posthumous = True
     morph: Annotated[Morph, FromCatalogue("morphs")]
 
@@ -159,7 +161,8 @@ class Resleeve(SleeveAction):
 
     do = "resleeve"
     menu = "bodies"
-    lengthy = True
+    reads = frozenset({"mind"})
+    lengthy = odds_step = True
     morph: Annotated[Name, VACANT]
 
     def run(self, state: Play) -> Result:
@@ -175,6 +178,7 @@ class Unsleeve(SleeveAction):
 
     do = "unsleeve"
     menu = "bodies"
+    reads = frozenset({"mind"})
     lengthy = True
 
     def run(self, state: Play) -> Result:
@@ -195,6 +199,7 @@ class SellMorph(SleeveAction):
 
     do = "sell_morph"
     menu = "bodies"
+    reads = frozenset({"each_implant"})
     rare = lengthy = posthumous = True
     morph: Annotated[Name, morphs(lambda me, morph: me.creating or morph.id != me.sleeved)]
     price: Money | None = None
@@ -221,6 +226,7 @@ class RentOut(SleeveAction):
 
     do = "rent_out"
     menu = "bodies"
+    reads = NOTHING
     rare = lengthy = True
     morph: Annotated[Name, VACANT]
     rent: Money | None = None
@@ -241,6 +247,7 @@ class TakeBack(SleeveAction):
 
     do = "take_back"
     menu = "bodies"
+    reads = NOTHING
     lengthy = posthumous = True
     morph: Annotated[Name, morphs(lambda me, morph: morph.rent is not None)]
 

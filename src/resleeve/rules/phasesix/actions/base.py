@@ -24,7 +24,9 @@ Someone: TypeAlias = Annotated[Name | None, Other()]
 class PhaseSixAction(Action[PhaseSixCharacter]):
     area = "phasesix"
     final: ClassVar[bool] = False
-    """Its rolls cannot be settled again."""
+    """No luck can be spent on its rolls afterwards."""
+    healing_check: ClassVar[str | None] = None
+    """The `Check.what` of its check whose successes heal the character and change nothing else."""
 
 
 class Rolling(PhaseSixAction):

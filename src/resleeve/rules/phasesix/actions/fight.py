@@ -59,8 +59,9 @@ class StartFight(FightAction):
 
     do = "start_fight"
     menu = "fight"
+    turn_order = "join"
     needs = (need(lambda me: not me.fight, msg("phasesix_fight.refused.fighting")),)
-    for_party = turn_order = rolls = True
+    for_party = rolls = True
 
     def run(self, state: Play) -> Result:
         sheet = PhaseSixSheet(state.me)
@@ -78,8 +79,9 @@ class NextTurn(FightAction):
 
     do = "next_turn"
     menu = "fight"
+    turn_order = "turn"
     deliberate = False
-    turn_order = rolls = True
+    rolls = True
     using: Using = ()
 
     def run(self, state: Play) -> Result:
@@ -102,9 +104,10 @@ class EndFight(FightAction):
 
     do = "end_fight"
     menu = "fight"
+    turn_order = "leave"
     needs = (fight_of,)
     deliberate = False
-    for_party = turn_order = True
+    for_party = True
 
     def run(self, state: Play) -> None:
         require_able_to_leave(state)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from resleeve.core.hints import Advanced
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Whole, half
-from resleeve.rules.common.action import Result
+from resleeve.rules.common.action import NOTHING, Result
 from resleeve.rules.implants.people import Practitioner, person
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.base import (
@@ -26,12 +26,19 @@ class Heal(PhaseSixAction):
 
     do = "heal"
     menu = "care"
+    reads = NOTHING
+    healing_check = "heal"
     deliberate = False
-    rolls = True
+    rolls = odds_step = True
     healer: Practitioner
     difficulty: Whole = 0
     amount: Annotated[Count | None, Advanced()] = None
     healer_strain: Annotated[Count, Advanced()] = 0
+
+    def enough_successes_for(self, me: PhaseSixCharacter) -> int | None:
+        if self.amount is not None:
+            return max(1, me.dying)
+        return max(1, me.dying, 2 * me.wounds - 1) if me.options.first_aid == "heals" else None
 
     def run(self, state: Play) -> Result:
         require_alive(state.me)

@@ -27,7 +27,7 @@ from resleeve.rules.play import build_action
 class SettleAgain(PhaseSixAction):
     """Takes the last action back, changes the dice of one of its checks, and plays it again."""
 
-    reaches_others = rolls = True
+    reaches_others = rolls = keeps_last_roll = True
     deliberate = False
     patient: Annotated[Name | None, Other()] = None
     """On whom the roll was made, if it was made as their surgeon or healer."""

@@ -3,20 +3,16 @@
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.rules.common.action import Action, Result
-from resleeve.rules.common.edits import Describe, GiveMoney, RollDice
 from resleeve.rules.phasesix.actions.base import Play
-from resleeve.rules.phasesix.actions.luck import SettleAgain
 from resleeve.rules.phasesix.actions.roll_history import changed_fields, data_of, read_fields, run_kept
 from resleeve.rules.phasesix.actions.rolling import GroupCheck
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-
-_LEAVE_THE_LAST_ROLL = (SettleAgain, Describe, GiveMoney, RollDice)
 
 
 def perform(state: Play, action: Action[PhaseSixCharacter]) -> Result | None:
     me, others = state.me, dict(state.others)
     action = _naming_only_others(action, {reference for reference, other in others.items() if other is me})
-    result = action.run(state) if isinstance(action, _LEAVE_THE_LAST_ROLL) else run_kept(state, action)
+    result = action.run(state) if action.keeps_last_roll else run_kept(state, action)
     _require_storable(me, state.me)
     for reference, other in others.items():
         _require_storable(other, state.others[reference])

@@ -15,6 +15,7 @@ from resleeve.rules.implants.people import Helper, person
 from resleeve.rules.implants.power import heal_at_rest, recover_implants, settled_body
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, require_alive, undergo
+from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
 LONGEST_LOG = 60
@@ -87,8 +88,13 @@ class Rest(PhaseSixAction):
 
     do = "rest"
     menu = "time"
+    reads = frozenset({"wounded"})
+    healing_check = "rest"
     deliberate = False
-    for_party = lengthy = restful = rolls = True
+    for_party = lengthy = restful = rolls = odds_step = True
+
+    def enough_successes_for(self, me: PhaseSixCharacter) -> int:
+        return max(1, me.dying, me.wounds, me.spent.get("arcana", 0))
 
     def run(self, state: Play) -> Result:
         _require_peace(state)
@@ -117,11 +123,15 @@ class Downtime(PhaseSixAction):
 
     do = "downtime"
     menu = "time"
+    reads = frozenset({"health", "shocked"})
     deliberate = False
-    for_party = lengthy = restful = rolls = final = True
+    for_party = lengthy = restful = rolls = final = spans_days = odds_step = True
     days: Annotated[Count, Field(ge=1, le=timers.MOST_DAYS)] = 7
     healer: Helper = None
     therapy: bool = False
+
+    def enough_successes_for(self, me: PhaseSixCharacter) -> int:
+        return max(1, me.dying, 2 * me.wounds, me.spent.get("arcana", 0))
 
     def run(self, state: Play) -> Result:
         wounds = state.me.wounds

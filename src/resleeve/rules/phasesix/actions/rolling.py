@@ -56,7 +56,9 @@ class MakeCheck(Rolling):
 
     do = "check"
     menu = "rolls"
-    for_party = True
+    reads = frozenset({"shocked"})
+    enough_successes = 0
+    for_party = odds_step = True
     attribute: Annotated[Rollable, Field(validation_alias=AliasChoices("attribute", "skill", "knowledge"))]
     using: Using = ()
     extra_dice: Annotated[Whole, Advanced()] = 0
@@ -133,6 +135,9 @@ class Cast(Rolling):
 
     do = "cast"
     menu = "magic"
+    reads = frozenset({"shocked"})
+    enough_successes = 0
+    odds_step = True
     pool: Whole
 
     def run(self, state: Play) -> Result:
