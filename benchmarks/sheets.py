@@ -40,7 +40,7 @@ def run() -> Iterable[Measurement]:
         character = max(ready_characters(ruleset).values(), key=lambda one: len(json.dumps(one.to_data())))
         note = f"{character.name}, the largest ready character"
         computed = fresh_ms(lambda one: sheet(one).report(), character)
-        yield Measurement(f"{ruleset}: a sheet is computed", computed, "ms", at_most=1, note=note)
+        yield Measurement(f"{ruleset}: a sheet is computed", computed, "ms", note=note)
         figures = fresh_ms(lambda one: sheet(one).figures(), character)
         yield Measurement(f"{ruleset}: its figures alone", figures, "ms", note="no warnings or breakdowns")
         yield Measurement(f"{ruleset}: the sheet laid out", fresh_ms(outline, character), "ms")

@@ -47,7 +47,7 @@ def test_it_is_neither_created_nor_put_in_anothers_place(owner, campaign):
 
 def test_an_action_cannot_make_one(owner, campaign, monkeypatch):
     id = owner.character(campaign, tangled(3))
-    monkeypatch.setattr("resleeve.rules.gurps.engine.figures.COMPARISONS", 10)
+    monkeypatch.setattr("resleeve.rules.gurps.engine.features.COMPARISONS", 10)
     access = authentication.campaign_access(Visitor(owner=True), campaign)
     with pytest.raises(ResleeveError, match="cannot be worked out"):
         play.act(access, characters.load(access, id), {"do": "describe", "notes": "more"})

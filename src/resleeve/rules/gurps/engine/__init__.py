@@ -1,4 +1,7 @@
-"""Computes what follows from a GURPS character's rows, as GCS does, with the reasons for each number."""
+"""Computes what follows from a GURPS character's rows, as GCS does, with the reasons for each number.
+
+`Figures` is built up in layers: `Features`, `Physique`, `Abilities`, `Figures`.
+"""
 
 from resleeve.rules.gurps.engine.attacks import Attack
 from resleeve.rules.gurps.engine.build import Build

@@ -1,4 +1,4 @@
-"""A weapon in this character's hands: its skill level, damage, defences and ranges."""
+"""A weapon as this character uses it: its skill level, damage, defences and ranges."""
 
 import math
 import re
@@ -10,7 +10,7 @@ from resleeve.core.model import Number, json_number
 from resleeve.core.values import Term, Value
 from resleeve.rules.gurps.engine.damage import DamageDice, dice_in, strength_dice
 from resleeve.rules.gurps.engine.numbers import first_number, numbers_in
-from resleeve.rules.gurps.engine.wielding import Wielded
+from resleeve.rules.gurps.engine.weapon_bonuses import WeaponBonuses
 from resleeve.rules.gurps.rows import Equipment, Skill
 from resleeve.rules.gurps.rows.criteria import accepts
 
@@ -18,7 +18,7 @@ _YARDS_A_MILE = 1760
 _TOTAL = attrgetter("total")
 
 
-class Attack(Wielded):
+class Attack(WeaponBonuses):
     # Skill
 
     @cached_property
@@ -27,16 +27,11 @@ class Attack(Wielded):
         terms = (
             [Term(lack, msg("gurps.too_weak", st=self.minimum_st))] if (lack := self._lacking_st()) else []
         )
-        if "skill_bonus" not in self._own and "skill_bonus" not in figures.bonuses.types:
-            return terms
         found = [one for one in figures.bonuses.of("skill_bonus", self.owner.title) if self._named(one)]
         for one in self._own.get("skill_bonus", ()):
             if accepts(one.feature.specialization, self.usage, one.choices):
                 found.append(one)
-        return terms + figures.terms(found) if found else terms
-
-    def _in_hand(self, level: Value) -> Value:
-        return level.plus_all(self._adjustments) if self._adjustments else level
+        return terms + figures.terms(found)
 
     def _lacking_st(self) -> Number:
         if not self.minimum_st:
@@ -52,10 +47,10 @@ class Attack(Wielded):
 
     @cached_property
     def level(self) -> Value | None:
-        if not self._options:
+        if not self._skill_options:
             return None
-        best = max([level for _, _, level in self._options], key=_TOTAL)
-        return self._fencing(self._in_hand(best)).at_least(0)
+        best = max([level for _, _, level in self._skill_options], key=_TOTAL)
+        return self._fencing(best.plus_all(self._adjustments)).at_least(0)
 
     def _can(self, defence: str) -> bool:
         if self.weapon.is_ranged:
@@ -65,16 +60,18 @@ class Attack(Wielded):
         return self._switched(f"can_{defence}", stated)
 
     def _defence(self, kind: str) -> Value | None:
-        if not self._can(kind) or not self._options:
+        if not self._can(kind) or not self._skill_options:
             return None
-        levels = [self._in_hand(level) for default, _, level in self._options if default.type == kind]
-        if skills := [level for default, _, level in self._options if default.type != kind]:
-            levels.append(self.figures.defence(self._in_hand(max(skills, key=_TOTAL)), kind))
+        options = [
+            (default.type, level.plus_all(self._adjustments)) for default, _, level in self._skill_options
+        ]
+        levels = [level for type, level in options if type == kind]
+        if skills := [level for type, level in options if type != kind]:
+            levels.append(self.figures.defence(max(skills, key=_TOTAL), kind))
         best = max(levels, key=_TOTAL)
         best = self._fencing(best) if kind == "parry" else best
         best = best.plus(first_number(getattr(self.weapon, kind)), self.owner.label)
-        bonuses = self._bonuses(f"weapon_{kind}_bonus")
-        return (best.plus_all(self.figures.terms(bonuses)) if bonuses else best).at_least(0)
+        return best.plus_all(self.figures.terms(self._bonuses(f"weapon_{kind}_bonus"))).at_least(0)
 
     @cached_property
     def parry(self) -> Value | None:
@@ -201,7 +198,7 @@ class Attack(Wielded):
 
     @property
     def accuracy(self) -> int:
-        """With any built-in scope."""
+        """Acc, including any built-in scope."""
         text = self.weapon.accuracy
         return max(
             self._figure(text, "weapon_acc_bonus") + self._figure(text, "weapon_scope_acc_bonus", 1), 0
@@ -213,13 +210,13 @@ class Attack(Wielded):
 
     @property
     def projectiles(self) -> int:
-        """In each shot: the 9 of `3x9`."""
+        """The projectiles in each shot: the 9 of `3x9`."""
         first_mode = self.weapon.rate_of_fire.partition("/")[0]
         return max(self._figure(first_mode, "weapon_rof_mode_1_secondary_bonus", 1), 1)
 
     @property
     def shots(self) -> int:
-        """Before reloading, with one in the chamber; 1 if it is thrown, and 0 if it never runs out."""
+        """Shots before reloading, with one in the chamber; 1 if it is thrown, 0 if it never runs out."""
         text = self.weapon.shots.partition("(")[0].lower().partition("x")[0]
         if text.strip().startswith("t"):
             return 1
@@ -228,7 +225,7 @@ class Attack(Wielded):
 
     @property
     def reload(self) -> int:
-        """In seconds."""
+        """The time to reload, in seconds."""
         return max(self._figure(self.weapon.shots.partition("(")[2], "weapon_reload_time_bonus"), 0)
 
     @property

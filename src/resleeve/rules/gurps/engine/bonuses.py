@@ -45,7 +45,7 @@ def bonuses_of(owner: Owner) -> Iterator[Bonus]:
     if isinstance(owner, Skill):
         return
     modifiers: Sequence[TraitModifier | EquipmentModifier] = owner.modifiers
-    for modifier in active(modifiers) if modifiers else ():
+    for modifier in active(modifiers):
         for feature in modifier.features:
             if owner.switched_on or not feature.switchable:
                 yield Bonus(feature, owner, modifier)
@@ -64,23 +64,19 @@ def _from_self_control(trait: Trait) -> Iterator[Feature]:
 
 
 class Bonuses:
-    """Looked up by type and, where a feature names just one thing, by that."""
+    """An index of bonuses by type and, where a feature names just one thing, by that name."""
 
     def __init__(self, owners: Iterable[Owner]) -> None:
         self._found: dict[tuple[str, str], list[Bonus]] = defaultdict(list)
         self.types: set[str] = set()
         for owner in owners:
-            if isinstance(owner, Skill) and not owner.features:
-                continue
             for bonus in bonuses_of(owner):
                 type = bonus.feature.type
                 self._found[type, _subject(type, bonus.feature)].append(bonus)
                 self.types.add(type)
 
     def of(self, type: str, subject: str = "") -> Sequence[Bonus]:
-        """Those that may concern the subject: an attribute's id, or a skill's or a trait's name."""
-        if type not in self.types:
-            return ()
+        """The bonuses that may apply to the subject: an attribute's id, or a skill's or a trait's name."""
         general = self._found.get((type, ""), ())
         named = self._found.get((type, subject.lower())) if subject else None
         return [*named, *general] if named else general

@@ -1,4 +1,4 @@
-"""What the engine is given."""
+"""The engine's input: a character's attributes, rows and settings."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -16,11 +16,11 @@ class Build(NamedTuple):
     skills: Sequence[Skill] = ()
     equipment: Sequence[Equipment] = ()
     given: Mapping[str, Value | None] = EMPTY
-    """In place of an attribute's base, at no cost. With None it is absent, as is all that needs it."""
+    """Replaces an attribute's base, at no cost. `None` removes it, and all that depends on it."""
     bonuses: Mapping[str, Sequence[Term]] = EMPTY
-    """From outside, by an attribute's id, `dodge`, `parry`, `block`, `dr` or a skill's name as a slug."""
+    """Extra terms, by an attribute's id, `dodge`, `parry`, `block`, `dr` or a skill's slug."""
     overrides: Mapping[str, Number] = EMPTY
-    """In place of the result, by an attribute's id or `skill.` and a skill's title."""
+    """Replaces the result, by an attribute's id or `skill.` and a skill's title."""
     spent: Mapping[str, Number] = EMPTY
     """What each pool has lost."""
     tech_level: str = ""

@@ -1,16 +1,13 @@
-"""What a trait costs. It is worked out exactly and rounded once, against the character."""
+"""What a trait costs. It is worked out exactly and rounded once, in the character's disfavour."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from operator import attrgetter
-from typing import Any, NamedTuple
 
 from resleeve.core import limits
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
-from resleeve.core.values import Value
+from resleeve.core.values import ZERO, Value
 from resleeve.rules.gurps.engine.numbers import adjustment, becomes, tidy
 from resleeve.rules.gurps.rows import Trait, TraitModifier, active
 
@@ -19,21 +16,6 @@ _SELF_CONTROL = {1: 250, 6: 200, 7: 183, 8: 167, 9: 150, 10: 133, 11: 117, 13: 8
 _FREQUENCY = {6: 50, 12: 200, 15: 300, 18: 400}
 _LARGEST_DISCOUNT = -80
 _STATED, _ROUNDING = msg("gurps.stated_cost"), msg("gurps.rounding")
-_FREE = Value(0, ())
-
-
-class _Price(NamedTuple):
-    """The fields of a trait that its cost follows from, apart from its modifiers."""
-
-    base_points: Number
-    points_per_level: Number
-    level: Number | None
-    self_control: int
-    frequency: int
-    round_down: bool
-
-
-_price_of = attrgetter(*_Price._fields)
 
 
 def costs(
@@ -43,30 +25,26 @@ def costs(
     for trait in traits:
         if trait.disabled:
             continue
-        modifiers = inherited
-        if trait.modifiers:
-            modifiers = [*(one for one in active(trait.modifiers) if one.children is None), *inherited]
-        inner = list(costs(trait.children, multiplicative, modifiers)) if trait.children else []
+        modifiers = [*(one for one in active(trait.modifiers) if one.children is None), *inherited]
+        inner = list(costs(trait.children or (), multiplicative, modifiers))
         yield from inner
         if trait.points is not None:
             yield trait, Value.of(trait.points, _STATED)
-        elif trait.children is None and not modifiers:
-            yield trait, _unmodified(*_price_of(trait))
         elif trait.children is None:
-            yield trait, _single(_Price(*_price_of(trait)), modifiers, multiplicative)
+            yield trait, _single(trait, modifiers, multiplicative)
         else:
             known = {id(row): value for row, value in inner}
-            parts = [(known.get(id(row), _FREE).total, row.label) for row in trait.children]
+            parts = [(known.get(id(row), ZERO).total, row.label) for row in trait.children]
             yield trait, _container(trait, parts)
 
 
 def cost(trait: Trait, multiplicative: bool = False) -> Value:
-    """Of a trait by itself.
+    """The cost of a trait by itself.
 
     >>> cost(Trait(name="Ally", base_points=15, modifiers=[{"name": "Shared", "cost": "x0.33"}])).total
     5
     """
-    return _FREE if trait.disabled else list(costs([trait], multiplicative))[-1][1]
+    return ZERO if trait.disabled else list(costs([trait], multiplicative))[-1][1]
 
 
 def _rounded(points: Number, down: bool) -> int:
@@ -85,16 +63,10 @@ def _container(trait: Trait, parts: list[tuple[Number, Message]]) -> Value:
     return Value.sum(parts[:full]).plus_all(fifths)
 
 
-@lru_cache(maxsize=1024)
-def _unmodified(*price: Any) -> Value:
-    """Most traits have no modifiers, and one of a few prices."""
-    return _single(_Price(*price), (), multiplicative=False)
-
-
-def _single(trait: _Price, modifiers: Sequence[TraitModifier], multiplicative: bool) -> Value:
+def _single(trait: Trait, modifiers: Sequence[TraitModifier], multiplicative: bool) -> Value:
     level = trait.level or 0
     base, leveled = trait.base_points, trait.points_per_level * level
-    value = Value.of(base) if base or not leveled else _FREE
+    value = Value.of(base) if base or not leveled else ZERO
     if leveled:
         value = value.plus(leveled, msg("gurps.levels", count=level, each=trait.points_per_level))
     percents: list[tuple[Number, TraitModifier]] = []

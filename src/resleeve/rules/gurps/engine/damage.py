@@ -59,7 +59,8 @@ class DamageDice(NamedTuple):
 
 @lru_cache(maxsize=512)
 def dice_in(text: str) -> DamageDice | None:
-    """
+    """The dice in a text, if it holds nothing else.
+
     >>> str(dice_in("6d6x2")), str(dice_in("-1")), dice_in("special")
     ('6dx2', '-1', None)
     """
@@ -73,7 +74,7 @@ def dice_in(text: str) -> DamageDice | None:
 
 
 def _steps(steps: int, a_die: int) -> DamageDice:
-    """That many rungs up the ladder 1d−1, 1d, 1d+1, 1d+2, 2d−1, …, at `a_die` steps to each die."""
+    """That many steps along the series 1d−1, 1d, 1d+1, 1d+2, 2d−1, …, at `a_die` steps to each die."""
     return DamageDice(steps // a_die + 1, steps % a_die * 4 // a_die - 1)
 
 
@@ -97,7 +98,8 @@ _TBONE_CLEAN = ((0, 0), (0, 0), (0, 1), (0, 1), (0, 1), (0, 2), (0, 2), (1, -1),
 
 
 def strength_dice(st: int, swing: bool, progression: str = "basic_set") -> DamageDice:
-    """
+    """The thrust or swing damage of a ST.
+
     >>> [str(strength_dice(13, swing)) for swing in (False, True)]
     ['1d', '2d-1']
     """
@@ -125,7 +127,7 @@ def strength_dice(st: int, swing: bool, progression: str = "basic_set") -> Damag
 
 @lru_cache(maxsize=256)
 def basic_lift(st: int, progression: str = "basic_set") -> Number:
-    """In pounds."""
+    """Basic Lift in pounds."""
     if st < 1:
         return 0
     lift = Fraction(st * st, 5)

@@ -31,7 +31,7 @@ class Routes:
     ) -> None:
         self.skills = [skill for skill in skills if skill.kind in ("skill", "technique")]
         self.tech_level, self.trained, self.spend = tech_level, trained, spend
-        self.narrowed = any(skill.optional_specialization for skill in self.skills)
+        self.any_optional = any(skill.optional_specialization for skill in self.skills)
         self.by_name: dict[str, list[Skill]] = defaultdict(list)
         for skill in self.skills:
             self.by_name[skill.parts[0].lower()].append(skill)
@@ -61,7 +61,7 @@ class Routes:
         ]
 
     def of(self, skill: Skill) -> Iterator[Route]:
-        """A skill that is itself only known by default gives none."""
+        """A skill's routes. None leads through a skill that is itself only known by default."""
         for default in skill.defaults:
             if default.type not in SKILL_BASED:
                 if self.permitted(default):
@@ -75,17 +75,17 @@ class Routes:
                         and accepts(default.specialization, source.parts[1], skill.choices)
                     )
                     yield Route(default.type, default.modifier + bool(narrower) * _OPTIONAL_SPECIALTY, source)
-        if self.narrowed and skill.kind == "skill" and not skill.optional_specialization:
+        if self.any_optional and skill.kind == "skill" and not skill.optional_specialization:
             namesakes = self.by_name.get(skill.parts[0].lower(), ())
             self.spend(len(namesakes))
             for source in namesakes:
                 if source.optional_specialization and source.parts == skill.parts and self.trained(source):
                     yield Route("skill", _OPTIONAL_SPECIALTY, source)
 
-    def settled(self, strength: Callable[[Skill], Number]) -> dict[int, list[Route]]:
-        """The routes of each skill, by its identity, without those that would close a circle.
+    def acyclic(self, strength: Callable[[Skill], Number]) -> dict[int, list[Route]]:
+        """The routes of each skill, by its identity, without those that would close a cycle.
 
-        A technique's own comes first, then one that the player chose, then those from the strongest skills.
+        Routes are kept in this order: a technique's, one that the player chose, those from the best skills.
         """
         kept: dict[int, list[Route]] = {id(skill): [] for skill in self.skills}
         links: list[tuple[int, Skill, Route, Skill]] = []

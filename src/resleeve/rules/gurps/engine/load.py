@@ -18,7 +18,7 @@ def _modifiers(item: Equipment) -> Iterator[EquipmentModifier]:
 
 def unit_weight(item: Equipment) -> Number:
     weight = item.weight
-    for stage in get_args(Stage) if item.modifiers else ():
+    for stage in get_args(Stage):
         added: Number = 0
         for modifier in _modifiers(item):
             if modifier.weight_stage != stage:
@@ -32,12 +32,12 @@ def unit_weight(item: Equipment) -> Number:
             else:
                 added += amount * pounds_in(modifier.weight)
         weight += added
-    return tidy(weight) if weight.numerator > 0 else 0
+    return tidy(weight) if weight > 0 else 0
 
 
 def unit_price(item: Equipment) -> Number:
     price = item.price
-    for stage in get_args(Stage) if item.modifiers else ():
+    for stage in get_args(Stage):
         before = price
         added: Number = 0
         factor: Number = 0
@@ -64,8 +64,6 @@ def total_price(item: Equipment) -> Number:
 def total_weight(item: Equipment, for_skills: bool = False) -> Number:
     weightless = for_skills and item.weightless_for_skills and item.equipped
     own = 0 if weightless else unit_weight(item)
-    if not item.children and item.quantity == 1:
-        return own
     return tidy((own + contained_weight(item, for_skills)) * item.quantity)
 
 

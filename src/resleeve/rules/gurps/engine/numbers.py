@@ -26,7 +26,7 @@ _POUNDS: dict[str, Number] = {
 
 
 def tidy(number: Number) -> Number:
-    """Four decimals at most, within the limits, and an int where it is whole."""
+    """Cuts a number to four decimals and to the limits. A whole one becomes an `int`."""
     if isinstance(number, int) and -limits.AMOUNT <= number <= limits.AMOUNT:
         return number
     above, below = number.numerator, number.denominator
@@ -38,18 +38,20 @@ def tidy(number: Number) -> Number:
 
 
 def nearest(number: Number) -> int:
-    """Halves go away from zero."""
+    """Rounds to a whole number, with halves away from zero."""
     return -nearest(-number) if number < 0 else math.floor(number + Fraction(1, 2))
 
 
 def becomes(value: Value, total: Number, reason: Message) -> Value:
+    """The value with one more term, which brings it to `total`."""
     if isinstance(value.total, int) and total == value.total:
         return value
     return Value(tidy(total), value.plus(total - value.total, reason).terms)
 
 
 def numbers_in(text: str) -> list[Number]:
-    """
+    """All the numbers in a text.
+
     >>> numbers_in("1,500/4,000")
     [1500, 4000]
     """
@@ -62,7 +64,7 @@ def first_number(text: str) -> Number:
 
 
 def pounds_in(text: str, unit: str = "lb") -> Number:
-    """What one of the unit at the end of the text weighs."""
+    """The weight in pounds of the unit at the end of the text."""
     written = text.lower().rstrip(" .").lstrip("+-0123456789.,/ ")
     return _POUNDS.get(written) or _POUNDS.get(unit, 1)
 

@@ -2,22 +2,19 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from resleeve.core.lazy import cached_property
 from resleeve.core.messages import msg
 from resleeve.core.model import Number
 from resleeve.core.values import Term, Value
-from resleeve.rules.gurps.engine import prereqs
+from resleeve.rules.gurps.engine import prerequisites
 from resleeve.rules.gurps.engine.bonuses import Bonus
 from resleeve.rules.gurps.engine.defaults import Route, Routes
-from resleeve.rules.gurps.rows import Default, Match, Skill, walk
+from resleeve.rules.gurps.engine.physique import Physique
+from resleeve.rules.gurps.rows import Default, Match, Skill
 from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled
 from resleeve.rules.implants.implant import slug
-
-if TYPE_CHECKING:
-    from resleeve.rules.gurps.engine.figures import Figures
 
 _START = {"easy": 0, "average": -1, "hard": -2, "very_hard": -3, "wildcard": -3}
 _DIFFICULTY = {key: Value.sum([(start, msg(f"gurps.choice.{key}"))]).terms for key, start in _START.items()}
@@ -29,7 +26,7 @@ class Learned(NamedTuple):
     skill: Skill
     level: Value | None
     relative: Number = 0
-    """To its attribute; of a technique or a ritual spell, to the skill that it rests on."""
+    """The level relative to its attribute or, for a technique or a ritual spell, to its base skill."""
 
 
 def steps_for(points: Number) -> int:
@@ -41,31 +38,16 @@ def points_for(steps: int) -> int:
     return 0 if steps < 0 else 1 + steps if steps < 2 else 4 * (steps - 1)
 
 
-@lru_cache(maxsize=256)
-def _bought(steps: int, points: Number) -> tuple[Term, ...]:
-    return Value.sum([(steps, msg("gurps.points", points=points))]).terms
-
-
-@lru_cache(maxsize=1024)
-def _outside_keys(name: str, title: str) -> tuple[str, ...]:
-    return tuple({slug(name): None, slug(title): None})
-
-
 class Skills:
-    def __init__(self, figures: "Figures") -> None:
+    def __init__(self, figures: Physique) -> None:
         self.figures, self.build = figures, figures.build
-        self.rows = [skill for skill in walk(self.build.skills) if skill.children is None]
-        self.routes = Routes(self.rows, self.build.tech_level, self._trained, figures.spend)
+        self.routes = Routes(figures.skill_rows, self.build.tech_level, self._trained, figures.spend)
         self._done: dict[int, Learned] = {}
-        self._open: set[int] = set()
+        self._computing: set[int] = set()
 
     @cached_property
-    def _settled(self) -> dict[int, list[Route]]:
-        return self.routes.settled(self._strength)
-
-    @cached_property
-    def _no_free_points(self) -> bool:
-        return self.figures.bonuses.types.isdisjoint(("skill_point_bonus", "spell_point_bonus"))
+    def _acyclic_routes(self) -> dict[int, list[Route]]:
+        return self.routes.acyclic(self._strength)
 
     def _trained(self, skill: Skill) -> bool:
         return skill.kind == "technique" or self.points(skill) > 0
@@ -75,32 +57,30 @@ class Skills:
         return base + _START[skill.difficulty or "average"] + steps_for(skill.points)
 
     def points(self, skill: Skill) -> Number:
-        """With those that features give for free."""
-        if self._no_free_points:
-            return skill.points
+        """The points in a skill, including those that features give for free."""
         type = "spell_point_bonus" if skill.kind.endswith("spell") else "skill_point_bonus"
         return max(skill.points + sum(amount for amount, _ in self.bonus(skill, type)), 0)
 
     def learned(self, skill: Skill) -> Learned:
         key = id(skill)
         if key not in self._done:
-            if key in self._open or len(self._open) > _DEEPEST_CHAIN:
+            if key in self._computing or len(self._computing) > _DEEPEST_CHAIN:
                 return Learned(skill, None)
-            self._open.add(key)
+            self._computing.add(key)
             try:
                 level, relative = self._unmodified(skill)
                 self._done[key] = self._finished(skill, level, relative)
             finally:
-                self._open.discard(key)
+                self._computing.discard(key)
         return self._done[key]
 
     def _unmodified(self, skill: Skill) -> tuple[Value | None, Number]:
         kind = skill.kind
-        if kind == "spell" or (kind == "skill" and not (skill.defaults or self.routes.narrowed)):
+        if kind == "spell" or (kind == "skill" and not (skill.defaults or self.routes.any_optional)):
             return self._skill(skill, ())
         if kind == "ritual_spell":
             return self._technique(skill, self._ritual_routes(skill), 0)
-        routes = self._settled.get(id(skill))
+        routes = self._acyclic_routes.get(id(skill))
         routes = list(self.routes.of(skill)) if routes is None else routes
         return (
             self._technique(skill, routes, skill.limit) if kind == "technique" else self._skill(skill, routes)
@@ -114,9 +94,7 @@ class Skills:
             level, relative = raised, relative + raised.total - level.total
         if skill.encumbrance_penalty:
             level = level.plus(-self.figures.encumbrance_for_skills * skill.encumbrance_penalty, _ENCUMBRANCE)
-        if self.build.overrides:
-            level = level.overridden(self.build.overrides, f"skill.{skill.title}")
-        return Learned(skill, level, relative)
+        return Learned(skill, level.overridden(self.build.overrides, f"skill.{skill.title}"), relative)
 
     def _skill(self, skill: Skill, routes: Sequence[Route]) -> tuple[Value | None, Number]:
         attributes, attribute = self.figures.attributes, skill.attribute or ""
@@ -135,10 +113,11 @@ class Skills:
             and filled(skill.optional_specialization, skill.choices)
         ):
             start, terms = start + 1, (*terms, Term(1, msg("gurps.optional_specialization")))
-        level = default = self._best(routes, skill) if routes else None
+        level = default = self._best(routes, skill)
         if points >= 1:
             own = steps_for(points)
-            level = Value(start + own, (Term(base, attributes.label(attribute)), *terms, *_bought(own, paid)))
+            level = Value(start, (Term(base, attributes.label(attribute)), *terms))
+            level = level.plus(own, msg("gurps.points", points=paid))
             if default and (credit := points_for(math.floor(default.total) - math.floor(start))):
                 reason = msg("gurps.improved_from", name=default.terms[0].reason)
                 level = level.plus(steps_for(points + credit) - own, reason)
@@ -210,20 +189,19 @@ class Skills:
     def _all_bonuses(self, skill: Skill) -> list[Term]:
         terms = self.bonus(skill, "spell_bonus" if skill.kind.endswith("spell") else "skill_bonus")
         if outside := self.build.bonuses:
-            for key in _outside_keys(skill.parts[0], skill.title):
+            for key in dict.fromkeys((slug(skill.parts[0]), slug(skill.title))):
                 if key in outside and key not in self.figures.attributes.definitions:
                     terms += outside[key]
-        if skill.prereqs and prereqs.lacks_equipment(self.figures, skill):
+        if skill.prereqs and prerequisites.lacks_equipment(self.figures, skill):
             terms.append(Term(-10 if skill.tech_level else -5, msg("gurps.no_equipment")))
         return terms
 
     def bonus(self, skill: Skill, type: str, tags: Sequence[str] | None = None) -> list[Term]:
-        bonuses = self.figures.bonuses
-        if type not in bonuses.types or not (found := bonuses.of(type, skill.parts[0])):
+        if not (found := self.figures.bonuses.of(type, skill.parts[0])):
             return []
         self.figures.spend(len(found))
         tags = skill.tags if tags is None else tags
-        return self.figures.terms([one for one in found if _concerns(one, skill, tags)])
+        return self.figures.terms([one for one in found if _applies_to(one, skill, tags)])
 
     def for_script(self, name: str, specialization: str, relative: bool) -> int:
         for skill in self.routes.by_name.get(name.lower(), ()):
@@ -233,7 +211,7 @@ class Skills:
         return 0
 
 
-def _concerns(bonus: Bonus, skill: Skill, tags: Sequence[str]) -> bool:
+def _applies_to(bonus: Bonus, skill: Skill, tags: Sequence[str]) -> bool:
     feature, choices = bonus.feature, bonus.choices
     if not accepts_list(feature.tags, tags, choices):
         return False

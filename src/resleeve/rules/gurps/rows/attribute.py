@@ -1,4 +1,4 @@
-"""Attributes are data, so that standard GURPS and any house rules run on one engine."""
+"""Attribute definitions. They are data, so that standard GURPS and house rules share one engine."""
 
 from typing import Literal
 

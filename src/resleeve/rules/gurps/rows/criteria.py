@@ -1,4 +1,4 @@
-"""The conditions by which a bonus, a default or a prerequisite picks what it means."""
+"""Tests of texts and numbers, by which bonuses, defaults and prerequisites select rows."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -56,7 +56,7 @@ class Match(Model):
         return test(text.lower(), filled(self.text, choices).lower()) == wanted
 
     def accepts_list(self, texts: Iterable[str], choices: Mapping[str, str] = EMPTY) -> bool:
-        """A positive test needs one of the texts to pass, a negative one all. Commas part alternatives."""
+        """A positive test needs one of the texts to pass, a negative one all. Commas separate options."""
         test, wanted = _TESTS[self.compare]
         options = [part.strip() for part in filled(self.text, choices).lower().split(",")]
         return any(test(text.lower(), option) for text in texts or ("",) for option in options) == wanted
@@ -95,6 +95,6 @@ def _bound(data: Any) -> Any:
 
 
 AnyText = Annotated[Match | None, BeforeValidator(_match, json_schema_input_type=Match | str | None)]
-"""Nothing accepts every text, and a plain text only itself."""
+"""`None` accepts every text, and a plain text only itself."""
 AnyNumber = Annotated[Bound | None, BeforeValidator(_bound, json_schema_input_type=Bound | float | None)]
-"""Nothing accepts every number, and a plain number is a minimum."""
+"""`None` accepts every number, and a plain number is a minimum."""

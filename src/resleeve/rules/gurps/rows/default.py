@@ -1,4 +1,4 @@
-"""What a skill or a weapon falls back on."""
+"""Defaults: the attribute or skill that stands in for a skill, or with which a weapon is used."""
 
 import re
 from typing import Annotated, Any

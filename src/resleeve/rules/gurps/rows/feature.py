@@ -1,4 +1,4 @@
-"""What a row changes elsewhere on the sheet, and what it needs there. The kinds are named as in GCS."""
+"""A row's features (its bonuses) and prerequisites. Their types are named as in GCS."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""What traits, skills, equipment and their modifiers share: a place in a tree, and data from elsewhere."""
+"""The base class of traits, skills, equipment and their modifiers, and walks over their trees."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -85,7 +85,7 @@ def walk(rows: Iterable[R]) -> Iterator[R]:
 
 
 def active(rows: Iterable[R]) -> Iterator[R]:
-    """As `walk`, without what is switched off or lies in something that is."""
+    """As `walk`, without disabled rows and their contents."""
     for row in rows:
         if row.enabled:
             yield row

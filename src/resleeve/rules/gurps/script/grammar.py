@@ -34,7 +34,7 @@ def compiled(text: str) -> Formula:
         raise Unrunnable
     parser = _Parser([token for token in _TOKEN.findall(text) if token] or ["0"])
     formula = parser.expression()
-    parser.took(";")
+    parser.accept(";")
     if parser.tokens:
         raise Unrunnable
     return formula
@@ -45,11 +45,11 @@ class _Parser:
         self.tokens = tokens[::-1]
         self.depth = 0
 
-    def took(self, token: str) -> bool:
+    def accept(self, token: str) -> bool:
         return self.tokens[-1:] == [token] and bool(self.tokens.pop())
 
-    def need(self, token: str) -> None:
-        if not self.took(token):
+    def require(self, token: str) -> None:
+        if not self.accept(token):
             raise Unrunnable
 
     def deeper(self, step: int) -> None:
@@ -60,9 +60,9 @@ class _Parser:
     def expression(self) -> Formula:
         self.deeper(1)
         formula = self.binary(0)
-        if self.took("?"):
+        if self.accept("?"):
             then = self.expression()
-            self.need(":")
+            self.require(":")
             formula = _choice(formula, then, self.expression())
         self.deeper(-1)
         return formula
@@ -85,7 +85,7 @@ class _Parser:
             return _unary(token, inner)
         if token == "(":
             inner = self.expression()
-            self.need(")")
+            self.require(")")
             return inner
         if (constant := _constant(token)) is not None:
             return lambda scope: constant
@@ -94,13 +94,13 @@ class _Parser:
             if part not in ("", "current", "maximum"):
                 raise Unrunnable
             return lambda scope: float(scope.variable(name, part == "current"))
-        return _call(token, self.arguments() if self.took("(") else [])
+        return _call(token, self.arguments() if self.accept("(") else [])
 
     def arguments(self) -> list[Formula]:
         found: list[Formula] = []
-        while not self.took(")"):
+        while not self.accept(")"):
             if found:
-                self.need(",")
+                self.require(",")
             found.append(self.expression())
         return found
 

@@ -1,13 +1,13 @@
-"""Which skills a weapon can be used with, and which features bear on it."""
+"""Which skills a weapon can be used with, and which features apply to it."""
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.core.values import Value
+from resleeve.rules.gurps.engine.abilities import Abilities
 from resleeve.rules.gurps.engine.bonuses import Bonus, Owner, bonuses_of
 from resleeve.rules.gurps.engine.defaults import Route
 from resleeve.rules.gurps.engine.numbers import tidy
@@ -15,12 +15,9 @@ from resleeve.rules.gurps.rows import Default, Skill, Weapon
 from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled, within
 from resleeve.rules.gurps.rows.default import SKILL_BASED
 
-if TYPE_CHECKING:
-    from resleeve.rules.gurps.engine.figures import Figures
 
-
-class Wielded:
-    def __init__(self, figures: "Figures", owner: Owner, weapon: Weapon) -> None:
+class WeaponBonuses:
+    def __init__(self, figures: Abilities, owner: Owner, weapon: Weapon) -> None:
         self.figures, self.owner, self.weapon = figures, owner, weapon
         self.usage = filled(weapon.usage, owner.choices)
         self.damage_type = weapon.damage.type.strip()
@@ -30,7 +27,7 @@ class Wielded:
         return msg("gurps.with", name=self.owner.label, detail=self.usage) if self.usage else self.owner.label
 
     @cached_property
-    def _options(self) -> list[tuple[Default, Route, Value]]:
+    def _skill_options(self) -> list[tuple[Default, Route, Value]]:
         """Each skill or attribute with which it can be used, and the level there."""
         table = self.figures.skill_table
         found = []
@@ -67,7 +64,7 @@ class Wielded:
         feature, choices = bonus.feature, bonus.choices
         if feature.selection not in ("", "weapons_with_required_skill"):
             return False
-        skilled = [(level.total, route.source) for _, route, level in self._options if route.source]
+        skilled = [(level.total, route.source) for _, route, level in self._skill_options if route.source]
         skill = max(skilled, key=lambda option: option[0])[1] if skilled else None
         name, specialization = skill.parts if skill else ("", "")
         trained = skill is not None and self.figures.skill_table.routes.trained(skill)
@@ -81,8 +78,6 @@ class Wielded:
         )
 
     def _bonuses(self, type: str) -> Sequence[Bonus]:
-        if type not in self._own and type not in self.figures.bonuses.types:
-            return ()
         own = [
             bonus
             for bonus in self._own.get(type, ())
@@ -93,8 +88,7 @@ class Wielded:
         return own + [bonus for bonus in found if self._named(bonus) or self._by_skill(bonus)]
 
     def _switched(self, switch: str, stated: bool) -> bool:
-        if not (switches := self._bonuses("weapon_switch")):
-            return stated
+        switches = self._bonuses("weapon_switch")
         lead = sum(1 if one.feature.on else -1 for one in switches if one.feature.switch == switch)
         return lead > 0 if lead else stated
 
@@ -111,8 +105,6 @@ class Wielded:
         return adds, percent
 
     def _adjusted(self, figure: Number, type: str, dice: int = 1) -> Number:
-        if not self._bonuses(type):
-            return figure
         adds, percent = self._changes(type, dice)
         figure += sum(adds)
         return tidy(figure + figure * Fraction(percent, 100)) if percent else figure

@@ -1,21 +1,18 @@
-"""Whether a row has what it needs. An unmet prerequisite is a warning and forbids nothing."""
+"""Checks the prerequisites of rows. An unmet one gives a warning and forbids nothing."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from resleeve.core.messages import Message, msg
 from resleeve.rules.gurps.engine.bonuses import Owner
 from resleeve.rules.gurps.engine.load import contained_weight
 from resleeve.rules.gurps.engine.numbers import first_number
+from resleeve.rules.gurps.engine.physique import Physique
 from resleeve.rules.gurps.rows import Equipment, Prereq, Skill, Trait, active
 from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled, within
 
-if TYPE_CHECKING:
-    from resleeve.rules.gurps.engine.figures import Figures
 
-
-def unmet(figures: "Figures", prereq: Prereq, owner: Owner) -> Message | None:
-    """What is missing, in words."""
+def unmet(figures: Physique, prereq: Prereq, owner: Owner) -> Message | None:
+    """A message that says what is missing, or `None` if the prerequisite is met."""
     if prereq.type != "prereq_list":
         found = _found(figures, prereq, owner)
         return None if found in (None, prereq.has) else _described(figures, prereq, owner)
@@ -36,7 +33,7 @@ def conditions(prereq: Prereq | None) -> Iterator[Prereq]:
             yield from conditions(inner)
 
 
-def lacks_equipment(figures: "Figures", skill: Skill) -> bool:
+def lacks_equipment(figures: Physique, skill: Skill) -> bool:
     needed = [one for one in conditions(skill.prereqs) if one.type == "equipped_equipment"]
     return (
         any(not _found(figures, one, skill) for one in needed)
@@ -45,15 +42,15 @@ def lacks_equipment(figures: "Figures", skill: Skill) -> bool:
     )
 
 
-def _found(figures: "Figures", prereq: Prereq, owner: Owner) -> bool | None:
-    """None for a condition that cannot be judged, such as a script."""
+def _found(figures: Physique, prereq: Prereq, owner: Owner) -> bool | None:
+    """Whether the condition holds; `None` for one that cannot be judged, such as a script."""
     match prereq.type:
         case "trait_prereq" | "skill_prereq" | "equipped_equipment" | "spell_prereq":
             key = (prereq, owner.choices)
-            if key not in figures.fitting:
-                figures.fitting[key] = _fitting(figures, prereq, owner.choices)
-            figures.spend(len(figures.fitting[key]) // 16)
-            rows = [row for row in figures.fitting[key] if row is not owner and _same_tech_level(row, owner)]
+            if key not in figures.matches:
+                figures.matches[key] = _matching(figures, prereq, owner.choices)
+            figures.spend(len(figures.matches[key]) // 16)
+            rows = [row for row in figures.matches[key] if row is not owner and _same_tech_level(row, owner)]
             if prereq.type != "spell_prereq":
                 return bool(rows)
             if prereq.selection == "college_count":
@@ -71,7 +68,7 @@ def _found(figures: "Figures", prereq: Prereq, owner: Owner) -> bool | None:
     return None
 
 
-def _fitting(figures: "Figures", prereq: Prereq, choices: Mapping[str, str]) -> list[Owner]:
+def _matching(figures: Physique, prereq: Prereq, choices: Mapping[str, str]) -> list[Owner]:
     rows: Sequence[Owner] = figures.owners
     if prereq.name and prereq.name.compare == "is" and prereq.selection in ("", "name"):
         rows = figures.named(filled(prereq.name.text, choices))
@@ -79,7 +76,7 @@ def _fitting(figures: "Figures", prereq: Prereq, choices: Mapping[str, str]) -> 
     return [row for row in rows if _fits(figures, prereq, row, choices)]
 
 
-def _fits(figures: "Figures", prereq: Prereq, row: Owner, choices: Mapping[str, str]) -> bool:
+def _fits(figures: Physique, prereq: Prereq, row: Owner, choices: Mapping[str, str]) -> bool:
     if isinstance(row, Equipment):
         return (
             prereq.type == "equipped_equipment"
@@ -109,7 +106,7 @@ def _fits(figures: "Figures", prereq: Prereq, row: Owner, choices: Mapping[str, 
 
 
 def _notes(trait: Trait) -> str:
-    """As GCS words them, since conditions quote them: `One College (Healing)`."""
+    """A trait's notes as GCS words them, since prerequisites quote them: `One College (Healing)`."""
     texts = [trait.rules]
     for one in active(trait.modifiers):
         if one.children is None:
@@ -123,7 +120,7 @@ def _same_tech_level(row: Owner, owner: Owner) -> bool:
     return True
 
 
-def _described(figures: "Figures", prereq: Prereq, owner: Owner) -> Message:
+def _described(figures: Physique, prereq: Prereq, owner: Owner) -> Message:
     texts = [
         filled(one.text, owner.choices) for one in (prereq.name, prereq.specialization, prereq.notes) if one
     ]
