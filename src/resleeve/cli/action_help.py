@@ -1,4 +1,4 @@
-"""An action's arguments in words, from its model."""
+"""Describes an action's arguments from its model, for `resleeve actions` and for completion."""
 
 from typing import Any, Literal, get_args, get_origin
 
@@ -46,7 +46,7 @@ def _default(info: FieldInfo) -> Any:
 
 
 def _kinds(info: FieldInfo) -> list[Any]:
-    """What the field allows, or the entries of its list."""
+    """The types that a field allows; for a list, those of its entries."""
     outer = alternatives(info.annotation)
     return [one for kind in outer for one in alternatives(get_args(kind)[0] if _is_list(kind) else kind)]
 

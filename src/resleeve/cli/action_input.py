@@ -1,4 +1,4 @@
-"""From what a user typed or wrote to actions."""
+"""Reads the actions in a script file."""
 
 import sys
 from functools import cache
@@ -44,8 +44,3 @@ def actions_in(
                     error.inside(index) if isinstance(script.data, list) and not error.source else error
                 ) from None
     return actions
-
-
-def read_actions(path: Path, ruleset: str) -> list[Action[Any]]:
-    """A whole script, read before any of it runs. Raises `InputError`, with the file and the line."""
-    return actions_in(read_script(path), ruleset)

@@ -1,4 +1,4 @@
-"""`key=value` words to an action's data. The action's own fields say how each value is meant."""
+"""Parses `key=value` arguments into an action's data, each by the type of its field."""
 
 from collections.abc import Iterator, Sequence
 from types import NoneType, UnionType
@@ -66,7 +66,7 @@ def _value(text: str, kind: set[Any]) -> Any:
 
 
 def _entries(part: str) -> list[str]:
-    """Spaces and semicolons part numbers, but belong to a name."""
+    """Spaces and semicolons separate numbers, but not the words of a name."""
     pieces = part.replace(";", " ").split()
     return pieces if all(piece.lstrip("-").isdecimal() for piece in pieces) else [part.strip()]
 

@@ -1,4 +1,4 @@
-"""What the shell offers after a tab."""
+"""Tab completion."""
 
 from contextlib import suppress
 from typing import Any
@@ -21,7 +21,7 @@ def action_names(ctx: typer.Context, incomplete: str) -> list[tuple[str, str]]:
 
 
 def action_arguments(ctx: typer.Context, incomplete: str) -> list[str]:
-    """The action's keys, and after `key=` the values that the character offers for it."""
+    """The action's keys, and after `key=` this character's choices for it."""
     from resleeve.cli.action_help import choices
     from resleeve.cli.output import words
     from resleeve.formats.character_files import load_character

@@ -1,11 +1,14 @@
-"""Sheets and what happened, for people to read in a terminal."""
+"""Prints sheets, pending choices and events in a terminal."""
 
+import shlex
 import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from resleeve.cli.output import Style, language, padded, show, styled, width, words
+from rich.cells import cell_len
+
+from resleeve.cli.output import Style, language, padded, show, styled, words
 from resleeve.core.messages import msg
 from resleeve.formats.printout import PrintedLine, Printout
 from resleeve.outline.parts import Outline
@@ -34,8 +37,6 @@ def show_vitals(sheet: Printout) -> None:
 
 def show_pending(outline: Outline, file: str) -> None:
     """Each waiting choice, with the commands that settle it."""
-    import shlex
-
     for row in outline.pending:
         parts = (say(part, language()) for part in (row.label, row.value, row.note or ""))
         _wrapped("? ", " ".join(filter(None, parts)), "strong")
@@ -47,7 +48,7 @@ def show_pending(outline: Outline, file: str) -> None:
 
 
 def _typed(value: Any) -> str:
-    from resleeve.formats.yaml.writing import write_inline
+    from resleeve.formats.yaml.writing import write_inline  # too heavy for `resleeve sheet`
 
     return value if isinstance(value, str) else write_inline(value)
 
@@ -64,17 +65,17 @@ def _block(title: Any, lines: Sequence[PrintedLine], brief: bool) -> None:
     print()
     print(styled(_one_line(title), "title"))
     labels, values = [_one_line(line.label) for line in lines], [_one_line(line.value) for line in lines]
-    label_width = max((width(label) for label in labels if width(label) <= _LABELS), default=0)
-    value_width = max((width(value) for value in values if width(value) <= _VALUES), default=0)
+    label_width = max((cell_len(label) for label in labels if cell_len(label) <= _LABELS), default=0)
+    value_width = max((cell_len(value) for value in values if cell_len(value) <= _VALUES), default=0)
     for line, label, value in zip(lines, labels, values, strict=True):
         start, value = f"  {padded(label, label_width)}  ", padded(value, value_width, right=True)
         shown = start + styled(value, "strong" if line.tone == "plain" else line.tone)
-        asides = [] if brief else [aside for aside in (line.why, line.note) if aside]
-        if asides and width(f"{start}{value}  {asides[0]}") <= _columns():
-            shown += "  " + styled(_one_line(asides.pop(0)), "faint")
+        notes = [] if brief else [note for note in (line.why, line.note) if note]
+        if notes and cell_len(f"{start}{value}  {notes[0]}") <= _columns():
+            shown += "  " + styled(_one_line(notes.pop(0)), "faint")
         print(shown.rstrip())
-        for aside in asides:
-            _wrapped("      ", aside, "faint")
+        for note in notes:
+            _wrapped("      ", note, "faint")
 
 
 def _one_line(message: Any) -> str:

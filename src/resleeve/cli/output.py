@@ -1,13 +1,15 @@
-"""What every command prints with. Users' text comes out inert: it cannot steer the terminal."""
+"""Printing in the chosen language. Control characters in users' text never reach the terminal."""
 
 import io
 import json
+import locale
 import os
 import re
 import sys
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
+
+from rich.cells import cell_len
 
 from resleeve.core.errors import InputError
 from resleeve.core.messages import LANGUAGES, msg
@@ -20,7 +22,7 @@ INTERRUPTED = 130
 
 Style = Literal["plain", "good", "bad", "strong", "faint", "title"]
 _CODES = {"good": "32", "bad": "31", "strong": "1", "faint": "2", "title": "1;36"}
-_STEERING = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _language = LANGUAGES[0]
 
 
@@ -43,8 +45,6 @@ def _code(locale_name: str) -> str:
 
 
 def _system_locale() -> str:
-    import locale
-
     try:
         return locale.getlocale()[0] or ""
     except ValueError:
@@ -60,7 +60,7 @@ def prepare_streams() -> None:
 
 def words(message: Any) -> str:
     """A message, a number or a user's text, in the chosen language and safe to print."""
-    return _STEERING.sub("\ufffd", say(message, _language).replace("\r\n", "\n"))
+    return _CONTROL_CHARACTERS.sub("\ufffd", say(message, _language).replace("\r\n", "\n"))
 
 
 def styled(text: str, style: Style) -> str:
@@ -75,6 +75,7 @@ def show(message: Any = "", style: Style = "plain") -> None:
 
 
 def complain(message: Any) -> None:
+    """Prints to standard error."""
     print(words(message), file=sys.stderr, flush=True)
 
 
@@ -85,19 +86,11 @@ def show_json(data: Any) -> None:
 def json_text(data: Any) -> str:
     """One line. Messages become text, and explained numbers their total and terms."""
     text = json.dumps(plain(data, _language), ensure_ascii=False)
-    return _STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
-
-
-def width(text: str) -> int:
-    """How many columns of a terminal the text takes."""
-    if text.isascii():
-        return len(text)
-    shown = (sign for sign in text if not unicodedata.combining(sign))
-    return sum(2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in shown)
+    return _CONTROL_CHARACTERS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def padded(text: str, columns: int, *, right: bool = False) -> str:
-    gap = " " * (columns - width(text))
+    gap = " " * (columns - cell_len(text))
     return gap + text if right else text + gap
 
 
@@ -106,13 +99,13 @@ def show_table(rows: Iterable[Sequence[Any]], head: Sequence[Any] = (), *, inden
     body = list(rows)
     lines = [[" ".join(words(cell).split("\n")) for cell in row] for row in ([head] if head else []) + body]
     columns = range(max(map(len, lines), default=0))
-    widths = [max(width(line[column]) for line in lines if column < len(line)) for column in columns]
-    right = [all(_is_figure(row[column]) for row in body if column < len(row)) for column in columns]
+    widths = [max(cell_len(line[column]) for line in lines if column < len(line)) for column in columns]
+    right = [all(_is_number(row[column]) for row in body if column < len(row)) for column in columns]
     for index, line in enumerate(lines):
         cells = (padded(cell, widths[column], right=right[column]) for column, cell in enumerate(line))
         text = " " * indent + "  ".join(cells).rstrip()
         print(styled(text, "strong" if head and not index else "plain"))
 
 
-def _is_figure(cell: Any) -> bool:
+def _is_number(cell: Any) -> bool:
     return bool(re.fullmatch(r"[-+−–<>\d.,%\s]*", words(cell)))

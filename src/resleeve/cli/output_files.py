@@ -1,4 +1,4 @@
-"""The files that commands make."""
+"""Writes the commands' output files, without overwriting anything by accident."""
 
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ def check_not_source(target: Path, source: Path) -> None:
 
 
 def readable(data: Any, syntax: Syntax, path: Path) -> bytes:
-    """The content for a file that Resleeve can read again. It says so if that has to be JSON."""
+    """File content that Resleeve can read again. Warns if that has to be JSON in place of YAML."""
     try:
         dumped = dump_readable(data, syntax)
     except InputError as error:

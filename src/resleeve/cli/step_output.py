@@ -1,4 +1,4 @@
-"""What `act` and `play` both print."""
+"""The output that `act` and `play` share."""
 
 from collections.abc import Iterable
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What can be thrown, what a throw can come to, and where its faces come from."""
+"""Kinds of dice throw, their exact outcomes, and the sources of their faces."""
 
 from resleeve.dice.sources import Dice, Given, Rolled
 from resleeve.dice.throws import Faces, Ones, Pool, Sum, Throw

@@ -1,4 +1,4 @@
-"""Free rolls as people write them: `3d6+2`, `2W6`, `1d-1`, `d20`, `4d6!`."""
+"""Dice expressions: `3d6+2`, `2W6`, `1d-1`, `d20`, `4d6!`."""
 
 import re
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Expression(NamedTuple):
 
 
 def parse(text: str) -> Expression:
-    """A die without sides is a d6, and `!` makes d6 explode.
+    """Reads an expression. A die without sides is a d6, and `!` makes d6 explode.
 
     >>> parse("2W6 − 1").constant
     -1

@@ -1,4 +1,4 @@
-"""Where faces come from: the program's generator, or the table."""
+"""Sources of dice faces: the program's random generator, or dice rolled at the table."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -49,5 +49,6 @@ class Given(Dice):
         return faces
 
     def finish(self) -> None:
+        """Raises `Refused` if dice are left over."""
         if self._used < len(self._given):
             raise Refused(msg("dice.too_many", given=len(self._given), needed=self._used))

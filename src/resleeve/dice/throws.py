@@ -78,7 +78,7 @@ class Pool(Throw):
 
     @property
     def chance(self) -> float:
-        """Of at least one success."""
+        """The chance of at least one success."""
         return 1 - (1 - reach(self.minimum)) ** self.count
 
     def outcomes(self) -> Outcomes:

@@ -63,7 +63,7 @@ def test_it_imports_nothing_heavy(typed):
     command = [sys.executable, "-c", program, "sheet", "ada.yaml", "kestrel.yaml"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert "Kestrel" in done.stdout
-    heavy = {"django", "rich", "lark", "highspy", "typst", "PIL", "sqlite3", "numpy", "openpyxl"}
+    heavy = {"django", "rich.console", "lark", "highspy", "typst", "PIL", "sqlite3", "numpy", "openpyxl"}
     assert not heavy & set(done.stderr.split())
 
 
