@@ -19,7 +19,7 @@ from resleeve.server.api.shapes import sheet_of
 from resleeve.server.lru_cache import LruCache
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.sheet.regions import regions, sheet_update
-from resleeve.server.pages.viewer_permissions import ViewerPermissions
+from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services.access import Sight
 from resleeve.server.services.parsing import parsed, revised, stored
 from resleeve.server.services.records import Record
@@ -49,7 +49,7 @@ def buttons(character):
 
 
 def hand_on(record):
-    return ViewerPermissions(record.id, record.character.ruleset, Sight.SHEET, controls=True, gm=False)
+    return Viewer(record.id, record.character.ruleset, Sight.SHEET, controls=True, gm=False)
 
 
 def contents(html, record):

@@ -1,13 +1,17 @@
 """A browser's own number input drops or rereads what was typed, so the pages must not use it."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
-from resleeve.server.pages.templating import FOLDER
+import resleeve
 
 
 def test_no_template_has_a_number_input():
-    assert [path.name for path in FOLDER.rglob("*.html") if 'type="number"' in path.read_text("utf-8")] == []
+    templates = list(Path(resleeve.__file__).parent.rglob("*.html"))
+    assert len(templates) > 50
+    assert [path.name for path in templates if 'type="number"' in path.read_text("utf-8")] == []
 
 
 @pytest.mark.parametrize(("locale", "problem"), [("en-GB", "12000 or 12"), ("de-DE", "12000 oder 12")])

@@ -1,4 +1,4 @@
-"""Players' requests and marked characters, each with the buttons that settle it."""
+"""Players' requests and flagged characters, with the buttons to approve or decline them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from resleeve.core.messages import Message, msg, verbatim
 from resleeve.library.facts import facts, texts
 from resleeve.rules.play import build_action
 from resleeve.server.pages.page_request import PageRequest, view
-from resleeve.server.pages.templating import region, render_macro
+from resleeve.server.pages.templating import render_macro
 from resleeve.server.services import approvals, play
 from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.records import CharacterSummary
@@ -22,7 +22,7 @@ _NOT_DETAILS = ("do", "dice", "name", "holder", "another")
 
 class ApprovalItem(NamedTuple):
     request: approvals.Request
-    card: CharacterSummary
+    character: CharacterSummary
     title: Message | None
     details: list[Message]
 
@@ -40,8 +40,8 @@ def _details(ruleset: str, data: dict[str, object]) -> Iterator[Message]:
             yield msg("page.detail", label=field_label(type(action), name), value=shown)
 
 
-def requests_region(access: CampaignAccess, cards: Sequence[CharacterSummary], language: str) -> Markup:
-    by_id, game = {card.id: card for card in cards}, access.campaign.game
+def requests_region(access: CampaignAccess, characters: Sequence[CharacterSummary], language: str) -> Markup:
+    by_id, game = {character.id: character for character in characters}, access.campaign.game
     listed = [
         ApprovalItem(
             one,
@@ -49,10 +49,9 @@ def requests_region(access: CampaignAccess, cards: Sequence[CharacterSummary], l
             action_title(game.actions[one.action["do"]]) if one.action else None,
             list(_details(game.key, one.action)) if one.action else [],
         )
-        for one in approvals.waiting(access, cards)
+        for one in approvals.waiting(access, characters)
     ]
-    content = render_macro("parts/requests.html", "requests", language, listed, access.campaign.id, access.gm)
-    return region("requests", "requests stack tight", access.campaign.seq, Markup(content.strip()))
+    return render_macro("parts/requests.html", "requests", language, listed, access.campaign, access.gm)
 
 
 @view("POST")

@@ -1,4 +1,4 @@
-"""The page for whatever went wrong. It touches no database, which may be the very thing that failed."""
+"""The error page. It does not use the database, which may be what has failed."""
 
 from django.http import HttpRequest, HttpResponse
 

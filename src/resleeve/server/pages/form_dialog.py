@@ -1,4 +1,4 @@
-"""A dialog that asks for a model's fields and hands the answers to a service."""
+"""A dialog that asks for a model's fields and passes the answers to a service."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -27,7 +27,7 @@ def ask(
 ) -> HttpResponse:
     """Shows the form on a GET. On a POST it calls `handle`, and shows an error with all that was typed.
 
-    `handle` finds the `revision` that the form started from as `visit.number("revision")`. After a conflict,
+    `handle` finds the revision that the form started from as `request.number("revision")`. After a conflict,
     the form shows what stands there now and may be sent again, as a deliberate overwrite.
     """
     form, status, theirs = Form.showing(controls, values, request.language), 200, []
@@ -43,7 +43,7 @@ def ask(
             else:
                 revision = request.number("revision")
     response = request.part(
-        "ask.html",
+        "form_dialog.html",
         title=title,
         intro=intro,
         form=form,
@@ -61,11 +61,11 @@ def ask_for_file(
     accept: str,
     handle: Callable[[str, bytes], HttpResponse],
 ) -> HttpResponse:
-    """The same for one file, whose name and content go to `handle`."""
+    """A dialog that asks for one file, and passes its name and content to `handle`."""
     shown = {"title": title, "label": label, "accept": accept}
     if not request.posted:
         return request.part("upload.html", problem=None, **shown)
     try:
-        return handle(*request.upload())
+        return handle(request.file().name or "", request.file().read())
     except (InputError, Refused) as error:
         return failing(request.part("upload.html", problem=error.message, **shown), status_of(error))

@@ -1,12 +1,83 @@
 """The `pages` part of a game's plug-in."""
 
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import EMPTY
+from resleeve.core.plugins import plugins
+from resleeve.outline.parts import Outline, Section, Tab
+from resleeve.rules.common.action import Action
+from resleeve.rules.common.character import Character
+from resleeve.server.pages.builders.builder import Builder
+from resleeve.server.pages.catalogue.editors import Editor
+from resleeve.server.pages.sheet.drawings import Drawing
+
+Difference = tuple[Message, Any, Any]
+"""A label, with the values before and after."""
+
+
+class Losses(NamedTuple):
+    """What an action takes away for good."""
+
+    lost: Sequence[Message] = ()
+    remarks: Sequence[Message] = ()
+    """What comes back, and what stays."""
+
+
+class Comparison(NamedTuple):
+    """A preview's table of before and after."""
+
+    rows: Sequence[Difference]
+    heading: Message | None = None
+    with_money: bool = True
+
 
 class GamePages:
-    """What a game adds to the pages. The defaults add nothing."""
+    """What a game adds to the pages. The defaults add nothing.
+
+    The shared templates also include these of the game's own, if it has them in a folder named by its key:
+    `head.html` (in every page's head), `npc_buttons.html` and `import_buttons.html` (for a new character),
+    `export_buttons.html` (in a sheet's menu) and `entry_buttons.html` (for the GM, at a catalogue entry).
+    The files in a folder `static` beside the game's `pages` module are served.
+    """
 
     urls = ""
     """The name of a module with `urlpatterns`."""
     templates = ""
     """The name of a package with a folder `templates`."""
-    static = ""
-    """The name of a package with a folder `static`."""
+
+    demo_options: Mapping[str, Any] | None = None
+    """The options of the demo campaign, which has the ready characters. Without them there is no demo."""
+    main_options: Collection[str] = ("epoch", "budget", "starting_money")
+    """The options that a new campaign's form shows unfolded."""
+    builder: type[Builder] | None = None
+    editors: Mapping[str, type[Editor]] = EMPTY
+    """The homebrew form for each kind of catalogue entry that has one."""
+    homebrew_suffixes: Sequence[str] = ()
+    """Of the catalogue files that it reads, besides spreadsheets, YAML and JSON."""
+    result_sections: Collection[str] = ()
+    """The keys of the sections whose buttons also stand beneath an action's result."""
+
+    def tab_title(self, tab: Tab) -> Message:
+        return msg(f"sheet.tab.{tab}")
+
+    def section_classes(self, section: Section) -> str:
+        """Further CSS classes for a section's card."""
+        return ""
+
+    def drawings(self, outline: Outline) -> Mapping[str, Drawing]:
+        """What is drawn in place of a section's rows, by its key. `header` stands beneath the name."""
+        return {}
+
+    def losses(self, me: Character, action: Action[Any]) -> Losses:
+        """May raise `Refused`, as the action itself would."""
+        return Losses()
+
+    def comparison(self, before: Character, action: Action[Any], after: Character) -> Comparison | None:
+        """For an action whose changes the sheet's figures do not show."""
+        return None
+
+
+def game_pages(ruleset: str) -> GamePages:
+    return plugins()[ruleset].load("pages") or GamePages()

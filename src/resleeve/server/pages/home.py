@@ -1,22 +1,18 @@
-"""The first page: one's campaigns, and for the owner new ones and the demos."""
+"""The home page: the visitor's campaigns, and for the owner new campaigns and the demos."""
 
 from typing import Any
 
 from django.http import HttpResponse
 
 from resleeve.core.messages import msg
-from resleeve.library.starter import ready_characters
-from resleeve.rules.games import RULESETS, game
+from resleeve.rules.games import game
+from resleeve.server.errors import not_found
 from resleeve.server.pages.form_dialog import ask
+from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.table.settings import campaign_controls, campaign_data
-from resleeve.server.services import campaigns, characters
-from resleeve.server.services.access import require_owner
-from resleeve.server.services.authentication import require_signed_in
-from resleeve.server.store.transactions import atomic
+from resleeve.server.services import campaigns, new_characters
 from resleeve.text import say
-
-_DEMO_OPTIONS = {"phasesix": {"epoch": "victorian", "magic": True}, "eclipse": {}}
 
 
 @view("GET")
@@ -25,7 +21,6 @@ def page(request: PageRequest) -> HttpResponse:
     return request.page(
         "home.html",
         visitor=visitor,
-        rulesets=RULESETS,
         accesses=campaigns.accesses_of(visitor),
         deleted=campaigns.accesses_of(visitor, deleted=True),
     )
@@ -33,8 +28,7 @@ def page(request: PageRequest) -> HttpResponse:
 
 @view("GET", "POST")
 def new_campaign(request: PageRequest, ruleset: str) -> HttpResponse:
-    require_signed_in(request.visitor)
-    require_owner(request.visitor)
+    campaigns.require_may_create(request.visitor)
     rules = game(ruleset)
 
     def create(answers: dict[str, Any]) -> HttpResponse:
@@ -50,18 +44,8 @@ def new_campaign(request: PageRequest, ruleset: str) -> HttpResponse:
 
 @view("POST")
 def demo(request: PageRequest, ruleset: str) -> HttpResponse:
-    """A campaign with the game's ready characters. While it stands under its name, it is opened again."""
-    name = say(msg(f"home.demo_name.{game(ruleset).key}"), request.language)
-    require_signed_in(request.visitor)
-    require_owner(request.visitor)
-    with atomic():
-        access = next(
-            (one for one in campaigns.accesses_of(request.visitor) if one.campaign.name == name), None
-        )
-        if access is None:
-            access = campaigns.create(
-                request.visitor, {"name": name, "ruleset": ruleset, "options": _DEMO_OPTIONS[ruleset]}
-            )
-            for character in ready_characters(ruleset).values():
-                characters.create(access, character)
+    if (options := game_pages(game(ruleset).key).demo_options) is None:
+        raise not_found()
+    name = say(msg(f"home.demo_name.{ruleset}"), request.language)
+    access = new_characters.demo(request.visitor, ruleset, name, options)
     return request.go(f"/campaigns/{access.campaign.id}")

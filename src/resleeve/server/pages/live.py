@@ -1,4 +1,4 @@
-"""What a change means for each open page. All that several devices share is rendered once."""
+"""The HTML that each open page is sent for a change."""
 
 from markupsafe import Markup
 
@@ -7,51 +7,47 @@ from resleeve.server.pages import log
 from resleeve.server.pages.page_request import REFETCH
 from resleeve.server.pages.sheet.regions import sheet_update
 from resleeve.server.pages.table.party import party_card
-from resleeve.server.pages.viewer_permissions import ViewerPermissions
-from resleeve.server.services.access import CampaignAccess, Sight, as_seen, sight
+from resleeve.server.pages.viewer import Viewer
+from resleeve.server.services.access import CampaignAccess, as_seen, may_notice
 from resleeve.server.services.records import Entry
 from resleeve.server.services.revealing import REVELATIONS
-
-_TURN_ORDER = ("start_fight", "next_turn", "end_fight")
-_RENAMING = ("describe", "replace", "set")
 
 
 def render(change: CampaignUpdate, access: CampaignAccess, view: str, language: str) -> str:
     """A view is `sheet.ID`, `table`, `character.ID` or `campaign`. The last two only refetch themselves."""
-    kind, _, character_id = view.partition(".")
-    entries = change.entries_for(access)
-    changed = {id: as_seen(access, change.records[id]) for id in change.rewritten}
-    record = changed.get(character_id)
+    page, _, character_id = view.partition(".")
+    noticed = (e for e in change.entries if e.do in REVELATIONS or may_notice(access, e, change.records))
     parts: list[Markup] = []
-    if any(_reshapes(entry, kind, character_id) for entry in change.entries if _shows(entry, change, access)):
+    if any(_needs_refetch(entry, access, page, character_id) for entry in noticed):
         parts.append(REFETCH)
-    elif record and sight(access, record) == Sight.SHEET:
-        viewer = ViewerPermissions.of(access, record)
-        parts.append(sheet_update(record, viewer, language, change.seq) if kind == "sheet" else REFETCH)
-    elif kind == "table":
-        seen = (one for one in changed.values() if sight(access, one) >= Sight.SUMMARY)
-        parts += [party_card(one, ViewerPermissions.of(access, one), language, change.seq) for one in seen]
-    if kind in ("sheet", "table"):
-        parts += [log.entry_html(entry, access, language) for entry in (*change.undone_for(access), *entries)]
+    else:
+        for id in change.rewritten if page == "table" else change.rewritten & {character_id}:
+            record = as_seen(access, change.records[id])
+            viewer = Viewer.of(access, record)
+            if page == "table" and viewer.sees_summary:
+                parts.append(party_card(record, viewer, language, change.seq))
+            elif viewer.sees_sheet:
+                parts.append(
+                    sheet_update(record, viewer, language, change.seq) if page == "sheet" else REFETCH
+                )
+    if page in ("sheet", "table"):
+        entries = (*change.undone_for(access), *change.entries_for(access))
+        parts += [log.entry_html(entry, access, language) for entry in entries]
     return "".join(parts)
 
 
-def _shows(entry: Entry, change: CampaignUpdate, access: CampaignAccess) -> bool:
-    """An NPC comes and goes in secret, but players' pages list those that are not hidden."""
-    if access.gm or not entry.secret or entry.do in ("hide", "hand_over", *REVELATIONS):
-        return True
-    return entry.kind == "character" and any(not change.records[part.id].hidden for part in entry.cast)
-
-
-def _reshapes(entry: Entry, kind: str, character_id: str) -> bool:
+def _needs_refetch(entry: Entry, access: CampaignAccess, page: str, character_id: str) -> bool:
     """Whether more has changed than the figures of characters that the page already shows."""
     if entry.do in REVELATIONS:
         return True
     if entry.kind in ("campaign", "member"):
-        return kind in ("table", "campaign") or entry.do == "change"
+        return page in ("table", "campaign") or entry.do == "change"
+    replaced = entry.do == "replace"
     if character_id:
-        beside_sheet = entry.kind == "character" or entry.do == "replace"
-        return beside_sheet and any(part.id == character_id for part in entry.cast)
+        return (entry.kind == "character" or replaced) and any(one.id == character_id for one in entry.cast)
     if entry.kind in ("character", "document"):
         return True
-    return kind == "table" and (entry.do in (*_TURN_ORDER, *_RENAMING) or len(entry.cast) > 1)
+    # An action that overwrites may rename a character, whose name is all over the table's page.
+    action = access.campaign.game.actions.get(entry.do)
+    rearranges = action is not None and bool(action.turn_order or action.overwrites)
+    return page == "table" and (rearranges or replaced or len(entry.cast) > 1)

@@ -1,6 +1,5 @@
 """The shared log: its entries, filters and undo."""
 
-from collections.abc import Hashable
 from typing import Any
 from urllib.parse import urlencode
 
@@ -8,11 +7,10 @@ from django.http import HttpResponse
 from markupsafe import Markup
 
 from resleeve.core.messages import msg
-from resleeve.server.lru_cache import LruCache
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.services import journal, revealing, undo
-from resleeve.server.services.access import CampaignAccess, may_reveal, may_undo, seen_alike
+from resleeve.server.services.access import CampaignAccess, may_reveal, may_undo
 from resleeve.server.services.records import Entry
 
 PAGE = 12
@@ -23,23 +21,9 @@ _KINDS: dict[str, dict[str, Any]] = {
 }
 
 
-_shown: LruCache[tuple[Hashable, str], Markup] = LruCache(2**20)
-
-
 def entry_html(entry: Entry, access: CampaignAccess, language: str) -> Markup:
-    key = seen_alike(access, entry), language
-    if (html := _shown.get(key)) is None:
-        html = render_macro(
-            "parts/log.html",
-            "entry",
-            language,
-            entry,
-            access.campaign.id,
-            may_undo(access, entry),
-            may_reveal(access, entry),
-        )
-        _shown.put(key, html, len(html))
-    return html
+    permitted = may_undo(access, entry), may_reveal(access, entry)
+    return render_macro("parts/log.html", "entry", language, entry, access.campaign.id, *permitted)
 
 
 def listing(
@@ -59,15 +43,8 @@ def listing(
 @view("GET")
 def entries(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = request.access(campaign_id)
-    return HttpResponse(
-        listing(
-            access,
-            request.language,
-            request.text("character"),
-            request.text("kind"),
-            request.number("before"),
-        )
-    )
+    filters = request.text("character"), request.text("kind"), request.number("before")
+    return HttpResponse(listing(access, request.language, *filters))
 
 
 @view("POST")

@@ -7,21 +7,22 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import urlsplit
 
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from resleeve.core.errors import InputError
 from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg
-from resleeve.server.pages.templating import render
+from resleeve.server.pages.templating import render, render_macro
+from resleeve.server.services import campaigns
 from resleeve.server.services.access import CampaignAccess, Visitor
 from resleeve.server.services.authentication import campaign_access
 from resleeve.server.services.records import Campaign
 from resleeve.server.web.requests import language_of, visitor_of
-from resleeve.text import say
 
 P = ParamSpec("P")
 
@@ -37,6 +38,7 @@ class Frame:
     campaign: Campaign | None
     stream: str
     seq: int
+    alert: Message | None
 
 
 class PageRequest:
@@ -53,19 +55,18 @@ class PageRequest:
         return campaign_access(self.visitor, campaign_id)
 
     def text(self, name: str) -> str:
-        """From the form, else from the address."""
+        """A parameter of the posted form, else of the query."""
         return str(self.http.POST.get(name, self.http.GET.get(name, "")))
 
     def number(self, name: str) -> int | None:
         text = self.text(name)
         return int(text) if text.isascii() and text.isdigit() and len(text) < 18 else None
 
-    def upload(self, name: str = "file") -> tuple[str, bytes]:
-        """The name and the content of a file that was sent."""
-        files = self.http.FILES.getlist(name)
-        if not files:
+    def file(self) -> UploadedFile:
+        """The file that was sent. Raises `InputError`."""
+        if not (files := self.http.FILES.getlist("file")):
             raise InputError(msg("page.no_file"))
-        return files[0].name or "", files[0].read()
+        return files[0]
 
     @cached_property
     def key(self) -> str:
@@ -73,7 +74,7 @@ class PageRequest:
         return self.http.POST.get("key") or secrets.token_urlsafe(12)
 
     @property
-    def showing(self) -> str:
+    def sending_page(self) -> str:
         """The path of the page that sent this request."""
         try:
             return urlsplit(str(self.http.META.get("HTTP_HX_CURRENT_URL", ""))).path
@@ -89,29 +90,34 @@ class PageRequest:
         stream = (
             f"/campaigns/{campaign.id}/live?view={live}&language={self.language}" if campaign and live else ""
         )
+        asker = access or values.get("visitor")
+        alert = campaigns.backup_alert(asker) if asker else None
         frame = Frame(
-            theme if theme in ("light", "dark") else "", campaign, stream, campaign.seq if campaign else 0
+            theme if theme in ("light", "dark") else "",
+            campaign,
+            stream,
+            campaign.seq if campaign else 0,
+            alert,
         )
         return self.part(template, frame=frame, access=access, csrf=get_token(self.http), **values)
 
     def part(self, template: str, /, *changes: str, **values: Any) -> HttpResponse:
         """A piece of a page, most often the dialog's content. `changes` go to the live regions behind it."""
         html = render(template, self.language, key=self.key, here=self.http.get_full_path(), **values)
-        return HttpResponse(html + _live(changes))
+        return HttpResponse(html + self._live(changes) if changes else html)
 
     def finished(self, *changes: str, toast: Message | None = None) -> HttpResponse:
         """Closes the dialog. Without `changes`, the page fetches its regions again."""
-        note = Markup("<p data-toast>{}</p>").format(say(toast, self.language)) if toast else ""
-        return HttpResponse(_live((*(changes or (REFETCH,)), note)))
+        return HttpResponse(self._live(changes or (REFETCH,), toast))
+
+    def _live(self, changes: tuple[str, ...], toast: Message | None = None) -> Markup:
+        return render_macro("parts/live.html", "changes", self.language, changes, toast)
 
     def go(self, url: str) -> HttpResponse:
+        """Redirects the whole page."""
         if "HX-Request" in self.http.headers:
             return HttpResponse(headers={"HX-Redirect": url})
         return HttpResponseRedirect(url, status=303)
-
-
-def _live(changes: tuple[str, ...]) -> Markup:
-    return Markup(f"<template data-live>{''.join(map(escape, changes))}</template>" if changes else "")
 
 
 def download(content: bytes, filename: str, content_type: str) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""Coming in by an invite or a recovery link. Looking at a link uses nothing up."""
+"""Signing in by an invite or a recovery link. A GET does not use the link up."""
 
 from django.http import HttpResponse
 

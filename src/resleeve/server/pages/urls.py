@@ -1,17 +1,35 @@
 """The address of every page and dialog."""
 
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from resleeve.server.pages import approvals, home, log, sign_in, transfer
 from resleeve.server.pages.actions import bulk_actions
-from resleeve.server.pages.actions import views as acting
+from resleeve.server.pages.actions import views as actions
+from resleeve.server.pages.builders import new_character
+from resleeve.server.pages.builders import views as builder
+from resleeve.server.pages.catalogue import browsing, files, homebrew, libraries
 from resleeve.server.pages.game_files import url_modules
 from resleeve.server.pages.sheet import manage
 from resleeve.server.pages.sheet import views as sheet
 from resleeve.server.pages.table import people, settings
 from resleeve.server.pages.table import views as table
 
-_CAMPAIGN = [
+_CATALOGUE = [
+    path("found", browsing.results),
+    path("entry", browsing.entry),
+    path("homebrew", homebrew.page),
+    path("homebrew/edit", homebrew.edit),
+    path("homebrew/remove", homebrew.remove),
+    path("homebrew/upload", files.upload),
+    path("homebrew/import", files.import_),
+    path("homebrew/export", files.export),
+    path("libraries", libraries.page),
+    path("libraries/install", libraries.install),
+    path("libraries/upload", libraries.upload),
+    path("libraries/remove", libraries.remove),
+    path("libraries/job", libraries.job),
+]
+_CAMPAIGN: list[URLPattern | URLResolver] = [
     path("log", log.entries),
     path("undo/<int:seq>", log.undo_entry),
     path("reveal/<int:seq>", log.reveal_entry),
@@ -21,6 +39,10 @@ _CAMPAIGN = [
     path("roll", table.free_roll),
     path("notes", table.notes),
     path("together", bulk_actions.act),
+    path("new", new_character.new),
+    path("new/file", new_character.from_file),
+    path("catalogue", browsing.page),
+    path("catalogue/", include(_CATALOGUE)),
     path("people", people.page),
     path("invite", people.invite),
     path("revoke/<token_id>", people.revoke),
@@ -34,12 +56,14 @@ _CAMPAIGN = [
     path("restore", settings.restore),
 ]
 _CHARACTER = [
-    path("do", acting.act),
-    path("preview", acting.previewed),
-    path("undo", acting.undo_last),
-    path("why", sheet.why),
+    path("do", actions.act),
+    path("preview", actions.update_preview),
+    path("undo", actions.undo_last),
+    path("why", sheet.breakdown),
     path("row", sheet.row),
-    path("backup", sheet.backup),
+    path("build", builder.page),
+    path("build/found", builder.search),
+    path("build/finish", builder.finish),
     path("region/<region>", sheet.body_region),
     path("menu", manage.menu),
     path("portrait", manage.portrait),
@@ -63,6 +87,6 @@ urlpatterns = [
     path("campaigns/<campaign_id>/", include(_CAMPAIGN)),
     path("characters/<character_id>", sheet.page),
     path("characters/<character_id>/", include(_CHARACTER)),
-    *(path("", include(f"{__package__}.{part}.urls")) for part in ("builders", "catalogue", "advice")),
+    path("", include("resleeve.server.pages.advice.urls")),
     *(path("", include(module)) for module in url_modules()),
 ]

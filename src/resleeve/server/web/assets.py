@@ -2,8 +2,10 @@
 
 import hashlib
 from functools import cache
-from importlib.util import find_spec
+from importlib import resources
 from pathlib import Path
+
+from resleeve.core.plugins import plugins
 
 CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -16,13 +18,18 @@ CONTENT_TYPES = {
 }
 
 
+def _static_folder(package: str) -> Path:
+    return Path(str(resources.files(package))) / "static"
+
+
 @cache
 def files() -> dict[str, bytes]:
-    htmx = find_spec("django_htmx")
-    assert htmx and htmx.origin
+    # The settings ask for these files, before a game's `pages` module can be imported.
+    games = [one.pages.partition(":")[0].rpartition(".")[0] for one in plugins().values() if one.pages]
     folders = {
-        Path(htmx.origin).with_name("static"): "*.min.js",
+        _static_folder("django_htmx"): "*.min.js",
         Path(__file__).parents[1] / "pages/static": "*",
+        **{_static_folder(package): "*" for package in games},
     }
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()

@@ -14,7 +14,7 @@ class Building:
         self.page.wait_for_url("**/build*")
         device.listening()
         self.id = self.page.url.split("/")[-2]
-        self.buttons, self.dock = self.page.locator("#offers"), self.page.locator("#dock")
+        self.buttons, self.dock = self.page.locator("#results"), self.page.locator("#dock")
 
     def go(self, step):
         self.page.locator(f".steps a[href$='={step}']").click()
@@ -31,7 +31,7 @@ class Building:
         with self.page.expect_response("**/build/found*"):
             self.page.locator("[name=q]").fill(text)
         self.device.settle()
-        expect(self.buttons.locator(".ware b").first).to_contain_text(text)
+        expect(self.buttons.locator(".line b").first).to_contain_text(text)
 
     def tap(self, label):
         self.page.get_by_role("button", name=label, exact=True).first.click()

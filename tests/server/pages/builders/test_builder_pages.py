@@ -149,7 +149,7 @@ def test_a_list_grows_on_request_and_shows_each_cost_once(owner):
     character = begun(owner, owner.campaign("eclipse"))
     first = shown(owner, character, "build/found", step="traits")
     more = shown(owner, character, "build/found", step="traits", most=PAGE, more=1)
-    assert (first.count('class="ware"'), more.count('class="ware"')) == (PAGE, 2 * PAGE)
+    assert (first.count('class="line"'), more.count('class="line"')) == (PAGE, 2 * PAGE)
     assert "Acute Vision" not in first
     assert shown(owner, character, "build/found", step="traits", q="Danger Sense").count("15 points") == 1
     victorian = begun(owner, owner.campaign())

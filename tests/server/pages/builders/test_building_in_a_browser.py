@@ -109,7 +109,7 @@ def test_an_ego_is_built_on_a_phone(server, device):
     build.shows("Money", "31,000")
     phone.tab("yours")
     build.tap("Move in")
-    expect(phone.page.locator("#owned .ware", has_text="Longshanks")).to_contain_text("you live in this one")
+    expect(phone.page.locator("#owned .line", has_text="Longshanks")).to_contain_text("you live in this one")
 
     build.next("implants")
     build.take("Sugar Cell")
@@ -165,7 +165,7 @@ def test_a_victorian_from_official_templates_buys_implants_fights_is_healed_and_
     gm = device(LAPTOP, url=server.url).open(server.link).open(f"/campaigns/{campaign}")
 
     build = Building(phone, "Silas")
-    build.buttons.locator(".ware", has_text="phasesix").get_by_role("button", name="Take Human").click()
+    build.buttons.locator(".line", has_text="phasesix").get_by_role("button", name="Take Human").click()
     expect(build.buttons.locator(".taken")).to_contain_text("phasesix")
     build.next("templates")
     for name, left in (("Boxer", "12"), ("Strong immune system", "7")):

@@ -6,8 +6,8 @@ from django.http import QueryDict
 
 from resleeve.formats.catalogue import KINDS_OF, build_entry
 from resleeve.library.starter import starter_entries
-from resleeve.server.pages.catalogue.editors import EDITORS
 from resleeve.server.pages.forms import Form
+from resleeve.server.pages.game_pages import game_pages
 from tests.server.conftest import seat_a_table
 
 
@@ -36,7 +36,7 @@ def test_every_kind_is_listed_shown_and_has_its_form(owner, ruleset, language):
     for kind in KINDS_OF[ruleset]:
         ids = [entry.id for entry in starter_entries(kind).of(kind)[:1]]
         pages += [f"/found?kind={kind}", *(f"/entry?kind={kind}&id={id}" for id in ids)]
-        if kind in EDITORS:
+        if kind in game_pages(ruleset).editors:
             pages += [
                 f"/homebrew/edit?kind={kind}",
                 *(f"/homebrew/edit?kind={kind}&id={id}&copy=1" for id in ids),
@@ -45,9 +45,11 @@ def test_every_kind_is_listed_shown_and_has_its_form(owner, ruleset, language):
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
-@pytest.mark.parametrize(("ruleset", "kind"), [(r, k) for r in KINDS_OF for k in KINDS_OF[r] if k in EDITORS])
+@pytest.mark.parametrize(
+    ("ruleset", "kind"), [(r, k) for r in KINDS_OF for k in KINDS_OF[r] if k in game_pages(r).editors]
+)
 def test_a_form_sent_back_untouched_loses_nothing(ruleset, kind, language):
-    editor = EDITORS[kind](kind, ruleset)
+    editor = game_pages(ruleset).editors[kind](kind)
     controls = editor.controls()
     for entry in starter_entries(kind).of(kind)[::3]:
         old = entry.to_data()
@@ -61,7 +63,7 @@ def test_a_form_sent_back_untouched_loses_nothing(ruleset, kind, language):
 def test_a_trait_whose_levels_cost_nothing_keeps_them():
     bonus = {"type": "attribute_bonus", "attribute": "st", "amount": 1, "per_level": True}
     old = build_entry("traits", {"name": "Size", "level": 2, "features": [bonus]}).to_data()
-    editor = EDITORS["traits"]("traits", "eclipse")
+    editor = game_pages("eclipse").editors["traits"]("traits")
     answers = Form.showing(editor.controls(), editor.values(old), "en").data()
     assert build_entry("traits", editor.data(answers, old)).to_data() == old
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.formats.catalogue import kind_label
+from resleeve.rules.common.character import Character
 from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, EgoPackage
 from resleeve.rules.eclipse.house import attribute_label
@@ -15,18 +16,18 @@ from resleeve.rules.eclipse.sheet import Ability, EclipseSheet, total
 from resleeve.rules.eclipse.trait_classifier import bodily_parts
 from resleeve.rules.gurps.rows import Equipment, Skill, Trait
 from resleeve.rules.gurps.rows.criteria import BLANK
-from resleeve.server.pages.builders.implants import implant_step
-from resleeve.server.pages.builders.parts import (
+from resleeve.server.pages.builders.builder import (
+    Builder,
     BuilderButton,
-    BuilderLayout,
+    BuilderGroup,
     BuilderLine,
     BuilderStep,
-    Group,
     Stepper,
-    counted,
-    offered,
-    priced,
+    price_label,
+    with_count,
+    with_take_button,
 )
+from resleeve.server.pages.builders.implants import implant_step
 
 _MIND = (*EGO_COSTS, "basic_speed", "fright_target")
 _BODY = (*PHYSICAL, "hp", "fp", "move", "dodge", "dr")
@@ -44,11 +45,12 @@ def _previous_level(skill: Skill) -> int:
     return max((level for level in levels if level < points), default=0)
 
 
-class EclipseBuilder(BuilderLayout):
+class EclipseBuilder(Builder):
     budget = "points_left"
+    finish = "finish_creation"
 
-    def __init__(self, sheet: EclipseSheet, *, gm: bool) -> None:
-        super().__init__(sheet.character, sheet, gm=gm)
+    def __init__(self, character: Character, sheet: EclipseSheet, *, gm: bool) -> None:
+        super().__init__(character, sheet, gm=gm)
         self.sheet, self.me = sheet, sheet.character
         self.traits = list(zip(sheet.build.traits, sheet.trait_costs, strict=False))
         """The ego's, which come first, each with its cost."""
@@ -60,20 +62,26 @@ class EclipseBuilder(BuilderLayout):
     def steps(self) -> list[BuilderStep]:
         implants = implant_step(self, self.me)
         if not self.me.shell:
-            implants = implants._replace(pickers={}, watched=(), hint=msg("builders.no_body"))
+            implants = implants._replace(pickers={}, budget_keys=(), hint=msg("builders.no_body"))
         return [
-            BuilderStep("attributes", self._attributes, glance=_MIND),
-            BuilderStep("traits", self._traits, {"traits": self._trait_on_offer}),
+            BuilderStep("attributes", self._attributes, summary=_MIND),
+            BuilderStep("traits", self._traits, {"traits": self._trait_in_catalogue}),
             BuilderStep(
-                "skills", self._skills, {"skills": self._skill_on_offer, "ego_packages": self._package}
+                "skills", self._skills, {"skills": self._skill_in_catalogue, "ego_packages": self._package}
             ),
-            BuilderStep("morph", self._morphs, {"morphs": self._morph_on_offer}, glance=_BODY),
+            BuilderStep(
+                "morph",
+                self._morphs,
+                {"morphs": self._morph_in_catalogue},
+                summary=_BODY,
+                advice=msg("builders.advice.morph"),
+            ),
             *([implants] if self.me.options.implants else []),
             BuilderStep(
-                "gear", self._gear, {"equipment": self._gear_on_offer}, glance=("dr", "current_move")
+                "gear", self._gear, {"equipment": self._gear_in_catalogue}, summary=("dr", "current_move")
             ),
             BuilderStep(
-                "review", list, glance=(*_MIND, *_BODY, *(ability.key for ability in self.sheet.skills))
+                "review", list, summary=(*_MIND, *_BODY, *(ability.key for ability in self.sheet.skills))
             ),
         ]
 
@@ -89,8 +97,8 @@ class EclipseBuilder(BuilderLayout):
             stepper=Stepper(level, less, {**action, "level": level + 1}),
         )
 
-    def _attributes(self) -> list[Group]:
-        return [Group(msg("eclipse.field.ego"), [self._attribute(id) for id in EGO_COSTS])]
+    def _attributes(self) -> list[BuilderGroup]:
+        return [BuilderGroup(msg("eclipse.field.ego"), [self._attribute(id) for id in EGO_COSTS])]
 
     def _trait(self, trait: Trait, cost: Number) -> BuilderLine:
         change = {"do": "change_trait", "trait": trait.id}
@@ -100,32 +108,34 @@ class EclipseBuilder(BuilderLayout):
         # A player may buy a disadvantage off at any time, but not sell an advantage.
         may_drop = self.may_revise or cost < 0
         if trait.level is None or not trait.points_per_level:
-            return self.returnable(line, remove) if may_drop else line
+            return self.with_return_button(line, remove) if may_drop else line
         level = int(trait.level)
         less = {**change, "level": level - 1} if level > 1 else remove
         more = {**change, "level": level + 1} if self.may_revise or cost >= 0 else None
         return line._replace(stepper=Stepper(trait.level, less if may_drop else None, more))
 
-    def _traits(self) -> list[Group]:
+    def _traits(self) -> list[BuilderGroup]:
         typed = BuilderButton({"do": "new_trait"}, msg("eclipse_build.do.new_trait"))
         limit = self.me.options.disadvantage_limit
         remark = (
             msg("builders.disadvantage_limit", limit=limit) if self.creating and limit is not None else None
         )
-        return [Group(kind_label("traits"), [self._trait(*pair) for pair in self.traits], [typed], remark)]
+        return [
+            BuilderGroup(kind_label("traits"), [self._trait(*pair) for pair in self.traits], [typed], remark)
+        ]
 
-    def _trait_on_offer(self, entry: Trait) -> BuilderLine | None:
+    def _trait_in_catalogue(self, entry: Trait) -> BuilderLine | None:
         if any(bodily_parts(entry)):
             return None
-        line = self.described("traits", entry)
+        line = self.entry_line("traits", entry)
         if own := next((pair for pair in self.traits if pair[0].title == entry.title), None):
             return self._trait(*own)._replace(note=line.note)
         [cost] = trait_costs([entry])
         plain = not (entry.name in NEED_A_DETAIL or rows.blanks(entry))
         # The first fact of a trait without levels is its cost.
         facts = line.facts[bool(entry.base_points or entry.points) :]
-        line = line._replace(cost=_points(cost), dear=cost > max(0, self.left), facts=facts)
-        return offered(line, {"do": "add_trait", "trait": entry.id}, at_once=plain and self.creating)
+        line = line._replace(cost=_points(cost), too_expensive=cost > max(0, self.left), facts=facts)
+        return with_take_button(line, {"do": "add_trait", "trait": entry.id}, at_once=plain and self.creating)
 
     def _skill(self, ability: Ability) -> BuilderLine:
         skill, action = ability.skill, {"do": "set_skill", "name": ability.name}
@@ -133,73 +143,81 @@ class EclipseBuilder(BuilderLayout):
         return BuilderLine(
             skill.label,
             _points(skill.points),
-            facts=self.described("skills", skill).facts,
+            facts=self.entry_line("skills", skill).facts,
             note=None if ability.level else msg("builders.needs_a_morph"),
             opens={**action, "points": int(skill.points)},
             stepper=Stepper(total(ability.level), less, {**action, "points": next_level(skill)}),
             taken=True,
         )
 
-    def _skills(self) -> list[Group]:
+    def _skills(self) -> list[BuilderGroup]:
         typed = BuilderButton({"do": "set_skill"}, msg("builders.own_skill"))
-        return [Group(kind_label("skills"), [self._skill(ability) for ability in self.sheet.skills], [typed])]
+        return [
+            BuilderGroup(
+                kind_label("skills"), [self._skill(ability) for ability in self.sheet.skills], [typed]
+            )
+        ]
 
-    def _skill_on_offer(self, entry: Skill) -> BuilderLine | None:
+    def _skill_in_catalogue(self, entry: Skill) -> BuilderLine | None:
         if entry.children is not None:
             return None
         if own := next((one for one in self.sheet.skills if one.skill.title == entry.title), None):
             return self._skill(own)
         cost = next_level(entry.replace(points=0))
-        line = self.described("skills", on_charisma(entry))._replace(
-            cost=_points(cost), dear=cost > self.left
+        line = self.entry_line("skills", on_charisma(entry))._replace(
+            cost=_points(cost), too_expensive=cost > self.left
         )
         plain = not BLANK.search(entry.title)
-        return offered(line, {"do": "learn_skill", "skill": entry.id}, at_once=plain and self.creating)
+        return with_take_button(
+            line, {"do": "learn_skill", "skill": entry.id}, at_once=plain and self.creating
+        )
 
     def _package(self, entry: EgoPackage) -> BuilderLine:
         action = {"do": "add_package", "package": entry.id}
-        return offered(self.described("ego_packages", entry), action, at_once=False)
+        return with_take_button(self.entry_line("ego_packages", entry), action, at_once=False)
 
     def _morph(self, morph: Morph) -> BuilderLine:
         worn = morph.id == self.me.sleeved
         move = BuilderButton({"do": "resleeve", "morph": morph.id}, msg("builders.wear"), self.creating)
-        line = self.described("morphs", morph)._replace(
-            cost=_points(morph.paid_points) if morph.paid_points else priced(morph.price),
+        line = self.entry_line("morphs", morph)._replace(
+            cost=_points(morph.paid_points) if morph.paid_points else price_label(morph.price),
             note=None,
-            marks=[(msg("builders.worn"), False)] if worn else [],
-            further=[move] if morph.vacant and not worn else [],
+            badges=[(msg("builders.worn"), False)] if worn else [],
+            more_buttons=[move] if morph.vacant and not worn else [],
             taken=True,
         )
         return (
-            self.returnable(line, {"do": "sell_morph", "morph": morph.id})
+            self.with_return_button(line, {"do": "sell_morph", "morph": morph.id})
             if self.creating or not worn
             else line
         )
 
-    def _morphs(self) -> list[Group]:
-        return [Group(kind_label("morphs"), [self._morph(morph) for morph in self.me.morphs])]
+    def _morphs(self) -> list[BuilderGroup]:
+        return [BuilderGroup(kind_label("morphs"), [self._morph(morph) for morph in self.me.morphs])]
 
-    def _morph_on_offer(self, entry: Morph) -> BuilderLine:
+    def _morph_in_catalogue(self, entry: Morph) -> BuilderLine:
         action = {"do": "buy_morph", "morph": entry.id, "another": True}
-        line = self.for_sale("morphs", entry, action, at_once=entry.price is not None)
+        line = self.purchase_line("morphs", entry, action, at_once=entry.price is not None)
         if self.me.options.morph_cost == "points":
             cost = max(0, morph_points(entry))
-            line = offered(line, action, at_once=self.creating)
-            line = line._replace(cost=_points(cost), dear=cost > max(0, self.left))
-        return counted(line, sum(morph.name == entry.name for morph in self.me.morphs))
+            line = with_take_button(line, action, at_once=self.creating)
+            line = line._replace(cost=_points(cost), too_expensive=cost > max(0, self.left))
+        return with_count(line, sum(morph.name == entry.name for morph in self.me.morphs))
 
     def _item(self, item: Equipment) -> BuilderLine:
         name = (
             msg("builders.times", count=item.quantity, name=item.label) if item.quantity != 1 else item.label
         )
-        return self.returnable(
-            BuilderLine(name, priced(item.price * item.quantity)), {"do": "sell_gear", "item": item.id}
+        return self.with_return_button(
+            BuilderLine(name, price_label(item.price * item.quantity)), {"do": "sell_gear", "item": item.id}
         )
 
-    def _gear(self) -> list[Group]:
+    def _gear(self) -> list[BuilderGroup]:
         typed = BuilderButton({"do": "new_gear"}, msg("eclipse_build.do.new_gear"))
-        return [Group(msg("builders.step.gear"), [self._item(item) for item in self.me.equipment], [typed])]
+        return [
+            BuilderGroup(msg("builders.step.gear"), [self._item(item) for item in self.me.equipment], [typed])
+        ]
 
-    def _gear_on_offer(self, entry: Equipment) -> BuilderLine:
-        line = self.for_sale("equipment", entry, {"do": "buy_gear", "item": entry.id})
-        return counted(line, sum(item.quantity for item in self.me.equipment if item.name == entry.name))
+    def _gear_in_catalogue(self, entry: Equipment) -> BuilderLine:
+        line = self.purchase_line("equipment", entry, {"do": "buy_gear", "item": entry.id})
+        return with_count(line, sum(item.quantity for item in self.me.equipment if item.name == entry.name))

@@ -1,4 +1,4 @@
-"""Forms for the few things about a morph, skill, trait or piece of gear that a group makes up itself."""
+"""The homebrew forms for Eclipse Phase. Each asks only for what a group is likely to make up itself."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,30 +7,44 @@ from resleeve.core.errors import InputError
 from resleeve.core.hints import Choice
 from resleeve.core.messages import msg
 from resleeve.formats.spreadsheets import phrases
+from resleeve.library.facts import game_of
 from resleeve.library.summaries import effect_label
-from resleeve.server.pages.catalogue.editors.general import Data, Editor, effect_choices
+from resleeve.rules.eclipse.known import known_skills
+from resleeve.server.pages.catalogue.editors import Data, Editor, ImplantEditor
 from resleeve.server.pages.forms import controls as c
 
 _MENTAL, _PHYSICAL = "Mental", "Physical"
+_MORPH_FIGURES = ("st", "dx", "ht", "hp", "fp", "move", "dr")
 
 
-class MorphEditor(Editor):
+class EclipseEditor(Editor):
+    def effect_choices(self) -> list[Choice]:
+        figures = [Choice(key, effect_label(key)) for key in phrases.GURPS_FIGURES.keys]
+        return figures + [Choice(skill.name, skill.label) for skill in known_skills()]
+
+    def effect_key(self, word: str) -> str:
+        return phrases.effect_key(word, gurps=True)
+
+
+class EclipseImplantEditor(ImplantEditor, EclipseEditor):
+    unasked = (
+        "attack",
+        "situation",
+        "cover",
+        "cover_against",
+        "protection",
+        "wards",
+        "harder_to_hit",
+        "ends_on_attack",
+    )
+
+    def owns_effect(self, key: str) -> bool:
+        return game_of(key) == "eclipse"
+
+
+class MorphEditor(EclipseEditor):
     def controls(self) -> list[c.Control]:
-        shown = (
-            "name",
-            "kind",
-            "price",
-            "st",
-            "dx",
-            "ht",
-            "hp",
-            "fp",
-            "move",
-            "dr",
-            "no_fp",
-            "bonuses",
-            "traits",
-        )
+        shown = ("name", "kind", "price", *_MORPH_FIGURES, "no_fp", "bonuses", "traits")
         own = [
             c.Number(name="fp", label=msg("eclipse.field.fp"), help=msg("catalogue.help.fp"), least=0),
             c.Switch(name="no_fp", label=msg("catalogue.field.no_fp")),
@@ -49,11 +63,8 @@ class MorphEditor(Editor):
             data["fp"] = None
         if "bonuses" in answers:
             data["bonuses"] = self._keyed(answers, "bonuses", old)
-        return {
-            "price": None,
-            **data,
-            "traits": self._traits(answers.get("traits", ""), old.get("traits", [])),
-        }
+        traits = self._traits(answers.get("traits", ""), old.get("traits", []))
+        return {"price": None, **data, "traits": traits}
 
     def _traits(self, text: str, old: list[Data]) -> list[Data]:
         """A trait that is still listed as it was keeps what the line does not show."""
@@ -69,7 +80,7 @@ class MorphEditor(Editor):
             raise error.inside("traits") from None
 
 
-class SkillEditor(Editor):
+class SkillEditor(EclipseEditor):
     def controls(self) -> list[c.Control]:
         attributes = [
             Choice(key, effect_label(key)) for key in ("dx", "iq", "ht", "st", "will", "per", "cha")
@@ -95,7 +106,7 @@ class SkillEditor(Editor):
         return {**super().data(answers, old), "defaults": defaults}
 
 
-class TraitEditor(Editor):
+class TraitEditor(EclipseEditor):
     def controls(self) -> list[c.Control]:
         shown = ("name", "side", "base_points", "points_per_level", "self_control", "bonuses")
         sides = [Choice(_MENTAL, msg("catalogue.side.ego")), Choice(_PHYSICAL, msg("catalogue.side.morph"))]
@@ -105,7 +116,7 @@ class TraitEditor(Editor):
                 name="bonuses",
                 label=msg("catalogue.field.bonuses"),
                 help=msg("catalogue.help.bonuses"),
-                choices=effect_choices("eclipse"),
+                choices=self.effect_choices(),
             ),
         ]
         return self._arranged([*self._generated(only=(*shown, "rules")), *own], shown)
@@ -135,7 +146,7 @@ class TraitEditor(Editor):
         return data
 
 
-class EquipmentEditor(Editor):
+class EquipmentEditor(EclipseEditor):
     def controls(self) -> list[c.Control]:
         shown = ("name", "price", "weight", "tech_level")
         return self._arranged(self._generated(only=(*shown, "rules")), shown)

@@ -1,10 +1,63 @@
 """What Eclipse Phase adds to the pages."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from resleeve.core.messages import Message, msg
+from resleeve.core.model import EMPTY
+from resleeve.games.eclipse.pages import editors as forms
+from resleeve.games.eclipse.pages import previews
+from resleeve.games.eclipse.pages.builder import EclipseBuilder
+from resleeve.outline.parts import Outline, Section, Tab
+from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.server.pages.game_pages import GamePages
+from resleeve.server.pages.sheet.drawings import Drawing
+
+_FIGURES_IN_HEADER = 4
 
 
 class EclipsePages(GamePages):
-    urls = "resleeve.games.eclipse.pages.gcs.urls"
+    urls = "resleeve.games.eclipse.pages.urls"
+    templates = "resleeve.games.eclipse.pages"
+    demo_options = EMPTY
+    builder = EclipseBuilder
+    editors = MappingProxyType(
+        {
+            "implants": forms.EclipseImplantEditor,
+            "morphs": forms.MorphEditor,
+            "skills": forms.SkillEditor,
+            "traits": forms.TraitEditor,
+            "equipment": forms.EquipmentEditor,
+        }
+    )
+    homebrew_suffixes = (".gct", ".adq", ".adm", ".skl", ".spl", ".eqp")
+    losses = staticmethod(previews.losses)
+    comparison = staticmethod(previews.comparison)
+
+    def tab_title(self, tab: Tab) -> Message:
+        return msg("sheet.tab." + {"play": "ego", "body": "morph"}.get(tab, tab))
+
+    def section_classes(self, section: Section) -> str:
+        if section.tab == "body":
+            return "marked morph"
+        return "marked ego" if section.tab == "play" or section.key in ("backups", "points") else ""
+
+    def drawings(self, outline: Outline) -> Mapping[str, Drawing]:
+        sheet = outline.sheet
+        assert isinstance(sheet, EclipseSheet)
+        ego, morph = sheet.character.ego, sheet.character.morph
+        figures = {
+            section.key: [(row.label, row.value) for row in section.rows[:_FIGURES_IN_HEADER]]
+            for section in outline.sections
+            if section.key in ("ego", "morph")
+        }
+        header = figures["ego"], figures.get("morph"), morph and morph.label
+        return {
+            "header": Drawing("eclipse/header.html", header),
+            "sanity": Drawing("eclipse/sanity.html", (ego.stress, ego.derangement, max(0, sheet.nerve.will))),
+            "morphs": Drawing("eclipse/morphs.html"),
+            "backups": Drawing("eclipse/backups.html"),
+        }
 
 
 PAGES = EclipsePages()

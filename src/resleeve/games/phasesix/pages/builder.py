@@ -1,38 +1,48 @@
 """The steps of a Phase Six character."""
 
 from collections.abc import Callable, Sequence
+from types import MappingProxyType
 from typing import Any
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Named
 from resleeve.formats.catalogue import kind_label
+from resleeve.rules.common.character import Character
 from resleeve.rules.phasesix.belongings import Belonging, OwnItem, OwnSpell, OwnWeapon
 from resleeve.rules.phasesix.entries import Lineage, Spell, Template
 from resleeve.rules.phasesix.entries.keys import ATTRIBUTES
+from resleeve.rules.phasesix.entries.people import LINEAGE, TEMPLATE_CATEGORIES
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
-from resleeve.server.pages.builders.implants import implant_step
-from resleeve.server.pages.builders.parts import (
+from resleeve.server.pages.builders.builder import (
+    Builder,
     BuilderButton,
-    BuilderLayout,
+    BuilderGroup,
     BuilderLine,
     BuilderStep,
-    Group,
-    counted,
-    offered,
-    priced,
+    price_label,
+    with_count,
+    with_take_button,
 )
+from resleeve.server.pages.builders.implants import implant_step
 
 _GEAR = {"weapons": "weapon", "armour": "armour", "items": "item"}
 """Each kind, with the word for it in the action that buys one."""
 _LUCK_AND_HEALTH = ("max_health", "bonus_dice", "destiny_dice", "rerolls")
 
 
-class PhaseSixBuilder(BuilderLayout):
+class PhaseSixBuilder(Builder):
     budget = "reputation_left"
+    finish = "finish_creation"
+    category_order = MappingProxyType({**Builder.category_order, "templates": TEMPLATE_CATEGORIES})
+    unlisted_categories = (LINEAGE,)
 
-    def __init__(self, sheet: PhaseSixSheet, *, gm: bool) -> None:
-        super().__init__(sheet.character, sheet, gm=gm)
+    def __init__(self, character: Character, sheet: PhaseSixSheet, *, gm: bool) -> None:
+        super().__init__(character, sheet, gm=gm)
         self.sheet, self.me = sheet, sheet.character
+
+    @classmethod
+    def budgeted(cls, ready: Character, blank: Any) -> Character:
+        return ready.replace(reputation=blank.reputation)
 
     @property
     def obstacles(self) -> Sequence[Message]:
@@ -42,73 +52,77 @@ class PhaseSixBuilder(BuilderLayout):
         sheet = self.sheet
         trained = [key for key in sheet.skills if key in sheet.effects]
         abilities = (*ATTRIBUTES, *trained, *sheet.knowledge)
-        lineage = BuilderStep("lineage", self._lineage, {"lineages": self._origin}, glance=_LUCK_AND_HEALTH)
+        lineage = BuilderStep("lineage", self._lineage, {"lineages": self._origin}, summary=_LUCK_AND_HEALTH)
         spells = BuilderStep(
             "spells",
             self._spells,
-            {"spells": self._spell_on_offer},
-            watched=("spell_points_left",),
+            {"spells": self._spell_in_catalogue},
+            budget_keys=("spell_points_left",),
             hint=None if sheet.origins else msg("builders.no_origin"),
         )
         return [
             *([lineage] if self.may_revise else []),
             BuilderStep(
-                "templates", self._templates, {"templates": self._template_on_offer}, glance=abilities
+                "templates", self._templates, {"templates": self._template_in_catalogue}, summary=abilities
             ),
             implant_step(self, self.me),
             BuilderStep(
                 "gear",
                 self._gear,
                 {kind: self._shop(kind) for kind in _GEAR},
-                glance=("evasion", "concealment"),
+                summary=("evasion", "concealment"),
             ),
             *([spells] if self.me.options.magic else []),
             BuilderStep("people", self._people),
-            BuilderStep("review", list, glance=(*abilities, *_LUCK_AND_HEALTH, "strain", "energy")),
+            BuilderStep("review", list, summary=(*abilities, *_LUCK_AND_HEALTH, "strain", "energy")),
         ]
 
-    def _lineage(self) -> list[Group]:
-        chosen = [self.described("lineages", self.me.lineage)._replace(taken=True)] if self.me.lineage else []
-        return [Group(msg("builders.step.lineage"), chosen)]
+    def _lineage(self) -> list[BuilderGroup]:
+        chosen = (
+            [self.entry_line("lineages", self.me.lineage)._replace(taken=True)] if self.me.lineage else []
+        )
+        return [BuilderGroup(msg("builders.step.lineage"), chosen)]
 
     def _origin(self, entry: Lineage) -> BuilderLine:
-        line = self.described("lineages", entry)
+        line = self.entry_line("lineages", entry)
         if self.me.lineage and self.me.lineage.id == entry.id:
             return line._replace(taken=True)
-        return offered(line, {"do": "set_lineage", "lineage": entry.id}, at_once=self.creating)
+        return with_take_button(line, {"do": "set_lineage", "lineage": entry.id}, at_once=self.creating)
 
     def _template(self, template: Template) -> BuilderLine:
-        line = self.described("templates", template)
+        line = self.entry_line("templates", template)
         # The first fact is the cost, which a line shows in its own place.
         return line._replace(cost=msg("builders.reputation", amount=template.cost), facts=line.facts[1:])
 
     def _own_template(self, template: Template) -> BuilderLine:
         line = self._template(template)._replace(taken=True)
         return (
-            self.returnable(line, {"do": "remove_template", "template": template.id})
+            self.with_return_button(line, {"do": "remove_template", "template": template.id})
             if self.may_revise
             else line
         )
 
-    def _templates(self) -> list[Group]:
+    def _templates(self) -> list[BuilderGroup]:
         lines = [self._own_template(template)._replace(note=None) for template in self.me.templates]
-        return [Group(kind_label("templates"), lines)]
+        return [BuilderGroup(kind_label("templates"), lines)]
 
-    def _template_on_offer(self, entry: Template) -> BuilderLine:
+    def _template_in_catalogue(self, entry: Template) -> BuilderLine:
         if own := next((own for own in self.me.templates if own.id == entry.id), None):
             return self._own_template(own)
-        line = self._template(entry)._replace(dear=entry.cost > max(0, self.left))
-        return offered(line, {"do": "add_template", "template": entry.id}, at_once=self.creating)
+        line = self._template(entry)._replace(too_expensive=entry.cost > max(0, self.left))
+        return with_take_button(line, {"do": "add_template", "template": entry.id}, at_once=self.creating)
 
     def _shop(self, kind: str) -> Callable[[Any], BuilderLine]:
-        def on_offer(entry: Any) -> BuilderLine:
-            line = self.for_sale(kind, entry, {"do": f"buy_{_GEAR[kind]}", _GEAR[kind]: entry.id})
-            return counted(line, sum(_count(own) for own in getattr(self.me, kind) if own.source == entry.id))
+        def in_catalogue(entry: Any) -> BuilderLine:
+            line = self.purchase_line(kind, entry, {"do": f"buy_{_GEAR[kind]}", _GEAR[kind]: entry.id})
+            return with_count(
+                line, sum(_count(own) for own in getattr(self.me, kind) if own.source == entry.id)
+            )
 
-        return on_offer
+        return in_catalogue
 
     def _belonging(self, thing: Belonging) -> BuilderLine:
-        line = BuilderLine(thing.label, priced(thing.price * _count(thing)))
+        line = BuilderLine(thing.label, price_label(thing.price * _count(thing)))
         if _count(thing) > 1:
             line = line._replace(label=msg("builders.times", count=_count(thing), name=thing.label))
         if isinstance(thing, OwnWeapon):
@@ -123,11 +137,11 @@ class PhaseSixBuilder(BuilderLayout):
                 )
                 for one in thing.modifications
             ]
-            line = line._replace(further=[modify, *fitted])
-        return self.returnable(line, {"do": "sell_gear", "gear": thing.id})
+            line = line._replace(more_buttons=[modify, *fitted])
+        return self.with_return_button(line, {"do": "sell_gear", "gear": thing.id})
 
-    def _gear(self) -> list[Group]:
-        return [Group(msg("builders.step.gear"), [self._belonging(thing) for thing in self.me.gear])]
+    def _gear(self) -> list[BuilderGroup]:
+        return [BuilderGroup(msg("builders.step.gear"), [self._belonging(thing) for thing in self.me.gear])]
 
     def _spell(self, spell: OwnSpell) -> BuilderLine:
         cost = msg("builders.spell_points", amount=spell.points)
@@ -135,29 +149,29 @@ class PhaseSixBuilder(BuilderLayout):
             {"do": "modify_spell", "spell": spell.id}, msg("phasesix_beyond.do.modify_spell")
         )
         line = BuilderLine(
-            spell.label, cost, facts=[one.label for one in spell.modifications], further=[modify]
+            spell.label, cost, facts=[one.label for one in spell.modifications], more_buttons=[modify]
         )
-        return self.returnable(line, {"do": "forget_spell", "spell": spell.id})
+        return self.with_return_button(line, {"do": "forget_spell", "spell": spell.id})
 
-    def _spells(self) -> list[Group]:
-        return [Group(kind_label("spells"), [self._spell(spell) for spell in self.me.spells])]
+    def _spells(self) -> list[BuilderGroup]:
+        return [BuilderGroup(kind_label("spells"), [self._spell(spell) for spell in self.me.spells])]
 
-    def _spell_on_offer(self, entry: Spell) -> BuilderLine | None:
+    def _spell_in_catalogue(self, entry: Spell) -> BuilderLine | None:
         if not self.sheet.may_learn(entry.category):
             return None
-        line = self.described("spells", entry)
+        line = self.entry_line("spells", entry)
         line = line._replace(
             cost=msg("builders.spell_points", amount=entry.cost),
-            dear=entry.cost > self.sheet["spell_points_left"],
+            too_expensive=entry.cost > self.sheet["spell_points_left"],
             facts=line.facts[1:],
         )
-        line = offered(line, {"do": "learn_spell", "spell": entry.id}, at_once=self.creating)
-        return counted(line, sum(own.source == entry.id for own in self.me.spells))
+        line = with_take_button(line, {"do": "learn_spell", "spell": entry.id}, at_once=self.creating)
+        return with_count(line, sum(own.source == entry.id for own in self.me.spells))
 
-    def _notes(self, kind: str, least: int) -> Group:
+    def _notes(self, kind: str, least: int) -> BuilderGroup:
         notes: tuple[Named, ...] = getattr(self.me, kind)
         lines = [
-            self.returnable(
+            self.with_return_button(
                 BuilderLine(note.label, note=note.text("rules") if note.rules else None),
                 {"do": "remove_note", "kind": kind, "name": note.name},
             )
@@ -165,9 +179,9 @@ class PhaseSixBuilder(BuilderLayout):
         ]
         add = BuilderButton({"do": "add_note", "kind": kind}, msg(f"builders.add.{kind}"))
         room = msg(f"builders.room.{kind}", have=len(notes), most=max(least, self.sheet[kind]))
-        return Group(label(kind), lines, [add], room if self.creating else None)
+        return BuilderGroup(label(kind), lines, [add], room if self.creating else None)
 
-    def _people(self) -> list[Group]:
+    def _people(self) -> list[BuilderGroup]:
         return [self._notes("languages", 1), self._notes("contacts", 0)]
 
 

@@ -1,4 +1,4 @@
-"""An action as a button describes it: some arguments are settled, and a form asks for the rest."""
+"""An action's form. The button that opens it gives some of the arguments, and the form asks for the rest."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,14 +22,14 @@ from resleeve.rules.play import action_type
 from resleeve.server.pages.forms import Surroundings, controls_for
 from resleeve.server.pages.forms.controls import Control, One
 from resleeve.server.pages.page_request import PageRequest
-from resleeve.server.services.access import CampaignAccess, Sight, sight
+from resleeve.server.services import actors
+from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.catalogues import catalogue_set
-from resleeve.server.services.characters import cards
 from resleeve.text import action_title, choice_label, known
 
 _LONGEST = 20_000
 TYPED_IN_DEPTH = 2
-"""An entry that is typed in at the table, such as a morph, with the plain facts of its parts."""
+"""How many models deep the form goes for a catalogue entry that is typed in."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class ActionForm:
     access: CampaignAccess
     given: Mapping[str, Any]
     character: Character | None
-    """Whose things the form offers."""
+    """The character whose belongings the form lists."""
     typed_in: bool = False
     """The person wants to describe a catalogue entry themselves."""
 
@@ -109,11 +109,9 @@ class ActionForm:
     @property
     def about_entry(self) -> tuple[list[Message], list[Message]]:
         """Its figures and its texts."""
-        return (
-            (facts(*self._picked, self.access.campaign.ruleset), texts(self.entry))
-            if self.entry
-            else ([], [])
-        )
+        if not self.entry:
+            return [], []
+        return facts(*self._picked, self.access.campaign.ruleset), texts(self.entry)
 
     @property
     def subjects(self) -> list[Message]:
@@ -138,19 +136,13 @@ class ActionForm:
     def others(self) -> Sequence[Choice]:
         if not any(hint(info, Other) for info in self.kind.model_fields.values()):
             return ()
-        needed = Sight.NAME if self.kind.reaches_others else Sight.SUMMARY
-        return [
-            Choice(c.id, verbatim(c.label)) for c in cards(self.access) if sight(self.access, c) >= needed
-        ]
+        return [Choice(one.id, verbatim(one.label)) for one in actors.targets(self.access, self.kind)]
 
     @cached_property
     def controls(self) -> list[Control]:
         skip = {*self.settled, *(name for name, _ in self._from_catalogue() if self.entry)}
-        controls = controls_for(
-            self.kind,
-            Surroundings(self.character, self.others(), given=self.settled, depth=TYPED_IN_DEPTH),
-            skip,
-        )
+        around = Surroundings(self.character, self.others(), given=self.settled, depth=TYPED_IN_DEPTH)
+        controls = controls_for(self.kind, around, skip)
         if self.kind is BuyImplant:
             return list(self._for_buying(controls))
         return sorted(controls, key=lambda control: not (control.required or control.choices))
@@ -163,12 +155,9 @@ class ActionForm:
             if control.name == "placement" and self.entry:
                 ways = placements(self.entry, options.limbs)
                 choices = [Choice(str(index), slots_label(way)) for index, way in enumerate(ways)]
+                indices = range(len(ways))
                 yield One(
-                    name=control.name,
-                    label=control.label,
-                    choices=choices,
-                    values=range(len(ways)),
-                    required=True,
+                    name=control.name, label=control.label, choices=choices, values=indices, required=True
                 )
             elif control.name == "implant" or not (self.character and self.character.creating):
                 yield control

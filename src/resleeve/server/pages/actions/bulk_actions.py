@@ -1,5 +1,7 @@
 """One action for several characters: a roll that the GM calls, time that passes, a reward."""
 
+from functools import partial
+
 from django.http import HttpResponse
 
 from resleeve.core.errors import InputError, Refused
@@ -13,8 +15,7 @@ from resleeve.server.pages.forms import Form
 from resleeve.server.pages.forms.controls import Control, Several, Switch, TableDice
 from resleeve.server.pages.page_request import REFETCH, PageRequest, failing, view
 from resleeve.server.pages.sheet.layout import layout_of
-from resleeve.server.services import characters, play
-from resleeve.server.services.access import require_gm
+from resleeve.server.services import actors, play
 from resleeve.server.services.records import Record
 
 _WHO, _SECRET = "characters", "secret"
@@ -33,11 +34,11 @@ def _controls(action_form: ActionForm, party: list[Record]) -> list[Control]:
     ]
 
 
-def _usually(action_form: ActionForm, party: list[Record]) -> list[str]:
-    """For a fight those who are at the scene, else the players' characters."""
-    if action_form.kind.do == "start_fight":
+def _preselected(action_form: ActionForm, party: list[Record]) -> list[str]:
+    """To start a fight all who are not hidden, to end it all who are in it, else the players' characters."""
+    if action_form.kind.turn_order == "join":
         return [record.id for record in party if not record.hidden]
-    if action_form.kind.do == "end_fight":
+    if action_form.kind.turn_order == "leave":
         return [record.id for record in party if layout_of(record).initiative is not None]
     return [record.id for record in party if not record.npc]
 
@@ -45,17 +46,17 @@ def _usually(action_form: ActionForm, party: list[Record]) -> list[str]:
 @view("GET", "POST")
 def act(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = request.access(campaign_id)
-    require_gm(access)
-    party = characters.party(access)
+    party = actors.whole_party(access)
     action_form = ActionForm.of(request, access, party[0].character if party else None)
     if action_form.to_pick:
         return picker(request, action_form, request.http.path)
     controls = _controls(action_form, party)
+    dialog = partial(request.part, "actions/bulk_form.html", action_form=action_form)
     if not request.posted:
         form = Form.showing(
-            controls, {**action_form.given, _WHO: _usually(action_form, party)}, request.language
+            controls, {**action_form.given, _WHO: _preselected(action_form, party)}, request.language
         )
-        return request.part("acting/together.html", action_form=action_form, form=form)
+        return dialog(form=form)
     form = Form.received(controls, request.http.POST, request.language)
     previewing = bool(request.text("preview"))
     try:
@@ -66,7 +67,7 @@ def act(request: PageRequest, campaign_id: str) -> HttpResponse:
         action = {**answers, **action_form.settled}
         if previewing:
             previews = [(record, preview(access, record, action)) for record in chosen[:_MOST_PREVIEWED]]
-            return request.part("acting/chances.html", previews=previews)
+            return request.part("actions/bulk_preview.html", previews=previews)
         if not chosen:
             raise InputError(msg("table.pick_somebody")).inside(_WHO)
         ids = [record.id for record in chosen]
@@ -75,16 +76,14 @@ def act(request: PageRequest, campaign_id: str) -> HttpResponse:
         if not played:
             refused = ((r.label, why) for r in chosen if isinstance(why := outcomes[r.id], Refused))
             form.refusals += [msg("table.refused", name=name, why=why.message) for name, why in refused]
-            return failing(request.part("acting/together.html", action_form=action_form, form=form), 409)
+            return failing(dialog(form=form), 409)
     except (InputError, Refused) as error:
         if previewing:
-            return request.part("acting/chances.html", previews=[])
+            return request.part("actions/bulk_preview.html", previews=[])
         form.blame(error)
-        return failing(
-            request.part("acting/together.html", action_form=action_form, form=form), status_of(error)
-        )
+        return failing(dialog(form=form), status_of(error))
     return request.part(
-        "acting/results.html",
+        "actions/bulk_result.html",
         REFETCH,
         title=action_form.title,
         replayed=played[0].replayed,

@@ -1,7 +1,7 @@
-"""The step before an action that takes something from the catalogue."""
+"""The dialog in which the catalogue entry for an action is picked."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,8 +9,8 @@ from django.http import HttpResponse
 
 from resleeve.core.messages import Message, msg
 from resleeve.library.facts import facts, texts
-from resleeve.library.index import STARTER
-from resleeve.library.summaries import Filters, price_of
+from resleeve.library.index import Found
+from resleeve.library.summaries import price_of
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import game
 from resleeve.rules.implants.body import Body, counted_in, region_label
@@ -18,11 +18,10 @@ from resleeve.rules.implants.host import Augmented
 from resleeve.rules.implants.implant import CatalogueImplant
 from resleeve.rules.implants.surgery import placements
 from resleeve.server.pages.actions.action_form import ActionForm, slots_label
-from resleeve.server.pages.catalogue.listing import source_label
+from resleeve.server.pages.catalogue.listing import search, source_badge
 from resleeve.server.pages.page_request import PageRequest
-from resleeve.server.pages.sheet.gauge import EnergyGauge
+from resleeve.server.pages.sheet.energy_gauge import EnergyGauge
 from resleeve.server.pages.templating import preset
-from resleeve.server.services.catalogues import catalogue_set
 
 SHOWN = 40
 _MOST_FACTS = 8
@@ -35,8 +34,8 @@ class PickerItem:
     price: Any
     rules: Message | None
     effects: list[tuple[Message, bool]]
-    """What taking it would do, each with whether that is a cause for worry."""
-    source: Message | None = None
+    """What taking it would do, each with whether it is a warning."""
+    source: Message | None
     """The library that it is from, which tells entries of one name apart."""
 
 
@@ -46,21 +45,9 @@ def picker(
     """`path` is where the action goes on. Typing in the search box asks for the list alone."""
     assert action_form.to_pick
     field, kind = action_form.to_pick
-    campaign = action_form.access.campaign
-    epoch = getattr(campaign.options, "epoch", None)
-    text = request.text("q")
-    filters = Filters(region=region, extensions=getattr(campaign.options, "extensions", None))
-    found = catalogue_set(action_form.access).search(
-        campaign.ruleset, text, kind, epoch, filters, SHOWN + 1, language=request.language
-    )
-    listed = [
-        replace(
-            _listed(action_form, field, kind, one.glance, path, region),
-            source=None if one.source == STARTER else source_label(one.source),
-        )
-        for one in found[:SHOWN]
-    ]
-    template = "acting/found.html" if "q" in request.http.GET else "acting/picker.html"
+    found = search(request, action_form.access, kind, SHOWN + 1, region=region)
+    listed = [_item(action_form, field, one, path, region) for one in found[:SHOWN]]
+    template = "actions/picker_results.html" if "q" in request.http.GET else "actions/picker.html"
     own = f"{path}?{urlencode({'a': preset(action_form.given), 'own': 1})}"
     return request.part(
         template,
@@ -71,9 +58,8 @@ def picker(
     )
 
 
-def _listed(
-    action_form: ActionForm, field: str, kind: str, entry: Any, path: str, region: str | None
-) -> PickerItem:
+def _item(action_form: ActionForm, field: str, found: Found, path: str, region: str | None) -> PickerItem:
+    entry, ruleset = found.glance, action_form.access.campaign.ruleset
     given, effects = {**action_form.given, field: entry.id}, []
     character, price = action_form.character, price_of(entry)
     if isinstance(entry, CatalogueImplant) and isinstance(character, Augmented):
@@ -87,17 +73,17 @@ def _listed(
             given["placement"] = index
         effects = [*implant_effects(character, entry, index), _on_purse(character, entry)]
     elif not isinstance(entry, CatalogueImplant):
-        effects = [
-            (fact, False) for fact in facts(kind, entry, action_form.access.campaign.ruleset)[:_MOST_FACTS]
-        ]
+        effects = [(fact, False) for fact in facts(found.kind, entry, ruleset)[:_MOST_FACTS]]
     url = f"{path}?{urlencode({'a': preset(given)})}"
-    return PickerItem(entry.label, url, price or None, next(iter(texts(entry)), None), effects)
+    return PickerItem(
+        entry.label, url, price or None, next(iter(texts(entry)), None), effects, source_badge(found)
+    )
 
 
 def implant_effects(
     character: Augmented, entry: CatalogueImplant, index: int = 0
 ) -> list[tuple[Message, bool]]:
-    """What the implant would do in its placement number `index`, each with whether that is a worry."""
+    """What the implant would do in its placement number `index`, each with whether it is a warning."""
     body = character.body()
     slots = placements(entry, body.options.limbs)[index]
     after = body.having((*body.implants, entry.copy_as("", slots).replace(state="running")))

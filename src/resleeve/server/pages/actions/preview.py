@@ -1,4 +1,4 @@
-"""What an action would do, shown beforehand. It is the real action, on dice that are thrown away."""
+"""An action's preview. The real action runs, with dice whose results are discarded."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,26 +10,21 @@ from resleeve.core.messages import Message, msg
 from resleeve.dice import Faces, Rolled, Throw
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.trial import Trial, Verdict
-from resleeve.rules.eclipse.actions.backups import Restore
-from resleeve.rules.eclipse.actions.sleeves import BuyMorph, Resleeve
-from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.compare import ComparedValue, ego_changes, resleeve_changes
 from resleeve.rules.games import game, sheet
 from resleeve.rules.implants.host import Augmented
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.surgery import BuyImplant, Install, Remove, placements
-from resleeve.server.pages.actions.losses import Losses, losses
-from resleeve.server.services import characters, play
-from resleeve.server.services.access import CampaignAccess, Sight, sight
+from resleeve.server.pages.game_pages import Difference, Losses, game_pages
+from resleeve.server.services import actors, play
+from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.action_context import ActionContext
 from resleeve.server.services.records import Record
 
-Difference = tuple[Message, Any, Any]
 _MOST_DIFFERENCES = 60
 _MOST_SURGEONS = 8
 
 
-class _Watched(Rolled):
+class _RecordingDice(Rolled):
     def __init__(self) -> None:
         super().__init__()
         self.throws: list[tuple[Throw, Message]] = []
@@ -47,7 +42,7 @@ class Preview:
     """The first dice that would fall, and what for."""
     stakes: Sequence[tuple[Message, float]] = ()
     luck: Sequence[tuple[Message, float]] = ()
-    """Apart from the stakes: beneath a risk, these chances of success would read as risks."""
+    """The chances of success with a die or a reroll spent. They have a table of their own."""
     surgeons: Sequence[Surgeon] = ()
     told: Sequence[Message] = ()
     differences: list[Difference] = field(default_factory=list)
@@ -65,10 +60,11 @@ class Preview:
 
 
 def preview(access: CampaignAccess, record: Record, data: dict[str, Any]) -> Preview:
-    shown, dice = Preview(overrulable=bool(data.get("overrule"))), _Watched()
+    pages, me = game_pages(access.campaign.ruleset), record.character
+    shown, dice = Preview(overrulable=bool(data.get("overrule"))), _RecordingDice()
     try:
         staged = play.stage(access, record, {name: value for name, value in data.items() if name != "dice"})
-        shown.losses = losses(record.character, staged.action)
+        shown.losses = pages.losses(me, staged.action)
         outcome = staged.outcome(dice)
     except InputError:
         return shown  # The form is not filled in yet.
@@ -85,43 +81,25 @@ def preview(access: CampaignAccess, record: Record, data: dict[str, Any]) -> Pre
         shown.trial = first
     if dice.throws:
         others = {reference: other.character for reference, other in staged.others.items()}
-        found = stakes(record.character, staged.action, others)
+        found = stakes(me, staged.action, others)
         shown.stakes, shown.luck = [one for one in found if not is_luck(one)], list(filter(is_luck, found))
-    if type(staged.action).model_fields.keys() & PRACTITIONERS and not record.character.creating:
+    if type(staged.action).model_fields.keys() & PRACTITIONERS and not me.creating:
         shown.surgeons = _surgeons(staged)
     if not dice.throws and not first:
         told = outcome.events[: len(outcome.events) - len(outcome.warnings)]
         shown.told = [event.message for event in told]
     after = _after_surgery(staged) or (outcome.character if shown.told else None)
     if after:
-        shown.compare(record.character, after)
-    if (changes := _in_another_self(staged, outcome.character)) is not None:
-        shown.differences = [(change.label, change.before, change.after) for change in changes]
-        if not isinstance(staged.action, BuyMorph):
-            shown.differences += _money(record.character, outcome.character)
-        shown.heading = msg("page.once_sleeved") if isinstance(staged.action, BuyMorph) else None
+        shown.compare(me, after)
+    if comparison := pages.comparison(me, staged.action, outcome.character):
+        money = _money(me, outcome.character) if comparison.with_money else ()
+        shown.differences, shown.heading = [*comparison.rows, *money], comparison.heading
     shown.warnings += outcome.warnings
     return shown
 
 
-def _in_another_self(staged: ActionContext, after: Character) -> list[ComparedValue] | None:
-    """Another morph or an earlier ego also differs in traits and implants, which are no figures."""
-    me, action = staged.actor.character, staged.action
-    if isinstance(me, EclipseCharacter) and isinstance(action, Resleeve | BuyMorph) and not me.creating:
-        return resleeve_changes(me, action.morph)
-    if (
-        isinstance(me, EclipseCharacter)
-        and isinstance(after, EclipseCharacter)
-        and isinstance(action, Restore)
-    ):
-        return ego_changes(me.ego, after.ego)
-    return None
-
-
 def _surgeons(staged: ActionContext) -> list[Surgeon]:
-    known = (one for one in characters.party(staged.access) if sight(staged.access, one) >= Sight.SUMMARY)
-    rules = staged.access.campaign.game
-    able = [one for one in known if not (one.npc or rules.helplessness(one.character))][:_MOST_SURGEONS]
+    able = actors.helpers(staged.access)[:_MOST_SURGEONS]
     party = {one.id: one.character.replace(name=one.label) for one in able}
     return surgeons(staged.actor.character, staged.action, party)
 

@@ -11,6 +11,7 @@ from resleeve.advice.action_odds import PRACTITIONERS
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.outline.parts import ActionButton, button
+from resleeve.rules.common.edits import Override
 from resleeve.server.errors import Conflict, status_of
 from resleeve.server.pages import log
 from resleeve.server.pages.actions.action_form import ActionForm
@@ -18,22 +19,21 @@ from resleeve.server.pages.actions.picker import picker
 from resleeve.server.pages.actions.preview import Preview, preview
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.forms.controls import One
+from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import REFETCH, PageRequest, failing, view
 from resleeve.server.pages.sheet.layout import Layout, layout_of
 from resleeve.server.pages.sheet.regions import sheet_update
-from resleeve.server.pages.viewer_permissions import ViewerPermissions
-from resleeve.server.services import characters, play, undo
-from resleeve.server.services.access import CampaignAccess, may_undo, require_control, require_gm
+from resleeve.server.pages.viewer import Viewer
+from resleeve.server.services import actors, characters, play, undo
+from resleeve.server.services.access import CampaignAccess, may_undo
 from resleeve.server.services.approvals import Requested
 from resleeve.server.services.records import Entry, Record
 
 
 def _action_form(request: PageRequest, character_id: str) -> tuple[ActionForm, Record]:
-    access, record = characters.find(request.visitor, character_id)
-    require_control(access, record)
+    access, record = actors.controlled(request.visitor, character_id)
     action_form = ActionForm.of(request, access, record.character)
-    if action_form.kind.gm_only:
-        require_gm(access)
+    actors.require_allowed(access, action_form.kind)
     return action_form, record
 
 
@@ -58,7 +58,7 @@ def _with_first_choices(form: Form) -> Form:
     )
 
 
-def _with_best_hands(action_form: ActionForm, record: Record, form: Form) -> Form:
+def _with_best_practitioner(action_form: ActionForm, record: Record, form: Form) -> Form:
     """A form that asks for a surgeon or a healer starts with the best that the party has."""
     for name in PRACTITIONERS:
         if any(control.name == name for control in form.controls) and name not in action_form.given:
@@ -75,33 +75,27 @@ def act(request: PageRequest, character_id: str) -> HttpResponse:
         return picker(request, action_form, request.http.path)
     current = Form.showing(action_form.controls, action_form.suggested, request.language)
     if not request.posted:
-        form = _with_best_hands(action_form, record, _with_first_choices(current))
+        form = _with_best_practitioner(action_form, record, _with_first_choices(current))
         return _dialog(request, action_form, record, form, record.revision, [])
     # A button that acts at one tap sends no form, and means just what its address says.
     filled_in = "revision" in request.http.POST
     form = Form.received(action_form.controls, request.http.POST, request.language) if filled_in else current
     before = layout_of(record)
+    secret, revision = bool(request.text("secret")), request.number("revision")
     try:
+        data = {**form.data(), **action_form.settled} if filled_in else action_form.given
+        action = _action(action_form, form, data)
         played = play.act(
-            action_form.access,
-            record,
-            _action(
-                action_form, form, {**form.data(), **action_form.settled} if filled_in else action_form.given
-            ),
-            key=request.key,
-            secret=bool(request.text("secret")),
-            base_revision=request.number("revision"),
+            action_form.access, record, action, key=request.key, secret=secret, base_revision=revision
         )
     except Requested as requested:
         return request.finished(toast=requested.message)
     except (InputError, Refused) as error:
         form.blame(error)
         clash = isinstance(error, Conflict)
-        revision = record.revision if clash or not filled_in else request.number("revision")
-        response = _dialog(
-            request, action_form, record, form, revision, form.differing(current) if clash else []
-        )
-        return failing(response, status_of(error))
+        revision = record.revision if clash or not filled_in else revision
+        theirs = form.differing(current) if clash else []
+        return failing(_dialog(request, action_form, record, form, revision, theirs), status_of(error))
     return _result(request, action_form, before, played)
 
 
@@ -117,32 +111,32 @@ def _dialog(
     if shown.refusal in form.refusals:
         shown.refusal = None
     return request.part(
-        "acting/form.html",
+        "actions/form.html",
         action_form=action_form,
         record=record,
-        viewer=ViewerPermissions.of(action_form.access, record),
+        viewer=Viewer.of(action_form.access, record),
         form=form,
         preview=shown,
         figure=record.sheet.values.get(request.text("why")),
         pressed=action_form.pressed_in(layout_of(record).pending),
-        buttons=_beside(record, request.text("why")),
+        buttons=_figure_buttons(record, request.text("why")),
         secret=bool(request.text("secret")),
         revision=revision,
         theirs=theirs,
     )
 
 
-def _beside(record: Record, key: str) -> list[ActionButton]:
+def _figure_buttons(record: Record, key: str) -> list[ActionButton]:
     """What else can be done with the figure that is about to be rolled."""
     if key not in record.sheet.values:
         return []
-    return [*layout_of(record).buttons_for(key), button("override", key=key)]
+    return [*layout_of(record).buttons_for(key), button(Override.do, key=key)]
 
 
 def _changes(request: PageRequest, access: CampaignAccess, record: Record, entry: Entry) -> str:
     """The sheet comes with the reply, so that whoever tapped never waits for the stream."""
-    viewer = ViewerPermissions.of(access, record)
-    if request.showing != viewer.url or entry.seq <= access.campaign.seq:
+    viewer = Viewer.of(access, record)
+    if request.sending_page != viewer.url or entry.seq <= access.campaign.seq:
         return REFETCH
     return sheet_update(record, viewer, request.language, entry.seq) if entry.cast[0].changed else ""
 
@@ -153,36 +147,34 @@ def _result(
     access, entry, record = action_form.access, played.entry, played.record
     changes = (_changes(request, access, record, entry), log.entry_html(entry, access, request.language))
     layout = layout_of(record)
-    pending = layout.pending if entry.cast[0].changed or getattr(record.character, "last_roll", None) else ()
+    repeated = game_pages(access.campaign.ruleset).result_sections
+    sections = [section for section in layout.sections if section.key in repeated]
+    pending = layout.pending if entry.cast[0].changed or sections else ()
     quiet = not any(event.faces or event.why for event in entry.events) and len(entry.events) < 3
     if quiet and len(pending) <= len(before.pending):
         told = [msg("page.already_done")] if played.replayed else []
         told += [event.message for event in entry.events]
         return request.finished(*changes, toast=msg("page.told", events=told) if told else None)
     return request.part(
-        "acting/result.html",
+        "actions/result.html",
         *changes,
         title=action_form.title,
         record=record,
-        viewer=ViewerPermissions.of(access, record),
+        viewer=Viewer.of(access, record),
         entry=entry,
         replayed=played.replayed,
         pending=pending,
-        again=[section for section in layout.sections if section.key == "last_roll"],
+        sections=sections,
         undo=f"/campaigns/{access.campaign.id}/undo/{entry.seq}" if may_undo(access, entry) else "",
     )
 
 
 @view("POST")
-def previewed(request: PageRequest, character_id: str) -> HttpResponse:
+def update_preview(request: PageRequest, character_id: str) -> HttpResponse:
     action_form, record = _action_form(request, character_id)
     form = Form.received(action_form.controls, request.http.POST, request.language)
-    return request.part(
-        "acting/previewed.html",
-        action_form=action_form,
-        form=form,
-        preview=_previewed(action_form, record, form),
-    )
+    shown = _previewed(action_form, record, form)
+    return request.part("actions/preview.html", action_form=action_form, form=form, preview=shown)
 
 
 @view("POST")

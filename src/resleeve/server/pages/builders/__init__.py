@@ -1,1 +1,1 @@
-"""Making a character, and improving one later. Every change is one of the rulesets' actions."""
+"""Making a character, and improving one later. Every change is one of the game's actions."""

@@ -1,19 +1,16 @@
-"""The searchable list of what a step has on offer."""
+"""The searchable list of catalogue entries in a builder's step."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
 from resleeve.core.hints import Choice
+from resleeve.core.lazy import cached_property
 from resleeve.formats.catalogue import kind_label
-from resleeve.library.catalogue_set import CatalogueSet
-from resleeve.library.index import STARTER, Found
-from resleeve.library.summaries import Filters, word_label
-from resleeve.rules.implants.implant import TYPES
-from resleeve.rules.phasesix.entries.people import LINEAGE, TEMPLATE_CATEGORIES
-from resleeve.server.pages.builders.parts import BuilderLine, BuilderStep
-from resleeve.server.pages.catalogue.listing import source_label
+from resleeve.library.index import Found
+from resleeve.library.summaries import word_label
+from resleeve.server.pages.builders.builder import Builder, BuilderLine, BuilderStep
+from resleeve.server.pages.catalogue.listing import search, source_badge
 from resleeve.server.pages.page_request import PageRequest
 from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.catalogues import catalogue_set
@@ -22,19 +19,15 @@ from resleeve.text import sort_key
 PAGE = 25
 MOST_SHOWN = 300
 _MOST_LEFT_OUT = 400
-"""How far a list looks past entries that its step does not offer."""
-_USUAL_ORDER = (*TEMPLATE_CATEGORIES, *TYPES)
+"""How far a list looks past entries that its step leaves out."""
 
 
 @dataclass
 class CataloguePicker:
     request: PageRequest
     access: CampaignAccess
+    builder: Builder
     step: BuilderStep
-
-    @cached_property
-    def catalogue_set(self) -> CatalogueSet:
-        return catalogue_set(self.access)
 
     @property
     def kinds(self) -> list[Choice]:
@@ -47,12 +40,14 @@ class CataloguePicker:
 
     @property
     def categories(self) -> list[Choice]:
-        def order(choice: Choice) -> tuple[int, tuple[int, ...]]:
-            usual = choice.value in _USUAL_ORDER and self.kind in ("templates", "implants")
-            place = _USUAL_ORDER.index(choice.value) if usual else len(_USUAL_ORDER)
-            return place, sort_key(choice.label, self.request.language)
+        first = self.builder.category_order.get(self.kind, ())
 
-        found = (one for one in self.catalogue_set.categories(self.kind) if one != LINEAGE)
+        def order(choice: Choice) -> tuple[int, object]:
+            position = first.index(choice.value) if choice.value in first else len(first)
+            return position, sort_key(choice.label, self.request.language)
+
+        every = catalogue_set(self.access).categories(self.kind)
+        found = (one for one in every if one not in self.builder.unlisted_categories)
         return sorted((Choice(one, word_label(one)) for one in found), key=order)
 
     @property
@@ -63,25 +58,13 @@ class CataloguePicker:
 
     @cached_property
     def _found(self) -> list[BuilderLine]:
-        request, campaign = self.request, self.access.campaign
-        filters = Filters(
-            category=request.text("category") or None,
-            extensions=getattr(campaign.options, "extensions", None),
-        )
-        found = self.catalogue_set.search(
-            campaign.ruleset,
-            request.text("q"),
-            self.kind,
-            getattr(campaign.options, "epoch", None),
-            filters,
-            self.most + _MOST_LEFT_OUT,
-            language=request.language,
-        )
+        category = self.request.text("category") or None
+        found = search(self.request, self.access, self.kind, self.most + _MOST_LEFT_OUT, category=category)
         return list(islice(filter(None, map(self._line, found)), self.most + 1))
 
     def _line(self, found: Found) -> BuilderLine | None:
         line = self.step.pickers[self.kind](found.entry)
-        return line._replace(source=source_label(found.source)) if line and found.source != STARTER else line
+        return line and line._replace(source=source_badge(found))
 
     @property
     def lines(self) -> Sequence[BuilderLine]:

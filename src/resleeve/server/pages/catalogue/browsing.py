@@ -13,15 +13,16 @@ from resleeve.library.facts import texts
 from resleeve.library.index import STARTER
 from resleeve.library.installed import HOMEBREW
 from resleeve.library.sources import SOURCES
-from resleeve.library.summaries import Filters, word_label
+from resleeve.library.summaries import word_label
 from resleeve.rules.games import game
 from resleeve.rules.implants.implant import Rarity
-from resleeve.server.pages.catalogue.editors import EDITORS
-from resleeve.server.pages.catalogue.listing import CatalogueItem, asked_kind, base_url, source_label
+from resleeve.server.pages.catalogue.listing import CatalogueItem, asked_kind, base_url, search, source_label
 from resleeve.server.pages.forms.controls import read_number
+from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.templating import action_url
-from resleeve.server.services.access import CampaignAccess, controls
+from resleeve.server.pages.viewer import Viewer
+from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.catalogues import catalogue_set, kinds_for, libraries
 from resleeve.server.services.characters import cards
 from resleeve.text import action_title, sort_key
@@ -47,33 +48,25 @@ def page(request: PageRequest, campaign_id: str) -> HttpResponse:
 
 
 @view("GET")
-def found(request: PageRequest, campaign_id: str) -> HttpResponse:
+def results(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = request.access(campaign_id)
-    template = "catalogue/rows.html" if request.number("skip") else "catalogue/found.html"
+    template = "catalogue/rows.html" if request.number("skip") else "catalogue/results.html"
     return request.part(template, access=access, **_results(request, access))
 
 
 def _results(request: PageRequest, access: CampaignAccess) -> dict[str, Any]:
-    campaign, available, everything = access.campaign, catalogue_set(access), bool(request.text("everything"))
     kind = asked_kind(request, access) if request.text("kind") else None
-    categories = available.categories(kind) if kind else []
-    filters = Filters(
+    categories = catalogue_set(access).categories(kind) if kind else []
+    skip = min(request.number("skip") or 0, MOST_SHOWN)
+    matches = search(
+        request,
+        access,
+        kind or kinds_for(access),
+        skip + PAGE + 1,
         category=request.text("category") if request.text("category") in categories else None,
         rarity=request.text("rarity") or None,
         max_price=_price(request),
         source=request.text("source") or None,
-        extensions=None if everything else getattr(campaign.options, "extensions", None),
-    )
-    epoch = None if everything else getattr(campaign.options, "epoch", None)
-    skip = min(request.number("skip") or 0, MOST_SHOWN)
-    matches = available.search(
-        campaign.ruleset,
-        request.text("q"),
-        kind or kinds_for(access),
-        epoch,
-        filters,
-        skip + PAGE + 1,
-        language=request.language,
     )
     further = request.http.GET.copy()
     further["skip"] = str(skip + PAGE)
@@ -85,14 +78,15 @@ def _results(request: PageRequest, access: CampaignAccess) -> dict[str, Any]:
         if 1 < len(choices) <= _MOST_CATEGORIES
         else [],
         "listed": [
-            CatalogueItem(one.kind, one.glance, campaign.ruleset) for one in matches[skip : skip + PAGE]
+            CatalogueItem(one.kind, one.glance, access.campaign.ruleset)
+            for one in matches[skip : skip + PAGE]
         ],
         "further": further.urlencode() if len(matches) > skip + PAGE and skip < MOST_SHOWN else "",
     }
 
 
 def _price(request: PageRequest) -> float | None:
-    """Half typed, it narrows nothing yet."""
+    """The highest price to list. One that is not yet a number is ignored."""
     try:
         return float(read_number(request.text("price"), "price", request.language))
     except InputError:
@@ -104,12 +98,14 @@ def entry(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = request.access(campaign_id)
     kind = asked_kind(request, access)
     one = CatalogueItem(kind, catalogue_set(access).get(kind, request.text("id")), access.campaign.ruleset)
-    ways = list(_ways_to_take(access, one))
-    takers = [
-        (card, [(title, action_url(card.id, action)) for title, action in ways])
-        for card in (cards(access) if ways else ())
-        if controls(access, card)
-    ]
+    actions = list(_actions_taking(access, one))
+    takers = []
+    for character in cards(access) if actions else ():
+        viewer = Viewer.of(access, character)
+        if links := [
+            (title, action_url(viewer.id, data)) for title, data in actions if viewer.may(data["do"])
+        ]:
+            takers.append((character, links))
     return request.part(
         "catalogue/entry.html",
         access=access,
@@ -121,13 +117,13 @@ def entry(request: PageRequest, campaign_id: str) -> HttpResponse:
         ],
         takers=takers,
         public=SOURCES.get(one.source),
-        editable=access.gm and kind in EDITORS,
+        editable=access.gm and kind in game_pages(one.ruleset).editors,
     )
 
 
-def _ways_to_take(access: CampaignAccess, one: CatalogueItem) -> Iterator[tuple[Message, dict[str, Any]]]:
+def _actions_taking(access: CampaignAccess, one: CatalogueItem) -> Iterator[tuple[Message, dict[str, Any]]]:
     """Each action that takes an entry of this kind."""
     for action in game(access.campaign.ruleset).actions.values():
-        for name, info in action.model_fields.items() if access.gm or not action.gm_only else ():
+        for name, info in action.model_fields.items():
             if (mark := hint(info, FromCatalogue)) and mark.kind == one.kind and info.is_required():
                 yield action_title(action), {"do": action.do, name: one.entry.id}

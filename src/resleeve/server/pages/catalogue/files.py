@@ -1,4 +1,4 @@
-"""Homebrew from a file, after a preview, and to a file."""
+"""Importing homebrew from a file, with a preview, and exporting it."""
 
 import json
 from itertools import islice
@@ -14,18 +14,16 @@ from resleeve.library import exporting
 from resleeve.library.facts import counted
 from resleeve.library.reading import DOCUMENTS, read_file
 from resleeve.server import workers
-from resleeve.server.pages.catalogue.homebrew import MOST_ENTRIES, gm_access, keep, own_entries
 from resleeve.server.pages.catalogue.listing import CatalogueItem, base_url
 from resleeve.server.pages.form_dialog import ask_for_file
+from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, download, view
+from resleeve.server.services import homebrew
 from resleeve.server.services.access import CampaignAccess
 
 _PREVIEWED = 100
 _NOTES_SHOWN = 50
-_ACCEPTED = {
-    "phasesix": (".csv", ".tsv", ".txt", ".xlsx", *DOCUMENTS),
-    "eclipse": (".csv", ".tsv", ".txt", ".xlsx", *DOCUMENTS, ".gct", ".adq", ".adm", ".skl", ".spl", ".eqp"),
-}
+_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *DOCUMENTS)
 _CONTENT_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "csv": "text/csv; charset=utf-8",
@@ -41,7 +39,7 @@ def _of_this_game(access: CampaignAccess, catalogue: Catalogue) -> Catalogue:
 @view("GET", "POST")
 def upload(request: PageRequest, campaign_id: str) -> HttpResponse:
     """Stores nothing. The preview's form carries what was read, so that exactly this is imported."""
-    access = gm_access(request, campaign_id)
+    access = homebrew.author(request.visitor, campaign_id)
     ruleset = access.campaign.ruleset
 
     def preview(name: str, content: bytes) -> HttpResponse:
@@ -51,11 +49,11 @@ def upload(request: PageRequest, campaign_id: str) -> HttpResponse:
             notes.insert(0, msg("catalogue.other_game", kinds=others))
         if not usable:
             raise InputError(msg("catalogue.nothing_usable"), *notes[:5], source=name)
-        if len(usable) > MOST_ENTRIES:
-            raise InputError(msg("catalogue.too_many", limit=MOST_ENTRIES))
-        taken = {(kind, entry.id) for kind, entry, _ in own_entries(access)}
+        if len(usable) > homebrew.MOST_ENTRIES:
+            raise InputError(msg("catalogue.too_many", limit=homebrew.MOST_ENTRIES))
+        taken = {(kind, entry.id) for kind, entry, _ in homebrew.entries(access)}
         return request.part(
-            "catalogue/preview.html",
+            "catalogue/import_preview.html",
             base=base_url(access),
             name=name,
             counts=counted(usable.counts()),
@@ -69,25 +67,25 @@ def upload(request: PageRequest, campaign_id: str) -> HttpResponse:
             entries=json.dumps(usable.to_data(), separators=(",", ":"), ensure_ascii=False),
         )
 
-    label = msg(f"catalogue.file.{ruleset}")
-    return ask_for_file(request, msg("catalogue.upload"), label, ",".join(_ACCEPTED[ruleset]), preview)
+    label, suffixes = msg(f"catalogue.file.{ruleset}"), (*_SUFFIXES, *game_pages(ruleset).homebrew_suffixes)
+    return ask_for_file(request, msg("catalogue.upload"), label, ",".join(suffixes), preview)
 
 
 @view("POST")
-def take_in(request: PageRequest, campaign_id: str) -> HttpResponse:
-    access = gm_access(request, campaign_id)
+def import_(request: PageRequest, campaign_id: str) -> HttpResponse:
+    access = homebrew.author(request.visitor, campaign_id)
     data = documents.parse(request.text("entries"), json_only=True).data
     entries = _of_this_game(access, workers.run(Catalogue.from_data, data))
     told = msg("catalogue.imported", counts=counted(entries.counts()))
-    keep(access, entries, secret=bool(request.text("secret")), told=told)
+    homebrew.add(access, entries, secret=bool(request.text("secret")), told=told)
     return request.finished(toast=told)
 
 
 @view("GET")
 def export(request: PageRequest, campaign_id: str) -> HttpResponse:
     """Without any homebrew, a spreadsheet is the bare header to fill in."""
-    access, format = gm_access(request, campaign_id), request.text("format") or "xlsx"
-    catalogue = Catalogue.gather((kind, entry) for kind, entry, _ in own_entries(access))
+    access, format = homebrew.author(request.visitor, campaign_id), request.text("format") or "xlsx"
+    catalogue = Catalogue.gather((kind, entry) for kind, entry, _ in homebrew.entries(access))
     if format in ("yaml", "json"):
         content, format, _ = workers.run(dump_readable, catalogue.to_data(), format)
     else:

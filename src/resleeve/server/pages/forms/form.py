@@ -1,4 +1,4 @@
-"""A form on its way to the browser or back from it."""
+"""A form's controls, with the texts in its inputs and the errors to show."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""What is done with a character outside the rules: its picture, its files and who plays it."""
+"""A sheet's menu: the character's portrait, exports, player, visibility and deletion."""
 
 from typing import Any
 
@@ -16,9 +16,9 @@ from resleeve.server.errors import not_found
 from resleeve.server.pages.form_dialog import ask, ask_for_file
 from resleeve.server.pages.forms.controls import One
 from resleeve.server.pages.page_request import PageRequest, download, view
-from resleeve.server.pages.viewer_permissions import ViewerPermissions
-from resleeve.server.services import characters, documents, people, portraits
-from resleeve.server.services.access import Sight, require_control, require_gm
+from resleeve.server.pages.viewer import Viewer
+from resleeve.server.services import actors, characters, documents, people, portraits
+from resleeve.server.services.access import Sight
 
 
 @view("GET")
@@ -27,7 +27,7 @@ def menu(request: PageRequest, character_id: str) -> HttpResponse:
     return request.part(
         "sheet/menu.html",
         record=record,
-        viewer=ViewerPermissions.of(access, record),
+        viewer=Viewer.of(access, record),
         campaign=access.campaign,
         actions=[button(name) for name in access.campaign.game.actions],
         notes=documents.notes(access, record.id)[0] if access.gm else "",
@@ -45,16 +45,15 @@ def portrait(request: PageRequest, character_id: str) -> HttpResponse:
 
 @view("GET", "POST")
 def change_portrait(request: PageRequest, character_id: str) -> HttpResponse:
-    access, record = characters.find(request.visitor, character_id)
-    require_control(access, record)
+    access, record = actors.controlled(request.visitor, character_id)
 
-    def keep(_name: str, picture: bytes | None) -> HttpResponse:
+    def save(_name: str, picture: bytes | None) -> HttpResponse:
         portraits.set_portrait(access, record.id, picture)
         return request.finished()
 
     if request.posted and request.text("remove"):
-        return keep("", None)
-    return ask_for_file(request, msg("sheet.portrait"), msg("sheet.picture"), "image/*", keep)
+        return save("", None)
+    return ask_for_file(request, msg("sheet.portrait"), msg("sheet.picture"), "image/*", save)
 
 
 @view("GET")
@@ -73,11 +72,8 @@ def export(request: PageRequest, character_id: str, form: str) -> HttpResponse:
 @view("GET", "POST")
 def hand_over(request: PageRequest, character_id: str) -> HttpResponse:
     access, record = characters.find(request.visitor, character_id)
-    require_gm(access)
     choices = [Choice("gm", msg("page.the_gm")), Choice("npc", msg("sheet.as_npc"))]
-    choices += [
-        Choice(one.id, verbatim(one.name or "?")) for one in people.members(access) if one.role != "spectator"
-    ]
+    choices += [Choice(one.id, verbatim(one.name or "?")) for one in people.possible_players(access)]
 
     def give(data: dict[str, Any]) -> HttpResponse:
         to = data.get("to", "gm")

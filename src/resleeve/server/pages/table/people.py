@@ -1,6 +1,6 @@
-"""Who sits at the table, and the links by which they come in."""
+"""A campaign's members, their devices, and invites."""
 
-from typing import Any, get_args
+from typing import Any
 
 import segno
 from django.http import HttpResponse
@@ -8,20 +8,18 @@ from markupsafe import Markup
 
 from resleeve.core.hints import Choice
 from resleeve.core.messages import Message, msg
-from resleeve.server.errors import not_found
 from resleeve.server.pages.form_dialog import ask
 from resleeve.server.pages.forms.controls import Control, One
 from resleeve.server.pages.page_request import REFETCH, PageRequest, view
 from resleeve.server.services import characters, people
-from resleeve.server.services.access import CampaignAccess, require_gm
+from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.links import Lockout
-from resleeve.server.services.records import Role
 from resleeve.server.web import addresses
 from resleeve.text import say
 
 
-def _role(help: Message) -> One:
-    choices = [Choice(role, msg(f"table.role.{role}")) for role in get_args(Role)]
+def _role(access: CampaignAccess, help: Message) -> One:
+    choices = [Choice(role, msg(f"table.role.{role}")) for role in people.grantable_roles(access)]
     return One(name="role", label=msg("table.role"), help=help, choices=choices, required=True)
 
 
@@ -35,11 +33,13 @@ def page(request: PageRequest, campaign_id: str) -> HttpResponse:
         members=people.members(access),
         devices=people.devices(access),
         invites=people.invites(access) if access.gm else [],
-        cards=characters.cards(access),
+        characters=characters.cards(access),
     )
 
 
-def _show(request: PageRequest, link: people.Link, title: Message, explanation: Message) -> HttpResponse:
+def _link_dialog(
+    request: PageRequest, link: people.Link, title: Message, explanation: Message
+) -> HttpResponse:
     url = addresses.link(request.http, link.path)
     code = segno.make(url, error="m").svg_inline(
         omitsize=True, border=2, title=say(msg("table.qr"), request.language)
@@ -73,19 +73,14 @@ def _locked_out(
 @view("GET", "POST")
 def invite(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = request.access(campaign_id)
-    require_gm(access)
+    controls = [_role(access, msg("table.role_help")), Control(name="label", label=msg("table.invite_label"))]
 
     def make(data: dict[str, Any]) -> HttpResponse:
-        return _show(
-            request,
-            people.invite(access, data, for_people=True),
-            msg("table.invite"),
-            msg("table.invite_explained"),
-        )
+        link = people.invite(access, data, for_people=True)
+        return _link_dialog(request, link, msg("table.invite"), msg("table.invite_explained"))
 
     if request.posted and "role" in request.http.GET:
         return make({"role": request.text("role")})
-    controls = [_role(msg("table.role_help")), Control(name="label", label=msg("table.invite_label"))]
     return ask(
         request, msg("table.invite"), controls, make, values={"role": "player"}, submit=msg("table.make_link")
     )
@@ -101,35 +96,26 @@ def revoke(request: PageRequest, campaign_id: str, token_id: str) -> HttpRespons
 @view("GET", "POST")
 def member(request: PageRequest, campaign_id: str, member_id: str) -> HttpResponse:
     access = request.access(campaign_id)
-    if member_id != access.member_id:
-        require_gm(access)
-    found = next((one for one in people.members(access) if one.id == member_id), None)
-    if found is None:
-        raise not_found()
+    found = people.editable_member(access, member_id)
 
-    def keep(data: dict[str, Any]) -> HttpResponse:
+    def save(data: dict[str, Any]) -> HttpResponse:
         _, lockout = people.change_member(access, member_id, data)
         return _locked_out(request, access, lockout, msg("people.demoted"))
 
     controls = [Control(name="name", label=msg("common.field.name"))]
     if access.gm:
-        controls.append(
-            _role(msg("table.role_help" if member_id == access.member_id else "people.role_help"))
-        )
+        help = msg("table.role_help" if member_id == access.member_id else "people.role_help")
+        controls.append(_role(access, help))
     return ask(
-        request, msg("table.change_member"), controls, keep, values={"name": found.name, "role": found.role}
+        request, msg("table.change_member"), controls, save, values={"name": found.name, "role": found.role}
     )
 
 
 @view("POST")
 def recovery(request: PageRequest, campaign_id: str, member_id: str) -> HttpResponse:
     link = people.recovery_link(request.access(campaign_id), member_id)
-    return _show(
-        request,
-        link,
-        msg("table.new_device"),
-        msg("table.recovery_explained", days=people.RECOVERY_LASTS.days),
-    )
+    explanation = msg("table.recovery_explained", days=people.RECOVERY_LASTS.days)
+    return _link_dialog(request, link, msg("table.new_device"), explanation)
 
 
 @view("POST")

@@ -12,25 +12,24 @@ from resleeve.rules.common.game import Game
 from resleeve.server.pages.form_dialog import ask
 from resleeve.server.pages.forms import Surroundings, controls_for
 from resleeve.server.pages.forms.controls import Control, One
+from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import campaigns
-from resleeve.server.services.access import require_gm
 from resleeve.server.services.authentication import campaign_access
 from resleeve.server.services.records import Campaign, Openness
 
 _OWN = ("name", "openness")
-_FIRST = ("epoch", "budget", "starting_money", "magic", "horror")
 
 
 def campaign_controls(rules: Game[Any], *, folded: bool = True) -> list[Control]:
-    """The few settings that every group thinks about come first."""
+    """The form for a campaign's settings. The game's main options come first."""
     sights = [Choice(value, msg(f"table.openness.{value}")) for value in get_args(Openness)]
-    options = controls_for(rules.options, Surroundings())
+    options, main = controls_for(rules.options, Surroundings()), game_pages(rules.key).main_options
     return [
         Control(name="name", label=msg("table.campaign_name"), required=True),
-        *(control for control in options if control.name in _FIRST),
+        *(control for control in options if control.name in main),
         One(name="openness", label=msg("table.openness"), choices=sights, required=True),
-        *(replace(control, advanced=folded) for control in options if control.name not in _FIRST),
+        *(replace(control, advanced=folded) for control in options if control.name not in main),
     ]
 
 
@@ -61,10 +60,9 @@ def page(request: PageRequest, campaign_id: str) -> HttpResponse:
 @view("GET", "POST")
 def change(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = request.access(campaign_id)
-    require_gm(access)
-    campaign = access.campaign
+    campaign = campaigns.editable(access)
 
-    def keep(answers: dict[str, Any]) -> HttpResponse:
+    def save(answers: dict[str, Any]) -> HttpResponse:
         campaigns.change(
             access, campaign_data(answers, campaign.game), base_revision=request.number("revision")
         )
@@ -72,7 +70,7 @@ def change(request: PageRequest, campaign_id: str) -> HttpResponse:
 
     controls = campaign_controls(campaign.game, folded=False)
     return ask(
-        request, msg("table.settings"), controls, keep, values=_values(campaign), revision=campaign.revision
+        request, msg("table.settings"), controls, save, values=_values(campaign), revision=campaign.revision
     )
 
 

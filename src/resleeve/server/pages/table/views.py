@@ -1,4 +1,4 @@
-"""The table: the party at a glance, and what a GM does to several characters at once."""
+"""A campaign's main page: the party, the turn order, the GM's tools and notes, and free rolls."""
 
 from typing import Any
 
@@ -15,9 +15,9 @@ from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.table.party import party_card
 from resleeve.server.pages.table.tools import tools
-from resleeve.server.pages.viewer_permissions import ViewerPermissions
-from resleeve.server.services import characters, documents, journal, play, revealing
-from resleeve.server.services.access import CampaignAccess, owns, require_player
+from resleeve.server.pages.viewer import Viewer
+from resleeve.server.services import actors, characters, documents, journal, play, revealing
+from resleeve.server.services.access import CampaignAccess, owns
 from resleeve.server.services.records import Record
 from resleeve.text import action_title
 
@@ -29,17 +29,23 @@ def _turn_order(party: list[Record]) -> list[Record]:
     )
 
 
-def _acting(access: CampaignAccess, order: list[Record]) -> str:
-    """Whose turn it is: the last in this fight whose turn was started, as far as the seat can tell."""
-    if not order:
+def _turn_action(access: CampaignAccess, role: str) -> str:
+    """The name of the game's action with this role in the turn order, if it has one."""
+    return next((do for do, kind in access.campaign.game.actions.items() if kind.turn_order == role), "")
+
+
+def _whose_turn(access: CampaignAccess, order: list[Record]) -> str:
+    """The id of the last character in this fight whose turn was started, as far as the reader can tell."""
+    join, turn = _turn_action(access, "join"), _turn_action(access, "turn")
+    if not (order and join and turn):
         return ""
     fighting = {record.id for record in order}
-    turns = journal.log(access, do="next_turn", kinds=["action"], limit=10)
-    last = next((turn for turn in turns if not turn.undone and turn.cast[0].id in fighting), None)
+    turns = journal.log(access, do=turn, kinds=["action"], limit=10)
+    last = next((one for one in turns if not one.undone and one.cast[0].id in fighting), None)
     if last is None:
         return ""
     # Others may have joined since. Only this character's own start tells that the turn was in another fight.
-    starts = journal.log(access, character=last.cast[0].id, do="start_fight", kinds=["action"], limit=10)
+    starts = journal.log(access, character=last.cast[0].id, do=join, kinds=["action"], limit=10)
     return "" if any(start.seq > last.seq and not start.undone for start in starts) else last.cast[0].id
 
 
@@ -47,10 +53,7 @@ def _acting(access: CampaignAccess, order: list[Record]) -> str:
 def page(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = request.access(campaign_id)
     party = sorted(characters.party(access), key=lambda record: not owns(access, record))
-    cards = {
-        r.id: party_card(r, ViewerPermissions.of(access, r), request.language, access.campaign.seq)
-        for r in party
-    }
+    cards = {r.id: party_card(r, Viewer.of(access, r), request.language, access.campaign.seq) for r in party}
     order = _turn_order(party)
     return request.page(
         "table/page.html",
@@ -61,7 +64,8 @@ def page(request: PageRequest, campaign_id: str) -> HttpResponse:
         requests=requests_region(access, party, request.language),
         has_own=any(owns(access, record) for record in party),
         order=order,
-        acting=_acting(access, order),
+        acting=_whose_turn(access, order),
+        next_turn=_turn_action(access, "turn"),
         tools=tools(access.campaign, party) if access.gm and party else {},
         notes=documents.notes(access)[0] if access.gm else "",
         deleted=characters.cards(access, deleted=True),
@@ -71,8 +75,7 @@ def page(request: PageRequest, campaign_id: str) -> HttpResponse:
 
 @view("GET", "POST")
 def free_roll(request: PageRequest, campaign_id: str) -> HttpResponse:
-    access = request.access(campaign_id)
-    require_player(access)
+    access = actors.roller(request.visitor, campaign_id)
     controls = controls_for(RollDice, Surroundings())
     if access.gm:
         controls.append(Switch(name="secret", label=msg("page.in_secret")))
@@ -80,7 +83,9 @@ def free_roll(request: PageRequest, campaign_id: str) -> HttpResponse:
     def roll(data: dict[str, Any]) -> HttpResponse:
         secret = data.pop("secret", False)
         entry = play.roll(access, data, key=request.key, secret=secret)
-        return request.part("table/rolled.html", log.entry_html(entry, access, request.language), entry=entry)
+        return request.part(
+            "table/roll_result.html", log.entry_html(entry, access, request.language), entry=entry
+        )
 
     return ask(request, action_title(RollDice), controls, roll, submit=msg("page.roll"))
 
@@ -90,14 +95,14 @@ def notes(request: PageRequest, campaign_id: str) -> HttpResponse:
     access, character_id = request.access(campaign_id), request.text("character") or None
     text, revision = documents.notes(access, character_id)
 
-    def keep(data: dict[str, Any]) -> HttpResponse:
+    def save(data: dict[str, Any]) -> HttpResponse:
         documents.write_notes(
             access, data.get("text", ""), character_id, base_revision=request.number("revision")
         )
         return request.finished(toast=msg("page.saved"))
 
     control = Prose(name="text", label=msg("common.field.notes"), help=msg("table.notes_help"))
-    return ask(request, msg("table.notes"), [control], keep, values={"text": text}, revision=revision)
+    return ask(request, msg("table.notes"), [control], save, values={"text": text}, revision=revision)
 
 
 @view("GET", "POST")

@@ -1,0 +1,1 @@
+"""The dialogs that import, update and export a GCS sheet."""

@@ -10,7 +10,7 @@ from resleeve.games.eclipse.gcs.uploads import Upload
 from resleeve.server.pages.page_request import PageRequest
 
 
-def packed(upload: Upload) -> dict[str, str]:
+def hidden_fields(upload: Upload) -> dict[str, str]:
     """The form's hidden fields."""
     return {
         "filename": upload.name,
@@ -18,7 +18,7 @@ def packed(upload: Upload) -> dict[str, str]:
     }
 
 
-def carried(request: PageRequest) -> Upload | None:
+def posted_upload(request: PageRequest) -> Upload | None:
     if not (request.posted and request.text("sheet")):
         return None
     try:

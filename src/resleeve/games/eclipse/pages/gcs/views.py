@@ -1,4 +1,4 @@
-"""GCS sheets in and out: a conversion to correct and accept, a newer copy's differences, the export."""
+"""Importing a GCS sheet with corrections, updating from a newer copy, and exporting."""
 
 import base64
 import re
@@ -14,7 +14,7 @@ from resleeve.games.eclipse.gcs.convert import Conversion, Corrections
 from resleeve.games.eclipse.gcs.export import export_character
 from resleeve.games.eclipse.gcs.outline import trait_label
 from resleeve.games.eclipse.gcs.uploads import Upload, convert_upload, update_from_upload
-from resleeve.games.eclipse.pages.gcs.upload_field import carried, packed
+from resleeve.games.eclipse.pages.gcs.upload_field import hidden_fields, posted_upload
 from resleeve.rules.common.character import Character
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.options import EclipseOptions
@@ -22,8 +22,8 @@ from resleeve.rules.eclipse.points import ego_points
 from resleeve.server import workers
 from resleeve.server.pages.form_dialog import ask_for_file
 from resleeve.server.pages.page_request import PageRequest, download, view
-from resleeve.server.services import characters, portraits
-from resleeve.server.services.access import CampaignAccess, require_control, require_gm, require_player
+from resleeve.server.services import actors, characters, new_characters, portraits
+from resleeve.server.services.access import CampaignAccess
 
 KINDS = ("biomorph", "synthmorph", "pod")
 
@@ -51,22 +51,22 @@ def _corrections(request: PageRequest) -> Corrections:
 
 @view("GET", "POST")
 def import_sheet(request: PageRequest, campaign_id: str) -> HttpResponse:
-    access, npc = request.access(campaign_id), bool(request.text("npc"))
-    (require_gm if npc else require_player)(access)
+    npc = bool(request.text("npc"))
+    access = new_characters.creator(request.visitor, campaign_id, npc=npc)
     options = access.campaign.options
     if not isinstance(options, EclipseOptions):
         raise Refused(msg("gcs.page.only_eclipse"))
 
     def review(name: str, content: bytes) -> HttpResponse:
         conversion, _ = workers.run(convert_upload, Upload(name, content), Corrections())
-        shown = {"hidden": packed(Upload(name, content)), "kinds": KINDS, "trait_label": trait_label}
-        return request.part("gcs/review.html", **shown, **_summary(conversion, options, npc))
+        shown = {"hidden": hidden_fields(Upload(name, content)), "kinds": KINDS, "trait_label": trait_label}
+        return request.part("eclipse/gcs/review.html", **shown, **_summary(conversion, options, npc))
 
-    if (upload := carried(request)) is None:
+    if (upload := posted_upload(request)) is None:
         return ask_for_file(request, msg("gcs.page.import"), msg("gcs.page.file"), ".gcs", review)
     conversion, portrait = workers.run(convert_upload, upload, _corrections(request))
     if request.text("preview"):
-        return request.part("gcs/summary.html", **_summary(conversion, options, npc))
+        return request.part("eclipse/gcs/summary.html", **_summary(conversion, options, npc))
     character = conversion.character
     if conversion.points:
         character = character.replace(credits=options.starting_money)
@@ -93,15 +93,16 @@ def _created(
 
 @view("GET", "POST")
 def update_sheet(request: PageRequest, character_id: str) -> HttpResponse:
-    access, record = characters.find(request.visitor, character_id)
-    require_control(access, record)
+    access, record = actors.controlled(request.visitor, character_id)
     current = _eclipse(record.character)
 
     def compare(name: str, content: bytes) -> HttpResponse:
         update = workers.run(update_from_upload, Upload(name, content), current)
-        return request.part("gcs/differences.html", update=update, hidden=packed(Upload(name, content)))
+        return request.part(
+            "eclipse/gcs/differences.html", update=update, hidden=hidden_fields(Upload(name, content))
+        )
 
-    if (upload := carried(request)) is None:
+    if (upload := posted_upload(request)) is None:
         return ask_for_file(request, msg("gcs.page.update"), msg("gcs.page.newer_file"), ".gcs", compare)
     # Merged anew, so that what was played while the differences were on the screen is kept too.
     newer = workers.run(update_from_upload, upload, current).character

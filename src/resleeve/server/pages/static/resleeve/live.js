@@ -127,7 +127,7 @@ const live = (() => {
     if (!text || reply.status >= 500 || reply.status === 429) return false;
     const page = new DOMParser().parseFromString(text, "text/html");
     const freshStream = page.querySelector("[data-stream]");
-    // The seat was revoked, or the character is gone or has moved to another kind of page.
+    // Access was revoked, or the character is gone or has moved to another kind of page.
     if (!reply.ok || freshStream?.dataset.stream !== stream?.dataset.stream) return location.reload();
     fetched = Number(freshStream?.dataset.seq ?? 0);
     // A restored database counts from an earlier number.

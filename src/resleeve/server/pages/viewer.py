@@ -1,0 +1,48 @@
+"""The buttons and links that one viewer gets on one character."""
+
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from resleeve.core.messages import Message
+from resleeve.outline.parts import ActionButton, SheetRow
+from resleeve.rules.common.action import Action
+from resleeve.rules.games import game
+from resleeve.server.pages.templating import action_url, preset
+from resleeve.server.services.access import ViewerPermissions
+from resleeve.text import action_title
+
+
+class Viewer(ViewerPermissions):
+    @property
+    def url(self) -> str:
+        return f"/characters/{self.id}"
+
+    def _kind(self, button: ActionButton) -> type[Action[Any]]:
+        return game(self.ruleset).actions[button.action["do"]]
+
+    def allowed(self, buttons: Iterable[ActionButton]) -> list[ActionButton]:
+        return [button for button in buttons if self.may(button.action["do"])]
+
+    def row_buttons(self, row: SheetRow) -> list[ActionButton]:
+        """Those that stand in the row itself."""
+        return [button for button in self.allowed(row.buttons) if not self._kind(button).rare]
+
+    def title(self, button: ActionButton) -> Message:
+        return button.label or action_title(self._kind(button))
+
+    def acts_at_once(self, button: ActionButton) -> bool:
+        """Whether the button needs no dialog."""
+        return self._kind(button).immediate and len(button.action) > 1
+
+    def row_url(self, row: SheetRow) -> str:
+        """The address of the dialog that rolls or explains a row, if it has one."""
+        if row.roll and self.may(row.roll.action["do"]):
+            return action_url(self.id, row.roll.action, why=row.key)
+        return f"{self.url}/why?key={quote(row.key)}" if row.key and self.sees_sheet else ""
+
+    def more_url(self, row: SheetRow) -> str:
+        """The address of the dialog with a row's rare buttons, unless tapping the row shows them."""
+        if row.key or len(self.row_buttons(row)) == len(self.allowed(row.buttons)):
+            return ""
+        return f"{self.url}/row?{urlencode({'a': preset(row.buttons[-1].action)})}"
