@@ -30,7 +30,7 @@ def with_ten_implants(ruleset: str) -> dict:
     character = next(iter(ready_characters(ruleset).values()))
     entries = starter_entries("implants").implants[::5][:10]
     implants = [entry.copy_as(entry.id, (entry.placements or ({},))[0]) for entry in entries]
-    return to_document(character.with_body(character.body().having(implants)))
+    return to_document(character.with_body(character.body().with_implants(implants)))
 
 
 def rendering(folder: Path) -> Iterator[Measurement]:

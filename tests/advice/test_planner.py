@@ -104,7 +104,9 @@ def level(character, name):
 def having(character, added):
     body = character.body()
     copies = [entry.copy_as(entry.id, slots) for entry, slots in added]
-    return character.with_body(body.having(i.replace(state="running") for i in (*body.implants, *copies)))
+    return character.with_body(
+        body.with_implants(i.replace(state="running") for i in (*body.implants, *copies))
+    )
 
 
 def balances(implants, one_at_a_time):

@@ -16,7 +16,7 @@ from resleeve.library.index import Library
 from resleeve.library.installed import Installed
 from resleeve.library.starter import starter_catalogue
 from resleeve.library.summaries import Filters
-from resleeve.rules.eclipse.known import known_skills
+from resleeve.rules.eclipse.builtin_catalogue import known_skills
 from resleeve.rules.play import build_action
 from resleeve.text import say
 

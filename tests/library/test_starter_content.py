@@ -10,13 +10,13 @@ from resleeve.core.validation import validate
 from resleeve.formats.catalogue import KINDS
 from resleeve.library.reading import read_path
 from resleeve.library.starter import ready_characters, starter_entries
-from resleeve.rules.eclipse.known import known_skill
+from resleeve.rules.eclipse.builtin_catalogue import known_skill
 from resleeve.rules.eclipse.morph import Kind
 from resleeve.rules.games import game, sheet
 from resleeve.rules.gurps.rows import Skill
 from resleeve.rules.implants.implant import TYPES, Epoch, Rarity
 from resleeve.rules.phasesix.entries.keys import is_effect_key
-from resleeve.rules.phasesix.entries.people import TEMPLATE_CATEGORIES
+from resleeve.rules.phasesix.entries.templates_and_foes import TEMPLATE_CATEGORIES
 from resleeve.rules.play import build_action, run_action
 
 READY = ready_characters()

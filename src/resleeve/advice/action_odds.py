@@ -18,11 +18,11 @@ from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sanity import Mind
 from resleeve.rules.games import game
 from resleeve.rules.implants.body import discharge_balance
-from resleeve.rules.implants.host import Augmented, Host
+from resleeve.rules.implants.game_interface import Augmented, ImplantGame
 from resleeve.rules.implants.power import Activate, deficit_throw, failures_from
 from resleeve.rules.phasesix.actions.luck import SettleAgain
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.check import Check
+from resleeve.rules.phasesix.dice_pool import Check
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 from resleeve.rules.play import run_action
 from resleeve.text import sort_key
@@ -94,8 +94,8 @@ def _consequences(me: Character, action: Action[Any], others: Mapping[str, Chara
 
 def _activation(me: Augmented, id: str) -> Iterator[Stake]:
     host, before = game(me.ruleset), me.body()
-    assert isinstance(host, Host)
-    after = before.changing(before.get(id).replace(state="running"))
+    assert isinstance(host, ImplantGame)
+    after = before.with_implant(before.get(id).replace(state="running"))
     if (surplus := discharge_balance(before, after)) is not None:
         risk = 1 - host.discharge_trial(me.with_body(after), surplus).chance
         yield msg(f"advice.stakes.discharge.{me.ruleset}", balance=surplus), risk

@@ -8,8 +8,9 @@ from resleeve.core.messages import LANGUAGES, Message, verbatim
 from resleeve.core.model import Number
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import Character
+from resleeve.rules.common.ids import slug
 from resleeve.rules.games import sheet
-from resleeve.rules.implants.implant import Design, slug
+from resleeve.rules.implants.implant import Design
 from resleeve.text import say
 
 Reader = Callable[[Any], Number | None]
@@ -70,8 +71,8 @@ def _phasesix(character: Any) -> Iterator[Readable]:
 
 def _eclipse(character: Any) -> Iterator[Readable]:
     from resleeve.core.messages import msg
+    from resleeve.rules.eclipse.attributes import attribute_label
     from resleeve.rules.eclipse.ego import SENSES
-    from resleeve.rules.eclipse.house import attribute_label
     from resleeve.rules.eclipse.sheet import ATTRIBUTE_KEYS, EclipseSheet, total
 
     for id in (*ATTRIBUTE_KEYS, "basic_speed", *SENSES):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 from resleeve.dice import Sum, Throw
-from resleeve.rules.phasesix.combat.hits import Graded
+from resleeve.rules.phasesix.combat.hits import CriticalPool
 
 MOST_PLAYS = 60_000
 """Runs of a whole action, each with one way for its dice to fall."""
@@ -47,7 +47,7 @@ class WorkBudget:
         self.need(count <= self.most_plays)
 
     def expect_throw(self, throw: Throw) -> None:
-        self.need(not isinstance(throw, Graded) or throw.count <= MOST_GRADED)
+        self.need(not isinstance(throw, CriticalPool) or throw.count <= MOST_GRADED)
         self.need(throw.count * (throw.sides if isinstance(throw, Sum) else 6) <= 6 * self.most_dice)
 
     def expect_cases(self, done: int, cases: int) -> None:

@@ -10,7 +10,7 @@ from resleeve.formats.documents import Syntax
 from resleeve.formats.files import explained, read_bytes, write_atomically
 from resleeve.formats.text_output import dump_readable
 from resleeve.rules.common.character import free_id
-from resleeve.rules.implants.implant import slug
+from resleeve.rules.common.ids import slug
 
 
 def file_stem(name: str) -> str:

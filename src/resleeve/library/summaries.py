@@ -121,7 +121,7 @@ def effect_label(key: str) -> Message:
         return msg(code)
     if key.startswith(OWN_KNOWLEDGE):
         return key_label(key)
-    from resleeve.rules.eclipse.known import known_skill
+    from resleeve.rules.eclipse.builtin_catalogue import known_skill
 
     skill = known_skill(key)
     return skill.label if skill else verbatim(key)

@@ -7,7 +7,7 @@ from resleeve.core.messages import Message, msg, verbatim
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.common.events import Tone
 from resleeve.rules.implants.body import DISCHARGE_FROM, Body, counted_in, discharge_balance, region_label
-from resleeve.rules.implants.host import Augmented, Host
+from resleeve.rules.implants.game_interface import Augmented, ImplantGame
 from resleeve.rules.implants.implant import TYPES, Implant
 
 Labels = Callable[[str], Message | None]
@@ -32,7 +32,9 @@ def implant_pending(body: Body) -> list[SheetRow]:
     return [SheetRow(label, buttons=[button("fail")], tone="bad")]
 
 
-def implant_sections(host: Host[Any], character: Augmented, body: Body, labels: Labels) -> list[Section]:
+def implant_sections(
+    host: ImplantGame[Any], character: Augmented, body: Body, labels: Labels
+) -> list[Section]:
     """The implant sections of a character whose body takes implants. Others get `spare_sections`."""
     figures = [
         SheetRow(msg("implants.strain_tier"), body.tier.total, "strain_tier"),
@@ -71,7 +73,7 @@ def implant_sections(host: Host[Any], character: Augmented, body: Body, labels: 
 def spare_sections(character: Augmented, labels: Labels = verbatim) -> list[Section]:
     if not character.spares:
         return []
-    bare = character.body().having(())
+    bare = character.body().with_implants(())
     rows = [
         SheetRow(
             spare.label,
@@ -83,7 +85,9 @@ def spare_sections(character: Augmented, labels: Labels = verbatim) -> list[Sect
     return [Section("spares", msg("implants.section.spares"), "body", rows)]
 
 
-def _buttons(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> Iterator[ActionButton]:
+def _buttons(
+    host: ImplantGame[Any], character: Augmented, body: Body, implant: Implant
+) -> Iterator[ActionButton]:
     if not body.pending_failures:
         if implant.state == "idle" and implant.charges != 0:
             yield _switch_on(host, character, body, implant)
@@ -97,9 +101,9 @@ def _buttons(host: Host[Any], character: Augmented, body: Body, implant: Implant
         yield button("sell_implant" if character.creating else "remove", implant=implant.id)
 
 
-def _switch_on(host: Host[Any], character: Augmented, body: Body, implant: Implant) -> ActionButton:
+def _switch_on(host: ImplantGame[Any], character: Augmented, body: Body, implant: Implant) -> ActionButton:
     """The button that switches an implant on, with the chance of avoiding any discharge or failure."""
-    after = body.changing(implant.replace(state="running"))
+    after = body.with_implant(implant.replace(state="running"))
     missing = max(0, -int(after.energy))
     label, chance = None, None
     if missing:

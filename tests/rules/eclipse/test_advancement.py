@@ -1,8 +1,8 @@
 import pytest
 
 from resleeve.core.errors import InputError, NeedsGM, Refused
+from resleeve.rules.eclipse.builtin_catalogue import known_skill
 from resleeve.rules.eclipse.game import GAME
-from resleeve.rules.eclipse.known import known_skill
 from tests.rules.eclipse.table import CASE, SPLICER, Table
 
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from resleeve.core.errors import InputError, Refused
+from resleeve.rules.eclipse.builtin_catalogue import entries, known_skills, known_traits
 from resleeve.rules.eclipse.compare import resleeve_changes, restore_changes
-from resleeve.rules.eclipse.known import entries, known_skills, known_traits
 from resleeve.rules.games import build_character
 from tests.rules.eclipse.table import CASE, GHOST, SPLICER, Table, character
 

@@ -4,7 +4,7 @@ import pytest
 
 from resleeve.core.validation import validate
 from resleeve.dice import Pool
-from resleeve.rules.phasesix.combat.hits import CoverRoll, Graded, grade
+from resleeve.rules.phasesix.combat.hits import CoverRoll, CriticalPool, grade
 from resleeve.rules.phasesix.entries import Foe
 from resleeve.rules.phasesix.foes import foe_character
 from tests.rules.phasesix.table import Seat
@@ -262,7 +262,7 @@ def test_a_foe_fights_with_its_printed_dice():
 
 
 def test_the_outcomes_of_a_strike_and_of_cover_are_exact():
-    outcomes = Graded(3, 5, 11).outcomes()
+    outcomes = CriticalPool(3, 5, 11).outcomes()
     assert sum(chance for _, chance in outcomes) == pytest.approx(1, abs=1e-12)
     critical = sum(chance for faces, chance in outcomes if grade([f for f in faces if f >= 5], 11)[1])
     assert critical == pytest.approx(Pool(3, 11).chance)

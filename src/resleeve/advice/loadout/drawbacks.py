@@ -6,7 +6,7 @@ from resleeve.advice.sheet_values import readables
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.rules.games import sheet
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 from resleeve.rules.implants.implant import Design
 
 _LOWER_IS_BETTER = ("minimum_roll", "rest_minimum_roll", "base_stress")

@@ -11,7 +11,7 @@ from resleeve.advice.loadout.sensitivity import Sensitivity, survey, why_nothing
 from resleeve.core.errors import Refused
 from resleeve.core.model import Number
 from resleeve.rules.common.character import Character
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 from resleeve.rules.implants.implant import CatalogueImplant
 
 

@@ -19,7 +19,7 @@ from resleeve.core.model import Number
 from resleeve.rules.common.character import free_id
 from resleeve.rules.games import game
 from resleeve.rules.implants.body import Body, region_label
-from resleeve.rules.implants.host import Augmented, Host
+from resleeve.rules.implants.game_interface import Augmented, ImplantGame
 from resleeve.rules.implants.implant import CatalogueImplant, Implant
 
 MOST_ENTRIES = 5_000
@@ -89,14 +89,14 @@ class Planner:
                 msg("advice.refused.catalogue_too_large", count=len(catalogue), limit=MOST_ENTRIES)
             )
         rules = game(character.ruleset)
-        assert isinstance(rules, Host)
+        assert isinstance(rules, ImplantGame)
         rules.require_body(character)
         # What is legal goes by the implants themselves, not by a figure that the GM has set for today.
         character = character.replace(
             overrides={k: v for k, v in character.overrides.items() if k not in _OWN_FIGURES}
         )
         body = character.body()
-        body = body.having(implant.replace(state="running") for implant in body.implants)
+        body = body.with_implants(implant.replace(state="running") for implant in body.implants)
         self.task = Problem.of(wish, body, catalogue, rules.funds(character))
         self._character: Augmented = character.with_body(body)
         self._weights = wish.maximize
@@ -124,7 +124,7 @@ class Planner:
         task, copies = self.task, self._copies(loadout.parts)
         body, found = task.body, []
         for index in safe_order(task, copies, self.deadline):
-            body = body.having((*body.implants, copies[index]))
+            body = body.with_implants((*body.implants, copies[index]))
             reached = balance(body.implants, one_at_a_time=task.one_at_a_time)
             found.append(
                 Operation(loadout.parts[index], int(body.strain), reached, _warnings(body, reached, task))
@@ -133,7 +133,7 @@ class Planner:
 
     def losses(self, loadout: Loadout) -> list[Drawback]:
         """Every value that the loadout makes worse, whether it is in the wish or not."""
-        body = self.task.body.having((*self.task.body.implants, *self._copies(loadout.parts)))
+        body = self.task.body.with_implants((*self.task.body.implants, *self._copies(loadout.parts)))
         return losses(self._character, self._character.with_body(body))
 
     def _measure(self, totals: Totals) -> Mapping[str, Number]:
@@ -142,7 +142,7 @@ class Planner:
         if key not in self._measured:
             body, character = self.task.body, self._character
             probe = _PROBE.replace(effects={name: amount for name, amount in key if name != TIER})
-            character = character.with_body(body.having((*body.implants, probe)))
+            character = character.with_body(body.with_implants((*body.implants, probe)))
             overrides = {**character.overrides, "strain_tier": totals[TIER]}
             self._measured[key] = self._gauge.read(character.replace(overrides=overrides))
         return self._measured[key]
@@ -155,7 +155,7 @@ class Planner:
         return copies
 
     def _loadout(self, parts: Sequence[Candidate]) -> Loadout:
-        body = self.task.body.having((*self.task.body.implants, *self._copies(parts)))
+        body = self.task.body.with_implants((*self.task.body.implants, *self._copies(parts)))
         if body.overloaded:  # only where the limit on slots is lifted, to see what more of them would bring
             room = {f"slots.{region}": load.used.total for region, load in body.regions.items()}
             character = self._character.replace(overrides={**self._character.overrides, **room}).with_body(

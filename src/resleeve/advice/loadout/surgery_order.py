@@ -52,7 +52,9 @@ def safe_order(task: Problem, implants: Sequence[Implant], deadline: Deadline) -
     def steps(done: tuple[int, ...]) -> Iterator[tuple[Risk, int]]:
         fitted, taken = (*task.body.implants, *(implants[index] for index in done)), set(done)
         return (
-            (risk(task.body.having((*fitted, implants[i])), task), i) for i in by_hunger if i not in taken
+            (risk(task.body.with_implants((*fitted, implants[i])), task), i)
+            for i in by_hunger
+            if i not in taken
         )
 
     def search(done: tuple[int, ...]) -> tuple[int, ...] | None:

@@ -13,7 +13,7 @@ from resleeve.dice import Faces, Rolled, Throw
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import game
-from resleeve.rules.implants.host import Host
+from resleeve.rules.implants.game_interface import ImplantGame
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.surgery import Install
 from resleeve.rules.play import run_action
@@ -59,7 +59,7 @@ def _uncertain_implant(me: Character, action: Action[Any], others: Mapping[str, 
     if not (isinstance(action, Install) and isinstance(action.implant, Implant)):
         return None
     host = game(me.ruleset)
-    assert isinstance(host, Host)
+    assert isinstance(host, ImplantGame)
     surgeon = others.get(action.surgeon) if isinstance(action.surgeon, str) else action.surgeon
     if not isinstance(surgeon, int | type(me)):
         return None

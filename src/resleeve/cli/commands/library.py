@@ -56,7 +56,7 @@ def install(
     from resleeve.library.builder import build_library
     from resleeve.library.installed import Installed
     from resleeve.library.sources import SOURCES
-    from resleeve.rules.implants.implant import slug
+    from resleeve.rules.common.ids import slug
 
     origin = origin or given
     if edition:

@@ -135,7 +135,7 @@ def _amounts(piece: str) -> Iterator[tuple[str, str]]:
 
 
 def _gurps_key(word: str) -> str | None:
-    from resleeve.rules.eclipse.known import known_skill
+    from resleeve.rules.eclipse.builtin_catalogue import known_skill
 
     skill = known_skill(word)
     return GURPS_FIGURES.get(word) or (skill.name if skill else None)

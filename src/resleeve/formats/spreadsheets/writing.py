@@ -13,7 +13,7 @@ from resleeve.formats.catalogue import Catalogue, kind_label, spelled_out
 from resleeve.formats.spreadsheets.columns import COLUMNS, DEFAULT, MORE, Column, Setting
 from resleeve.formats.spreadsheets.csv_files import FORMULA
 from resleeve.formats.spreadsheets.header import title
-from resleeve.rules.implants.implant import slug
+from resleeve.rules.common.ids import slug
 from resleeve.text import say
 
 Table = list[list[str | int | float]]

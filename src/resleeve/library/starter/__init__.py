@@ -19,7 +19,7 @@ def starter_entries(kind: str) -> Catalogue:
     document = json.loads(path.read_bytes()) if path.exists() else {}
     if kind not in _KNOWN_TO_THE_RULES:
         return Catalogue.from_data(document)
-    from resleeve.rules.eclipse.known import known_skills, known_traits
+    from resleeve.rules.eclipse.builtin_catalogue import known_skills, known_traits
 
     entries = {
         entry.id: entry.to_data() for entry in (known_skills() if kind == "skills" else known_traits())

@@ -5,16 +5,21 @@ from functools import lru_cache
 
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.values import Term, Value
+from resleeve.rules.common.ids import slug
+from resleeve.rules.eclipse.attributes import ATTRIBUTES, attribute_label, bare_hands, built_in
+from resleeve.rules.eclipse.builtin_catalogue import (
+    CHARISMATIC,
+    completed_skill,
+    completed_trait,
+    known_skill,
+)
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, SENSES
-from resleeve.rules.eclipse.house import ATTRIBUTES, attribute_label, bare_hands, built_in
-from resleeve.rules.eclipse.known import CHARISMATIC, completed_skill, completed_trait, known_skill
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.gurps.engine import Build
 from resleeve.rules.gurps.play.wounds import SKULL_DR
 from resleeve.rules.gurps.rows import Trait, active, walk
 from resleeve.rules.implants.body import Body
-from resleeve.rules.implants.implant import slug
 
 FIGURES = (*EGO_COSTS, *PHYSICAL, *SENSES, "hp", "fp", "move", "basic_speed", "fright_check")
 FIGURES += ("dr", "dodge", "parry", "block")

@@ -10,12 +10,13 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Count, Foreign, Map, Money, Name, Prose
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import check_unique
-from resleeve.rules.eclipse.ego import Backup, Ego, Gear, own_id, with_distinct_ids
+from resleeve.rules.common.ids import own_id
+from resleeve.rules.eclipse.ego import Backup, Ego, Gear, with_distinct_ids
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.options import EclipseOptions
-from resleeve.rules.eclipse.state import Ailment, Blow, Condition, Fight
+from resleeve.rules.eclipse.play_state import Ailment, Blow, Condition, Fight
 from resleeve.rules.implants.body import Body
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 
 MOST_MORPHS = 500
 MOST_BACKUPS = 1_000

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
+from resleeve.rules.eclipse.attributes import attribute_label
+from resleeve.rules.eclipse.builtin_catalogue import completed_skill, completed_trait
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, Ego
-from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import completed_skill, completed_trait
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.points import ego_points
 from resleeve.rules.eclipse.sheet import ATTRIBUTE_KEYS, EclipseSheet

@@ -11,11 +11,11 @@ from resleeve.core.messages import msg
 from resleeve.core.model import AS_WRITTEN, Count, Exact, Model, Name, Named, Prose, Whole
 from resleeve.core.validation import nearest
 from resleeve.rules.common.character import free_id
-from resleeve.rules.eclipse.known import entries, known_skill
-from resleeve.rules.eclipse.state import Condition
+from resleeve.rules.common.ids import with_id
+from resleeve.rules.eclipse.builtin_catalogue import entries, known_skill
+from resleeve.rules.eclipse.play_state import Condition
 from resleeve.rules.gurps.rows import Equipment, Skill, Trait, walk
 from resleeve.rules.gurps.rows.row import R
-from resleeve.rules.implants.implant import with_id
 
 MOST_ROWS = 2_000
 EGO_COSTS = {"iq": 10, "will": 5, "per": 5, "cha": 5}
@@ -59,11 +59,6 @@ def named_skills(skills: Iterable[Skill]) -> Iterator[tuple[str, Skill]]:
         if skill.children is None:
             seen[skill.title] += 1
             yield skill.title + (f" ({seen[skill.title]})" if seen[skill.title] > 1 else ""), skill
-
-
-def own_id(id: str) -> str:
-    """A catalogue entry's id without the library that it names first."""
-    return id.rpartition(":")[2].strip() or id
 
 
 def with_distinct_ids(rows: tuple[R, ...], beside: Iterable[R] = ()) -> tuple[R, ...]:

@@ -11,10 +11,10 @@ from resleeve.rules.common.events import Event
 from resleeve.rules.eclipse import secrets
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.options import NEW_CAMPAIGN, EclipseOptions
+from resleeve.rules.eclipse.play_state import HELPLESS
 from resleeve.rules.eclipse.points import ego_points, morph_points
 from resleeve.rules.eclipse.sheet import EclipseSheet
-from resleeve.rules.eclipse.state import HELPLESS
-from resleeve.rules.implants.host import Host
+from resleeve.rules.implants.game_interface import ImplantGame
 from resleeve.rules.implants.implant import Implant
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from resleeve.rules.gurps.play.success import SuccessRoll
 
 
-class Eclipse(Host[EclipseCharacter]):
+class Eclipse(ImplantGame[EclipseCharacter]):
     key = "eclipse"
     character = EclipseCharacter
     options = EclipseOptions
@@ -78,12 +78,12 @@ class Eclipse(Host[EclipseCharacter]):
         return surgery_roll(surgeon, implant, difficulty)
 
     def hurt(self, state: "ActionState[EclipseCharacter]", amount: int) -> None:
-        from resleeve.rules.eclipse.actions.harm import injure
+        from resleeve.rules.eclipse.actions.effects import injure
 
         injure(state, amount)
 
     def mend(self, state: "ActionState[EclipseCharacter]", amount: int) -> None:
-        from resleeve.rules.eclipse.actions.harm import heal
+        from resleeve.rules.eclipse.actions.effects import heal
 
         if state.me.require_shell().injury:
             heal(state, amount)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.core.values import Value
+from resleeve.rules.eclipse.attributes import attribute_label
+from resleeve.rules.eclipse.builtin_catalogue import completed_trait
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, Backup, Ego
-from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import completed_trait
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.gurps.engine.costs import cost
 from resleeve.rules.gurps.engine.skills import points_for, steps_for

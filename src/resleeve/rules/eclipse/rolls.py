@@ -9,11 +9,11 @@ from resleeve.core.model import Number, half
 from resleeve.core.validation import unknown
 from resleeve.core.values import Value
 from resleeve.rules.eclipse import sanity
+from resleeve.rules.eclipse.attributes import attribute_label
+from resleeve.rules.eclipse.builtin_catalogue import CHARISMATIC, INFLUENCE, STEADY_HAND, english, entries
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import CHARISMATIC, INFLUENCE, STEADY_HAND, english, entries
+from resleeve.rules.eclipse.play_state import HELPLESS, Condition
 from resleeve.rules.eclipse.sheet import Ability, EclipseSheet
-from resleeve.rules.eclipse.state import HELPLESS, Condition
 from resleeve.rules.gurps.play.success import SuccessRoll
 from resleeve.rules.gurps.rows import Trait
 from resleeve.rules.implants.implant import Implant

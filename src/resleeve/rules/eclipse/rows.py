@@ -8,8 +8,8 @@ from resleeve.core.errors import Refused
 from resleeve.core.messages import Message, msg
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import free_id
-from resleeve.rules.eclipse.ego import own_id
-from resleeve.rules.eclipse.known import completed_trait
+from resleeve.rules.common.ids import own_id
+from resleeve.rules.eclipse.builtin_catalogue import completed_trait
 from resleeve.rules.gurps.rows import Equipment, Trait, TraitModifier, active, walk
 from resleeve.rules.gurps.rows.criteria import BLANK
 from resleeve.rules.gurps.rows.row import R

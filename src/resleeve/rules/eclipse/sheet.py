@@ -9,18 +9,18 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number, half
 from resleeve.core.values import Term, Value
 from resleeve.rules.common.character import free_id
+from resleeve.rules.common.ids import slug
 from resleeve.rules.common.sheet import Figure, Sheet
 from resleeve.rules.eclipse import sanity
+from resleeve.rules.eclipse.attributes import attribute_label
 from resleeve.rules.eclipse.build import build_of, idle_bonuses
+from resleeve.rules.eclipse.builtin_catalogue import FRIGHT_TRAITS, known_skill, known_trait
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, named_skills
-from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import FRIGHT_TRAITS, known_skill, known_trait
 from resleeve.rules.eclipse.points import budget_problems, ego_points, points_left
 from resleeve.rules.gurps.engine import Attack, Figures
 from resleeve.rules.gurps.play.wounds import is_low
 from resleeve.rules.gurps.rows import Skill, Trait, active
-from resleeve.rules.implants.implant import slug
 
 ATTRIBUTE_KEYS = (*EGO_COSTS, *PHYSICAL, "hp", "fp")
 _LABELS = {
@@ -237,7 +237,9 @@ class EclipseSheet(Sheet):
     @property
     def obstacles(self) -> list[Message]:
         """What keeps creation from finishing, unless the GM allows it."""
-        bodies = (self.body.having(morph.implants) for morph in self.character.morphs if morph.physical)
+        bodies = (
+            self.body.with_implants(morph.implants) for morph in self.character.morphs if morph.physical
+        )
         missing = [-body.passive_energy for body in bodies if self.character.options.implants]
         deficits = [msg("implants.refused.passive_deficit", missing=n) for n in missing if n > 0]
         return [*self._budget_problems, *deficits]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from resleeve.core.messages import Message, msg
-from resleeve.rules.eclipse.known import NEED_A_DETAIL, completed_trait, known_trait
+from resleeve.rules.eclipse.builtin_catalogue import NEED_A_DETAIL, completed_trait, known_trait
 from resleeve.rules.eclipse.trait_classifier import bodily_parts
 from resleeve.rules.gurps.rows import Trait, active
 from resleeve.rules.gurps.rows.default import split_name

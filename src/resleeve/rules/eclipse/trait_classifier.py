@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from resleeve.rules.eclipse.known import known_trait
+from resleeve.rules.eclipse.builtin_catalogue import known_trait
 from resleeve.rules.gurps.engine.bonuses import bonuses_of
 from resleeve.rules.gurps.rows import Trait, active
 
@@ -40,29 +40,29 @@ _OF_A_MORPH = frozenset({"st", "dx", "ht", "hp", "fp", "basic_move"})
 _BODILY = _OF_A_MORPH | {"basic_speed", "sm", "vision", "hearing"}
 
 
-class Verdict(NamedTuple):
+class Classification(NamedTuple):
     side: Side
     sure: bool = True
 
 
-def own_verdict(trait: Trait) -> Verdict | None:
+def classify_trait(trait: Trait) -> Classification | None:
     """By the trait's own name, tags and features, if they give any sign."""
     title = trait.title
     if _MIND.match(title) or any(_MENTAL_MODIFIER.search(one.name) for one in active(trait.modifiers)):
-        return Verdict("ego")
+        return Classification("ego")
     if _BODY.match(title):
-        return Verdict("morph")
+        return Classification("morph")
     tags = {tag.lower() for tag in trait.tags}
     if not tags & {"mental", "physical", "social"} and (known := known_trait(title)):
         tags |= {tag.lower() for tag in known.tags}
     mental, physical = bool(tags & _MENTAL_TAGS), "physical" in tags
     if mental != physical:
-        return Verdict("ego" if mental else "morph")
+        return Classification("ego" if mental else "morph")
     if mental:
-        return Verdict("ego" if title.startswith("Addiction") else "morph", sure=False)
+        return Classification("ego" if title.startswith("Addiction") else "morph", sure=False)
     features = [bonus.feature for bonus in bonuses_of(trait)]
     if trait.weapons or any(one.type == "dr_bonus" or one.attribute in _BODILY for one in features):
-        return Verdict("morph")
+        return Classification("morph")
     return None
 
 
@@ -74,6 +74,6 @@ def bodily_parts(trait: Trait) -> Iterator[Trait]:
         if (
             changes_body
             or _A_MORPHS_FIGURE.fullmatch(part.title)
-            or (not part.children and own_verdict(part) == Verdict("morph"))
+            or (not part.children and classify_trait(part) == Classification("morph"))
         ):
             yield part

@@ -94,14 +94,14 @@ class Body:
     """The body's own, where they are not a human's."""
     overrides: Mapping[str, Number] = EMPTY
 
-    def having(self, implants: Iterable[Implant]) -> "Body":
+    def with_implants(self, implants: Iterable[Implant]) -> "Body":
         body = replace(self, implants=tuple(implants))
         if self.pending_failures and self.pending_failures > len(body.can_fail):
             return replace(body, pending_failures=len(body.can_fail))
         return body
 
-    def changing(self, implant: Implant) -> "Body":
-        return self.having(implant if old.id == implant.id else old for old in self.implants)
+    def with_implant(self, implant: Implant) -> "Body":
+        return self.with_implants(implant if old.id == implant.id else old for old in self.implants)
 
     def get(self, id: str) -> Implant:
         for implant in self.implants:

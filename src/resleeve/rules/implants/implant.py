@@ -1,7 +1,6 @@
 """An implant: as a catalogue lists it, and as one copy in a body (B1)."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
@@ -9,8 +8,8 @@ from pydantic import Field, model_validator
 from resleeve.core.errors import Invalid
 from resleeve.core.messages import msg
 from resleeve.core.model import EMPTY, Count, Map, Money, Name, Named, Prose, Whole
-from resleeve.rules.common.character import free_id
-from resleeve.rules.implants.mechanisms import (
+from resleeve.rules.common.ids import with_id
+from resleeve.rules.implants.special_rules import (
     Condition,
     CoverRoll,
     Formula,
@@ -28,24 +27,6 @@ Epoch = Literal[
 Slots = Map[Region, Count]
 
 TYPES = ("generator", "sensor", "weapon", "limb", "protection", "enhancement")
-
-
-def slug(name: str) -> str:
-    return re.sub(r"\W+", "-", name.casefold()).strip("-")[:120] or "entry"
-
-
-def copy_id(source: str, taken: Iterable[str]) -> str:
-    """The id for a copy of a catalogue's entry, without the library's name in front."""
-    return free_id(source.rpartition(":")[2].strip() or source, taken)
-
-
-def with_id(data: Any) -> Any:
-    """For validators: an entry's id follows from its name, or its name from its id."""
-    if isinstance(data, Mapping) and "id" not in data and isinstance(data.get("name"), str):
-        return {**data, "id": slug(data["name"])}
-    if isinstance(data, Mapping) and "name" not in data and "id" in data:
-        return {**data, "name": data["id"]}
-    return data
 
 
 class Design(Named):

@@ -14,9 +14,9 @@ from resleeve.dice import Ones
 from resleeve.rules.common.action import NOTHING, Action, ActionState, Result
 from resleeve.rules.implants import timers
 from resleeve.rules.implants.body import Body, discharge_balance
-from resleeve.rules.implants.host import A, Augmented, host_of
+from resleeve.rules.implants.game_interface import A, Augmented, host_of
 from resleeve.rules.implants.implant import Implant
-from resleeve.rules.implants.mechanisms import roll_formula
+from resleeve.rules.implants.special_rules import roll_formula
 
 
 class ImplantAction(Action[Augmented]):
@@ -84,7 +84,7 @@ def recover_implants(state: ActionState[A]) -> int:
     timers.after_rest(state)
     body = state.me.body()
     if failed := [implant.label for implant in body.implants if implant.state == "failed"]:
-        body = body.having(i.at_rest() if i.state == "failed" else i for i in body.implants)
+        body = body.with_implants(i.at_rest() if i.state == "failed" else i for i in body.implants)
         state.me = state.me.with_body(body)
         state.say(msg("implants.event.recovered", implants=failed), "good")
     return roll_passive_deficit(state)
@@ -132,7 +132,7 @@ def _start_clock(state: ActionState[A], implant: Implant) -> None:
         state.say(msg("implants.event.ran_out", implants=[implant.label]))
     else:
         return
-    state.me = state.me.with_body(state.me.body().changing(implant))
+    state.me = state.me.with_body(state.me.body().with_implant(implant))
 
 
 class Activate(ImplantAction):
@@ -152,7 +152,7 @@ class Activate(ImplantAction):
             raise Refused(msg("implants.refused.already_running", implant=implant.label))
         implant = drawn_on(state, implant).replace(state="running")
         host.spend_actions(state, implant.action_cost)
-        after = before.changing(implant)
+        after = before.with_implant(implant)
         state.me = state.me.with_body(after)
         state.say(msg("implants.event.activated", implant=implant.label, balance=after.energy.total))
         discharge = None
@@ -184,7 +184,7 @@ class UseImplant(ImplantAction):
             raise Refused(msg("implants.refused.failed", implant=implant.label))
         implant = drawn_on(state, implant)
         host_of(state).spend_actions(state, implant.action_cost)
-        state.me = state.me.with_body(state.me.body().changing(implant))
+        state.me = state.me.with_body(state.me.body().with_implant(implant))
         state.say(msg("implants.event.used", implant=implant.label))
         _heal(state, implant)
 
@@ -204,7 +204,7 @@ class Deactivate(ImplantAction):
         if not implant.running:
             raise Refused(msg("implants.refused.already_idle", implant=implant.label))
         host_of(state).spend_actions(state, 1)
-        body = body.changing(implant.at_rest())
+        body = body.with_implant(implant.at_rest())
         state.me = state.me.with_body(body)
         state.say(msg("implants.event.deactivated", implant=implant.label, balance=body.energy.total))
 
@@ -224,7 +224,7 @@ class Recharge(ImplantAction):
         implant = body.get(self.implant)
         if implant.charges is None:
             raise Refused(msg("implants.refused.not_charged", implant=implant.label))
-        state.me = state.me.with_body(body.changing(implant.replace(charges=implant.max_charges)))
+        state.me = state.me.with_body(body.with_implant(implant.replace(charges=implant.max_charges)))
         state.say(msg("implants.event.recharged", implant=implant.label, charges=implant.max_charges))
 
 
@@ -256,7 +256,7 @@ class Fail(ImplantAction):
             if implant not in body.can_fail:
                 why = "implants.refused.failed" if implant.state == "failed" else "implants.refused.idle_pick"
                 raise Refused(msg(why, implant=implant.label))
-        body = body.having(
+        body = body.with_implants(
             i.replace(state="failed", rounds_left=None) if i in picked else i for i in body.implants
         )
         state.me = state.me.with_body(replace(body, pending_failures=0))

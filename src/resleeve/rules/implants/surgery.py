@@ -15,11 +15,12 @@ from resleeve.core.validation import unknown
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import NOTHING, ActionState, Result
 from resleeve.rules.common.character import free_id
+from resleeve.rules.common.ids import copy_id
+from resleeve.rules.common.participants import Helper, Practitioner, person
 from resleeve.rules.common.trial import Verdict
 from resleeve.rules.implants.body import SIDES
-from resleeve.rules.implants.host import A, Augmented, host_of
-from resleeve.rules.implants.implant import CatalogueImplant, Implant, Region, copy_id
-from resleeve.rules.implants.people import Helper, Practitioner, person
+from resleeve.rules.implants.game_interface import A, Augmented, host_of
+from resleeve.rules.implants.implant import CatalogueImplant, Implant, Region
 from resleeve.rules.implants.power import ImplantAction, installed, roll_passive_deficit, settled_body
 
 
@@ -61,7 +62,7 @@ def _install(state: ActionState[A], implant: Implant, surgeon: int | str | None,
     verdict = None if surgeon is None else _operate(state, surgeon, implant, difficulty)
     if verdict and not verdict.success:
         return verdict.figures()
-    body = body.having((*body.implants, implant))
+    body = body.with_implants((*body.implants, implant))
     state.me = state.me.with_body(body)
     told = msg(
         "implants.event.installed", implant=implant.label, strain=body.strain.total, balance=body.energy.total
@@ -128,7 +129,7 @@ class Remove(ImplantAction):
         implant = body.get(self.implant)
         verdict = _operate(state, self.surgeon, implant, self.difficulty)
         if verdict.success:
-            state.me = state.me.with_body(body.having(i for i in body.implants if i.id != implant.id))
+            state.me = state.me.with_body(body.with_implants(i for i in body.implants if i.id != implant.id))
             _shelve(state, implant)
             state.say(msg("implants.event.removed", implant=implant.label), "good")
         return verdict.figures()
@@ -188,7 +189,7 @@ class SellImplant(ImplantAction):
         if state.me.creating and all(spare.id != self.implant for spare in state.me.spares):
             body = settled_body(state)
             implant = body.get(self.implant)
-            state.me = state.me.with_body(body.having(i for i in body.implants if i.id != implant.id))
+            state.me = state.me.with_body(body.with_implants(i for i in body.implants if i.id != implant.id))
         else:
             implant = _spare(state.me, self.implant)
             _unshelve(state, implant.id)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from resleeve.core.messages import msg
 from resleeve.rules.common.action import ActionState
-from resleeve.rules.implants.host import A
+from resleeve.rules.implants.game_interface import A
 from resleeve.rules.implants.implant import Implant
 
 MOST_DAYS = 366
@@ -16,7 +16,7 @@ def _change_each(state: ActionState[A], change: Callable[[Implant], Implant]) ->
     changed = tuple(change(implant) for implant in body.implants)
     if changed == body.implants:
         return
-    state.me = state.me.with_body(body.having(changed))
+    state.me = state.me.with_body(body.with_implants(changed))
     pairs = list(zip(body.implants, changed, strict=True))
     if ended := [old.label for old, new in pairs if old.running and not new.running]:
         state.say(msg("implants.event.ran_out", implants=ended))

@@ -13,12 +13,12 @@ from resleeve.core.model import EMPTY, Count, Map, Money, Name, Named, Whole
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import check_unique
 from resleeve.rules.implants.body import Body
-from resleeve.rules.implants.host import Augmented, Implants
+from resleeve.rules.implants.game_interface import Augmented, Implants
 from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnSpell, OwnWeapon
 from resleeve.rules.phasesix.entries import Lineage, Quirk, Template
 from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, EFFECT_KEYS, FIGURES, SKILLS, is_effect_key
 from resleeve.rules.phasesix.options import PhaseSixOptions
-from resleeve.rules.phasesix.state import LUCK, Fight, Incoming, LastRoll
+from resleeve.rules.phasesix.play_state import LUCK, Fight, Incoming, LastRoll
 
 MOST_ENTRIES = 500
 _MOST_SPELLINGS = 250

@@ -9,7 +9,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.values import Term, Value
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.check import Check
+from resleeve.rules.phasesix.dice_pool import Check
 from resleeve.rules.phasesix.entries import Spell
 from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, PHYSIS, SKILLS
 from resleeve.rules.phasesix.sheet import HUMAN, PhaseSixSheet, basis, label, taken_from

@@ -4,7 +4,7 @@ from resleeve.core import limits
 from resleeve.core.model import Named
 from resleeve.core.validation import validate
 from resleeve.rules.common.character import free_id
-from resleeve.rules.implants.implant import slug
+from resleeve.rules.common.ids import slug
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Foe, FoeAttack
 from resleeve.rules.phasesix.entries.keys import PERSONA

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.validation import validate
-from resleeve.rules.implants.host import Host
+from resleeve.rules.implants.game_interface import ImplantGame
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.check import Check
+from resleeve.rules.phasesix.dice_pool import Check
 from resleeve.rules.phasesix.options import PhaseSixOptions
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from resleeve.rules.phasesix.actions.base import Play
 
 
-class PhaseSix(Host[PhaseSixCharacter]):
+class PhaseSix(ImplantGame[PhaseSixCharacter]):
     key = "phasesix"
     character = PhaseSixCharacter
     options = PhaseSixOptions

@@ -12,10 +12,10 @@ from resleeve.games.eclipse.gcs.file_structure import notes_text, without_calc
 from resleeve.games.eclipse.gcs.ids import derived_id
 from resleeve.games.eclipse.gcs.sheets import LISTS, OURS, GcsSheet, is_own_export, read_sheet
 from resleeve.games.eclipse.gcs.trait_placement import Side
+from resleeve.rules.eclipse.attributes import ATTRIBUTES, attribute_label
+from resleeve.rules.eclipse.builtin_catalogue import based_on_charisma
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, SENSES
-from resleeve.rules.eclipse.house import ATTRIBUTES, attribute_label
-from resleeve.rules.eclipse.known import on_charisma
 from resleeve.rules.eclipse.morph import Kind
 from resleeve.rules.eclipse.points import morph_points
 from resleeve.rules.eclipse.sheet import EclipseSheet, total
@@ -171,7 +171,7 @@ def _uncalibrated(
     iq = bodies.figure(computed, "iq")
     ego = {key: bodies.figure(computed, key, iq) for key in EGO_COSTS} | {
         "traits": mental,
-        "skills": tuple(importable(on_charisma(skill)) for skill in build.skills),
+        "skills": tuple(importable(based_on_charisma(skill)) for skill in build.skills),
         "stress": _lost(sheet, "stress"),
         "derangement": _lost(sheet, "der"),
         "unspent_points": max(sheet.total_points - sheet.spent_points, 0),

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from resleeve.core.messages import msg
 from resleeve.core.model import Number
 from resleeve.games.eclipse.gcs.ids import Ids, derived_id
+from resleeve.rules.eclipse.attributes import ATTRIBUTES
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, SENSES
-from resleeve.rules.eclipse.house import ATTRIBUTES
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps import standard

@@ -16,14 +16,14 @@ from resleeve.games.eclipse.gcs.file_structure import fail, notes_text, opened, 
 from resleeve.games.eclipse.gcs.legacy import Data
 from resleeve.games.eclipse.gcs.reader import RowReader
 from resleeve.games.eclipse.gcs.sheets import definitions
+from resleeve.rules.common.ids import slug
+from resleeve.rules.eclipse.builtin_catalogue import based_on_charisma
 from resleeve.rules.eclipse.ego import EgoPackage
-from resleeve.rules.eclipse.known import on_charisma
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.gurps import standard
 from resleeve.rules.gurps.engine import Build, Figures
 from resleeve.rules.gurps.rows import Equipment, Skill, Trait, active, walk
 from resleeve.rules.gurps.rows.row import R
-from resleeve.rules.implants.implant import slug
 
 _ROWS = {
     ".adq": "trait",
@@ -94,7 +94,7 @@ def _listed(kind: str, rows: Sequence[Any], reader: RowReader) -> Iterator[tuple
     elif kind == "equipment_modifier":
         reader.report(msg("gcs.note.modifiers_unused", names=[one.name for one in _unpacked(rows)]))
     else:
-        yield from (("skills", importable(on_charisma(skill))) for skill in _unpacked(rows))
+        yield from (("skills", importable(based_on_charisma(skill))) for skill in _unpacked(rows))
 
 
 def _unpicked(rows: Sequence[R], reader: RowReader, optional: bool = False) -> tuple[R, ...]:
@@ -191,6 +191,6 @@ def _package(
     )
     rows = {
         "traits": bodies.without_bonuses(kept, folded),
-        "skills": tuple(importable(on_charisma(s)) for s in skills),
+        "skills": tuple(importable(based_on_charisma(s)) for s in skills),
     }
     return validate(EgoPackage, entry | rows)

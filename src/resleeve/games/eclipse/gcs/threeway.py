@@ -11,8 +11,8 @@ from resleeve.core.messages import Message, msg
 from resleeve.games.eclipse.gcs.baseline import every_row
 from resleeve.games.eclipse.gcs.convert import importable
 from resleeve.games.eclipse.gcs.house_rules import Lists
-from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import completed_trait
+from resleeve.rules.eclipse.attributes import attribute_label
+from resleeve.rules.eclipse.builtin_catalogue import completed_trait
 from resleeve.rules.gurps.engine.costs import cost
 from resleeve.rules.gurps.rows import Equipment, Row, Skill, Trait, walk
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from resleeve.rules.eclipse.trait_classifier import WHOLE_MIND, Verdict, own_verdict
+from resleeve.rules.eclipse.trait_classifier import WHOLE_MIND, Classification, classify_trait
 from resleeve.rules.eclipse.trait_classifier import Side as Side
 from resleeve.rules.gurps.rows import Trait, walk
 
 
 def _majority(traits: Iterable[Trait]) -> Side | None:
-    sides = [found.side for one in walk(traits) if not one.children and (found := own_verdict(one))]
+    sides = [found.side for one in walk(traits) if not one.children and (found := classify_trait(one))]
     return None if not sides else "morph" if sides.count("morph") > sides.count("ego") else "ego"
 
 
@@ -19,15 +19,15 @@ def is_whole(trait: Trait) -> bool:
     return trait.container == "alternative_abilities" or bool(WHOLE_MIND.match(trait.name))
 
 
-def verdicts(traits: Sequence[Trait], otherwise: Side = "ego") -> Iterator[tuple[Trait, Verdict]]:
+def verdicts(traits: Sequence[Trait], otherwise: Side = "ego") -> Iterator[tuple[Trait, Classification]]:
     """For each trait that goes as a whole. One that gives no sign follows the others in its container."""
     for trait in traits:
         if not trait.children:
-            yield trait, own_verdict(trait) or Verdict(otherwise, sure=False)
+            yield trait, classify_trait(trait) or Classification(otherwise, sure=False)
         elif WHOLE_MIND.match(trait.name):
-            yield trait, Verdict("ego")
+            yield trait, Classification("ego")
         elif is_whole(trait):
-            yield trait, Verdict(_majority(trait.children) or otherwise, sure=False)
+            yield trait, Classification(_majority(trait.children) or otherwise, sure=False)
         else:
             usual: Side = "morph" if trait.container == "ancestry" else otherwise
             yield from verdicts(trait.children, _majority(trait.children) or usual)

@@ -8,7 +8,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.games.eclipse.outline.shared import figure, noted
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.eclipse import combat, rolls
-from resleeve.rules.eclipse.house import attribute_label
+from resleeve.rules.eclipse.attributes import attribute_label
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.engine import Attack
 from resleeve.rules.gurps.play.wounds import Location, location_label

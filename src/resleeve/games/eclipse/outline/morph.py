@@ -7,11 +7,11 @@ from resleeve.games.eclipse.outline.shared import attribute_row, figure, noted, 
 from resleeve.outline.implants import implant_sections, spare_sections
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.common.events import Tone
+from resleeve.rules.eclipse.attributes import attribute_label
 from resleeve.rules.eclipse.build import effect_label
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import PHYSICAL
 from resleeve.rules.eclipse.game import GAME
-from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.sheet import EclipseSheet
 

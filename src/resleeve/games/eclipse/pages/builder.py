@@ -7,9 +7,9 @@ from resleeve.core.model import Number
 from resleeve.formats.catalogue import kind_label
 from resleeve.rules.common.character import Character
 from resleeve.rules.eclipse import rows
+from resleeve.rules.eclipse.attributes import attribute_label
+from resleeve.rules.eclipse.builtin_catalogue import NEED_A_DETAIL, based_on_charisma
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, EgoPackage
-from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import NEED_A_DETAIL, on_charisma
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.points import morph_points, next_level, trait_costs
 from resleeve.rules.eclipse.sheet import Ability, EclipseSheet, total
@@ -164,7 +164,7 @@ class EclipseBuilder(Builder):
         if own := next((one for one in self.sheet.skills if one.skill.title == entry.title), None):
             return self._skill(own)
         cost = next_level(entry.replace(points=0))
-        line = self.entry_line("skills", on_charisma(entry))._replace(
+        line = self.entry_line("skills", based_on_charisma(entry))._replace(
             cost=_points(cost), too_expensive=cost > self.left
         )
         plain = not BLANK.search(entry.title)

@@ -9,7 +9,7 @@ from resleeve.core.messages import msg
 from resleeve.formats.spreadsheets import phrases
 from resleeve.library.facts import game_of
 from resleeve.library.summaries import effect_label
-from resleeve.rules.eclipse.known import known_skills
+from resleeve.rules.eclipse.builtin_catalogue import known_skills
 from resleeve.server.pages.catalogue.editors import Data, Editor, ImplantEditor
 from resleeve.server.pages.forms import controls as c
 

@@ -18,7 +18,7 @@ from resleeve.rules.common.action import Action
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.phasesix.actions.health import Heal
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.check import Checked
+from resleeve.rules.phasesix.dice_pool import CheckResult
 from resleeve.rules.play import run_action
 
 _OWN_POOL = {"check", "cast", "activate"}
@@ -107,7 +107,7 @@ class FactoredHealth:
         me = self.frames.values[frame].replace(**felt._asdict())
         for path in paths(me, action, self._effort, self._others, enough_for_any_harm(me, action)):
             after = self._number(path.outcome.character)
-            checks = [verdict for _, verdict in path.outcome.trials if isinstance(verdict, Checked)]
+            checks = [verdict for _, verdict in path.outcome.trials if isinstance(verdict, CheckResult)]
             if (
                 len(checks) == 1
                 and checks[0].check.what in _COUNT_SUCCESSES

@@ -16,8 +16,8 @@ from resleeve.rules.phasesix.combat.arms import (
     skill_of,
     strike,
 )
+from resleeve.rules.phasesix.play_state import Fight, Incoming
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
-from resleeve.rules.phasesix.state import Fight, Incoming
 
 
 def _reactions(sheet: PhaseSixSheet, attack: Incoming) -> Iterator[ActionButton]:

@@ -6,8 +6,8 @@ from resleeve.core.messages import Message, msg
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.common.waiting import checksum
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.check import chance_of, purpose_label, successes_of
-from resleeve.rules.phasesix.state import LastRoll, Thrown
+from resleeve.rules.phasesix.dice_pool import chance_of, purpose_label, successes_of
+from resleeve.rules.phasesix.play_state import LastRoll, Thrown
 
 _EXACT_UP_TO = 40
 """The chance of several successes is slow to work out for more dice than this."""

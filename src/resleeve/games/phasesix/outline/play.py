@@ -8,8 +8,8 @@ from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.character import CONDITIONS
 from resleeve.rules.phasesix.entries.keys import PERSONA, PHYSIS
+from resleeve.rules.phasesix.play_state import LUCK
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
-from resleeve.rules.phasesix.state import LUCK
 
 
 def figure(sheet: PhaseSixSheet, key: str) -> SheetRow:

@@ -11,7 +11,7 @@ from resleeve.rules.common.character import Character
 from resleeve.rules.phasesix.belongings import Belonging, OwnItem, OwnSpell, OwnWeapon
 from resleeve.rules.phasesix.entries import Lineage, Spell, Template
 from resleeve.rules.phasesix.entries.keys import ATTRIBUTES
-from resleeve.rules.phasesix.entries.people import LINEAGE, TEMPLATE_CATEGORIES
+from resleeve.rules.phasesix.entries.templates_and_foes import LINEAGE, TEMPLATE_CATEGORIES
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 from resleeve.server.pages.builders.builder import (
     Builder,

@@ -17,7 +17,7 @@ from resleeve.games.phasesix.rulebook.languages import merged, pairs
 from resleeve.games.phasesix.rulebook.mechanisms import with_mechanisms
 from resleeve.games.phasesix.rulebook.reader import Data, EntryReader
 from resleeve.rules.phasesix.entries import Lineage, Template
-from resleeve.rules.phasesix.entries.people import LINEAGE
+from resleeve.rules.phasesix.entries.templates_and_foes import LINEAGE
 
 EDITIONS = ("phasesix", "nexus", "tirakan")
 MOST_ENTRIES = 2_000

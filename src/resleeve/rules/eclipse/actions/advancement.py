@@ -16,10 +16,15 @@ from resleeve.rules.common.guards import need
 from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.rolling import any_skill
+from resleeve.rules.eclipse.attributes import attribute_label
+from resleeve.rules.eclipse.builtin_catalogue import (
+    based_on_charisma,
+    completed_skill,
+    completed_trait,
+    known_skill,
+)
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, CheckedSkill, Ego, EgoPackage, checked_skill, named_skills
-from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import completed_skill, completed_trait, known_skill, on_charisma
 from resleeve.rules.eclipse.points import ego_points, finished_backup, next_level, trait_cost
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.eclipse.trait_checks import identity, objections, repeats
@@ -110,7 +115,7 @@ def _check_as_listed(state: Play, skill: Skill) -> None:
     full, order = completed_skill(skill), get_args(Difficulty)
     namesakes = state.context.catalogue("skills", skill) if state.context.catalogue else ()
     listed = [
-        one for one in (known_skill(skill.name), *map(on_charisma, namesakes)) if one and one.difficulty
+        one for one in (known_skill(skill.name), *map(based_on_charisma, namesakes)) if one and one.difficulty
     ]
     if listed and not any(
         one.attribute == full.attribute and order.index(full.difficulty) >= order.index(one.difficulty)
@@ -190,7 +195,7 @@ class LearnSkill(Training):
     points: Count | None = None
 
     def run(self, state: Play) -> Result:
-        skill = on_charisma(self.skill)
+        skill = based_on_charisma(self.skill)
         if skill.children is not None:
             raise Refused(msg("eclipse_build.refused.container", name=skill.label))
         if skill.features or skill.weapons:
@@ -231,7 +236,9 @@ class AddPackage(Advance):
         for skill in walk(package.skills):
             if skill.children is None and skill.points:
                 old = _learned(ego, skill.title)
-                ego = _with_points(ego, old, on_charisma(skill), skill.points + (old.points if old else 0))
+                ego = _with_points(
+                    ego, old, based_on_charisma(skill), skill.points + (old.points if old else 0)
+                )
         return self.settle(state, ego, msg("eclipse_build.event.added", name=package.label), refund=False)
 
 

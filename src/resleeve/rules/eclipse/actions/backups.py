@@ -11,7 +11,7 @@ from resleeve.core.model import Name
 from resleeve.rules.common.action import Result
 from resleeve.rules.common.character import free_id
 from resleeve.rules.eclipse.actions.base import Play
-from resleeve.rules.eclipse.actions.harm import die
+from resleeve.rules.eclipse.actions.effects import die
 from resleeve.rules.eclipse.actions.sleeves import VACANT, SleeveAction, move_into, pay_toll, require_vacant
 from resleeve.rules.eclipse.character import MOST_BACKUPS, EclipseCharacter
 from resleeve.rules.eclipse.ego import Backup

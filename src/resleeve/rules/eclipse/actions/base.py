@@ -11,7 +11,7 @@ from resleeve.rules.common.action import Action, ActionState, Result
 from resleeve.rules.common.waiting import position, without
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, MOST_ROWS
-from resleeve.rules.eclipse.state import HELPLESS, REELING
+from resleeve.rules.eclipse.play_state import HELPLESS, REELING
 
 Play = ActionState[EclipseCharacter]
 T = TypeVar("T", bound=Model)

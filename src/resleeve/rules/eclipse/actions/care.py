@@ -8,15 +8,15 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Whole
 from resleeve.dice import Sum
 from resleeve.rules.common.action import EVERYTHING, Result
+from resleeve.rules.common.participants import Helper, person
 from resleeve.rules.eclipse import rolls
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
-from resleeve.rules.eclipse.actions.harm import afflict, heal, injure, replace_condition
+from resleeve.rules.eclipse.actions.effects import afflict, heal, injure, replace_condition
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.morph import Morph
+from resleeve.rules.eclipse.play_state import Condition
 from resleeve.rules.eclipse.sheet import EclipseSheet
-from resleeve.rules.eclipse.state import Condition
 from resleeve.rules.gurps.play.success import Roll
-from resleeve.rules.implants.people import Helper, person
 
 FIRST_AID_BONUS = 1
 """Added to its die, at this setting's tech level."""

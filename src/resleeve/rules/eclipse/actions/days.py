@@ -8,13 +8,13 @@ from resleeve.core import limits
 from resleeve.core.messages import msg
 from resleeve.core.model import AS_WRITTEN
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.participants import Helper, person
 from resleeve.rules.eclipse import rolls, sanity
 from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.actions.care import doctor
-from resleeve.rules.eclipse.actions.harm import heal, refresh, replace_condition
+from resleeve.rules.eclipse.actions.effects import heal, refresh, replace_condition
 from resleeve.rules.eclipse.actions.mind import MindAction, close_day, relax
 from resleeve.rules.eclipse.sheet import EclipseSheet
-from resleeve.rules.implants.people import Helper, person
 from resleeve.rules.implants.power import (
     heal_at_rest,
     healing_at_rest,

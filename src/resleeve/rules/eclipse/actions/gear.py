@@ -16,8 +16,8 @@ from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.actions.advancement import BuildAction
 from resleeve.rules.eclipse.actions.base import Play
+from resleeve.rules.eclipse.builtin_catalogue import known_skill
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.known import known_skill
 from resleeve.rules.gurps.engine.load import total_price
 from resleeve.rules.gurps.rows import Equipment, walk
 

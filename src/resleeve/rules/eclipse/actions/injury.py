@@ -13,15 +13,15 @@ from resleeve.rules.common.action import Result
 from resleeve.rules.common.guards import need
 from resleeve.rules.common.waiting import Position, Seen
 from resleeve.rules.eclipse import combat
-from resleeve.rules.eclipse.actions import harm
+from resleeve.rules.eclipse.actions import effects
 from resleeve.rules.eclipse.actions.base import Play, waiting
 from resleeve.rules.eclipse.actions.fight import FightAction
 from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.play_state import Blow, Check, Condition
 from resleeve.rules.eclipse.sheet import EclipseSheet
-from resleeve.rules.eclipse.state import Blow, Check, Condition
 from resleeve.rules.gurps.play import wounds
 from resleeve.rules.gurps.play.success import THREE_DICE, Roll
-from resleeve.rules.implants.mechanisms import Formula, roll_formula
+from resleeve.rules.implants.special_rules import Formula, roll_formula
 
 MORTAL_MARGIN = 2
 KNOCKOUT_MARGIN = 5
@@ -56,25 +56,25 @@ def suffer(
     if not injury:
         state.say(msg("eclipse_fight.event.stopped"), "good", (), why)
     elif type == "fat":
-        harm.tire(state, injury)
+        effects.tire(state, injury)
     else:
-        harm.injure(state, injury, why)
-    if harm.is_past_saving(state):
-        harm.die(state)
+        effects.injure(state, injury, why)
+    if effects.is_past_saving(state):
+        effects.die(state)
         return injury
     if wound.crippling:
-        harm.afflict(state, Condition(kind="crippled", location=location))
+        effects.afflict(state, Condition(kind="crippled", location=location))
     soft = combat.tolerance(sheet) in ("living", "unliving")
     if wound.major:
         state.say(msg("eclipse_fight.event.major"), "bad")
-        harm.call_for(state, Check(kind="knockdown", modifier=wounds.KNOCKDOWN.get(location, 0) * soft))
+        effects.call_for(state, Check(kind="knockdown", modifier=wounds.KNOCKDOWN.get(location, 0) * soft))
     elif (
         soft
         and type != "fat"
         and location in ("skull", "eye", "face", "vitals")
-        and wounds.shock(injury, harm.hit_points(state))
+        and wounds.shock(injury, effects.hit_points(state))
     ):
-        harm.call_for(state, Check(kind="knockdown"))
+        effects.call_for(state, Check(kind="knockdown"))
     return injury
 
 
@@ -119,16 +119,16 @@ class ChangeHealth(FightAction):
     def run(self, state: Play) -> None:
         shell = state.me.require_shell()
         if self.injury > 0:
-            harm.injure(state, self.injury)
+            effects.injure(state, self.injury)
         elif self.injury and shell.injury:
             if -self.injury >= shell.injury and (limb := state.me.suffers("crippled")):
                 state.ask_gm(msg("prices.heals_limb", amount=shell.injury, condition=limb.label))
-            harm.heal(state, -self.injury)
+            effects.heal(state, -self.injury)
         if self.fatigue > 0:
-            harm.tire(state, self.fatigue)
-        harm.refresh(state, max(0, -self.fatigue))
-        if state.me.require_shell().injury > shell.injury and harm.is_past_saving(state):
-            harm.die(state)
+            effects.tire(state, self.fatigue)
+        effects.refresh(state, max(0, -self.fatigue))
+        if state.me.require_shell().injury > shell.injury and effects.is_past_saving(state):
+            effects.die(state)
         if not state.events:
             state.say(msg("eclipse.event.nothing"))
 
@@ -144,19 +144,19 @@ def _pass_out(state: Play, condition: Condition) -> None:
     state.me = state.me.with_shell(
         checks=tuple(c for c in state.me.require_shell().checks if c.kind == "death")
     )
-    harm.afflict(state, condition)
+    effects.afflict(state, condition)
 
 
 def _fail(state: Play, check: Check, roll: Roll) -> None:
     if check.kind == "death":
         if -roll.margin > MORTAL_MARGIN or roll.critical or state.me.suffers("mortally_wounded"):
-            harm.die(state)
+            effects.die(state)
         else:
             _pass_out(state, Condition(kind="mortally_wounded", duration=30, unit="minutes", recovery="ht"))
     elif check.kind == "knockdown" and -roll.margin < KNOCKOUT_MARGIN and not roll.critical:
-        harm.afflict(state, Condition(kind="stunned", recovery="ht"))
-        harm.afflict(state, Condition(kind="knocked_down"))
-    elif state.me.require_shell().injury < harm.hit_points(state):
+        effects.afflict(state, Condition(kind="stunned", recovery="ht"))
+        effects.afflict(state, Condition(kind="knocked_down"))
+    elif state.me.require_shell().injury < effects.hit_points(state):
         _pass_out(state, Condition(kind="unconscious", duration=15, unit="minutes"))
     else:
         _pass_out(state, Condition(kind="unconscious", duration=1, unit="hours", recovery="ht"))
@@ -178,8 +178,8 @@ class HealthCheck(FightAction):
 
     def run(self, state: Play) -> Result:
         check = _take_check(state, self.number, self.seen)
-        if harm.is_past_saving(state):
-            harm.die(state)
+        if effects.is_past_saving(state):
+            effects.die(state)
             return {}
         roll = state.attempt(combat.check_roll(EclipseSheet(state.me), check))
         if not roll.success:

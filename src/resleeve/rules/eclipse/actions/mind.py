@@ -7,9 +7,9 @@ from resleeve.core.values import Value
 from resleeve.rules.common.action import EVERYTHING, Result
 from resleeve.rules.eclipse import fright_table, rolls, sanity
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
-from resleeve.rules.eclipse.actions.harm import refresh, set_mind, shake
+from resleeve.rules.eclipse.actions.effects import refresh, set_mind, shake
+from resleeve.rules.eclipse.attributes import attribute_label
 from resleeve.rules.eclipse.ego import FrightResult
-from resleeve.rules.eclipse.house import attribute_label
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
 

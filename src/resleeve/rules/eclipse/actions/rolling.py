@@ -14,12 +14,11 @@ from resleeve.core.namesakes import numbered
 from resleeve.core.validation import unknown
 from resleeve.core.values import Value
 from resleeve.rules.common.action import NOTHING, Result
+from resleeve.rules.common.participants import Opponent, person
 from resleeve.rules.eclipse import rolls
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
-from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.ego import named_skills
-from resleeve.rules.eclipse.house import attribute_label
-from resleeve.rules.eclipse.known import (
+from resleeve.rules.eclipse.attributes import attribute_label
+from resleeve.rules.eclipse.builtin_catalogue import (
     INFLUENCE,
     completed_skill,
     english,
@@ -27,11 +26,12 @@ from resleeve.rules.eclipse.known import (
     known_skills,
     known_trait,
 )
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.ego import named_skills
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.play import contests
 from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
 from resleeve.rules.gurps.rows import Trait
-from resleeve.rules.implants.people import Opponent, person
 
 
 def _lower(value: Any) -> Any:

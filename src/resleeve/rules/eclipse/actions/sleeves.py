@@ -12,10 +12,10 @@ from resleeve.core.namesakes import choices_of
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import NOTHING, Result
 from resleeve.rules.common.character import free_id
+from resleeve.rules.common.ids import own_id
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
-from resleeve.rules.eclipse.actions.harm import shake
+from resleeve.rules.eclipse.actions.effects import shake
 from resleeve.rules.eclipse.character import MOST_MORPHS, EclipseCharacter
-from resleeve.rules.eclipse.ego import own_id
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.options import Procedure
 from resleeve.rules.eclipse.points import morph_points

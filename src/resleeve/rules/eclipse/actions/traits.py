@@ -17,8 +17,8 @@ from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.actions.advancement import Advance, BuildAction, check_new_traits
 from resleeve.rules.eclipse.actions.base import Play
+from resleeve.rules.eclipse.builtin_catalogue import completed_trait, known_trait, known_traits
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.known import completed_trait, known_trait, known_traits
 from resleeve.rules.eclipse.points import trait_cost, trait_costs
 from resleeve.rules.eclipse.trait_checks import objections, repeats
 from resleeve.rules.gurps.rows import Trait, TraitModifier, walk

@@ -8,13 +8,13 @@ from resleeve.core.lazy import cached_property
 from resleeve.core.messages import msg
 from resleeve.core.model import Number
 from resleeve.core.values import Term, Value
+from resleeve.rules.common.ids import slug
 from resleeve.rules.gurps.engine import prerequisites
 from resleeve.rules.gurps.engine.bonuses import Bonus
 from resleeve.rules.gurps.engine.defaults import Route, Routes
 from resleeve.rules.gurps.engine.physique import Physique
 from resleeve.rules.gurps.rows import Default, Match, Skill
 from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled
-from resleeve.rules.implants.implant import slug
 
 _START = {"easy": 0, "average": -1, "hard": -2, "very_hard": -3, "wildcard": -3}
 _DIFFICULTY = {key: Value.sum([(start, msg(f"gurps.choice.{key}"))]).terms for key, start in _START.items()}

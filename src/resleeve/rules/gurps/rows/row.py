@@ -9,8 +9,8 @@ from pydantic import SerializerFunctionWrapHandler, model_serializer, model_vali
 from resleeve.core.hints import Advanced, Hidden
 from resleeve.core.messages import Message, verbatim
 from resleeve.core.model import EMPTY, Foreign, Map, Model, Name, Named, Prose
+from resleeve.rules.common.ids import slug
 from resleeve.rules.gurps.rows.criteria import filled
-from resleeve.rules.implants.implant import slug
 
 
 class Part(Model):

@@ -37,8 +37,8 @@ from resleeve.rules.phasesix.combat.arms import (
 )
 from resleeve.rules.phasesix.combat.hits import Strike, grade
 from resleeve.rules.phasesix.combat.protection import summary
+from resleeve.rules.phasesix.play_state import Incoming, Intent
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
-from resleeve.rules.phasesix.state import Incoming, Intent
 
 MASSIVE_DICE = 3
 
@@ -163,7 +163,7 @@ def _give_away(state: Play) -> None:
     body = state.me.body()
     for implant in list(body.running):
         if implant.ends_on_attack and implant.activation == "active":
-            state.me = state.me.with_body(state.me.body().changing(implant.at_rest()))
+            state.me = state.me.with_body(state.me.body().with_implant(implant.at_rest()))
             state.say(msg("implants.event.ran_out", implants=[implant.label]))
 
 

@@ -12,8 +12,8 @@ from resleeve.core.namesakes import choices_of
 from resleeve.core.validation import unknown
 from resleeve.rules.common.action import Action, ActionState
 from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
-from resleeve.rules.phasesix.check import Check, Checked
 from resleeve.rules.phasesix.checks import condition_label
+from resleeve.rules.phasesix.dice_pool import Check, CheckResult
 from resleeve.rules.phasesix.entries import Entry
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 
@@ -38,7 +38,7 @@ class Rolling(PhaseSixAction):
     bonus_dice: Annotated[Count, Advanced()] = 0
     destiny_dice: Annotated[Count, Advanced()] = 0
 
-    def attempt(self, state: Play, check: Check) -> Checked:
+    def attempt(self, state: Play, check: Check) -> CheckResult:
         if state.me.dead:
             state.forbid(msg("phasesix.refused.dead", name=state.me.name), strictly=True)
         state.me = spend(spend(state.me, "bonus_dice", self.bonus_dice), "destiny_dice", self.destiny_dice)

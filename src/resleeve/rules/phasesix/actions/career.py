@@ -14,7 +14,7 @@ from resleeve.rules.common.guards import need
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, find, one_of, put, require_available
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Lineage, Template
-from resleeve.rules.phasesix.entries.people import LINEAGE
+from resleeve.rules.phasesix.entries.templates_and_foes import LINEAGE
 from resleeve.rules.phasesix.sheet import NO_LINEAGE, PhaseSixSheet
 
 NoteKind = Literal["contacts", "languages", "shadows"]

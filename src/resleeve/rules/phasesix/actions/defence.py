@@ -12,7 +12,7 @@ from resleeve.core.model import EMPTY, Count, Map, Name
 from resleeve.rules.common.action import Result
 from resleeve.rules.common.guards import need
 from resleeve.rules.common.waiting import Position, Seen, position, without
-from resleeve.rules.implants import mechanisms
+from resleeve.rules.implants import special_rules
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.attack import ready_arms
 from resleeve.rules.phasesix.actions.base import (
@@ -29,8 +29,8 @@ from resleeve.rules.phasesix.actions.fight import FightAction
 from resleeve.rules.phasesix.combat import defending, protection
 from resleeve.rules.phasesix.combat.arms import arms_of
 from resleeve.rules.phasesix.combat.hits import CoverRoll, grade
+from resleeve.rules.phasesix.play_state import Incoming, Intent
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
-from resleeve.rules.phasesix.state import Incoming, Intent
 
 Hits = Annotated[Count, Field(le=limits.POOL)]
 
@@ -40,7 +40,7 @@ class Defence(FightAction):
     rolls = True
 
     reaction: Literal["none", "dodge", "parry", "shield"] = "none"
-    cover: mechanisms.CoverRoll | None = None
+    cover: special_rules.CoverRoll | None = None
     """From the surroundings. The best of all cover counts."""
     weapon: Annotated[Name | None, one_of(arms_of), Advanced()] = None
     """To parry with; by default the best that is ready."""
@@ -49,7 +49,7 @@ class Defence(FightAction):
         one_of(lambda me: (i for i in me.body().running if i.situation or i.cover_against == "special")),
         Advanced(),
     ] = ()
-    keep: Annotated[tuple[mechanisms.Protection, ...], Advanced()] = ()
+    keep: Annotated[tuple[special_rules.Protection, ...], Advanced()] = ()
     """The kinds of protection to save for later."""
     unprotected: Annotated[bool, Advanced()] = False
 
@@ -225,7 +225,7 @@ class TakeHits(Defence):
     extra_wounds: Annotated[Count, Advanced()] = 0
     """Of a megacritical hit."""
     wounds_each: Annotated[Count, Advanced()] = 1
-    conditions: Annotated[Map[mechanisms.Condition, Count], Advanced()] = EMPTY
+    conditions: Annotated[Map[special_rules.Condition, Count], Advanced()] = EMPTY
     intent: Annotated[Intent, Advanced()] = "wound"
     demonic: Annotated[bool, Advanced()] = False
 

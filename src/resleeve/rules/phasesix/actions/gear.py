@@ -13,8 +13,8 @@ from resleeve.core.model import Count, Money, Name, Number
 from resleeve.core.namesakes import choices_of
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
-from resleeve.rules.implants.implant import copy_id
-from resleeve.rules.implants.mechanisms import Formula, roll_formula
+from resleeve.rules.common.ids import copy_id
+from resleeve.rules.implants.special_rules import Formula, roll_formula
 from resleeve.rules.phasesix import harm
 from resleeve.rules.phasesix.actions.base import (
     Play,

@@ -6,7 +6,7 @@ from resleeve.core.hints import Advanced
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Whole, half
 from resleeve.rules.common.action import NOTHING, Result
-from resleeve.rules.implants.people import Practitioner, person
+from resleeve.rules.common.participants import Practitioner, person
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.base import (
     PhaseSixAction,

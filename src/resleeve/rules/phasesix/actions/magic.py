@@ -10,7 +10,7 @@ from resleeve.core.model import Count, Name
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
 from resleeve.rules.common.guards import need
-from resleeve.rules.implants.implant import copy_id
+from resleeve.rules.common.ids import copy_id
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.base import (
     PhaseSixAction,

@@ -10,8 +10,8 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Count
 from resleeve.rules.common.action import Result
 from resleeve.rules.common.events import Event
+from resleeve.rules.common.participants import Helper, person
 from resleeve.rules.implants import timers
-from resleeve.rules.implants.people import Helper, person
 from resleeve.rules.implants.power import heal_at_rest, recover_implants, settled_body
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, require_alive, undergo

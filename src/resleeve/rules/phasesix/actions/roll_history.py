@@ -13,9 +13,9 @@ from resleeve.dice import Dice, Faces, Throw
 from resleeve.rules.common.action import Action, Result
 from resleeve.rules.phasesix.actions.base import Play
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.check import Check, Keeper
+from resleeve.rules.phasesix.dice_pool import Check, Keeper
+from resleeve.rules.phasesix.play_state import LUCK, MOST_THROWS, LastRoll, Luck, Thrown
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
-from resleeve.rules.phasesix.state import LUCK, MOST_THROWS, LastRoll, Luck, Thrown
 
 _PLAYED = tuple(sorted(PhaseSixCharacter.model_fields.keys() - {"ruleset", "name", "options", "last_roll"}))
 

@@ -16,7 +16,7 @@ from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling, one_of
 from resleeve.rules.phasesix.actions.roll_history import luck_left, record, way_back, without_last_roll
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.check import Checked
+from resleeve.rules.phasesix.dice_pool import CheckResult
 from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, KNOWLEDGE, OWN_KNOWLEDGE, SKILLS
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, knowledge_key, label, plain_key
 
@@ -120,7 +120,7 @@ class GroupCheck(PhaseSixAction):
             state.others[reference] = self._keeping(member, rolls[reference], total)
         return {**tell_group(state, total, self.needed), "rolls": [one.figures() for one in rolls.values()]}
 
-    def _keeping(self, member: PhaseSixCharacter, rolled: Checked, total: int) -> PhaseSixCharacter:
+    def _keeping(self, member: PhaseSixCharacter, rolled: CheckResult, total: int) -> PhaseSixCharacter:
         """With their share of the check as their own last roll."""
         if not (left := luck_left(member)):
             return without_last_roll(member)

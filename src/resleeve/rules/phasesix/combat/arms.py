@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple, get_args
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import FrozenMap
 from resleeve.rules.implants.implant import Implant
-from resleeve.rules.implants.mechanisms import AttackSkill, Condition, ImplantAttack
+from resleeve.rules.implants.special_rules import AttackSkill, Condition, ImplantAttack
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.belongings import OwnWeapon
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.combat.hits import CRITICAL_FROM, Strike
+from resleeve.rules.phasesix.play_state import Fight
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
-from resleeve.rules.phasesix.state import Fight
 
 Mode = Literal["hand_to_hand", "single_shot", "burst", "throwing"]
 UNARMED = "unarmed"

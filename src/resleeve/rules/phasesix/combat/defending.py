@@ -5,12 +5,12 @@ from dataclasses import replace
 from resleeve.core.messages import msg
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.check import Check
 from resleeve.rules.phasesix.combat.arms import UNARMED, Arms, Bearing, arms_of, strike
 from resleeve.rules.phasesix.combat.hits import Strike
 from resleeve.rules.phasesix.combat.protection import wounds_from
+from resleeve.rules.phasesix.dice_pool import Check
+from resleeve.rules.phasesix.play_state import Incoming
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
-from resleeve.rules.phasesix.state import Incoming
 
 
 def dodge(sheet: PhaseSixSheet, attack: Incoming) -> Check:

@@ -8,7 +8,7 @@ from math import comb
 
 from resleeve.dice import Faces, Pool, Throw
 from resleeve.dice.throws import CUT, Outcomes
-from resleeve.rules.phasesix.check import Check
+from resleeve.rules.phasesix.dice_pool import Check
 
 CRITICAL_FROM = 11
 
@@ -24,7 +24,7 @@ def grade(totals: Iterable[int], critical: int | None) -> tuple[int, tuple[int, 
 
 
 @dataclass(frozen=True)
-class Graded(Pool):
+class CriticalPool(Pool):
     """A pool of which each critical hit matters, and not only the sum of successes."""
 
     critical: int | None
@@ -34,7 +34,7 @@ class Graded(Pool):
 
 
 @lru_cache(maxsize=64)
-def _graded(pool: Graded) -> Outcomes:
+def _graded(pool: CriticalPool) -> Outcomes:
     examples: dict[object, int] = {}
     die: dict[int, float] = defaultdict(float)
     for face, chance in pool.die_outcomes():
@@ -59,7 +59,7 @@ class Strike(Check):
     """The total from which a hit is critical, if it can be."""
 
     def throws(self) -> tuple[Pool, Pool]:
-        plain, destiny = (Graded(pool.count, pool.minimum, self.critical) for pool in super().throws())
+        plain, destiny = (CriticalPool(pool.count, pool.minimum, self.critical) for pool in super().throws())
         return plain, destiny
 
 

@@ -6,7 +6,8 @@ from typing import Any, Literal
 from pydantic import model_validator
 
 from resleeve.core.model import Name, Named, Prose
-from resleeve.rules.implants.implant import Epoch, slug
+from resleeve.rules.common.ids import slug
+from resleeve.rules.implants.implant import Epoch
 
 Extension = Literal["magic", "horror", "pantheon", "body_modifications"]
 

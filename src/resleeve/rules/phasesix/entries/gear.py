@@ -2,7 +2,7 @@
 
 from resleeve.core.model import EMPTY, Count, Map, Money, Name, Whole
 from resleeve.rules.implants.implant import Rarity
-from resleeve.rules.implants.mechanisms import AttackSkill, Protection
+from resleeve.rules.implants.special_rules import AttackSkill, Protection
 from resleeve.rules.phasesix.entries.entry import Entry
 from resleeve.rules.phasesix.entries.keys import Effects
 

@@ -14,7 +14,7 @@ from resleeve.library.summaries import price_of
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import game
 from resleeve.rules.implants.body import Body, counted_in, region_label
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 from resleeve.rules.implants.implant import CatalogueImplant
 from resleeve.rules.implants.surgery import placements
 from resleeve.server.pages.actions.action_form import ActionForm, slots_label
@@ -86,7 +86,7 @@ def implant_effects(
     """What the implant would do in its placement number `index`, each with whether it is a warning."""
     body = character.body()
     slots = placements(entry, body.options.limbs)[index]
-    after = body.having((*body.implants, entry.copy_as("", slots).replace(state="running")))
+    after = body.with_implants((*body.implants, entry.copy_as("", slots).replace(state="running")))
     return [(slots_label(slots), False), *_on_body(body, after, entry)]
 
 

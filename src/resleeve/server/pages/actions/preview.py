@@ -11,7 +11,7 @@ from resleeve.dice import Faces, Rolled, Throw
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.trial import Trial, Verdict
 from resleeve.rules.games import game, sheet
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.surgery import BuyImplant, Install, Remove, placements
 from resleeve.server.pages.game_pages import Difference, Losses, game_pages
@@ -122,7 +122,7 @@ def _after_surgery(staged: ActionContext) -> Character | None:
         implants = [implant for implant in body.implants if implant.id != action.implant]
     else:
         return None
-    operated: Character = patient.with_body(body.having(implants))
+    operated: Character = patient.with_body(body.with_implants(implants))
     return operated
 
 

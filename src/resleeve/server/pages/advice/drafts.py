@@ -13,7 +13,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.validation import validate
 from resleeve.formats.documents import parse
 from resleeve.rules.common.character import Character
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 from resleeve.rules.play import action_type
 from resleeve.server.errors import not_found
 from resleeve.server.pages.actions.action_form import ActionForm

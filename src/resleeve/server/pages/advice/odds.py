@@ -2,7 +2,7 @@
 
 from django.http import HttpResponse
 
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 from resleeve.server.pages.advice.answers import answered
 from resleeve.server.pages.advice.drafts import Draft, ask_for_step, rearranged
 from resleeve.server.pages.page_request import PageRequest, view

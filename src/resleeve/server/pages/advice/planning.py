@@ -20,9 +20,9 @@ from resleeve.core.messages import msg
 from resleeve.core.validation import validate
 from resleeve.games.eclipse.advice.morph_finder import Search
 from resleeve.rules.common.character import Character
-from resleeve.rules.eclipse.known import known_skills
+from resleeve.rules.eclipse.builtin_catalogue import known_skills
 from resleeve.rules.implants.body import DISCHARGE_FROM
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 from resleeve.server.errors import not_found
 from resleeve.server.pages.advice.answers import answer_url, answered
 from resleeve.server.pages.advice.start import Start

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from resleeve.core.model import Number, exact
 from resleeve.rules.games import game
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 
 _TOKEN = re.compile(r"([0-9]{1,3})-([0-9a-f]{8})-([0-9]{1,15})")
 
@@ -32,7 +32,7 @@ class Start(NamedTuple):
             return None
         body = character.body()
         # Surgery adds an implant at the end of the list.
-        earlier = character.with_body(body.having(body.implants[: int(match[1])]))
+        earlier = character.with_body(body.with_implants(body.implants[: int(match[1])]))
         return Start(earlier, exact(Fraction(int(match[3]), 100))) if _digest(earlier) == match[2] else None
 
     @property

@@ -2,7 +2,7 @@
 
 from resleeve.core.messages import msg
 from resleeve.formats.catalogue import kind_label
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 from resleeve.rules.implants.implant import CatalogueImplant, Implant
 from resleeve.rules.implants.surgery import placements
 from resleeve.server.pages.actions.action_form import slots_label

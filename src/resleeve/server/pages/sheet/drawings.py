@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from resleeve.rules.common.character import Character
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 from resleeve.server.pages.sheet.energy_gauge import EnergyGauge
 
 

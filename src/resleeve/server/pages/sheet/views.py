@@ -4,7 +4,7 @@ from django.http import HttpResponse
 
 from resleeve.core.messages import msg
 from resleeve.rules.implants.body import counted_in, region_label
-from resleeve.rules.implants.host import Augmented
+from resleeve.rules.implants.game_interface import Augmented
 from resleeve.rules.implants.surgery import BuyImplant
 from resleeve.server.errors import not_found
 from resleeve.server.pages import log

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from resleeve.core.model import EMPTY, Number, freeze
+from resleeve.rules.common.ids import slug
 from resleeve.rules.gurps.rows import Default, Match, Skill, Trait
 from resleeve.rules.gurps.rows.default import split_name
-from resleeve.rules.implants.implant import slug
 
 Entry = Mapping[str, Any]
 
@@ -158,10 +158,10 @@ def completed_trait(trait: Trait) -> Trait:
     return trait.replace(**changes) if changes else trait
 
 
-def on_charisma(skill: Skill) -> Skill:
+def based_on_charisma(skill: Skill) -> Skill:
     """A standard GURPS skill under the house rules: twelve are based on Cha and default from it (E5)."""
     if skill.children is not None:
-        return skill.replace(children=tuple(map(on_charisma, skill.children)))
+        return skill.replace(children=tuple(map(based_on_charisma, skill.children)))
     known = known_skill(skill.name) if skill.kind == "skill" else None
     if known is None or known.attribute != "cha" or skill.attribute not in ("iq", "ht"):
         return skill

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from resleeve.core import limits
 from resleeve.core.model import EMPTY, Count, Foreign, Map, Model, Name, Whole
-from resleeve.rules.implants.mechanisms import Condition
+from resleeve.rules.implants.special_rules import Condition
 
 Luck = Literal["bonus_dice", "destiny_dice", "rerolls"]
 LUCK: tuple[Luck, ...] = ("bonus_dice", "destiny_dice", "rerolls")

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from resleeve.core.model import EMPTY, Count, Map, Name, Named, Whole
-from resleeve.rules.implants.mechanisms import Condition
+from resleeve.rules.implants.special_rules import Condition
 from resleeve.rules.phasesix.entries.entry import Entry
 from resleeve.rules.phasesix.entries.keys import Effects
 

@@ -74,7 +74,7 @@ class Keeper(Dice):
 
 
 @dataclass(frozen=True)
-class Check(Trial["Checked"]):
+class Check(Trial["CheckResult"]):
     what: str
     """One of `PURPOSES`, or the key of an attribute, skill or knowledge."""
     dice: Value
@@ -122,12 +122,12 @@ class Check(Trial["Checked"]):
         plain, destiny = self.throws()
         return dice.roll(plain, self.label), dice.roll(destiny, key_label("destiny_dice"))
 
-    def roll(self, dice: Dice) -> "Checked":
-        return Checked(self, *(dice.check(self) if isinstance(dice, Keeper) else self.throw(dice)))
+    def roll(self, dice: Dice) -> "CheckResult":
+        return CheckResult(self, *(dice.check(self) if isinstance(dice, Keeper) else self.throw(dice)))
 
 
 @dataclass(frozen=True)
-class Checked(Verdict):
+class CheckResult(Verdict):
     check: Check
     faces: Faces
     destiny: Faces = ()

@@ -8,7 +8,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import freeze
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, SENSES
 from resleeve.rules.gurps.rows import AttributeDef, Trait
-from resleeve.rules.implants.mechanisms import ImplantAttack
+from resleeve.rules.implants.special_rules import ImplantAttack
 
 
 @lru_cache(maxsize=64)

@@ -36,7 +36,7 @@ class Augmented(Character):
 A = TypeVar("A", bound=Augmented)
 
 
-class Host(Game[A]):
+class ImplantGame(Game[A]):
     """A game in which bodies take implants."""
 
     @abstractmethod
@@ -67,6 +67,6 @@ class Host(Game[A]):
         """Heals wounds or injury, and logs it."""
 
 
-def host_of(state: "ActionState[A]") -> Host[A]:
-    assert isinstance(state.game, Host)
+def host_of(state: "ActionState[A]") -> ImplantGame[A]:
+    assert isinstance(state.game, ImplantGame)
     return state.game
