@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -12,14 +12,12 @@ from resleeve.core import limits
 from resleeve.core.errors import NeedsGM, Overrulable, Refused
 from resleeve.core.hints import Hidden, Other, hint
 from resleeve.core.messages import Message, msg
-from resleeve.core.model import Model, Named, Whole
+from resleeve.core.model import Model, Named, Number, Whole
 from resleeve.dice import Dice, Faces, Throw
 from resleeve.rules.common.character import C, Character, Options
+from resleeve.rules.common.character_rules import CharacterRules
 from resleeve.rules.common.events import Event, Tone
 from resleeve.rules.common.trial import Trial, Verdict
-
-if TYPE_CHECKING:
-    from resleeve.rules.common.game import Game
 
 Result = dict[str, Any]
 Menu = Literal[
@@ -74,7 +72,7 @@ class Context:
 class ActionState(Generic[C]):
     """The characters and events of an action while it runs. A refusal discards all of it."""
 
-    game: "Game[C]"
+    game: CharacterRules[C]
     me: C
     dice: Dice
     context: Context
@@ -93,6 +91,13 @@ class ActionState(Generic[C]):
 
     def change(self, **changes: Any) -> None:
         self.me = self.me.replace(**changes)
+
+    def pay(self, price: Number) -> None:
+        """Takes money, or gives it for a negative price. Nobody goes into debt."""
+        funds = self.game.funds(self.me)
+        if price > funds:
+            raise Refused(msg("common.too_dear", price=price, funds=funds))
+        self.change(**{self.game.purse: funds - price})
 
     def say(
         self,

@@ -7,6 +7,7 @@ from resleeve.core.errors import InputError, Refused
 from resleeve.core.hints import Choice, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Exact, Foreign, Name, Prose
+from resleeve.core.plugins import plugins
 from resleeve.core.validation import unknown, validate
 from resleeve.dice.expression import parse
 from resleeve.rules.common.action import NOTHING, Action, ActionState, Result
@@ -50,7 +51,7 @@ class GiveMoney(Action[Character]):
     def run(self, state: ActionState[Character]) -> None:
         if self.amount > 0:
             state.require_gm()
-        state.game.pay(state, -self.amount)
+        state.pay(-self.amount)
         state.say(msg("common.money_changed", amount=self.amount, funds=state.game.funds(state.me)))
 
 
@@ -72,9 +73,8 @@ class RollDice(Action[Character]):
 
 
 def _figures(character: Character) -> Iterator[Choice]:
-    from resleeve.rules.games import sheet
-
-    return (Choice(key, figure.label) for key, figure in sheet(character).values.items())
+    sheet = plugins()[character.ruleset].load("rules").sheet(character)
+    return (Choice(key, figure.label) for key, figure in sheet.values.items())
 
 
 class Override(Action[Character]):

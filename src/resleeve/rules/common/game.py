@@ -1,34 +1,28 @@
 """The interface that the rules of a game implement."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Any
 
-from resleeve.core.errors import Refused
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import Message
 from resleeve.core.model import Number
 from resleeve.rules.common.character import C, Options
+from resleeve.rules.common.character_rules import CharacterRules
 from resleeve.rules.common.events import Event
-from resleeve.rules.common.sheet import Sheet
 
 if TYPE_CHECKING:
     from resleeve.rules.common.action import Action, ActionState, Result
 
 
-class Game(ABC, Generic[C]):
-    """Reading a sheet must not import the actions, so a game imports those inside its methods."""
+class Game(CharacterRules[C]):
+    """A game's models and actions. It imports the actions inside its methods, so a sheet is quick to read."""
 
     key: str
     character: type[C]
     options: type[Options]
-    purse: str
-    """The character's field that holds their money."""
     incidental: frozenset[str]
     """The fields from which nothing is derived once creation is over. Much of play changes only these."""
-
-    @abstractmethod
-    def sheet(self, character: C) -> Sheet: ...
 
     @abstractmethod
     def campaign_options(self) -> Options:
@@ -50,20 +44,6 @@ class Game(ABC, Generic[C]):
         return action.run(state)
 
     @abstractmethod
-    def in_fight(self, character: C) -> bool: ...
-
-    @abstractmethod
-    def helplessness(self, character: C) -> Message | None:
-        """Why the character can start nothing, if they are dead, dying or unconscious (C6)."""
-
-    def between_lives(self, character: C) -> Message | None:
-        """Why only `posthumous` actions are open to the character, in a game where death is not the end."""
-        return None
-
-    @abstractmethod
-    def is_dying(self, character: C) -> bool: ...
-
-    @abstractmethod
     def points(self, character: C) -> Number:
         """All the points that the character has, spent or not. A new one has the campaign's budget."""
 
@@ -82,14 +62,3 @@ class Game(ABC, Generic[C]):
     def disclosed(self, character: C, events: Sequence[Event]) -> C:
         """The character once the GM has revealed the secret action that had these events."""
         return character
-
-    def funds(self, character: C) -> Number:
-        amount: Number = getattr(character, self.purse)
-        return amount
-
-    def pay(self, state: "ActionState[C]", price: Number) -> None:
-        """Takes money, or gives it for a negative price. Nobody goes into debt."""
-        funds = self.funds(state.me)
-        if price > funds:
-            raise Refused(msg("common.too_dear", price=price, funds=funds))
-        state.change(**{self.purse: funds - price})

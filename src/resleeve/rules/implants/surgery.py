@@ -159,7 +159,7 @@ class BuyImplant(ImplantAction):
         taken = (implant.id for implant in (*body.implants, *state.me.spares))
         implant = entry.copy_as(copy_id(entry.id, taken), ways[self.placement])
         prices.check_entry(state, "implants", entry, attrgetter("price"), prices.money)
-        state.game.pay(state, entry.price)
+        state.pay(entry.price)
         state.say(msg("implants.event.bought", implant=entry.label, price=entry.price))
         if state.me.creating:
             return {"implant": implant.id, **_install(state, implant, None, 0)}
@@ -194,5 +194,5 @@ class SellImplant(ImplantAction):
             implant = _spare(state.me, self.implant)
             _unshelve(state, implant.id)
         price = prices.sale_price(state, implant.label, implant.price, self.price)
-        state.game.pay(state, -price)
+        state.pay(-price)
         state.say(msg("implants.event.sold", implant=implant.label, price=price))

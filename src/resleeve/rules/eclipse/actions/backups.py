@@ -158,7 +158,7 @@ class Fork(SleeveAction):
             raise Refused(msg("eclipse_sleeves.refused.worn", morph=morph.label))
         name = self.name or f"{me.name} ({backup.label})"[: limits.NAME].strip()
         toll = me.options.toll("restore")
-        state.game.pay(state, toll.fee)
+        state.pay(toll.fee)
         state.change(morphs=tuple(other for other in me.morphs if other is not morph))
         fork = EclipseCharacter.model_construct(name=name, options=me.options, tech_level=me.tech_level)
         if me.creating:

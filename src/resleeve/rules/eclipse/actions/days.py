@@ -79,7 +79,7 @@ def _wake(state: Play, hours: int) -> int:
 
 def _collect_rent(state: Play, days: int) -> None:
     if rent := days * sum(morph.rent or 0 for morph in state.me.morphs):
-        state.game.pay(state, -rent)
+        state.pay(-rent)
         state.say(msg("eclipse_sleeves.event.rent", amount=rent), "good")
 
 

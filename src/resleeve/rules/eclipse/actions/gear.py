@@ -51,7 +51,7 @@ def _add(state: Play, item: Equipment, *, of_body: bool) -> Equipment:
 
 
 def _buy(state: Play, item: Equipment, price: Number, *, of_body: bool) -> Result:
-    state.game.pay(state, price)
+    state.pay(price)
     item = _add(state, item, of_body=of_body)
     state.say(msg("eclipse_build.event.bought", count=item.quantity, item=item.label, price=price))
     return {"item": item.id, "price": price}
@@ -147,7 +147,7 @@ class SellGear(BuildAction):
         _replace(state, item, rest)
         if rest is None:
             state.change(fired={id: shots for id, shots in state.me.fired.items() if id != item.id})
-        state.game.pay(state, -price)
+        state.pay(-price)
         state.say(msg("eclipse_build.event.sold", count=count, item=item.label, price=price))
         return {"price": price}
 

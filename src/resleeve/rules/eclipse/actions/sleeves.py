@@ -54,7 +54,7 @@ def pay_toll(state: Play, procedure: Procedure, *, on_credit: bool = False) -> R
     if state.me.creating or not any(toll):
         return {}
     fee = min(toll.fee, state.me.credits) if on_credit else toll.fee
-    state.game.pay(state, fee)
+    state.pay(fee)
     state.say(msg("eclipse_sleeves.event.toll", fee=fee, hours=toll.hours))
     if fee < toll.fee:
         state.say(msg("eclipse_sleeves.event.debt", amount=toll.fee - fee), "bad")
@@ -117,7 +117,7 @@ class BuyMorph(SleeveAction):
                 raise Refused(msg("eclipse_sleeves.refused.no_price", morph=self.morph.label))
             prices.check_entry(state, "morphs", self.morph, attrgetter("price"), prices.money, price)
             self._check_contents(state, price)
-            state.game.pay(state, price)
+            state.pay(price)
             morph = _receive(state, self.morph.replace(price=price, paid_points=0), another=self.another)
             state.say(msg("eclipse_sleeves.event.bought", morph=morph.label, price=price))
         return _wear_the_first(state, morph)
@@ -211,7 +211,7 @@ class SellMorph(SleeveAction):
         price = prices.sale_price(state, morph.label, _worth(me, morph), self.price)
         rest = tuple(other for other in me.morphs if other.id != morph.id)
         state.change(morphs=rest, sleeved=None if morph.id == me.sleeved else me.sleeved)
-        state.game.pay(state, -price)
+        state.pay(-price)
         state.say(msg("eclipse_sleeves.event.sold", morph=morph.label, price=price))
         if morph.paid_points and not (me.creating or morph.dead):
             state.me = state.me.with_ego(unspent_points=me.ego.unspent_points + morph.paid_points)

@@ -54,7 +54,7 @@ class Purchase(LifeAction):
             return
         require_available(state.me, entry)
         prices.check_entry(state, self.catalogue_kind, entry, attrgetter("price"), prices.money)
-        state.game.pay(state, entry.price * count)
+        state.pay(entry.price * count)
         state.say(
             msg("phasesix_life.event.bought", entry=entry.label, count=count, price=entry.price * count)
         )
@@ -150,7 +150,7 @@ class UnmodifyWeapon(LifeAction):
         fitted = find(weapon.modifications, self.modification)
         kept = tuple(other for other in weapon.modifications if other is not fitted)
         put(state, "weapons", weapon, weapon.replace(modifications=kept))
-        state.game.pay(state, -fitted.price if state.me.creating else 0)
+        state.pay(-fitted.price if state.me.creating else 0)
         state.say(msg("phasesix_life.event.unmodified", entry=fitted.label, weapon=weapon.label))
 
 
@@ -180,7 +180,7 @@ class SellGear(LifeAction):
         thing = find(state.me.gear, self.gear)
         price = prices.sale_price(state, thing.label, _worth(thing), self.price)
         put(state, _FIELDS[type(thing)], thing, _one_fewer(thing))
-        state.game.pay(state, -price)
+        state.pay(-price)
         state.say(msg("phasesix_life.event.sold", entry=thing.label, price=price))
 
 

@@ -1,0 +1,37 @@
+"""What an action or a guard can ask a game about a character."""
+
+from abc import ABC, abstractmethod
+from typing import Generic
+
+from resleeve.core.messages import Message
+from resleeve.core.model import Number
+from resleeve.rules.common.character import C
+from resleeve.rules.common.sheet import Sheet
+
+
+class CharacterRules(ABC, Generic[C]):
+    """The part of `Game` that knows nothing of actions."""
+
+    purse: str
+    """The character's field that holds their money."""
+
+    @abstractmethod
+    def sheet(self, character: C) -> Sheet: ...
+
+    @abstractmethod
+    def in_fight(self, character: C) -> bool: ...
+
+    @abstractmethod
+    def helplessness(self, character: C) -> Message | None:
+        """Why the character can start nothing, if they are dead, dying or unconscious (C6)."""
+
+    def between_lives(self, character: C) -> Message | None:
+        """Why only `posthumous` actions are open to the character, in a game where death is not the end."""
+        return None
+
+    @abstractmethod
+    def is_dying(self, character: C) -> bool: ...
+
+    def funds(self, character: C) -> Number:
+        amount: Number = getattr(character, self.purse)
+        return amount
