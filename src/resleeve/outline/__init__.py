@@ -2,7 +2,7 @@
 
 from resleeve.core.namesakes import numbered
 from resleeve.core.plugins import plugins
-from resleeve.outline.parts import Outline, Section
+from resleeve.outline.parts import Outline
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.sheet import Sheet
 from resleeve.rules.games import sheet
@@ -16,9 +16,3 @@ def outline_of(character: Character, its_sheet: Sheet) -> Outline:
     laid_out: Outline = plugins()[character.ruleset].load("outline").outline(its_sheet)
     sections = [section._replace(rows=numbered(section.rows)) for section in laid_out.sections]
     return laid_out._replace(pending=numbered(laid_out.pending), sections=sections)
-
-
-def incidental_sections(character: Character, field: str) -> list[Section]:
-    """Just those of the outline that show one incidental field."""
-    sections = plugins()[character.ruleset].load("outline").incidental(character, field)
-    return [section._replace(rows=numbered(section.rows)) for section in sections]

@@ -54,8 +54,6 @@ class Section(NamedTuple):
     buttons: Sequence[ActionButton] = ()
     tiles: bool = False
     """Short figures side by side, not a list."""
-    incidental: str = ""
-    """One of `Game.incidental`, which shows in no other section. Such a section is the first of its tab."""
 
 
 class Outline(NamedTuple):

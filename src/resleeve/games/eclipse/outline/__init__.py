@@ -2,7 +2,7 @@
 
 from resleeve.core.messages import Message, msg
 from resleeve.games.eclipse.outline import ego, fight, gear, morph, pending
-from resleeve.outline.parts import Outline, Section, SheetRow
+from resleeve.outline.parts import Outline, SheetRow
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sheet import EclipseSheet, total
 
@@ -17,11 +17,6 @@ def outline(sheet: EclipseSheet) -> Outline:
     return Outline(
         sheet, _subtitle(character), _vitals(sheet), rows, sections, order if character.fight else None
     )
-
-
-def incidental(character: EclipseCharacter, field: str) -> list[Section]:
-    """The credits are the only one."""
-    return [gear.money(EclipseSheet(character))]
 
 
 def _subtitle(me: EclipseCharacter) -> Message:

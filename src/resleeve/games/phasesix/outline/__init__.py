@@ -1,11 +1,9 @@
 """The outline of a Phase Six character."""
 
-from collections.abc import Iterable
-
 from resleeve.core.messages import Message, msg
 from resleeve.games.phasesix.outline import fight, life, luck, magic_and_horror, play
 from resleeve.outline.implants import implant_pending, implant_sections
-from resleeve.outline.parts import Outline, Section
+from resleeve.outline.parts import Outline
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries.keys import is_effect_key, key_label
 from resleeve.rules.phasesix.game import GAME
@@ -42,7 +40,3 @@ def outline(sheet: PhaseSixSheet) -> Outline:
     if character.fight:
         initiative = (character.fight.initiative, sheet["quickness"], sheet["deftness"])
     return Outline(sheet, _subtitle(character), play.vitals(sheet), pending, sections, initiative)
-
-
-def incidental(character: PhaseSixCharacter, field: str) -> Iterable[Section]:
-    return luck.sections(character) if field == "last_roll" else [life.money(PhaseSixSheet(character))]

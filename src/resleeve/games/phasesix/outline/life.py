@@ -67,7 +67,7 @@ def _buttons(thing: Belonging) -> Iterator[ActionButton]:
     yield button("sell_gear", gear=thing.id)
 
 
-def money(sheet: PhaseSixSheet) -> Section:
+def _money(sheet: PhaseSixSheet) -> Section:
     me = sheet.character
     weight = sum(thing.weight * (thing.count if isinstance(thing, OwnItem) else 1) for thing in me.gear)
     rows = [
@@ -76,12 +76,12 @@ def money(sheet: PhaseSixSheet) -> Section:
         figure(sheet, "concealment"),
     ]
     title = msg("phasesix_life.section.money")
-    return Section("money", title, "gear", rows, [button("give_money")], tiles=True, incidental="money")
+    return Section("money", title, "gear", rows, [button("give_money")], tiles=True)
 
 
 def gear_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
     me = sheet.character
-    yield money(sheet)
+    yield _money(sheet)
     for key, buy in (("weapons", "buy_weapon"), ("armour", "buy_armour"), ("items", "buy_item")):
         rows = [
             SheetRow(

@@ -61,4 +61,4 @@ def sections(me: PhaseSixCharacter) -> Iterator[Section]:
                 rows.append(
                     row._replace(buttons=list(_buttons(kept, index, thrown, thrown.minimum, successes)))
                 )
-    yield Section("last_roll", msg("phasesix.section.last_roll"), "play", rows, incidental="last_roll")
+    yield Section("last_roll", msg("phasesix.section.last_roll"), "play", rows)

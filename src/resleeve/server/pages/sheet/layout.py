@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import NamedTuple
 
 from resleeve.core.errors import InputError
@@ -13,7 +14,6 @@ from resleeve.server.lru_cache import LruCache
 from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.sheet.drawings import Drawing, implant_drawings
 from resleeve.server.services.records import Record
-from resleeve.server.store.serialization import digest
 
 
 class Header(NamedTuple):
@@ -65,7 +65,8 @@ _latest: LruCache[tuple[str, bool], Layout] = LruCache(10 * 2**20)
 
 
 def layout_of(record: Record) -> Layout:
-    key, state = (record.id, record.redacted), digest(record.document + record.stored_options)[:16]
+    key = record.id, record.redacted
+    state = sha256((record.document + record.stored_options).encode()).hexdigest()[:16]
     earlier = _latest.get(key)
     if earlier and earlier.state == state:
         return earlier
