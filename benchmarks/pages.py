@@ -40,11 +40,9 @@ def rendering(folder: Path) -> Iterator[Measurement]:
     set_up(data=str(folder / "inside"), owner_token=OWNER)
     from django.core.handlers.wsgi import WSGIHandler
 
-    from resleeve.server.hosting.process import tune_interpreter
     from resleeve.server.store.upgrade import open_database
 
     open_database()
-    tune_interpreter()
     django, requests_ms = WSGIHandler(), []
 
     def timed(*request):

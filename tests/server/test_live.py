@@ -7,10 +7,11 @@ from itertools import islice
 
 import psutil
 
-from resleeve.server.live.delivery import Subscriber
+from resleeve.server.gateway.database_threads import DatabaseThreads
 from resleeve.server.live.feeds import EntryFeed, event
 from resleeve.server.live.hub import Hub
-from resleeve.server.services import authentication, journal
+from resleeve.server.live.subscribers import Subscriber
+from resleeve.server.services import authentication
 from tests.server.running import events_in, ok
 
 
@@ -102,26 +103,22 @@ def test_a_players_table_follows_the_npcs_that_it_lists_and_hears_nothing_of_hid
             assert "data-refetch" in pushed
 
 
-def test_an_action_is_answered_and_read_back_though_pushing_it_at_once_fails(table, monkeypatch, caplog):
+def test_a_stream_whose_update_fails_is_ended_so_that_its_client_comes_back(table, monkeypatch, caplog):
     def broken(*arguments):
         raise RuntimeError("no events")
 
     async def listening():
-        hub = Hub()
-        access = await hub.read(
-            lambda: authentication.campaign_access(authentication.by_bearer(table.gm.token, ""), table.id)
-        )
+        hub = Hub(DatabaseThreads())
         hub.join(subscriber := Subscriber(access, EntryFeed("en")))
-        await asyncio.gather(*hub._pumps.values())
-        monkeypatch.setattr(journal, "listeners", [hub.written])
         try:
-            ok(await asyncio.to_thread(table.gm.act, table.ada, "give_money", amount=7))
-            return await asyncio.wait_for(subscriber.next(), 30)
+            return await asyncio.wait_for(subscriber.next(), 30), subscriber.closed
         finally:
             hub.close()
 
-    monkeypatch.setattr("resleeve.server.live.hub.straight_from", broken)
-    assert b"give_money" in asyncio.run(listening())
+    access = authentication.campaign_access(authentication.by_bearer(table.gm.token, ""), table.id)
+    ok(table.gm.act(table.ada, "give_money", amount=7))
+    monkeypatch.setattr(EntryFeed, "render", broken)
+    assert asyncio.run(listening()) == (b"", True)
     assert "no events" in caplog.text
 
 

@@ -1,23 +1,25 @@
-"""The application: live streams in the event loop, and everything else through Django."""
+"""The ASGI application: live streams in the event loop, and everything else through Django."""
 
 import threading
 
 from resleeve.server.config import config
+from resleeve.server.gateway.bridge import Bridge
+from resleeve.server.gateway.database_threads import DatabaseThreads
+from resleeve.server.gateway.exchange import Exchange, Receive, Scope, Send
 from resleeve.server.live import postgres_listener, stream
 from resleeve.server.live.hub import Hub
 from resleeve.server.services import journal
-from resleeve.server.web.bridge import Bridge
-from resleeve.server.web.exchange import Exchange, Receive, Scope, Send
 
 
 class Application:
-    """Make it inside the event loop, after `config.set_up`."""
+    """Create it inside the event loop, after `config.set_up`."""
 
     def __init__(self) -> None:
-        self._hub = Hub()
-        self._bridge = Bridge(self._hub)
+        database = DatabaseThreads()
+        self._hub = Hub(database)
+        self._bridge = Bridge(database)
         self._stop = threading.Event()
-        journal.listeners.append(self._hub.written)
+        journal.listeners.append(self._written)
         if config().database:
             threading.Thread(
                 target=postgres_listener.listen, args=(self._hub.notify, self._stop), daemon=True
@@ -25,13 +27,16 @@ class Application:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange = Exchange(scope, receive, send)
-        if scope["method"] == "GET" and (place := stream.PATH.fullmatch(scope["path"])):
-            await stream.serve(self._hub, exchange, place)
+        if scope["method"] == "GET" and (route := stream.PATH.fullmatch(scope["path"])):
+            await stream.serve(self._hub, exchange, route)
         else:
             await self._bridge.serve(exchange)
 
     def close(self) -> None:
         """Ends the streams, which would otherwise keep the server from stopping."""
         self._stop.set()
-        journal.listeners.remove(self._hub.written)
+        journal.listeners.remove(self._written)
         self._hub.close()
+
+    def _written(self, written: journal.Journal) -> None:
+        self._hub.notify(written.campaign.id)

@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 from resleeve.server import limits
 from resleeve.server.config import config
 from resleeve.server.store.connection import database_settings
-from resleeve.server.web import assets
 
 _config = config()
 
@@ -20,7 +19,7 @@ ALLOWED_HOSTS = (
     else ["*"]
 )
 CSRF_TRUSTED_ORIGINS = [_config.public_url] if _config.public_url else []
-CSRF_FAILURE_VIEW = "resleeve.server.web.failures.cross_site"
+CSRF_FAILURE_VIEW = "resleeve.server.gateway.error_replies.cross_site"
 CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _config.https
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _config.https
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _config.https else 0
@@ -34,12 +33,10 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "resleeve.server.web.middleware.Guard",
+    "resleeve.server.gateway.middleware.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
 ]
 ROOT_URLCONF = "resleeve.server.urls"
-APPEND_SLASH = False
-STATIC_URL = f"/static/{assets.version()}/"
 
 DATABASES = {"default": database_settings(_config)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -3,7 +3,8 @@
 from django.urls import include, path
 
 from resleeve.server.api.routing import PREFIX
-from resleeve.server.web import failures, views
+from resleeve.server.gateway import error_replies
+from resleeve.server.web import views
 
 urlpatterns = [
     path(f"{PREFIX}/", include("resleeve.server.api.urls")),
@@ -13,5 +14,5 @@ urlpatterns = [
     path("", include("resleeve.server.pages.urls")),
 ]
 
-handler400 = handler403 = handler404 = failures.failed
-handler500 = failures.crashed
+handler400 = handler403 = handler404 = error_replies.failed
+handler500 = error_replies.crashed

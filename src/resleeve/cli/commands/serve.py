@@ -1,6 +1,5 @@
 """`resleeve serve`."""
 
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -42,8 +41,6 @@ def command(
     ] = False,
 ) -> None:
     """Start the web app, and print the owner's sign-in link."""
-    gc.set_threshold(200_000)  # until it serves: imports make no garbage worth collecting
-
     import threading
     from contextlib import nullcontext
     from urllib.parse import quote

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.urls import URLPattern, path
 from django.views.decorators.csrf import csrf_exempt
 
@@ -19,7 +19,6 @@ from resleeve.server.services.access import CampaignAccess, Sight, Visitor
 from resleeve.server.services.authentication import campaign_access, require_signed_in
 from resleeve.server.services.records import Record
 from resleeve.server.store.serialization import dumped
-from resleeve.server.web import failures
 from resleeve.server.web.requests import language_of, visitor_of
 from resleeve.text import plain
 
@@ -99,11 +98,9 @@ def json_reply(data: Any) -> HttpResponse:
 def _view(routes: Mapping[str, Route]) -> Callable[..., HttpResponseBase]:
     @csrf_exempt  # the middleware has refused cookies from other sites
     def view(request: HttpRequest, **path: Any) -> HttpResponseBase:
-        wanted = routes.get("GET" if request.method == "HEAD" else request.method or "")
+        wanted = routes.get(request.method or "")
         if wanted is None:
-            refusal = failures.reply(request, 405, msg("server.bad_method", methods=list(routes)))
-            refusal["Allow"] = ", ".join(routes)
-            return refusal
+            return HttpResponseNotAllowed(routes)
         visitor = visitor_of(request)
         require_signed_in(visitor)
         answer = wanted.function(Call(request, visitor, path))

@@ -5,14 +5,10 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from resleeve.rules.common.character import Character
 from resleeve.rules.common.events import Event, Tone
-from resleeve.rules.games import game, slight_change
-from resleeve.server.lru_cache import LruCache
 from resleeve.server.services import approvals
 from resleeve.server.services.access import CampaignAccess, Sight, may_undo, sight
 from resleeve.server.services.records import CharacterSummary, Entry, Kind, Member, Openness, Record, Role
-from resleeve.server.store.serialization import dumped, loaded
 from resleeve.text import plain, say
 
 
@@ -133,20 +129,12 @@ def card_data(access: CampaignAccess, card: CharacterSummary) -> CardData:
     return data
 
 
-_reports: LruCache[tuple[str, str], tuple[Character, str]] = LruCache(24 * 2**20)
-"""Each character's latest sheet in each language, as JSON text, which takes less room than its objects."""
-
-
 def sheet_of(record: Record, language: str) -> dict[str, Any]:
-    character, earlier = record.character, _reports.get((record.id, language))
-    if earlier and slight_change(earlier[0], character) is not None:
-        rules, text = game(character.ruleset), earlier[1]
-        sheet: dict[str, Any] = loaded(text) | {rules.purse: plain(rules.funds(character))}
-    else:
-        sheet = plain(record.sheet.report(), language)
-        text = dumped(sheet)
-    _reports.put((record.id, language), (character, text), len(text) + len(record.document))
-    return {"name": record.name, "ruleset": character.ruleset, **sheet}
+    return {
+        "name": record.name,
+        "ruleset": record.character.ruleset,
+        **plain(record.sheet.report(), language),
+    }
 
 
 def sheet_data(access: CampaignAccess, record: Record, language: str) -> SheetData:

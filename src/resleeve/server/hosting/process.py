@@ -1,7 +1,6 @@
 """One process that serves a socket, and several that share it."""
 
 import asyncio
-import gc
 import multiprocessing
 import signal
 import socket
@@ -31,14 +30,6 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def tune_interpreter() -> None:
-    # The thread that holds the write lock gives way at each statement, and would wait 5 ms each time.
-    # On PostgreSQL two threads play at once, and such quick turns cost them more than they save.
-    sys.setswitchinterval(0.003 if config().database else 0.0005)
-    # Young garbage goes often, in pauses too short to notice. What lasts is hardly worth walking through.
-    gc.set_threshold(2_000, 5, 400)
-
-
 @contextmanager
 def until_stopped() -> Iterator[None]:
     """Ctrl+C, SIGTERM and closing the terminal all end the block without an error."""
@@ -55,7 +46,6 @@ def serve(listener: socket.socket) -> None:
     from resleeve.server import workers
 
     _allow_many_streams()
-    tune_interpreter()
     factory = None if sys.platform == "win32" else import_module("uvloop").new_event_loop
     with until_stopped(), asyncio.Runner(loop_factory=factory) as runner:
         runner.run(_serve(listener))
@@ -89,7 +79,7 @@ async def _serve(listener: socket.socket) -> None:
 
 
 def _warm_up() -> None:
-    """Loads what the first players would wait for, and takes it out of the garbage collector's rounds."""
+    """Loads what the first players would wait for."""
     from resleeve.library.starter import ready_characters
     from resleeve.outline import outline
     from resleeve.rules.games import RULESETS, game
@@ -101,7 +91,6 @@ def _warm_up() -> None:
             if game(ruleset).actions:
                 outline(next(iter(ready_characters(ruleset).values())))
         templating.warm_up()
-    gc.freeze()
 
 
 def _allow_many_streams() -> None:

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from resleeve.server.api.shapes import entry_data
-from resleeve.server.live.change import CampaignUpdate
+from resleeve.server.pages.live import render
 from resleeve.server.services.access import CampaignAccess, seen_alike
 from resleeve.server.services.records import Entry
+from resleeve.server.services.updates import CampaignUpdate
 from resleeve.server.store.serialization import dumped
 from resleeve.server.store.transactions import storage_failure
 
@@ -24,15 +25,17 @@ def event(seq: int, data: str, name: str = "") -> bytes:
 
 
 def stale(seq: int) -> bytes:
-    """Says that what the listener holds cannot be brought up to date by events."""
+    """Says that what the client holds cannot be brought up to date by events."""
     return event(seq, "{}", "stale")
 
 
 class Feed(ABC):
+    """Turns updates into the events of one kind of stream."""
+
     ping: bytes
 
     @abstractmethod
-    def render(self, change: CampaignUpdate, access: CampaignAccess) -> bytes: ...
+    def render(self, update: CampaignUpdate, access: CampaignAccess) -> bytes: ...
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,13 @@ class EntryFeed(Feed):
     language: str
     ping = b": ping\n\n"
 
-    def render(self, change: CampaignUpdate, access: CampaignAccess) -> bytes:
+    def render(self, update: CampaignUpdate, access: CampaignAccess) -> bytes:
         events = b""
-        for entry in change.entries_for(access):
-            alike = (self, seen_alike(access, entry))
-            if alike not in change.memo:
-                change.memo[alike] = self.events([entry], access)
-            events += change.memo[alike]
+        for entry in update.entries_for(access):
+            key = (self, seen_alike(access, entry))
+            if key not in update.memo:
+                update.memo[key] = self.events([entry], access)
+            events += update.memo[key]
         return events
 
     def events(self, entries: Iterable[Entry], access: CampaignAccess) -> bytes:
@@ -63,14 +66,12 @@ class PageFeed(Feed):
     view: str
     ping = b"event: ping\ndata: {}\n\n"
 
-    def render(self, change: CampaignUpdate, access: CampaignAccess) -> bytes:
-        from resleeve.server.pages.live import render
-
+    def render(self, update: CampaignUpdate, access: CampaignAccess) -> bytes:
         try:
-            html = render(change, access, self.view, self.language)
+            html = render(update, access, self.view, self.language)
         except Exception as error:
             if storage_failure(error):
                 raise
             _log.exception("a live update could not be rendered")
-            return stale(change.seq)
-        return event(change.seq, str(html)) if html else b""
+            return stale(update.seq)
+        return event(update.seq, str(html)) if html else b""

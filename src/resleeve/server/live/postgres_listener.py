@@ -1,4 +1,4 @@
-"""Hears from PostgreSQL of the changes that other processes make."""
+"""Listens for PostgreSQL's notifications of the changes that other processes make."""
 
 import threading
 from collections.abc import Callable
@@ -12,7 +12,7 @@ _RETRY_SECONDS = 0.5
 
 
 def listen(notify: Callable[[str], None], stop: threading.Event) -> None:
-    """Runs until `stop`, through any outage. What it misses meanwhile, the hub finds by looking."""
+    """Runs until `stop`, through any outage. What it misses meanwhile, the hub finds by polling."""
     import psycopg
 
     parameters = postgres_parameters(config().database)

@@ -11,13 +11,13 @@ from resleeve.core.limits import NAME
 from resleeve.core.messages import msg
 from resleeve.server import limits
 from resleeve.server.errors import Busy, Unavailable
-from resleeve.server.live.change import entries_after
-from resleeve.server.live.delivery import Subscriber
+from resleeve.server.gateway.exchange import Exchange
 from resleeve.server.live.feeds import EntryFeed, Feed, PageFeed, stale
 from resleeve.server.live.hub import Hub
+from resleeve.server.live.subscribers import Subscriber
 from resleeve.server.services.access import CampaignAccess, view_of
 from resleeve.server.services.authentication import campaign_access
-from resleeve.server.web.exchange import Exchange
+from resleeve.server.services.updates import entries_after
 from resleeve.server.web.requests import preferred_language
 
 PATH = re.compile(r"/api/v1/campaigns/(?P<api>[^/]+)/events|/campaigns/(?P<page>[^/]+)/live")
@@ -29,13 +29,14 @@ _HEADERS = [
 ]
 
 
-async def serve(hub: Hub, exchange: Exchange, place: re.Match[str]) -> None:
+async def serve(hub: Hub, exchange: Exchange, route: re.Match[str]) -> None:
     query = QueryDict(exchange.scope["query_string"])
     language = preferred_language(exchange.header("accept-language"), query.get("language"))
-    feed = EntryFeed(language) if place["api"] else PageFeed(language, query.get("view", "")[:NAME])
+    feed = EntryFeed(language) if route["api"] else PageFeed(language, query.get("view", "")[:NAME])
+    id = route["api"] or route["page"]
     try:
-        access = await hub.read(lambda: campaign_access(exchange.visitor(), place["api"] or place["page"]))
-        since = _number(exchange.header("last-event-id") or query.get("since", ""), access.campaign.seq)
+        access = await hub.database.run(id, lambda: campaign_access(exchange.visitor(), id))
+        since = _event_id(exchange.header("last-event-id") or query.get("since", ""), access.campaign.seq)
         subscriber = Subscriber(access, feed)
         if hub.streams_of(subscriber) >= limits.STREAMS_PER_TOKEN:
             raise Busy(msg("server.too_many_streams"))
@@ -49,20 +50,20 @@ async def serve(hub: Hub, exchange: Exchange, place: re.Match[str]) -> None:
         await exchange.start(200, _HEADERS)
         await exchange.write(b": connected\n\n")
         while since != access.campaign.seq and not subscriber.closed:
-            missed, since = await hub.read(partial(_missed, feed, access, since))
+            missed, since = await hub.database.run(id, partial(_missed, feed, access, since))
             await exchange.write(missed)
-        # After a gap in the catching up, later events would move the listener's place past it.
+        # After a gap in the catching up, later events would move the client's position past it.
         while since == access.campaign.seq and (events := await subscriber.next()):
             await exchange.write(events)
     except Unavailable:
-        pass  # the listener comes back for the rest
+        pass  # the client comes back for the rest
     finally:
         hub.leave(subscriber)
         gone.cancel()
     await exchange.write(b"", last=True)
 
 
-def _number(text: str, default: int) -> int:
+def _event_id(text: str, default: int) -> int:
     if not text:
         return default
     if not re.fullmatch(r"[0-9]{1,18}", text.strip()):
@@ -71,7 +72,7 @@ def _number(text: str, default: int) -> int:
 
 
 def _missed(feed: Feed, access: CampaignAccess, since: int) -> tuple[bytes, int]:
-    """The next events that a listener has missed, and how far they take it."""
+    """The next events that a client has missed, and how far they take it."""
     now = access.campaign.seq
     if not isinstance(feed, EntryFeed) or since > now:
         return stale(now), now

@@ -2,7 +2,6 @@
 
 from markupsafe import Markup
 
-from resleeve.server.live.change import CampaignUpdate
 from resleeve.server.pages import log
 from resleeve.server.pages.page_request import REFETCH
 from resleeve.server.pages.sheet.regions import sheet_update
@@ -11,6 +10,7 @@ from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services.access import CampaignAccess, as_seen, may_notice
 from resleeve.server.services.records import Entry
 from resleeve.server.services.revealing import REVELATIONS
+from resleeve.server.services.updates import CampaignUpdate
 
 
 def render(change: CampaignUpdate, access: CampaignAccess, view: str, language: str) -> str:

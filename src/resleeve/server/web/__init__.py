@@ -1,1 +1,1 @@
-"""What lies between a socket and a view."""
+"""What the pages and the API share: reading a request, the server's addresses and the static files."""

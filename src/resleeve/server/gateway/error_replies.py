@@ -13,6 +13,7 @@ from resleeve.core.errors import InputError, ResleeveError
 from resleeve.core.messages import Message, msg
 from resleeve.server import limits
 from resleeve.server.errors import TooLarge, not_found, status_of
+from resleeve.server.pages.errors import error_page
 from resleeve.server.store.transactions import storage_failure
 from resleeve.server.web.requests import language_of
 from resleeve.text import say
@@ -67,8 +68,6 @@ def reply(
         if status == 401:
             response["WWW-Authenticate"] = "Bearer"
     else:
-        from resleeve.server.pages.errors import error_page
-
         response = error_page(request, status, message)
     if status in RETRY_AFTER:
         response["Retry-After"] = RETRY_AFTER[status]

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.http import parse_cookie
 
+from resleeve.server.gateway import error_replies
 from resleeve.server.services.access import Visitor
-from resleeve.server.web import failures
 from resleeve.server.web.requests import identify, preferred_language
 
 Scope = dict[str, Any]
@@ -28,7 +28,7 @@ class Exchange:
         return ("; " if name == "cookie" else ",").join(values)
 
     def visitor(self) -> Visitor:
-        """This needs the database, so it is for a worker thread."""
+        """This needs the database, so call it in a thread."""
         address = (self.scope.get("client") or [""])[0]
         return identify(self.header("authorization"), parse_cookie(self.header("cookie")), address)
 
@@ -46,10 +46,11 @@ class Exchange:
             pass
 
     async def refuse(self, error: Exception) -> None:
-        status, message = failures.explain(error, "a request")
+        """Replies with the error, as JSON under /api and as plain text elsewhere."""
+        status, message = error_replies.explain(error, "a request")
         chosen = parse_cookie(self.header("cookie")).get("language")
         language = preferred_language(self.header("accept-language"), chosen)
-        data = failures.error_data(status, message, language, error)
+        data = error_replies.error_data(status, message, language, error)
         if self.scope["path"].startswith("/api/"):
             kind, body = "application/json", json.dumps(data).encode()
         else:

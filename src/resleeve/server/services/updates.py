@@ -1,15 +1,18 @@
-"""What has happened in a campaign since some entry, loaded once for everyone who listens."""
+"""What has changed in a campaign since some entry, loaded once for all of its live streams."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from resleeve.core.lazy import cached_property
+from resleeve.server.errors import not_found
 from resleeve.server.services.access import CampaignAccess, view_of
-from resleeve.server.services.journal import Journal, entries_of
+from resleeve.server.services.authentication import checked_id
+from resleeve.server.services.journal import entries_of
 from resleeve.server.services.namesakes import with_number
 from resleeve.server.services.records import Campaign, Entry, Record
 from resleeve.server.store import quick
+from resleeve.server.store.models import CampaignRow, CharacterRow
 
 PAGE = 200
 
@@ -45,11 +48,12 @@ class CampaignUpdate:
 
 
 def entries_after(campaign: Campaign, seq: int) -> tuple[Entry, ...]:
-    """A page of them, as far as the campaign had come when it was read."""
+    """The next page of entries, up to `campaign.seq`."""
     return tuple(Entry.of(row) for row in quick.entries_between(campaign.id, seq, campaign.seq, PAGE))
 
 
-def load_change(campaign: Campaign, entries: tuple[Entry, ...]) -> CampaignUpdate:
+def update_after(campaign: Campaign, seq: int) -> CampaignUpdate:
+    entries = entries_after(campaign, seq)
     ids = {part.id for entry in entries for part in entry.cast}
     undone = [entry.undoes for entry in entries if entry.undoes]
     undone_rows = entries_of(campaign.id).filter(seq__in=undone) if undone else ()
@@ -57,10 +61,20 @@ def load_change(campaign: Campaign, entries: tuple[Entry, ...]) -> CampaignUpdat
     return CampaignUpdate(campaign, entries, records, tuple(Entry.of(row) for row in undone_rows))
 
 
-def just_written(journal: Journal) -> CampaignUpdate:
-    """Needs no query. It is whole only for entries that take nothing back and hide nothing."""
-    return CampaignUpdate(
-        replace(journal.campaign, seq=journal.seq),
-        tuple(entry for entry, _ in journal.written),
-        {touch.record.id: touch.record for _, touches in journal.written for touch in touches},
-    )
+def current_campaign(campaign_id: str) -> Campaign | None:
+    """The campaign as it is now, or `None` if it has been deleted."""
+    row = quick.campaign(campaign_id)
+    return Campaign.of(row) if row and not row.deleted else None
+
+
+def latest_seqs() -> dict[str, int]:
+    """The number of each campaign's newest entry."""
+    return dict(CampaignRow.objects.values_list("id", "seq"))
+
+
+def campaign_id_of(character_id: str) -> str:
+    """For the request queue. It checks no permission, so the result must not reach a reply."""
+    rows = CharacterRow.objects.filter(pk=checked_id(character_id))
+    if not (found := rows.values_list("campaign_id", flat=True).first()):
+        raise not_found()
+    return found
