@@ -1,6 +1,5 @@
 import json
 import re
-from contextlib import nullcontext
 
 import pytest
 from hypothesis import given
@@ -10,8 +9,6 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.formats.documents import dump, parse, read
-from resleeve.formats.yaml import indents
-from resleeve.formats.yaml.reading import read_tree
 
 CLEAN = "name: Jörg\nimplants:\n  - id: eye\n    slots: {head: 1}\n"
 DATA = {"name": "Jörg", "implants": [{"id": "eye", "slots": {"head": 1}}]}
@@ -143,31 +140,26 @@ def test_anything_gives_json_data_or_an_input_error(content):
         assert json.loads(json.dumps(data, ensure_ascii=False, allow_nan=False).encode()) == data
 
 
-@pytest.mark.parametrize("quick", [True, False])
-def test_both_ways_of_counting_yaml_draw_the_same_line(monkeypatch, quick):
+def test_yaml_is_read_up_to_the_limit_on_values(monkeypatch):
     text = f"- [{'1,' * 6_998}]\n" * 2
-    monkeypatch.setattr("yaml.__with_libyaml__", quick)
     monkeypatch.setattr(limits, "YAML_VALUES", 14_002)
     assert parse(text).data == [[1] * 6_998] * 2
     with pytest.raises(InputError, match="more than 14,002 values"):
-        parse(text + "- 1\n- 1\n- 1")
+        parse(text + "- 1")
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "value"),
     [
-        "a:\n\t-\tb: 1\n\t\tc: [2]\n",
-        "a:\n\t- b: 1\n\t  c:\n\t\t- 2\n",
-        "a:\n\tb: |\n\t\tone\n\t\ttwo\n",
+        ("a:\n\t-\tb: 1\n\t\tc: [2]\n", [{"b": 1, "c": [2]}]),
+        ("a:\n\t- b: 1\n\t  c:\n\t\t- 2\n", [{"b": 1, "c": [2]}]),
+        ("a:\n\tb: |\n\t\tone\n\t\ttwo\n", {"b": "one\ntwo\n"}),
     ],
 )
-@pytest.mark.parametrize("fault", ["", "a: 1\n"])
-def test_tabs_are_read_once_where_their_width_cannot_matter(monkeypatch, text, fault):
-    read_texts = []
-    monkeypatch.setattr(indents, "read_tree", lambda text: read_texts.append(text) or read_tree(text))
-    with pytest.raises(InputError, match="used twice") if fault else nullcontext():
-        parse(text + fault)
-    assert read_texts == [text + fault, (text + fault).expandtabs(2)]
+def test_tabs_are_read_where_their_width_cannot_matter(text, value):
+    assert parse(text).data == {"a": value}
+    with pytest.raises(InputError, match="used twice"):
+        parse(text + "a: 1\n")
 
 
 @pytest.mark.parametrize("text", ["a: |\n\tone\n\t\ttwo\n", "a: |\n\t-\tone\n"])

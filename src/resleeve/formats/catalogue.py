@@ -12,7 +12,6 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model
 from resleeve.core.validation import unknown, validate
 from resleeve.formats.characters import SCHEMA_KEY, blanks_as_defaults, version_of
-from resleeve.formats.sampling import unusual_entries
 from resleeve.rules.common.character import check_unique
 
 if TYPE_CHECKING:
@@ -133,9 +132,6 @@ class Catalogue:
             raise InputError(msg("input.empty") if data is None else msg("library.not_a_catalogue"))
         version_of(data, VERSION)
         lists = {kind: listed for kind, listed in data.items() if kind not in _NOT_ENTRIES}
-        for kind, listed in lists.items():
-            if kind in KINDS and isinstance(listed, list):
-                _built(kind, listed, unusual_entries(listed))
         found: list[tuple[str, Any]] = []
         problems: list[Problem] = []
         for kind, listed in lists.items():

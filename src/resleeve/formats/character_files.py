@@ -7,30 +7,26 @@ from pathlib import Path
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
-from resleeve.core.messages import msg
 from resleeve.formats import documents
 from resleeve.formats.characters import from_document, to_document
+from resleeve.formats.document_update import revised
 from resleeve.formats.documents import Document
 from resleeve.formats.files import check_size, write_atomically
+from resleeve.formats.game_files import format_of
+from resleeve.formats.yaml.editing import edit
 from resleeve.rules.common.character import Character
 
 
-def is_gcs(document: Document) -> bool:
-    data = document.data
-    if isinstance(data, dict) and "ruleset" in data:
-        return False
-    return document.source.lower().endswith(".gcs") or (isinstance(data, dict) and "profile" in data)
-
-
 def character_in(document: Document) -> Character:
+    """The character in a document. Another program's file is refused with what to do about it."""
     with document.placing():
-        if is_gcs(document):
-            raise InputError(msg("files.is_gcs"))
+        if foreign := format_of(document):
+            raise InputError(foreign.not_playable)
         return from_document(document.data)
 
 
 def load_character(path: Path | str) -> Character:
-    """Raises `InputError`, with the file, the line and the cause."""
+    """The character in a file. Raises `InputError`, with the file, the line and the cause."""
     return character_in(documents.read(path))
 
 
@@ -62,9 +58,6 @@ def _existing(path: Path) -> Document | None:
 
 
 def _edited(document: Document, character: Character) -> str:
-    from resleeve.formats.document_update import revised
-    from resleeve.formats.yaml.editing import edit
-
     data = revised(document.data, character)
     if document.syntax == "yaml":
         return edit(document.text, data)

@@ -2,24 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
 from typing import Any, TypeVar
 
 from resleeve.core.errors import InputError, Path
 from resleeve.core.messages import msg
-from resleeve.formats.sampling import try_a_sample
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import build_character, game
 
 T = TypeVar("T")
 
 
-def _may_hold_secrets(document: dict[str, Any]) -> dict[str, Any]:
+def _to_version_2(document: dict[str, Any]) -> dict[str, Any]:
     """Version 2 only adds `secret` to a waiting Fright Check result."""
     return document
 
 
-MIGRATIONS: tuple[Callable[[dict[str, Any]], dict[str, Any]], ...] = (_may_hold_secrets,)
+MIGRATIONS: tuple[Callable[[dict[str, Any]], dict[str, Any]], ...] = (_to_version_2,)
 """The first takes a document from version 1 to 2, and so on. Append only: adding one raises the version."""
 VERSION = len(MIGRATIONS) + 1
 SCHEMA_KEY = "$schema"
@@ -41,11 +39,6 @@ def from_document(data: Any) -> Character:
 
 def blanks_as_defaults(build: Callable[[Any], T], data: Any) -> T:
     """`build(data)`, where a key with nothing after it, such as `implants:`, means the default."""
-    try_a_sample(partial(_with_defaults, build), data)
-    return _with_defaults(build, data)
-
-
-def _with_defaults(build: Callable[[Any], T], data: Any) -> T:
     for _ in range(_BLANK_ROUNDS):
         try:
             return build(data)

@@ -1,4 +1,4 @@
-"""YAML or JSON, as people really save it, to plain data. The content decides which it is, not the name."""
+"""Reads YAML or JSON text as plain data, and writes it. The content decides the syntax, not the name."""
 
 import json
 import math
@@ -7,23 +7,20 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Invalid, Problem
 from resleeve.core.messages import msg
 from resleeve.core.numbers import check_literal
 from resleeve.formats.files import at_line, check_size, decode, read_bytes
-from resleeve.formats.sampling import levels
-
-if TYPE_CHECKING:
-    from resleeve.formats.yaml.reading import Node
+from resleeve.formats.yaml.indents import read_indented
+from resleeve.formats.yaml.reading import Node, read_tree
+from resleeve.formats.yaml.writing import write
 
 _PLACED_BYTES = 2**18
-_PLACED_VALUES = 10_000
-"""Finding a line in JSON takes a second, slower reading. A large file is refused without it."""
+"""Finding a line in JSON takes a second, slower reading as YAML. Errors in a larger file give no line."""
 Syntax = Literal["yaml", "json"]
 _STRING_OR_NUMBER = re.compile(r'"(?:[^"\\]|\\.)*+"|[-+.0-9eE]++')
 _FENCED = re.compile(r"(\s*+)```\w*(\n.*\n)```\s*+", re.DOTALL)
@@ -32,18 +29,20 @@ _FENCED = re.compile(r"(\s*+)```\w*(\n.*\n)```\s*+", re.DOTALL)
 
 @dataclass(frozen=True)
 class Document:
+    """Parsed data, with the text and the file that it came from."""
+
     data: Any
     source: str
     text: str
     """With `\\n` for line ends and spaces for indents."""
     syntax: Syntax
     line_end: str = "\n"
-    tree: "Node | None" = field(default=None, repr=False, compare=False)
+    tree: Node | None = field(default=None, repr=False, compare=False)
     """Where each value stands, if the text was read as YAML."""
 
     @contextmanager
     def placing(self) -> Iterator[None]:
-        """An `InputError` about this document's data leaves the block with its source and lines."""
+        """Adds the file name and the lines to an `InputError` about this document's data."""
         try:
             yield
         except InputError as error:
@@ -53,9 +52,9 @@ class Document:
 
     def _placed(self, problems: tuple[Problem, ...]) -> list[Problem]:
         tree = self.tree
-        if tree is None and _is_placeable(self.text):
+        if tree is None and len(self.text) <= _PLACED_BYTES:
             with suppress(InputError):  # JSON that YAML cannot read
-                tree = _tree(self.text)
+                tree = read_tree(self.text)
         if tree is None:  # the path alone names the place
             return list(problems)
         lines = (self.text.count("\n", 0, tree.offset_of(problem.path)) + 1 for problem in problems)
@@ -66,12 +65,12 @@ class Document:
 
 
 def read(path: Path | str) -> Document:
-    """Raises `InputError`."""
+    """The document in a file. Raises `InputError`."""
     return parse(read_bytes(path), str(path))
 
 
 def parse(content: bytes | str, source: str = "", *, json_only: bool = False) -> Document:
-    """Raises `InputError`. An empty document's data is `None`."""
+    """The document in a text. An empty one's data is `None`. Raises `InputError`."""
     check_size(len(content), limits.FILE_BYTES, source)
     if isinstance(content, str):
         text = content.encode(errors="replace").decode().lstrip("\ufeff")
@@ -83,6 +82,7 @@ def parse(content: bytes | str, source: str = "", *, json_only: bool = False) ->
         text = fenced[1] + fenced[2]
     try:
         document = _either(text, json_only)
+        _check_depth(document.data)
     except InputError as error:
         raise error.inside(source=source) from None
     return replace(document, source=source, line_end=line_end)
@@ -91,13 +91,11 @@ def parse(content: bytes | str, source: str = "", *, json_only: bool = False) ->
 def dump(data: Any, syntax: Syntax = "yaml") -> str:
     if syntax == "json":
         return json.dumps(data, ensure_ascii=False, indent=2) + "\n"
-    from resleeve.formats.yaml.writing import write
-
     return write(data)
 
 
 def syntax_for(path: Path | str) -> Syntax:
-    """For a file that is yet to be written."""
+    """The syntax that a new file's name asks for."""
     return "json" if Path(path).suffix.lower() == ".json" else "yaml"
 
 
@@ -117,26 +115,10 @@ def _either(text: str, json_only: bool) -> Document:
         raise at_line(msg("files.bad_json", cause=error.msg, column=error.colno), error.lineno) from None
 
 
-def _tree(text: str) -> "Node":
-    from resleeve.formats.yaml.reading import read_tree  # JSON that is right needs no PyYAML
-
-    return read_tree(text)
-
-
 def _yaml(text: str) -> Document:
-    from resleeve.formats.yaml.indents import read_indented
-
     check_size(len(text), limits.YAML_BYTES)
     text, tree = read_indented(text)
     return Document(tree.value, "", text, "yaml", tree=tree)
-
-
-def _json_values(text: str) -> int:
-    return text.count(",") + text.count("[") + text.count("{")
-
-
-def _is_placeable(text: str) -> bool:
-    return len(text) <= _PLACED_BYTES and _json_values(text) <= _PLACED_VALUES
 
 
 def _json(text: str) -> Any:
@@ -145,8 +127,8 @@ def _json(text: str) -> Any:
             raise InputError(msg("input.list_too_long", limit=limits.ENTRIES))
         made = dict(pairs)
         if len(made) < len(pairs):
-            if _is_placeable(text):
-                _name_the_duplicate(text)
+            if len(text) <= _PLACED_BYTES:
+                _raise_with_line(text)
             twice = Counter(key for key, _ in pairs).most_common(1)[0][0]
             raise InputError(msg("input.duplicate", word=twice[: limits.NAME]))
         return made
@@ -159,11 +141,10 @@ def _json(text: str) -> Any:
             raise at_line(error.cause, text.count("\n", 0, start) + 1) from None
         return _finite(literal)
 
-    if _json_values(text) > limits.JSON_VALUES:
+    if sum(map(text.count, ",[{")) > limits.JSON_VALUES:
         raise InputError(msg("files.too_many_values", limit=limits.JSON_VALUES))
     try:
         data = json.loads(text, object_pairs_hook=mapping, parse_constant=_finite, parse_float=decimal)
-        _check_depth(data)
         if re.search(r"\\u[dD][89a-fA-F]", text):
             json.dumps(data, ensure_ascii=False).encode()
     except RecursionError:
@@ -177,10 +158,10 @@ def _json(text: str) -> Any:
     return data
 
 
-def _name_the_duplicate(text: str) -> None:
-    """The YAML reader knows lines, and JSON's does not."""
+def _raise_with_line(text: str) -> None:
+    """Lets the YAML reader report a duplicate key, since it knows lines and the JSON reader does not."""
     try:
-        _tree(text)
+        read_tree(text)
     except InputError as error:
         if error.problems[0].cause.code == "input.duplicate":
             raise
@@ -193,5 +174,9 @@ def _finite(text: str) -> float:
 
 
 def _check_depth(data: Any) -> None:
-    if any(islice(levels(data), limits.NESTING, None)):
-        raise RecursionError
+    level = [data]
+    for _ in range(limits.NESTING):
+        inside = (one.values() if type(one) is dict else one for one in level if type(one) in (dict, list))
+        level = [item for items in inside for item in items if type(item) in (dict, list)]
+    if level:
+        raise InputError(msg("input.too_deep", limit=limits.NESTING))

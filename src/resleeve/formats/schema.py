@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core.core_schema import ModelSchema
 
@@ -15,7 +15,7 @@ _NAMING = ("name", "id")
 
 
 class _AsWritten(GenerateJsonSchema):
-    """Describes what a person may write, which is less than a model holds."""
+    """Labels the fields, and requires only the keys that a file must have."""
 
     def model_schema(self, schema: ModelSchema) -> JsonSchemaValue:
         found = super().model_schema(schema)
@@ -39,14 +39,15 @@ class _AsWritten(GenerateJsonSchema):
 
 def _follows_from_the_other(model: type[BaseModel], key: str) -> bool:
     """Whether the model makes up an id from a name, or a name from an id."""
-    data = {other: "example" for other in _NAMING if other != key}
-    for validator in model.__pydantic_decorators__.model_validators.values():
-        if validator.info.mode == "before":
-            data = validator.func(data)
-    return key in data
+    try:
+        model.model_validate({other: "example" for other in _NAMING if other != key})
+    except ValidationError as error:
+        return all(detail["loc"] != (key,) for detail in error.errors())
+    return True
 
 
 def character_schema(ruleset: str | None = None) -> dict[str, Any]:
+    """The schema for one game's characters, or for those of every game."""
     rulesets = RULESETS if ruleset is None else (ruleset,)
     models = {name: game(name).character for name in rulesets}
     references, definitions = models_json_schema(

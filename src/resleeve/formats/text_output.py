@@ -1,4 +1,4 @@
-"""Writes data as a text that Resleeve can read again."""
+"""Writes data as YAML or JSON within the limits on reading it again."""
 
 import json
 from typing import Any, NamedTuple

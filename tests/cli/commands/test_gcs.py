@@ -101,7 +101,6 @@ def test_yaml_that_cannot_be_read_again_is_not_written_silently(typed, halldora,
     assert typed(command, "-o", "fits.yaml").err == ""
     data = documents.read("fits.yaml").data
     monkeypatch.setattr("resleeve.core.limits.YAML_VALUES", 100)
-    monkeypatch.setattr("resleeve.formats.yaml.reading._COUNT_AHEAD_AT", 50)
     answer = typed(command, "-o", "large.yaml")
     assert answer.status == 0 and "cannot read large.yaml again (holds more than 100 values" in answer.err
     assert documents.read("large.yaml").data == data

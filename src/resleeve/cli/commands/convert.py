@@ -39,17 +39,23 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Split a GURPS character from GCS into an ego and a morph, and report what that changes."""
-    from resleeve.cli import converting
     from resleeve.cli.output_files import check_not_source, readable, write_keeping_old
     from resleeve.formats.characters import to_document
-    from resleeve.formats.documents import syntax_for
+    from resleeve.formats.documents import read, syntax_for
+    from resleeve.formats.game_files import file_formats, format_of
 
-    conversion = converting.converted(file, to_ego or [], to_morph or [], cha, kind and kind.value)
+    document = read(file)
+    # A file that no format recognises is refused by the first one, which says what it lacks.
+    foreign = format_of(document) or next(iter(file_formats().values()))
+    with document.placing():
+        conversion = foreign.convert(
+            document.data, ego=to_ego or (), morph=to_morph or (), cha=cha, kind=kind and kind.value
+        )
     if out:
         check_not_source(out, file)
         write_keeping_old(out, readable(to_document(conversion.character), syntax_for(out), out), force)
     if as_json:
-        output.show_json({"file": out and str(out), **converting.report(conversion)})
+        output.show_json({"file": out and str(out), **conversion.report})
     else:
-        converting.show_conversion(conversion)
+        conversion.show()
         output.show(msg("gcs.cli.written", path=str(out)) if out else msg("gcs.cli.only_report"), "strong")

@@ -7,15 +7,19 @@ from typing import Annotated
 import typer
 
 from resleeve.cli import output
-from resleeve.core.errors import InputError
+from resleeve.cli.output_files import check_not_source, ending_of, readable, write_new
+from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
+from resleeve.formats import documents
+from resleeve.formats.character_files import character_in
+from resleeve.formats.characters import to_document
+from resleeve.formats.files import read_bytes
+from resleeve.formats.game_files import file_formats, format_of
+from resleeve.formats.pdf import render_pdf
+from resleeve.rules.common.character import Character
 
-
-class Format(StrEnum):
-    gcs = "gcs"
-    pdf = "pdf"
-    yaml = "yaml"
-    json = "json"
+_FORMATS = (*(foreign.name for foreign in file_formats().values()), "pdf", "yaml", "json")
+Format = StrEnum("Format", _FORMATS)  # type: ignore[misc]
 
 
 class Paper(StrEnum):
@@ -33,31 +37,38 @@ def command(
     portrait: Annotated[Path | None, typer.Option(help="A picture for the PDF.")] = None,
 ) -> None:
     """Write a character out: as a PDF to print, for GCS, or as plain YAML or JSON."""
-    from resleeve.cli.exporting import as_gcs, as_pdf, character_of
-    from resleeve.cli.output_files import check_not_source, readable, write_new
-    from resleeve.formats.characters import to_document
-
-    character = character_of(file)
-    to = to or _format_of(out)
-    target = out or file.with_suffix(f".{to}")
+    character = _character_in(file)
+    format = str(to or (ending_of(out) if out else ""))
+    if format not in _FORMATS:
+        raise InputError(msg("cli.no_format"), source=str(out or ""))
+    target = out or file.with_suffix(f".{format}")
     check_not_source(target, file)
     content: bytes | str
-    if to is Format.pdf:
-        content = as_pdf(character, paper.value, portrait)
-    elif to is Format.gcs:
-        content = as_gcs(character)
+    if format == "pdf":
+        content = _pdf(character, paper, portrait)
+    elif format in ("yaml", "json"):
+        content = readable(to_document(character), "json" if format == "json" else "yaml", target)
+    elif (foreign := file_formats().get(character.ruleset)) and foreign.name == format:
+        content = foreign.export(character)
     else:
-        content = readable(to_document(character), "json" if to is Format.json else "yaml", target)
+        raise Refused(msg("cli.only_eclipse", name=character.name))
     # A file that was named is meant to be replaced. One whose name was made up here may be anything.
-    write_new(target, content, force=out is not None or to is Format.pdf, cause=msg("cli.exists_name_it"))
+    write_new(target, content, force=out is not None or format == "pdf", cause=msg("cli.exists_name_it"))
     if target.is_file():
         output.show(msg("cli.saved", path=str(target)))
 
 
-def _format_of(out: Path | None) -> Format:
-    from resleeve.cli.output_files import ending_of
+def _character_in(file: Path) -> Character:
+    document = documents.read(file)
+    if foreign := format_of(document):
+        with document.placing():
+            return foreign.convert(document.data).character
+    return character_in(document)
 
-    ending = ending_of(out) if out else ""
-    if ending not in Format.__members__:
-        raise InputError(msg("cli.no_format"), source=str(out or ""))
-    return Format(ending)
+
+def _pdf(character: Character, paper: Paper, portrait: Path | None) -> bytes:
+    picture = read_bytes(portrait) if portrait else None
+    try:
+        return render_pdf(character, output.language(), paper.value, picture, warn=output.complain)
+    except InputError as error:
+        raise error.inside(source=str(portrait or "")) from None

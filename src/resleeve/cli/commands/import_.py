@@ -20,26 +20,22 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Show what a newer copy from GCS would change in a character. Play state is always kept."""
-    from resleeve.cli import converting
     from resleeve.formats import documents
     from resleeve.formats.character_files import load_character, save_character
     from resleeve.formats.files import locked
-    from resleeve.games.eclipse.gcs.reimport import update
-    from resleeve.rules.eclipse.character import EclipseCharacter
+    from resleeve.formats.game_files import file_formats
 
     with locked([into] if save else []):
         current, document = load_character(into), documents.read(file)
-        if not isinstance(current, EclipseCharacter):
+        if (foreign := file_formats().get(current.ruleset)) is None:
             raise Refused(msg("cli.only_eclipse", name=current.name))
         with document.placing():
-            newer = update(current, document.data)
+            newer = foreign.update(current, document.data)
         if saved := save and newer.character != current:
             save_character(newer.character, into)
     if as_json:
-        differences = [difference._asdict() for difference in newer.differences]
-        notes = {"notes": newer.remarks, "kept": newer.kept, "conflicts": newer.conflicts}
-        output.show_json({"differences": differences, **notes, "saved": saved})
+        output.show_json({**newer.report, "saved": saved})
         return
-    converting.show_update(newer)
-    if saved or newer.differences:
+    newer.show()
+    if saved or newer.report["differences"]:
         output.show(msg("gcs.cli.written", path=str(into)) if saved else msg("gcs.cli.not_saved"), "strong")

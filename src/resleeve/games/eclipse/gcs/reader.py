@@ -11,7 +11,6 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError, Path, Problem
 from resleeve.core.model import Model
 from resleeve.core.validation import validate
-from resleeve.formats.sampling import unusual_entries
 from resleeve.games.eclipse.gcs import keys, legacy
 from resleeve.games.eclipse.gcs.file_structure import listed, mapping, without_calc
 from resleeve.games.eclipse.gcs.import_warnings import ImportWarnings
@@ -61,17 +60,11 @@ class RowReader(ImportWarnings):
         self._ids: Counter[str] = Counter()
 
     def rows(self, kind: str, data: Any, *path: str) -> tuple[Any, ...]:
-        given = listed(data, path)
-        if unusual := unusual_entries(given):
-            trial = RowReader(self.weight_unit, unused_options=self.unused_options)
-            trial._rows(kind, {index: given[index] for index in unusual}, path)
-        return self._rows(kind, dict(enumerate(given)), path)
-
-    def _rows(self, kind: str, given: Mapping[int, Any], path: Path) -> tuple[Any, ...]:
+        """The models for the file's list `data`, which stands at `path`."""
         read = self._recurring if kind in _RECURRING else self._part
-        made = {index: read(kind, one, (*path, index)) for index, one in given.items()}
         rows = []
-        for index, fields in made.items():
+        for index, given in enumerate(listed(data, path)):
+            fields = read(kind, given, (*path, index))
             try:
                 rows.append(validate(keys.MODELS[kind], fields))
             except InputError as error:

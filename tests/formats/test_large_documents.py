@@ -2,21 +2,19 @@ import pytest
 
 from resleeve.core.errors import InputError
 from resleeve.formats import catalogue
-from resleeve.formats.characters import blanks_as_defaults, from_document
-from resleeve.formats.sampling import try_a_sample
+from resleeve.formats.characters import from_document
 from resleeve.games.eclipse.gcs.sheets import read_sheet
-from resleeve.rules.games import build_character
 
 MORPHS = [{"name": f"Morph {n}", "traits": [{"name": "Scar"}] * 25} for n in range(400)]
 KESTREL = {"ruleset": "eclipse", "name": "Kestrel", "sleeved": "morph-399", "morphs": MORPHS}
 
 
-def test_what_only_the_cut_makes_wrong_is_no_error():
+def test_blank_keys_in_a_large_character_mean_the_default():
     morphs = [{**morph, "dr": None if index < 3 else 0} for index, morph in enumerate(MORPHS)]
     assert from_document({**KESTREL, "morphs": morphs}).sleeved == "morph-399"
 
 
-def test_a_fault_beyond_the_sample_is_still_found():
+def test_a_fault_in_the_last_entry_is_found():
     morphs = [*MORPHS, {"name": "Last", "st": "strong"}]
     with pytest.raises(InputError, match=r"^morphs\[400\].st: must be a whole number"):
         from_document({**KESTREL, "morphs": morphs})
@@ -30,17 +28,10 @@ def test_a_fault_beyond_the_sample_is_still_found():
         ([{"name": "Eye", **{f"k{n}": 1 for n in range(99)}}] * 3_000, "implants: has more than 500|k0"),
     ],
 )
-def test_data_that_is_wrong_throughout_is_never_checked_whole(implants, told):
-    seen = []
-
-    def build(data):
-        seen.append(len(repr(data)))
-        return build_character(data)
-
-    data = {"ruleset": "phasesix", "name": "Ada", "implants": implants}
-    with pytest.raises(InputError, match=told):
-        blanks_as_defaults(build, data)
-    assert max(seen) < len(repr(data)) / 10
+def test_data_that_is_wrong_throughout_gets_a_short_error(implants, told):
+    with pytest.raises(InputError, match=told) as raised:
+        from_document({"ruleset": "phasesix", "name": "Ada", "implants": implants})
+    assert len(raised.value.problems) <= 20
 
 
 def scarred(**changes):
@@ -60,26 +51,23 @@ def scarred(**changes):
     ],
     ids=["name", "type", "key", "notes", "list"],
 )
-def test_a_value_that_stands_out_is_refused_at_its_place_by_the_sample(data, told):
+def test_a_value_that_stands_out_is_refused_at_its_place(data, told):
     with pytest.raises(InputError, match=f"^{told}"):
-        try_a_sample(build_character, data)
+        from_document(data)
 
 
-def test_failures_that_wait_for_implants_beyond_the_sample_are_no_error():
+def test_failures_that_wait_for_implants_in_many_morphs_are_no_error():
     implants = [{"name": f"Chip {n}"} for n in range(25)]
     morphs = [{"name": f"M{n}", "implants": implants, "pending_failures": 25} for n in range(500)]
     character = from_document({"ruleset": "eclipse", "name": "Kestrel", "morphs": morphs})
     assert character.morphs[-1].pending_failures == 25
 
 
-def test_the_unusual_entries_of_a_long_catalogue_are_tried_first(monkeypatch):
+def test_a_fault_late_in_a_long_catalogue_keeps_its_place():
     implants = [{"name": f"Chip {n}", "rarity": "rare"} for n in range(3_000)]
     implants[2_500]["rarity"] = "odd"
-    built, build = [], catalogue.build_entry
-    monkeypatch.setattr(catalogue, "build_entry", lambda kind, data: built.append(data) or build(kind, data))
     with pytest.raises(InputError, match=r"^implants\[2500\].rarity: must be one of"):
         catalogue.Catalogue.from_data({"implants": implants})
-    assert len(built) < 10
 
 
 def test_a_fault_late_in_a_long_gcs_list_keeps_its_place():

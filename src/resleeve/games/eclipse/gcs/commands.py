@@ -1,32 +1,45 @@
-"""The work of `resleeve convert` and `resleeve import`."""
+"""What `resleeve convert` and `resleeve import` do with a GCS sheet, and how they report it."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from resleeve.cli import output
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
 from resleeve.core.validation import unknown
-from resleeve.formats import documents
+from resleeve.formats.game_files import Imported
 from resleeve.games.eclipse.gcs.convert import ChangedFigure, Conversion, Corrections, Placement, convert
 from resleeve.games.eclipse.gcs.outline import trait_label
-from resleeve.games.eclipse.gcs.reimport import Update
+from resleeve.games.eclipse.gcs.reimport import Update, update
 from resleeve.games.eclipse.gcs.trait_placement import Side
+from resleeve.rules.eclipse.character import EclipseCharacter
 
 
-def converted(file: Path, to_ego: list[str], to_morph: list[str], cha: int | None, kind: Any) -> Conversion:
-    document = documents.read(file)
-    with document.placing():
-        proposal = convert(document.data)
-        if not (to_ego or to_morph or kind) and cha is None:
-            return proposal
-        movable = [one for one in proposal.placements if one.side != "attributes"]
-        sides = _sides(movable, to_ego, "ego") | _sides(movable, to_morph, "morph")
-        return convert(document.data, Corrections(sides, cha, kind))
+def converted(
+    data: Any, ego: Sequence[str] = (), morph: Sequence[str] = (), cha: int | None = None, kind: Any = None
+) -> Imported:
+    """`ego` and `morph` name the traits that are to go to that side."""
+    conversion = convert(data)
+    if ego or morph or kind or cha is not None:
+        movable = [one for one in conversion.placements if one.side != "attributes"]
+        sides = _sides(movable, ego, "ego") | _sides(movable, morph, "morph")
+        conversion = convert(data, Corrections(sides, cha, kind))
+    return Imported(conversion.character, _report(conversion), partial(_show_conversion, conversion))
 
 
-def _sides(placements: Sequence[Placement], names: list[str], side: Side) -> dict[str, Side]:
+def updated(current: EclipseCharacter, data: Any) -> Imported:
+    newer = update(current, data)
+    report = {
+        "differences": [difference._asdict() for difference in newer.differences],
+        "notes": newer.remarks,
+        "kept": newer.kept,
+        "conflicts": newer.conflicts,
+    }
+    return Imported(newer.character, report, partial(_show_update, newer))
+
+
+def _sides(placements: Sequence[Placement], names: Sequence[str], side: Side) -> dict[str, Side]:
     sides: dict[str, Side] = {}
     for name in names:
         found = [
@@ -38,7 +51,7 @@ def _sides(placements: Sequence[Placement], names: list[str], side: Side) -> dic
     return sides
 
 
-def report(conversion: Conversion) -> dict[str, Any]:
+def _report(conversion: Conversion) -> dict[str, Any]:
     traits = [
         {"id": trait.id, "name": trait.title, "points": points, "to": side, "sure": sure}
         for trait, points, side, sure in conversion.placements
@@ -71,7 +84,7 @@ def _notes(notes: Sequence[Message], heading: str = "gcs.worth_knowing") -> None
         output.show("  " + output.words(note))
 
 
-def show_conversion(conversion: Conversion) -> None:
+def _show_conversion(conversion: Conversion) -> None:
     output.show(conversion.character.name, "strong")
     for side in ("ego", "morph", "attributes"):
         rows = [
@@ -93,11 +106,11 @@ def show_conversion(conversion: Conversion) -> None:
         output.show(msg("gcs.cli.how_to_correct"), "faint")
 
 
-def show_update(update: Update) -> None:
-    if update.differences:
-        output.show_table(update.differences, ("", "", msg("gcs.before"), msg("gcs.after")))
+def _show_update(newer: Update) -> None:
+    if newer.differences:
+        output.show_table(newer.differences, ("", "", msg("gcs.before"), msg("gcs.after")))
     else:
         output.show(msg("gcs.no_differences"))
-    _notes(update.conflicts, "gcs.heading.conflicts")
-    _notes(update.kept, "gcs.heading.kept")
-    _notes(update.remarks)
+    _notes(newer.conflicts, "gcs.heading.conflicts")
+    _notes(newer.kept, "gcs.heading.kept")
+    _notes(newer.remarks)
