@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from resleeve.library.sources import MIRROR
+from resleeve.formats.game_catalogues import MIRROR
 
 ITEM = "\\subsection*{%s}\n\\begin{tabular}{ll}\n\\textbf{\\trans{price_label}:} & 5\\\\\n\\end{tabular}\n"
 SMALL_BOOK = {

@@ -87,7 +87,7 @@ def test_implants_cover_every_rarity_and_mechanism():
 
 @pytest.mark.parametrize("epoch", get_args(Epoch))
 def test_every_epoch_can_be_played(epoch):
-    there = {kind: [e for e in listed(kind) if e.exists_in(epoch)] for kind in KINDS[:6]}
+    there = {kind: [e for e in listed(kind) if e.exists_in(epoch)] for kind in list(KINDS)[:6]}
     types = Counter(implant.type for implant in there["implants"])
     assert all(types[type] >= 3 for type in TYPES), types
     assert {template.category for template in there["templates"]} == set(TEMPLATE_CATEGORIES)

@@ -13,11 +13,12 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import exact
 from resleeve.core.validation import unknown
 from resleeve.formats.catalogue import KINDS, Catalogue, Reading, kind_label
+from resleeve.formats.game_catalogues import Progress
 from resleeve.formats.vocabulary import EPOCHS
 from resleeve.library.facts import counted, facts
 from resleeve.library.index import STARTER, Found, Library
 from resleeve.library.installed import Installed
-from resleeve.library.reading import Progress, read_path
+from resleeve.library.reading import read_path
 from resleeve.library.sources import SOURCES, Source
 from resleeve.library.starter import starter_entries
 from resleeve.library.summaries import price_of
@@ -46,7 +47,7 @@ def catalogue_named(source: str, kind: str | None, edition: str | None, data: Pa
     """A file or folder, or else the starter data or an installed library."""
     if kind is not None and kind not in KINDS:
         raise InputError(unknown(kind, KINDS), source="--kind")
-    kinds = [kind] if kind else KINDS
+    kinds = [kind] if kind else list(KINDS)
     libraries = {library.name: library for library in Installed(data).all()}
     if Path(source).exists() or source not in (STARTER, *libraries):
         return read_path(source, edition=edition, only=kind).catalogue

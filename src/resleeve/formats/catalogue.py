@@ -1,10 +1,10 @@
 """A catalogue: what there is to buy, learn or meet, by kind. Also its versioned YAML or JSON document."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cache, partial
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import Any
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Invalid, Problem
@@ -12,53 +12,20 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model
 from resleeve.core.validation import unknown, validate
 from resleeve.formats.characters import SCHEMA_KEY, blanks_as_defaults, version_of
+from resleeve.formats.game_catalogues import Kind, game_catalogues, owner_of
 from resleeve.rules.common.character import check_unique
 
-if TYPE_CHECKING:
-    from resleeve.rules.eclipse.ego import EgoPackage
-    from resleeve.rules.eclipse.morph import Morph
-    from resleeve.rules.gurps import rows
-    from resleeve.rules.implants.implant import CatalogueImplant
-    from resleeve.rules.phasesix import entries
-
 VERSION = 1
-
-_PHASESIX = {
-    "lineages": "phasesix.entries:Lineage",
-    "templates": "phasesix.entries:Template",
-    "weapons": "phasesix.entries:Weapon",
-    "weapon_modifications": "phasesix.entries:WeaponModification",
-    "armour": "phasesix.entries:Armour",
-    "items": "phasesix.entries:Item",
-    "spells": "phasesix.entries:Spell",
-    "spell_modifications": "phasesix.entries:SpellModification",
-    "quirks": "phasesix.entries:Quirk",
-    "foes": "phasesix.entries:Foe",
+KINDS: Mapping[str, Kind] = {
+    name: kind for game in game_catalogues().values() for name, kind in game.kinds.items()
 }
-_ECLIPSE = {
-    "morphs": "eclipse.morph:Morph",
-    "ego_packages": "eclipse.ego:EgoPackage",
-    "skills": "gurps.rows:Skill",
-    "traits": "gurps.rows:Trait",
-    "trait_modifiers": "gurps.rows:TraitModifier",
-    "equipment": "gurps.rows:Equipment",
-}
-_MODELS = {"implants": "implants.implant:CatalogueImplant", **_PHASESIX, **_ECLIPSE}
-KINDS = tuple(_MODELS)
-KINDS_OF: Mapping[str, tuple[str, ...]] = {
-    "phasesix": ("implants", *_PHASESIX),
-    "eclipse": ("implants", *_ECLIPSE),
-}
-_BODY_FIGURES = ("st", "dx", "ht", "hp", "move", "dr")
-"""What an infomorph lacks."""
+KINDS_OF: Mapping[str, tuple[str, ...]] = {key: tuple(game.kinds) for key, game in game_catalogues().items()}
 _NOT_ENTRIES = ("version", "report", SCHEMA_KEY)
 
 
 @cache
 def entry_model(kind: str) -> type[Model]:
-    """Imported on demand, so that one game's catalogue does not load the other game."""
-    module, _, name = _MODELS[kind].partition(":")
-    model: type[Model] = getattr(import_module(f"resleeve.rules.{module}"), name)
+    model: type[Model] = resolve_name(KINDS[kind].model)
     return model
 
 
@@ -70,37 +37,31 @@ def kind_label(kind: str) -> Message:
 class Catalogue:
     """Every entry has an `id`, a `name` and a `label`."""
 
-    implants: "tuple[CatalogueImplant, ...]" = ()
-    lineages: "tuple[entries.Lineage, ...]" = ()
-    templates: "tuple[entries.Template, ...]" = ()
-    weapons: "tuple[entries.Weapon, ...]" = ()
-    weapon_modifications: "tuple[entries.WeaponModification, ...]" = ()
-    armour: "tuple[entries.Armour, ...]" = ()
-    items: "tuple[entries.Item, ...]" = ()
-    spells: "tuple[entries.Spell, ...]" = ()
-    spell_modifications: "tuple[entries.SpellModification, ...]" = ()
-    quirks: "tuple[entries.Quirk, ...]" = ()
-    foes: "tuple[entries.Foe, ...]" = ()
-    morphs: "tuple[Morph, ...]" = ()
-    ego_packages: "tuple[EgoPackage, ...]" = ()
-    skills: "tuple[rows.Skill, ...]" = ()
-    traits: "tuple[rows.Trait, ...]" = ()
-    trait_modifiers: "tuple[rows.TraitModifier, ...]" = ()
-    equipment: "tuple[rows.Equipment, ...]" = ()
+    by_kind: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    """Only the kinds that have entries, in the order of `KINDS`."""
 
     def of(self, kind: str) -> tuple[Any, ...]:
-        found: tuple[Any, ...] = getattr(self, kind)
-        return found
+        return self.by_kind.get(kind, ())
+
+    def __getattr__(self, kind: str) -> tuple[Any, ...]:
+        """`catalogue.implants` is `catalogue.of("implants")`."""
+        if kind not in KINDS:
+            raise AttributeError(kind)
+        return self.of(kind)
 
     def __iter__(self) -> Iterator[tuple[str, Any]]:
         """Each entry with its kind."""
-        return ((field.name, entry) for field in fields(self) for entry in self.of(field.name))
+        return ((kind, entry) for kind, entries in self.by_kind.items() for entry in entries)
 
     def __len__(self) -> int:
         return sum(self.counts().values())
 
+    def __hash__(self) -> int:
+        """By its size alone: hashing thousands of entries would take longer than searching them."""
+        return len(self)
+
     def counts(self) -> dict[str, int]:
-        return {kind: len(self.of(kind)) for kind in KINDS if self.of(kind)}
+        return {kind: len(entries) for kind, entries in self.by_kind.items()}
 
     @staticmethod
     def gather(found: Iterable[tuple[str, Any]]) -> "Catalogue":
@@ -108,7 +69,7 @@ class Catalogue:
         kinds: dict[str, list[Any]] = {}
         for kind, entry in with_unique_ids(found):
             kinds.setdefault(kind, []).append(entry)
-        return Catalogue(**{kind: tuple(listed) for kind, listed in kinds.items()})
+        return Catalogue({kind: tuple(kinds[kind]) for kind in KINDS if kind in kinds})
 
     def updated(self, newer: "Catalogue") -> "Catalogue":
         """With the entries of `newer` added; those with a known id take the old ones' places."""
@@ -121,8 +82,10 @@ class Catalogue:
 
     def to_data(self, *, full: bool = False) -> dict[str, Any]:
         """The document. With `full`, every kind and each entry's defaults are spelled out."""
-        dump = spelled_out if full else lambda entry: entry.to_data()
-        lists = {kind: [dump(entry) for entry in self.of(kind)] for kind in KINDS if full or self.of(kind)}
+        lists = {
+            kind: [spelled_out(kind, entry) if full else entry.to_data() for entry in self.of(kind)]
+            for kind in (KINDS if full else self.by_kind)
+        }
         return {"version": VERSION, **lists}
 
     @staticmethod
@@ -170,12 +133,11 @@ def build_entry(kind: str, data: Any) -> Any:
     return blanks_as_defaults(partial(validate, entry_model(kind)), data)
 
 
-def spelled_out(entry: Model) -> dict[str, Any]:
+def spelled_out(kind: str, entry: Model) -> dict[str, Any]:
     """An entry's data with its own defaults, but not those of its parts."""
     given = entry.to_data()
     defaults = entry.model_dump(mode="json", by_alias=True, exclude=set(given))
-    if not getattr(entry, "physical", True):
-        defaults |= dict.fromkeys(_BODY_FIGURES)
+    defaults |= dict.fromkeys(owner_of(kind).absent_fields(entry))
     order = ("id", "name", *type(entry).model_fields, *given)
     return {key: given.get(key, defaults.get(key)) for key in order if key in given or key in defaults}
 
@@ -186,26 +148,21 @@ def _entries(kind: Any, listed: Any) -> list[Any]:
     if not isinstance(listed, list | tuple | None):
         raise InputError(msg("input.list")).inside(kind)
     listed = listed or ()
-    made = _built(kind, listed, range(len(listed)))
-    try:
-        # Entries may share a name, and so the id made from it; only an id that was typed twice is a slip.
-        typed = (e.id if "id" in listed[index] else f"\0{index}" for index, e in enumerate(made))
-        check_unique(typed, kind)
-    except Invalid as error:
-        raise InputError(Problem(error.cause, error.path)) from None
-    return made
-
-
-def _built(kind: str, listed: Sequence[Any], indexes: Iterable[int]) -> list[Any]:
     made = []
     problems: list[Problem] = []
-    for index in indexes:
+    for index, data in enumerate(listed):
         try:
-            made.append(build_entry(kind, listed[index]))
+            made.append(build_entry(kind, data))
         except InputError as error:
             problems += error.inside(kind, index).problems
             if len(problems) >= limits.REPORTED_PROBLEMS:
                 break
     if problems:
         raise InputError(*problems)
+    try:
+        # Entries may share a name, and so the id made from it; only an id that was typed twice is a slip.
+        typed = (e.id if "id" in listed[index] else f"\0{index}" for index, e in enumerate(made))
+        check_unique(typed, kind)
+    except Invalid as error:
+        raise InputError(Problem(error.cause, error.path)) from None
     return made

@@ -10,7 +10,6 @@ from resleeve.core.messages import LANGUAGES, Message, msg, verbatim
 from resleeve.core.validation import unknown
 from resleeve.rules.implants.implant import TYPES as IMPLANT_TYPES
 from resleeve.rules.implants.implant import Epoch, Rarity, Region
-from resleeve.rules.phasesix.entries.keys import EFFECT_KEYS
 from resleeve.text import known, say
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
@@ -98,22 +97,5 @@ EPOCHS = Vocabulary(
         "world_wars": "Weltkriege",
         "modern": "Gegenwart",
         "science_fiction": "sci-fi|SF",
-    },
-)
-EFFECTS = Vocabulary(
-    "entries.key.",
-    EFFECT_KEYS,
-    {
-        "astronomy": "astronimy",
-        "esotericism": "esoterism",
-        "hand_to_hand_combat": "hand to hand|melee",
-        "max_arcana": "max Arkana|arcana|Arkana",
-        "max_health": "health|Lebenspunkte|max Lebenspunkte|maximale Wunden|max wounds",
-        "medicine": "medical science",
-        "nature": "Natur",
-        "rest_minimum_roll": "Rast Mindestwurf",
-        "strength": "Stärke",
-        "deftness": "Geschicklichkeit",
-        "deception": "Täuschen",
     },
 )

@@ -7,14 +7,15 @@ from tempfile import TemporaryFile
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import msg
 from resleeve.core.validation import unknown
 from resleeve.formats.archives import Member, members, zip_members
 from resleeve.formats.catalogue import KINDS_OF
+from resleeve.formats.game_catalogues import Progress, ReadRequest, silently
 from resleeve.library.download import download, is_address
 from resleeve.library.index import Library
 from resleeve.library.installed import check_name
-from resleeve.library.reading import Progress, entries_in, silently
+from resleeve.library.reading import read_entries
 from resleeve.library.sources import SOURCES
 
 _NOTES_KEPT = 500
@@ -50,16 +51,16 @@ def _built(
     name: str, files: Sequence[Member], origin: str, progress: Progress, *, pinned: bool = False
 ) -> Library:
     source = SOURCES.get(name)
-    report: list[Message] = []
+    request = ReadRequest(files, origin, source.edition if source else None, progress=progress)
     library = Library.of(
         name,
-        entries_in(files, origin, report, edition=source.edition if source else None, progress=progress),
+        read_entries(request),
         lambda: {
             "built": datetime.now(UTC).date().isoformat(),
             "commit": source.commit if source and pinned else None,
             "licence_text": _licence_text(files),
-            "notes": len(report),
-            "report": [note.to_json() for note in report[:_NOTES_KEPT]],
+            "notes": len(request.report),
+            "report": [note.to_json() for note in request.report[:_NOTES_KEPT]],
         },
     )
     kinds = library.about["counts"].keys()

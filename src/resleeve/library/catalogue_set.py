@@ -28,22 +28,9 @@ def _starter(kind: str) -> Library:
     return Library.of(STARTER, starter_entries(kind))
 
 
-class _Same:
-    """A catalogue as a cache's key. Hashing thousands of entries would take longer than searching them."""
-
-    def __init__(self, catalogue: Catalogue) -> None:
-        self.catalogue = catalogue
-
-    def __hash__(self) -> int:
-        return id(self.catalogue)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.catalogue is self.catalogue
-
-
 @lru_cache(maxsize=32)
-def _homebrew(*catalogues: _Same) -> Library:
-    return Library.of(HOMEBREW, (pair for one in catalogues for pair in one.catalogue))
+def _homebrew(*catalogues: Catalogue) -> Library:
+    return Library.of(HOMEBREW, (pair for one in catalogues for pair in one))
 
 
 class CatalogueSet:
@@ -131,7 +118,7 @@ class CatalogueSet:
     def _kinds(self, ruleset: str | None, kind: str | Sequence[str] | None) -> Sequence[str]:
         if ruleset is not None and ruleset not in KINDS_OF:
             raise InputError(unknown(ruleset, KINDS_OF))
-        kinds = KINDS_OF[ruleset] if ruleset else KINDS
+        kinds = KINDS_OF[ruleset] if ruleset else tuple(KINDS)
         asked = [kind] if isinstance(kind, str) else kind or kinds
         for one in asked:
             if one not in kinds:
@@ -140,7 +127,7 @@ class CatalogueSet:
 
     def _sources(self, kinds: Sequence[str]) -> Iterator[Library]:
         if self.homebrew:
-            yield _homebrew(*map(_Same, self.homebrew))
+            yield _homebrew(*self.homebrew)
         yield from map(_starter, kinds)
         for library in self.libraries:
             # A damaged library must not take the others with it. The list of libraries says what is wrong.

@@ -11,7 +11,7 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.core.release import VERSION
 from resleeve.formats.files import check_size
-from resleeve.library.reading import Progress
+from resleeve.formats.game_catalogues import Progress
 
 _SILENCE_SECONDS = 30
 _LONGEST_SECONDS = 3600

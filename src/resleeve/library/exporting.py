@@ -2,14 +2,13 @@
 
 from resleeve.core.errors import InputError
 from resleeve.core.validation import unknown
-from resleeve.formats.catalogue import Catalogue
+from resleeve.formats.catalogue import KINDS, Catalogue
 
 FORMATS = ("xlsx", "csv", "yaml", "json")
-SPREADSHEET_KINDS = ("implants", "morphs")
 
 
 def spreadsheet(catalogue: Catalogue, format: str, language: str = "en") -> bytes:
-    """As `xlsx` or `csv`. It holds only the implants and morphs."""
+    """As `xlsx` or `csv`. See `left_out`."""
     if format not in ("xlsx", "csv"):
         raise InputError(unknown(format, FORMATS))
     from resleeve.formats.spreadsheets import write_csv, write_xlsx
@@ -19,6 +18,4 @@ def spreadsheet(catalogue: Catalogue, format: str, language: str = "en") -> byte
 
 def left_out(catalogue: Catalogue, format: str) -> list[str]:
     """The kinds that this format cannot hold."""
-    return [
-        kind for kind in catalogue.counts() if format in ("xlsx", "csv") and kind not in SPREADSHEET_KINDS
-    ]
+    return [kind for kind in catalogue.counts() if format in ("xlsx", "csv") and not KINDS[kind].spreadsheet]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from resleeve.core import limits
+from resleeve.formats.catalogue import KINDS
 from resleeve.formats.vocabulary import fold
 from resleeve.library.summaries import Filters
 from resleeve.rules.implants.body import SIDES
@@ -31,9 +32,12 @@ def grades(text: str) -> Iterator[Tests]:
 
 
 def narrowed(kinds: Sequence[str], epoch: str | None, filters: Filters) -> Tests:
-    # The book lists lineages among its templates. They cannot be bought, and are found as lineages.
-    tests = [f"+kind IN ({', '.join('?' * len(kinds))})", "(+kind != 'templates' OR category != 'lineage')"]
+    tests = [f"+kind IN ({', '.join('?' * len(kinds))})"]
     values: list[Any] = [*kinds]
+    for kind in kinds:
+        if unlisted := KINDS[kind].unlisted_category:
+            tests.append("(+kind != ? OR category != ?)")
+            values += (kind, unlisted)
     for test, value in (
         ("(epochs = '' OR instr(epochs, ?))", epoch and f" {epoch} "),
         ("+category = ?", filters.category),

@@ -6,14 +6,20 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from resleeve.core.messages import LANGUAGES, Message, msg, verbatim
+from resleeve.formats.catalogue import KINDS
+from resleeve.formats.effects import effect_label
+from resleeve.formats.game_catalogues import game_catalogues
 from resleeve.formats.vocabulary import fold, spellings
-from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE, key_label
 from resleeve.text import known, say
 
 PARTS_NAMED = 6
 _DEEP = ("equipment", "foreign", "modifiers", "features", "prereqs", "weapons", "implants")
 _NAMING = ("name", "translations", "choices", "specialization", "optional_specialization")
-_AREAS = ("implants", "entries", "eclipse", "starter")
+_AREAS = (
+    "implants",
+    *(area for game in game_catalogues().values() for area in game.wording_areas),
+    "starter",
+)
 
 
 @dataclass(frozen=True)
@@ -54,8 +60,7 @@ def word_label(word: str) -> Message:
 
 
 def category_of(kind: str, entry: Any) -> str:
-    field = {"implants": "type", "morphs": "kind"}.get(kind, "category")
-    return str(getattr(entry, field, None) or next(iter(getattr(entry, "tags", ())), ""))
+    return str(getattr(entry, KINDS[kind].category_field, None) or next(iter(getattr(entry, "tags", ())), ""))
 
 
 def category_label(kind: str, entry: Any) -> Message | None:
@@ -112,19 +117,6 @@ def searched_text(kind: str, entry: Any) -> str:
         labels += map(effect_label, effects)
     texts += [say(label, language) for label in labels for language in LANGUAGES]
     return fold(" ".join(text[:2000] for text in dict.fromkeys(texts) if isinstance(text, str)))
-
-
-def effect_label(key: str) -> Message:
-    """Of either game. Any other key is a knowledge with its prefix, or a GURPS skill."""
-    areas = ("entries.key", "eclipse.attribute", "eclipse.choice", "eclipse.field")
-    if code := next(filter(known, (f"{area}.{key}" for area in areas)), None):
-        return msg(code)
-    if key.startswith(OWN_KNOWLEDGE):
-        return key_label(key)
-    from resleeve.rules.eclipse.builtin_catalogue import known_skill
-
-    skill = known_skill(key)
-    return skill.label if skill else verbatim(key)
 
 
 def _listed(words: Iterable[str]) -> str:

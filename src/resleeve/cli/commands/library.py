@@ -9,14 +9,20 @@ from resleeve.cli import output
 from resleeve.cli.options import AsJson, Force
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
+from resleeve.core.plugins import plugins
+from resleeve.library.sources import SOURCES
 
 app = typer.Typer(help="Look into catalogues, search them, and install the public libraries.")
 
+_EDITIONS = {name: source for name, source in SOURCES.items() if source.edition}
 Edition = Annotated[
     str | None,
-    typer.Option(metavar="phasesix|nexus|tirakan", help="Which edition of the Phase Six rulebook."),
+    typer.Option(
+        metavar="|".join(_EDITIONS),
+        help="Which edition of the Phase Six rulebook.",
+    ),
 ]
-Ruleset = Annotated[str | None, typer.Option(metavar="phasesix|eclipse", help="For this game.")]
+Ruleset = Annotated[str | None, typer.Option(metavar="|".join(plugins()), help="For this game.")]
 Data = Annotated[Path | None, typer.Option(help="The data folder, as given to `resleeve serve`.")]
 
 
@@ -40,9 +46,7 @@ def show(
 
 @app.command()
 def install(
-    name: Annotated[
-        str, typer.Argument(help="phasesix, nexus, tirakan or gcs; or a name for your own files.")
-    ],
+    name: Annotated[str, typer.Argument(help=f"{', '.join(SOURCES)}; or a name for your own files.")],
     origin: Annotated[
         str | None, typer.Argument(metavar="[FROM]", help="A folder, zip or file, in place of the download.")
     ] = None,
@@ -55,12 +59,11 @@ def install(
     from resleeve.cli.catalogues import about, progress_line, show_credit, show_installed
     from resleeve.library.builder import build_library
     from resleeve.library.installed import Installed
-    from resleeve.library.sources import SOURCES
     from resleeve.rules.common.ids import slug
 
     origin = origin or given
     if edition:
-        if edition not in SOURCES or not SOURCES[edition].edition or name not in ("phasesix", edition):
+        if edition not in _EDITIONS or name not in (_EDITIONS[edition].ruleset, edition):
             raise InputError(msg("library.bad_edition"), source="--edition")
         name = edition
     if origin is None and name not in SOURCES and Path(name).exists():

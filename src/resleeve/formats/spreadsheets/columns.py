@@ -1,33 +1,30 @@
-"""The columns of a sheet of implants or of morphs, and how their cells are read and written."""
+"""The columns of a spreadsheet, and how their cells are read and written."""
 
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
+from pkgutil import resolve_name
 from typing import Any
 
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import json_number
-from resleeve.core.numbers import MONEY
+from resleeve.formats.catalogue import KINDS
 from resleeve.formats.documents import parse
 from resleeve.formats.spreadsheets import phrases
 from resleeve.formats.spreadsheets.numbers import Notation
-from resleeve.formats.vocabulary import ACTIVATIONS, EPOCHS, RARITIES, TYPES, Vocabulary, fold
+from resleeve.formats.vocabulary import Vocabulary, fold
 from resleeve.text import say
 
-MORPH_KINDS = Vocabulary(
-    "eclipse.choice.",
-    (),
-    {"biomorph": "bio", "synthmorph": "synth|Synthomorph", "pod": "pod morph", "infomorph": "info"},
-)
 MORE = "more"
 """The column for all that has none of its own, as JSON or YAML."""
 DEFAULT = object()
 _NOTHING = ("", "none", "no", "n a", "kein", "keine", "keins", "nein", "ohne", "entfallt")
-_POINTS = "pt|pts|point|points|punkt|punkte|pkt"
+POINTS = "pt|pts|point|points|punkt|punkte|pkt"
 _ERROR = re.compile(
     r"#(?:N/A|NV|REF!|BEZUG!|VALUE!|WERT!|DIV/0!|NAME\?|NUM!|ZAHL!|NULL!|##+)|(?:Err|Fehler):\d+"
 )
@@ -36,11 +33,11 @@ Value = str | Fraction
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What a cell needs to know of its sheet."""
+class Context:
+    """How the cells of a table are to be read, and a list for notes on the cell."""
 
     notation: Notation = field(default_factory=Notation)
-    gurps: bool = False
+    ruleset: str | None = None
     notes: list[Message] = field(default_factory=list)
 
 
@@ -48,15 +45,40 @@ class Setting:
 class Column:
     path: tuple[str, ...]
     """Where its value goes in the entry's data."""
-    parse: Callable[[Value, Setting], Any]
+    parse: Callable[[Value, Context], Any]
     write: Callable[[Any, str], Any] = lambda value, language: value
     units: str | None = None
     """For a column of numbers: what may stand beside them."""
+    omit_empty_default: bool = False
+    """A default of 0 or null is not written."""
 
-    def read(self, cell: Value, setting: Setting) -> Any:
+    def read(self, cell: Value, context: Context) -> Any:
         if isinstance(cell, str) and _ERROR.fullmatch(cell.strip()):
             raise InputError(msg("spreadsheets.error_cell", error=cell.strip()[:30]))
-        return self.parse(cell, setting)
+        return self.parse(cell, context)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How one kind of entry is written as a table."""
+
+    columns: Mapping[str, Column]
+    always_written: int
+    """So many of the first columns are written even if they are empty."""
+    other_titles: Mapping[str, tuple[str, str]]
+    """By column: more English and German titles, as `a|b`."""
+    types: Vocabulary | None = None
+    """Words in the `type` column that identify this layout when the titles do not."""
+    blank: Mapping[str, Any] = field(default_factory=dict)
+    """What an empty cell means, where that is not the model's default."""
+    warnings: Callable[[Any, Mapping[str, Any], Container[str]], Iterable[tuple[str, Message]]] | None = None
+    """From an entry, its data and the table's columns: likely mistakes, each with its column."""
+
+
+@cache
+def layouts() -> Mapping[str, Layout]:
+    """By kind of entry, for the kinds that a spreadsheet can hold."""
+    return {name: resolve_name(kind.spreadsheet) for name, kind in KINDS.items() if kind.spreadsheet}
 
 
 def text_of(cell: Value) -> str:
@@ -70,20 +92,20 @@ def _says_nothing(cell: Value) -> bool:
     return isinstance(cell, str) and "?" not in cell and fold(cell[:40]) in _NOTHING and len(cell) < 40
 
 
-def _line(*path: str) -> Column:
-    return Column(path, lambda cell, setting: " ".join(text_of(cell).split()))
+def line_column(*path: str) -> Column:
+    return Column(path, lambda cell, context: " ".join(text_of(cell).split()))
 
 
-def _prose(*path: str) -> Column:
-    return Column(path, lambda cell, setting: text_of(cell))
+def prose_column(*path: str) -> Column:
+    return Column(path, lambda cell, context: text_of(cell))
 
 
-def _number(name: str, units: str, *, whole: bool = True, nothing: Any = DEFAULT) -> Column:
-    def read(cell: Value, setting: Setting) -> Any:
+def number_column(name: str, units: str, *, whole: bool = True, nothing: Any = DEFAULT) -> Column:
+    def read(cell: Value, context: Context) -> Any:
         is_dash = isinstance(cell, str) and not cell.strip(" -–—−\xa0€$")
         if is_dash or (nothing is not DEFAULT and _says_nothing(cell)):
             return nothing
-        number = setting.notation.read(cell, units, setting.notes)
+        number = context.notation.read(cell, units, context.notes)
         if whole and number.denominator != 1:
             given = msg("input.quoted", text=text_of(cell))
             raise InputError(msg("input.but_got", expected=msg("input.whole_number"), given=given))
@@ -92,31 +114,31 @@ def _number(name: str, units: str, *, whole: bool = True, nothing: Any = DEFAULT
     return Column((name,), read, units=units)
 
 
-def _choice(name: str, vocabulary: Vocabulary, *, own: bool = False) -> Column:
-    def read(cell: Value, setting: Setting) -> Any:
+def choice_column(name: str, vocabulary: Vocabulary, *, own: bool = False) -> Column:
+    def read(cell: Value, context: Context) -> Any:
         word = " ".join(text_of(cell).split())
         if not word.strip("-–—"):
             return DEFAULT
         if own and vocabulary.get(word) is None:
-            setting.notes.append(msg("spreadsheets.own_type", word=word[:60]))
+            context.notes.append(msg("spreadsheets.own_type", word=word[:60]))
             return word
         return phrases.key_of(word, vocabulary)
 
     return Column((name,), read, lambda key, language: say(vocabulary.label(key), language))
 
 
-def _phrase(name: str, read: Callable[[str, Setting], Any], write: Callable[[Any, str], str]) -> Column:
-    def parse(cell: Value, setting: Setting) -> Any:
-        return DEFAULT if _says_nothing(cell) or text_of(cell) == "0" else read(text_of(cell), setting)
+def phrase_column(name: str, read: Callable[[str, Context], Any], write: Callable[[Any, str], str]) -> Column:
+    def parse(cell: Value, context: Context) -> Any:
+        return DEFAULT if _says_nothing(cell) or text_of(cell) == "0" else read(text_of(cell), context)
 
     return Column((name,), parse, write)
 
 
-def _slots(name: str) -> Column:
-    return _phrase(name, lambda text, setting: phrases.read_slots(text), phrases.write_slots)
+def slots_column(name: str) -> Column:
+    return phrase_column(name, lambda text, context: phrases.read_slots(text), phrases.write_slots)
 
 
-def _more(cell: Value, setting: Setting) -> Any:
+def _more(cell: Value, context: Context) -> Any:
     text = text_of(cell)
     data = parse(text if text.startswith("{") or "\n" in text else f"{{{text}}}").data
     if not isinstance(data, Mapping):
@@ -124,61 +146,26 @@ def _more(cell: Value, setting: Setting) -> Any:
     return data
 
 
-def _fatigue(cell: Value, setting: Setting) -> Any:
-    return DEFAULT if fold(text_of(cell)) == "ht" else _number("fp", "fp", nothing=None).parse(cell, setting)
-
-
-_LAST = {
-    "rules": _prose("rules"),
-    "name_de": _line("translations", "de", "name"),
-    "rules_de": _prose("translations", "de", "rules"),
-    "id": _line("id"),
+LAST_COLUMNS = {
+    "rules": prose_column("rules"),
+    "name_de": line_column("translations", "de", "name"),
+    "rules_de": prose_column("translations", "de", "rules"),
+    "id": line_column("id"),
     MORE: Column((), _more, lambda data, language: json.dumps(data, ensure_ascii=False)),
 }
-COLUMNS: Mapping[str, Mapping[str, Column]] = {
-    "implants": {
-        "name": _line("name"),
-        "type": _choice("type", TYPES, own=True),
-        "price": _number("price", MONEY, whole=False),
-        "rarity": _choice("rarity", RARITIES),
-        "strain": _number("strain", f"{_POINTS}|strain|biolast|bl"),
-        "energy": _number("energy", "ma|mah|milliampere|milliamps"),
-        "activation": _choice("activation", ACTIVATIONS),
-        "charges": _number(
-            "charges", "x|×|charge|charges|use|uses|ladung|ladungen|mal|pcs|stk", nothing=None
-        ),
-        "slots": _phrase(
-            "placements", lambda text, _: phrases.read_placements(text), phrases.write_placements
-        ),
-        "effects": _phrase(
-            "effects", lambda text, s: phrases.read_effects(text, gurps=s.gurps), phrases.write_effects
-        ),
-        "rules": _LAST["rules"],
-        "adds_slots": _slots("adds_slots"),
-        "epochs": _phrase(
-            "epochs",
-            lambda text, setting: phrases.read_epochs(text),
-            lambda keys, language: say([EPOCHS.label(key) for key in keys], language),
-        ),
-        "description": _prose("description"),
-        "description_de": _prose("translations", "de", "description"),
-        **_LAST,
-    },
-    "morphs": {
-        "name": _line("name"),
-        "type": _choice("kind", MORPH_KINDS),
-        "price": _number("price", MONEY, whole=False, nothing=None),
-        **{name: _number(name, name) for name in ("st", "dx", "ht", "hp")},
-        "fp": Column(("fp",), _fatigue, lambda fp, language: {"ht": "", None: "–"}.get(fp, fp), "fp"),
-        "move": _number("move", "yd|yds|yard|yards|m", whole=False),
-        "dr": _number("dr", "dr"),
-        "effects": _phrase(
-            "bonuses", lambda text, _: phrases.read_effects(text, gurps=True), phrases.write_effects
-        ),
-        "traits": _phrase("traits", lambda text, setting: phrases.read_traits(text), phrases.write_traits),
-        "slots": _slots("slots"),
-        "size": _number("size", "sm"),
-        "points": _number("points", f"{_POINTS}|cp", whole=False),
-        **_LAST,
-    },
+"""Every layout ends with these."""
+OTHER_TITLES = {
+    "name": (
+        "implant|morph|body modification|title",
+        "Bezeichnung|Implantat|Körpermodifikation|Modifikation",
+    ),
+    "type": ("kind|category", "Art|Kategorie"),
+    "price": ("cost|costs|credits", "Kosten|Kaufpreis"),
+    "slots": (
+        "slot|placements|placement|sockets|location|locations",
+        "Befestigungspunkt|Befestigung|Einbauort|Einbauorte",
+    ),
+    "effects": ("effect|bonuses|bonus|modifiers", "Effekt|Wirkung|Boni|Modifikatoren"),
+    "rules": ("rule|rules text", "Regel|Regeltext|Sonderregeln"),
 }
+"""For the columns that layouts share."""

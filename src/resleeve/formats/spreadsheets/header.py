@@ -7,41 +7,11 @@ from difflib import get_close_matches
 from functools import cache, lru_cache
 
 from resleeve.core.messages import LANGUAGES, Message, msg
-from resleeve.formats.spreadsheets.columns import COLUMNS, MORPH_KINDS
+from resleeve.formats.spreadsheets.columns import layouts
 from resleeve.formats.spreadsheets.grid import Cell, GridRow
 from resleeve.formats.vocabulary import spellings
 from resleeve.text import say
 
-_OTHER_NAMES = {
-    "name": (
-        "implant|morph|body modification|title",
-        "Bezeichnung|Implantat|Körpermodifikation|Modifikation",
-    ),
-    "type": ("kind|category", "Art|Kategorie"),
-    "price": ("cost|costs|credits", "Kosten|Kaufpreis"),
-    "rarity": ("availability", "Verfügbarkeit"),
-    "strain": ("biostrain|bioload", "Belastung|biologische Belastung"),
-    "energy": ("power|energy consumption|energy use|energy draw", "Energie|Energieverbrauch"),
-    "activation": ("mode|active/passive", "aktiv/passiv|Modus"),
-    "charges": ("uses|charge", "Ladung"),
-    "slots": (
-        "slot|placements|placement|sockets|location|locations",
-        "Befestigungspunkt|Befestigung|Einbauort|Einbauorte",
-    ),
-    "effects": ("effect|bonuses|bonus|modifiers", "Effekt|Wirkung|Boni|Modifikatoren"),
-    "rules": ("rule|rules text", "Regel|Regeltext|Sonderregeln"),
-    "epochs": ("epoch|era|eras", "Epoche"),
-    "adds_slots": ("added slots|extra slots", "Zusatzpunkte"),
-    "st": ("strength", "Stärke"),
-    "dx": ("dexterity", "Geschicklichkeit|GE"),
-    "ht": ("health", "Konstitution|Gesundheit|KO"),
-    "hp": ("hit points", "Trefferpunkte|TP"),
-    "fp": ("fatigue|fatigue points", "Erschöpfungspunkte|Ausdauerpunkte|EP"),
-    "move": ("basic move", "Bewegungsweite"),
-    "dr": ("damage resistance", "Schadensresistenz|SR"),
-    "size": ("SM|size modifier", "Größenmodifikator"),
-    "traits": ("advantages", "Vorteile|Eigenschaften"),
-}
 _UNIT = re.compile(
     r"(.*?)\s*(?:[(\[](.*)[)\]]|\bin (.+)|[/ _](mAh?|€|\$|EUR|USD))[\s*:]*", re.IGNORECASE | re.DOTALL
 )
@@ -61,11 +31,12 @@ def title(key: str) -> Message:
 def _titles() -> dict[str, tuple[str, set[str]]]:
     """Each spelling with its column and the languages that use it."""
     titles: dict[str, tuple[str, set[str]]] = {}
-    for key in {key for columns in COLUMNS.values() for key in columns}:
-        for language, others in zip(LANGUAGES, _OTHER_NAMES.get(key, ("", "")), strict=True):
-            names = (say(title(key), language), *others.split("|"), key * (language == "en"))
-            for spelling in filter(None, (way for name in names for way in spellings(name))):
-                titles.setdefault(spelling.replace(" ", ""), (key, set()))[1].add(language)
+    for layout in layouts().values():
+        for key in layout.columns:
+            for language, others in zip(LANGUAGES, layout.other_titles.get(key, ("", "")), strict=True):
+                names = (say(title(key), language), *others.split("|"), key * (language == "en"))
+                for spelling in filter(None, (way for name in names for way in spellings(name))):
+                    titles.setdefault(spelling.replace(" ", ""), (key, set()))[1].add(language)
     return titles
 
 
@@ -109,11 +80,15 @@ class Header:
     @staticmethod
     def of(row: GridRow, below: Iterable[GridRow]) -> "Header":
         named = {at: key for at, cell in row.cells.items() if (key := key_of(cell))}
-        implants, morphs = (len(COLUMNS[kind].keys() & named.values()) for kind in ("implants", "morphs"))
         types = [other.cells.get(at) for other in below for at, key in named.items() if key == "type"]
-        bodies = any(isinstance(cell, str) and MORPH_KINDS.get(cell) for cell in types)
-        kind = "morphs" if (morphs, bodies) > (implants, False) else "implants"
-        return Header(row, kind, {at: key for at, key in named.items() if key in COLUMNS[kind]})
+
+        def fit(kind: str) -> tuple[int, bool]:
+            layout = layouts()[kind]
+            typed = any(isinstance(cell, str) and layout.types and layout.types.get(cell) for cell in types)
+            return len(layout.columns.keys() & named.values()), typed
+
+        kind = max(layouts(), key=fit)
+        return Header(row, kind, {at: key for at, key in named.items() if key in layouts()[kind].columns})
 
     @property
     def languages(self) -> set[str]:

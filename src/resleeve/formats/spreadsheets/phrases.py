@@ -1,41 +1,16 @@
 """Cells that hold a little list: `left leg 1 or right leg 1`, `Schießen +2, Wahrnehmung +1`."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.core.numbers import tidy
-from resleeve.formats.vocabulary import EFFECTS, EPOCHS, REGIONS, Vocabulary
-from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE
+from resleeve.formats.effects import effect_key, effect_word
+from resleeve.formats.vocabulary import EPOCHS, REGIONS, Vocabulary
 from resleeve.text import say
 
-GURPS_FIGURES = Vocabulary(
-    "",
-    (),
-    {
-        "iq": "intelligence|Intelligenz",
-        "will": "Wille|Willenskraft|willpower",
-        "per": "perception|Wahrnehmung",
-        "cha": "charisma",
-        "st": "strength|Stärke",
-        "dx": "dexterity|Geschicklichkeit|GE",
-        "ht": "health|Konstitution|Gesundheit|KO",
-        "hp": "hit points|Trefferpunkte|TP",
-        "fp": "fatigue|fatigue points|Erschöpfungspunkte|Ausdauerpunkte|EP",
-        "move": "basic move|Bewegung|Bewegungsweite",
-        "dr": "damage resistance|Schadensresistenz|SR",
-        "dodge": "Ausweichen",
-        "parry": "Parieren",
-        "block": "Blocken|Abblocken",
-        "basic_speed": "Grundgeschwindigkeit",
-        "fright_check": "Schreckprobe",
-        "vision": "Sehen",
-        "hearing": "Hören",
-    },
-)
 _OR = re.compile(r"\b(?:or|oder|bzw)\b\.?|[|/]", re.IGNORECASE)
 _AND = r"\b(?:and|und|sowie)\b|[&+,;\n]"
 _EITHER_SIDE = re.compile(
@@ -49,17 +24,15 @@ _SLOT = re.compile(
 _AMOUNT = r"([+-] ?\d{1,6}|\b\d{1,6})(?: ?(?:dice|die|Würfel)\b)?"
 _NAME_FIRST = re.compile(rf"(?:(?:and|und|&) )?(\D+?)[ :=]*(?:\({_AMOUNT}\)|{_AMOUNT})\.? ?")
 _AMOUNT_FIRST = re.compile(rf"{_AMOUNT} ?(?:(?:to|on|auf) )?(\D+?)(?: (?:and|und|&))? ?(?=[+-] ?\d|$)")
-_OWN = re.compile(r"(knowledge|wissen|skill|fertigkeit) ?[:.] ?(.+)", re.IGNORECASE)
-_TRAIT = re.compile(r"(.*?)(?: (\d{1,3}))?(?: ?\[([+-]?\d{1,5})\])?")
 _LONGEST = 2_000
 
 
-def _pieces(text: str, separators: str = r"[,;\n]") -> Iterator[str]:
+def pieces(text: str, separators: str = r"[,;\n]") -> Iterator[str]:
     """A comma between brackets separates nothing."""
     if len(text) > _LONGEST:
         raise InputError(msg("input.text_too_long", limit=_LONGEST))
-    pieces = re.split(rf"(?:{separators})(?![^()]*\))", tidy(text), flags=re.IGNORECASE)
-    for piece in filter(None, (" ".join(piece.split()) for piece in pieces)):
+    found = re.split(rf"(?:{separators})(?![^()]*\))", tidy(text), flags=re.IGNORECASE)
+    for piece in filter(None, (" ".join(piece.split()) for piece in found)):
         if len(piece) > limits.NAME:
             raise InputError(msg("input.text_too_long", limit=limits.NAME))
         yield piece
@@ -75,7 +48,7 @@ def read_slots(text: str, *, counted: bool = False) -> dict[str, int]:
     """A region without a number takes one slot, unless other regions in the cell have theirs."""
     slots: dict[str, int] = {}
     text = re.sub(r"(?<=[^\W\d]) ?\+(?=\d)", " ", tidy(text))
-    for piece in _pieces(text, _AND):
+    for piece in pieces(text, _AND):
         found = _SLOT.fullmatch(piece)
         amount = found and (found[1] or found[3])
         if not found or (found[1] and found[3]) or "-" in found[2][-1:] + found[2][:1]:
@@ -110,15 +83,15 @@ def write_placements(placements: list[dict[str, int]], language: str) -> str:
 def read_epochs(text: str) -> list[str]:
     if text.strip().casefold() in ("all", "any", "alle"):
         return []
-    return list(dict.fromkeys(key_of(piece, EPOCHS) for piece in _pieces(text, rf"{_AND}|{_OR.pattern}")))
+    return list(dict.fromkeys(key_of(piece, EPOCHS) for piece in pieces(text, rf"{_AND}|{_OR.pattern}")))
 
 
-def read_effects(text: str, *, gurps: bool) -> dict[str, int]:
-    """With `gurps`, a word that both games use means GURPS's figure or skill."""
+def read_effects(text: str, ruleset: str | None) -> dict[str, int]:
+    """`ruleset` decides if several games use a word."""
     effects: dict[str, int] = {}
-    for piece in _pieces(text):
+    for piece in pieces(text):
         for word, amount in _amounts(piece):
-            if (key := effect_key(word, gurps=gurps)) in effects:
+            if (key := effect_key(word, ruleset)) in effects:
                 raise InputError(msg("input.duplicate", word=word))
             effects[key] = int(amount.replace(" ", ""))
     return effects
@@ -134,53 +107,5 @@ def _amounts(piece: str) -> Iterator[tuple[str, str]]:
         at = found.end()
 
 
-def _gurps_key(word: str) -> str | None:
-    from resleeve.rules.eclipse.builtin_catalogue import known_skill
-
-    skill = known_skill(word)
-    return GURPS_FIGURES.get(word) or (skill.name if skill else None)
-
-
-def effect_key(word: str, *, gurps: bool) -> str:
-    if own := _OWN.fullmatch(word):
-        is_skill = own[1].casefold() in ("skill", "fertigkeit")
-        return own[2] if is_skill else EFFECTS.get(own[2]) or OWN_KNOWLEDGE + own[2]
-    lookups: list[Callable[[str], str | None]] = [EFFECTS.get, _gurps_key]
-    for lookup in reversed(lookups) if gurps else lookups:
-        if key := lookup(word):
-            return key
-    cause = (GURPS_FIGURES if gurps else EFFECTS).unknown(word)
-    raise InputError(msg("spreadsheets.unknown_effect", cause=cause, word=word))
-
-
 def write_effects(effects: Mapping[str, int], language: str) -> str:
-    def word(key: str) -> str:
-        if key in EFFECTS.keys or key in GURPS_FIGURES.keys:
-            return say((EFFECTS if key in EFFECTS.keys else GURPS_FIGURES).label(key), language)
-        name = key.removeprefix(OWN_KNOWLEDGE)
-        return say(
-            msg("spreadsheets.own_skill" if name == key else "spreadsheets.own_knowledge", name=name),
-            language,
-        )
-
-    return ", ".join(f"{word(key)} {amount:+}" for key, amount in effects.items())
-
-
-def read_traits(text: str) -> list[dict[str, Any]]:
-    """`Unhealing, Night Vision 5 [5]`: a name, then perhaps a level, then perhaps the points."""
-    traits = []
-    for piece in _pieces(text):
-        found = _TRAIT.fullmatch(piece)
-        assert found is not None
-        figures = {"level": found[2], "points": found[3]}
-        traits.append({"name": found[1], **{key: int(value) for key, value in figures.items() if value}})
-    return traits
-
-
-def write_traits(traits: list[dict[str, Any]], language: str) -> str:
-    return ", ".join(
-        trait["name"]
-        + f" {trait.get('level')}" * ("level" in trait)
-        + f" [{trait.get('points')}]" * ("points" in trait)
-        for trait in traits
-    )
+    return ", ".join(f"{say(effect_word(key), language)} {amount:+}" for key, amount in effects.items())

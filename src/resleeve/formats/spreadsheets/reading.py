@@ -13,7 +13,7 @@ from resleeve.core.numbers import DECIMAL_MARKS
 from resleeve.formats.archives import ZIP_MARK
 from resleeve.formats.catalogue import Catalogue, Reading, build_entry
 from resleeve.formats.files import check_size, decode
-from resleeve.formats.spreadsheets.columns import COLUMNS, DEFAULT, MORE, Setting
+from resleeve.formats.spreadsheets.columns import DEFAULT, MORE, Context, layouts
 from resleeve.formats.spreadsheets.csv_files import read_csv
 from resleeve.formats.spreadsheets.grid import HEADER_WITHIN, Cell, Grid, GridRow, letters
 from resleeve.formats.spreadsheets.header import Header, is_scaled, key_of, resembled, score, title
@@ -31,7 +31,7 @@ _DESCRIBING = ("type", "rarity", "activation", "slots", "adds_slots", "effects",
 def read_spreadsheet(content: bytes, source: str = "", ruleset: str | None = None) -> Reading:
     """The content says whether it is CSV or XLSX. `ruleset` settles words that both games use for effects."""
     check_size(len(content), limits.FILE_BYTES, source)
-    book = _Book(gurps=ruleset == "eclipse")
+    book = _Book(ruleset)
     try:
         if content.startswith(_OLD_EXCEL):
             raise InputError(msg("spreadsheets.other_format"))
@@ -75,8 +75,8 @@ def _tables(grid: Grid) -> Iterator[tuple[Header, list[GridRow]]]:
 
 
 class _Book:
-    def __init__(self, *, gurps: bool) -> None:
-        self.gurps = gurps
+    def __init__(self, ruleset: str | None) -> None:
+        self.ruleset = ruleset
         self.entries: list[tuple[str, Any]] = []
         self.problems: list[Problem] = []
         self.notes: list[Problem] = []
@@ -96,7 +96,8 @@ class _Book:
 class _Table:
     def __init__(self, book: _Book, grid: Grid, header: Header, rows: list[GridRow]) -> None:
         self.book, self.grid, self.header, self.rows = book, grid, header, rows
-        self.columns = {at: COLUMNS[header.kind][key] for at, key in header.keys.items()}
+        self.layout = layouts()[header.kind]
+        self.columns = {at: self.layout.columns[key] for at, key in header.keys.items()}
         self.at = {key: at for at, key in header.keys.items()}
         self.numeric = [at for at, column in self.columns.items() if column.units is not None]
         hints = (_DECIMAL_MARKS.get(hint) for hint in (*header.languages, grid.separator))
@@ -158,7 +159,7 @@ class _Table:
 
     def _check_header(self) -> None:
         row, keys = self.header.row, self.header.keys
-        missing = COLUMNS[self.header.kind].keys() - keys.values()
+        missing = self.layout.columns.keys() - keys.values()
         self._check_units(row)
         used = {at for below in self.rows if len(below.cells) > 1 for at in below.cells}
         for at in sorted(used | keys.keys()):
@@ -207,7 +208,7 @@ class _Table:
             self.refuse(msg("spreadsheets.too_wide", separator=self.grid.separator), row, max(row.cells))
             return
         before = len(self.book.problems)
-        data: dict[str, Any] = {"price": None} if self.header.kind == "morphs" else {}
+        data = dict(self.layout.blank)
         for at in sorted(
             row.cells.keys() & self.columns.keys(), key=lambda at: (at != self.at.get(MORE), at)
         ):
@@ -245,8 +246,8 @@ class _Table:
         if isinstance(cell, Message):
             raise InputError(cell)
         if (at, cell) not in self.meanings:
-            setting = Setting(self.notation, self.book.gurps)
-            self.meanings[at, cell] = self.columns[at].read(cell, setting), setting.notes
+            context = Context(self.notation, self.book.ruleset)
+            self.meanings[at, cell] = self.columns[at].read(cell, context), context.notes
         return self.meanings[at, cell]
 
     def _keep(self, row: GridRow, entry: Any, data: Mapping[str, Any]) -> None:
@@ -255,11 +256,8 @@ class _Table:
             self.refuse(msg("input.duplicate", word=entry.id), row, self.at.get("id"))
         elif key in self.book.ids:
             self.note(msg("spreadsheets.same_name", name=entry.name), row)
-        if self.header.kind == "implants":
-            if "price" in self.at and "price" not in data:
-                self.note(msg("spreadsheets.no_price"), row, self.at["price"])
-            if entry.type == "generator" and entry.energy > 0:
-                self.note(msg("spreadsheets.drawing_generator"), row, self.at.get("energy"))
+        for column, warning in self.layout.warnings(entry, data, self.at) if self.layout.warnings else ():
+            self.note(warning, row, self.at.get(column))
         self.book.ids[key] = typed or self.book.ids.get(key, False)
         self.book.entries.append((self.header.kind, entry))
 

@@ -10,7 +10,7 @@ from typing import Any
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.formats.catalogue import Catalogue, kind_label, spelled_out
-from resleeve.formats.spreadsheets.columns import COLUMNS, DEFAULT, MORE, Column, Setting
+from resleeve.formats.spreadsheets.columns import DEFAULT, MORE, Column, Context, layouts
 from resleeve.formats.spreadsheets.csv_files import FORMULA
 from resleeve.formats.spreadsheets.header import title
 from resleeve.rules.common.ids import slug
@@ -18,7 +18,6 @@ from resleeve.text import say
 
 Table = list[list[str | int | float]]
 _LONGEST_CELL = 32_767
-_ALWAYS_SHOWN = {"implants": 11, "morphs": 12}
 
 
 def write_csv(catalogue: Catalogue, language: str = "en") -> bytes:
@@ -60,12 +59,12 @@ def _csv_field(cell: str | int | float, language: str) -> str:
 
 def _tables(catalogue: Catalogue, language: str) -> Iterator[tuple[str, Table]]:
     """An empty catalogue gives both headers, to be filled in."""
-    for kind in [kind for kind in COLUMNS if catalogue.of(kind)] or COLUMNS:
+    for kind in [kind for kind in layouts() if catalogue.of(kind)] or layouts():
         rows = [_row(kind, entry, language) for entry in catalogue.of(kind)]
         keys = [
             key
-            for index, key in enumerate(COLUMNS[kind])
-            if index < _ALWAYS_SHOWN[kind] or any(key in row for row in rows)
+            for index, key in enumerate(layouts()[kind].columns)
+            if index < layouts()[kind].always_written or any(key in row for row in rows)
         ]
         head: Table = [[say(title(key), language) for key in keys]]
         yield kind, head + [[row.get(key, "") for key in keys] for row in rows]
@@ -74,24 +73,24 @@ def _tables(catalogue: Catalogue, language: str) -> Iterator[tuple[str, Table]]:
 def _row(kind: str, entry: Any, language: str) -> dict[str, Any]:
     """What a column cannot say exactly stays in the rest, which goes into the last column."""
     rest, cells = entry.to_data(), {}
-    whole = spelled_out(entry)
+    whole = spelled_out(kind, entry)
     if entry.id == slug(entry.name):
         del rest["id"], whole["id"]
-    for key, column in COLUMNS[kind].items():
+    for key, column in layouts()[kind].columns.items():
         value = _at(whole, column.path)
         is_default = _at(rest, column.path) is DEFAULT
-        if key == MORE or value is DEFAULT or (is_default and not value and key in ("size", "fp")):
+        if key == MORE or value is DEFAULT or (is_default and not value and column.omit_empty_default):
             continue
         cell = column.write(value, language)
         if cell not in (None, "") and _reads_back(column, cell, value):
             cells[key] = cell
             rest = _without(rest, column.path)
-        elif value is None and key == "price":
-            del rest["price"]
+        elif layouts()[kind].blank.get(key, DEFAULT) == value:
+            del rest[key]
     cells["name"] = entry.name
     rest.pop("name", None)
     if rest:
-        cells[MORE] = COLUMNS[kind][MORE].write(rest, language)
+        cells[MORE] = layouts()[kind].columns[MORE].write(rest, language)
         if len(cells[MORE]) > _LONGEST_CELL:
             raise InputError(msg("spreadsheets.too_much", name=entry.label))
     return cells
@@ -101,7 +100,7 @@ def _reads_back(column: Column, cell: Any, value: Any) -> bool:
     if isinstance(cell, str) and (len(cell) > _LONGEST_CELL or "\0" in cell):
         return False
     try:
-        read = column.read(cell if isinstance(cell, str) else Fraction(str(cell)), Setting())
+        read = column.read(cell if isinstance(cell, str) else Fraction(str(cell)), Context())
     except InputError:
         return False
     return bool((float(read) if isinstance(read, Fraction) else read) == value)

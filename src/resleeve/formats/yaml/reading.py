@@ -6,7 +6,7 @@ and `2031-05-01` stay text, and so does every key.
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -101,7 +101,7 @@ class _Builder:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.events = yaml.parse(text, _LOADER)
+        self.events: Iterator[Any] = yaml.parse(text, _LOADER)
         self.anchors: dict[str, Node] = {}
         self.values = self.aliased = 0
 
@@ -153,8 +153,9 @@ class _Builder:
         held: Any = {} if is_mapping else []
         limit = limits.SCRIPT_STEPS if depth == 1 and not is_mapping else limits.ENTRIES
         children: list[Node] = []
-        event: Any
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+        for event in self.events:
+            if isinstance(event, yaml.CollectionEndEvent):
+                break
             children.append(child := self._node(event, depth + 1, is_key=is_mapping))
             if not is_mapping:
                 held.append(child.value)

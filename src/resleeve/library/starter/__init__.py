@@ -1,4 +1,4 @@
-"""What Resleeve ships with: a catalogue file for each kind, and ready characters."""
+"""What Resleeve ships with: the implants that the games share, and each game's own starter data."""
 
 import json
 from functools import cache
@@ -6,29 +6,15 @@ from pathlib import Path
 
 from resleeve.formats.catalogue import KINDS_OF, Catalogue
 from resleeve.formats.characters import from_document
+from resleeve.formats.game_catalogues import game_catalogues, owner_of
 from resleeve.rules.common.character import Character
-
-FOLDER = Path(__file__).parent
-_KNOWN_TO_THE_RULES = ("skills", "traits")
 
 
 @cache
 def starter_entries(kind: str) -> Catalogue:
-    """The skills and traits that the rules know are always there; a file adds to them by their ids."""
-    path = FOLDER / f"{kind}.json"
-    document = json.loads(path.read_bytes()) if path.exists() else {}
-    if kind not in _KNOWN_TO_THE_RULES:
-        return Catalogue.from_data(document)
-    from resleeve.rules.eclipse.builtin_catalogue import known_skills, known_traits
-
-    entries = {
-        entry.id: entry.to_data() for entry in (known_skills() if kind == "skills" else known_traits())
-    }
-    for index, more in enumerate(document.get(kind, ())):
-        known = entries.get(key := more.get("id", index), {})
-        german = {**known.get("translations", {}).get("de", {}), **more.get("translations", {}).get("de", {})}
-        entries[key] = {**known, **more, "translations": {"de": german} if german else {}}
-    return Catalogue.from_data({kind: list(entries.values())})
+    if kind == "implants":
+        return Catalogue.from_data(json.loads(Path(__file__).with_name("implants.json").read_bytes()))
+    return Catalogue.from_data({kind: owner_of(kind).starter_entries(kind)})
 
 
 def starter_catalogue(ruleset: str) -> Catalogue:
@@ -36,10 +22,9 @@ def starter_catalogue(ruleset: str) -> Catalogue:
 
 
 def ready_characters(ruleset: str | None = None) -> dict[str, Character]:
-    """By the name of their file."""
-    documents = {
-        path.stem: json.loads(path.read_bytes()) for path in sorted(FOLDER.glob("characters/*.json"))
-    }
-    return {
-        name: from_document(data) for name, data in documents.items() if ruleset in (None, data["ruleset"])
-    }
+    """The ready-made characters, by the name of their file."""
+    folders = [
+        one.starter for key, one in game_catalogues().items() if one.starter and ruleset in (None, key)
+    ]
+    paths = {path.stem: path for folder in folders if folder for path in folder.glob("characters/*.json")}
+    return {name: from_document(json.loads(paths[name].read_bytes())) for name in sorted(paths)}

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from resleeve.core.errors import InputError
 from resleeve.formats.archives import Member
-from resleeve.games.phasesix.rulebook import read_rulebook
+from resleeve.games.phasesix.rulebook.book import read_rulebook
 from resleeve.text import say
 
 

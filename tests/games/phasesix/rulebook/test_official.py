@@ -8,7 +8,7 @@ import pytest
 
 from resleeve.formats.archives import members
 from resleeve.formats.catalogue import Catalogue
-from resleeve.games.phasesix.rulebook import read_rulebook
+from resleeve.games.phasesix.rulebook.book import read_rulebook
 from resleeve.games.phasesix.rulebook.mechanisms import table
 from resleeve.rules.games import build_character, sheet
 from resleeve.rules.phasesix.entries.keys import key_label

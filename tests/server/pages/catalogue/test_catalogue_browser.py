@@ -2,8 +2,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from resleeve.formats.game_catalogues import MIRROR
 from resleeve.formats.spreadsheets import read_spreadsheet
-from resleeve.library.sources import MIRROR
 from tests.library.mirror import SMALL_BOOK, archive_of, mirror
 from tests.server.pages.devices import LAPTOP
 from tests.server.running import KESTREL, ok

@@ -6,16 +6,19 @@ from pathlib import PurePath
 from typing import Any
 
 from resleeve.core import limits
+from resleeve.core.errors import InputError, Problem
 from resleeve.core.messages import Message, msg
 from resleeve.core.validation import validate
 from resleeve.formats import documents
 from resleeve.formats.catalogue import Catalogue
+from resleeve.formats.game_catalogues import ReadRequest, owner_of
 from resleeve.games.eclipse.gcs import bodies, trait_placement
 from resleeve.games.eclipse.gcs.convert import import_character, importable
 from resleeve.games.eclipse.gcs.file_structure import fail, notes_text, opened, without_calc
 from resleeve.games.eclipse.gcs.legacy import Data
 from resleeve.games.eclipse.gcs.reader import RowReader
 from resleeve.games.eclipse.gcs.sheets import definitions
+from resleeve.library.reading import DOCUMENTS, SPREADSHEETS
 from resleeve.rules.common.ids import slug
 from resleeve.rules.eclipse.builtin_catalogue import based_on_charisma
 from resleeve.rules.eclipse.ego import EgoPackage
@@ -33,12 +36,46 @@ _ROWS = {
     ".eqp": "equipment",
     ".eqm": "equipment_modifier",
 }
-SUFFIXES = (".gct", *_ROWS, ".attr", ".gcs")
-"""Of a character sheet, a catalogue takes the body."""
+_FILES_NAMED = 10
+
+
+def read_entries(request: ReadRequest) -> Iterator[tuple[str, Any]]:
+    """A library of thousands of files is not refused for one that is broken."""
+    report = request.report
+    if request.alone:
+        catalogue, notes = read_library(request.files[0].read(), request.source)
+        report += notes
+        yield from catalogue
+        return
+    if others := [
+        one.path.name for one in request.files if one.path.suffix.lower() in SPREADSHEETS + DOCUMENTS
+    ]:
+        report.append(msg("library.beside_gcs", names=others[:_FILES_NAMED]))
+    files = request.ending_in(owner_of("morphs").suffixes)
+    lists = [file for file in files if file.path.suffix.lower() != ".gcs"] or files
+    if sheets := len(files) - len(lists):
+        report.append(msg("library.sheets_left", count=sheets))
+    seen: set[int] = set()
+    failures: list[InputError] = []
+    for index, file in enumerate(lists):
+        request.progress(msg("library.progress.file", name=file.path.name), index, len(lists))
+        try:
+            catalogue, notes = read_library(file.read(), str(file.path))
+        except InputError as error:
+            failures.append(error)
+            cause = msg("library.file_left", cause=error.problems[0].describe())
+            catalogue, notes = Catalogue(), [Problem(cause).describe(str(file.path))]
+        report += notes
+        for kind, entry in catalogue:
+            if (mark := hash((kind, entry.model_dump_json()))) not in seen:
+                seen.add(mark)
+                yield kind, entry
+    if len(failures) == len(lists):
+        raise failures[0]
 
 
 def read_library(content: bytes, filename: str) -> tuple[Catalogue, Sequence[Message]]:
-    """One file, and what in it could not be used. Raises `InputError`."""
+    """One file, and what in it could not be used. Of a character sheet it takes the body."""
     document = documents.parse(content, filename, json_only=True)
     path, reader = PurePath(filename), RowReader()
     with document.placing():

@@ -6,9 +6,9 @@ from typing import Any
 from resleeve.core.errors import InputError
 from resleeve.core.hints import Choice
 from resleeve.core.messages import msg
-from resleeve.formats.spreadsheets import phrases
-from resleeve.library.facts import game_of
-from resleeve.library.summaries import effect_label
+from resleeve.formats.effects import effect_key, effect_label, game_of
+from resleeve.games.eclipse.catalogue.effects import WORDS
+from resleeve.games.eclipse.catalogue.spreadsheets import read_traits, write_traits
 from resleeve.rules.eclipse.builtin_catalogue import known_skills
 from resleeve.server.pages.catalogue.editors import Data, Editor, ImplantEditor
 from resleeve.server.pages.forms import controls as c
@@ -19,11 +19,11 @@ _MORPH_FIGURES = ("st", "dx", "ht", "hp", "fp", "move", "dr")
 
 class EclipseEditor(Editor):
     def effect_choices(self) -> list[Choice]:
-        figures = [Choice(key, effect_label(key)) for key in phrases.GURPS_FIGURES.keys]
+        figures = [Choice(key, effect_label(key)) for key in WORDS.keys]
         return figures + [Choice(skill.name, skill.label) for skill in known_skills()]
 
     def effect_key(self, word: str) -> str:
-        return phrases.effect_key(word, gurps=True)
+        return effect_key(word, "eclipse")
 
 
 class EclipseImplantEditor(ImplantEditor, EclipseEditor):
@@ -54,7 +54,7 @@ class MorphEditor(EclipseEditor):
         return self._arranged([*self._generated(only=only), *own], shown)
 
     def values(self, old: Data) -> Data:
-        traits = phrases.write_traits(old.get("traits", []), "en")
+        traits = write_traits(old.get("traits", []), "en")
         return {**old, "no_fp": old.get("fp", "ht") is None, "traits": traits}
 
     def data(self, answers: Data, old: Data) -> Data:
@@ -70,12 +70,12 @@ class MorphEditor(EclipseEditor):
         """A trait that is still listed as it was keeps what the line does not show."""
         kept = []
         for trait in sorted(old, key=lambda trait: -len(trait["name"])):
-            before, listed, after = f", {text},".partition(f", {phrases.write_traits([trait], 'en')},")
+            before, listed, after = f", {text},".partition(f", {write_traits([trait], 'en')},")
             if listed:
                 kept.append(trait)
                 text = f"{before},{after}".strip(", ")
         try:
-            return [trait for trait in old if trait in kept] + phrases.read_traits(text)
+            return [trait for trait in old if trait in kept] + read_traits(text)
         except InputError as error:
             raise error.inside("traits") from None
 
@@ -166,7 +166,7 @@ def _bonus(key: str, amount: Any, levelled: bool) -> Data:
     common = {"amount": amount, "per_level": levelled}
     if key == "dr":
         return {"type": "dr_bonus", "locations": ["all"], **common}
-    if key in phrases.GURPS_FIGURES.keys:
+    if key in WORDS.keys:
         return {"type": "attribute_bonus", "attribute": "basic_move" if key == "move" else key, **common}
     return {"type": "skill_bonus", "name": key, **common}
 

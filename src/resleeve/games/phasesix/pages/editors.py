@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from resleeve.core.errors import InputError
 from resleeve.core.hints import Choice
 from resleeve.core.messages import msg
-from resleeve.formats.spreadsheets import phrases
-from resleeve.formats.vocabulary import EFFECTS
-from resleeve.library.summaries import effect_label
+from resleeve.formats.effects import effect_key, effect_label
+from resleeve.games.phasesix.catalogue.effects import WORDS
 from resleeve.rules.phasesix.entries.gear import KEYWORDS, WEAPON_FIGURES
 from resleeve.rules.phasesix.entries.keys import is_effect_key
 from resleeve.server.pages.catalogue.editors import Data, Editor, ImplantEditor, word_choices
@@ -17,10 +16,10 @@ class PhaseSixEditor(Editor):
     folded = (*Editor.folded, "origins", "shadows", "keywords", "heals", "weaknesses")
 
     def effect_choices(self) -> list[Choice]:
-        return [Choice(key, effect_label(key)) for key in EFFECTS.keys]
+        return [Choice(key, effect_label(key)) for key in WORDS.keys]
 
     def effect_key(self, word: str) -> str:
-        return phrases.effect_key(word, gurps=False)
+        return effect_key(word, "phasesix")
 
     def suggestions(self) -> dict[str, Sequence[Choice]]:
         keywords = word_choices(KEYWORDS)

@@ -12,14 +12,14 @@ from resleeve.core.messages import Message, msg
 from resleeve.formats.archives import Member
 from resleeve.formats.catalogue import Catalogue, Reading, build_entry
 from resleeve.formats.files import check_size, decode
-from resleeve.games.phasesix.rulebook import gear, latex, people, spells, words
+from resleeve.formats.game_catalogues import ReadRequest
+from resleeve.games.phasesix.rulebook import EDITIONS, gear, latex, people, spells, words
 from resleeve.games.phasesix.rulebook.languages import merged, pairs
 from resleeve.games.phasesix.rulebook.mechanisms import with_mechanisms
 from resleeve.games.phasesix.rulebook.reader import Data, EntryReader
 from resleeve.rules.phasesix.entries import Lineage, Template
 from resleeve.rules.phasesix.entries.templates_and_foes import LINEAGE
 
-EDITIONS = ("phasesix", "nexus", "tirakan")
 MOST_ENTRIES = 2_000
 MOST_BYTES = 2 * 2**20
 _FILE = re.compile(rf"([a-z_]+)_({'|'.join(EDITIONS)})_(en|de)\.tex")
@@ -40,6 +40,14 @@ _KNOWN_ICONS = {words.EVERYWHERE, *words.EPOCH_ICONS, *words.EXTENSION_ICONS}
 
 def is_appendix(path: PurePath) -> bool:
     return bool(_FILE.fullmatch(path.name.lower()))
+
+
+def read_entries(request: ReadRequest) -> Iterator[tuple[str, Any]]:
+    if not request.alone:
+        request.progress(msg("library.progress.rulebook"))
+    reading = read_rulebook(request.files, request.edition, request.source, request.only)
+    request.report.extend(reading.report)
+    return iter(reading.catalogue)
 
 
 def read_rulebook(

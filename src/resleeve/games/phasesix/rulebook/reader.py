@@ -8,7 +8,8 @@ from resleeve.core.errors import InputError, Invalid, Problem
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import json_number
 from resleeve.core.numbers import read_number
-from resleeve.formats.vocabulary import EFFECTS, Vocabulary
+from resleeve.formats.vocabulary import Vocabulary
+from resleeve.games.phasesix.catalogue.effects import WORDS
 from resleeve.games.phasesix.rulebook import words
 from resleeve.games.phasesix.rulebook.latex import Block, plain
 from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE
@@ -77,7 +78,7 @@ class EntryReader:
         effects: Data = {}
         for label, value in self.keywords():
             if _FIGURE.fullmatch(value):
-                if (key := EFFECTS.get(label)) is None:
+                if (key := WORDS.get(label)) is None:
                     key = OWN_KNOWLEDGE + label
                     self.notes.append(msg("rulebook.own_knowledge", word=label))
                 self.add(effects, key, value)

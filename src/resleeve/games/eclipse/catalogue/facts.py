@@ -1,0 +1,91 @@
+"""The figures of morphs, packages and GURPS rows, for a line in a list."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from resleeve.core.messages import Message, msg, verbatim
+from resleeve.formats.effects import effect_label
+from resleeve.library.facts import figure, parts_of
+from resleeve.library.summaries import PARTS_NAMED
+from resleeve.rules.gurps.engine.numbers import first_number
+from resleeve.text import number
+
+_GCS_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
+
+
+def _bundle(entry: Any) -> Iterator[Message]:
+    parts = parts_of(entry)
+    yield from (part.label for part in parts[:PARTS_NAMED])
+    if parts[PARTS_NAMED:]:
+        yield verbatim("…")
+
+
+def _morph(morph: Any) -> Iterator[Message]:
+    if morph.physical:
+        yield from (figure(effect_label(key), getattr(morph, key)) for key in ("st", "dx", "ht"))
+        yield from (figure(effect_label(key), n) for key in ("hp", "dr") if (n := getattr(morph, key)))
+        yield msg("library.fact.move", amount=morph.move)
+        if morph.fp != "ht":
+            yield msg("library.fact.no_fp") if morph.fp is None else figure(effect_label("fp"), morph.fp)
+    yield from (
+        msg("implants.fact.effect", label=effect_label(k), amount=n) for k, n in morph.bonuses.items()
+    )
+    yield from _bundle(morph)
+
+
+def _package(package: Any) -> Iterator[Message]:
+    levels = {key: getattr(package, key) for key in ("iq", "will", "per", "cha")}
+    yield from (msg("implants.fact.effect", label=effect_label(k), amount=n) for k, n in levels.items() if n)
+    yield from _bundle(package)
+
+
+def _row(row: Any) -> Iterator[Message]:
+    if row.children:
+        yield msg("library.fact.holds", count=len(row.children))
+    if row.reference:
+        yield verbatim(row.reference)
+
+
+def _skill(skill: Any) -> Iterator[Message]:
+    if skill.attribute:
+        yield effect_label(skill.attribute)
+    if skill.difficulty:
+        yield msg(f"library.fact.{skill.difficulty}")
+    yield from _row(skill)
+
+
+def _trait(trait: Any) -> Iterator[Message]:
+    points = trait.base_points if trait.points is None else trait.points
+    if points or not (trait.points_per_level or trait.children):
+        yield msg("library.fact.points", amount=points)
+    if trait.points_per_level and trait.points is None:
+        yield msg("library.fact.per_level", amount=trait.points_per_level)
+    if trait.self_control:
+        yield msg("library.fact.self_control", roll=trait.self_control)
+    yield from _row(trait)
+
+
+def _modifier(modifier: Any) -> Iterator[Message]:
+    if modifier.cost:
+        german = _GCS_NUMBER.sub(lambda found: number(first_number(found[0]), "de"), modifier.cost)
+        yield verbatim(modifier.cost, de=german)
+    yield from _row(modifier)
+
+
+def _equipment(gear: Any) -> Iterator[Message]:
+    if gear.weight:
+        yield msg("library.fact.pounds", amount=gear.weight)
+    if gear.tech_level:
+        yield figure("TL", gear.tech_level)
+    yield from _row(gear)
+
+
+FACTS = {
+    "morphs": _morph,
+    "ego_packages": _package,
+    "skills": _skill,
+    "traits": _trait,
+    "trait_modifiers": _modifier,
+    "equipment": _equipment,
+}

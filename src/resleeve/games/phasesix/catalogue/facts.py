@@ -1,0 +1,23 @@
+"""Describes what an implant does in a Phase Six fight or check."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from resleeve.core.messages import Message, msg
+from resleeve.formats.effects import effect_label
+from resleeve.library.facts import field_facts
+from resleeve.rules.implants.implant import CatalogueImplant
+
+
+def implant_facts(implant: CatalogueImplant) -> Iterator[Message]:
+    if implant.cover:
+        against = msg(f"implants.choice.cover_against.{implant.cover_against}")
+        yield msg("implants.fact.cover", roll=implant.cover, against=against)
+    if bonus := implant.situation:
+        what: Any = [msg("library.fact.dice", amount=bonus.dice)] * bool(bonus.dice)
+        what += [msg("library.fact.minimum_roll", amount=bonus.minimum_roll)] * bool(bonus.minimum_roll)
+        if bonus.applies_to:
+            what = msg("library.fact.on", what=what, rolls=[effect_label(key) for key in bonus.applies_to])
+        yield msg("library.fact.situation", what=what, when=bonus.label)
+    if implant.attack:
+        yield msg("library.fact.attack", figures=list(field_facts(implant.attack)))
