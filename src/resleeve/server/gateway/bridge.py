@@ -32,6 +32,7 @@ class _Request(WSGIRequest):
         try:
             super().__init__(environ)
         except (LookupError, ValueError, BadRequest):  # a content type in an encoding that does not exist
+            self.encoding = "utf-8"
             super().__init__({**environ, "CONTENT_TYPE": ""})
 
 
