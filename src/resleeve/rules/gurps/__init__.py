@@ -1,1 +1,1 @@
-"""Standard GURPS. What a character holds is in `rows`, and `engine` computes what follows from it."""
+"""Standard GURPS: `rows` are the stored models, `engine` computes the sheet, and `play` has the rolls."""

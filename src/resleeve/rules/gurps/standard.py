@@ -9,6 +9,7 @@ _WEAKENED = (*_SLOWED, "halve_st")
 
 
 def hit_point_states() -> tuple[Threshold, ...]:
+    """The thresholds of HP, from the worst state to the best."""
     worst = (
         ("Dead", "-5 * $hp"),
         ("Dying", "-$hp"),
@@ -23,6 +24,7 @@ def hit_point_states() -> tuple[Threshold, ...]:
 
 
 def fatigue_states() -> tuple[Threshold, ...]:
+    """The thresholds of FP, from the worst state to the best."""
     worst = (("Unconscious", "-$fp"), ("Collapse", "0"), ("Tired", "Math.ceil($fp / 3) - 1"))
     return (
         *(Threshold(state=state, value=value, effects=_WEAKENED) for state, value in worst),

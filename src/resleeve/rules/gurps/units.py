@@ -7,12 +7,12 @@ from resleeve.core.model import Number
 
 
 def weight(pounds: Number, metric: bool = False) -> Message:
-    """By the game's own round conversion: two pounds to the kilogram."""
+    """A weight for display. GURPS counts two pounds to the kilogram."""
     return (
         msg("gurps.kilograms", amount=Fraction(pounds, 2)) if metric else msg("gurps.pounds", amount=pounds)
     )
 
 
 def distance(yards: Number, metric: bool = False) -> Message:
-    """By the game's own round conversion: a yard is a metre."""
+    """A distance for display. GURPS counts a yard as a metre."""
     return msg("gurps.metres" if metric else "gurps.yards", amount=yards)

@@ -1,1 +1,1 @@
-"""Strain, energy, slots and surgery (B1–B13): once, for both games."""
+"""The rules for implants, which both games use: strain, energy, slots and surgery (B1–B13)."""

@@ -1,8 +1,7 @@
-"""What a set of implants does to one body: slots, strain and energy (B2–B8)."""
+"""Computes what a set of implants does to one body: slots, strain and energy (B2–B8)."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from resleeve.core.errors import Invalid, Refused
@@ -10,7 +9,7 @@ from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Number, half
 from resleeve.core.validation import nearest
-from resleeve.core.values import Term, Value
+from resleeve.core.values import ZERO, Term, Value
 from resleeve.rules.common.character import check_unique
 from resleeve.rules.common.sheet import Figure
 from resleeve.rules.implants.implant import Design, Implant, Region
@@ -31,19 +30,19 @@ def strain_tier(strain: int) -> int:
 
 
 def counted_in(region: Region, limbs: str) -> tuple[Region, ...]:
-    """The regions of a body that a named region stands for (B3)."""
+    """The regions that `region` stands for under the `limbs` option: one pooled pair, or both sides (B3)."""
     return (_PAIR_OF.get(region, region),) if limbs == "pooled" else SIDES.get(region, (region,))
 
 
 def hosted_regions(design: Design, slots: Mapping[Region, int], limbs: str) -> frozenset[Region]:
-    """The body's regions in which an implant, placed so, takes in others. Its state does not matter."""
+    """The regions in which this implant, in these slots, makes other implants need no slots."""
     return frozenset(counted_in(region, limbs)[0] for region in slots if design.hosts)
 
 
 def slots_taken(
     design: Design, slots: Mapping[Region, int], limbs: str, hosted: Collection[Region] = ()
 ) -> dict[Region, int]:
-    """The slots that an implant, placed so, takes in each of the body's regions. No host hosts a host."""
+    """The slots that an implant takes in each region. In `hosted` regions only a hosting implant does."""
     taken: dict[Region, int] = {}
     for named, count in slots.items():
         # A limb without a side can only be left from before the option was changed.
@@ -53,28 +52,13 @@ def slots_taken(
     return taken
 
 
-@lru_cache(maxsize=16)
 def region_label(region: str) -> Message:
     return msg(f"implants.choice.{region}")
 
 
-@cache
-def _value_label(key: str) -> Message:
-    region = key.partition(".")[2]
-    return msg("implants.slots_in", region=region_label(region)) if region else msg(f"implants.{key}")
+class SlotUse(NamedTuple):
+    """The slots that are used and that exist in one region of a body."""
 
-
-@cache
-def _human_slots(limbs: str) -> Mapping[Region, int]:
-    return {part: count for region, count in HUMAN_SLOTS.items() for part in counted_in(region, limbs)}
-
-
-@lru_cache(maxsize=64)
-def _own_capacity(count: int) -> Value:
-    return Value.of(count)
-
-
-class Load(NamedTuple):
     used: Value
     capacity: Value
 
@@ -85,25 +69,28 @@ class Load(NamedTuple):
 
 @dataclass(frozen=True)
 class Body:
-    """A view of a Phase Six character or of a morph."""
+    """The implants of a Phase Six character or of a morph, and the values that follow from them."""
 
     implants: tuple[Implant, ...]
     options: ImplantOptions
     pending_failures: int = 0
     slots: Mapping[Region, int] = EMPTY
-    """The body's own, where they are not a human's."""
+    """The slots of each region, where they differ from a human's."""
     overrides: Mapping[str, Number] = EMPTY
 
     def with_implants(self, implants: Iterable[Implant]) -> "Body":
+        """A copy with these implants. It has no more pending failures than implants that can fail."""
         body = replace(self, implants=tuple(implants))
         if self.pending_failures and self.pending_failures > len(body.can_fail):
             return replace(body, pending_failures=len(body.can_fail))
         return body
 
     def with_implant(self, implant: Implant) -> "Body":
+        """A copy in which this implant replaces the one with the same id."""
         return self.with_implants(implant if old.id == implant.id else old for old in self.implants)
 
     def get(self, id: str) -> Implant:
+        """The installed implant with this id. Raises `Refused`."""
         for implant in self.implants:
             if implant.id == id:
                 return implant
@@ -117,15 +104,12 @@ class Body:
         for region, count in self.slots.items():
             for part in counted_in(region, limbs):
                 stated[part] = stated.get(part, 0) + count
-        return {**_human_slots(limbs), **stated}
-
-    @cached_property
-    def _named(self) -> list[tuple[Implant, Message]]:
-        return [(implant, implant.label) for implant in self.implants]
+        human = {part: count for region, count in HUMAN_SLOTS.items() for part in counted_in(region, limbs)}
+        return human | stated
 
     @cached_property
     def hosted(self) -> frozenset[Region]:
-        """The regions in which implants need no slots, since another takes them in."""
+        """The regions in which implants need no slots, since another implant hosts them."""
         limbs = self.options.limbs
         return frozenset(r for i in self.implants if i.hosts for r in hosted_regions(i, i.slots, limbs))
 
@@ -134,31 +118,28 @@ class Body:
         return (implant for implant in self.implants if implant.running)
 
     @cached_property
-    def regions(self) -> Mapping[Region, Load]:
-        limbs, own = self.options.limbs, self._own_slots()
-        taken: dict[Region, list[Term]] = {region: [] for region in own}
-        capacity = {region: _own_capacity(count) for region, count in own.items()}
-        for implant, name in self._named:
+    def regions(self) -> Mapping[Region, SlotUse]:
+        limbs = self.options.limbs
+        capacity = {region: Value.of(count) for region, count in self._own_slots().items()}
+        used = dict.fromkeys(capacity, ZERO)
+        for implant in self.implants:
             for region, count in slots_taken(implant, implant.slots, limbs, self.hosted).items():
-                taken[region].append(Term(count, name))
+                used[region] = used[region].plus(count, implant.label)
             for region, count in implant.adds_slots.items():
                 for part in counted_in(region, limbs):
-                    capacity[part] = capacity[part].plus(count, name)
+                    capacity[part] = capacity[part].plus(count, implant.label)
         return {
-            region: Load(
-                Value.sum(taken[region]),
-                capacity[region].overridden(self.overrides, f"slots.{region}"),
-            )
-            for region in own
+            region: SlotUse(used[region], slots.overridden(self.overrides, f"slots.{region}"))
+            for region, slots in capacity.items()
         }
 
     @cached_property
     def overloaded(self) -> tuple[Region, ...]:
-        return tuple(sorted(region for region, load in self.regions.items() if load.free < 0))
+        return tuple(sorted(region for region, slots in self.regions.items() if slots.free < 0))
 
     @cached_property
     def strain(self) -> Value:
-        strain = Value.sum((implant.strain, name) for implant, name in self._named)
+        strain = Value.sum((implant.strain, implant.label) for implant in self.implants)
         if self.overloaded:
             regions = [region_label(region) for region in self.overloaded]
             strain = strain.plus(strain.total, msg("implants.doubled", regions=regions))
@@ -173,7 +154,7 @@ class Body:
     @cached_property
     def energy(self) -> Value:
         """The balance: feed minus draw over the running implants."""
-        balance = Value.sum((-implant.energy, name) for implant, name in self._named if implant.running)
+        balance = Value.sum((-implant.energy, implant.label) for implant in self.running)
         return balance.overridden(self.overrides, "energy")
 
     @property
@@ -196,9 +177,9 @@ class Body:
     def effects(self) -> Mapping[str, list[Term]]:
         """What the running implants add, by the key of the figure."""
         effects: dict[str, list[Term]] = {}
-        for implant, name in self._named:
-            for key, amount in implant.effects.items() if implant.running else ():
-                effects.setdefault(key, []).append(Term(amount, name))
+        for implant in self.running:
+            for key, amount in implant.effects.items():
+                effects.setdefault(key, []).append(Term(amount, implant.label))
         return effects
 
     @property
@@ -208,19 +189,21 @@ class Body:
         return tuple(implant for implant in self.implants if implant.state in states)
 
     def values(self) -> dict[str, Figure]:
-        """The body's share of `Sheet.values`."""
+        """The body's part of `Sheet.values`."""
         values = {
             "strain": self.strain,
             "strain_tier": self.tier,
             "energy": self.energy,
             "heal_penalty": self.heal_penalty,
             "magic_penalty": self.magic_penalty,
-            **{f"slots.{region}": load.capacity for region, load in self.regions.items()},
         }
-        return {key: Figure(_value_label(key), value) for key, value in values.items()}
+        return {key: Figure(msg(f"implants.{key}"), value) for key, value in values.items()} | {
+            f"slots.{region}": Figure(msg("implants.slots_in", region=region_label(region)), slots.capacity)
+            for region, slots in self.regions.items()
+        }
 
     def figures(self) -> dict[str, Any]:
-        """The body's share of `Sheet.figures`."""
+        """The body's part of `Sheet.figures`."""
         return {
             "strain": self.strain.total,
             "strain_tier": self.tier.total,
@@ -245,7 +228,7 @@ class Body:
                 yield msg("implants.warning.epoch", implant=implant.label)
 
     def check(self, *path: str | int) -> None:
-        """For the validator of whatever holds `implants` and `pending_failures`, at `path`."""
+        """Validates the `implants` and `pending_failures` of the model at `path`. Raises `Invalid`."""
         try:
             check_unique((implant.id for implant in self.implants), "implants")
             for index, implant in enumerate(self.implants):
@@ -257,6 +240,7 @@ class Body:
             raise Invalid(error.cause, *path, *error.path) from None
 
     def side_missing(self, implant: Implant) -> Message | None:
+        """The error for an implant in `arms` or `legs` in a campaign that counts each limb apart."""
         for region in implant.slots if self.options.limbs == "separate" else ():
             if region in SIDES:
                 return msg("implants.invalid.side", implant=implant.label, sides=SIDES[region])

@@ -1,4 +1,4 @@
-"""What the implant rules need from a game."""
+"""The character and game base classes that a game must derive from to use the implant rules."""
 
 from abc import abstractmethod
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -37,7 +37,7 @@ A = TypeVar("A", bound=Augmented)
 
 
 class ImplantGame(Game[A]):
-    """A game in which bodies take implants."""
+    """The parts of the implant rules that differ from game to game."""
 
     @abstractmethod
     def require_body(self, character: A) -> None:
@@ -52,7 +52,8 @@ class ImplantGame(Game[A]):
         """The roll that resists a discharge (B9, X4)."""
 
     @abstractmethod
-    def suffer_discharge(self, state: "ActionState[A]") -> None: ...
+    def suffer_discharge(self, state: "ActionState[A]") -> None:
+        """Deals the harm of a discharge that was not resisted, and logs it."""
 
     @abstractmethod
     def surgery_trial(self, surgeon: "int | A", implant: Implant, difficulty: int) -> "Trial[Verdict]":
@@ -67,6 +68,7 @@ class ImplantGame(Game[A]):
         """Heals wounds or injury, and logs it."""
 
 
-def host_of(state: "ActionState[A]") -> ImplantGame[A]:
+def implant_game(state: "ActionState[A]") -> ImplantGame[A]:
+    """The running action's game, typed as one with implants."""
     assert isinstance(state.game, ImplantGame)
     return state.game

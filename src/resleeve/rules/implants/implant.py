@@ -1,4 +1,4 @@
-"""An implant: as a catalogue lists it, and as one copy in a body (B1)."""
+"""The implant models: as a catalogue lists one, and as a copy in a body (B1)."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -119,12 +119,12 @@ class Implant(Design):
         return self.state == "running"
 
     def at_rest(self) -> "Implant":
-        """As it is when nobody has switched it on and nothing has made it fail."""
+        """A copy in its normal state: switched off if it is active, and not failed."""
         return self.replace(state="idle" if self.activation == "active" else "running", rounds_left=None)
 
     @property
     def usable(self) -> bool:
-        """Whether it is a passive implant with something that its bearer sets off."""
+        """Whether it is a passive implant that can be used: it has charges, limited uses or healing."""
         limited = self.uses is not None or self.charges is not None
         return self.activation == "passive" and (limited or self.heals is not None)
 
@@ -134,6 +134,7 @@ class CatalogueImplant(Design):
     """The alternatives to pick one from; none means that it takes no slot."""
 
     def copy_as(self, id: str, slots: Mapping[Region, int]) -> Implant:
+        """A character's own copy of this entry, placed in these slots."""
         shared = {name: getattr(self, name) for name in Design.model_fields}
         copy = Implant.model_construct(**{**shared, "id": id}, source=self.id, max_charges=self.charges)
         return copy.replace(slots=dict(slots)).at_rest()

@@ -1,4 +1,4 @@
-"""Switching implants, and what too much or too little energy does (B8–B11)."""
+"""Actions that switch and use implants, and what too much or too little energy does (B8–B11)."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,16 +14,22 @@ from resleeve.dice import Ones
 from resleeve.rules.common.action import NOTHING, Action, ActionState, Result
 from resleeve.rules.implants import timers
 from resleeve.rules.implants.body import Body, discharge_balance
-from resleeve.rules.implants.game_interface import A, Augmented, host_of
+from resleeve.rules.implants.game_interface import A, Augmented, implant_game
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.special_rules import roll_formula
 
 
 class ImplantAction(Action[Augmented]):
+    """The base of the implant actions."""
+
     area = "implants"
+    menu = "implants"
+    reads = NOTHING
 
 
 def installed(where: Callable[[Implant], bool] = lambda implant: True) -> Pick:
+    """A form hint that offers the installed implants which pass `where`."""
+
     def choices(character: Augmented) -> Sequence[Choice]:
         implants = character.body().implants
         return choices_of(implants, {implant.id for implant in implants if where(implant)})
@@ -32,8 +38,8 @@ def installed(where: Callable[[Implant], bool] = lambda implant: True) -> Pick:
 
 
 def settled_body(state: ActionState[A]) -> Body:
-    """The body, unless failures are still to be picked (B10)."""
-    host_of(state).require_body(state.me)
+    """The character's body. Refuses if there is none, or if failures are still to be picked (B10)."""
+    implant_game(state).require_body(state.me)
     body = state.me.body()
     require_no_pending_failures(body)
     return body
@@ -45,10 +51,12 @@ def require_no_pending_failures(body: Body) -> None:
 
 
 def deficit_throw(body: Body) -> Ones:
+    """The dice of a deficit roll: one for each missing mA."""
     return Ones(max(0, -int(body.energy)))
 
 
 def failures_from(ones: int, body: Body) -> int:
+    """How many implants fail for this many ones."""
     return min(ones, len(body.can_fail))
 
 
@@ -66,7 +74,7 @@ def roll_deficit(state: ActionState[A]) -> int:
 
 
 def roll_passive_deficit(state: ActionState[A]) -> int:
-    """After an installation or a rest (B13)."""
+    """The deficit roll after an installation or a rest, if the campaign has it (B13)."""
     return roll_deficit(state) if state.me.body().options.passive_deficit else 0
 
 
@@ -76,11 +84,11 @@ def healing_at_rest(body: Body) -> int:
 
 def heal_at_rest(state: ActionState[A]) -> None:
     if healing := healing_at_rest(state.me.body()):
-        host_of(state).mend(state, healing)
+        implant_game(state).mend(state, healing)
 
 
 def recover_implants(state: ActionState[A]) -> int:
-    """The end of a rest: failed implants work again. Returns the new failures, if the option rolls any."""
+    """Ends a rest: failed implants work again. Returns the number of new failures."""
     timers.after_rest(state)
     body = state.me.body()
     if failed := [implant.label for implant in body.implants if implant.state == "failed"]:
@@ -90,7 +98,7 @@ def recover_implants(state: ActionState[A]) -> int:
     return roll_passive_deficit(state)
 
 
-def _switchable(body: Body, id: str) -> Implant:
+def _require_switchable(body: Body, id: str) -> Implant:
     implant = body.get(id)
     if implant.activation == "passive":
         raise Refused(msg("implants.refused.passive", implant=implant.label))
@@ -99,11 +107,11 @@ def _switchable(body: Body, id: str) -> Implant:
     return implant
 
 
-def drawn_on(state: ActionState[A], implant: Implant) -> Implant:
+def with_use_spent(state: ActionState[A], implant: Implant) -> Implant:
     """The implant with a charge and one of its uses spent, as far as it has them (B11)."""
     if implant.charges == 0:
         raise Refused(msg("implants.refused.no_charges", implant=implant.label))
-    if implant.uses is not None and (implant.uses_per != "fight" or host_of(state).in_fight(state.me)):
+    if implant.uses is not None and (implant.uses_per != "fight" or implant_game(state).in_fight(state.me)):
         if implant.used >= implant.uses:
             period = msg(f"implants.choice.uses_per.{implant.uses_per}")
             raise Refused(
@@ -117,10 +125,11 @@ def _heal(state: ActionState[A], implant: Implant) -> None:
     if implant.heals is not None:
         amount, faces = roll_formula(implant.heals, state.dice, msg("implants.field.heals"))
         state.say(msg("implants.event.heals", implant=implant.label, amount=amount), "good", faces)
-        host_of(state).mend(state, amount)
+        implant_game(state).mend(state, amount)
 
 
-def _start_clock(state: ActionState[A], implant: Implant) -> None:
+def _start_duration(state: ActionState[A], implant: Implant) -> None:
+    """Rolls how long a timed implant runs, or switches an instant one off again."""
     if implant.lasts == "rounds":
         rounds, faces = roll_formula(implant.rounds, state.dice, msg("implants.field.rounds"))
         implant = implant.replace(rounds_left=min(max(1, rounds), limits.FIGURE))
@@ -139,40 +148,55 @@ class Activate(ImplantAction):
     """Switch an active implant on. A large surplus may discharge, and a deficit may make implants fail."""
 
     do = "activate"
-    menu = "implants"
     reads = frozenset({"shocked"})
     enough_successes = 1
     rolls = odds_step = True
     implant: Annotated[Name, installed(lambda implant: implant.state == "idle")]
 
     def run(self, state: ActionState[Augmented]) -> Result:
-        host, before = host_of(state), settled_body(state)
-        implant = _switchable(before, self.implant)
+        game, before = implant_game(state), settled_body(state)
+        implant = _require_switchable(before, self.implant)
         if implant.running:
             raise Refused(msg("implants.refused.already_running", implant=implant.label))
-        implant = drawn_on(state, implant).replace(state="running")
-        host.spend_actions(state, implant.action_cost)
+        implant = with_use_spent(state, implant).replace(state="running")
+        game.spend_actions(state, implant.action_cost)
         after = before.with_implant(implant)
         state.me = state.me.with_body(after)
         state.say(msg("implants.event.activated", implant=implant.label, balance=after.energy.total))
         discharge = None
         if (balance := discharge_balance(before, after)) is not None:
-            discharge = state.attempt(host.discharge_trial(state.me, balance))
+            discharge = state.attempt(game.discharge_trial(state.me, balance))
             if not discharge.success:
-                host.suffer_discharge(state)
+                game.suffer_discharge(state)
         roll_deficit(state)
         _heal(state, implant)
-        _start_clock(state, implant)
+        _start_duration(state, implant)
         failures = state.me.body().pending_failures
         return {"discharge": discharge.figures() if discharge else None, "failures": failures}
+
+
+class Deactivate(ImplantAction):
+    """Switch an active implant off."""
+
+    do = "deactivate"
+    immediate = odds_step = True
+    implant: Annotated[Name, installed(lambda implant: implant.activation == "active" and implant.running)]
+
+    def run(self, state: ActionState[Augmented]) -> None:
+        body = settled_body(state)
+        implant = _require_switchable(body, self.implant)
+        if not implant.running:
+            raise Refused(msg("implants.refused.already_idle", implant=implant.label))
+        implant_game(state).spend_actions(state, 1)
+        body = body.with_implant(implant.at_rest())
+        state.me = state.me.with_body(body)
+        state.say(msg("implants.event.deactivated", implant=implant.label, balance=body.energy.total))
 
 
 class UseImplant(ImplantAction):
     """Set off a passive implant that has charges, a number of uses or healing."""
 
     do = "use_implant"
-    menu = "implants"
-    reads = NOTHING
     rolls = True
     implant: Annotated[Name, installed(lambda implant: implant.usable and implant.running)]
 
@@ -182,44 +206,22 @@ class UseImplant(ImplantAction):
             raise Refused(msg("implants.refused.not_usable", implant=implant.label))
         if not implant.running:
             raise Refused(msg("implants.refused.failed", implant=implant.label))
-        implant = drawn_on(state, implant)
-        host_of(state).spend_actions(state, implant.action_cost)
+        implant = with_use_spent(state, implant)
+        implant_game(state).spend_actions(state, implant.action_cost)
         state.me = state.me.with_body(state.me.body().with_implant(implant))
         state.say(msg("implants.event.used", implant=implant.label))
         _heal(state, implant)
-
-
-class Deactivate(ImplantAction):
-    """Switch an active implant off."""
-
-    do = "deactivate"
-    menu = "implants"
-    reads = NOTHING
-    immediate = odds_step = True
-    implant: Annotated[Name, installed(lambda implant: implant.activation == "active" and implant.running)]
-
-    def run(self, state: ActionState[Augmented]) -> None:
-        body = settled_body(state)
-        implant = _switchable(body, self.implant)
-        if not implant.running:
-            raise Refused(msg("implants.refused.already_idle", implant=implant.label))
-        host_of(state).spend_actions(state, 1)
-        body = body.with_implant(implant.at_rest())
-        state.me = state.me.with_body(body)
-        state.say(msg("implants.event.deactivated", implant=implant.label, balance=body.energy.total))
 
 
 class Recharge(ImplantAction):
     """Refill an implant's charges."""
 
     do = "recharge"
-    menu = "implants"
-    reads = NOTHING
     immediate = odds_step = True
     implant: Annotated[Name, installed(lambda implant: implant.charges is not None)]
 
     def run(self, state: ActionState[Augmented]) -> None:
-        host_of(state).require_body(state.me)
+        implant_game(state).require_body(state.me)
         body = state.me.body()
         implant = body.get(self.implant)
         if implant.charges is None:
@@ -237,8 +239,6 @@ class Fail(ImplantAction):
     """Pick the implants that a deficit makes fail until the next rest."""
 
     do = "fail"
-    menu = "implants"
-    reads = NOTHING
     deliberate = False
     implants: Annotated[tuple[Name, ...], Pick(_may_fail)]
 

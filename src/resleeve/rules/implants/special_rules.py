@@ -1,4 +1,4 @@
-"""The parts of an implant's rules that the program plays, beyond plain effects."""
+"""Field types for an implant's special rules: built-in weapons, situational bonuses and dice formulas."""
 
 from typing import Annotated, Literal
 
@@ -18,26 +18,26 @@ Protection = Literal[
 CoverRoll = Annotated[Count, Field(ge=2, le=6)]
 
 
-def _is_fixed(formula: str) -> bool:
+def _is_plain_number(formula: str) -> bool:
     return formula.isascii() and formula.isdigit() and len(formula) <= 5
 
 
-def _readable(formula: str) -> str:
+def _valid_formula(formula: str) -> str:
     try:
-        if not _is_fixed(formula):
+        if not _is_plain_number(formula):
             parse(formula)
     except InputError as error:
         raise Invalid(error.problems[0].cause) from None
     return formula
 
 
-Formula = Annotated[Name, AfterValidator(_readable)]
+Formula = Annotated[Name, AfterValidator(_valid_formula)]
 """A whole number, or dice such as `1d3+1`."""
 
 
 def roll_formula(formula: str, dice: Dice, purpose: Message) -> tuple[int, Faces]:
-    """What a formula comes to, never below 0, and the faces."""
-    if _is_fixed(formula):
+    """Rolls a formula. Returns its total, never below 0, and the faces."""
+    if _is_plain_number(formula):
         return int(formula), ()
     total, faces = parse(formula).roll(dice, purpose)
     return max(0, total), faces

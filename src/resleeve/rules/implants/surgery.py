@@ -1,4 +1,4 @@
-"""Buying implants, and getting them into and out of a body (B12, B13)."""
+"""Actions that buy, sell, install and remove implants (B12, B13)."""
 
 from collections.abc import Iterator, Mapping
 from operator import attrgetter
@@ -13,13 +13,13 @@ from resleeve.core.messages import msg
 from resleeve.core.model import AS_WRITTEN, EMPTY, Money, Name, Whole
 from resleeve.core.validation import unknown
 from resleeve.rules.common import prices
-from resleeve.rules.common.action import NOTHING, ActionState, Result
+from resleeve.rules.common.action import ActionState, Result
 from resleeve.rules.common.character import free_id
 from resleeve.rules.common.ids import copy_id
 from resleeve.rules.common.participants import Helper, Practitioner, person
 from resleeve.rules.common.trial import Verdict
 from resleeve.rules.implants.body import SIDES
-from resleeve.rules.implants.game_interface import A, Augmented, host_of
+from resleeve.rules.implants.game_interface import A, Augmented, implant_game
 from resleeve.rules.implants.implant import CatalogueImplant, Implant, Region
 from resleeve.rules.implants.power import ImplantAction, installed, roll_passive_deficit, settled_body
 
@@ -34,16 +34,17 @@ def placements(entry: CatalogueImplant, limbs: str) -> list[Mapping[Region, int]
 
 
 def _operate(state: ActionState[A], surgeon: int | str, implant: Implant, difficulty: int) -> Verdict:
-    host = host_of(state)
-    verdict = state.attempt(host.surgery_trial(person(state, surgeon), implant, difficulty), surgeon)
+    """Makes the surgery roll, and deals the wounds of a failure."""
+    game = implant_game(state)
+    verdict = state.attempt(game.surgery_trial(person(state, surgeon), implant, difficulty), surgeon)
     if not verdict.success:
         state.say(msg("implants.event.surgery_failed", implant=implant.label), "bad")
         if wounds := state.me.body().options.surgery_wounds:
-            host.hurt(state, wounds)
+            game.hurt(state, wounds)
     return verdict
 
 
-def _shelve(state: ActionState[A], implant: Implant) -> Implant:
+def _add_spare(state: ActionState[A], implant: Implant) -> Implant:
     if len(state.me.spares) >= limits.IMPLANTS:
         raise Refused(msg("implants.refused.too_many", limit=limits.IMPLANTS))
     spare = implant.at_rest().replace(id=free_id(implant.id, (spare.id for spare in state.me.spares)))
@@ -52,6 +53,7 @@ def _shelve(state: ActionState[A], implant: Implant) -> Implant:
 
 
 def _install(state: ActionState[A], implant: Implant, surgeon: int | str | None, difficulty: int) -> Result:
+    """Puts the implant in, if the surgeon's roll succeeds. Without a surgeon there is no roll."""
     body = settled_body(state)
     if any(other.id == implant.id for other in body.implants):
         raise Refused(msg("implants.refused.id_taken", id=implant.id))
@@ -71,7 +73,7 @@ def _install(state: ActionState[A], implant: Implant, surgeon: int | str | None,
     return {**verdict.figures(), "failures": roll_passive_deficit(state)} if verdict else {}
 
 
-def _spare(character: Augmented, id: str) -> Implant:
+def _require_spare(character: Augmented, id: str) -> Implant:
     for spare in character.spares:
         if spare.id == id:
             return spare
@@ -82,7 +84,7 @@ def _spares(character: Augmented) -> Iterator[Choice]:
     return (Choice(spare.id, spare.label) for spare in character.spares)
 
 
-def _unshelve(state: ActionState[A], id: str) -> None:
+def _remove_spare(state: ActionState[A], id: str) -> None:
     state.change(spares=tuple(spare for spare in state.me.spares if spare.id != id))
 
 
@@ -90,8 +92,6 @@ class Install(ImplantAction):
     """Operate to put in an implant: a whole one, or a spare by its id. Nothing is paid here."""
 
     do = "install"
-    menu = "implants"
-    reads = NOTHING
     enough_successes = 1
     deliberate = False
     lengthy = rolls = odds_step = True
@@ -101,13 +101,13 @@ class Install(ImplantAction):
 
     def run(self, state: ActionState[Augmented]) -> Result:
         if isinstance(self.implant, str):
-            spare = _spare(state.me, self.implant)
+            spare = _require_spare(state.me, self.implant)
             implant = spare.replace(id=free_id(spare.id, (i.id for i in state.me.body().implants)))
         else:
             spare = implant = self.implant
         result = _install(state, implant, self.surgeon, self.difficulty)
         if result["success"] and spare in state.me.spares:
-            _unshelve(state, spare.id)
+            _remove_spare(state, spare.id)
         return result
 
 
@@ -115,8 +115,6 @@ class Remove(ImplantAction):
     """Operate to take an implant out. It is kept as a spare."""
 
     do = "remove"
-    menu = "implants"
-    reads = NOTHING
     enough_successes = 1
     deliberate = False
     lengthy = rolls = odds_step = True
@@ -130,7 +128,7 @@ class Remove(ImplantAction):
         verdict = _operate(state, self.surgeon, implant, self.difficulty)
         if verdict.success:
             state.me = state.me.with_body(body.with_implants(i for i in body.implants if i.id != implant.id))
-            _shelve(state, implant)
+            _add_spare(state, implant)
             state.say(msg("implants.event.removed", implant=implant.label), "good")
         return verdict.figures()
 
@@ -139,7 +137,6 @@ class BuyImplant(ImplantAction):
     """Pay for an implant. In creation it goes straight in; in play it is a spare until a surgeon succeeds."""
 
     do = "buy_implant"
-    menu = "implants"
     reads = frozenset({"each_implant"})
     enough_successes = 1
     lengthy = rolls = True
@@ -165,7 +162,7 @@ class BuyImplant(ImplantAction):
             return {"implant": implant.id, **_install(state, implant, None, 0)}
         result = {} if self.surgeon is None else _install(state, implant, self.surgeon, self.difficulty)
         if not result.get("success"):
-            _shelve(state, implant)
+            _add_spare(state, implant)
             state.say(msg("implants.event.spare", implant=entry.label))
         return {"implant": implant.id, **result}
 
@@ -179,7 +176,6 @@ class SellImplant(ImplantAction):
     """Sell a spare, by default for half its price. In creation, any implant goes back for its full price."""
 
     do = "sell_implant"
-    menu = "implants"
     reads = frozenset({"each_implant"})
     rare = lengthy = True
     implant: Annotated[Name, Pick(_sellable)]
@@ -191,8 +187,8 @@ class SellImplant(ImplantAction):
             implant = body.get(self.implant)
             state.me = state.me.with_body(body.with_implants(i for i in body.implants if i.id != implant.id))
         else:
-            implant = _spare(state.me, self.implant)
-            _unshelve(state, implant.id)
+            implant = _require_spare(state.me, self.implant)
+            _remove_spare(state, implant.id)
         price = prices.sale_price(state, implant.label, implant.price, self.price)
         state.pay(-price)
         state.say(msg("implants.event.sold", implant=implant.label, price=price))

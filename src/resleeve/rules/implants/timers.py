@@ -1,4 +1,4 @@
-"""What passing time does to implants. A game calls these from its own actions."""
+"""Ends timed implants and resets their uses as rounds, fights, rests and days pass."""
 
 from collections.abc import Callable
 
@@ -8,10 +8,11 @@ from resleeve.rules.implants.game_interface import A
 from resleeve.rules.implants.implant import Implant
 
 MOST_DAYS = 366
-"""Of one downtime."""
+"""The longest downtime."""
 
 
 def _change_each(state: ActionState[A], change: Callable[[Implant], Implant]) -> None:
+    """Applies `change` to every implant, and logs those that ran out or were refilled."""
     body = state.me.body()
     changed = tuple(change(implant) for implant in body.implants)
     if changed == body.implants:
@@ -24,38 +25,36 @@ def _change_each(state: ActionState[A], change: Callable[[Implant], Implant]) ->
         state.say(msg("implants.event.refilled", implants=refilled), "good")
 
 
-def _run_out(implant: Implant) -> Implant:
-    timed = implant.activation == "active" and implant.lasts != "until_off"
-    return implant.at_rest() if timed and implant.running else implant
-
-
-def _usable_again(implant: Implant, *periods: str) -> Implant:
+def _expired(implant: Implant, *periods: str) -> Implant:
+    """The implant switched off if it is timed, and with its uses back if they count per one of `periods`."""
+    if implant.running and implant.activation == "active" and implant.lasts != "until_off":
+        implant = implant.at_rest()
     return implant.replace(used=0) if implant.used and implant.uses_per in periods else implant
 
 
 def after_round(state: ActionState[A]) -> None:
-    """At the start of the character's turn."""
+    """Counts down timed implants, at the start of the character's turn."""
 
     def tick(implant: Implant) -> Implant:
         if implant.rounds_left is None or not implant.running:
             return implant
         left = implant.rounds_left - 1
-        return implant.replace(rounds_left=left) if left > 0 else _run_out(implant)
+        return implant.replace(rounds_left=left) if left > 0 else _expired(implant)
 
     _change_each(state, tick)
 
 
 def after_fight(state: ActionState[A]) -> None:
-    _change_each(state, lambda implant: _usable_again(_run_out(implant), "fight"))
+    _change_each(state, lambda implant: _expired(implant, "fight"))
 
 
 def after_rest(state: ActionState[A]) -> None:
     def rest(implant: Implant) -> Implant:
-        implant = _usable_again(_run_out(implant), "fight", "rest")
+        implant = _expired(implant, "fight", "rest")
         return implant.replace(charges=implant.max_charges) if implant.refills_at_rest else implant
 
     _change_each(state, rest)
 
 
 def after_day(state: ActionState[A]) -> None:
-    _change_each(state, lambda implant: _usable_again(_run_out(implant), "fight", "day"))
+    _change_each(state, lambda implant: _expired(implant, "fight", "day"))

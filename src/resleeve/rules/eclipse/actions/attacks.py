@@ -22,7 +22,7 @@ from resleeve.rules.eclipse.play_state import MOST_HITS, Blow
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.engine import Attack
 from resleeve.rules.gurps.play import ranged, wounds
-from resleeve.rules.gurps.play.success import Roll
+from resleeve.rules.gurps.play.success import RollResult
 from resleeve.rules.gurps.units import distance
 
 
@@ -93,7 +93,7 @@ class MakeAttack(FightAction):
             if len(victim.blows) >= MOST_BLOWS:
                 raise Refused(msg("eclipse.refused.limit", limit=MOST_BLOWS))
 
-    def _blow(self, state: Play, attack: Attack, roll: Roll, location: wounds.Location) -> Blow | None:
+    def _blow(self, state: Play, attack: Attack, roll: RollResult, location: wounds.Location) -> Blow | None:
         damage, kind, far = attack.damage, combat.damage_type(attack), attack.weapon.is_ranged
         if damage is None or kind is None or not (damage.dice or damage.adds > 0):
             return None
@@ -174,7 +174,7 @@ class Defend(FightAction):
                 injury += suffer(state, damage, blow.type, blow.location, blow.divisor)
         return {**result, "hits": hits, "injury": injury}
 
-    def _defend(self, state: Play, defence: combat.Defence) -> Roll:
+    def _defend(self, state: Play, defence: combat.Defence) -> RollResult:
         sheet = EclipseSheet(state.me)
         roll = state.attempt(
             combat.defence_roll(sheet, defence, self.weapon, self.modifier, retreat=self.retreat)

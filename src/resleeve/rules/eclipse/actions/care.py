@@ -16,7 +16,7 @@ from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.play_state import Condition
 from resleeve.rules.eclipse.sheet import EclipseSheet
-from resleeve.rules.gurps.play.success import Roll
+from resleeve.rules.gurps.play.success import RollResult
 
 FIRST_AID_BONUS = 1
 """Added to its die, at this setting's tech level."""
@@ -59,7 +59,7 @@ class Care(EclipseAction):
             raise Refused(msg("eclipse_fight.needs_repair", morph=shell.label))
 
     @abstractmethod
-    def settle(self, state: Play, roll: Roll) -> None: ...
+    def settle(self, state: Play, roll: RollResult) -> None: ...
 
 
 class FirstAid(Care):
@@ -73,7 +73,7 @@ class FirstAid(Care):
         if shell.injury <= shell.treated:
             raise Refused(msg("eclipse_fight.refused.treated"))
 
-    def settle(self, state: Play, roll: Roll) -> None:
+    def settle(self, state: Play, roll: RollResult) -> None:
         shell = state.me.require_shell()
         if roll.success:
             faces = () if roll.critical else state.throw(Sum(1), roll.trial.label)
@@ -85,7 +85,7 @@ class FirstAid(Care):
         state.me = state.me.with_shell(treated=state.me.require_shell().injury)
 
 
-def doctor(state: Play, roll: Roll) -> None:
+def doctor(state: Play, roll: RollResult) -> None:
     if roll.success:
         heal(state, 2 if roll.critical else 1)
     elif roll.critical:
@@ -98,7 +98,7 @@ class Doctor(Care):
     do = "doctor"
     skills = ("Physician",)
 
-    def settle(self, state: Play, roll: Roll) -> None:
+    def settle(self, state: Play, roll: RollResult) -> None:
         doctor(state, roll)
 
 
@@ -112,7 +112,7 @@ class Repair(Care):
         if shell.kind == "biomorph" and not rolls.needs_repair(sheet):
             raise Refused(msg("eclipse_fight.refused.no_machine", morph=shell.label))
 
-    def settle(self, state: Play, roll: Roll) -> None:
+    def settle(self, state: Play, roll: RollResult) -> None:
         if roll.success:
             heal(state, max(1, roll.margin))
 
@@ -129,7 +129,7 @@ class Stabilise(Care):
         if self.healer is None:
             raise Refused(msg("eclipse_fight.refused.needs_surgeon"))
 
-    def settle(self, state: Play, roll: Roll) -> None:
+    def settle(self, state: Play, roll: RollResult) -> None:
         if roll.success and (wound := state.me.suffers("mortally_wounded")):
             replace_condition(state, wound, None)
             afflict(state, Condition(kind="unconscious", duration=1, unit="hours", recovery="ht"))

@@ -20,7 +20,7 @@ from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.play_state import Blow, Check, Condition
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.play import wounds
-from resleeve.rules.gurps.play.success import THREE_DICE, Roll
+from resleeve.rules.gurps.play.success import THREE_DICE, RollResult
 from resleeve.rules.implants.special_rules import Formula, roll_formula
 
 MORTAL_MARGIN = 2
@@ -147,7 +147,7 @@ def _pass_out(state: Play, condition: Condition) -> None:
     effects.afflict(state, condition)
 
 
-def _fail(state: Play, check: Check, roll: Roll) -> None:
+def _fail(state: Play, check: Check, roll: RollResult) -> None:
     if check.kind == "death":
         if -roll.margin > MORTAL_MARGIN or roll.critical or state.me.suffers("mortally_wounded"):
             effects.die(state)

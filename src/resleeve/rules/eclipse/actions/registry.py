@@ -1,9 +1,7 @@
-"""Every action of the game."""
+"""Lists the game's actions, in the order in which menus and help show them."""
 
-from typing import Any
-
-from resleeve.rules.common.action import Action
-from resleeve.rules.common.edits import EDITS
+from resleeve.rules.common import edits
+from resleeve.rules.common.registry import actions_in
 from resleeve.rules.eclipse.actions import (
     advancement,
     attacks,
@@ -19,31 +17,9 @@ from resleeve.rules.eclipse.actions import (
     sleeves,
     traits,
 )
-from resleeve.rules.implants.actions import IMPLANT_ACTIONS
+from resleeve.rules.implants import power, surgery
 
-_MODULES = (
-    rolling,
-    mind,
-    frights,
-    days,
-    care,
-    sleeves,
-    backups,
-    fight,
-    attacks,
-    injury,
-    advancement,
-    traits,
-    gear,
-)
-
-ACTIONS: tuple[type[Action[Any]], ...] = (
-    *(
-        found
-        for module in _MODULES
-        for found in vars(module).values()
-        if isinstance(found, type) and found.__module__ == module.__name__ and "do" in vars(found)
-    ),
-    *IMPLANT_ACTIONS,
-    *EDITS,
+ACTIONS = (
+    *actions_in(rolling, mind, frights, days, care, sleeves, backups, fight, attacks, injury),
+    *actions_in(advancement, traits, gear, power, surgery, edits),
 )

@@ -1,4 +1,4 @@
-"""The third layer of the engine: skill levels. With them, every question in a formula can be answered."""
+"""The third layer of the engine: skill levels, and the answers to the questions in formulas."""
 
 from fractions import Fraction
 

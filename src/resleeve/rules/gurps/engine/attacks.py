@@ -1,4 +1,4 @@
-"""A weapon as this character uses it: its skill level, damage, defences and ranges."""
+"""Computes a weapon's values for one character: skill level, damage, defences and ranges."""
 
 import math
 import re
@@ -15,33 +15,36 @@ from resleeve.rules.gurps.rows import Equipment, Skill
 from resleeve.rules.gurps.rows.criteria import accepts
 
 _YARDS_A_MILE = 1760
-_TOTAL = attrgetter("total")
 
 
 class Attack(WeaponBonuses):
     # Skill
 
+    """One way of attacking, with the character's skills, ST and bonuses applied."""
+
     @cached_property
     def _adjustments(self) -> list[Term]:
         figures = self.figures
         terms = (
-            [Term(lack, msg("gurps.too_weak", st=self.minimum_st))] if (lack := self._lacking_st()) else []
+            [Term(lack, msg("gurps.too_weak", st=self.minimum_st))] if (lack := self._st_penalty()) else []
         )
-        found = [one for one in figures.bonuses.of("skill_bonus", self.owner.title) if self._named(one)]
-        for one in self._own.get("skill_bonus", ()):
+        found = [
+            one for one in figures.bonuses.of("skill_bonus", self.owner.title) if self._applies_by_name(one)
+        ]
+        for one in self._own_bonuses.get("skill_bonus", ()):
             if accepts(one.feature.specialization, self.usage, one.choices):
                 found.append(one)
         return terms + figures.terms(found)
 
-    def _lacking_st(self) -> Number:
+    def _st_penalty(self) -> Number:
         if not self.minimum_st:
             return 0
         crossbow = any(one.name and one.name.text == "Crossbow" for one in self.weapon.defaults)
         by_arm = not self.weapon.is_ranged or (self._muscle_powered and not crossbow)
         return min((self.figures.strength("striking" if by_arm else "lifting") or 0) - self.minimum_st, 0)
 
-    def _fencing(self, level: Value) -> Value:
-        if self._switched("fencing", "f" in self.weapon.parry.lower()) and self._can("parry"):
+    def _with_fencing_penalty(self, level: Value) -> Value:
+        if self._switched("fencing", "f" in self.weapon.parry.lower()) and self._allows("parry"):
             return level.plus(-self.figures.encumbrance_for_skills, msg("gurps.encumbrance"))
         return level
 
@@ -49,10 +52,10 @@ class Attack(WeaponBonuses):
     def level(self) -> Value | None:
         if not self._skill_options:
             return None
-        best = max([level for _, _, level in self._skill_options], key=_TOTAL)
-        return self._fencing(best.plus_all(self._adjustments)).at_least(0)
+        best = max([level for _, _, level in self._skill_options], key=attrgetter("total"))
+        return self._with_fencing_penalty(best.plus_all(self._adjustments)).at_least(0)
 
-    def _can(self, defence: str) -> bool:
+    def _allows(self, defence: str) -> bool:
         if self.weapon.is_ranged:
             return False
         text = getattr(self.weapon, defence).strip().lower()
@@ -60,16 +63,16 @@ class Attack(WeaponBonuses):
         return self._switched(f"can_{defence}", stated)
 
     def _defence(self, kind: str) -> Value | None:
-        if not self._can(kind) or not self._skill_options:
+        if not self._allows(kind) or not self._skill_options:
             return None
         options = [
             (default.type, level.plus_all(self._adjustments)) for default, _, level in self._skill_options
         ]
         levels = [level for type, level in options if type == kind]
         if skills := [level for type, level in options if type != kind]:
-            levels.append(self.figures.defence(max(skills, key=_TOTAL), kind))
-        best = max(levels, key=_TOTAL)
-        best = self._fencing(best) if kind == "parry" else best
+            levels.append(self.figures.defence(max(skills, key=attrgetter("total")), kind))
+        best = max(levels, key=attrgetter("total"))
+        best = self._with_fencing_penalty(best) if kind == "parry" else best
         best = best.plus(first_number(getattr(self.weapon, kind)), self.owner.label)
         return best.plus_all(self.figures.terms(self._bonuses(f"weapon_{kind}_bonus"))).at_least(0)
 
@@ -99,7 +102,7 @@ class Attack(WeaponBonuses):
         return min(st, 3 * self.minimum_st) if self.minimum_st else st
 
     @cached_property
-    def _plain_damage(self) -> DamageDice | None:
+    def _base_damage(self) -> DamageDice | None:
         figures, damage = self.figures, self.weapon.damage
         levels = 0 if isinstance(self.owner, Skill) else int(figures.level_of(self.owner))
         dice = dice_in(damage.base) or DamageDice()
@@ -122,20 +125,20 @@ class Attack(WeaponBonuses):
     @cached_property
     def damage(self) -> DamageDice | None:
         """None if it needs a ST that the character does not have."""
-        if (dice := self._plain_damage) is None:
+        if (dice := self._base_damage) is None:
             return None
         if dice.dice < 0:
             return DamageDice()
         adds, percent = self._changes("weapon_bonus", dice.dice)
         dice = dice.plus(sum(map(int, adds)) + int(self.weapon.damage.modifier_per_die * dice.dice))
-        return self._shown(dice.scaled(percent) if percent else dice)
+        return self._with_dice_for_adds(dice.scaled(percent) if percent else dice)
 
-    def _shown(self, dice: DamageDice) -> DamageDice:
+    def _with_dice_for_adds(self, dice: DamageDice) -> DamageDice:
         return dice.with_dice_for_adds() if self.figures.build.dice_for_adds else dice
 
     @cached_property
     def armor_divisor(self) -> Number:
-        dice = self._plain_damage.dice if self._plain_damage else 0
+        dice = self._base_damage.dice if self._base_damage else 0
         divisor = self._adjusted(self.weapon.damage.armor_divisor or 1, "weapon_dr_divisor_bonus", dice)
         return divisor if divisor > 0 else 1
 
@@ -146,7 +149,7 @@ class Attack(WeaponBonuses):
         text = _damage_text(dice, self.armor_divisor, self.damage_type)
         if (shards := dice_in(damage.fragmentation)) and (shards.dice or shards.adds):
             divisor = damage.fragmentation_armor_divisor
-            text += f" [{_damage_text(self._shown(shards), divisor, damage.fragmentation_type)}]"
+            text += f" [{_damage_text(self._with_dice_for_adds(shards), divisor, damage.fragmentation_type)}]"
         return text.strip()
 
     # Reach and range
@@ -194,6 +197,7 @@ class Attack(WeaponBonuses):
         return self.ranges[2]
 
     def _figure(self, text: str, type: str, place: int = 0) -> int:
+        """The number at position `place` in a weapon's text, with the bonuses of this type."""
         return int(self._adjusted((numbers_in(text)[place : place + 1] or [0])[0], type))
 
     @property

@@ -1,7 +1,8 @@
-"""Attributes from their definitions, and the formulas in those."""
+"""Computes attributes from their definitions, and runs the formulas in those."""
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
@@ -33,6 +34,7 @@ class Attributes:
         self._computing: set[str] = set()
 
     def value(self, key: str) -> Value | None:
+        """An attribute's full value, or `None` if the character does not have it."""
         if key in self._values:
             return self._values[key]
         if key not in self.definitions:
@@ -47,6 +49,7 @@ class Attributes:
         return value
 
     def current(self, key: str) -> Number | None:
+        """An attribute's value less what is spent of it."""
         if (value := self.value(key)) is None:
             return None
         return value.total - self.build.spent.get(key, 0)
@@ -91,6 +94,7 @@ class Attributes:
             return 0
 
     def points(self, key: str) -> int:
+        """The points paid for an attribute, after discounts."""
         definition, features = self.definitions[key], self.features
         if not (levels := self.build.bought.get(key, 0)):
             return 0
@@ -102,16 +106,14 @@ class Attributes:
     def state(self, key: str) -> Threshold | None:
         """The threshold that a pool is at."""
         definition, current = self.definitions[key], self.current(key)
-        try:
-            reached = (one for one in definition.thresholds if self._reached(current, one, definition))
-            return next(reached, None)
-        except _Absent:
-            return None
-
-    def _reached(self, current: Number | None, threshold: Threshold, definition: AttributeDef) -> bool:
-        return current is not None and current <= self._run(threshold.value, definition)
+        with suppress(_Absent):
+            for threshold in definition.thresholds:
+                if current is not None and current <= self._run(threshold.value, definition):
+                    return threshold
+        return None
 
     def states(self) -> list[Threshold]:
+        """The thresholds that all pools are at."""
         if _STATES in self._computing:
             return []
         pools = [

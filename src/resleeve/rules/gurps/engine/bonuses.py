@@ -20,6 +20,8 @@ Owner: TypeAlias = Trait | Skill | Equipment
 
 
 class Bonus(NamedTuple):
+    """A feature that is in force, with the row and the modifier that give it."""
+
     feature: Feature
     owner: Owner
     modifier: TraitModifier | EquipmentModifier | None = None
@@ -39,6 +41,7 @@ class Bonus(NamedTuple):
 
 
 def bonuses_of(owner: Owner) -> Iterator[Bonus]:
+    """The features of a row and of its enabled modifiers, without those that are switched off."""
     for feature in owner.features:
         if owner.switched_on or not feature.switchable:
             yield Bonus(feature, owner)

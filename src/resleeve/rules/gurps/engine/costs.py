@@ -1,4 +1,4 @@
-"""What a trait costs. It is worked out exactly and rounded once, in the character's disfavour."""
+"""Computes what traits and attributes cost. A cost is exact until it is rounded once, by default up."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,11 +31,11 @@ def costs(
         if trait.points is not None:
             yield trait, Value.of(trait.points, _STATED)
         elif trait.children is None:
-            yield trait, _single(trait, modifiers, multiplicative)
+            yield trait, _single_cost(trait, modifiers, multiplicative)
         else:
             known = {id(row): value for row, value in inner}
             parts = [(known.get(id(row), ZERO).total, row.label) for row in trait.children]
-            yield trait, _container(trait, parts)
+            yield trait, _container_cost(trait, parts)
 
 
 def cost(trait: Trait, multiplicative: bool = False) -> Value:
@@ -51,7 +51,7 @@ def _rounded(points: Number, down: bool) -> int:
     return math.floor(tidy(points)) if down else math.ceil(tidy(points))
 
 
-def _container(trait: Trait, parts: list[tuple[Number, Message]]) -> Value:
+def _container_cost(trait: Trait, parts: list[tuple[Number, Message]]) -> Value:
     if trait.container != "alternative_abilities":
         return Value.sum(parts)
     parts.sort(key=lambda part: -part[0])
@@ -63,7 +63,7 @@ def _container(trait: Trait, parts: list[tuple[Number, Message]]) -> Value:
     return Value.sum(parts[:full]).plus_all(fifths)
 
 
-def _single(trait: Trait, modifiers: Sequence[TraitModifier], multiplicative: bool) -> Value:
+def _single_cost(trait: Trait, modifiers: Sequence[TraitModifier], multiplicative: bool) -> Value:
     level = trait.level or 0
     base, leveled = trait.base_points, trait.points_per_level * level
     value = Value.of(base) if base or not leveled else ZERO
@@ -87,8 +87,12 @@ def _single(trait: Trait, modifiers: Sequence[TraitModifier], multiplicative: bo
             value = value.plus(amount, modifier.label)
     total = base + leveled
     if percents:
-        total = base * _share([p for p, one in percents if one.affects != "levels_only"], multiplicative)
-        total += leveled * _share([p for p, one in percents if one.affects != "base_only"], multiplicative)
+        total = base * _percent_factor(
+            [p for p, one in percents if one.affects != "levels_only"], multiplicative
+        )
+        total += leveled * _percent_factor(
+            [p for p, one in percents if one.affects != "base_only"], multiplicative
+        )
         named = [msg("gurps.percent", name=one.label, amount=amount) for amount, one in percents if amount]
         value = value.plus(total - value.total, msg("common.list", items=named))
     if share := _SELF_CONTROL.get(trait.self_control):
@@ -103,7 +107,7 @@ def _single(trait: Trait, modifiers: Sequence[TraitModifier], multiplicative: bo
     return becomes(value, _rounded(total, trait.round_down), _ROUNDING)
 
 
-def _share(percents: Sequence[Number], multiplicative: bool) -> Fraction:
+def _percent_factor(percents: Sequence[Number], multiplicative: bool) -> Fraction:
     up, down = sum(p for p in percents if p > 0), sum(p for p in percents if p < 0)
     if multiplicative:
         return Fraction((100 + up) * (100 + max(down, _LARGEST_DISCOUNT)), 10_000)

@@ -3,7 +3,6 @@
 import math
 import re
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
 from resleeve.core.model import Number
@@ -13,6 +12,8 @@ _DICE = re.compile(r"(-)?\+?(?:(\d{0,6})[dw](\d{0,4}))?([+-]?\d{1,6})?(?:[x×*](
 
 
 class DamageDice(NamedTuple):
+    """Damage such as `2d+1` or `6dx2`."""
+
     dice: int = 0
     adds: int = 0
     multiplier: int = 1
@@ -30,6 +31,7 @@ class DamageDice(NamedTuple):
         return self._replace(dice=self.dice * count, adds=self.adds * count)
 
     def joined(self, other: "DamageDice") -> "DamageDice":
+        """The sum of both. Dice of different sizes are converted to the smaller size."""
         adds = self.adds + other.adds
         if self.sides == other.sides or not (self.dice and other.dice):
             sides = self.sides if self.dice else other.sides
@@ -40,6 +42,7 @@ class DamageDice(NamedTuple):
         return DamageDice(dice, adds + nearest(Fraction(rest, 2)), 1, sides)
 
     def scaled(self, percent: Number) -> "DamageDice":
+        """The damage raised by a percentage. A fraction of a die becomes adds."""
         share, mean = Fraction(100 + percent, 100), Fraction(self.sides + 1, 2)
         dice = max(math.trunc(self.dice * share), 0)
         adds = self.adds * share
@@ -48,7 +51,7 @@ class DamageDice(NamedTuple):
         return self._replace(dice=dice, adds=math.trunc(adds))
 
     def with_dice_for_adds(self) -> "DamageDice":
-        """+7 becomes two dice and +4 one."""
+        """The same damage with each +7 turned into two dice, and +4 into one."""
         if self.adds <= 0:
             return self
         pairs, rest = divmod(self.adds, self.sides + 1)
@@ -57,7 +60,6 @@ class DamageDice(NamedTuple):
         return self._replace(dice=self.dice + 2 * pairs + more, adds=rest)
 
 
-@lru_cache(maxsize=512)
 def dice_in(text: str) -> DamageDice | None:
     """The dice in a text, if it holds nothing else.
 
@@ -73,9 +75,9 @@ def dice_in(text: str) -> DamageDice | None:
     return DamageDice(sign * int(count or 1), int(adds or 0), int(multiplier or 1), max(int(sides or 6), 2))
 
 
-def _steps(steps: int, a_die: int) -> DamageDice:
-    """That many steps along the series 1d−1, 1d, 1d+1, 1d+2, 2d−1, …, at `a_die` steps to each die."""
-    return DamageDice(steps // a_die + 1, steps % a_die * 4 // a_die - 1)
+def _steps(steps: int, steps_per_die: int) -> DamageDice:
+    """The damage that many steps along the series 1d−1, 1d, 1d+1, 1d+2, 2d−1, and so on."""
+    return DamageDice(steps // steps_per_die + 1, steps % steps_per_die * 4 // steps_per_die - 1)
 
 
 def _basic_thrust(st: int) -> DamageDice:
@@ -125,7 +127,6 @@ def strength_dice(st: int, swing: bool, progression: str = "basic_set") -> Damag
     return _basic_swing(st) if swing else _basic_thrust(st)
 
 
-@lru_cache(maxsize=256)
 def basic_lift(st: int, progression: str = "basic_set") -> Number:
     """Basic Lift in pounds."""
     if st < 1:

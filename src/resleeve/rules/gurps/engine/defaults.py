@@ -1,4 +1,4 @@
-"""Which skill may default from which. The result has no cycle, so every level is computed just once."""
+"""Finds the defaults of each skill, without cycles, so that every level is computed just once."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -22,6 +22,8 @@ class Route(NamedTuple):
 
 
 class Routes:
+    """The defaults that are possible among one character's skills."""
+
     def __init__(
         self,
         skills: Sequence[Skill],
@@ -37,6 +39,7 @@ class Routes:
             self.by_name[skill.parts[0].lower()].append(skill)
 
     def permitted(self, default: Default, tech_level: str | None = None) -> bool:
+        """Whether the default applies at this tech level, by default the character's."""
         return default.when_tl is None or within(
             default.when_tl, max(first_number(tech_level or self.tech_level), 0)
         )

@@ -41,6 +41,7 @@ class Features(ABC):
             raise InputError(msg("gurps.too_intricate"))
 
     def amount(self, bonus: Bonus) -> Number:
+        """What a bonus adds, with its levels counted."""
         feature, owner, modifier = bonus
         if not feature.per_level:
             return feature.amount
@@ -71,6 +72,7 @@ class Features(ABC):
         return found
 
     def named(self, name: str) -> Sequence[Owner]:
+        """The active rows of that name, in any letter case."""
         return self._by_name.get(name.lower(), ())
 
     def traits_named(self, name: str) -> Sequence[Trait]:

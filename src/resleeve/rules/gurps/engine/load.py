@@ -1,4 +1,4 @@
-"""What equipment weighs and is worth, with its modifiers and contents."""
+"""Computes the weight and price of equipment, with its modifiers and contents."""
 
 from collections.abc import Iterator
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""Exact numbers from the text in which GURPS tables give them."""
+"""Reads exact numbers from the text of GURPS tables, and rounds them as GCS does."""
 
 import math
 import re
@@ -70,6 +70,8 @@ def pounds_in(text: str, unit: str = "lb") -> Number:
 
 
 class Adjustment(NamedTuple):
+    """What a modifier does to a cost or a weight. `factor` is a cost factor, such as `+1 CF`."""
+
     kind: Literal["add", "percent", "times", "factor"]
     amount: Number
 

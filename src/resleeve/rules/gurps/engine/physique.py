@@ -43,27 +43,27 @@ class Physique(Features):
         st = self.attributes.current(key)
         return None if st is None else math.floor(max(st, 0)) + int(self.bonus("st", f"{use}_only").total)
 
-    def _dice(self, swing: bool) -> damage.DamageDice | None:
+    def _strength_damage(self, swing: bool) -> damage.DamageDice | None:
         st = self.strength("striking")
         return None if st is None else damage.strength_dice(st, swing, self.build.damage_progression)
 
     @property
     def thrust(self) -> damage.DamageDice | None:
-        return self._dice(swing=False)
+        return self._strength_damage(swing=False)
 
     @property
     def swing(self) -> damage.DamageDice | None:
-        return self._dice(swing=True)
+        return self._strength_damage(swing=True)
 
     @cached_property
-    def _effects(self) -> list[str]:
+    def _threshold_effects(self) -> list[str]:
         return [effect for state in self.attributes.states() for effect in state.effects]
 
     @cached_property
     def basic_lift(self) -> Number:
         st = self.strength("lifting") or 0
         return damage.basic_lift(
-            half(st) if "halve_st" in self._effects else st, self.build.damage_progression
+            half(st) if "halve_st" in self._threshold_effects else st, self.build.damage_progression
         )
 
     def _carried(self, for_skills: bool) -> Number:
@@ -88,7 +88,7 @@ class Physique(Features):
         return self._encumbrance(self._carried(for_skills=True))
 
     def _halved(self, value: Value, effect: str) -> Value:
-        if not (times := min(self._effects.count(effect), 2)):
+        if not (times := min(self._threshold_effects.count(effect), 2)):
             return value
         return becomes(value, math.ceil(Fraction(value.total, 2 * times)), msg("gurps.halved"))
 
@@ -114,7 +114,7 @@ class Physique(Features):
         else:
             dodge = Value.of(math.floor(max(speed, 0)), self.attributes.label("basic_speed"))
             dodge = dodge.plus(3, _BASE).plus_all(self.bonus("dodge").terms)
-            if "halve_dodge" in self._effects:
+            if "halve_dodge" in self._threshold_effects:
                 dodge = dodge.plus(max(speed, 0) % 1, _ROUNDING)
         if dodge is None:
             return None

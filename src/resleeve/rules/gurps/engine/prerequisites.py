@@ -14,8 +14,8 @@ from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled, wi
 def unmet(figures: Physique, prereq: Prereq, owner: Owner) -> Message | None:
     """A message that says what is missing, or `None` if the prerequisite is met."""
     if prereq.type != "prereq_list":
-        found = _found(figures, prereq, owner)
-        return None if found in (None, prereq.has) else _described(figures, prereq, owner)
+        found = _holds(figures, prereq, owner)
+        return None if found in (None, prereq.has) else _describe_missing(figures, prereq, owner)
     if not within(prereq.when_tl, max(first_number(figures.build.tech_level), 0)):
         return None
     missing = [text for one in prereq.prereqs if (text := unmet(figures, one, owner))]
@@ -26,23 +26,24 @@ def unmet(figures: Physique, prereq: Prereq, owner: Owner) -> Message | None:
     return msg("common.list", items=missing) if prereq.all else msg("gurps.needs.one_of", items=missing)
 
 
-def conditions(prereq: Prereq | None) -> Iterator[Prereq]:
+def _conditions(prereq: Prereq | None) -> Iterator[Prereq]:
     if prereq is not None:
         yield prereq
         for inner in prereq.prereqs:
-            yield from conditions(inner)
+            yield from _conditions(inner)
 
 
 def lacks_equipment(figures: Physique, skill: Skill) -> bool:
-    needed = [one for one in conditions(skill.prereqs) if one.type == "equipped_equipment"]
+    """Whether a skill's prerequisites are unmet because equipment is missing."""
+    needed = [one for one in _conditions(skill.prereqs) if one.type == "equipped_equipment"]
     return (
-        any(not _found(figures, one, skill) for one in needed)
+        any(not _holds(figures, one, skill) for one in needed)
         and skill.prereqs is not None
         and unmet(figures, skill.prereqs, skill) is not None
     )
 
 
-def _found(figures: Physique, prereq: Prereq, owner: Owner) -> bool | None:
+def _holds(figures: Physique, prereq: Prereq, owner: Owner) -> bool | None:
     """Whether the condition holds; `None` for one that cannot be judged, such as a script."""
     match prereq.type:
         case "trait_prereq" | "skill_prereq" | "equipped_equipment" | "spell_prereq":
@@ -120,7 +121,7 @@ def _same_tech_level(row: Owner, owner: Owner) -> bool:
     return True
 
 
-def _described(figures: Physique, prereq: Prereq, owner: Owner) -> Message:
+def _describe_missing(figures: Physique, prereq: Prereq, owner: Owner) -> Message:
     texts = [
         filled(one.text, owner.choices) for one in (prereq.name, prereq.specialization, prereq.notes) if one
     ]

@@ -16,13 +16,17 @@ from resleeve.rules.gurps.engine.physique import Physique
 from resleeve.rules.gurps.rows import Default, Match, Skill
 from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled
 
-_START = {"easy": 0, "average": -1, "hard": -2, "very_hard": -3, "wildcard": -3}
-_DIFFICULTY = {key: Value.sum([(start, msg(f"gurps.choice.{key}"))]).terms for key, start in _START.items()}
+_FIRST_LEVEL = {"easy": 0, "average": -1, "hard": -2, "very_hard": -3, "wildcard": -3}
+_DIFFICULTY = {
+    key: Value.sum([(start, msg(f"gurps.choice.{key}"))]).terms for key, start in _FIRST_LEVEL.items()
+}
 _DEFAULT, _ENCUMBRANCE = msg("gurps.default"), msg("gurps.encumbrance")
 _DEEPEST_CHAIN = 50
 
 
 class Learned(NamedTuple):
+    """A skill with its computed level; `None` if it has neither points nor a default."""
+
     skill: Skill
     level: Value | None
     relative: Number = 0
@@ -35,26 +39,29 @@ def steps_for(points: Number) -> int:
 
 
 def points_for(steps: int) -> int:
+    """The points that buy this many levels above the first (G2)."""
     return 0 if steps < 0 else 1 + steps if steps < 2 else 4 * (steps - 1)
 
 
 class Skills:
+    """Computes the level of each of a character's skills, once."""
+
     def __init__(self, figures: Physique) -> None:
         self.figures, self.build = figures, figures.build
         self.routes = Routes(figures.skill_rows, self.build.tech_level, self._trained, figures.spend)
-        self._done: dict[int, Learned] = {}
+        self._learned: dict[int, Learned] = {}
         self._computing: set[int] = set()
 
     @cached_property
     def _acyclic_routes(self) -> dict[int, list[Route]]:
-        return self.routes.acyclic(self._strength)
+        return self.routes.acyclic(self._rough_level)
 
     def _trained(self, skill: Skill) -> bool:
         return skill.kind == "technique" or self.points(skill) > 0
 
-    def _strength(self, skill: Skill) -> Number:
+    def _rough_level(self, skill: Skill) -> Number:
         base = self.figures.attributes.current(skill.attribute or "") or 0
-        return base + _START[skill.difficulty or "average"] + steps_for(skill.points)
+        return base + _FIRST_LEVEL[skill.difficulty or "average"] + steps_for(skill.points)
 
     def points(self, skill: Skill) -> Number:
         """The points in a skill, including those that features give for free."""
@@ -63,30 +70,32 @@ class Skills:
 
     def learned(self, skill: Skill) -> Learned:
         key = id(skill)
-        if key not in self._done:
+        if key not in self._learned:
             if key in self._computing or len(self._computing) > _DEEPEST_CHAIN:
                 return Learned(skill, None)
             self._computing.add(key)
             try:
                 level, relative = self._unmodified(skill)
-                self._done[key] = self._finished(skill, level, relative)
+                self._learned[key] = self._with_bonuses(skill, level, relative)
             finally:
                 self._computing.discard(key)
-        return self._done[key]
+        return self._learned[key]
 
     def _unmodified(self, skill: Skill) -> tuple[Value | None, Number]:
         kind = skill.kind
         if kind == "spell" or (kind == "skill" and not (skill.defaults or self.routes.any_optional)):
-            return self._skill(skill, ())
+            return self._skill_level(skill, ())
         if kind == "ritual_spell":
-            return self._technique(skill, self._ritual_routes(skill), 0)
+            return self._technique_level(skill, self._ritual_routes(skill), 0)
         routes = self._acyclic_routes.get(id(skill))
         routes = list(self.routes.of(skill)) if routes is None else routes
         return (
-            self._technique(skill, routes, skill.limit) if kind == "technique" else self._skill(skill, routes)
+            self._technique_level(skill, routes, skill.limit)
+            if kind == "technique"
+            else self._skill_level(skill, routes)
         )
 
-    def _finished(self, skill: Skill, level: Value | None, relative: Number) -> Learned:
+    def _with_bonuses(self, skill: Skill, level: Value | None, relative: Number) -> Learned:
         if level is None:
             return Learned(skill, None)
         if skill.kind != "technique" and (terms := self._all_bonuses(skill)):
@@ -96,7 +105,7 @@ class Skills:
             level = level.plus(-self.figures.encumbrance_for_skills * skill.encumbrance_penalty, _ENCUMBRANCE)
         return Learned(skill, level.overridden(self.build.overrides, f"skill.{skill.title}"), relative)
 
-    def _skill(self, skill: Skill, routes: Sequence[Route]) -> tuple[Value | None, Number]:
+    def _skill_level(self, skill: Skill, routes: Sequence[Route]) -> tuple[Value | None, Number]:
         attributes, attribute = self.figures.attributes, skill.attribute or ""
         if (base := attributes.current(attribute)) is None:
             return None, 0
@@ -104,7 +113,7 @@ class Skills:
             base = base // 2 + 5
         difficulty = skill.difficulty or "average"
         points = paid = self.points(skill)
-        start, terms = base + _START[difficulty], _DIFFICULTY[difficulty]
+        start, terms = base + _FIRST_LEVEL[difficulty], _DIFFICULTY[difficulty]
         if difficulty == "wildcard":
             points, routes = points // 3, ()
         elif (
@@ -113,7 +122,7 @@ class Skills:
             and filled(skill.optional_specialization, skill.choices)
         ):
             start, terms = start + 1, (*terms, Term(1, msg("gurps.optional_specialization")))
-        level = default = self._best(routes, skill)
+        level = default = self._best_default(routes, skill)
         if points >= 1:
             own = steps_for(points)
             level = Value(start, (Term(base, attributes.label(attribute)), *terms))
@@ -123,10 +132,10 @@ class Skills:
                 level = level.plus(steps_for(points + credit) - own, reason)
         return level, level.total - base if level else 0
 
-    def _best(self, routes: Iterable[Route], skill: Skill) -> Value | None:
+    def _best_default(self, routes: Iterable[Route], skill: Skill) -> Value | None:
         best = None
         for route in routes:
-            if (level := self.along(route)) is None:
+            if (level := self.level_by_default(route)) is None:
                 continue
             if route.source is not None:
                 # What a trait adds to the other skill would otherwise count twice.
@@ -136,7 +145,7 @@ class Skills:
                 best = level
         return best
 
-    def along(self, route: Route, rule_of_20: bool = True) -> Value | None:
+    def level_by_default(self, route: Route, rule_of_20: bool = True) -> Value | None:
         """The level that a default gives."""
         figures = self.figures
         if route.source is not None:
@@ -159,13 +168,13 @@ class Skills:
             level = level.plus(level.total // 2 + 5 - level.total, msg("gurps.half_stat"))
         return level.plus(route.modifier, _DEFAULT)
 
-    def _technique(
+    def _technique_level(
         self, skill: Skill, routes: Iterable[Route], limit: Number | None
     ) -> tuple[Value | None, Number]:
         best: tuple[Value | None, Number] = (None, 0)
         points = self.points(skill)
         for route in routes:
-            if (level := self.along(route, rule_of_20=False)) is None:
+            if (level := self.level_by_default(route, rule_of_20=False)) is None:
                 continue
             base = level.total - route.modifier
             bought = max(points - (skill.difficulty == "hard"), 0)
@@ -180,11 +189,8 @@ class Skills:
     def _ritual_routes(self, spell: Skill) -> Iterable[Route]:
         colleges = {filled(college, spell.choices).lower() for college in spell.colleges}
         for source in self.routes.matching(Default(name=Match(text=spell.base_skill)), spell.choices):
-            path = source.parts[1].lower()
-            if path in colleges or not colleges:
-                yield Route("skill", -spell.prereq_count, source)
-            else:
-                yield Route("skill", -spell.prereq_count - 6, source)
+            own_path = source.parts[1].lower() in colleges or not colleges
+            yield Route("skill", -spell.prereq_count - (0 if own_path else 6), source)
 
     def _all_bonuses(self, skill: Skill) -> list[Term]:
         terms = self.bonus(skill, "spell_bonus" if skill.kind.endswith("spell") else "skill_bonus")
@@ -197,6 +203,7 @@ class Skills:
         return terms
 
     def bonus(self, skill: Skill, type: str, tags: Sequence[str] | None = None) -> list[Term]:
+        """The terms that features of this type add to a skill."""
         if not (found := self.figures.bonuses.of(type, skill.parts[0])):
             return []
         self.figures.spend(len(found))
@@ -204,6 +211,7 @@ class Skills:
         return self.figures.terms([one for one in found if _applies_to(one, skill, tags)])
 
     def for_script(self, name: str, specialization: str, relative: bool) -> int:
+        """The answer to `entity.skillLevel` in a formula."""
         for skill in self.routes.by_name.get(name.lower(), ()):
             if skill.parts[1].lower() == specialization.lower():
                 _, level, above = self.learned(skill)

@@ -17,6 +17,8 @@ from resleeve.rules.gurps.rows.default import SKILL_BASED
 
 
 class WeaponBonuses:
+    """The base of `Attack`: finds the weapon's skills, and applies bonuses to its numbers."""
+
     def __init__(self, figures: Abilities, owner: Owner, weapon: Weapon) -> None:
         self.figures, self.owner, self.weapon = figures, owner, weapon
         self.usage = filled(weapon.usage, owner.choices)
@@ -39,19 +41,19 @@ class WeaponBonuses:
                 sources = [None] if table.routes.permitted(default) else []
             for source in sources:
                 route = Route(default.type, default.modifier, source)
-                if (level := table.along(route)) is not None:
+                if (level := table.level_by_default(route)) is not None:
                     found.append((default, route, level))
         return found
 
     @cached_property
-    def _own(self) -> dict[str, list[Bonus]]:
+    def _own_bonuses(self) -> dict[str, list[Bonus]]:
         found: dict[str, list[Bonus]] = {}
         for bonus in bonuses_of(self.owner):
             if bonus.feature.selection == "this_weapon":
                 found.setdefault(bonus.feature.type, []).append(bonus)
         return found
 
-    def _named(self, bonus: Bonus) -> bool:
+    def _applies_by_name(self, bonus: Bonus) -> bool:
         feature, choices = bonus.feature, bonus.choices
         return (
             feature.selection == "weapons_with_name"
@@ -60,7 +62,7 @@ class WeaponBonuses:
             and accepts_list(feature.tags, self.owner.tags, choices)
         )
 
-    def _by_skill(self, bonus: Bonus) -> bool:
+    def _applies_by_skill(self, bonus: Bonus) -> bool:
         feature, choices = bonus.feature, bonus.choices
         if feature.selection not in ("", "weapons_with_required_skill"):
             return False
@@ -80,14 +82,17 @@ class WeaponBonuses:
     def _bonuses(self, type: str) -> Sequence[Bonus]:
         own = [
             bonus
-            for bonus in self._own.get(type, ())
+            for bonus in self._own_bonuses.get(type, ())
             if accepts(bonus.feature.usage or bonus.feature.specialization, self.usage, bonus.choices)
         ]
         found = self.figures.bonuses.of(type)
         self.figures.spend(len(found) * (1 + len(self.weapon.defaults)))
-        return own + [bonus for bonus in found if self._named(bonus) or self._by_skill(bonus)]
+        return own + [
+            bonus for bonus in found if self._applies_by_name(bonus) or self._applies_by_skill(bonus)
+        ]
 
     def _switched(self, switch: str, stated: bool) -> bool:
+        """Whether a weapon's flag is on, after the features that switch it on or off."""
         switches = self._bonuses("weapon_switch")
         lead = sum(1 if one.feature.on else -1 for one in switches if one.feature.switch == switch)
         return lead > 0 if lead else stated

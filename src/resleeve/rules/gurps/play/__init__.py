@@ -1,1 +1,1 @@
-"""Standard GURPS at the table: success rolls, contests, and the tables of a fight."""
+"""The rolls and tables of standard GURPS: success rolls, contests, ranged attacks and wounds."""

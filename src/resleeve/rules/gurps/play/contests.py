@@ -1,4 +1,4 @@
-"""Quick Contests, and how strangers react."""
+"""Quick Contests and reaction rolls."""
 
 from bisect import bisect_left
 from typing import Literal, get_args

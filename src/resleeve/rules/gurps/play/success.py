@@ -27,7 +27,7 @@ def is_critical(target: int, roll: int) -> bool:
 
 
 def margin(target: int, roll: int) -> int:
-    """0 or more for a success and −1 or less for a failure, also where the dice overrule the target."""
+    """The margin: 0 or more for a success and −1 or less for a failure, even on an automatic one."""
     return max(0, target - roll) if succeeds(target, roll) else min(-1, target - roll)
 
 
@@ -37,11 +37,13 @@ def chance_of(target: int) -> float:
 
 
 @dataclass(frozen=True)
-class SuccessRoll(Trial["Roll"]):
+class SuccessRoll(Trial["RollResult"]):
+    """A success roll before the dice are thrown: its name and its target."""
+
     label: Message
     target: Value
     forced: bool = False
-    """Made however low the target is, as resistance, recovery and defence are."""
+    """It is rolled however low the target is, as resistance, recovery and defence rolls are."""
 
     @property
     def possible(self) -> bool:
@@ -54,14 +56,16 @@ class SuccessRoll(Trial["Roll"]):
     def why(self) -> tuple[Message, ...]:
         return (self.target.explain(msg("gurps_play.target")),)
 
-    def roll(self, dice: Dice) -> "Roll":
+    def roll(self, dice: Dice) -> "RollResult":
         if not self.possible:
             raise Refused(msg("gurps_play.hopeless", why=self.target.explain(self.label)))
-        return Roll(self, dice.roll(THREE_DICE, self.label))
+        return RollResult(self, dice.roll(THREE_DICE, self.label))
 
 
 @dataclass(frozen=True)
-class Roll(Verdict):
+class RollResult(Verdict):
+    """A success roll with the faces that came up."""
+
     trial: SuccessRoll
     faces: Faces
 

@@ -1,4 +1,4 @@
-"""From damage to injury: hit locations, DR, wounding modifiers, and what lost HP and FP mean."""
+"""Turns damage into injury: hit locations, DR, wounding modifiers, shock and death checks."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -27,25 +27,25 @@ TO_HIT: Mapping[Location, int] = {
     "foot": -4,
 }
 KNOCKDOWN: Mapping[Location, int] = {"skull": -10, "eye": -10, "face": -5, "vitals": -5, "groin": -5}
-"""What a major wound there takes off the roll to stay up."""
+"""The modifier to the knockdown roll after a major wound at each location."""
 SKULL_DR = 2
 MOST_SHOCK = 4
 
 _HALF, _THIRD, _FIFTH = Fraction(1, 2), Fraction(1, 3), Fraction(1, 5)
-_POINTED = ("imp", "pi-", "pi", "pi+", "pi++")
+_PIERCING_OR_IMPALING = ("imp", "pi-", "pi", "pi+", "pi++")
 _WOUNDING: Mapping[str, Number] = {"pi-": _HALF, "cut": 3 * _HALF, "pi+": 3 * _HALF, "imp": 2, "pi++": 2}
-_AT: Mapping[str, Mapping[str, Number]] = {
-    "vitals": dict.fromkeys(_POINTED, 3),
+_WOUNDING_AT: Mapping[str, Mapping[str, Number]] = {
+    "vitals": dict.fromkeys(_PIERCING_OR_IMPALING, 3),
     "neck": {"cr": 3 * _HALF, "cor": 3 * _HALF, "cut": 2},
     "face": {"cor": 3 * _HALF},
     **{limb: {"imp": 1, "pi+": 1, "pi++": 1} for limb in ("arm", "leg", "hand", "foot")},
 }
-_TOLERATED: Mapping[str, Mapping[str, Number]] = {
+_WOUNDING_WITH_TOLERANCE: Mapping[str, Mapping[str, Number]] = {
     "unliving": {"imp": 1, "pi++": 1, "pi+": _HALF, "pi": _THIRD, "pi-": _FIFTH},
     "homogenous": {"imp": _HALF, "pi++": _HALF, "pi+": _THIRD, "pi": _FIFTH, "pi-": Fraction(1, 10)},
 }
 _CRIPPLED_ABOVE: Mapping[str, Fraction] = {"arm": _HALF, "leg": _HALF, "hand": _THIRD, "foot": _THIRD}
-_BY_ROLL: tuple[Location, ...] = (
+_LOCATION_BY_ROLL: tuple[Location, ...] = (
     *("skull", "skull", "face", "leg", "leg", "arm", "torso", "torso"),
     *("groin", "arm", "leg", "leg", "hand", "foot", "neck", "neck"),
 )
@@ -62,26 +62,26 @@ def location_label(location: str) -> Message:
 
 
 def location_rolled(total: int) -> Location:
-    return _BY_ROLL[total - 3]
+    return _LOCATION_BY_ROLL[total - 3]
 
 
 def can_aim_at(location: Location, type: DamageType) -> bool:
-    return location not in ("vitals", "eye") or type in (*_POINTED, "burn")
+    return location not in ("vitals", "eye") or type in (*_PIERCING_OR_IMPALING, "burn")
 
 
 def wounding(type: DamageType, location: Location, tolerance: Tolerance = "living") -> Number:
-    """What each point that gets through the DR is multiplied by."""
+    """The wounding modifier: the factor for the damage that gets through the DR."""
     if type in ("tox", "fat"):
         return 1
     if tolerance in ("living", "unliving"):
         if location in ("skull", "eye"):
             return 4
-        if location == "vitals" and type in _POINTED:
+        if location == "vitals" and type in _PIERCING_OR_IMPALING:
             return 3
     elif location in ("vitals", "skull", "eye"):
         location = "torso"
-    usual = _AT.get(location, {}).get(type, _WOUNDING.get(type, 1))
-    return _TOLERATED.get(tolerance, {}).get(type, usual)
+    usual = _WOUNDING_AT.get(location, {}).get(type, _WOUNDING.get(type, 1))
+    return _WOUNDING_WITH_TOLERANCE.get(tolerance, {}).get(type, usual)
 
 
 def wound(
@@ -94,7 +94,7 @@ def wound(
     divisor: Number = 1,
     tolerance: Tolerance = "living",
 ) -> Wound:
-    """One hit on a body of `hp` hit points.
+    """The injury from one hit on a body with `hp` hit points.
 
     >>> wound(7, "cut", "torso", dr=2, hp=10).injury.total
     7
@@ -108,7 +108,7 @@ def wound(
         gained = max(1, floor(through * factor)) - through
         injury = injury.plus(gained, msg("gurps_play.wounding", factor=factor))
     if tolerance == "diffuse":
-        injury = injury.at_most(1 if type in _POINTED else 2)
+        injury = injury.at_most(1 if type in _PIERCING_OR_IMPALING else 2)
     if type == "fat":
         return Wound(injury, major=False, crippling=False)
     crippling = False
@@ -126,10 +126,10 @@ def shock(injury: int, hp: int) -> int:
 
 
 def is_low(left: int, most: int) -> bool:
-    """With less than a third of its HP or FP, a body has half its Move and Dodge."""
+    """Whether less than a third of the HP or FP is left, which halves Move and Dodge."""
     return 3 * left < most
 
 
 def multiples_below_zero(injury: int, hp: int) -> int:
-    """Each of the first four calls for a death check, and the fifth kills."""
+    """How many times its HP a body is below zero. Each calls for a death check; five kill."""
     return max(0, (injury - hp) // max(1, hp))

@@ -1,4 +1,4 @@
-"""What a GURPS character holds: attribute definitions, traits, skills and equipment."""
+"""The stored models of GURPS. As in GCS, a row is one trait, skill, piece of equipment or modifier."""
 
 from resleeve.rules.gurps.rows.attribute import AttributeDef, Threshold
 from resleeve.rules.gurps.rows.criteria import Bound, Match

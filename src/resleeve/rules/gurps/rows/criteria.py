@@ -75,6 +75,7 @@ class Bound(Model):
 
 
 def accepts(match: Match | None, text: str, choices: Mapping[str, str] = EMPTY) -> bool:
+    """Whether the text passes the test, or there is no test."""
     return match is None or match.accepts(text, choices)
 
 

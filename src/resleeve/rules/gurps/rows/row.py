@@ -43,13 +43,13 @@ class Row(Named, Part):
     @classmethod
     def _id_from_name(cls, data: Any) -> Any:
         if isinstance(data, Mapping) and "id" not in data and isinstance(data.get("name"), str | int | float):
-            return {**data, "id": _plain_id(data["name"], data.get("specialization"))}
+            return {**data, "id": _default_id(data["name"], data.get("specialization"))}
         return data
 
     @model_serializer(mode="wrap")
-    def _without_plain_id(self, dump: SerializerFunctionWrapHandler, info: Any) -> Any:
+    def _without_default_id(self, dump: SerializerFunctionWrapHandler, info: Any) -> Any:
         data = dump(self)
-        if info.exclude_defaults and self.id == _plain_id(self.name, data.get("specialization")):
+        if info.exclude_defaults and self.id == _default_id(self.name, data.get("specialization")):
             data.pop("id", None)
         return data
 
@@ -69,7 +69,7 @@ class Row(Named, Part):
         return verbatim(shown.pop("text"), **shown)
 
 
-def _plain_id(name: object, specialization: object) -> str:
+def _default_id(name: object, specialization: object) -> str:
     return slug(f"{name} {specialization or ''}")
 
 

@@ -27,7 +27,7 @@ class TraitModifier(Row):
 
 class Trait(Row):
     level: Exact | None = None
-    """Nothing for a trait that has no levels."""
+    """`None` for a trait that has no levels."""
     points: Exact | None = None
     """The whole cost, as stated. Without it the cost is worked out from the fields below."""
     base_points: Annotated[Exact, Advanced()] = 0

@@ -29,7 +29,7 @@ _PRECEDENCE = {sign: rank for rank, signs in enumerate(_LEVELS) for sign in sign
 
 @lru_cache(maxsize=1024)
 def compiled(text: str) -> Formula:
-    """Raises `Unrunnable` for anything but one expression of what `runtime` lists."""
+    """Parses a formula. Raises `Unrunnable` unless it is one expression of the names in `runtime`."""
     if len(text) > LONGEST:
         raise Unrunnable
     parser = _Parser([token for token in _TOKEN.findall(text) if token] or ["0"])
@@ -41,6 +41,8 @@ def compiled(text: str) -> Formula:
 
 
 class _Parser:
+    """Consumes tokens, and builds a function for each part of the expression."""
+
     def __init__(self, tokens: list[str]) -> None:
         self.tokens = tokens[::-1]
         self.depth = 0
@@ -63,7 +65,7 @@ class _Parser:
         if self.accept("?"):
             then = self.expression()
             self.require(":")
-            formula = _choice(formula, then, self.expression())
+            formula = _conditional(formula, then, self.expression())
         self.deeper(-1)
         return formula
 
@@ -74,7 +76,7 @@ class _Parser:
             self.deeper(1)
             steps.append((sign, self.binary(_PRECEDENCE[sign] + (sign != "**"))))
             self.deeper(-1)
-        return _chain(first, steps) if steps else first
+        return _operator_chain(first, steps) if steps else first
 
     def operand(self) -> Formula:
         token = self.tokens.pop() if self.tokens else ""
@@ -117,11 +119,11 @@ def _unary(sign: str, inner: Formula) -> Formula:
     return lambda scope: float(inner(scope)) * (-1 if sign == "-" else 1)
 
 
-def _choice(test: Formula, then: Formula, otherwise: Formula) -> Formula:
+def _conditional(test: Formula, then: Formula, otherwise: Formula) -> Formula:
     return lambda scope: then(scope) if test(scope) else otherwise(scope)
 
 
-def _chain(first: Formula, steps: list[tuple[str, Formula]]) -> Formula:
+def _operator_chain(first: Formula, steps: list[tuple[str, Formula]]) -> Formula:
     def run(scope: Scope) -> Result:
         result = first(scope)
         for sign, right in steps:
@@ -136,7 +138,7 @@ def _chain(first: Formula, steps: list[tuple[str, Formula]]) -> Formula:
 
 def _call(name: str, arguments: list[Formula]) -> Formula:
     if name == "iff" and len(arguments) == 3:
-        return _choice(*arguments)
+        return _conditional(*arguments)
     if name in FUNCTIONS:
         return lambda scope: float(FUNCTIONS[name](*(float(one(scope)) for one in arguments)))
     if name in QUESTIONS:

@@ -17,7 +17,7 @@ class Unrunnable(Exception):
 
 
 class Scope(Protocol):
-    """The character, as far as a formula can ask about it."""
+    """What a formula can read: the character's attributes, and the answers to `QUESTIONS`."""
 
     def variable(self, name: str, current: bool) -> Number: ...
 

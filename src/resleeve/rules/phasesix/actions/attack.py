@@ -8,7 +8,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Count, Money, Name
 from resleeve.dice import Sum
 from resleeve.rules.common.action import Result
-from resleeve.rules.implants.power import drawn_on
+from resleeve.rules.implants.power import with_use_spent
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.actions.base import (
     Play,
@@ -144,7 +144,7 @@ class Attack(Rolling, FightAction):
                 )
             put(state, "weapons", weapon, weapon.replace(fired=weapon.fired + rounds))
         if arms.implant and arms.implant.usable:
-            put(state, "implants", arms.implant, drawn_on(state, arms.implant))
+            put(state, "implants", arms.implant, with_use_spent(state, arms.implant))
         spend_actions(state, arms.figures.actions + self.extra_actions)
 
     def _deliver(self, state: Play, attack: Incoming) -> None:
