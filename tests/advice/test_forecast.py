@@ -1,10 +1,12 @@
 import icepool
 import pytest
 
-from resleeve.advice.distribution_summary import Spread
+from resleeve.advice.distribution_summary import Summary
+from resleeve.advice.game_advice import advice_for
+from resleeve.advice.odds.script import forecasts
 from resleeve.advice.work_budget import TooLarge
 from resleeve.core.errors import Refused
-from resleeve.games.eclipse.advice.forecast import forecast, forecasts
+from resleeve.games.eclipse.advice.forecast import forecast
 from resleeve.rules.games import build_character
 from resleeve.rules.play import build_action
 
@@ -23,7 +25,7 @@ def test_each_step_has_its_distributions():
     assert first["stress"] == pytest.approx({9: 0.5, 10: 0.5})
     assert first["derangement"] == pytest.approx({0: 212 / 216, 2: 4 / 216})
     assert second["stress"] == pytest.approx({8: 0.5, 9: 0.5})
-    assert found.odds.moving() == ["stress", "derangement"]
+    assert found.odds.changing() == ["stress", "derangement"]
 
 
 @pytest.mark.parametrize("therapist", [11, 14])
@@ -37,7 +39,7 @@ def test_recovery_agrees_with_icepool(therapist):
         for day in (1, 2, 4, 9):
             well = sum(chance for count, chance in days.items() if count <= day)
             assert well == pytest.approx(float((day @ shed).probability(">=", 4)), abs=1e-12)
-    assert Spread.of(found.alone).mean == pytest.approx(4 / (81 / 216))
+    assert Summary.of(found.alone).mean == pytest.approx(4 / (81 / 216))
 
 
 def test_recovery_goes_by_the_will_in_the_last_morph():
@@ -70,6 +72,6 @@ def test_a_dead_ego_does_not_stop_the_partys_forecast():
 
 def test_what_cannot_be_forecast_is_refused():
     with pytest.raises(Refused, match="not an Eclipse Phase character"):
-        forecast(build_character({"ruleset": "phasesix", "name": "Ada"}), [])
+        advice_for("phasesix").forecast(build_character({"ruleset": "phasesix", "name": "Ada"}), [], 12, {})
     with pytest.raises(TooLarge):
         forecast(ego(derangement=50_000), [])

@@ -9,7 +9,7 @@ import icepool
 import pytest
 
 from resleeve.advice.odds.paths import paths
-from resleeve.advice.odds.script import StepRefused, course_of, follow, odds
+from resleeve.advice.odds.script import StepRefused, evaluate, evaluator_for, odds
 from resleeve.advice.odds.state_distribution import StateDistribution
 from resleeve.advice.odds.transitions import Move, Transition
 from resleeve.advice.work_budget import TooLarge, WorkBudget
@@ -359,7 +359,7 @@ def chips(count, surgeon):
 )
 def test_what_is_certain_to_be_too_much_is_refused_before_the_first_step(character, steps):
     with pytest.raises(TooLarge):
-        course_of(character, script(character, steps))
+        evaluator_for(character, script(character, steps))
 
 
 class Counted(WorkBudget):
@@ -385,9 +385,9 @@ def test_no_more_plays_are_foreseen_than_a_script_takes(seed):
     ]
     steps += random.choices([*own, emptied, {"do": "rest"}, {"do": "roll_dice"}], k=4)
     random.shuffle(steps)
-    actions, effort = script(character, steps), Counted()
-    follow(course_of(character, actions, effort=effort))
-    assert course_of(character, actions, effort=WorkBudget(effort.played)).script == actions
+    actions, budget = script(character, steps), Counted()
+    evaluate(evaluator_for(character, actions, budget=budget))
+    assert evaluator_for(character, actions, budget=WorkBudget(budget.played)).script == actions
 
 
 def test_operations_that_cannot_succeed_leave_one_body():
@@ -404,12 +404,12 @@ def test_a_minimum_roll_that_no_die_may_show_just_fails():
     assert reckon(ada(), [install("eye", 3) | {"difficulty": 5000}]).steps[0].success == 0
 
 
-@pytest.mark.parametrize(("character", "part"), [(ada(), "me"), (kestrel(), "frame")])
+@pytest.mark.parametrize(("character", "part"), [(ada(), "me"), (kestrel(), "base")])
 def test_states_share_their_implants_after_a_set(character, part):
     steps = [*FLICK, *FLICK, {"do": "set", "path": "notes", "value": "scarred"}]
-    course = course_of(character, script(character, steps))
-    follow(course)
-    cells = [state.body().get("cell") for (state,) in course.ledger.chances(part)]
+    evaluator = evaluator_for(character, script(character, steps))
+    evaluate(evaluator)
+    cells = [state.body().get("cell") for (state,) in evaluator.states.chances(part)]
     assert len(cells) > 1
     assert all(cell is cells[0] for cell in cells)
 
@@ -417,9 +417,9 @@ def test_states_share_their_implants_after_a_set(character, part):
 def test_money_and_free_rolls_are_played_once_for_all_states_of_mind():
     steps = [{"do": "fright"}, {"do": "give_money", "amount": 5}, {"do": "roll_dice"}]
     assert_like_every_path(kestrel(), steps)
-    character, effort = kestrel(), Counted()
-    follow(course_of(character, script(character, [{"do": "fright"}] * 20 + steps), effort=effort))
-    assert effort.played == 3
+    character, budget = kestrel(), Counted()
+    evaluate(evaluator_for(character, script(character, [{"do": "fright"}] * 20 + steps), budget=budget))
+    assert budget.played == 3
 
 
 def test_a_step_is_given_up_as_soon_as_it_has_too_many_states(monkeypatch):
@@ -430,12 +430,12 @@ def test_a_step_is_given_up_as_soon_as_it_has_too_many_states(monkeypatch):
         return [Move((10 * n + digit,), 0, 0.1) for digit in range(10)]
 
     monkeypatch.setattr("resleeve.advice.work_budget.MOST_STATES", 100)
-    ledger, step = StateDistribution({"n": 1}, 0, {}, WorkBudget()), Transition(("n",), ("n",), fanned)
-    ledger.advance(step)
-    ledger.advance(step)
+    states, step = StateDistribution({"n": 1}, 0, {}, WorkBudget()), Transition(("n",), ("n",), fanned)
+    states.advance(step)
+    states.advance(step)
     asked.clear()
     with pytest.raises(TooLarge):
-        ledger.advance(step)
+        states.advance(step)
     assert len(asked) == 11
 
 
@@ -450,6 +450,6 @@ def test_a_doctors_day_is_the_real_one():
     expected = defaultdict(float)
     for state, chance in every_path(character, script(character, [step]))[0].items():
         expected[state.shell.injury] += chance
-    course = course_of(character, script(character, [step]))
-    follow(course)
-    assert_same(course.ledger.distribution("frame", lambda frame: frame.shell.injury), expected)
+    evaluator = evaluator_for(character, script(character, [step]))
+    evaluate(evaluator)
+    assert_same(evaluator.states.distribution("base", lambda base: base.shell.injury), expected)

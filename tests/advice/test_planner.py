@@ -169,15 +169,15 @@ def test_tiers_prices_and_binding_limits_agree_with_brute_force(seed):
     found = plan(character, catalogue, wish, compare=True)
     any_strain = brute_force(character, catalogue, wish.replace(max_strain=None))
     any_price = brute_force(character, catalogue, wish.replace(budget=10**9))
-    assert found.around.complete
-    for tier, best in found.around.tiers.items():
+    assert found.sensitivity.complete
+    for tier, best in found.sensitivity.tiers.items():
         assert (best and (best.score, -best.price)) == best_of(
             x for x in any_strain if x[2].tier.total == tier
         )
-    for point in found.around.prices:
+    for point in found.sensitivity.prices:
         assert (point.score, -point.price) == best_of(x for x in any_price if x[1] <= point.price)
-    assert found.around.prices[-1].score == best_of(any_price)[0]
-    binding = dict(found.around.binding)
+    assert found.sensitivity.prices[-1].score == best_of(any_price)[0]
+    binding = dict(found.sensitivity.binding)
     assert binding.get("strain", found.best.score) == best_of(any_strain)[0]
     assert binding.get("budget", found.best.score) == best_of(any_price)[0]
 
@@ -240,7 +240,7 @@ def test_the_order_puts_slots_hosts_and_power_first_without_a_surplus():
     ]
     operations = planned(person(), catalogue, maximize="shooting").operations
     order = [one.part.entry.id for one in operations]
-    assert len(order) == 6 and surgery_order.index("crest") < surgery_order.index("eye")
+    assert len(order) == 6 and order.index("crest") < order.index("eye")
     assert all(not one.warnings and 0 <= one.energy.lowest <= one.energy.highest <= 9 for one in operations)
 
 
@@ -253,8 +253,8 @@ def test_a_step_that_no_order_makes_safe_is_marked():
 
 def test_more_slots_are_named_when_they_bind():
     catalogue = [entry(id, effects={"logic": 1}, placements=[{"head": 2}], strain=2) for id in "ab"]
-    around = planned(person(), catalogue, compare=True, maximize="logic,endurance").around
-    assert around.binding == [("slots", 2)]
+    sensitivity = planned(person(), catalogue, compare=True, maximize="logic,endurance").sensitivity
+    assert sensitivity.binding == [("slots", 2)]
 
 
 def test_what_must_be_in_may_already_be_installed():
@@ -310,7 +310,7 @@ def test_a_plan_stops_at_the_most_implants_that_a_body_holds():
     catalogue = [entry(f"chip-{n}", effects={"logic": n}) for n in range(1, 5)]
     found = planned(nearly_full, catalogue, compare=True, maximize="logic")
     assert {part.entry.id for part in found.best.parts} == {"chip-3", "chip-4"}
-    assert [(one.limit, one.score) for one in found.around.binding] == [("count", 10)]
+    assert [(one.limit, one.score) for one in found.sensitivity.binding] == [("count", 10)]
     with pytest.raises(Refused, match="at most 500 implants"):
         planned(nearly_full, catalogue, maximize="logic", must=["chip-1", "chip-2", "chip-3"])
 
@@ -320,13 +320,13 @@ def test_no_sheet_is_probed_once_the_time_is_up(monkeypatch):
     planner = Planner(person(), [entry("chip", effects={"quickness": 3})], wish, seconds=0)
     monkeypatch.setattr(ValueReader, "read", lambda *_: pytest.fail("a sheet was read after the deadline"))
     with pytest.raises(TooLarge, match="in time"):
-        planner.best(planner.task)
+        planner.best(planner.problem)
 
 
 def test_no_order_is_searched_once_the_time_is_up(monkeypatch):
     catalogue = [entry("lamp", energy=2, effects={"logic": 1}), entry("cell", energy=-2)]
     planner = Planner(person(), catalogue, validate(Wish, {"maximize": "logic"}))
-    best, planner.deadline = planner.best(planner.task), Deadline(0)
+    best, planner.deadline = planner.best(planner.problem), Deadline(0)
     monkeypatch.setattr(
         surgery_order, "risk", lambda *_: pytest.fail("an order was tried after the deadline")
     )

@@ -1,1 +1,1 @@
-"""The stakes before the roll: exact odds, sanity forecasts, loadouts and the choice of a morph."""
+"""Exact odds and the loadout planner. Each game adds its own advice through `game_advice`."""

@@ -1,25 +1,32 @@
-"""A distribution over whole numbers, in the few figures that people read."""
+"""The mean and the percentiles of a distribution over whole numbers."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from resleeve.core.messages import Message, msg
 
-class Spread(NamedTuple):
+
+class Summary(NamedTuple):
     mean: float
     low: int
+    """The 10th percentile."""
     median: int
     high: int
-    """Nine times in ten it is this or less, as it is `low` or more."""
+    """The 90th percentile."""
     any: float
-    """The chance that it is above 0."""
+    """The chance of a value above 0."""
 
     @staticmethod
-    def of(chances: Mapping[int, float]) -> "Spread":
+    def of(chances: Mapping[int, float]) -> "Summary":
         mean = sum(value * chance for value, chance in chances.items())
         above = min(1.0, sum(chance for value, chance in chances.items() if value > 0))
-        return Spread(
+        return Summary(
             mean, quantile(chances, 0.1), quantile(chances, 0.5), quantile(chances, 0.9), float(above)
         )
+
+    @property
+    def text(self) -> Message:
+        return msg("advice_view.spread", mean=round(self.mean, 1), low=self.low, high=self.high)
 
 
 def quantile(chances: Mapping[int, float], share: float) -> int:

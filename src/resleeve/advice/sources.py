@@ -1,4 +1,4 @@
-"""What the planner and the morph finder choose from."""
+"""The catalogue entries that the planner and the morph finder choose from."""
 
 from collections.abc import Iterable, Sequence
 from os import PathLike
@@ -10,7 +10,7 @@ from resleeve.library.reading import read_path
 
 
 def entries(kind: str, paths: Iterable[str | PathLike[str]]) -> Sequence[Any]:
-    """Those in these files and folders. With none: the starter data's and the installed libraries'."""
+    """The entries in these files and folders, or by default in the starter data and installed libraries."""
     if catalogues := [read_path(Path(path), only=kind).catalogue for path in paths]:
         return Catalogue.gather((kind, entry) for found in catalogues for entry in found.of(kind)).of(kind)
     from resleeve.library.catalogue_set import CatalogueSet

@@ -1,4 +1,4 @@
-"""How much each attribute or skill matters to a player."""
+"""The weights that a player gives to attributes and skills, and their text form."""
 
 import re
 from collections.abc import Mapping

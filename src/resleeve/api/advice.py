@@ -5,6 +5,7 @@ from itertools import islice
 from os import PathLike
 from typing import Any
 
+from resleeve.advice.game_advice import DEFAULT_THERAPIST, advice_for, morph_search
 from resleeve.api.character import Character, _action
 from resleeve.core import limits
 from resleeve.core.errors import InputError
@@ -20,7 +21,7 @@ Script = Iterable[Mapping[str, Any]]
 Source = str | PathLike[str] | None
 
 
-class _Aftercare(Model):
+class _Therapy(Model):
     therapist: Count
 
 
@@ -33,11 +34,11 @@ def odds(character: Character, script: Script, *, each_step: bool = False) -> di
     """
     from resleeve.advice.odds import script as scripts
 
-    actions, others = _scene(character, script)
-    return _told(character, scripts.odds(character._state, actions, others, watched=each_step))
+    actions, others = _actions(character, script)
+    return _report(character, scripts.odds(character._state, actions, others, each_step=each_step))
 
 
-def forecast(character: Character, script: Script, *, therapist: int = 12) -> dict[str, Any]:
+def forecast(character: Character, script: Script, *, therapist: int = DEFAULT_THERAPIST) -> dict[str, Any]:
     """An ego's sanity after each step, and the quiet days that recovery takes alone and with a therapist.
 
     >>> kestrel = Character({"ruleset": "eclipse", "name": "Kestrel"})
@@ -45,11 +46,11 @@ def forecast(character: Character, script: Script, *, therapist: int = 12) -> di
     >>> round(found["recovery"]["summary"]["alone"]["mean"], 6)
     6.0
     """
-    from resleeve.games.eclipse.advice import forecast as forecasts
-
-    actions, others = _scene(character, script)
-    level = validate(_Aftercare, {"therapist": therapist}).therapist
-    return _told(character, forecasts.forecast(character._state, actions, level, others))
+    actions, others = _actions(character, script)
+    level = validate(_Therapy, {"therapist": therapist}).therapist
+    return _report(
+        character, advice_for(character.ruleset).forecast(character._state, actions, level, others)
+    )
 
 
 def plan(
@@ -58,9 +59,9 @@ def plan(
     *,
     catalogue: Source = None,
     compare: bool = False,
-    **wish: Any,
+    **options: Any,
 ) -> dict[str, Any]:
-    """The best implants to add. `wish` takes the other options of `resleeve plan`, such as `max_strain=10`.
+    """The best implants to add. `options` are the other options of `resleeve plan`, such as `max_strain=10`.
 
     >>> ada = Character({"ruleset": "phasesix", "name": "Ada"})
     >>> plan(ada, {"strength": 1}, budget=5000, max_strain=5)["score"] > 0
@@ -69,9 +70,9 @@ def plan(
     from resleeve.advice.loadout import plan as plans
     from resleeve.advice.loadout.plan_request import Wish
 
-    wanted = validate(Wish, {"maximize": maximize, **wish})
-    return _told(
-        character, plans.plan(character._state, _entries("implants", catalogue), wanted, compare=compare)
+    request = validate(Wish, {"maximize": maximize, **options})
+    return _report(
+        character, plans.plan(character._state, _entries("implants", catalogue), request, compare=compare)
     )
 
 
@@ -89,10 +90,9 @@ def find_morphs(
     >>> find_morphs(kestrel, {"Stealth": 1})["morphs"][0]["cost"] <= 20000
     True
     """
-    from resleeve.games.eclipse.advice.morph_finder import Search, rank_morphs
-
-    search = validate(Search, {"maximize": maximize, "budget": budget, "kinds": kinds})
-    return _told(character, rank_morphs(character._state, _entries("morphs", catalogue), search))
+    search = morph_search(character._state, {"maximize": maximize, "budget": budget, "kinds": kinds})
+    morphs = _entries("morphs", catalogue)
+    return _report(character, advice_for(character.ruleset).rank_morphs(character._state, morphs, search))
 
 
 def _entries(kind: str, catalogue: Source) -> Any:
@@ -101,12 +101,12 @@ def _entries(kind: str, catalogue: Source) -> Any:
     return entries(kind, () if catalogue is None else (catalogue,))
 
 
-def _told(character: Character, answer: Any) -> dict[str, Any]:
-    told: dict[str, Any] = plain(answer.report(), character._language)
-    return told
+def _report(character: Character, answer: Any) -> dict[str, Any]:
+    report: dict[str, Any] = plain(answer.report(), character._language)
+    return report
 
 
-def _scene(character: Character, script: Script) -> tuple[list[Action[Any]], dict[str, State]]:
+def _actions(character: Character, script: Script) -> tuple[list[Action[Any]], dict[str, State]]:
     others: dict[str, Character] = {}
     actions = []
     listed = isinstance(script, Iterable) and not isinstance(script, Mapping | str)

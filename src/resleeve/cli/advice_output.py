@@ -1,12 +1,13 @@
-"""What the commands that give advice share."""
+"""Input and output that the commands `odds`, `forecast`, `plan` and `morphs` share."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from resleeve.advice.distribution_summary import Spread
-from resleeve.advice.odds.script import Figures, Odds, StepRefused, figure_label
+from resleeve.advice.distribution_summary import Summary
+from resleeve.advice.odds.results import Odds
+from resleeve.advice.odds.script import StepRefused
 from resleeve.cli import output
 from resleeve.cli.action_input import actions_in
 from resleeve.cli.character_files import open_files
@@ -17,8 +18,8 @@ from resleeve.formats.documents import Document
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
 
-BAR = 24
-WORTH_A_LINE = 0.0005
+BAR_WIDTH = 24
+LEAST_CHANCE_SHOWN = 0.0005
 
 
 @contextmanager
@@ -48,7 +49,7 @@ def as_options() -> Iterator[None]:
         raise InputError(Problem(first.cause, first.path[1:]), source=option) from None
 
 
-def scene(
+def load_script(
     file: Path, script: Path, document: Document, catalogues: Sequence[Path] | None
 ) -> tuple[Character, list[Action[Any]], Mapping[str, Character]]:
     """The character, the actions, and the other characters that those name."""
@@ -61,33 +62,26 @@ def chance(share: float | None) -> Message | str:
     return "" if share is None else msg("advice_view.chance", chance=share)
 
 
-def spread(chances: Mapping[int, float]) -> Message:
-    found = Spread.of(chances)
-    return msg("advice_view.spread", mean=round(found.mean, 1), low=found.low, high=found.high)
-
-
-def show_figures(figures: Figures) -> None:
-    for name, chances in figures.items():
+def show_figures(odds: Odds) -> None:
+    """A bar chart of each figure at the end."""
+    for name, chances in odds.final.items():
         print()
-        output.show(msg("advice_view.titled", title=figure_label(name), text=spread(chances)), "strong")
+        output.show(
+            msg("advice_view.titled", title=odds.labels[name], text=Summary.of(chances).text), "strong"
+        )
         top = max(chances.values())
-        shown = {value: share for value, share in chances.items() if share >= min(WORTH_A_LINE, top)}
-        rows = ((value, chance(share), "█" * round(BAR * share / top)) for value, share in shown.items())
+        shown = {value: share for value, share in chances.items() if share >= min(LEAST_CHANCE_SHOWN, top)}
+        rows = (
+            (value, chance(share), "█" * round(BAR_WIDTH * share / top)) for value, share in shown.items()
+        )
         output.show_table(rows, indent=2)
 
 
 def show_steps(odds: Odds) -> None:
-    """With the figures after each step, if it has them."""
-    watched = [name for name in odds.final if any(step.after for step in odds.steps)]
+    """A table of the steps, with the figures after each if they were worked out."""
+    labels = odds.labels.values() if any(step.after for step in odds.steps) else ()
     rows = [
-        (
-            number,
-            step.outcome,
-            chance(step.success),
-            *(spread(found) for found in (step.after or {}).values()),
-        )
-        for number, step in enumerate(odds.steps, 1)
+        (n, step.label, chance(step.success), *(Summary.of(one).text for one in (step.after or {}).values()))
+        for n, step in enumerate(odds.steps, 1)
     ]
-    output.show_table(
-        rows, ("", msg("advice_view.step"), msg("advice_view.success"), *map(figure_label, watched))
-    )
+    output.show_table(rows, ("", msg("advice_view.step"), msg("advice_view.success"), *labels))

@@ -2,18 +2,17 @@
 
 from typing import Any, NamedTuple
 
-from resleeve.advice.sheet_values import readables
+from resleeve.advice.sheet_values import sheet_values
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.rules.games import sheet
 from resleeve.rules.implants.game_interface import Augmented
 from resleeve.rules.implants.implant import Design
 
-_LOWER_IS_BETTER = ("minimum_roll", "rest_minimum_roll", "base_stress")
 _PENALTIES = ("heal_penalty", "magic_penalty")
 
 
-class Drawback(NamedTuple):
+class ValueChange(NamedTuple):
     name: str
     label: Message
     before: Number
@@ -23,20 +22,17 @@ class Drawback(NamedTuple):
         return {"label": self.label, "before": self.before, "after": self.after}
 
 
-def losses(before: Augmented, after: Augmented) -> list[Drawback]:
-    sheets, bodies = (sheet(before), sheet(after)), (before.body(), after.body())
-    values = [
-        Drawback(name, label, *(read(one) or 0 for one in sheets)) for name, label, read in readables(before)
-    ]
-    values += [
-        Drawback(name, msg(f"implants.{name}"), *(getattr(body, name).total for body in bodies))
-        for name in _PENALTIES
-    ]
-    return [
-        one
-        for one in values
-        if (one.after > one.before if one.name in _LOWER_IS_BETTER + _PENALTIES else one.after < one.before)
-    ]
+def losses(before: Augmented, after: Augmented) -> list[ValueChange]:
+    sheets, bodies, found = (sheet(before), sheet(after)), (before.body(), after.body()), []
+    for value in sheet_values(before):
+        old, new = (value.read(one) or 0 for one in sheets)
+        if new > old if value.lower_is_better else new < old:
+            found.append(ValueChange(value.name, value.label, old, new))
+    for name in _PENALTIES:
+        old, new = (getattr(body, name).total for body in bodies)
+        if new > old:
+            found.append(ValueChange(name, msg(f"implants.{name}"), old, new))
+    return found
 
 
 def duration(implant: Design) -> Message:

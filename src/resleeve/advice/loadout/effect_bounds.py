@@ -1,4 +1,4 @@
-"""How far a task's limits let each effect add up, at most."""
+"""The range of each effect's total within a problem's limits."""
 
 from collections.abc import Sequence
 
@@ -9,26 +9,26 @@ from resleeve.rules.implants.body import strain_tier
 from resleeve.rules.implants.implant import CatalogueImplant
 
 
-def ranges(task: Problem) -> dict[str, range]:
-    offered, having = task.offered(), dict[str, list[CatalogueImplant]]()
+def ranges(problem: Problem) -> dict[str, range]:
+    offered, having = problem.offered(), dict[str, list[CatalogueImplant]]()
     for entry in offered:
         for key in entry.effects:
             having.setdefault(key, []).append(entry)
     spans = {
-        key: range(-_most(task, found, key, -1), _most(task, found, key, 1) + 1)
+        key: range(-_most(problem, found, key, -1), _most(problem, found, key, 1) + 1)
         for key, found in having.items()
     }
-    heaviest = task.strain + sum(entry.strain for entry in offered)
-    if task.max_strain is not None:
-        heaviest = max(task.strain, min(heaviest, task.max_strain))
-    return spans | {TIER: range(strain_tier(task.strain), strain_tier(heaviest) + 1)}
+    heaviest = problem.strain + sum(entry.strain for entry in offered)
+    if problem.max_strain is not None:
+        heaviest = max(problem.strain, min(heaviest, problem.max_strain))
+    return spans | {TIER: range(strain_tier(problem.strain), strain_tier(heaviest) + 1)}
 
 
-def _most(task: Problem, entries: Sequence[CatalogueImplant], key: str, sign: int) -> int:
+def _most(problem: Problem, entries: Sequence[CatalogueImplant], key: str, sign: int) -> int:
     useful = [(entry, amount) for entry in entries if (amount := sign * entry.effects[key]) > 0]
-    strain_left = None if task.max_strain is None else task.max_strain - task.strain
+    strain_left = None if problem.max_strain is None else problem.max_strain - problem.strain
     by_strain = _knapsack([(amount, entry.strain) for entry, amount in useful], strain_left)
-    return min(by_strain, _knapsack([(amount, entry.price) for entry, amount in useful], task.budget))
+    return min(by_strain, _knapsack([(amount, entry.price) for entry, amount in useful], problem.budget))
 
 
 def _knapsack(items: Sequence[tuple[int, Number]], room: Number | None) -> int:

@@ -1,4 +1,4 @@
-"""Turns the sheet into something that a solver can optimise, by asking it and restating none of its rules.
+"""Builds the solver's objective by probing the real sheet, so that none of its rules is restated.
 
 Implants reach a sheet only through the totals of their effects and through the strain tier. Most values
 follow those totals in a straight line. Where one bends (Dodge rounds down, a default stops at 20, a skill
@@ -17,7 +17,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Number
 
 TIER = " tier"
-"""Stands beside the keys of effects, none of which starts with a space."""
+"""The key of the strain tier's total. No effect's key starts with a space."""
 MOST_CELLS = 2_000
 MOST_KEYS = 8
 _FAR = 60
@@ -26,7 +26,7 @@ _SMALL_GRID = 100
 Totals = Mapping[str, int]
 Ranges = Mapping[str, range]
 Measure = Callable[[Totals], Mapping[str, Number]]
-"""The wished values of a character whose new implants add these totals."""
+"""The requested values of a character whose new implants add these totals."""
 
 
 class Table(NamedTuple):
@@ -42,7 +42,7 @@ class Gains(NamedTuple):
     tables: Sequence[Table]
 
     def keys(self) -> set[str]:
-        """Those that move the score."""
+        """The keys that affect the score."""
         tabulated = {key for table in self.tables for axis in table.axes for key in axis}
         return tabulated | {key for key, slope in self.slopes.items() if slope}
 

@@ -1,4 +1,4 @@
-"""What a player asks of the planner."""
+"""The request to the planner: the values to maximize, and the limits."""
 
 from typing import Annotated, Literal
 
@@ -19,10 +19,12 @@ Names = Annotated[
     AfterValidator(lambda names: tuple(dict.fromkeys(names))),
 ]
 Limit = Literal["budget", "strain", "energy", "slots", "count", "rarity", "epoch", "must", "never"]
-"""What can stand in a loadout's way."""
+"""The limits that can rule out a loadout."""
 
 
 class _AboutImplants(Model):
+    """Labels are looked up along a model's bases, so this one lends `Wish` the epochs and rarities."""
+
     area = "implants"
 
 
@@ -42,7 +44,7 @@ class Wish(_AboutImplants):
     min_energy: Annotated[Whole, Advanced()] = 0
     max_energy: Annotated[Whole, Advanced()] = DISCHARGE_FROM - 1
     one_at_a_time: Annotated[bool, Advanced()] = False
-    """Active implants that draw energy are never on together, so only the hungriest counts."""
+    """Active implants that draw energy are never on together, so only the largest draw counts."""
 
     @model_validator(mode="after")
     def _consistent(self) -> "Wish":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from resleeve.advice.loadout.deadline import Deadline
-from resleeve.advice.loadout.drawbacks import Drawback, duration, losses
+from resleeve.advice.loadout.drawbacks import ValueChange, duration, losses
 from resleeve.advice.loadout.effect_bounds import ranges
 from resleeve.advice.loadout.gains import TIER, Totals, gains
 from resleeve.advice.loadout.milp_model import Candidate, MilpModel
@@ -28,7 +28,7 @@ _OWN_FIGURES = ("strain", "strain_tier", "energy")
 
 
 class Operation(NamedTuple):
-    """A line of the shopping list, and the body once it is in."""
+    """One implant to install, with the strain and the energy balance afterwards."""
 
     part: Candidate
     strain: int
@@ -57,7 +57,7 @@ class Loadout:
     strain: int
     tier: int
     energy: Balance
-    changes: Sequence[Drawback]
+    changes: Sequence[ValueChange]
 
     def report(self) -> dict[str, Any]:
         return {
@@ -74,13 +74,13 @@ class Loadout:
 
 
 class Planner:
-    """Answers one wish, also with its limits changed. All of its searches share one time limit."""
+    """Answers one request, also with its limits changed. All of its searches share one time limit."""
 
     def __init__(
         self,
         character: Augmented,
         catalogue: Sequence[CatalogueImplant],
-        wish: Wish,
+        request: Wish,
         seconds: float = SECONDS,
     ) -> None:
         self.deadline = Deadline(seconds)
@@ -97,65 +97,65 @@ class Planner:
         )
         body = character.body()
         body = body.with_implants(implant.replace(state="running") for implant in body.implants)
-        self.task = Problem.of(wish, body, catalogue, rules.funds(character))
+        self.problem = Problem.of(request, body, catalogue, rules.funds(character))
         self._character: Augmented = character.with_body(body)
-        self._weights = wish.maximize
-        self._gauge = ValueReader(self._character, wish.maximize, catalogue)
-        self._today = self._gauge.read(self._character)
+        self._weights = request.maximize
+        self._reader = ValueReader(self._character, request.maximize, catalogue)
+        self._today = self._reader.read(self._character)
         self._measured: dict[frozenset[tuple[str, int]], Mapping[str, Number]] = {}
 
-    def best(self, task: Problem, *, cheapest: bool = True) -> Loadout | None:
+    def best(self, problem: Problem, *, cheapest: bool = True) -> Loadout | None:
         """The highest score and, of those, the lowest price; None if nothing is legal."""
-        worth = gains(self._measure, self._weights, ranges(task))
+        scoring = gains(self._measure, self._weights, ranges(problem))
         for loose in (True, False) if cheapest else (False,):
-            fitting = MilpModel(task, self.deadline, worth, loose=loose)
-            if (parts := fitting.best()) and cheapest:
-                parts = fitting.least(lambda entry: entry.price)
+            model = MilpModel(problem, self.deadline, scoring, loose=loose)
+            if (parts := model.best()) and cheapest:
+                parts = model.least(lambda entry: entry.price)
                 if parts and any(part.entry.price == 0 for part in parts):
-                    parts = fitting.least(lambda entry: 1)
+                    parts = model.least(lambda entry: 1)
             if parts is None:
                 return None
             found = self._loadout(parts)
-            if task.energy is None or found.energy.highest <= task.energy.highest:
+            if problem.energy is None or found.energy.highest <= problem.energy.highest:
                 break
         return found
 
     def operations(self, loadout: Loadout) -> list[Operation]:
-        task, copies = self.task, self._copies(loadout.parts)
-        body, found = task.body, []
-        for index in safe_order(task, copies, self.deadline):
+        problem, copies = self.problem, self._copies(loadout.parts)
+        body, found = problem.body, []
+        for index in safe_order(problem, copies, self.deadline):
             body = body.with_implants((*body.implants, copies[index]))
-            reached = balance(body.implants, one_at_a_time=task.one_at_a_time)
+            reached = balance(body.implants, one_at_a_time=problem.one_at_a_time)
             found.append(
-                Operation(loadout.parts[index], int(body.strain), reached, _warnings(body, reached, task))
+                Operation(loadout.parts[index], int(body.strain), reached, _warnings(body, reached, problem))
             )
         return found
 
-    def losses(self, loadout: Loadout) -> list[Drawback]:
-        """Every value that the loadout makes worse, whether it is in the wish or not."""
-        body = self.task.body.with_implants((*self.task.body.implants, *self._copies(loadout.parts)))
+    def losses(self, loadout: Loadout) -> list[ValueChange]:
+        """Every value that the loadout makes worse, whether it is in the request or not."""
+        body = self.problem.body.with_implants((*self.problem.body.implants, *self._copies(loadout.parts)))
         return losses(self._character, self._character.with_body(body))
 
     def _measure(self, totals: Totals) -> Mapping[str, Number]:
         self.deadline.check()
         key = frozenset((name, amount) for name, amount in totals.items() if amount)
         if key not in self._measured:
-            body, character = self.task.body, self._character
+            body, character = self.problem.body, self._character
             probe = _PROBE.replace(effects={name: amount for name, amount in key if name != TIER})
             character = character.with_body(body.with_implants((*body.implants, probe)))
             overrides = {**character.overrides, "strain_tier": totals[TIER]}
-            self._measured[key] = self._gauge.read(character.replace(overrides=overrides))
+            self._measured[key] = self._reader.read(character.replace(overrides=overrides))
         return self._measured[key]
 
     def _copies(self, parts: Sequence[Candidate]) -> list[Implant]:
         copies: list[Implant] = []
         for entry, _, slots in parts:
-            taken = (implant.id for implant in (*self.task.body.implants, *copies))
+            taken = (implant.id for implant in (*self.problem.body.implants, *copies))
             copies.append(entry.copy_as(free_id(entry.id, taken), slots).replace(state="running"))
         return copies
 
     def _loadout(self, parts: Sequence[Candidate]) -> Loadout:
-        body = self.task.body.with_implants((*self.task.body.implants, *self._copies(parts)))
+        body = self.problem.body.with_implants((*self.problem.body.implants, *self._copies(parts)))
         if body.overloaded:  # only where the limit on slots is lifted, to see what more of them would bring
             room = {f"slots.{region}": load.used.total for region, load in body.regions.items()}
             character = self._character.replace(overrides={**self._character.overrides, **room}).with_body(
@@ -163,9 +163,10 @@ class Planner:
             )
         else:
             character = self._character.with_body(body)
-        body, after = character.body(), self._gauge.read(character)
+        body, after = character.body(), self._reader.read(character)
         changes = [
-            Drawback(name, self._gauge.label(name), self._today[name], after[name]) for name in self._weights
+            ValueChange(name, self._reader.label(name), self._today[name], after[name])
+            for name in self._weights
         ]
         return Loadout(
             parts,
@@ -173,7 +174,7 @@ class Planner:
             price=sum(part.entry.price for part in parts),
             strain=int(body.strain),
             tier=int(body.tier),
-            energy=balance(body.implants, one_at_a_time=self.task.one_at_a_time),
+            energy=balance(body.implants, one_at_a_time=self.problem.one_at_a_time),
             changes=changes,
         )
 
@@ -181,8 +182,8 @@ class Planner:
 _PROBE = Implant.model_construct(id=" probe", name="probe", state="running")
 
 
-def _warnings(body: Body, reached: Balance, task: Problem) -> list[Message]:
-    danger, found = risk(body, task), []
+def _warnings(body: Body, reached: Balance, problem: Problem) -> list[Message]:
+    danger, found = risk(body, problem), []
     if danger.overloaded:
         found.append(msg("advice.order.overloaded", regions=[region_label(r) for r in body.overloaded]))
     if danger.passive_deficit or danger.deficit:

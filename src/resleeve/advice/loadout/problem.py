@@ -1,4 +1,4 @@
-"""A wish as it applies to one character and one catalogue."""
+"""A request as it applies to one character and one catalogue."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -18,13 +18,13 @@ RARITIES: Sequence[Rarity] = get_args(Rarity)
 
 
 class Balance(NamedTuple):
-    """The lowest and the highest that switching active implants can make it."""
+    """The lowest and the highest energy balance, however the active implants are switched."""
 
     lowest: int
     highest: int
 
 
-def swing(implant: Design) -> Balance:
+def energy_range(implant: Design) -> Balance:
     """What one implant adds to both ends of the balance."""
     if implant.activation == "passive":
         return Balance(-implant.energy, -implant.energy)
@@ -38,7 +38,9 @@ def switched_draw(implant: Design) -> int:
 def balance(implants: Sequence[Design], *, one_at_a_time: bool = False) -> Balance:
     draws = [switched_draw(implant) for implant in implants]
     spared = sum(draws) - max(draws, default=0) if one_at_a_time else 0
-    return Balance(sum(swing(i).lowest for i in implants) + spared, sum(swing(i).highest for i in implants))
+    return Balance(
+        sum(energy_range(i).lowest for i in implants) + spared, sum(energy_range(i).highest for i in implants)
+    )
 
 
 def widened(limits: Balance, now: Balance) -> Balance:
@@ -48,7 +50,7 @@ def widened(limits: Balance, now: Balance) -> Balance:
 
 @dataclass(frozen=True)
 class Problem:
-    """A limit that is None, or empty, holds nothing back."""
+    """A limit that is None or empty does not apply."""
 
     body: Body
     catalogue: Sequence[CatalogueImplant]
@@ -66,22 +68,22 @@ class Problem:
     tier: int | None = None
 
     @staticmethod
-    def of(wish: Wish, body: Body, catalogue: Sequence[CatalogueImplant], funds: Number) -> "Problem":
+    def of(request: Wish, body: Body, catalogue: Sequence[CatalogueImplant], funds: Number) -> "Problem":
         installed = {name for implant in body.implants for name in (implant.id, implant.source)}
-        wanted = _ids(catalogue, [name for name in wish.must if name not in installed], "must")
-        never = _ids(catalogue, wish.never, "never")
+        wanted = _ids(catalogue, [name for name in request.must if name not in installed], "must")
+        never = _ids(catalogue, request.never, "never")
         if both := wanted & never:
             raise InputError(msg("advice.invalid.must_and_never", ids=sorted(both))).inside("never")
         room = IMPLANTS - len(body.implants)
         return Problem(
             body,
             catalogue,
-            budget=funds if wish.budget is None else wish.budget,
-            max_strain=wish.max_strain,
-            energy=Balance(wish.min_energy, wish.max_energy),
-            one_at_a_time=wish.one_at_a_time,
-            epoch=wish.epoch or body.options.epoch,
-            rarity=wish.rarity,
+            budget=funds if request.budget is None else request.budget,
+            max_strain=request.max_strain,
+            energy=Balance(request.min_energy, request.max_energy),
+            one_at_a_time=request.one_at_a_time,
+            epoch=request.epoch or body.options.epoch,
+            rarity=request.rarity,
             must=wanted - installed,
             never=never,
             room=room if len(catalogue) > room else None,
@@ -89,7 +91,7 @@ class Problem:
 
     @property
     def strain(self) -> int:
-        """Of what is installed, as it counts once no region is overloaded."""
+        """The strain of the installed implants, as it counts once no region is overloaded."""
         return sum(implant.strain for implant in self.body.implants)
 
     def offered(self) -> list[CatalogueImplant]:
@@ -122,7 +124,7 @@ class Problem:
         return replace(self, **changes)  # type: ignore[arg-type]
 
     def limits(self) -> list[Limit]:
-        """Those that are set."""
+        """The limits that apply."""
         return [limit for limit in get_args(Limit) if self.without(limit) != self]
 
 

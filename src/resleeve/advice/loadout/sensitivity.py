@@ -1,4 +1,4 @@
-"""What lies around the best loadout: other tiers and prices, the limits that bind, or why nothing fits."""
+"""How the best loadout changes with the limits: other tiers and prices, or why nothing fits."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -49,18 +49,18 @@ class Sensitivity:
         }
 
 
-def survey(planner: Planner, best: Loadout) -> Sensitivity:
-    task, found = planner.task, Sensitivity()
+def sensitivity(planner: Planner, best: Loadout) -> Sensitivity:
+    problem, found = planner.problem, Sensitivity()
     try:
-        for limit in task.limits():
-            freer = planner.best(task.without(limit), cheapest=False)
+        for limit in problem.limits():
+            freer = planner.best(problem.without(limit), cheapest=False)
             if freer and freer.score > best.score:
                 found.binding.append(Binding(limit, freer.score))
         for tier in range(len(TIER_LIMITS) + 1):
             top = TIER_LIMITS[tier] if tier < len(TIER_LIMITS) else None
-            found.tiers[tier] = planner.best(replace(task, max_strain=top, tier=tier))
+            found.tiers[tier] = planner.best(replace(problem, max_strain=top, tier=tier))
         richer = any(one.limit == "budget" for one in found.binding)
-        top_price = (planner.best(task.without("budget")) if richer else None) or best
+        top_price = (planner.best(problem.without("budget")) if richer else None) or best
         found.prices = [*_cheaper(planner, best, None), best]
         found.prices += [*_cheaper(planner, top_price, best), top_price] if richer else []
         found.complete = True
@@ -71,12 +71,12 @@ def survey(planner: Planner, best: Loadout) -> Sensitivity:
 
 def _cheaper(planner: Planner, dearest: Loadout, floor: Loadout | None) -> Sequence[Loadout]:
     """The best loadouts for lower and lower budgets, down to `floor`."""
-    task, found = planner.task, [dearest]
-    cent = Fraction(1, lcm(*(entry.price.denominator for entry in task.catalogue)))
+    problem, found = planner.problem, [dearest]
+    cent = Fraction(1, lcm(*(entry.price.denominator for entry in problem.catalogue)))
     lowest = floor.price if floor else 0
     stride = max(cent, Fraction(dearest.price - lowest, PRICE_POINTS // 2 if floor else PRICE_POINTS))
     while found[-1].price > lowest:
-        cheaper = planner.best(replace(task, budget=max(lowest, found[-1].price - stride)))
+        cheaper = planner.best(replace(problem, budget=max(lowest, found[-1].price - stride)))
         if cheaper is None or (floor and cheaper.price <= lowest):
             break
         found.append(cheaper)
@@ -84,25 +84,28 @@ def _cheaper(planner: Planner, dearest: Loadout, floor: Loadout | None) -> Seque
 
 
 def why_nothing_fits(planner: Planner) -> Message:
-    """Names limits that cannot all be met, of which none can be spared for that."""
-    task = planner.task
-    if causes := list(_plain_causes(task)):
+    """Names a minimal set of limits that cannot all be met."""
+    problem = planner.problem
+    if causes := list(_plain_causes(problem)):
         return msg("advice.refused.nothing_fits", causes=causes)
-    clash = task.limits()
-    for limit in reversed(task.limits()):
-        others = [one for one in task.limits() if one == limit or one not in clash]
-        if MilpModel(task.without(*others), planner.deadline).least(lambda entry: 0) is None:
+    clash = problem.limits()
+    for limit in reversed(problem.limits()):
+        others = [one for one in problem.limits() if one == limit or one not in clash]
+        if MilpModel(problem.without(*others), planner.deadline).least(lambda entry: 0) is None:
             clash.remove(limit)
-    causes = [*_state(task, clash), msg("advice.clash.these", limits=[_named(task, one) for one in clash])]
+    causes = [
+        *_already_broken(problem, clash),
+        msg("advice.clash.these", limits=[_named(problem, one) for one in clash]),
+    ]
     if "budget" in clash and (
-        parts := MilpModel(task.without("budget"), planner.deadline).least(lambda e: e.price)
+        parts := MilpModel(problem.without("budget"), planner.deadline).least(lambda e: e.price)
     ):
         causes.append(msg("advice.clash.needs_money", price=sum(part.entry.price for part in parts)))
     if "strain" in clash and (
-        parts := MilpModel(task.without("strain"), planner.deadline).least(lambda e: e.strain)
+        parts := MilpModel(problem.without("strain"), planner.deadline).least(lambda e: e.strain)
     ):
         causes.append(
-            msg("advice.clash.needs_strain", strain=task.strain + sum(p.entry.strain for p in parts))
+            msg("advice.clash.needs_strain", strain=problem.strain + sum(p.entry.strain for p in parts))
         )
     if "energy" in clash:
         causes.append(_wider_energy(planner))
@@ -111,45 +114,45 @@ def why_nothing_fits(planner: Planner) -> Message:
 
 def _wider_energy(planner: Planner) -> Message:
     """Names the range that takes in today's balance, if a loadout fits in that."""
-    task = planner.task
-    assert task.energy
-    wider = widened(task.energy, balance(task.body.implants, one_at_a_time=task.one_at_a_time))
-    if MilpModel(replace(task, energy=wider), planner.deadline).least(lambda entry: 0) is None:
+    problem = planner.problem
+    assert problem.energy
+    wider = widened(problem.energy, balance(problem.body.implants, one_at_a_time=problem.one_at_a_time))
+    if MilpModel(replace(problem, energy=wider), planner.deadline).least(lambda entry: 0) is None:
         return msg("advice.clash.needs_energy")
     options = f"--min-energy {wider.lowest} --max-energy {wider.highest}"
     return msg("advice.clash.needs_range", **wider._asdict(), options=options)
 
 
-def _plain_causes(task: Problem) -> Iterator[Message]:
-    if task.max_strain is not None and task.strain > task.max_strain:
-        yield msg("advice.clash.strain_now", strain=task.strain, limit=task.max_strain)
-    for entry in (entry for entry in task.catalogue if entry.id in task.must):
-        if not entry.exists_in(task.epoch):
+def _plain_causes(problem: Problem) -> Iterator[Message]:
+    if problem.max_strain is not None and problem.strain > problem.max_strain:
+        yield msg("advice.clash.strain_now", strain=problem.strain, limit=problem.max_strain)
+    for entry in (entry for entry in problem.catalogue if entry.id in problem.must):
+        if not entry.exists_in(problem.epoch):
             yield msg("advice.clash.epoch", implant=entry.label)
-        if RARITIES.index(entry.rarity) > RARITIES.index(task.rarity):
+        if RARITIES.index(entry.rarity) > RARITIES.index(problem.rarity):
             yield msg("advice.clash.rarity", implant=entry.label)
 
 
-def _state(task: Problem, clash: Sequence[Limit]) -> Iterator[Message]:
-    """What is amiss in the body as it is."""
-    if "slots" in clash and task.body.overloaded:
-        yield msg("advice.clash.overloaded_now", regions=[region_label(r) for r in task.body.overloaded])
-    now = balance(task.body.implants, one_at_a_time=task.one_at_a_time)
+def _already_broken(problem: Problem, clash: Sequence[Limit]) -> Iterator[Message]:
+    """The limits that the installed implants already break."""
+    if "slots" in clash and problem.body.overloaded:
+        yield msg("advice.clash.overloaded_now", regions=[region_label(r) for r in problem.body.overloaded])
+    now = balance(problem.body.implants, one_at_a_time=problem.one_at_a_time)
     if (
         "energy" in clash
-        and task.energy
-        and (now.lowest < task.energy.lowest or now.highest > task.energy.highest)
+        and problem.energy
+        and (now.lowest < problem.energy.lowest or now.highest > problem.energy.highest)
     ):
         yield msg("advice.clash.energy_now", lowest=now.lowest, highest=now.highest)
 
 
-def _named(task: Problem, limit: Limit) -> Message:
-    lowest, highest = task.energy or (0, 0)
-    musts = [entry.label for entry in task.catalogue if entry.id in task.must]
+def _named(problem: Problem, limit: Limit) -> Message:
+    lowest, highest = problem.energy or (0, 0)
+    musts = [entry.label for entry in problem.catalogue if entry.id in problem.must]
     return msg(
         f"advice.limit.{limit}",
-        budget=task.budget,
-        strain=task.max_strain,
+        budget=problem.budget,
+        strain=problem.max_strain,
         lowest=lowest,
         highest=highest,
         must=musts,

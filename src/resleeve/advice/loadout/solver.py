@@ -1,4 +1,4 @@
-"""A programme in whole numbers, solved by HiGHS and then checked without rounding."""
+"""An integer program, solved by HiGHS and then checked without rounding."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -22,7 +22,7 @@ _OPTIONS: Mapping[str, bool | float | str] = {
 }
 
 
-def worth(terms: Linear, solution: Solution) -> Number:
+def evaluate(terms: Linear, solution: Solution) -> Number:
     return sum(factor * solution[variable] for variable, factor in terms.items() if solution[variable])
 
 
@@ -34,7 +34,7 @@ def _whole(terms: Linear) -> tuple[dict[int, int], Number]:
     return {variable: factor // common for variable, factor in scaled.items()}, Fraction(common, scale)
 
 
-class Programme:
+class IntegerProgram:
     def __init__(self, deadline: Deadline) -> None:
         self._deadline = deadline
         self._tops: list[int] = []
@@ -61,7 +61,7 @@ class Programme:
         """The best solution, or None if there is none. `start` is one that is known to be allowed."""
         while not self._impossible:
             found = self._solve(_whole(objective)[0], start)
-            if found is None or all(low <= worth(row, found) <= high for row, low, high in self._rows):
+            if found is None or all(low <= evaluate(row, found) <= high for row, low, high in self._rows):
                 return found
             # The solver's tolerance let a cent slip through beside a price of millions.
             choices = {n: -1 if found[n] else 1 for n, top in enumerate(self._tops) if top == 1}

@@ -1,4 +1,4 @@
-"""The order in which to have a loadout put in, so that no day between two operations is a dangerous one."""
+"""Orders the operations so that the body is safe after each of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -20,9 +20,9 @@ class Risk(NamedTuple):
     surplus: int
 
 
-def risk(body: Body, task: Problem) -> Risk:
-    reached = balance(body.implants, one_at_a_time=task.one_at_a_time)
-    allowed = task.energy or Balance(*reached)
+def risk(body: Body, problem: Problem) -> Risk:
+    reached = balance(body.implants, one_at_a_time=problem.one_at_a_time)
+    allowed = problem.energy or Balance(*reached)
     return Risk(
         bool(body.overloaded),
         max(0, min(0, allowed.lowest) - body.passive_energy),
@@ -40,20 +40,20 @@ def _least_risky(steps: Iterable[tuple[Risk, int]]) -> int:
     return min(risky, key=lambda step: step[0])[1]
 
 
-def safe_order(task: Problem, implants: Sequence[Implant], deadline: Deadline) -> list[int]:
+def safe_order(problem: Problem, implants: Sequence[Implant], deadline: Deadline) -> list[int]:
     """An order with no risk at any step if the search finds one, else always the least risky step next.
 
     When the time is up, the rest follows with those that feed energy first.
     """
     tries, dead_ends = _MOST_TRIES, set()
-    # Among equals a hungry one goes first, which makes room for the next generator.
-    by_hunger = sorted(range(len(implants)), key=lambda index: -implants[index].energy)
+    # Among equals the largest draw goes first, which makes room for the next generator.
+    by_draw = sorted(range(len(implants)), key=lambda index: -implants[index].energy)
 
     def steps(done: tuple[int, ...]) -> Iterator[tuple[Risk, int]]:
-        fitted, taken = (*task.body.implants, *(implants[index] for index in done)), set(done)
+        fitted, taken = (*problem.body.implants, *(implants[index] for index in done)), set(done)
         return (
-            (risk(task.body.with_implants((*fitted, implants[i])), task), i)
-            for i in by_hunger
+            (risk(problem.body.with_implants((*fitted, implants[i])), problem), i)
+            for i in by_draw
             if i not in taken
         )
 
@@ -73,4 +73,4 @@ def safe_order(task: Problem, implants: Sequence[Implant], deadline: Deadline) -
     order = search(()) or ()
     while len(order) < len(implants) and not deadline.passed:
         order += (_least_risky(steps(order)),)
-    return [*order, *(index for index in reversed(by_hunger) if index not in order)]
+    return [*order, *(index for index in reversed(by_draw) if index not in order)]

@@ -13,9 +13,9 @@ def summary(loadout: Loadout) -> Message:
     return msg("advice_view.summary", **figures, **loadout.energy._asdict())
 
 
-def binding(around: Sensitivity) -> list[Message]:
-    lines = [one.text for one in around.binding]
-    if not around.complete:
+def binding(sensitivity: Sensitivity) -> list[Message]:
+    lines = [one.text for one in sensitivity.binding]
+    if not sensitivity.complete:
         return [*lines, msg("advice_view.incomplete")]
     return lines or [msg("advice_view.nothing_binds")]
 

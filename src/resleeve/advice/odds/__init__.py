@@ -1,1 +1,1 @@
-"""The exact odds of a script, from the rules' own code run over every class of outcomes."""
+"""The exact odds of a script of actions."""

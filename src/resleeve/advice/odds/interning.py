@@ -6,7 +6,7 @@ from resleeve.core.model import Model
 
 
 class Interner:
-    """Actions share what they leave alone, except `set`, which reads the whole character anew."""
+    """An action shares the parts that it leaves alone, but one that `overwrites` may build them all anew."""
 
     def __init__(self) -> None:
         self._known: dict[Model, Model] = {}

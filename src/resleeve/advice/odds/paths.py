@@ -1,21 +1,19 @@
 """Plays one action once for every way that its dice can fall."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
+from resleeve.advice.game_advice import GameAdvice, Others, advice_for
 from resleeve.advice.work_budget import WorkBudget
 from resleeve.core.messages import Message
 from resleeve.core.model import EMPTY
-from resleeve.dice import Dice, Faces, Ones, Pool, Throw
+from resleeve.dice import Dice, Faces, Ones, Pool, Sum, Throw
 from resleeve.dice.throws import Outcomes, reach
 from resleeve.rules.common.action import Action, Outcome
 from resleeve.rules.common.character import Character
-from resleeve.rules.gurps.play.success import THREE_DICE, SuccessRoll
 from resleeve.rules.play import run_action
-
-_BEST_AND_WORST: Outcomes = (((1, 1, 1), 1.0), ((6, 6, 6), 1.0))
 
 
 class Path(NamedTuple):
@@ -23,39 +21,42 @@ class Path(NamedTuple):
     chance: float
     faces: Faces
     success: bool | None
-    """Of its check or roll, if it made exactly one."""
+    """The result of its check or roll, if it made exactly one."""
+
+    @property
+    def character(self) -> Any:
+        """The character at the end of the path."""
+        return self.outcome.character
 
 
 def paths(
     character: Character,
     action: Action[Any],
-    effort: WorkBudget,
-    others: Mapping[str, Character] = EMPTY,
+    budget: WorkBudget,
+    others: Others = EMPTY,
     enough: int | None = None,
 ) -> Iterator[Path]:
-    """Raises `Refused` if any path does.
+    """Each distinct way that the action can go. Raises `Refused` if any of them does.
 
-    `enough` promises that more successes than that change nothing; with 1, nor does a margin or a critical.
-    With 0 the dice change nothing at all, and the action is played only once.
+    `enough` is as in `Action.enough_successes`. With 0 the action is played only once.
     """
-    taken: list[int] = []
+    advice, choices = advice_for(character.ruleset), list[int]()
     while True:
-        dice = _Walk(taken, enough, effort)
-        effort.play()
+        dice = _PathDice(choices, enough, budget, advice)
+        budget.play()
         outcome = run_action(character, action, others=others, dice=dice)
         if enough == 0:
             yield from _either_way(outcome, dice.faces)
             return
         chance, trials = dice.chance, outcome.trials
-        for trial, verdict in trials if enough == 1 else ():
-            if isinstance(trial, SuccessRoll):
-                chance *= trial.chance if verdict.success else 1 - trial.chance
+        if enough == 1 and advice.success_throw:
+            chance *= prod(trial.chance if verdict.success else 1 - trial.chance for trial, verdict in trials)
         yield Path(outcome, chance, dice.faces, trials[0][1].success if len(trials) == 1 else None)
-        while taken and taken[-1] + 1 == dice.forks[len(taken) - 1]:
-            taken.pop()
-        if not taken:
+        while choices and choices[-1] + 1 == dice.branches[len(choices) - 1]:
+            choices.pop()
+        if not choices:
             return
-        taken[-1] += 1
+        choices[-1] += 1
 
 
 def _either_way(outcome: Outcome, faces: Faces) -> list[Path]:
@@ -65,42 +66,50 @@ def _either_way(outcome: Outcome, faces: Faces) -> list[Path]:
     return [Path(outcome, chance, faces, True), Path(outcome, 1 - chance, faces, False)]
 
 
-def is_limited(throw: Throw, enough: int | None) -> bool:
-    """Whether listing its classes takes work that grows steeply with the number of dice."""
-    return not (isinstance(throw, Ones) or _is_hit_or_miss(throw, enough))
+def check_throw(throw: Throw, enough: int | None, budget: WorkBudget, advice: GameAdvice) -> None:
+    """Raises `TooLarge` if the throw has too many dice for its outcomes to be listed."""
+    if not (isinstance(throw, Ones) or _is_hit_or_miss(throw, enough)):
+        budget.require(throw.count <= advice.dice_limits.get(type(throw), throw.count))
+        budget.require(throw.count * (throw.sides if isinstance(throw, Sum) else 6) <= 6 * budget.most_dice)
 
 
 def _is_hit_or_miss(throw: Throw, enough: int | None) -> bool:
     return isinstance(throw, Pool) if enough == 0 else enough == 1 and type(throw) is Pool
 
 
-class _Walk(Dice):
-    """Follows the classes of outcomes in `taken`, and past its end always the first."""
+class _PathDice(Dice):
+    """Gives each throw the outcome with the index in `choices`, and the first outcome past their end."""
 
-    def __init__(self, taken: list[int], enough: int | None, effort: WorkBudget) -> None:
-        self._taken, self._enough, self._effort = taken, enough, effort
-        self.forks: list[int] = []
+    def __init__(
+        self, choices: list[int], enough: int | None, budget: WorkBudget, advice: GameAdvice
+    ) -> None:
+        self._choices, self._enough, self._budget, self._advice = choices, enough, budget, advice
+        self.branches: list[int] = []
+        """The number of outcomes of each throw so far."""
         self.faces: Faces = ()
         self.chance = 1.0
 
     def _faces(self, throw: Throw, purpose: Message) -> Faces:
-        if is_limited(throw, self._enough):
-            self._effort.expect_throw(throw)
-        classes = _classes(throw, self._enough)
-        if len(self.forks) == len(self._taken):
-            self._taken.append(0)
-        faces, chance = classes[self._taken[len(self.forks)]]
-        self.forks.append(len(classes))
-        self._effort.expect_paths(prod(self.forks))
+        check_throw(throw, self._enough, self._budget, self._advice)
+        outcomes: Outcomes
+        if self._enough == 1 and throw is self._advice.success_throw:
+            # One success and one failure. `paths` weighs them afterwards, when the target is known.
+            outcomes = ((1,) * throw.count, 1.0), ((6,) * throw.count, 1.0)
+        else:
+            outcomes = _outcomes(throw, self._enough)
+        if len(self.branches) == len(self._choices):
+            self._choices.append(0)
+        faces, chance = outcomes[self._choices[len(self.branches)]]
+        self.branches.append(len(outcomes))
+        self._budget.expect_plays(prod(self.branches))
         self.faces += faces
         self.chance *= chance
         return faces
 
 
 @lru_cache(maxsize=32)
-def _classes(throw: Throw, enough: int | None) -> Outcomes:
-    if enough == 1 and throw is THREE_DICE:
-        return _BEST_AND_WORST  # weighed afterwards, once the target is known
+def _outcomes(throw: Throw, enough: int | None) -> Outcomes:
+    """The throw's outcomes, with all that reach `enough` successes merged into one."""
     if isinstance(throw, Pool) and _is_hit_or_miss(throw, enough):
         hit, misses = throw.minimum + (throw.minimum % 6 == 0), (1,) * throw.count
         missed = misses, (1 - reach(throw.minimum)) ** throw.count

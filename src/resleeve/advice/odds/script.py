@@ -1,129 +1,88 @@
-"""The odds of a whole script."""
+"""Works out the odds of a whole script with the evaluator of the character's game."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
-from resleeve.advice.odds.evaluator import Distribution, Evaluator
-from resleeve.advice.work_budget import ON_PLAIN_NUMBERS, TooLarge, WorkBudget
+from resleeve.advice.game_advice import Forecast, Others, Script, advice_for
+from resleeve.advice.odds.evaluator import Evaluator
+from resleeve.advice.odds.results import Odds, StepOdds
+from resleeve.advice.work_budget import TooLarge, WorkBudget
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY
-from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
-from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.implants.power import Activate
 from resleeve.text import action_title
-
-Figures = Mapping[str, Distribution]
 
 
 class StepRefused(Refused):
     """On at least one path the rules forbid a step."""
 
-    earlier: Sequence["StepOdds"] = ()
+    earlier: Sequence[StepOdds] = ()
 
 
-class StepOdds(NamedTuple):
-    do: str
-    title: Message
-    success: float | None
-    """If the step makes exactly one check or roll on every path."""
-    after: Figures | None
-
-    @property
-    def outcome(self) -> Message:
-        """What `success` is the chance of. Switching on always works; its roll is against a discharge."""
-        if self.do == "activate" and self.success is not None:
-            return msg("advice_view.step_without_discharge", step=self.title)
-        return self.title
-
-    def report(self) -> dict[str, Any]:
-        success = {} if self.success is None else {"success": self.success}
-        return {"do": self.do, **success, **({"after": report(self.after)} if self.after else {})}
-
-
-@dataclass(frozen=True)
-class Odds:
-    start: Figures
-    steps: Sequence[StepOdds]
-    final: Figures
-
-    def course(self, name: str) -> list[Distribution]:
-        """One figure at the start and after each step that was watched."""
-        return [self.start[name], *(step.after[name] for step in self.steps if step.after)]
-
-    def moving(self) -> list[str]:
-        """The figures that the script can change."""
-        return [
-            name
-            for name, start in self.start.items()
-            if any(c.keys() != start.keys() for c in self.course(name))
-        ]
-
-    def labels(self) -> list[Message]:
-        return [figure_label(name) for name in self.final]
-
-    def report(self) -> dict[str, Any]:
-        return {"steps": [step.report() for step in self.steps], "final": report(self.final)}
-
-
-def report(figures: Figures) -> dict[str, dict[str, float]]:
-    return {name: {str(value): chance for value, chance in found.items()} for name, found in figures.items()}
-
-
-def figure_label(name: str) -> Message:
-    return msg(f"advice.figure.{name}")
-
-
-def course_of(
+def evaluator_for(
     character: Character,
-    script: Sequence[Action[Any]],
-    others: Mapping[str, Character] = EMPTY,
+    script: Script,
+    others: Others = EMPTY,
     *,
-    watched: bool = False,
-    effort: WorkBudget | None = None,
+    each_step: bool = False,
+    budget: WorkBudget | None = None,
 ) -> Evaluator[Any]:
+    """An evaluator before its first step. Raises `TooLarge` if the script is certain to be too much."""
+    # Imported here, so that a server that only shows a worker's odds does not load NumPy.
+    from resleeve.advice.odds.whole_character import WholeCharacterEvaluator
+
     for index, action in enumerate(script):
         if action.dice is not None:
             raise InputError(msg("advice.invalid.dice")).inside(index, "dice")
-    kind: type[Evaluator[Any]]
-    if isinstance(character, PhaseSixCharacter):
-        from resleeve.games.phasesix.advice.evaluator import course_for
-
-        kind = course_for(character, script)
-    else:
-        from resleeve.games.eclipse.advice.evaluator import EclipseEvaluator as kind
-    return kind(character, script, others, effort or WorkBudget(), watched)
+    kind = advice_for(character.ruleset).evaluator(character, script) or WholeCharacterEvaluator
+    return kind(character, script, others, budget or WorkBudget(), each_step)
 
 
-def follow(course: Evaluator[Any]) -> Odds:
+def evaluate(evaluator: Evaluator[Any]) -> Odds:
     """Takes every step. Raises `StepRefused` or `TooLarge`."""
-    start, steps = course.figures(), list[StepOdds]()
-    unmet = {action for action in course.script if action.do not in ON_PLAIN_NUMBERS}
-    for index, action in enumerate(course.script):
-        unmet.discard(action)
-        course.effort.steps_left, course.effort.new_steps_left = len(course.script) - index - 1, len(unmet)
-        title = action_title(type(action))
+    script, budget = evaluator.script, evaluator.budget
+    start, steps = evaluator.figures(), list[StepOdds]()
+    still_to_play = set(filter(evaluator.is_costly, script))
+    for index, action in enumerate(script):
+        still_to_play.discard(action)
+        budget.steps_left, budget.new_steps_left = len(script) - index - 1, len(still_to_play)
+        label = action_title(type(action))
         try:
-            success = course.take(index)
+            success = evaluator.advance(index)
         except TooLarge:
             raise
         except Refused as error:
             refusal = StepRefused(
-                msg("advice.refused.step", step=index + 1, action=title, cause=error.message)
+                msg("advice.refused.step", step=index + 1, action=label, cause=error.message)
             )
             refusal.earlier = steps
             raise refusal from None
-        steps.append(StepOdds(action.do, title, success, course.figures() if course.watched else None))
-    return Odds(start, steps, course.figures())
+        if isinstance(action, Activate) and success is not None:
+            # Switching on always works: the roll is against a discharge.
+            label = msg("advice_view.step_without_discharge", step=label)
+        steps.append(
+            StepOdds(action.do, label, success, evaluator.figures() if evaluator.each_step else None)
+        )
+    return Odds({name: evaluator.label(name) for name in start}, start, steps, evaluator.figures())
 
 
-def odds(
-    character: Character,
-    script: Sequence[Action[Any]],
-    others: Mapping[str, Character] = EMPTY,
-    *,
-    watched: bool = False,
-) -> Odds:
-    """With `watched`, each step has the figures after it. Other characters stay as they are at the start."""
-    return follow(course_of(character, script, others, watched=watched))
+def odds(character: Character, script: Script, others: Others = EMPTY, *, each_step: bool = False) -> Odds:
+    """With `each_step`, each step has the figures after it. Other characters never change."""
+    return evaluate(evaluator_for(character, script, others, each_step=each_step))
+
+
+def forecasts(
+    party: Sequence[Character], script: Script, therapist: int, others: Others
+) -> list[Forecast | Message]:
+    """A forecast for each of the party, or the reason why there is none."""
+    found: list[Forecast | Message] = []
+    for character in party:
+        try:
+            found.append(advice_for(character.ruleset).forecast(character, script, therapist, others))
+        except TooLarge:
+            raise
+        except Refused as refusal:
+            found.append(refusal.message)
+    return found

@@ -1,4 +1,4 @@
-"""The chance of every state that a script can have led to, with equal states merged."""
+"""The probability of each state that a script can have led to, with equal states merged."""
 
 from array import array
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -37,7 +37,7 @@ class Numbering:
 
 
 class StateDistribution:
-    """A state is a few parts, which a step reads and writes separately, and a tally that steps add to.
+    """A state is a few parts, which steps read and write separately, and a tally: a number that they add to.
 
     So a step's rule runs once for each value of what it reads, however many states share that value.
     """
@@ -47,9 +47,9 @@ class StateDistribution:
         parts: Mapping[str, Any],
         tally: int,
         keys: Mapping[str, Callable[[Any], Hashable] | None],
-        effort: WorkBudget,
+        budget: WorkBudget,
     ) -> None:
-        self._effort = effort
+        self._budget = budget
         self._numberings = {name: Numbering(keys.get(name)) for name in parts}
         self._columns = {name: np.array([self._numberings[name].number(v)]) for name, v in parts.items()}
         self._columns[TALLY] = np.array([tally])
@@ -73,7 +73,7 @@ class StateDistribution:
             if all((new == old).all() for new, old in zip(table.T[3:], before, strict=False)):
                 return _success(table, np.repeat(np.bincount(group, self._chances), sizes) * table[:, 0])
         counts = sizes[group]
-        self._effort.hold(int(counts.sum()))
+        self._budget.count_states(int(counts.sum()))
         source = np.repeat(np.arange(len(self)), counts)
         taken = np.arange(len(source)) + np.repeat(
             (sizes.cumsum() - sizes)[group] - (counts.cumsum() - counts), counts
@@ -91,12 +91,12 @@ class StateDistribution:
     ) -> list[bytes]:
         """Each case's moves as packed floats: the chance, the success (−1 for none), the gain, the parts."""
         known = self._known.setdefault((step.moves, step.reads), {})
-        fresh = [index for index, case in enumerate(cases) if case not in known]
-        self._effort.look_at(len(cases), len(fresh))
+        uncached = [index for index, case in enumerate(cases) if case not in known]
+        self._budget.count_cases(len(cases), len(uncached))
         written, states = [self._numberings[name].number for name in step.writes], 0
-        for done, index in enumerate(fresh):
+        for done, index in enumerate(uncached):
             if step.costly:
-                self._effort.expect_cases(done, len(fresh))
+                self._budget.expect_cases(done, len(uncached))
             case = cases[index]
             values = [n if source is None else source[n] for n, source in zip(case, sources, strict=True)]
             rows = [
@@ -106,7 +106,7 @@ class StateDistribution:
             known[case] = array("d", chain.from_iterable(rows)).tobytes()
             if step.writes and (step.writes != step.reads or rows[-1][3:] != case):
                 states += len(rows) * int(shared_by[index])
-                self._effort.expect_states(states)
+                self._budget.expect_states(states)
         return [known[case] for case in cases]
 
     def reset(self, **values: Any) -> None:
@@ -119,7 +119,7 @@ class StateDistribution:
         )
 
     def chances(self, *parts: str) -> dict[tuple[Any, ...], float]:
-        """Of each combination of these parts' values."""
+        """The probability of each combination of these parts' values."""
         firsts, group = _groups([self._columns[part] for part in parts], len(self))
         values = ([self._numberings[part].values[n] for n in self._columns[part][firsts]] for part in parts)
         return dict(zip(zip(*values, strict=True), np.bincount(group, self._chances).tolist(), strict=True))

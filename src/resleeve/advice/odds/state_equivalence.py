@@ -12,8 +12,6 @@ from resleeve.rules.common.action import Action
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.surgery import Install
 
-_READ_ONLY_SUMS = {"activate", "deactivate", "recharge", "fail", "install", "remove", "rest", "check", "cast"}
-_READ_ONLY_SUMS |= {"heal", "roll", "fright", "shake", "relax", "end_day", "resleeve", "backup", "restore"}
 _SUMMED = {"strain", "energy", "slots", "adds_slots", "effects", "activation", "state"}
 _UNREAD = {"id", "name", "rules", "translations", "type", "price", "rarity", "epochs", "source"}
 _UNREAD |= {"charges", "max_charges"}
@@ -23,7 +21,7 @@ class StateEquivalence:
     def __init__(self, script: Sequence[Action[Any]], owned: Iterable[Implant]) -> None:
         self._shares: dict[str, Counter[Hashable]] = {}
         new = [a.implant for a in script if isinstance(a, Install) and isinstance(a.implant, Implant)]
-        if len(new) > 3 and all(action.do in _READ_ONLY_SUMS for action in script):
+        if len(new) > 3 and not any("each_implant" in action.reads for action in script):
             mentions = Counter(implant.id for implant in (*owned, *new))
             mentions.update(name for action in script for name in _named(action))
             self._shares = {i.id: _share(i) for i in new if mentions[i.id] == 1 and _is_plain(i)}
@@ -36,8 +34,8 @@ class StateEquivalence:
         sums: Counter[Hashable] = Counter()
         for implant in implants:
             sums.update(self._shares.get(implant.id))
-        apart = tuple(implant for implant in implants if implant.id not in self._shares)
-        return apart, frozenset(item for item in sums.items() if item[1])
+        single = tuple(implant for implant in implants if implant.id not in self._shares)
+        return single, frozenset(item for item in sums.items() if item[1])
 
     def share(self, implant: Implant) -> Mapping[Hashable, int]:
         """What a new implant adds to the figures by which bodies are told apart."""

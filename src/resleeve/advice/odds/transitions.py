@@ -1,4 +1,4 @@
-"""What a step can do to a state."""
+"""One step of a script, as a change from each state to its possible next states."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -17,14 +17,14 @@ class Move(NamedTuple):
     """What the tally grows by."""
     chance: float
     success: bool | None = None
-    """Of its check or roll, if it makes exactly one."""
+    """The result of its check or roll, if it makes exactly one."""
 
 
 class Transition(NamedTuple):
     reads: tuple[str, ...]
     writes: tuple[str, ...]
     moves: Callable[..., Iterable[Move]]
-    """Takes the values of the parts that are read. It is asked once for each combination."""
+    """Takes the values of the parts that are read. It is called once for each combination."""
     views: Mapping[str, Callable[[Any], Hashable]] = EMPTY
     """What it reads of a part, where that is less than the whole."""
     costly: bool = False

@@ -7,7 +7,6 @@ import typer
 
 from resleeve.cli import output
 from resleeve.cli.options import AsJson, CharacterPath
-from resleeve.core.messages import msg
 
 
 def command(
@@ -24,30 +23,20 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Rank the morphs that an ego owns or can afford by the levels that its skills would have in them."""
+    from resleeve.advice.game_advice import advice_for, morph_search
     from resleeve.advice.sources import entries
     from resleeve.cli import advice_output
-    from resleeve.core.validation import validate
     from resleeve.formats.character_files import load_character
-    from resleeve.games.eclipse.advice.morph_finder import Search, rank_morphs
 
     character, morphs = load_character(file), entries("morphs", catalogue or ())
     with advice_output.refusals(as_json), advice_output.as_options():
-        search = validate(Search, {"maximize": maximize or None, "budget": budget, "kinds": kind or ()})
-        found = rank_morphs(character, morphs, search)
+        search = morph_search(
+            character, {"maximize": maximize or None, "budget": budget, "kinds": kind or ()}
+        )
+        found = advice_for(character.ruleset).rank_morphs(character, morphs, search)
     if as_json:
         output.show_json(found.report())
         return
-    rows = [
-        (
-            one.morph.label,
-            one.standing or "",
-            one.cost,
-            msg("advice_view.gain", gain=one.score),
-            *one.levels.values(),
-        )
-        for one in found.candidates
-    ]
-    head = (msg("advice_view.morph"), "", msg(f"advice_view.cost.{found.currency}"), msg("advice_view.score"))
-    output.show_table(rows, (*head, *found.labels.values()))
+    output.show_table(*found.table())
     for remark in found.remarks:
         output.show(remark, "faint")

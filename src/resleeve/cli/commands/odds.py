@@ -23,11 +23,11 @@ def command(
     from resleeve.cli.action_input import read_script
 
     document = read_script(script)
-    character, actions, others = advice_output.scene(file, script, document, catalogue)
+    character, actions, others = advice_output.load_script(file, script, document, catalogue)
     with advice_output.refusals(as_json), document.placing():
-        found = odds(character, actions, others, watched=each_step)
+        found = odds(character, actions, others, each_step=each_step)
     if as_json:
         output.show_json(found.report())
     else:
         advice_output.show_steps(found)
-        advice_output.show_figures(found.final)
+        advice_output.show_figures(found)

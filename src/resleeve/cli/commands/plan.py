@@ -96,27 +96,27 @@ def _show(found: "Plan") -> None:
     if rows:
         head = ("", msg("advice_view.order"), msg("advice_view.where"), msg("advice_view.price"))
         output.show_table(rows, (*head, msg("implants.strain"), msg("implants.field.lasts"), ""))
-    if found.around:
-        _show_survey(found.around)
+    if found.sensitivity:
+        _show_sensitivity(found.sensitivity)
 
 
-def _show_survey(around: "Sensitivity") -> None:
+def _show_sensitivity(sensitivity: "Sensitivity") -> None:
     from resleeve.advice.loadout.wording import binding
 
     print()
     output.show(msg("advice_view.binding"), "strong")
-    output.show_table(([line] for line in binding(around)), indent=2)
+    output.show_table(([line] for line in binding(sensitivity)), indent=2)
     score, price, implants = (msg(f"advice_view.{key}") for key in ("score", "price", "implants"))
     tiers = [
         (tier, best.score, msg("numbers.money", amount=best.price), [part.entry.label for part in best.parts])
         if best
         else (tier, None, None)
-        for tier, best in around.tiers.items()
+        for tier, best in sensitivity.tiers.items()
     ]
     print()
     output.show_table(tiers, (msg("implants.strain_tier"), score, price, implants))
     print()
     output.show_table(
-        ((msg("numbers.money", amount=one.price), one.score, one.strain) for one in around.prices),
+        ((msg("numbers.money", amount=one.price), one.score, one.strain) for one in sensitivity.prices),
         (price, score, msg("implants.strain")),
     )

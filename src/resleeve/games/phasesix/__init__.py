@@ -9,6 +9,5 @@ PLUGIN = Plugin(
     stats="resleeve.games.phasesix.stats:PhaseSixStats",
     catalogue="resleeve.games.phasesix.catalogue:CATALOGUE",
     advice="resleeve.games.phasesix.advice.registry:ADVICE",
-    advice_pages="resleeve.games.phasesix.advice_pages.registry:ADVICE_PAGES",
     pages="resleeve.games.phasesix.pages.registry:PAGES",
 )

@@ -5,14 +5,13 @@ from typing import Any, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from resleeve.advice.game_advice import DEFAULT_THERAPIST, morph_search_models
 from resleeve.advice.loadout.plan_request import Wish
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message
 from resleeve.core.model import Count, Foreign, Map, Model
 from resleeve.core.validation import validate
-from resleeve.games.eclipse.advice.morph_finder import Search
-from resleeve.rules.eclipse.sanity import PROPER_THERAPIST
 from resleeve.server.api.routing import Call, route
 from resleeve.server.services import advice
 from resleeve.server.services.access import CampaignAccess, Sight
@@ -70,7 +69,7 @@ class Script(Model):
 
 
 class Adventure(Script):
-    therapist: Count = Field(PROPER_THERAPIST, description="The skill of a therapist afterwards.")
+    therapist: Count = Field(DEFAULT_THERAPIST, description="The skill of a therapist afterwards.")
 
 
 class Comparing(Model):
@@ -108,9 +107,9 @@ def get_plan(call: Call) -> Plan:
     return found
 
 
-@route("POST", "/characters/{id}/morphs", body=Search)
+@route("POST", "/characters/{id}/morphs", body=morph_search_models()[0])
 def find_morphs(call: Call) -> Morphs:
     """The morphs that an ego owns or can afford, the best for its skills first."""
     access, record = call.character(Sight.SHEET)
-    found: Morphs = call.plain(advice.morphs(access, record, validate(Search, call.body)).report())
+    found: Morphs = call.plain(advice.morphs(access, record, call.body).report())
     return found

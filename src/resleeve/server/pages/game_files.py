@@ -4,7 +4,7 @@ from typing import Any
 
 from resleeve.core.plugins import plugins
 
-_PARTS = ("pages",)
+_PARTS = ("pages", "advice_pages")
 
 
 def _parts() -> list[Any]:

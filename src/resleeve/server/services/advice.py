@@ -1,16 +1,16 @@
-"""Odds, forecasts and plans for stored characters, each worked out in a process of its own."""
+"""Odds, forecasts and plans for stored characters, each worked out in a worker process."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
+from resleeve.advice import game_advice
+from resleeve.advice.game_advice import Forecast, MorphRanking, Others, advice_for, morph_search
 from resleeve.advice.loadout import plan as plans
 from resleeve.advice.loadout.plan_request import Wish
 from resleeve.advice.odds import script as scripts
+from resleeve.advice.odds.results import Odds
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg
-from resleeve.games.eclipse.advice.forecast import Forecast, forecasts
-from resleeve.games.eclipse.advice.morph_finder import Ranking, Search, rank_morphs
-from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
 from resleeve.server import limits, workers
 from resleeve.server.services import characters
@@ -19,7 +19,7 @@ from resleeve.server.services.action_context import build
 from resleeve.server.services.catalogues import catalogue_set
 from resleeve.server.services.records import Record
 
-Script = Sequence[Action[Any]]
+Script = game_advice.Script
 
 
 def script(access: CampaignAccess, steps: Iterable[Any]) -> Script:
@@ -33,43 +33,42 @@ def script(access: CampaignAccess, steps: Iterable[Any]) -> Script:
     return actions
 
 
-def odds(access: CampaignAccess, record: Record, actions: Script) -> scripts.Odds:
-    (character,) = _open(access, [record])
-    return workers.run(scripts.odds, character, actions, _others(access, actions), watched=True)
+def odds(access: CampaignAccess, record: Record, actions: Script) -> Odds:
+    character = characters.exported(access, record)
+    return workers.run(scripts.odds, character, actions, _others(access, actions), each_step=True)
 
 
 def forecast(
-    access: CampaignAccess, party: Sequence[Record], actions: Script, therapist: int
+    access: CampaignAccess, party: Iterable[Record], actions: Script, therapist: int
 ) -> list[Forecast | Message]:
-    return workers.run(forecasts, _open(access, party), actions, therapist, _others(access, actions))
+    """A forecast for each of the party, or the reason why there is none."""
+    egos = [characters.exported(access, record) for record in party]
+    return workers.run(scripts.forecasts, egos, actions, therapist, _others(access, actions))
 
 
 def plan(
-    access: CampaignAccess, record: Record, wish: Wish, *, compare: bool, earlier: Character | None = None
+    access: CampaignAccess, record: Record, request: Wish, *, compare: bool, earlier: Character | None = None
 ) -> plans.Plan:
     """With `earlier`, the plan is for the record's character in that state.
 
     The solver stops before the worker is killed, so a plan survives comparisons that take too long.
     """
-    (character,), implants = _open(access, [record]), catalogue_set(access).entries("implants")
-    character = earlier or character
+    character, implants = characters.exported(access, record), catalogue_set(access).entries("implants")
+    seconds = limits.SLOW_SECONDS / 2
     return workers.run(
-        plans.plan, character, implants, wish, compare=compare, seconds_allowed=limits.SLOW_SECONDS / 2
+        plans.plan, earlier or character, implants, request, compare=compare, seconds_allowed=seconds
     )
 
 
-def morphs(access: CampaignAccess, record: Record, search: Search) -> Ranking:
-    (character,) = _open(access, [record])
-    catalogue = catalogue_set(access).entries("morphs") if character.ruleset == "eclipse" else ()
-    return workers.run(rank_morphs, character, catalogue, search)
+def morphs(access: CampaignAccess, record: Record, request: Any) -> MorphRanking:
+    """Validates the request with the model of the character's game."""
+    character = characters.exported(access, record)
+    search, catalogue = morph_search(character, request), catalogue_set(access).entries("morphs")
+    return workers.run(advice_for(character.ruleset).rank_morphs, character, catalogue, search)
 
 
-def _open(access: CampaignAccess, records: Sequence[Record]) -> list[Character]:
-    return [characters.exported(access, record) for record in records]
-
-
-def _others(access: CampaignAccess, actions: Script) -> Mapping[str, Character]:
-    """By id or name. Odds show something of their figures, so the seat must see more than a name."""
+def _others(access: CampaignAccess, actions: Script) -> Others:
+    """The characters that the actions name. Odds reveal their figures, so the asker must see a summary."""
     references = {reference for action in actions for reference in action.references()}
     party, found = characters.party(access) if references else [], {}
     for reference in references:

@@ -20,7 +20,7 @@ def assert_in_view(chart):
 
 @given(st.lists(chances, min_size=1, max_size=4))
 def test_any_distribution_stays_inside_its_chart(series):
-    for chart in (charts.bars(series[0]), charts.course(series, 12), charts.recovery(series)):
+    for chart in (charts.bars(series[0]), charts.history(series, 12), charts.recovery(series)):
         assert_in_view(chart)
 
 

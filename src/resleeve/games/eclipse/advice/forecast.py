@@ -1,20 +1,19 @@
-"""What an adventure does to an ego, step by step, and how long it takes to get over it."""
+"""The sanity forecast: an ego's odds after each step of an adventure, and the days that recovery takes."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
-from resleeve.advice.distribution_summary import Spread
-from resleeve.advice.odds.evaluator import Distribution
-from resleeve.advice.odds.script import Odds, course_of, follow, report
-from resleeve.advice.work_budget import TooLarge, WorkBudget
-from resleeve.core.errors import Refused
+from resleeve.advice.distribution_summary import Summary
+from resleeve.advice.game_advice import Others, Script
+from resleeve.advice.odds.results import Distribution, Odds, report
+from resleeve.advice.odds.script import evaluate, evaluator_for
+from resleeve.advice.work_budget import WorkBudget
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY
 from resleeve.dice.throws import CUT
-from resleeve.games.eclipse.advice import sanity as moves
-from resleeve.rules.common.action import Action
-from resleeve.rules.common.character import Character
+from resleeve.games.eclipse.advice import sanity
 from resleeve.rules.eclipse.actions.mind import Fright, Shake
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sanity import PROPER_THERAPIST, Mind, checks_fright
@@ -42,6 +41,13 @@ class Forecast:
             1.0, sum(chance for owed, chance in self.odds.final["owed_points"].items() if owed > before)
         )
 
+    def summary(self) -> list[tuple[Message, Message]]:
+        return [
+            (msg("advice_view.lasting_harm"), msg("advice_view.chance", chance=self.lasting_harm)),
+            (msg("advice_view.days_alone"), Summary.of(self.alone).text),
+            (msg("advice_view.days_treated"), Summary.of(self.treated).text),
+        ]
+
     def report(self) -> dict[str, Any]:
         days = {"alone": self.alone, "with_therapist": self.treated}
         return {
@@ -51,69 +57,45 @@ class Forecast:
             "recovery": {
                 "therapist": self.therapist,
                 "days": report(days),
-                "summary": {key: Spread.of(found)._asdict() for key, found in days.items()},
+                "summary": {key: Summary.of(found)._asdict() for key, found in days.items()},
             },
         }
 
 
 def forecast(
-    character: Character,
-    script: Sequence[Action[Any]],
-    therapist: int = PROPER_THERAPIST,
-    others: Mapping[str, Character] = EMPTY,
+    character: EclipseCharacter, script: Script, therapist: int = PROPER_THERAPIST, others: Others = EMPTY
 ) -> Forecast:
-    """Unlike the odds, it lets an Unfazeable ego sit out the ordinary Fright Checks."""
-    if not isinstance(character, EclipseCharacter):
-        raise Refused(msg("advice.refused.not_eclipse", name=character.name))
-    nerve = moves.temper(character).nerve
+    """Unlike the odds, it lets an Unfazeable ego skip the ordinary Fright Checks."""
+    nerve, skip = sanity.stats_of(character).nerve, Shake.model_construct()
     faced = [
-        Shake.model_construct()
-        if isinstance(a, Fright) and not checks_fright(nerve, a.sanity_blasting)
-        else a
-        for a in script
+        skip if isinstance(a, Fright) and not checks_fright(nerve, a.sanity_blasting) else a for a in script
     ]
-    course = course_of(character, faced, others, watched=True)
-    odds = follow(course)
+    evaluator: Any = evaluator_for(character, faced, others, each_step=True)
+    odds = evaluate(evaluator)
     steps = [
-        s._replace(do=a.do, title=action_title(type(a))) for s, a in zip(odds.steps, script, strict=True)
+        step._replace(do=Fright.do, label=action_title(Fright)) if action is skip else step
+        for step, action in zip(odds.steps, faced, strict=True)
     ]
-    ends: dict[moves.Temper, Distribution] = {}
-    tempers: dict[EclipseCharacter, moves.Temper] = {}
-    for (frame, mind), chance in course.ledger.chances("frame", "mind").items():
-        found = ends.setdefault(tempers.get(frame) or tempers.setdefault(frame, moves.temper(frame)), {})
+    ends: dict[sanity.Stats, Distribution] = {}
+    stats_of = cache(sanity.stats_of)
+    for (base, mind), chance in evaluator.states.chances("base", "mind").items():
+        found = ends.setdefault(stats_of(base), {})
         found[mind.derangement] = found.get(mind.derangement, 0.0) + chance
     alone, treated = (recovery_days(ends, level) for level in (None, therapist))
-    return Forecast(
-        character.name, nerve.will, Odds(odds.start, steps, odds.final), therapist, alone, treated
-    )
+    return Forecast(character.name, nerve.will, replace(odds, steps=steps), therapist, alone, treated)
 
 
-def forecasts(
-    party: Sequence[Character], script: Sequence[Action[Any]], therapist: int, others: Mapping[str, Character]
-) -> list[Forecast | Message]:
-    """One for each of the party, or the reason why there is none."""
-    found: list[Forecast | Message] = []
-    for character in party:
-        try:
-            found.append(forecast(character, script, therapist, others))
-        except TooLarge:
-            raise
-        except Refused as refusal:
-            found.append(refusal.message)
-    return found
-
-
-def recovery_days(ends: Mapping[moves.Temper, Distribution], therapist: int | None) -> Distribution:
-    """From the chance of each amount of Derangement. It is cut where less than `CUT` is left."""
+def recovery_days(ends: Mapping[sanity.Stats, Distribution], therapist: int | None) -> Distribution:
+    """The days until no Derangement is left, given the chance of each amount. The tail below `CUT` is cut."""
     import numpy as np
 
     days: Distribution = {}
-    for temper, derangement in ends.items():
+    for stats, derangement in ends.items():
         size = max(derangement) + 1
-        WorkBudget.need(size <= MOST_DERANGEMENT)
+        WorkBudget.require(size <= MOST_DERANGEMENT)
         day = np.zeros((size, size))
         for amount in range(1, size):
-            for move in moves.end_day(therapist, temper, Mind(derangement=amount)):
+            for move in sanity.end_day(therapist, stats, Mind(derangement=amount)):
                 day[amount, move.parts[0].derangement] += move.chance
         left, count = np.array([derangement.get(amount, 0.0) for amount in range(size)]), 0
         while left.sum() >= CUT / len(ends):

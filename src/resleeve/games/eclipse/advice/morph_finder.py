@@ -10,7 +10,6 @@ from resleeve.advice.work_budget import TooLarge
 from resleeve.core.errors import Refused
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model, Money, Number
-from resleeve.rules.common.character import Character
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.morph import Kind, Morph
 from resleeve.rules.eclipse.options import Toll
@@ -21,6 +20,8 @@ MOST_MORPHS = 3_000
 
 
 class _AboutMorphs(Model):
+    """Labels are looked up along a model's bases, so this one lends `Search` the names of morph kinds."""
+
     area = "eclipse"
 
 
@@ -49,11 +50,11 @@ class Candidate(NamedTuple):
     """The weighted gain over today's levels. What cannot be used in a body counts as 0."""
 
     @property
-    def standing(self) -> Message | None:
+    def status(self) -> Message | None:
         return msg("advice_view.worn" if self.worn else "advice_view.owned") if self.owned else None
 
     def changes(self, today: Mapping[str, Number | None]) -> list[tuple[Number | None, list[str]]]:
-        """The names by what they gain, the most first. What it cannot use comes last, with None."""
+        """The values grouped by their gain, the largest first. Unusable skills come last, under None."""
         found: dict[Number | None, list[str]] = {}
         for name, level in self.levels.items():
             if level != today[name]:
@@ -76,7 +77,7 @@ class Ranking(NamedTuple):
     too_dear: int
     unpriced: int
     toll: Toll
-    """Of one change of body."""
+    """The cost of one change of body."""
     fee_unaffordable: bool
 
     @property
@@ -92,6 +93,19 @@ class Ranking(NamedTuple):
                 said.append(msg("advice_view.too_dear", count=self.too_dear, budget=self.budget))
         return said + ([msg("advice_view.unpriced", count=self.unpriced)] if self.unpriced else [])
 
+    def table(self) -> tuple[list[Sequence[Any]], Sequence[Any]]:
+        rows: list[Sequence[Any]] = [
+            (c.morph.label, c.status or "", c.cost, msg("advice_view.gain", gain=c.score), *c.levels.values())
+            for c in self.candidates
+        ]
+        head = (
+            msg("advice_view.morph"),
+            "",
+            msg(f"advice_view.cost.{self.currency}"),
+            msg("advice_view.score"),
+        )
+        return rows, (*head, *self.labels.values())
+
     def report(self) -> dict[str, Any]:
         morphs = [candidate.report() for candidate in self.candidates]
         figures = {key: getattr(self, key) for key in ("today", "budget", "currency", "too_dear", "unpriced")}
@@ -99,16 +113,14 @@ class Ranking(NamedTuple):
 
 
 def _toll(character: EclipseCharacter) -> Toll:
-    """Of the ego's next change of body (E8)."""
+    """The cost of the ego's next change of body (E8)."""
     if character.creating:
         return Toll(0, 0, 0)
     return character.options.toll("restore" if character.life == "stack_lost" else "resleeve")
 
 
-def rank_morphs(character: Character, catalogue: Sequence[Morph], search: Search) -> Ranking:
+def rank_morphs(character: EclipseCharacter, catalogue: Sequence[Morph], search: Search) -> Ranking:
     """The ego's own vacant morphs cost only the fee. Those without a price, and mere copies, are left out."""
-    if not isinstance(character, EclipseCharacter):
-        raise Refused(msg("advice.refused.not_eclipse", name=character.name))
     if len(catalogue) > MOST_MORPHS:
         raise TooLarge(msg("advice.refused.catalogue_too_large", count=len(catalogue), limit=MOST_MORPHS))
     sheet, currency = EclipseSheet(character), character.options.morph_cost
@@ -117,14 +129,14 @@ def rank_morphs(character: Character, catalogue: Sequence[Morph], search: Search
         raise Refused(msg("advice.refused.no_skills", name=character.name))
     funds = character.credits if currency == "credits" else max(0, sheet.points_left.total)
     budget = funds if search.budget is None else search.budget
-    gauge = ValueReader(character, weights)
-    today = gauge.levels(character)
+    reader = ValueReader(character, weights)
+    today = reader.levels(character)
 
-    offers: list[tuple[Morph, bool, Number | None]] = [(m, True, 0) for m in character.morphs if m.vacant]
-    offers += [(m, False, m.price if currency == "credits" else max(0, morph_points(m))) for m in catalogue]
+    priced: list[tuple[Morph, bool, Number | None]] = [(m, True, 0) for m in character.morphs if m.vacant]
+    priced += [(m, False, m.price if currency == "credits" else max(0, morph_points(m))) for m in catalogue]
     toll, credits = _toll(character), budget if currency == "credits" else character.credits
     candidates, too_dear, unpriced = list[Candidate](), 0, 0
-    for morph, owned, price in offers:
+    for morph, owned, price in priced:
         if search.kinds and morph.kind not in search.kinds:
             continue
         if price is None:
@@ -138,13 +150,13 @@ def rank_morphs(character: Character, catalogue: Sequence[Morph], search: Search
         if cost > budget or fee > left:
             too_dear += 1
             continue
-        levels = gauge.levels(character.replace(morphs=(morph,), sleeved=morph.id))
+        levels = reader.levels(character.replace(morphs=(morph,), sleeved=morph.id))
         mine = takewhile(lambda one: one.owned, candidates)
         if not owned and any(one.morph.id == morph.id and one.levels == levels for one in mine):
             continue
         score = sum(weight * ((levels[name] or 0) - (today[name] or 0)) for name, weight in weights.items())
         candidates.append(Candidate(morph, owned, worn, price, fee, cost, levels, score))
     candidates.sort(key=lambda one: (-one.score, one.cost, not one.worn, not one.owned))
-    labels = {name: gauge.label(name) for name in weights}
-    stuck = character.life == "alive" and toll.fee > credits
-    return Ranking(labels, today, budget, currency, candidates, too_dear, unpriced, toll, stuck)
+    labels = {name: reader.label(name) for name in weights}
+    fee_unaffordable = character.life == "alive" and toll.fee > credits
+    return Ranking(labels, today, budget, currency, candidates, too_dear, unpriced, toll, fee_unaffordable)

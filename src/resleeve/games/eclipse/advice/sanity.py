@@ -1,6 +1,11 @@
-"""What the sanity actions can do to a mind, by the rules' own functions on plain numbers."""
+"""The outcomes of `fright`, `shake`, `relax` and `end_day` for one mind, without playing the actions.
 
-from collections.abc import Iterator, Mapping
+Every target, amount and limit comes from `rules.eclipse.sanity`, as in play. Only the order in which each
+action calls those functions is written a second time here. A test compares the two on every path.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from math import exp, lgamma, log
 from typing import Any, NamedTuple
@@ -19,19 +24,19 @@ from resleeve.rules.gurps.play.success import THREE_DICE, chance_of, succeeds
 MOST_SHED = 500
 
 
-class Temper(NamedTuple):
-    """All that these rules read of a character, but for the mind."""
+class Stats(NamedTuple):
+    """What these rules read of a character, apart from the mind."""
 
     nerve: Nerve
     rolls_to_relax: bool
 
 
-def temper(character: EclipseCharacter) -> Temper:
-    return Temper(EclipseSheet(character).nerve, character.options.stress_recovery == "will_roll")
+def stats_of(character: EclipseCharacter) -> Stats:
+    return Stats(EclipseSheet(character).nerve, character.options.stress_recovery == "will_roll")
 
 
 def _move(mind: Mind, chance: float = 1.0, success: bool | None = None) -> Move:
-    """Owed points are never read here, so a mind starts without them and hands over what it gains."""
+    """These rules never read owed points, so a mind starts with none, and new ones go to the tally."""
     owed = mind.owed_points
     return Move((mind._replace(owed_points=0) if owed else mind,), owed, chance, success)
 
@@ -47,29 +52,29 @@ def _harms(target: int, sanity_blasting: bool) -> tuple[tuple[tuple[int, int], b
 
 @lru_cache(maxsize=4096)
 def _shaken(mind: Mind, will: int, harm: tuple[int, int]) -> Mind:
-    """Checks with different modifiers meet the same minds and the same harms."""
+    """Cached, because checks with different modifiers meet the same minds and the same harms."""
     return sanity.shaken(mind, will, *harm)
 
 
-def fright(modifier: int, sanity_blasting: bool, temper: Temper, mind: Mind) -> Iterator[Move]:
-    for harm, success, chance in _harms(sanity.fright_target(temper.nerve, mind, modifier), sanity_blasting):
-        yield _move(_shaken(mind, temper.nerve.will, harm), chance, success)
+def fright(modifier: int, sanity_blasting: bool, stats: Stats, mind: Mind) -> Iterator[Move]:
+    for harm, success, chance in _harms(sanity.fright_target(stats.nerve, mind, modifier), sanity_blasting):
+        yield _move(_shaken(mind, stats.nerve.will, harm), chance, success)
 
 
-def shake(stress: int, derangement: int, temper: Temper, mind: Mind) -> Iterator[Move]:
-    yield _move(sanity.shaken(mind, temper.nerve.will, stress, derangement))
+def shake(stress: int, derangement: int, stats: Stats, mind: Mind) -> Iterator[Move]:
+    yield _move(sanity.shaken(mind, stats.nerve.will, stress, derangement))
 
 
-def relax(relief: int, temper: Temper, mind: Mind) -> Iterator[Move]:
+def relax(relief: int, stats: Stats, mind: Mind) -> Iterator[Move]:
     """By option there is a Will roll for each point of relief, until no Stress is left."""
     most = min(relief, mind.stress)
-    if not temper.rolls_to_relax or not most:
+    if not stats.rolls_to_relax or not most:
         yield _move(sanity.calmed(mind, stress=most))
         return
-    WorkBudget.need(most <= MOST_SHED)
+    WorkBudget.require(most <= MOST_SHED)
     left = 1.0
     for shed in range(most + 1):
-        chance = _binomial(relief, shed, chance_of(temper.nerve.will)) if shed < most else max(0.0, left)
+        chance = _binomial(relief, shed, chance_of(stats.nerve.will)) if shed < most else max(0.0, left)
         left -= chance
         yield _move(sanity.calmed(mind, stress=shed), chance, bool(shed) if relief == 1 else None)
 
@@ -79,8 +84,8 @@ def _binomial(tries: int, hits: int, chance: float) -> float:
     return exp(ways + hits * log(chance) + (tries - hits) * log(1 - chance))
 
 
-def end_day(therapist: int | None, temper: Temper, mind: Mind) -> Iterator[Move]:
-    for rested, first, own in _shedding(mind, sanity.recovery_target(temper.nerve.will, mind, therapist)):
+def end_day(therapist: int | None, stats: Stats, mind: Mind) -> Iterator[Move]:
+    for rested, first, own in _shedding(mind, sanity.recovery_target(stats.nerve.will, mind, therapist)):
         for treated, second, theirs in _shedding(rested, sanity.therapy_target(rested, therapist)):
             made = own + theirs
             yield _move(sanity.next_day(treated), first * second, made[0] if len(made) == 1 else None)
@@ -93,17 +98,27 @@ def _shedding(mind: Mind, target: int | None) -> tuple[tuple[Mind, float, tuple[
     return (sanity.calmed(mind, derangement=1), chance, (True,)), (mind, 1 - chance, (False,))
 
 
-def rule_of(action: Action[Any], others: Mapping[str, Any]) -> tuple[Any, ...] | None:
-    """The function above that stands for a sanity action, and its first arguments."""
-    match action:
-        case Fright():
-            return fright, action.modifier, action.sanity_blasting
-        case Shake():
-            return shake, action.stress, action.derangement
-        case Relax():
-            return relax, sanity.relief(action.minutes, action.indulgence)
-        case EndDay():
-            return end_day, therapist_level(action.therapist, others)
+@dataclass(frozen=True)
+class Rule:
+    """One of the functions above with its first arguments. Equal rules share their cached results."""
+
+    function: Callable[..., Iterator[Move]]
+    arguments: tuple[Any, ...]
+
+    def __call__(self, stats: Stats, mind: Mind) -> Iterator[Move]:
+        return self.function(*self.arguments, stats, mind)
+
+
+def rule_of(action: Action[Any], others: Mapping[str, Any]) -> Rule | None:
+    """The rule that stands for one of the four sanity actions. A subclass has none, and is played in full."""
+    if type(action) is Fright:
+        return Rule(fright, (action.modifier, action.sanity_blasting))
+    if type(action) is Shake:
+        return Rule(shake, (action.stress, action.derangement))
+    if type(action) is Relax:
+        return Rule(relax, (sanity.relief(action.minutes, action.indulgence),))
+    if type(action) is EndDay:
+        return Rule(end_day, (therapist_level(action.therapist, others),))
     return None
 
 

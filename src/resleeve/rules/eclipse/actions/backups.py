@@ -63,7 +63,7 @@ class Restore(SleeveAction):
     do = "restore"
     menu = "bodies"
     deliberate = False
-    lengthy = posthumous = True
+    lengthy = posthumous = odds_step = True
     label: Label
     morph: Annotated[Name | None, VACANT] = None
     """By default the one that is worn, or after a death none."""

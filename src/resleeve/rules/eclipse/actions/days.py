@@ -23,8 +23,8 @@ from resleeve.rules.implants.power import (
 )
 from resleeve.rules.implants.timers import MOST_DAYS, after_day
 
-LEISURE_MINUTES = 8 * 60
-"""Of a day of downtime."""
+DAILY_RELIEF = sanity.relief(8 * 60)
+"""The Stress that the eight hours of leisure in a day of downtime can shed."""
 GOOD_DOCTOR = 12
 
 
@@ -150,7 +150,7 @@ class Downtime(MindAction):
             hurt = _is_healing(state) or (shell and shell.injury and healing_at_rest(state.me.body()))
             if ego.quiet and not (hurt or ego.stress or ego.derangement):
                 break
-            relax(state, sanity.relief(LEISURE_MINUTES))
+            relax(state, DAILY_RELIEF)
             self.nurse(state)
             self.treat(state)
             close_day(state, therapist, self.therapist)

@@ -1,1 +1,1 @@
-"""The pages for odds, the sanity forecast, the loadout planner and the morph finder."""
+"""The pages of advice that any game can have: the overview, the odds and the loadout planner."""

@@ -5,8 +5,7 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from resleeve.advice.distribution_summary import Spread
-from resleeve.advice.odds.script import figure_label
+from resleeve.advice.distribution_summary import Summary
 from resleeve.core.errors import InputError, Refused
 from resleeve.server.errors import Busy, status_of
 from resleeve.server.pages.advice import charts
@@ -17,11 +16,11 @@ def answer_url(request: PageRequest) -> str:
     return f"{request.http.path}/answer?{request.http.GET.urlencode()}"
 
 
-def answered(request: PageRequest, template: str, work: Callable[[], Mapping[str, Any]]) -> HttpResponse:
+def show_answer(request: PageRequest, template: str, work: Callable[[], Mapping[str, Any]]) -> HttpResponse:
     """Shows what `work` finds, or in its place why there is no answer."""
     try:
         found = work()
     except (InputError, Refused, Busy) as error:
         response = request.part("advice/unanswered.html", reason=error.message, busy=isinstance(error, Busy))
         return failing(response, status_of(error))
-    return request.part(template, charts=charts, spread=Spread.of, figure_label=figure_label, **found)
+    return request.part(template, charts=charts, summary=Summary.of, **found)

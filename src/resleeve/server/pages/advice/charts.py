@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import ceil, floor, log10
 from typing import Any, Literal, NamedTuple
 
-from resleeve.advice.distribution_summary import Spread, quantile
+from resleeve.advice.distribution_summary import Summary, quantile
 from resleeve.core.messages import msg
 from resleeve.core.model import Number
 
@@ -102,7 +102,7 @@ def bars(chances: Chances) -> Chart:
     return chart
 
 
-def course(steps: Sequence[Chances], limit: int | None = None) -> Chart:
+def history(steps: Sequence[Chances], limit: int | None = None) -> Chart:
     """A column for the start and for each step, shaded by the chance of each value, and the average."""
     high = max(4, limit or 0, *(quantile(chances, _ALMOST_ALL) for chances in steps))
     size, stride = ceil((high + 1) / MOST_BANDS), ceil(len(steps) / MOST_COLUMNS)
@@ -121,7 +121,7 @@ def course(steps: Sequence[Chances], limit: int | None = None) -> Chart:
         chart.blocks(f"shade shade-{shade}", found)
     if limit is not None:
         chart.line("limit", ((edge, limit) for edge in chart.across))
-    chart.line("mean", enumerate(Spread.of(chances).mean for chances in steps))
+    chart.line("mean", enumerate(Summary.of(chances).mean for chances in steps))
     chart.mark_across(ticks(0, len(steps) - 1, most=8))
     return chart
 

@@ -8,13 +8,15 @@ from urllib.parse import urlencode
 
 from django.http import HttpResponse
 
-from resleeve.core.hints import Choice
+from resleeve.core.hints import Choice, Pick, hint
 from resleeve.core.messages import Message, msg
 from resleeve.core.validation import validate
 from resleeve.formats.documents import parse
+from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
+from resleeve.rules.games import game
 from resleeve.rules.implants.game_interface import Augmented
-from resleeve.rules.play import action_type
+from resleeve.rules.implants.power import Activate, Deactivate
 from resleeve.server.errors import not_found
 from resleeve.server.pages.actions.action_form import ActionForm
 from resleeve.server.pages.form_dialog import ask
@@ -24,13 +26,13 @@ from resleeve.server.pages.page_request import PageRequest
 from resleeve.server.services import advice
 from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.action_context import build
-from resleeve.server.services.adventures import Adventure, Row
+from resleeve.server.services.adventures import Adventure, ScriptRow
 from resleeve.text import action_title, field_label
-
-_SWITCHES = ("activate", "deactivate")
 
 
 class DraftStep(NamedTuple):
+    """One row of a draft, as the page lists it."""
+
     title: Message
     details: list[Message]
     times: int
@@ -43,11 +45,11 @@ class Draft:
     access: CampaignAccess
     character: Character | None
     path: str
-    kinds: Sequence[str]
+    kinds: Sequence[type[Action[Any]]]
     """The actions that can be added."""
     script: Adventure
     kept: dict[str, str]
-    """What else the address holds."""
+    """The other parameters of the address: the name and the revision of a saved adventure."""
 
     @staticmethod
     def of(
@@ -55,7 +57,7 @@ class Draft:
         access: CampaignAccess,
         character: Character | None,
         path: str,
-        kinds: Sequence[str],
+        kinds: Sequence[type[Action[Any]]],
     ) -> "Draft":
         query = request.http.GET
         rows = parse(str(query.get("steps") or "[]"), "steps", json_only=True).data
@@ -73,7 +75,7 @@ class Draft:
         query = urlencode({**self.fields, "therapist": self.script.therapist})
         return f"{self.path}{below}?{query}" + ("" if row is None else f"#row-{row}")
 
-    def having(self, rows: Sequence[Row]) -> "Draft":
+    def with_rows(self, rows: Sequence[ScriptRow]) -> "Draft":
         data = {**self.script.to_data(), "rows": [row.to_data() for row in rows]}
         return replace(self, script=validate(Adventure, data))
 
@@ -82,14 +84,18 @@ class Draft:
 
     @property
     def offers(self) -> list[Choice]:
-        return [Choice(do, action_title(action_type(self.access.campaign.ruleset, do))) for do in self.kinds]
+        return [Choice(kind.do, action_title(kind)) for kind in self.kinds]
 
     def lines(self) -> Iterator[DraftStep]:
-        first = 1
-        for row, action in zip(self.script.rows, self._one_of_each(), strict=True):
+        first, rows = 1, self.script.rows
+        actions = advice.script(self.access, (row.to_data()["action"] for row in rows))
+        for row, action in zip(rows, actions, strict=True):
             action_form = ActionForm(self.access, row.action, self.character)
             names = dict(action_form.others()) if action.references() else {}
-            details = [*self._subjects(action_form)]
+            switchable = _switchable(type(action), self.character)
+            details = [
+                label for id, label in switchable if id == row.action["implant"]
+            ] or action_form.subjects
             for name, value in action.to_data().items():
                 if name != "do" and (
                     not isinstance(value, str | list | dict) or value in action.references()
@@ -99,37 +105,39 @@ class Draft:
             yield DraftStep(action_form.title, details, row.times, first)
             first += row.times
 
-    def _one_of_each(self) -> advice.Script:
-        return advice.script(self.access, (row.to_data()["action"] for row in self.script.rows))
-
-    def _subjects(self, action_form: ActionForm) -> list[Message]:
-        named = [
-            label for id, label in self._switchable(action_form) if id == action_form.given.get("implant")
-        ]
-        return named or action_form.subjects
-
-    def _switchable(self, action_form: ActionForm) -> list[Choice]:
-        """By a later step an implant may be on or off, whatever it is now."""
-        if action_form.given["do"] not in _SWITCHES or not isinstance(self.character, Augmented):
-            return []
-        return [Choice(i.id, i.label) for i in self.character.body().implants if i.activation == "active"]
-
     def controls(self, action_form: ActionForm) -> list[Control]:
         own = [control for control in action_form.controls if control.name != "dice"]
-        if switchable := self._switchable(action_form):
+        if switchable := _switchable(action_form.kind, self.character):
             own = [replace(control, choices=switchable) for control in own]
-        return own + controls_for(Row, Surroundings(), skip=("action",))
+        return own + controls_for(ScriptRow, Surroundings(), skip=("action",))
 
 
-def rearranged(request: PageRequest, draft: Draft) -> HttpResponse | None:
-    """Follows a row's button for up, down or away, if one was pressed."""
+def possible_steps(me: Character) -> list[type[Action[Any]]]:
+    """The actions that declare `odds_step`, except those for which the character has nothing to pick."""
+
+    def is_possible(kind: type[Action[Any]]) -> bool:
+        picks = (hint(field, Pick) for field in kind.model_fields.values() if field.is_required())
+        return bool(_switchable(kind, me)) or all(list(pick.choices(me)) for pick in picks if pick)
+
+    return [kind for kind in game(me.ruleset).actions.values() if kind.odds_step and is_possible(kind)]
+
+
+def _switchable(kind: type[Action[Any]], me: Character | None) -> list[Choice]:
+    """For a step that switches an implant: all active ones, since an earlier step may have switched any."""
+    if not (issubclass(kind, Activate | Deactivate) and isinstance(me, Augmented)):
+        return []
+    return [Choice(i.id, i.label) for i in me.body().implants if i.activation == "active"]
+
+
+def move_row(request: PageRequest, draft: Draft) -> HttpResponse | None:
+    """Redirects to the changed draft if a row's button for up, down or remove was pressed."""
     rows = list(draft.script.rows)
     for button, shift in (("up", -1), ("down", 1), ("remove", None)):
         if (index := request.number(button)) is not None and index < len(rows):
             row = rows.pop(index)
             if shift is not None:
                 rows.insert(index := max(0, index + shift), row)
-            return request.go(draft.having(rows).url(row=max(0, min(index, len(rows) - 1))))
+            return request.go(draft.with_rows(rows).url(row=max(0, min(index, len(rows) - 1))))
     return None
 
 
@@ -137,7 +145,7 @@ def ask_for_step(request: PageRequest, draft: Draft) -> HttpResponse:
     """The dialog that adds a row for the action `do`, or changes the row with the number `row`."""
     rows, index = list(draft.script.rows), request.number("row")
     old = rows[index] if index is not None and index < len(rows) else None
-    if (do := old.action.get("do") if old else request.text("do")) not in draft.kinds:
+    if (do := old.action.get("do") if old else request.text("do")) not in dict(draft.offers):
         raise not_found()
     action_form = ActionForm(draft.access, {"do": do}, draft.character)
     place = len(rows) if index is None else min(index, len(rows))
@@ -145,9 +153,9 @@ def ask_for_step(request: PageRequest, draft: Draft) -> HttpResponse:
     def handle(data: dict[str, Any]) -> HttpResponse:
         times = data.pop("times", 1)
         action = build(draft.access, {**data, "do": do})
-        rows[place : place + 1] = [validate(Row, {"action": action.to_data(), "times": times})]
+        rows[place : place + 1] = [validate(ScriptRow, {"action": action.to_data(), "times": times})]
         # A browser does not load an address again that differs only after the #.
-        changed = draft.having(rows)
+        changed = draft.with_rows(rows)
         return request.finished() if changed == draft else request.go(changed.url(row=place))
 
     values = {**old.to_data()["action"], "times": old.times} if old else {}

@@ -1,31 +1,19 @@
-"""The addresses of the advice."""
+"""The addresses of the advice that any game can have."""
 
 from django.urls import include, path
 
-from resleeve.server.pages.advice import forecast, odds, planning
+from resleeve.server.pages.advice import planner, views
 
-_CAMPAIGN = [
-    path("adventure", forecast.adventure),
-    path("adventure/step", forecast.step),
-    path("adventure/answer", forecast.answer),
-    path("adventure/save", forecast.save),
-    path("adventure/delete", forecast.delete),
-    path("compare", forecast.compare),
-    path("compare/answer", forecast.compared),
-]
 _CHARACTER = [
-    path("answer", planning.plan),
-    path("operation", planning.operation),
-    path("morphs", planning.finder),
-    path("morphs/answer", planning.ranking),
-    path("odds", odds.page),
-    path("odds/step", odds.step),
-    path("odds/answer", odds.answer),
+    path("answer", planner.answer),
+    path("operation", planner.operation),
+    path("odds", views.odds),
+    path("odds/step", views.odds_step),
+    path("odds/answer", views.odds_answer),
 ]
 
 urlpatterns = [
-    path("campaigns/<campaign_id>/advice", forecast.overview),
-    path("campaigns/<campaign_id>/advice/", include(_CAMPAIGN)),
-    path("characters/<character_id>/advice", planning.planner),
+    path("campaigns/<campaign_id>/advice", views.overview),
+    path("characters/<character_id>/advice", planner.page),
     path("characters/<character_id>/advice/", include(_CHARACTER)),
 ]

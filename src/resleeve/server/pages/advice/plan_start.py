@@ -16,24 +16,26 @@ from resleeve.rules.implants.game_interface import Augmented
 _TOKEN = re.compile(r"([0-9]{1,3})-([0-9a-f]{8})-([0-9]{1,15})")
 
 
-class Start(NamedTuple):
+class PlanStart(NamedTuple):
     character: Augmented
     """Without the implants that were installed since."""
     funds: Number
 
     @staticmethod
-    def now(character: Augmented) -> "Start":
-        return Start(character, game(character.ruleset).funds(character))
+    def now(character: Augmented) -> "PlanStart":
+        return PlanStart(character, game(character.ruleset).funds(character))
 
     @staticmethod
-    def read(token: str, character: Augmented) -> "Start | None":
+    def read(token: str, character: Augmented) -> "PlanStart | None":
         """None if it is no token, or the body has changed in another way than by more implants."""
         if not (match := _TOKEN.fullmatch(token)):
             return None
         body = character.body()
         # Surgery adds an implant at the end of the list.
         earlier = character.with_body(body.with_implants(body.implants[: int(match[1])]))
-        return Start(earlier, exact(Fraction(int(match[3]), 100))) if _digest(earlier) == match[2] else None
+        return (
+            PlanStart(earlier, exact(Fraction(int(match[3]), 100))) if _digest(earlier) == match[2] else None
+        )
 
     @property
     def token(self) -> str:

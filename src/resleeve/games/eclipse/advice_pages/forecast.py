@@ -1,4 +1,4 @@
-"""A campaign's advice, and the adventures that its GM lays out, saves and compares."""
+"""The sanity forecast's pages, on which a GM lays out, saves and compares adventures."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,26 +9,28 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.core.model import Model, Name
 from resleeve.core.validation import validate
+from resleeve.rules.eclipse.actions.days import Downtime, EndDay
+from resleeve.rules.eclipse.actions.mind import Fright, Relax, Shake
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.rolls import therapist_level
 from resleeve.rules.eclipse.sanity import PROPER_THERAPIST
 from resleeve.server.errors import not_found
-from resleeve.server.pages.advice.answers import answer_url, answered
-from resleeve.server.pages.advice.drafts import Draft, ask_for_step, rearranged
+from resleeve.server.pages.advice.answers import answer_url, show_answer
+from resleeve.server.pages.advice.drafts import Draft, ask_for_step, move_row
 from resleeve.server.pages.form_dialog import ask
 from resleeve.server.pages.forms import Surroundings, controls_for
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import adventures, advice, characters
-from resleeve.server.services.access import CampaignAccess, Sight, controls, require_gm, sight
-from resleeve.server.services.adventures import Adventure, Saved
+from resleeve.server.services.access import CampaignAccess, require_gm
+from resleeve.server.services.adventures import Adventure, SavedAdventure
 from resleeve.server.services.parsing import is_workable
 from resleeve.server.services.records import Record
 
-STEPS = ("fright", "relax", "end_day", "shake", "downtime")
+STEPS = (Fright, Relax, EndDay, Shake, Downtime)
 MOST_COMPARED = 4
 
 
-class Title(Model):
+class AdventureName(Model):
     area = "advice_page"
 
     name: Name
@@ -51,7 +53,7 @@ def _draft(request: PageRequest, campaign_id: str) -> Draft:
     return Draft.of(request, access, None, _path(access), STEPS)
 
 
-def _opened(access: CampaignAccess, saved: Saved) -> Draft:
+def _opened(access: CampaignAccess, saved: SavedAdventure) -> Draft:
     kept = {"name": saved.name, "revision": str(saved.revision)}
     return Draft(access, None, _path(access), STEPS, saved.adventure, kept)
 
@@ -60,27 +62,15 @@ def _party(access: CampaignAccess) -> list[Record]:
     return [record for record in characters.party(access) if not record.npc and is_workable(record.character)]
 
 
-def _blank(access: CampaignAccess) -> Draft:
-    """With the party's own therapist, if it has one."""
+def overview(access: CampaignAccess) -> dict[str, Any]:
+    """The saved adventures, and a blank one with the party's best therapist."""
     egos = (record.character for record in _party(access))
     levels = [therapist_level(ego) or 0 for ego in egos if isinstance(ego, EclipseCharacter)]
-    return Draft(
-        access, None, _path(access), STEPS, Adventure(therapist=max([PROPER_THERAPIST, *levels])), {}
-    )
-
-
-@view("GET")
-def overview(request: PageRequest, campaign_id: str) -> HttpResponse:
-    access = request.access(campaign_id)
-    cards = [card for card in characters.cards(access) if sight(access, card) == Sight.SHEET]
-    forecasts = access.gm and access.campaign.ruleset == "eclipse"
-    return request.page(
-        "advice/overview.html",
-        access,
-        cards=sorted(cards, key=lambda card: (not controls(access, card), card.npc)),
-        blank=_blank(access) if forecasts else None,
-        saved=[_opened(access, one) for one in adventures.every(access)] if forecasts else [],
-    )
+    blank = Adventure(therapist=max([PROPER_THERAPIST, *levels]))
+    return {
+        "blank": Draft(access, None, _path(access), STEPS, blank, {}),
+        "saved": [_opened(access, one) for one in adventures.every(access)],
+    }
 
 
 @view("GET")
@@ -89,8 +79,8 @@ def adventure(request: PageRequest, campaign_id: str) -> HttpResponse:
     stored = {one.name: one.adventure for one in adventures.every(draft.access)}.get(
         draft.kept.get("name", "")
     )
-    return rearranged(request, draft) or request.page(
-        "advice/adventure.html", draft.access, draft=draft, stored=stored
+    return move_row(request, draft) or request.page(
+        "eclipse/advice/adventure.html", draft.access, draft=draft, stored=stored
     )
 
 
@@ -108,7 +98,7 @@ def answer(request: PageRequest, campaign_id: str) -> HttpResponse:
         found = advice.forecast(draft.access, party, draft.actions(), draft.script.therapist)
         return {"forecasts": list(zip(party, found, strict=True))}
 
-    return answered(request, "advice/forecast_answer.html", work)
+    return show_answer(request, "eclipse/advice/forecast_answer.html", work)
 
 
 @view("GET", "POST")
@@ -118,7 +108,7 @@ def save(request: PageRequest, campaign_id: str) -> HttpResponse:
     revisions = {one.name: one.revision for one in adventures.every(access)}
 
     def handle(data: dict[str, Any]) -> HttpResponse:
-        name = validate(Title, data).name
+        name = validate(AdventureName, data).name
         if name != opened and name in revisions:
             raise InputError(msg("advice_page.name_taken")).inside("name")
         draft.actions()
@@ -127,7 +117,7 @@ def save(request: PageRequest, campaign_id: str) -> HttpResponse:
         return request.finished() if saved == draft else request.go(saved.url())
 
     revision = revisions.get(opened or "", 0) if request.posted else request.number("revision")
-    asked = controls_for(Title, Surroundings())
+    asked = controls_for(AdventureName, Surroundings())
     intro = msg("advice_page.save_help") if opened else None
     return ask(
         request,
@@ -151,11 +141,13 @@ def delete(request: PageRequest, campaign_id: str) -> HttpResponse:
 
 @view("GET")
 def compare(request: PageRequest, campaign_id: str) -> HttpResponse:
-    return request.page("advice/compare.html", _access(request, campaign_id), answer=answer_url(request))
+    return request.page(
+        "eclipse/advice/compare.html", _access(request, campaign_id), answer=answer_url(request)
+    )
 
 
 @view("GET")
-def compared(request: PageRequest, campaign_id: str) -> HttpResponse:
+def compare_answer(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = _access(request, campaign_id)
 
     def work() -> dict[str, Any]:
@@ -166,4 +158,4 @@ def compared(request: PageRequest, campaign_id: str) -> HttpResponse:
         found = [advice.forecast(access, party, one.actions(), one.script.therapist) for one in drafts]
         return {"drafts": drafts, "party": list(zip(party, zip(*found, strict=True), strict=True))}
 
-    return answered(request, "advice/compare_answer.html", work)
+    return show_answer(request, "eclipse/advice/compare_answer.html", work)

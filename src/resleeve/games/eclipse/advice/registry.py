@@ -1,0 +1,89 @@
+"""What Eclipse Phase adds to the odds and the planner, and its forecast and morph finder."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from resleeve.advice.action_odds import chances_by_count
+from resleeve.advice.game_advice import Chance, GameAdvice, Others, Script, SheetValue
+from resleeve.advice.odds.evaluator import Evaluator
+from resleeve.core.hints import Choice
+from resleeve.core.messages import msg
+from resleeve.games.eclipse.advice import sanity
+from resleeve.games.eclipse.advice.forecast import Forecast, forecast
+from resleeve.games.eclipse.advice.morph_finder import Ranking, Search, rank_morphs
+from resleeve.rules.common.action import Action
+from resleeve.rules.eclipse.actions.mind import Relax
+from resleeve.rules.eclipse.attributes import attribute_label
+from resleeve.rules.eclipse.builtin_catalogue import known_skills
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.ego import SENSES
+from resleeve.rules.eclipse.sanity import Mind
+from resleeve.rules.eclipse.sheet import ATTRIBUTE_KEYS, EclipseSheet, total
+from resleeve.rules.gurps.play.success import THREE_DICE
+
+
+class EclipseAdvice(GameAdvice):
+    success_throw = THREE_DICE
+    morph_search = Search
+
+    def evaluator(self, character: EclipseCharacter, script: Script) -> type[Evaluator[Any]]:
+        # Imported here, so that an action's dialog does not load NumPy.
+        from resleeve.games.eclipse.advice.evaluator import EclipseEvaluator
+
+        return EclipseEvaluator
+
+    def outcome_chances(self, me: EclipseCharacter, action: Action[Any], others: Others) -> Iterator[Chance]:
+        if not (rule := sanity.rule_of(action, others)):
+            return
+        before, chances = Mind.of(me.ego), dict[tuple[int, int, int], float]()
+        for move in rule(sanity.stats_of(me), before._replace(owed_points=0)):
+            after = move.parts[0]
+            change = after.stress - before.stress, after.derangement - before.derangement, move.gain
+            chances[change] = chances.get(change, 0.0) + move.chance
+        if isinstance(action, Relax) and len(chances) > 1:
+            yield from chances_by_count("calmed", ((-change[0], p) for change, p in chances.items()))
+            return
+        for change in sorted(chances, key=lambda change: sum(map(abs, change))):
+            parts = zip(("stress", "derangement", "owed_points"), change, strict=True)
+            told = [
+                msg(f"advice.stakes.{name}.{'more' if n > 0 else 'less'}", count=abs(n))
+                for name, n in parts
+                if n
+            ]
+            text = msg("advice.stakes.changes", changes=told) if told else msg("advice.stakes.nothing")
+            yield text, chances[change]
+
+    def sheet_values(self, character: EclipseCharacter) -> Iterator[SheetValue]:
+        yield from map(_attribute, (*ATTRIBUTE_KEYS, "basic_speed", *SENSES))
+        yield SheetValue("move", msg("eclipse.move"), lambda sheet: total(sheet.move))
+        yield SheetValue("dodge", msg("eclipse.dodge"), lambda sheet: total(sheet.dodge))
+        yield SheetValue("dr", msg("eclipse.dr"), lambda s: s.dr().total if s.character.shell else None)
+        yield SheetValue("fright_check", msg("eclipse.fright_target"), lambda s: s.fright_target().total)
+        own = EclipseSheet(character)
+        yield from filter(None, (_skill(own, ability.name) for ability in own.skills))
+
+    def unlearned_skills(self) -> Iterator[Choice]:
+        return (Choice(skill.name, skill.label) for skill in known_skills())
+
+    def find_value(self, character: EclipseCharacter, name: str) -> SheetValue | None:
+        return _skill(EclipseSheet(character), name.removeprefix("skill."))
+
+    def forecast(self, character: Any, script: Script, therapist: int, others: Others) -> Forecast:
+        return forecast(character, script, therapist, others)
+
+    def rank_morphs(self, character: Any, catalogue: Sequence[Any], search: Search) -> Ranking:
+        return rank_morphs(character, catalogue, search)
+
+
+def _attribute(id: str) -> SheetValue:
+    return SheetValue(id, attribute_label(id), lambda sheet: total(sheet.attribute(id)))
+
+
+def _skill(own: EclipseSheet, name: str) -> SheetValue | None:
+    """A learned skill, or a known one at its default."""
+    if not (ability := own.skill(name)):
+        return None
+    return SheetValue(name, ability.skill.label, lambda sheet: total(sheet.skill(name).level))
+
+
+ADVICE = EclipseAdvice()
