@@ -1,10 +1,12 @@
 """Several servers that share nothing but a real PostgreSQL."""
 
+import gzip
 import os
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import psutil
 import psycopg
@@ -15,6 +17,7 @@ from resleeve.library.index import Library
 from tests.server.postgres import Postgres, programs
 from tests.server.running import Server, ok, run_command, seat_a_table, wait_for
 from tests.server.stored.history import contents, play_an_evening
+from tests.server.test_stored import FOLDERS, check
 
 
 @pytest.fixture(scope="module")
@@ -146,3 +149,33 @@ def test_a_database_that_is_not_there_stops_the_start_with_a_reason(url, tmp_pat
     )
     assert (done.returncode, "does not exist" in done.stderr) == (2, True)
     assert "Traceback" not in done.stderr and "the-password" not in done.stderr
+
+
+_MAKE_VERSION_1 = """
+import sys
+from resleeve.server.config import set_up
+set_up(data=sys.argv[1], database=sys.argv[2])
+from django.core.management import call_command
+call_command("migrate", "store", "0001")
+"""
+
+
+def test_a_database_of_version_1_is_upgraded_and_its_characters_are_kept(postgres, start_server, tmp_path):
+    url, file = postgres.new_database(), tmp_path / "old.sqlite3"
+    subprocess.run([sys.executable, "-c", _MAKE_VERSION_1, tmp_path, url], check=True)
+    file.write_bytes(gzip.decompress((FOLDERS[0] / "database.sqlite3.gz").read_bytes()))
+    with closing(sqlite3.connect(file)) as old, psycopg.connect(url) as new:
+        for table in ("campaign", "member", "token", "character", "portrait", "entry", "touch", "document"):
+            rows = old.execute(f'SELECT * FROM "{table}"')
+            columns = '", "'.join(column[0] for column in rows.description)
+            with new.cursor().copy(f'COPY "{table}" ("{columns}") FROM STDIN') as copy:
+                for row in rows:
+                    copy.write_row(row)
+        for table in ("entry", "touch", "document"):
+            new.execute(f"SELECT setval(pg_get_serial_sequence('{table}', 'id'), 1000)")
+        documents = dict(old.execute('SELECT id, document FROM "character"'))
+    server = start_server("--database", url)
+    check(FOLDERS[0], server.owner, server.client)
+    with psycopg.connect(url) as new:
+        assert dict(new.execute("SELECT id, document FROM character_before_version_2")) == documents
+        assert new.execute("SELECT count(*) FROM character_backups").fetchone()[0]

@@ -41,6 +41,10 @@ def check(folder, owner, client):
             assert owner.get(f"/characters/{character['card']['id']}").status_code == 200
         last = next(entry for entry in campaign["log"] if entry["may_undo"])
         ok(owner.api("POST", f"/campaigns/{id}/log/{last['seq']}/undo"))
+        for ego in (one["card"] for one in campaign["characters"] if one["document"].get("backups")):
+            for _ in range(2):  # its fright and its backup
+                ok(owner.api("POST", f"/characters/{ego['id']}/undo"))
+            assert owner.sheet(ego["id"])["backups"] == []
     ok(client(expected["player"]["token"]).act(expected["player"]["character"], "roll_dice"))
 
 
@@ -50,6 +54,8 @@ def test_a_stored_database_opens(folder, start_server, tmp_path):
     database = gzip.decompress((folder / "database.sqlite3.gz").read_bytes())
     (tmp_path / "data" / "resleeve.sqlite3").write_bytes(database)
     server = start_server()
+    copies = list((tmp_path / "data" / "backups").glob("before-upgrade-*"))
+    assert len(copies) == (folder != todays_folder())
     check(folder, server.owner, server.client)
 
 

@@ -4,10 +4,12 @@ import json
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.formats import documents
+from resleeve.formats.backups import BACKUPS, CHANGES, without_backups
 from resleeve.formats.characters import from_document, to_document
 from resleeve.formats.document_update import revised
 from resleeve.formats.documents import Document
@@ -39,11 +41,13 @@ def content_for(character: Character, path: Path | str) -> bytes:
     """What `save_character` writes. It refuses what could not be read again."""
     document = _existing(Path(path))
     syntax = document.syntax if document else documents.syntax_for(path)
-    text = _edited(document, character) if document else documents.dump(to_document(character), syntax)
+    limit = limits.FILE_BYTES if syntax == "json" else limits.YAML_BYTES
+    brief = to_document(character, room=limit // 2)
+    text = _edited(document, character, brief) if document else documents.dump(brief, syntax)
     if document:
         text = text.replace("\n", document.line_end)
     content = text.encode()
-    check_size(len(content), limits.FILE_BYTES if syntax == "json" else limits.YAML_BYTES, str(path))
+    check_size(len(content), limit, str(path))
     documents.parse(content, str(path))
     return content
 
@@ -57,8 +61,13 @@ def _existing(path: Path) -> Document | None:
     return None
 
 
-def _edited(document: Document, character: Character) -> str:
-    data = revised(document.data, character)
+def _edited(document: Document, character: Character, brief: dict[str, Any]) -> str:
+    if CHANGES in brief or CHANGES in document.data:  # differences are written anew, not edited
+        rest = {key: value for key, value in document.data.items() if key not in (BACKUPS, CHANGES)}
+        backups = {key: brief[key] for key in ("version", BACKUPS, CHANGES) if key in brief}
+        data = revised(rest, without_backups(character)) | backups
+    else:
+        data = revised(document.data, character)
     if document.syntax == "yaml":
         return edit(document.text, data)
     margin = re.search(r"\n([ \t]+)\S", document.text)

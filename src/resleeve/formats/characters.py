@@ -1,19 +1,24 @@
 """The versioned character document, as files, the server's storage and its API all hold it."""
 
+import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
+from resleeve.core import limits
 from resleeve.core.errors import InputError, Path
 from resleeve.core.messages import msg
+from resleeve.core.validation import validate
+from resleeve.formats.backups import BACKUPS, CHANGES, as_changes, read_changes
 from resleeve.rules.common.character import Character
-from resleeve.rules.games import build_character, game
+from resleeve.rules.games import build_character, game, tag
 
 T = TypeVar("T")
 
 
 def _to_version_2(document: dict[str, Any]) -> dict[str, Any]:
-    """Version 2 only adds `secret` to a waiting Fright Check result."""
+    """Version 2 only adds `backup_changes`, and `secret` to a waiting Fright Check result."""
     return document
 
 
@@ -34,6 +39,13 @@ def from_document(data: Any) -> Character:
         current["ruleset"] = "".join(current["ruleset"].lower().split())
     for migrate in MIGRATIONS[version_of(data, VERSION) - 1 :]:
         current = migrate(current)
+    if (
+        CHANGES in current
+        and BACKUPS not in current
+        and (model := game(tag(current, "ruleset")).character.backup_model)
+    ):
+        build = partial(blanks_as_defaults, partial(validate, model))
+        current[BACKUPS] = read_changes(current.pop(CHANGES), build)
     return blanks_as_defaults(build_character, current)
 
 
@@ -54,9 +66,12 @@ def blanks_as_defaults(build: Callable[[Any], T], data: Any) -> T:
     return build(data)
 
 
-def to_document(character: Character) -> dict[str, Any]:
-    """Plain JSON data, without the defaults."""
-    return {"version": version_for(character), **character.to_data()}
+def to_document(character: Character, *, room: int = limits.FILE_BYTES // 2) -> dict[str, Any]:
+    """Plain JSON data, without the defaults. Backups of more than `room` bytes are given as differences."""
+    data = {"version": version_for(character), **character.to_data()}
+    if character.backup_model and len(json.dumps(data.get(BACKUPS))) > room:
+        data[CHANGES], data["version"] = as_changes(data.pop(BACKUPS)), VERSION
+    return data
 
 
 def version_for(character: Character) -> int:

@@ -7,6 +7,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 from pydantic_core.core_schema import ModelSchema
 
 from resleeve.core.model import Model
+from resleeve.formats.backups import CHANGES
 from resleeve.formats.characters import SCHEMA_KEY, VERSION
 from resleeve.rules.games import RULESETS, game
 from resleeve.text import field_help, field_label, known, say
@@ -59,6 +60,8 @@ def character_schema(ruleset: str | None = None) -> dict[str, Any]:
         properties = definitions["$defs"][reference["$ref"].rpartition("/")[2]]["properties"]
         properties["version"] = {"type": "integer", "minimum": 1, "maximum": VERSION, "default": 1}
         properties[SCHEMA_KEY] = {"type": "string"}
+        if model.backup_model:
+            properties[CHANGES] = {"type": "array", "items": {"type": "array", "items": {"type": "object"}}}
         is_this_game = {"properties": {"ruleset": {"const": name}}, "required": ["ruleset"]}
         cases.append({"if": is_this_game, "then": reference})
     return {

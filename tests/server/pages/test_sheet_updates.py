@@ -20,7 +20,7 @@ from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.sheet.regions import regions, sheet_update
 from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services.access import Sight
-from resleeve.server.services.parsing import revised, stored
+from resleeve.server.services.parsing import serialized
 from resleeve.server.services.records import Record
 from resleeve.server.store.models import new_id
 from resleeve.text import plain
@@ -34,9 +34,7 @@ TYPED = {
 
 def record_of(character):
     options = json.dumps(character.options.to_data())
-    return Record(
-        new_id(), character.name, None, False, False, False, 1, "", stored(character, options), options
-    )
+    return Record(new_id(), character.name, None, False, False, False, 1, "", serialized(character), options)
 
 
 def buttons(character):
@@ -90,8 +88,8 @@ def test_play_leaves_the_same_document_sheet_and_page_as_starting_afresh(name, c
             ).character
         except (InputError, Refused):
             continue
-        record = replace(record, document=revised(after, record.document, record.stored_options))
-        read = from_document({**json.loads(record.document), "options": json.loads(record.stored_options)})
+        record = record.revised(after)
+        read = from_document({**record.stored.data(), "options": json.loads(record.stored_options)})
         assert to_document(read) == to_document(record.character) == to_document(after)
 
         page = updated(page, record)
@@ -106,6 +104,6 @@ def test_the_gauge_follows_an_implant_that_changes_no_figure():
     record = record_of(from_document({"ruleset": "phasesix", "name": "Ada", "implants": [lamp]}))
     page, [idle] = whole(record), record.character.implants
     failed = record.character.replace(implants=(idle.replace(state="failed"),))
-    record = replace(record, document=revised(failed, record.document, record.stored_options))
+    record = record.revised(failed)
     assert 'class="reach"' in page["body"]
     assert 'class="reach"' not in updated(page, record)["body"]

@@ -1,7 +1,7 @@
 """The base of every character model. It stores choices and play state, never a derived value."""
 
 from collections.abc import Iterable, Set
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from resleeve.core.errors import Invalid
 from resleeve.core.messages import msg
@@ -13,6 +13,9 @@ class Options(Model):
 
 
 class Character(Model):
+    backup_model: ClassVar[type[Model] | None] = None
+    """In a game with backups, the model of each in the field `backups`. They are stored as differences."""
+
     ruleset: str
     name: Name
     options: Options = Options.model_construct()

@@ -25,6 +25,7 @@ MOST_BLOWS = 200
 
 class EclipseCharacter(Augmented):
     area = "eclipse"
+    backup_model = Backup
 
     ruleset: Literal["eclipse"] = "eclipse"
     options: EclipseOptions = EclipseOptions.model_construct()

@@ -20,7 +20,8 @@ def _open(ego: Ego) -> Ego:
 def without_secrets(me: EclipseCharacter) -> EclipseCharacter:
     if not (_has_secrets(me.ego) or any(_has_secrets(backup.ego) for backup in me.backups)):
         return me
-    return me.replace(ego=_open(me.ego), backups=tuple(one.replace(ego=_open(one.ego)) for one in me.backups))
+    backups = (one.replace(ego=_open(one.ego)) if _has_secrets(one.ego) else one for one in me.backups)
+    return me.replace(ego=_open(me.ego), backups=tuple(backups))
 
 
 def with_secrets_of(me: EclipseCharacter, earlier: EclipseCharacter) -> EclipseCharacter:

@@ -18,7 +18,7 @@ from resleeve.server.services import characters
 from resleeve.server.services.access import CampaignAccess, Sight, Visitor
 from resleeve.server.services.authentication import campaign_access, require_signed_in
 from resleeve.server.services.records import Record
-from resleeve.server.store.serialization import dumped
+from resleeve.server.store.serialization import as_text
 from resleeve.server.web.requests import language_of, visitor_of
 from resleeve.text import plain
 
@@ -92,7 +92,7 @@ def route(method: str, path: str, **about: Any) -> Callable[[F], F]:
 
 
 def json_reply(data: Any) -> HttpResponse:
-    return HttpResponse(dumped(data), content_type="application/json")
+    return HttpResponse(as_text(data), content_type="application/json")
 
 
 def _view(routes: Mapping[str, Route]) -> Callable[..., HttpResponseBase]:

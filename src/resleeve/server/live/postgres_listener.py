@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from resleeve.server.config import config
 from resleeve.server.store.connection import postgres_parameters
-from resleeve.server.store.quick import CHANNEL, PROCESS
+from resleeve.server.store.transactions import CHANNEL, PROCESS
 
 _RETRY_SECONDS = 0.5
 

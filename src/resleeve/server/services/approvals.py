@@ -75,7 +75,8 @@ def _store(
     if len(standing) >= MOST_PER_CHARACTER:
         raise Refused(msg("prices.too_many_requests", name=record.label, limit=MOST_PER_CHARACTER))
     require_room(DocumentRow.objects.filter(campaign_id=journal.campaign.id).count(), limits.DOCUMENTS)
-    DocumentRow.objects.create(
+    journal.defer(
+        DocumentRow.objects.create,
         campaign_id=journal.campaign.id,
         kind=KIND,
         key=id,
@@ -124,7 +125,7 @@ def take(journal: Journal, id: str) -> Request:
     row = _rows(journal.campaign.id).filter(key=id).first() if id.isascii() and id.isalnum() else None
     if row is None:
         raise Refused(msg("common.refused.settled_meanwhile"))
-    row.delete()
+    journal.defer(row.delete)
     return Request.of(row)
 
 

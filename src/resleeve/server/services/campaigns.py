@@ -14,8 +14,8 @@ from resleeve.server.errors import Conflict
 from resleeve.server.services.access import CampaignAccess, Visitor, require_gm, require_owner
 from resleeve.server.services.authentication import require_signed_in
 from resleeve.server.services.journal import Journal, writing
-from resleeve.server.services.parsing import require_valid_under
-from resleeve.server.services.records import Campaign, Openness
+from resleeve.server.services.parsing import is_workable, refusing_invalid
+from resleeve.server.services.records import Campaign, Openness, Record
 from resleeve.server.store import backups
 from resleeve.server.store.models import ARRIVING, CampaignRow, CharacterRow
 from resleeve.server.store.serialization import as_text, digest
@@ -106,8 +106,8 @@ def change(access: CampaignAccess, data: Any, *, base_revision: int | None = Non
         if openness != old.openness:
             events.append(msg(f"journal.openness.{openness}"))
         if replace(old, stored_options=options).options != old.options:
-            for row in CharacterRow.objects.filter(campaign_id=old.id, deleted=False):
-                require_valid_under(row.name, row.document, old.stored_options, options)
+            for record in Record.load(CharacterRow.objects.filter(campaign_id=old.id, deleted=False), old):
+                _require_fit(record, options)
             events.append(msg("journal.options_changed"))
         if not events:
             return journal.access
@@ -115,6 +115,15 @@ def change(access: CampaignAccess, data: Any, *, base_revision: int | None = Non
             raise Conflict(msg("server.conflict_whole", name=old.name))
         journal.add("campaign", "change", events)
         return _settle(journal, name=name, openness=openness, options=options)
+
+
+def _require_fit(record: Record, options: str) -> None:
+    """A character whose sheet cannot be computed under the old options does not hold up the new ones."""
+    changed = replace(record, stored_options=options)
+    with refusing_invalid(record.name):
+        character = changed.character
+    if not is_workable(character) and is_workable(record.character):
+        changed.require_workable()
 
 
 def delete(access: CampaignAccess) -> None:
@@ -142,5 +151,6 @@ def backup_alert(asker: Visitor | CampaignAccess) -> Message | None:
 
 def _settle(journal: Journal, **columns: Any) -> CampaignAccess:
     rows = CampaignRow.objects.filter(pk=journal.campaign.id)
-    rows.update(**columns, settled=journal.seq, seq=journal.seq)
-    return replace(journal.access, campaign=Campaign.of(rows.get()))
+    journal.begin()
+    rows.update(**columns, settled=journal.seq)
+    return replace(journal.access, campaign=replace(Campaign.of(rows.get()), seq=journal.seq))

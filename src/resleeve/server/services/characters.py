@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 
 from resleeve.core.errors import InputError, NeedsGM, Refused
 from resleeve.core.messages import Message, msg
@@ -29,30 +29,34 @@ from resleeve.server.services.access import (
 from resleeve.server.services.authentication import access_at, checked_id, require_signed_in
 from resleeve.server.services.conflicts import require_no_conflict
 from resleeve.server.services.journal import CharacterChange, Journal, writing
-from resleeve.server.services.namesakes import numbered, with_number
-from resleeve.server.services.parsing import require_valid, stored
+from resleeve.server.services.namesakes import numbered, summaries, with_number
 from resleeve.server.services.people import member_row
 from resleeve.server.services.records import (
-    CARD_COLUMNS,
     Campaign,
     CharacterSummary,
     Record,
     without_last_roll,
 )
-from resleeve.server.store import quick
-from resleeve.server.store.models import CharacterRow, EntryRow
+from resleeve.server.store.models import CharacterRow, EntryRow, new_id
+from resleeve.server.store.stored_character import StoredCharacter, with_backups
 
 
 def find(
     visitor: Visitor, character_id: str, level: Sight = Sight.SHEET, *, deleted_too: bool = False
 ) -> tuple[CampaignAccess, Record]:
-    """A character by its id alone, with the visitor's seat in its campaign, in one query."""
+    """A character by its id alone, with the visitor's access to its campaign, in one query."""
     require_signed_in(visitor)
-    if not (found := quick.character_with_namesakes(checked_id(character_id))):
+    namesakes = CharacterRow.objects.filter(
+        Q(pk=checked_id(character_id)) | Q(deleted=False),
+        campaign__characterrow=character_id,
+        name=F("campaign__characterrow__name"),
+    )
+    if not (rows := list(with_backups(namesakes).select_related("campaign").order_by("created", "id"))):
         raise not_found()
-    access = access_at(visitor, Campaign.of(found[0][1]))
-    namesakes = numbered([Record.of(row, access.campaign) for row, _ in found])
-    record = next(one for one in namesakes if one.id == character_id)
+    access = access_at(visitor, Campaign.of(rows[0].campaign))
+    [record] = (
+        one for one in numbered([Record.of(row, access.campaign) for row in rows]) if one.id == character_id
+    )
     require_sight(access, record, level)
     if not deleted_too:
         require_present(record)
@@ -61,12 +65,10 @@ def find(
 
 def load(access: CampaignAccess, character_id: str, level: Sight = Sight.SHEET) -> Record:
     """A character of the seat's campaign."""
-    row = _rows(access).filter(pk=checked_id(character_id)).first()
-    if row is None:
+    if not (found := Record.load(_rows(access).filter(pk=checked_id(character_id)), access.campaign)):
         raise not_found()
-    record = Record.of(row, access.campaign)
-    require_sight(access, record, level)
-    return as_seen(access, with_number(record, access.campaign.id))
+    require_sight(access, found[0], level)
+    return as_seen(access, with_number(found[0], access.campaign.id))
 
 
 def require_present(card: CharacterSummary) -> None:
@@ -82,16 +84,13 @@ def _rows(access: CampaignAccess, *, deleted: bool = False) -> QuerySet[Characte
 
 def party(access: CampaignAccess) -> list[Record]:
     """The characters that the seat knows of, oldest first. Ask `sight` before showing more than a name."""
-    records = numbered([Record.of(row, access.campaign) for row in _rows(access)])
+    records = numbered(Record.load(_rows(access), access.campaign))
     return [as_seen(access, record) for record in records if sight(access, record)]
 
 
 def cards(access: CampaignAccess, *, deleted: bool = False) -> list[CharacterSummary]:
     """The party without its documents, or the deleted characters that the seat could restore."""
-    found = [
-        CharacterSummary(*columns)
-        for columns in quick.cards(access.campaign.id, CARD_COLUMNS, deleted=deleted)
-    ]
+    found = summaries(_rows(access, deleted=deleted))
     return [card for card in numbered(found) if (controls(access, card) if deleted else sight(access, card))]
 
 
@@ -116,16 +115,21 @@ def insert(
     journal: Journal, character: Character, *, owner_id: str | None, npc: bool, hidden: bool
 ) -> Record:
     """For other services, which have checked the permission and will write the entry."""
-    require_room(_rows(journal.access).count(), limits.CHARACTERS)
-    row = CharacterRow.objects.create(
-        campaign_id=journal.campaign.id,
-        owner_id=None if npc else owner_id,
+    unsaved = sum(one.made for _, changes in journal.written for one in changes)
+    require_room(_rows(journal.access).count() + unsaved, limits.CHARACTERS)
+    blank = Record(
+        id=new_id(),
         name=character.name,
+        owner_id=None if npc else owner_id,
         npc=npc,
         hidden=hidden,
-        document=stored(character, journal.campaign.stored_options),
+        deleted=False,
+        revision=0,
+        portrait="",
+        stored=StoredCharacter(""),
+        stored_options=journal.campaign.stored_options,
     )
-    return with_number(Record.of(row, journal.campaign), journal.campaign.id)
+    return journal.insert(blank.holding(character))
 
 
 def create(access: CampaignAccess, given: Any, *, npc: bool = False, key: str | None = None) -> Record:
@@ -171,15 +175,15 @@ def replace(
             character = rules.with_secrets_of(character, record.character).replace(
                 overrides=record.character.overrides
             )
-        require_no_conflict(record, base_revision, character)
+        require_no_conflict(journal, record, base_revision, character)
         if not access.gm and rules.funds(character) > rules.funds(record.character):
             raise NeedsGM(msg("prices.copy_brings_money"))
-        touch = journal.rewrite(record, stored(character, journal.campaign.stored_options))
-        if touch.before is not None:
-            journal.add("action", "replace", [msg("journal.character_replaced", name=record.label)], [touch])
+        change = journal.rewrite(record.holding(character))
+        if change.before is not None:
+            journal.add("action", "replace", [msg("journal.character_replaced", name=record.label)], [change])
             if not access.gm:
-                approvals.mark(journal, touch.record, record)
-        return as_seen(access, touch.record)
+                approvals.mark(journal, change.record, record)
+        return as_seen(access, change.record)
 
 
 def note(
@@ -206,7 +210,7 @@ def restore(access: CampaignAccess, character_id: str) -> Record:
 
 
 def bring_back(journal: Journal, record: Record, *, key: str | None = None) -> Record:
-    require_valid(record.name, record.document, record.stored_options)
+    record.require_workable()
     told = msg("journal.character_restored", name=record.label)
     return note(journal, record, "restore", told, key=key, deleted=False)
 
@@ -224,12 +228,12 @@ def reveal(access: CampaignAccess, character_id: str, *, revealed: bool = True) 
                 journal, record, "reveal", msg("journal.npc_revealed", name=record.label), hidden=False
             )
         if not record.hidden:
-            _keep_secret(record)
+            journal.defer(_keep_secret, record)
         return note(journal, record, "hide", msg("journal.npc_hidden", name=record.label), hidden=True)
 
 
 def _keep_secret(record: Record) -> None:
-    entries = EntryRow.objects.filter(touches__character_id=record.id)
+    entries = EntryRow.objects.filter(participants__character_id=record.id)
     shown = entries.filter(kind="character", do="reveal").aggregate(last=Max("seq", default=0))["last"]
     entries.filter(seq__gte=shown, secret=False).update(secret=True)
 

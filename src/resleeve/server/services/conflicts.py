@@ -5,25 +5,27 @@ from typing import Any
 
 from resleeve.core.errors import Path
 from resleeve.core.messages import msg
+from resleeve.formats.backups import BACKUPS, backups_of, without_backups
 from resleeve.rules.common.character import Character
 from resleeve.server.errors import Conflict
+from resleeve.server.services.journal import Journal
 from resleeve.server.services.parsing import parsed
 from resleeve.server.services.records import Record
-from resleeve.server.store.models import TouchRow
-from resleeve.server.store.serialization import dumped, loaded, unpack
+from resleeve.server.store.serialization import damaged
+from resleeve.server.store.stored_character import StoredCharacter, before_change
 
 
-def require_no_conflict(record: Record, base_revision: int | None, wanted: Character) -> None:
+def require_no_conflict(
+    journal: Journal, record: Record, base_revision: int | None, wanted: Character
+) -> None:
     """Refuses an edit that began at `base_revision`, if it changes a field that has changed since."""
     if base_revision is None or base_revision == record.revision:
         return
-    base = _document_at(record, base_revision)
+    base = journal.data_at(record, base_revision)
     if base is None:
         raise Conflict(msg("server.conflict_whole", name=record.name))
-    then, now, new = (
-        character.model_dump(mode="json", by_alias=True)
-        for character in (parsed(base, record.stored_options), record.character, wanted)
-    )
+    earlier = parsed(StoredCharacter.of(base), record.stored_options)
+    then, now, new = map(_fields, (earlier, record.character, wanted))
     theirs = list(differences(then, now))
     clashes = [path for path in differences(now, new) if any(_overlap(path, other) for other in theirs)]
     if clashes:
@@ -31,16 +33,21 @@ def require_no_conflict(record: Record, base_revision: int | None, wanted: Chara
         raise Conflict(msg("server.conflict", name=record.name, fields=fields))
 
 
-def reverted(record: Record, revision: int, before: str) -> str | None:
-    """The document without the change that led from `before` to this revision, and with all later ones.
+def _fields(character: Character) -> dict[str, Any]:
+    """With defaults. The backups count as one field."""
+    data = without_backups(character).model_dump(mode="json", by_alias=True)
+    return data | {BACKUPS: backups} if (backups := backups_of(character)) else data
+
+
+def reverted(journal: Journal, record: Record, revision: int, before: bytes) -> StoredCharacter | None:
+    """The character without the change that led to this revision, and with all later ones.
 
     There is none if a later change concerns the same field.
     """
-    after = _document_at(record, revision)
-    if after is None or after == record.document:
-        return before
+    if (after := journal.data_at(record, revision)) is None:
+        raise damaged()
     try:
-        return dumped(_merged(loaded(after), loaded(record.document), loaded(before)))
+        return StoredCharacter.of(_merged(after, record.stored.data(), before_change(after, before)))
     except _Clash:
         return None
 
@@ -66,14 +73,6 @@ def _merged(base: Any, ours: Any, theirs: Any) -> Any:
     merged = {key: _merged(*(parts.get(key, _DEFAULT) for parts in (old, mine, other))) for key in keys}
     kept = {key: value for key, value in merged.items() if value is not _DEFAULT}
     return list(kept.values()) if any(isinstance(one, list) for one in (base, ours, theirs)) else kept
-
-
-def _document_at(record: Record, revision: int) -> str | None:
-    if not 0 < revision < record.revision:
-        return None
-    later = TouchRow.objects.filter(character_id=record.id, revision=revision + 1, before__isnull=False)
-    packed = later.values_list("before", flat=True).first()
-    return None if packed is None else unpack(packed)
 
 
 def _overlap(one: Path, other: Path) -> bool:

@@ -93,6 +93,7 @@ def put(
         told = told or msg("journal.document_saved", key=address.key)
         entry = journal.add("document", address.kind, [told], secret=not shared)
         row.content, row.shared, row.revision = text, shared, entry.seq
+        journal.begin()
         row.save()
         return Document.of(row)
 
@@ -102,6 +103,7 @@ def remove(access: CampaignAccess, kind: str, key: str) -> None:
     with writing(access) as journal:
         if not (row := _rows(access, kind, key).first()):
             raise not_found()
+        journal.begin()
         row.delete()
         journal.add(
             "document", row.kind, [msg("journal.document_removed", key=row.key)], secret=not row.shared

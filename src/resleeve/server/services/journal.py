@@ -1,10 +1,17 @@
-"""Every change to a campaign is written together with its entry, in one transaction, in order."""
+"""A campaign's journal: every change is stored together with its entry, in order.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+A writer holds its campaign's lock while it works, and its changes are collected in memory. They are stored at
+the end in one short transaction, so that however long the rules take, no other campaign waits for them.
+"""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -14,67 +21,147 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
 from resleeve.rules.common.events import Event
 from resleeve.server import limits
-from resleeve.server.errors import not_found
+from resleeve.server.errors import Busy, not_found
 from resleeve.server.services.access import CampaignAccess, confined, view_of
 from resleeve.server.services.authentication import checked_id
 from resleeve.server.services.namesakes import with_number
-from resleeve.server.services.parsing import forget, parsed
-from resleeve.server.services.records import Campaign, CharacterSummary, Entry, Kind, Participant, Record
-from resleeve.server.store import quick
-from resleeve.server.store.models import ARRIVING, EntryRow, TouchRow
-from resleeve.server.store.serialization import as_text, digest, dumped, loaded, pack, unpack
-from resleeve.server.store.transactions import atomic
+from resleeve.server.services.records import (
+    SUMMARY_COLUMNS,
+    Campaign,
+    CharacterSummary,
+    Entry,
+    Kind,
+    Participant,
+    Record,
+)
+from resleeve.server.store.models import (
+    ARRIVING,
+    BackupsRow,
+    CampaignRow,
+    CharacterRow,
+    EntryRow,
+    ParticipantRow,
+)
+from resleeve.server.store.serialization import as_text, digest, pack, unpack
+from resleeve.server.store.stored_character import before_change
+from resleeve.server.store.transactions import atomic, is_sqlite, notify_other_processes
 
 LARGEST_SEQ = 2**62
+_WAIT_SECONDS = 60
 
 
 @dataclass(frozen=True)
 class CharacterChange:
-    """A character as an entry leaves it."""
+    """A character as an entry leaves it. `ParticipantRow` explains the other fields."""
 
     record: Record
     stands: bool = False
     made: bool = False
-    before: str | None = None
+    before: bytes | None = None
 
 
 class Journal:
-    """A locked campaign. Get one from `writing`."""
+    """A locked campaign with the changes to it that are yet to be stored. Get one from `writing`.
 
-    def __init__(self, access: CampaignAccess, campaign: Campaign, found: Record | None) -> None:
+    Only `record` and `data_at` see those changes; a query does not.
+    """
+
+    def __init__(self, access: CampaignAccess, campaign: Campaign, scope: ExitStack) -> None:
         self.access = replace(access, campaign=campaign)
         self.campaign = campaign
-        self.seq = campaign.seq
         self.written: list[tuple[Entry, Sequence[CharacterChange]]] = []
-        # No character changes without an entry.
-        self._found = (
-            {found.id: found} if found and not found.redacted and access.campaign.seq == campaign.seq else {}
-        )
+        self._records: dict[str, Record] = {}
+        self._writes: list[Callable[[], object]] = []
+        self._scope, self._begun = scope, False
+
+    @property
+    def seq(self) -> int:
+        """The number of the latest entry."""
+        return self.campaign.seq + len(self.written)
+
+    def defer(self, write: Callable[..., object], /, *arguments: Any, **keywords: Any) -> None:
+        """Calls `write` in the transaction that stores the entries."""
+        self._writes.append(partial(write, *arguments, **keywords))
+
+    def begin(self) -> None:
+        """Opens that transaction now. Call it before writing to the database directly, and be quick after."""
+        if not self._begun:
+            self._scope.enter_context(atomic())
+            self._begun = True
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """An error inside discards the entries and deferred writes that the block has added."""
+        state = list(self.written), dict(self._records), list(self._writes)
+        try:
+            yield
+        except BaseException:
+            self.written, self._records, self._writes = state
+            raise
+
+    def reuse(self, record: Record, read_at: Campaign) -> None:
+        """Spares reading a character again that was read with the campaign, if nothing has happened since."""
+        if read_at.seq == self.seq and not record.redacted:
+            self._records[record.id] = record
 
     def record(self, character_id: str) -> Record:
-        if record := self._found.pop(character_id, None):
-            return record
-        row = next(iter(quick.characters([checked_id(character_id)])), None)
-        if row is None or row.campaign_id != self.campaign.id:
-            raise not_found()
-        return with_number(Record.of(row, self.campaign), self.campaign.id)
+        """A character of this campaign, with its secrets."""
+        if character_id not in self._records:
+            rows = CharacterRow.objects.filter(pk=checked_id(character_id), campaign_id=self.campaign.id)
+            if not (found := Record.load(rows, self.campaign)):
+                raise not_found()
+            self._keep(found[0], renumber=True)
+        return self._records[character_id]
+
+    def _keep(self, record: Record, *, renumber: bool) -> Record:
+        if renumber:
+            record = with_number(record, self.campaign.id, unsaved=self._records | {record.id: record})
+        self._records[record.id] = record
+        return record
+
+    def insert(self, record: Record) -> Record:
+        """Stores a new character."""
+        columns = {name: getattr(record, name) for name in SUMMARY_COLUMNS}
+        document, backups = record.stored
+        self.defer(CharacterRow.objects.create, **columns, campaign_id=self.campaign.id, document=document)
+        if backups:
+            self.defer(BackupsRow.objects.create, character_id=record.id, changes=backups)
+        return self._keep(record, renumber=True)
 
     def update(self, record: Record, **columns: Any) -> Record:
-        quick.update_character(record.id, **columns)
-        changed = replace(record, **columns)
-        same_place = (changed.name, changed.deleted) == (record.name, record.deleted)
-        return changed if same_place else with_number(changed, self.campaign.id)
+        """Changes what is stored beside a character's document."""
+        self.defer(CharacterRow.objects.filter(pk=record.id).update, **columns)
+        return self._keep(replace(record, **columns), renumber="deleted" in columns)
 
-    def rewrite(self, record: Record, document: str, *, stands: bool = True) -> CharacterChange:
-        if document == record.document:
+    def rewrite(self, revised: Record, *, stands: bool = True) -> CharacterChange:
+        """Stores a character's next revision, unless nothing in it has changed."""
+        record = self.record(revised.id)
+        if revised.stored == record.stored or not (patch := revised.stored.difference_to(record.stored)):
             return CharacterChange(record, stands)
-        name = parsed(document, record.stored_options).name
-        forget(record.document, record.stored_options)
-        changed = self.update(record, document=document, name=name, revision=record.revision + 1)
-        return CharacterChange(changed, stands, before=record.document)
+        row, (document, backups) = CharacterRow.objects.filter(pk=record.id), revised.stored
+        self.defer(row.update, document=document, name=revised.name, revision=revised.revision)
+        if backups != record.stored.backups:
+            self.defer(BackupsRow(character_id=record.id, changes=backups).save)
+        revised = self._keep(revised, renumber=revised.name != record.name)
+        return CharacterChange(revised, stands, before=pack(patch))
+
+    def data_at(self, record: Record, revision: int) -> dict[str, Any] | None:
+        """The character's `StoredCharacter.data` at a revision, if the journal reaches back to it."""
+        if not 0 < revision <= record.revision:
+            return None
+        rows = ParticipantRow.objects.filter(character_id=record.id, revision__gt=revision)
+        steps = dict(rows.filter(before__isnull=False).values_list("revision", "before"))
+        unsaved = (one for _, changes in self.written for one in changes if one.record.id == record.id)
+        steps |= {one.record.revision: one.before for one in unsaved if one.before}
+        data = record.stored.data()
+        for number in range(record.revision, revision, -1):
+            if not (before := steps.get(number)):
+                return None
+            data = before_change(data, before)
+        return data
 
     def key(self, key: str | None, subject: str) -> str | None:
-        """An idempotency key counts for one asker and one subject, so nobody gets another's reply."""
+        """The stored idempotency key: for one member and one subject, so nobody gets another's reply."""
         if not key:
             return None
         if len(key) > limits.KEY:
@@ -83,18 +170,18 @@ class Journal:
 
     def earlier(self, key: str | None) -> tuple[Entry, Any] | None:
         """The entry that was made under a key, with its stored reply."""
-        if not (row := quick.entry_with_key(key) if key else None):
+        if not (row := EntryRow.objects.filter(key=key).first() if key else None):
             return None
         if not (entry := view_of(self.access, Entry.of(row))):
             raise not_found()
-        return entry, None if row.reply is None else loaded(unpack(row.reply))
+        return entry, None if row.reply is None else unpack(row.reply)
 
     def add(
         self,
         kind: Kind,
         do: str,
         events: Sequence[Event | Message],
-        touches: Sequence[CharacterChange] = (),
+        changes: Sequence[CharacterChange] = (),
         *,
         secret: bool = False,
         key: str | None = None,
@@ -105,84 +192,117 @@ class Journal:
         masked: Sequence[Event] = (),
         reader: str | None = None,
     ) -> Entry:
-        """For `masked` and `reader`, see `Entry`. Without `masked`, what involves the hidden is secret."""
-        self.seq += 1
-        told = tuple(event if isinstance(event, Event) else Event(event) for event in events)
-        cast = [Participant.of(one.record, changed=one.before is not None) for one in touches]
-        cards = [touch.record for touch in touches]
+        """Adds an entry; see `Entry`. Without `masked`, one that involves a hidden character is secret."""
+        events = [event if isinstance(event, Event) else Event(event) for event in events]
+        records = [change.record for change in changes]
         story: dict[str, Any] = {
             "author": self.access.member.name if self.access.member else "",
-            "cast": [part._asdict() for part in cast],
-            "events": [event.to_json() for event in told],
+            "cast": [Participant.of(one.record, changed=bool(one.before))._asdict() for one in changes],
+            "events": [event.to_json() for event in events],
         }
         if masked:
             story["masked"] = [event.to_json() for event in masked]
-        if reader := reader or (cards[0].owner_id if cards and cards[0].hidden else None):
+        if reader := reader or (records[0].owner_id if records and records[0].hidden else None):
             story["reader"] = reader
-        row = quick.insert_entry(
+        row = EntryRow(
             campaign_id=self.campaign.id,
-            seq=self.seq,
+            seq=self.seq + 1,
             at=timezone.now(),
             kind=kind,
             do=do,
             author=self.access.member_id,
-            secret=secret or _backstage(cards, masked=bool(masked)),
-            rolled=any(event.faces for event in told),
-            undone=False,
+            secret=secret or _is_for_gm_alone(records, masked=bool(masked)),
+            rolled=any(event.faces for event in events),
             undoes=undoes,
             batch=batch,
             key=key,
-            story=dumped(story),
-            action=None if action is None else pack(dumped(action)),
-            reply=None if reply is None or key is None else pack(dumped(reply)),
+            story=as_text(story),
+            action=None if action is None else pack(action),
+            reply=None if reply is None or key is None else pack(reply),
         )
-        for touch in touches:
-            quick.insert_touch(
-                entry_id=row.id,
-                character_id=touch.record.id,
-                revision=touch.record.revision,
-                stands=touch.stands,
-                made=touch.made,
-                before=None if touch.before is None else pack(touch.before),
-            )
-        entry = Entry.of(row)
-        self.written.append((entry, touches))
+        self.defer(_save_entry, row, changes)
+        self.written.append((entry := Entry.of(row), changes))
         return entry
+
+    def commit(self) -> None:
+        """Stores everything. Only `writing` calls this."""
+        if not self._writes:
+            return
+        self.begin()
+        unchanged = CampaignRow.objects.filter(pk=self.campaign.id, seq=self.campaign.seq)
+        if not unchanged.update(seq=self.seq):  # a command has written to the SQLite file meanwhile
+            raise Busy(msg("server.busy"))
+        for write in self._writes:
+            write()
+        notify_other_processes(self.campaign.id)
+
+
+def _save_entry(row: EntryRow, changes: Sequence[CharacterChange]) -> None:
+    row.save()
+    for change in changes:
+        ParticipantRow.objects.create(
+            entry_id=row.pk,
+            character_id=change.record.id,
+            revision=change.record.revision,
+            stands=change.stands,
+            made=change.made,
+            before=change.before,
+        )
+
+
+def _is_for_gm_alone(characters: Sequence[CharacterSummary], *, masked: bool) -> bool:
+    """True for what the GM's hidden characters do, and for what NPCs do among themselves."""
+    if not characters:
+        return False
+    actor, *others = characters
+    if not masked and any(one.hidden for one in others):
+        return True
+    return actor.owner_id is None if actor.hidden else all(one.npc or one.hidden for one in characters)
 
 
 listeners: list[Callable[[Journal], None]] = []
 """Each is called with a journal whose entries are committed, in the thread that wrote them. None raises."""
 
-
-def _backstage(cards: Sequence[CharacterSummary], *, masked: bool) -> bool:
-    """What the GM's hidden characters do, and what NPCs do among themselves, is the GM's business."""
-    if not cards:
-        return False
-    actor, *others = cards
-    if not masked and any(card.hidden for card in others):
-        return True
-    return actor.owner_id is None if actor.hidden else all(card.npc or card.hidden for card in cards)
+_open: ContextVar[Journal | None] = ContextVar("journal", default=None)
+_locks: "WeakValueDictionary[str, threading.Semaphore]" = WeakValueDictionary()
+_locks_guard = threading.Lock()
 
 
 @contextmanager
-def writing(
-    access: CampaignAccess, *, deleted_too: bool = False, found: Record | None = None
-) -> Iterator[Journal]:
-    """Locks the seat's campaign. Any error inside leaves the database as it was.
+def writing(access: CampaignAccess, *, deleted_too: bool = False) -> Iterator[Journal]:
+    """Locks the campaign and stores all of the block's changes, or after an error none.
 
-    `found` is a character that was read no earlier than the seat. It is read again only if need be.
+    Within another such block for the same campaign, it adds to that block's journal.
     """
-    with atomic():
-        row = quick.campaign(access.campaign.id, lock=True)
+    if (journal := _open.get()) and journal.campaign.id == access.campaign.id:
+        with journal.savepoint():
+            yield journal
+        return
+    with ExitStack() as scope:
+        scope.enter_context(_lock(access.campaign.id) if is_sqlite() else atomic())
+        row = CampaignRow.objects.select_for_update(no_key=True).filter(pk=access.campaign.id).first()
         if row is None or row.seq == ARRIVING or (row.deleted and not deleted_too):
             raise not_found()
-        journal = Journal(access, Campaign.of(row), found)
+        journal = Journal(access, Campaign.of(row), scope)
+        scope.callback(_open.reset, _open.set(journal))
         yield journal
-        if journal.seq != row.seq:
-            quick.advance(row.id, journal.seq)
+        journal.commit()
     if journal.written:
         for listener in listeners:
             transaction.on_commit(partial(listener, journal))
+
+
+@contextmanager
+def _lock(campaign_id: str) -> Iterator[None]:
+    """SQLite cannot lock a row. One process serves its file, so a lock in memory does the same."""
+    with _locks_guard:
+        lock = _locks.setdefault(campaign_id, threading.Semaphore())
+    if not lock.acquire(timeout=_WAIT_SECONDS):
+        raise Busy(msg("server.busy"))
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def entries_of(campaign_id: str) -> QuerySet[EntryRow]:
@@ -190,7 +310,7 @@ def entries_of(campaign_id: str) -> QuerySet[EntryRow]:
 
 
 def entry_row(access: CampaignAccess, seq: int) -> EntryRow:
-    """The entry with this number, if the seat may read it."""
+    """The entry with this number, if the reader may read it."""
     row = entries_of(access.campaign.id).filter(seq=seq).first() if 0 < seq < LARGEST_SEQ else None
     if row is None or not view_of(access, Entry.of(row)):
         raise not_found()
@@ -208,24 +328,18 @@ def log(
     before: int | None = None,
     limit: int = 30,
 ) -> list[Entry]:
-    """The newest entries that the seat may read, newest first. The next page is `before` the last `seq`."""
+    """The newest entries that the reader may read, newest first. The next page is `before` the last `seq`."""
     limit, character = max(1, min(limit, limits.LOG_PAGE)), checked_id(character) if character else None
     found: list[Entry] = []
-    if not (confined(access) or author or kinds or do or rolls_only) and before is None:
-        latest = quick.latest_entries(access.campaign.id, character, limit, secret_too=access.gm)
-        found = _views(access, latest, character)
-        if len(latest) < limit or len(found) == limit:
-            return found
-        before = latest[-1].seq
     rows = entries_of(access.campaign.id).order_by("-seq")
     if character:
         # Within a campaign, row ids rise with `seq`; this order is the one that an index has.
-        rows = rows.filter(touches__character_id=character).order_by("-touches__entry_id")
+        rows = rows.filter(participants__character_id=character).order_by("-participants__entry_id")
     if not access.gm:
         rows = rows.filter(secret=False)
     if confined(access):
-        touches = TouchRow.objects.filter(entry=OuterRef("pk"))
-        rows = rows.filter(~Exists(touches) | Exists(touches.filter(character_id__in=access.own)))
+        parts = ParticipantRow.objects.filter(entry=OuterRef("pk"))
+        rows = rows.filter(~Exists(parts) | Exists(parts.filter(character_id__in=access.own)))
     if author:
         rows = rows.filter(author=checked_id(author))
     if kinds:
@@ -235,15 +349,11 @@ def log(
     if rolls_only:
         rows = rows.filter(rolled=True)
     before = LARGEST_SEQ if before is None else max(0, min(before, LARGEST_SEQ))
-    # Only `view_of` knows that some entries are not for this seat, so a page can take several queries.
+    # Only `view_of` knows that some entries are not for this reader, so a page can take several queries.
     while len(found) < limit and (page := list(rows.filter(seq__lt=before)[:limit])):
-        found += _views(access, page, character)
+        views = filter(None, (view_of(access, Entry.of(row)) for row in page))
+        found += (one for one in views if not character or any(part.id == character for part in one.cast))
         if len(page) < limit:
             break
         before = page[-1].seq
     return found[:limit]
-
-
-def _views(access: CampaignAccess, rows: Iterable[EntryRow], character: str | None) -> list[Entry]:
-    views = (view for row in rows if (view := view_of(access, Entry.of(row))))
-    return [view for view in views if character is None or any(part.id == character for part in view.cast)]

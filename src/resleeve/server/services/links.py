@@ -1,5 +1,6 @@
 """Who has held each invite and recovery link, and which of them end when a GM locks somebody out."""
 
+import json
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from resleeve.core.validation import validate
 from resleeve.server.services.journal import Journal, entries_of
 from resleeve.server.services.records import Entry, Role
 from resleeve.server.store.models import LINKS, DocumentRow, MemberRow, TokenRow
-from resleeve.server.store.serialization import as_text, loaded
+from resleeve.server.store.serialization import as_text
 
 _RANKS = ("spectator", "player", "gm")
 
@@ -66,7 +67,7 @@ def _links(campaign_id: str) -> list[tuple[TokenRow, MemberRow]]:
 
 def _stored(campaign_id: str) -> dict[str, Use] | None:
     row = DocumentRow.objects.filter(campaign_id=campaign_id, kind=LINKS).first()
-    return dict(validate(Uses, loaded(row.content)).tokens) if row else None
+    return dict(validate(Uses, json.loads(row.content)).tokens) if row else None
 
 
 def closed_invites(campaign_id: str) -> set[str]:

@@ -4,16 +4,16 @@ So no number gives a hidden one away, and showing or hiding one changes no numbe
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import inf
 from typing import TypeVar
 
-from django.db.models import Min
+from django.db.models import Min, Q, QuerySet
 
-from resleeve.server.services.records import CARD_COLUMNS, CharacterSummary
-from resleeve.server.store import quick
-from resleeve.server.store.models import TouchRow
+from resleeve.core.model import EMPTY
+from resleeve.server.services.records import SUMMARY_COLUMNS, CharacterSummary
+from resleeve.server.store.models import CharacterRow, ParticipantRow
 
 K = TypeVar("K", bound=CharacterSummary)
 _NOW = 2.0**63
@@ -26,9 +26,9 @@ def _numbers(cards: Sequence[CharacterSummary], revealing: str = "") -> dict[str
     namesakes = {card.id: card for card in cards if counts[card.name] > 1}
     if not namesakes:
         return {}
-    touches = TouchRow.objects.filter(character_id__in=namesakes).values_list("character_id")
-    made = dict(touches.filter(made=True).annotate(Min("entry_id")))
-    shown = dict(touches.filter(entry__kind="character", entry__do="reveal").annotate(Min("entry_id")))
+    parts = ParticipantRow.objects.filter(character_id__in=namesakes).values_list("character_id")
+    made = dict(parts.filter(made=True).annotate(Min("entry_id")))
+    shown = dict(parts.filter(entry__kind="character", entry__do="reveal").annotate(Min("entry_id")))
 
     def known_since(card: CharacterSummary) -> float:
         if card.id in shown:
@@ -54,8 +54,16 @@ def numbered(cards: Sequence[K]) -> list[K]:
     return [_given(card, numbers) for card in cards]
 
 
-def with_number(card: K, campaign_id: str, *, revealing: bool = False) -> K:
-    """With `revealing`, the number that a hidden character has from now on."""
-    cards = (CharacterSummary(*columns) for columns in quick.cards(campaign_id, CARD_COLUMNS, deleted=False))
-    namesakes = [one for one in cards if one.name == card.name]
+def summaries(rows: QuerySet[CharacterRow]) -> list[CharacterSummary]:
+    """These characters, oldest first and not yet numbered."""
+    return [CharacterSummary(*one) for one in rows.order_by("created", "id").values_list(*SUMMARY_COLUMNS)]
+
+
+def with_number(
+    card: K, campaign_id: str, *, revealing: bool = False, unsaved: Mapping[str, CharacterSummary] = EMPTY
+) -> K:
+    """With `revealing`, the number that a hidden character has from now on. `unsaved` overrides rows."""
+    rows = CharacterRow.objects.filter(Q(name=card.name) | Q(pk__in=list(unsaved)), campaign_id=campaign_id)
+    cards = {one.id: one for one in summaries(rows)} | dict(unsaved)
+    namesakes = [one for one in cards.values() if one.name == card.name and not one.deleted]
     return _given(card, _numbers(namesakes, card.id if revealing else ""))

@@ -1,165 +1,81 @@
-"""Between a character and its stored document.
+"""Converts between a character and its stored form, and caches the characters that were parsed lately."""
 
-A document is stored only if it loads again and its sheet can be worked out.
-"""
-
-from typing import Any
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import Model
-from resleeve.core.validation import validate
-from resleeve.formats.characters import from_document, to_document, version_for
+from resleeve.formats.backups import BACKUPS, backups_of, revised_changes, without_backups
+from resleeve.formats.characters import from_document, version_for
+from resleeve.formats.files import check_size
 from resleeve.outline import outline_of
 from resleeve.rules import games
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.sheet import Sheet
 from resleeve.server import limits
 from resleeve.server.lru_cache import LruCache
-from resleeve.server.store.serialization import dumped, loaded
+from resleeve.server.store.serialization import as_text, damaged
+from resleeve.server.store.stored_character import StoredCharacter
 
-_recent: LruCache[tuple[str, str], Character] = LruCache(10 * 2**20)
-"""By document and options, up to a total length of the documents."""
-_sheets: LruCache[int, tuple[Character, Sheet]] = LruCache(16)
-"""The sheets of the characters that were just checked, by their identity, until the reply takes them."""
+# Both caches are keyed by content, so nothing in them can be out of date. Their sizes are lengths of JSON.
+_characters: LruCache[tuple[StoredCharacter, str], Character] = LruCache(10 * 2**20)
+_backups: LruCache[str, tuple[Model, ...]] = LruCache(10 * 2**20)
+_OVERHEAD = 2000
+"""What a parsed character or backup counts for beyond its JSON."""
 
 
-def parsed(document: str, stored_options: str) -> Character:
-    """The character in a stored document."""
-    if character := _recent.get((document, stored_options)):
+def parsed(stored: StoredCharacter, stored_options: str) -> Character:
+    """The character under a campaign's options. Raises `InputError`, or `Refused` if it is damaged."""
+    if character := _characters.get((stored, stored_options)):
         return character
-    character = from_document({**loaded(document), "options": loaded(stored_options)})
-    _remember(document, stored_options, character)
+    try:
+        known = _backups.get(stored.backups)
+        data = {**json.loads(stored.document), BACKUPS: known} if known else stored.data()
+        character = from_document({**data, "options": json.loads(stored_options)})
+    except (ValueError, TypeError, RecursionError):
+        raise damaged() from None
+    size = len(stored.backups) + _OVERHEAD * len(backups_of(character))
+    if stored.backups:
+        _backups.put(stored.backups, backups_of(character), size)
+    _characters.put((stored, stored_options), character, len(stored.document) + _OVERHEAD + size)
     return character
 
 
-def _remember(document: str, stored_options: str, character: Character) -> None:
-    _recent.put((document, stored_options), character, len(document) + 2000)
+def serialized(character: Character, earlier: Character | None = None, changes: str = "") -> StoredCharacter:
+    """The stored form. Backups that `earlier` has too are taken from its stored `changes`.
+
+    Raises `InputError` if the character is too large.
+    """
+    data = without_backups(character).to_data()
+    data.pop("options", None)
+    backups, old = backups_of(character), backups_of(earlier) if earlier and changes else ()
+    if backups != old:
+        changes = as_text(revised_changes(backups, old, json.loads(changes or "[]"))) if backups else ""
+    stored = StoredCharacter(as_text({"version": version_for(character), **data}), changes)
+    check_size(max(map(len, stored)), limits.CHARACTER_BYTES, character.name)
+    return stored
 
 
-def forget(document: str, stored_options: str) -> None:
-    """Makes room, once a document has been replaced."""
-    _recent.drop((document, stored_options))
-
-
-def sheet_of(character: Character) -> Sheet:
-    """Hands over the sheet that a check has just worked out, so that an action pays for it once."""
-    kept = _sheets.get(id(character))
-    _sheets.drop(id(character))
-    return kept[1] if kept else games.sheet(character)
-
-
-def _work_out(character: Character) -> Sheet:
-    """Raises `InputError`. A sheet computes a figure only when it is asked for."""
-    sheet = games.sheet(character)
+def check_workable(character: Character, sheet: Sheet) -> None:
+    """Computes all that a sheet's page shows, which is otherwise done lazily. Raises `InputError`."""
     sheet.report()
-    _sheets.put(id(character), (character, sheet), 1)
-    return sheet
-
-
-def _lay_out(character: Character) -> None:
-    """Also works out what only the pages show, such as a weapon's damage."""
-    outline_of(character, _work_out(character))
+    outline_of(character, sheet)
 
 
 def is_workable(character: Character) -> bool:
     try:
-        _lay_out(character)
+        check_workable(character, games.sheet(character))
     except InputError:
         return False
     return True
 
 
-def require_valid(name: str, document: str, stored_options: str) -> None:
-    """Raises `Refused` unless the document loads and its sheet can be worked out."""
-    character = _loaded(name, document, stored_options)
+@contextmanager
+def refusing_invalid(name: str) -> Iterator[None]:
+    """Turns an `InputError` about what would become of the named character into a refusal."""
     try:
-        _lay_out(character)
+        yield
     except InputError as error:
-        raise _would_not_fit(name, error) from None
-
-
-def require_valid_under(name: str, document: str, old_options: str, new_options: str) -> None:
-    """As `require_valid`, but a sheet that cannot be worked out as it is does not hold up new options."""
-    character = _loaded(name, document, new_options)
-    if not is_workable(character) and is_workable(parsed(document, old_options)):
-        require_valid(name, document, new_options)
-
-
-def _loaded(name: str, document: str, stored_options: str) -> Character:
-    try:
-        return parsed(document, stored_options)
-    except InputError as error:
-        raise _would_not_fit(name, error) from None
-    except (ValueError, TypeError, RecursionError):
-        raise Refused(msg("server.damaged_entry")) from None
-
-
-def _would_not_fit(name: str, error: InputError) -> Refused:
-    return Refused(msg("server.would_not_fit", name=name, cause=error.message))
-
-
-def document_of(character: Character) -> str:
-    """Unchecked, so it is not for storing."""
-    return _document(character.name, to_document(character))
-
-
-def stored(character: Character, stored_options: str) -> str:
-    """The document to store."""
-    document = document_of(character)
-    try:
-        _lay_out(_loaded(character.name, document, stored_options))
-    except InputError as error:
-        raise error.inside(source=character.name) from None
-    return document
-
-
-def revised(character: Character, earlier: str, stored_options: str) -> str:
-    """As `stored`, but the large parts that an earlier document has too are not written or checked anew."""
-    old, old_data = parsed(earlier, stored_options), loaded(earlier)
-    if old_data.get("version") != (version := version_for(character)):
-        return stored(character, stored_options)
-    same = _unchanged(character, old, old_data)
-    data, given = _filled(character.to_data(without=same), same, old, old_data)
-    document = _document(character.name, {"version": version, **data})
-    try:
-        checked = validate(type(old), {**given, "options": old.options})
-        if games.slight_change(old, character) is None:
-            _work_out(checked)
-    except InputError as error:
-        raise _would_not_fit(character.name, error) from None
-    _remember(document, stored_options, checked)
-    return document
-
-
-def _document(name: str, data: dict[str, Any]) -> str:
-    data.pop("options", None)
-    document = dumped(data)
-    if len(document) > limits.CHARACTER_BYTES:
-        raise InputError(msg("input.too_large", megabytes=limits.CHARACTER_BYTES // 2**20), source=name)
-    return document
-
-
-def _unchanged(new: Model, old: Model, old_data: dict[str, Any]) -> dict[str, Any]:
-    """The lists and models that are as they were, each as `True`. A changed model maps to those within it."""
-    same: dict[str, Any] = {}
-    for name, part in old_data.items():
-        now, before = getattr(new, name, None), getattr(old, name, None)
-        if isinstance(now, tuple | Model) and (now is before or now == before):
-            same[name] = True
-        elif isinstance(now, Model) and isinstance(before, type(now)) and isinstance(part, dict):
-            same[name] = _unchanged(now, before, part)
-    return same
-
-
-def _filled(
-    changed: dict[str, Any], same: dict[str, Any], old: Model, old_data: dict[str, Any]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The whole data; and that again with the unchanged parts as models, which validation takes as sound."""
-    data, given = dict(changed), dict(changed)
-    for name, within in same.items():
-        if within is True:
-            data[name], given[name] = old_data[name], getattr(old, name)
-        elif name in changed:
-            data[name], given[name] = _filled(changed[name], within, getattr(old, name), old_data[name])
-    return {name: data[name] for name in (*old_data, *data) if name in data}, given
+        raise Refused(msg("server.would_not_fit", name=name, cause=error.message)) from None

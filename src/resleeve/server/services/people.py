@@ -67,6 +67,7 @@ class Link:
 def changing_access(access: CampaignAccess, *, deleted_too: bool = False) -> Iterator[Journal]:
     """`writing`, for a change of members or tokens. The campaign's roster is saved after it."""
     with writing(access, deleted_too=deleted_too) as journal:
+        journal.begin()
         yield journal
         transaction.on_commit(partial(rosters.save, access.campaign.id))
 

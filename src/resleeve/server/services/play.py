@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db import transaction
-
 from resleeve.core.errors import InputError, NeedsApproval, Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import EMPTY
@@ -15,7 +13,6 @@ from resleeve.dice.expression import parse
 from resleeve.rules.common.action import Action, Result
 from resleeve.rules.common.edits import RollDice
 from resleeve.rules.common.events import Event
-from resleeve.rules.games import slight_change
 from resleeve.rules.table import Changes
 from resleeve.server import limits
 from resleeve.server.errors import not_found
@@ -32,7 +29,6 @@ from resleeve.server.services.action_context import ActionContext, build
 from resleeve.server.services.characters import controlled, insert, load
 from resleeve.server.services.conflicts import require_no_conflict
 from resleeve.server.services.journal import CharacterChange, Journal, writing
-from resleeve.server.services.parsing import revised
 from resleeve.server.services.records import Entry, Record
 
 Reply = Callable[[Result, Record, Sequence[Event]], Any]
@@ -70,7 +66,8 @@ def act(
     if secret:
         require_gm(access)
     action = _built(access, data)
-    with writing(access, found=record) as journal:
+    with writing(access) as journal:
+        journal.reuse(record, access.campaign)
         try:
             return _act(journal, record.id, action, key, secret, base_revision, reply)
         except NeedsApproval as held:
@@ -123,7 +120,7 @@ def act_together(
             try:
                 if done and id not in done:
                     raise Refused(msg("server.left_out_before"))
-                with transaction.atomic():
+                with journal.savepoint():
                     outcomes[id] = _act(journal, id, action, key, secret, None, reply, batch)
             except Refused as refusal:
                 outcomes[id] = refusal
@@ -203,15 +200,15 @@ def _play(
     access, action = journal.access, staged.action
     changes, masked = staged.played(secret=secret)
     if action.overwrites:
-        require_no_conflict(staged.actor, base_revision, changes.character)
-    touches = _store(journal, staged, changes)
-    record = as_seen(access, touches[0].record)
+        require_no_conflict(journal, staged.actor, base_revision, changes.character)
+    written = _store(journal, staged, changes)
+    record = as_seen(access, written[0].record)
     answer = reply and reply(changes.result, record, staged.readable(changes.events))
     entry = journal.add(
         "action",
         action.do,
         changes.events,
-        touches,
+        written,
         secret=secret or changes.secret,
         key=key,
         action=action.to_data(),
@@ -223,15 +220,12 @@ def _play(
 
 
 def _store(journal: Journal, staged: ActionContext, changes: Changes) -> list[CharacterChange]:
-    actor, touches = staged.actor, []
+    actor, written = staged.actor, []
     for record in staged.cast:
         if record is not actor and record.id not in changes.changed:
-            touches.append(CharacterChange(record))
+            written.append(CharacterChange(record))
             continue
-        changed = changes.table[record.id]
-        same = slight_change(record.character, changed) == frozenset()
-        document = record.document if same else revised(changed, record.document, record.stored_options)
-        touches.append(journal.rewrite(record, document))
+        written.append(journal.rewrite(record.revised(changes.table[record.id])))
     for id in changes.created:
         record = insert(
             journal,
@@ -240,5 +234,5 @@ def _store(journal: Journal, staged: ActionContext, changes: Changes) -> list[Ch
             npc=actor.npc,
             hidden=actor.npc or actor.hidden,
         )
-        touches.append(CharacterChange(record, stands=True, made=True))
-    return touches
+        written.append(CharacterChange(record, stands=True, made=True))
+    return written

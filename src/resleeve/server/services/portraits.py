@@ -27,6 +27,7 @@ def set_portrait(access: CampaignAccess, character_id: str, upload: bytes | None
     image = None if upload is None else workers.run(as_portrait, upload)
     with writing(access) as journal:
         record = controlled(journal, character_id)
+        journal.begin()
         if image:
             PortraitRow(character_id=record.id, image=image).save()
         else:

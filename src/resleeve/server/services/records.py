@@ -1,11 +1,14 @@
 """What the services hand out: immutable values that never reach back into the database."""
 
+import json
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import lru_cache
 from typing import Any, Literal, NamedTuple, Self, cast
 
+from django.db.models import QuerySet
+
 from resleeve.core import limits
+from resleeve.core.errors import InputError
 from resleeve.core.lazy import cached_property
 from resleeve.core.validation import validate
 from resleeve.rules import games
@@ -13,9 +16,10 @@ from resleeve.rules.common.character import Character, Options
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.game import Game
 from resleeve.rules.common.sheet import Sheet
-from resleeve.server.services.parsing import document_of, parsed, sheet_of
+from resleeve.server.services.parsing import check_workable, parsed, refusing_invalid, serialized
 from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, MemberRow
-from resleeve.server.store.serialization import loaded
+from resleeve.server.store.serialization import digest
+from resleeve.server.store.stored_character import StoredCharacter, with_backups
 
 Role = Literal["gm", "player", "spectator"]
 Openness = Literal["nothing", "summary", "sheet"]
@@ -47,14 +51,9 @@ class Campaign:
     def game(self) -> Game[Any]:
         return games.game(self.ruleset)
 
-    @property
+    @cached_property
     def options(self) -> Options:
-        return _options(self.ruleset, self.stored_options)
-
-
-@lru_cache(maxsize=512)
-def _options(ruleset: str, text: str) -> Options:
-    return validate(games.game(ruleset).options, loaded(text))
+        return validate(self.game.options, json.loads(self.stored_options))
 
 
 @dataclass(frozen=True)
@@ -93,41 +92,82 @@ class CharacterSummary:
         return self.name if self.namesake == 1 else f"{self.name[: limits.NAME - 10]} ({self.namesake})"
 
 
-CARD_COLUMNS = ("id", "name", "owner_id", "npc", "hidden", "deleted", "revision", "portrait")
+SUMMARY_COLUMNS = ("id", "name", "owner_id", "npc", "hidden", "deleted", "revision", "portrait")
 
 
 @dataclass(frozen=True)
 class Record(CharacterSummary):
-    """A stored character. What a seat may be shown of it is up to `access.sight`."""
+    """A stored character. `access.sight` says how much of it someone may be shown."""
 
-    document: str = field(repr=False)
+    stored: StoredCharacter = field(repr=False)
     stored_options: str = field(repr=False)
     redacted: bool = False
-    """The stored document has secrets, which this one lacks."""
+    """The stored character has secrets, which this one lacks."""
+
+    @staticmethod
+    def load(rows: QuerySet[CharacterRow], campaign: Campaign) -> list["Record"]:
+        """These characters of the campaign, not yet numbered among their namesakes."""
+        return [Record.of(row, campaign) for row in with_backups(rows)]
 
     @staticmethod
     def of(row: CharacterRow, campaign: Campaign) -> "Record":
-        card = {column: getattr(row, column) for column in CARD_COLUMNS}
-        return Record(**card, document=row.document, stored_options=campaign.stored_options)
+        """From a row of `with_backups`."""
+        summary = {column: getattr(row, column) for column in SUMMARY_COLUMNS}
+        return Record(**summary, stored=StoredCharacter.in_row(row), stored_options=campaign.stored_options)
 
     @cached_property
     def character(self) -> Character:
         """With the campaign's options."""
-        return parsed(self.document, self.stored_options)
+        return parsed(self.stored, self.stored_options)
 
     @cached_property
     def sheet(self) -> Sheet:
-        return sheet_of(self.character)
+        return games.sheet(self.character)
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for records with equal characters and options."""
+        return digest("".join((*self.stored, self.stored_options)))[:16]
 
     @cached_property
     def without_secrets(self) -> "Record":
-        """As anyone but a GM gets it. The search spares most documents from being parsed for this."""
-        if '"secret"' not in self.document:
+        """As anyone but a GM gets it. A character without a field `secret` need not be parsed for this."""
+        if not any('secret"' in text for text in self.stored):
             return self
         redacted = games.game(self.character.ruleset).without_secrets(self.character)
         if redacted is self.character:
             return self
-        return replace(self, document=document_of(redacted), redacted=True)
+        return replace(self, stored=serialized(redacted, self.character, self.stored.backups), redacted=True)
+
+    def revised(self, character: Character) -> "Record":
+        """The next revision, after an action. Raises `Refused` unless it loads again and has a sheet."""
+        if character is self.character:
+            return self
+        stored = serialized(character, self.character, self.stored.backups)
+        record = replace(self, stored=stored, name=character.name, revision=self.revision + 1)
+        with refusing_invalid(character.name):
+            record.sheet.report()
+        return record
+
+    def restored(self, stored: StoredCharacter) -> "Record":
+        """The next revision, with an earlier state. Raises `Refused` as `require_workable` does."""
+        record = replace(self, stored=stored, revision=self.revision + 1).require_workable()
+        return replace(record, name=record.character.name)
+
+    def require_workable(self) -> Self:
+        """Raises `Refused` unless the character loads and its whole page can be computed."""
+        with refusing_invalid(self.name):
+            check_workable(self.character, self.sheet)
+        return self
+
+    def holding(self, character: Character) -> "Record":
+        """With a character from outside the rules. Raises `InputError` unless its page can be computed."""
+        record = replace(self, stored=serialized(character), name=character.name, revision=self.revision + 1)
+        try:
+            check_workable(record.character, record.sheet)
+        except InputError as error:
+            raise error.inside(source=character.name) from None
+        return record
 
 
 def without_last_roll(character: Character) -> Character:
@@ -186,7 +226,7 @@ class Entry:
 
     @staticmethod
     def of(row: EntryRow) -> "Entry":
-        story = loaded(row.story)
+        story = json.loads(row.story)
         return Entry(
             seq=row.seq,
             at=row.at,

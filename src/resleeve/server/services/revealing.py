@@ -1,5 +1,6 @@
 """The GM tells the table of a secret roll or a note. That is a new entry, which undo makes secret again."""
 
+import json
 from dataclasses import replace
 
 from resleeve.core.errors import InputError, Refused
@@ -8,10 +9,9 @@ from resleeve.core.validation import validate
 from resleeve.server.services.access import CampaignAccess, may_reveal, require_gm
 from resleeve.server.services.documents import Notes
 from resleeve.server.services.journal import Journal, entry_row, writing
-from resleeve.server.services.parsing import revised
 from resleeve.server.services.records import Entry
 from resleeve.server.store.models import EntryRow
-from resleeve.server.store.serialization import dumped, loaded, unpack
+from resleeve.server.store.serialization import as_text, unpack
 
 OF_AN_ENTRY, OF_A_NOTE = REVELATIONS = "reveal_entry", "reveal_note"
 
@@ -29,20 +29,18 @@ def reveal_entry(access: CampaignAccess, seq: int, *, key: str | None = None) ->
         cast = [journal.record(part.id) for part in entry.cast]
         if hidden := next((record for record in cast if record.hidden), None):
             raise Refused(msg("server.reveal_character_first", name=hidden.label))
-        touches = []
+        changes = []
         for record in (one for one in cast[:1] if not (one.npc or one.deleted)):
             disclosed = journal.campaign.game.disclosed(record.character, entry.events)
             if disclosed is not record.character:
-                touches.append(
-                    journal.rewrite(record, revised(disclosed, record.document, record.stored_options))
-                )
-        _flag(row, revealed=True)
+                changes.append(journal.rewrite(record.revised(disclosed)))
+        _flag(journal, row, revealed=True)
         heading = (
             msg("journal.entry_revealed_of", name=cast[0].label) if cast else msg("journal.entry_revealed")
         )
         events = [replace(event, why=(), about=None) for event in entry.events]
         return journal.add(
-            "action", OF_AN_ENTRY, [heading, *events], touches, key=scoped, action={"seq": seq}
+            "action", OF_AN_ENTRY, [heading, *events], changes, key=scoped, action={"seq": seq}
         )
 
 
@@ -58,11 +56,12 @@ def reveal_note(access: CampaignAccess, text: str, *, key: str | None = None) ->
 
 
 def take_back(journal: Journal, row: EntryRow) -> None:
-    """For undo."""
-    EntryRow.objects.filter(pk=row.pk).update(secret=True)
+    """Makes a revelation secret, and the entry that it revealed secret again."""
+    journal.defer(EntryRow.objects.filter(pk=row.pk).update, secret=True)
     if row.do == OF_AN_ENTRY and row.action is not None:
-        _flag(entry_row(journal.access, loaded(unpack(row.action))["seq"]), revealed=False)
+        _flag(journal, entry_row(journal.access, unpack(row.action)["seq"]), revealed=False)
 
 
-def _flag(row: EntryRow, *, revealed: bool) -> None:
-    EntryRow.objects.filter(pk=row.pk).update(story=dumped({**loaded(row.story), "revealed": revealed}))
+def _flag(journal: Journal, row: EntryRow, *, revealed: bool) -> None:
+    story = as_text({**json.loads(row.story), "revealed": revealed})
+    journal.defer(EntryRow.objects.filter(pk=row.pk).update, story=story)

@@ -20,10 +20,8 @@ from resleeve.server.services.access import (
 from resleeve.server.services.characters import bring_back, controlled, require_present
 from resleeve.server.services.conflicts import reverted
 from resleeve.server.services.journal import CharacterChange, Journal, entries_of, entry_row, writing
-from resleeve.server.services.parsing import require_valid
 from resleeve.server.services.records import Entry, Record
-from resleeve.server.store.models import EntryRow, TouchRow
-from resleeve.server.store.serialization import unpack
+from resleeve.server.store.models import EntryRow, ParticipantRow
 
 
 class Undone(NamedTuple):
@@ -41,7 +39,7 @@ def undo_last(access: CampaignAccess, character_id: str, *, key: str | None = No
             return Undone(as_seen(access, record), replayed=True)
         if record.deleted:
             return Undone(as_seen(access, bring_back(journal, record, key=scoped)))
-        latest = _latest(access, character_id)
+        latest = _latest(journal, character_id)
         if latest is None:
             raise Refused(msg("server.nothing_to_undo", name=record.label))
         _undo_step(journal, entries_of(access.campaign.id).get(pk=latest), scoped)
@@ -72,14 +70,13 @@ def _undo_step(journal: Journal, row: EntryRow, key: str | None) -> Entry:
     return undone[row.pk]
 
 
-def _latest(access: CampaignAccess, character_id: str) -> int | None:
-    """A secret entry is not in a player's way, and so does not give itself away."""
-    standing = TouchRow.objects.filter(character_id=character_id, stands=True).order_by("-entry_id")
-    return (
-        (standing if access.gm else standing.exclude(entry__secret=True))
-        .values_list("entry_id", flat=True)
-        .first()
-    )
+def _latest(journal: Journal, character_id: str) -> int | None:
+    """The row id of the newest entry that stands. A secret one is not in a player's way."""
+    just_undone = [entry.undoes for entry, _ in journal.written if entry.undoes]
+    standing = ParticipantRow.objects.filter(character_id=character_id, stands=True).order_by("-entry_id")
+    if not journal.access.gm:
+        standing = standing.exclude(entry__secret=True)
+    return standing.exclude(entry__seq__in=just_undone).values_list("entry_id", flat=True).first()
 
 
 def _undo(journal: Journal, row: EntryRow, key: str | None) -> Entry:
@@ -90,16 +87,16 @@ def _undo(journal: Journal, row: EntryRow, key: str | None) -> Entry:
         raise NeedsGM(msg("server.undo_needs_gm"))
     if entry.cast:
         controlled(journal, entry.cast[0].id)
-    touches = [_put_back(journal, touch) for touch in row.touches.order_by("id")]
-    row.touches.update(stands=False)
-    EntryRow.objects.filter(pk=row.pk).update(undone=True)
+    changes = [_put_back(journal, part) for part in row.participants.order_by("id")]
+    journal.defer(row.participants.update, stands=False)
+    journal.defer(EntryRow.objects.filter(pk=row.pk).update, undone=True)
     if revelation := entry.do in revealing.REVELATIONS:
         revealing.take_back(journal, row)
     return journal.add(
         "undo",
         entry.do,
         _told(entry.events) or [msg("journal.undone", what=entry.do)],
-        touches,
+        changes,
         secret=entry.secret or revelation,
         undoes=entry.seq,
         key=key,
@@ -120,21 +117,19 @@ def _told(events: Sequence[Event]) -> list[Event]:
     ]
 
 
-def _put_back(journal: Journal, touch: TouchRow) -> CharacterChange:
-    record = journal.record(touch.character_id)
-    if not touch.stands:
+def _put_back(journal: Journal, part: ParticipantRow) -> CharacterChange:
+    record = journal.record(part.character_id)
+    if not part.stands:
         return CharacterChange(record)
     if not sight(journal.access, record):
         raise NeedsGM(msg("server.undo_needs_gm"))
-    if _latest(journal.access, record.id) != touch.entry_id:
+    if _latest(journal, record.id) != part.entry_id:
         raise Refused(msg("server.undo_later_first", name=record.label))
-    if touch.made:
+    if part.made:
         return CharacterChange(journal.update(record, deleted=True))
-    if touch.before is None:
+    if part.before is None:
         return CharacterChange(record)
     require_present(record)
-    document = reverted(record, touch.revision, unpack(touch.before))
-    if document is None:
+    if not (stored := reverted(journal, record, part.revision, part.before)):
         raise NeedsGM(msg("server.undo_needs_gm"))
-    require_valid(record.name, document, record.stored_options)
-    return journal.rewrite(record, document, stands=False)
+    return journal.rewrite(record.restored(stored), stands=False)

@@ -11,7 +11,6 @@ from resleeve.server.services.authentication import checked_id
 from resleeve.server.services.journal import entries_of
 from resleeve.server.services.namesakes import with_number
 from resleeve.server.services.records import Campaign, Entry, Record
-from resleeve.server.store import quick
 from resleeve.server.store.models import CampaignRow, CharacterRow
 
 PAGE = 200
@@ -49,7 +48,8 @@ class CampaignUpdate:
 
 def entries_after(campaign: Campaign, seq: int) -> tuple[Entry, ...]:
     """The next page of entries, up to `campaign.seq`."""
-    return tuple(Entry.of(row) for row in quick.entries_between(campaign.id, seq, campaign.seq, PAGE))
+    rows = entries_of(campaign.id).filter(seq__gt=seq, seq__lte=campaign.seq).order_by("seq")
+    return tuple(map(Entry.of, rows[:PAGE]))
 
 
 def update_after(campaign: Campaign, seq: int) -> CampaignUpdate:
@@ -57,13 +57,14 @@ def update_after(campaign: Campaign, seq: int) -> CampaignUpdate:
     ids = {part.id for entry in entries for part in entry.cast}
     undone = [entry.undoes for entry in entries if entry.undoes]
     undone_rows = entries_of(campaign.id).filter(seq__in=undone) if undone else ()
-    records = {row.id: with_number(Record.of(row, campaign), campaign.id) for row in quick.characters(ids)}
+    found = Record.load(CharacterRow.objects.filter(pk__in=ids), campaign)
+    records = {one.id: with_number(one, campaign.id) for one in found}
     return CampaignUpdate(campaign, entries, records, tuple(Entry.of(row) for row in undone_rows))
 
 
 def current_campaign(campaign_id: str) -> Campaign | None:
     """The campaign as it is now, or `None` if it has been deleted."""
-    row = quick.campaign(campaign_id)
+    row = CampaignRow.objects.filter(pk=campaign_id).first()
     return Campaign.of(row) if row and not row.deleted else None
 
 

@@ -11,7 +11,9 @@ from resleeve.server.config import Config
 
 WAIT_SECONDS = 10
 # FULL: a reply is sent only once the change is on the disk, so that not even a power cut loses it.
-_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=8388608"
+# The write-ahead log is emptied at 128 pages (half a MB), so that it stays smaller than most databases.
+_PRAGMAS = """PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;
+    PRAGMA wal_autocheckpoint=128; PRAGMA journal_size_limit=600000"""
 # A database that vanishes without closing its connections is noticed within half a minute.
 _POSTGRES_DEFAULTS = {
     "connect_timeout": 5,

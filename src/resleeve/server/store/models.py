@@ -18,7 +18,7 @@ LINKS = "links"
 
 
 def new_id() -> str:
-    """Tells nothing of how many there are, and never reads as a number."""
+    """A random id of letters, so that it reveals no count and is never taken for a number."""
     return "".join(secrets.choice(_LETTERS) for _ in range(ID_LENGTH))
 
 
@@ -36,12 +36,14 @@ class CampaignRow(BaseRow):
     options = models.TextField()
     openness = models.TextField()
     seq = models.BigIntegerField(default=0)
-    """The number of the latest entry. Locking this row puts a campaign's changes in order."""
+    """The number of the latest entry."""
     settled = models.BigIntegerField(default=0)
     """The number of the entry that last changed the settings."""
     deleted = models.BooleanField(default=False)
     arrived = models.DateTimeField(default=timezone.now)
     """When it was made or imported here."""
+    state = models.TextField(null=True)
+    """Reserved for what the table has besides its characters, such as an encounter and a clock, as JSON."""
 
     class Meta:
         db_table = "campaign"
@@ -60,7 +62,7 @@ class MemberRow(BaseRow):
 
 
 class TokenRow(BaseRow):
-    """Without a member it is the owner's. A browser has one row for each of its seats, all of one digest."""
+    """Without a member it is the owner's. A browser has one row for each campaign, all with one digest."""
 
     digest = models.CharField(max_length=64, db_index=True)
     kind = models.TextField()
@@ -83,9 +85,20 @@ class CharacterRow(BaseRow):
     portrait = models.TextField(default="")
     """A digest of the picture, if there is one."""
     document = models.TextField()
+    """See `StoredCharacter`."""
 
     class Meta:
         db_table = "character"
+
+
+class BackupsRow(models.Model):
+    """A character's backups, apart from the row that every action rewrites. See `StoredCharacter`."""
+
+    character = models.OneToOneField(CharacterRow, models.CASCADE, primary_key=True)
+    changes = models.TextField()
+
+    class Meta:
+        db_table = "character_backups"
 
 
 class PortraitRow(models.Model):
@@ -97,6 +110,8 @@ class PortraitRow(models.Model):
 
 
 class EntryRow(models.Model):
+    """One entry of a campaign's journal. `services.records.Entry` explains the columns."""
+
     campaign = models.ForeignKey(CampaignRow, models.CASCADE, db_index=False)
     seq = models.BigIntegerField()
     at = models.DateTimeField(default=timezone.now)
@@ -110,9 +125,11 @@ class EntryRow(models.Model):
     batch = models.BigIntegerField(null=True)
     key = models.CharField(max_length=64, null=True)
     story = models.TextField()
-    """The author's name, the cast and the events."""
+    """The author's name, the participants and the events."""
     action = models.BinaryField(null=True)
     reply = models.BinaryField(null=True)
+    state_before = models.BinaryField(null=True)
+    """Reserved for the JSON Patch that takes back a change of `CampaignRow.state`, compressed."""
 
     class Meta:
         db_table = "entry"
@@ -122,10 +139,10 @@ class EntryRow(models.Model):
         ]
 
 
-class TouchRow(models.Model):
+class ParticipantRow(models.Model):
     """A character's part in an entry."""
 
-    entry = models.ForeignKey(EntryRow, models.CASCADE, related_name="touches")
+    entry = models.ForeignKey(EntryRow, models.CASCADE, related_name="participants")
     character = models.ForeignKey(CharacterRow, models.CASCADE, db_index=False)
     revision = models.BigIntegerField()
     """The character's revision after the entry."""
@@ -133,7 +150,7 @@ class TouchRow(models.Model):
     """The entry can be undone, and until then no earlier one of this character can."""
     made = models.BooleanField(default=False)
     before = models.BinaryField(null=True)
-    """The earlier document, if the entry changed it."""
+    """If the entry changed the character: the JSON Patch that takes the change back, compressed."""
 
     class Meta:
         db_table = "touch"
@@ -144,6 +161,8 @@ class TouchRow(models.Model):
 
 
 class RefusalRow(models.Model):
+    """The refusal that a request with an idempotency key got."""
+
     key = models.CharField(primary_key=True, max_length=64)
     created = models.DateTimeField(default=timezone.now, db_index=True)
     message = models.TextField()

@@ -1,4 +1,4 @@
-"""JSON as the tables hold it."""
+"""JSON as the tables hold it: ASCII text, compressed where it is bulky and seldom read."""
 
 import hashlib
 import json
@@ -6,47 +6,33 @@ import zlib
 from contextlib import suppress
 from typing import Any
 
-from pydantic_core import from_json, to_json
-
 from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 
-_LARGEST = 64 * 2**20
+_UNPACKED_BYTES = 64 * 2**20
 
 
 def as_text(data: Any) -> str:
     return json.dumps(data, separators=(",", ":"))
 
 
-def dumped(data: Any) -> str:
-    """As `as_text` and several times as quick, but not spelt alike to the letter, so nothing for a digest."""
-    try:
-        return to_json(data, ensure_ascii=True).decode()
-    except ValueError:  # half of a surrogate pair, or very deep data
-        return as_text(data)
+def pack(data: Any) -> bytes:
+    """The data as compressed JSON."""
+    return zlib.compress(as_text(data).encode())
 
 
-def loaded(text: str) -> Any:
-    try:
-        return from_json(text)
-    except (ValueError, TypeError):  # likewise
-        return json.loads(text)
-
-
-def pack(text: str) -> bytes:
-    # Setting up zlib's tables takes longer than packing a short text, unless they are small too.
-    packer = zlib.compressobj(3) if len(text) > 500 else zlib.compressobj(3, wbits=9, memLevel=1)
-    return packer.compress(text.encode()) + packer.flush()
-
-
-def unpack(packed: bytes | memoryview) -> str:
-    """An import does not look into these, so they are trusted no more than any file."""
+def unpack(packed: bytes | memoryview) -> Any:
+    """The reverse of `pack`. An import stores such bytes unread, so they may be damaged or huge."""
     reader = zlib.decompressobj()
-    with suppress(zlib.error, UnicodeError):
-        text = reader.decompress(packed, _LARGEST).decode("ascii")
+    with suppress(zlib.error, ValueError, RecursionError):
+        text = reader.decompress(packed, _UNPACKED_BYTES)
         if reader.eof:
-            return text
-    raise Refused(msg("server.damaged_entry"))
+            return json.loads(text)
+    raise damaged()
+
+
+def damaged() -> Refused:
+    return Refused(msg("server.damaged_entry"))
 
 
 def digest(content: str | bytes) -> str:

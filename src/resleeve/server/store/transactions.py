@@ -1,6 +1,7 @@
 """Writing to the database, and what to say when that fails."""
 
 import errno
+import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -11,6 +12,10 @@ from django.db import DatabaseError, InterfaceError, InternalError, OperationalE
 from resleeve.core.messages import msg
 from resleeve.server.errors import DiskFull, Unavailable
 from resleeve.server.store.connection import WAIT_SECONDS
+
+CHANNEL = "resleeve"
+PROCESS = secrets.token_hex(8)
+"""Marks this process's notifications on PostgreSQL's channel."""
 
 # SQLite's own way to wait for a writer is to sleep and look again, which is slow and not fair.
 _writer = threading.RLock()
@@ -24,6 +29,7 @@ def is_sqlite() -> bool:
 
 @contextmanager
 def atomic() -> Iterator[None]:
+    """A writing transaction. SQLite has one at a time for all campaigns, so keep long work outside."""
     queued = is_sqlite()
     if queued and not _writer.acquire(timeout=2 * WAIT_SECONDS):
         raise Unavailable(msg("server.unavailable"))
@@ -33,6 +39,13 @@ def atomic() -> Iterator[None]:
     finally:
         if queued:
             _writer.release()
+
+
+def notify_other_processes(campaign_id: str) -> None:
+    """PostgreSQL tells them that the campaign has changed, if and when this transaction commits."""
+    if not is_sqlite():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"{campaign_id} {PROCESS}"])
 
 
 @contextmanager

@@ -7,6 +7,8 @@ from pkgutil import iter_modules
 from typing import Any
 
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
@@ -65,8 +67,6 @@ def upgrade(source: str, *, keep_copy: bool = True) -> None:
         return
     if applied and keep_copy and is_sqlite():
         backups.keep("before-upgrade")
-    from django.db.migrations.executor import MigrationExecutor
-
     executor = MigrationExecutor(connection)
     executor.migrate(executor.loader.graph.leaf_nodes())
     SettingRow(name="formats", value=json.dumps(FORMATS)).save()
@@ -74,12 +74,7 @@ def upgrade(source: str, *, keep_copy: bool = True) -> None:
 
 def _versions(source: str) -> tuple[set[str], dict[str, Any]]:
     """The migrations that have run and the stored formats. Raises `InputError` if either is from later."""
-    tables = connection.introspection.table_names()
-    applied: set[str] = set()
-    if "django_migrations" in tables:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT name FROM django_migrations WHERE app = 'store'")
-            applied = {name for (name,) in cursor.fetchall()}
+    applied = {name for app, name in MigrationRecorder(connection).applied_migrations() if app == "store"}
     if applied - known_migrations():
         raise _newer(source, max(applied), max(known_migrations()))
     stored = (

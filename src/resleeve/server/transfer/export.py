@@ -17,10 +17,11 @@ from resleeve.server.store.models import (
     DocumentRow,
     EntryRow,
     MemberRow,
+    ParticipantRow,
     PortraitRow,
-    TouchRow,
 )
 from resleeve.server.store.serialization import unpack
+from resleeve.server.store.stored_character import StoredCharacter, with_backups
 from resleeve.server.store.transactions import snapshot
 from resleeve.server.transfer import layout
 
@@ -64,11 +65,9 @@ def _manifest(campaign: CampaignRow, files: int) -> str:
 
 
 def _parts(campaign_id: str) -> Iterator[tuple[str, str | bytes]]:
-    for row in CharacterRow.objects.filter(campaign_id=campaign_id).iterator(50):
-        yield (
-            f"characters/{row.id}.json",
-            _text(_data(row, layout.Character, document=json.loads(row.document))),
-        )
+    for row in with_backups(CharacterRow.objects.filter(campaign_id=campaign_id)).iterator(50):
+        document = StoredCharacter.in_row(row).data()
+        yield f"characters/{row.id}.json", _text(_data(row, layout.Character, document=document))
     for portrait in PortraitRow.objects.filter(character__campaign_id=campaign_id).iterator(50):
         yield f"portraits/{portrait.pk}.webp", bytes(portrait.image)
     for number, one in enumerate(DocumentRow.objects.filter(campaign_id=campaign_id).iterator(50), 1):
@@ -98,11 +97,11 @@ def _entries(campaign_id: str) -> Iterator[dict[str, Any]]:
     seq = 0
     while rows := list(entries.filter(seq__gt=seq)[:_ENTRIES_AT_ONCE]):
         touches = defaultdict(list)
-        for touch in TouchRow.objects.filter(entry_id__in=[row.pk for row in rows]).order_by("id"):
+        for touch in ParticipantRow.objects.filter(entry_id__in=[row.pk for row in rows]).order_by("id"):
             before = None if touch.before is None else b64encode(touch.before).decode()
             touches[touch.entry_id].append(_data(touch, layout.Touch, before=before))
         for row in rows:
-            action = None if row.action is None else json.loads(unpack(row.action))
+            action = None if row.action is None else unpack(row.action)
             yield _data(
                 row, layout.Entry, story=json.loads(row.story), action=action, touches=touches[row.pk]
             )

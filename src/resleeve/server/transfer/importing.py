@@ -1,5 +1,6 @@
 """Takes a campaign in, in many short transactions so that other tables play on. It shows only once whole."""
 
+import json
 import re
 from base64 import b64decode
 from collections.abc import Iterator
@@ -34,6 +35,7 @@ from resleeve.server.services.parsing import is_workable
 from resleeve.server.services.records import Campaign, Entry
 from resleeve.server.store import models, rosters
 from resleeve.server.store.serialization import as_text, digest, pack
+from resleeve.server.store.stored_character import StoredCharacter
 from resleeve.server.store.transactions import atomic, explained
 from resleeve.server.transfer import layout
 from resleeve.server.transfer.reading import Export
@@ -155,19 +157,21 @@ class _Arrival:
 
     def _character(self, name: str) -> None:
         one = self._export.read(name, layout.Character)
-        document = self._text(one.document)
-        check_size(len(document), limits.CHARACTER_BYTES)
         if name != f"characters/{one.id}.json" or one.document["ruleset"] != self.campaign.ruleset:
             raise ValueError(name)
+        stored = StoredCharacter.of(json.loads(self._text(one.document)))
+        check_size(max(map(len, stored)), limits.CHARACTER_BYTES)
         if one.deleted:  # it may not fit options that were changed since; restoring it checks that
             version_of(one.document, CHARACTER_VERSION)
         elif not is_workable(fitted(self.campaign, one.document)):  # an earlier release may have stored it
             one = one.replace(deleted=True)
             self._put_away.append(msg("hosting.put_away", name=one.name))
         owner_id = self._members[one.owner_id] if one.owner_id else None
-        changed = {"id": self._characters[one.id], "owner_id": owner_id, "document": document}
+        changed = {"id": self._characters[one.id], "owner_id": owner_id, "document": stored.document}
         with self.claim.atomic():
-            models.CharacterRow.objects.create(**dict(one) | changed, campaign_id=self.campaign.id)
+            row = models.CharacterRow.objects.create(**dict(one) | changed, campaign_id=self.campaign.id)
+            if stored.backups:
+                models.BackupsRow.objects.create(character=row, changes=stored.backups)
 
     def _portrait(self, name: str) -> None:
         id = self._characters[name.removeprefix("portraits/").removesuffix(".webp")]
@@ -196,7 +200,7 @@ class _Arrival:
         rows = [self._entry(entry) for entry in entries]
         with self.claim.atomic():
             models.EntryRow.objects.bulk_create(rows)
-            models.TouchRow.objects.bulk_create(
+            models.ParticipantRow.objects.bulk_create(
                 self._touch(row, touch)
                 for row, entry in zip(rows, entries, strict=True)
                 for touch in entry.touches
@@ -213,17 +217,17 @@ class _Arrival:
             author=self._members[entry.author] if entry.author else None,
             key=None if self._copy else entry.key,
             story=self._text(entry.story.model_dump(exclude_unset=True)),
-            action=None if entry.action is None else pack(self._text(entry.action)),
+            action=None if entry.action is None else pack(json.loads(self._text(entry.action))),
         )
         told = Entry.of(row)
         for event in (*told.events, *told.masked):  # a line that cannot be put into words would break the log
             say((event.message, event.outwardly or "", *event.why)).encode()
         return row
 
-    def _touch(self, row: models.EntryRow, touch: layout.Touch) -> models.TouchRow:
+    def _touch(self, row: models.EntryRow, touch: layout.Touch) -> models.ParticipantRow:
         before = None if touch.before is None else b64decode(touch.before, validate=True)
         changed = {"character_id": self._characters[touch.character_id], "before": before}
-        return models.TouchRow(**dict(touch) | changed, entry_id=row.pk)
+        return models.ParticipantRow(**dict(touch) | changed, entry_id=row.pk)
 
     def finish(self, visitor: Visitor) -> CampaignAccess:
         rows = models.CampaignRow.objects.filter(pk=self.campaign.id)

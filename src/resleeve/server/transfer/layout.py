@@ -121,7 +121,7 @@ class Touch(Model):
     stands: bool
     made: bool
     before: str | None
-    """The earlier document, compressed with zlib, in Base64."""
+    """`ParticipantRow.before` in Base64."""
 
 
 class Entry(Model):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from typing import NamedTuple
 
 from resleeve.core.errors import InputError
@@ -66,14 +65,14 @@ _latest: LruCache[tuple[str, bool], Layout] = LruCache(10 * 2**20)
 
 def layout_of(record: Record) -> Layout:
     key = record.id, record.redacted
-    state = sha256((record.document + record.stored_options).encode()).hexdigest()[:16]
+    state = record.digest
     earlier = _latest.get(key)
     if earlier and earlier.state == state:
         return earlier
     layout = _laid_out(record, state)
     if earlier:
         layout = replace(layout, delta=_delta(earlier, layout))
-    _latest.put(key, layout, len(record.document) + 2000)
+    _latest.put(key, layout, sum(map(len, record.stored)) + 2000)
     return layout
 
 

@@ -234,7 +234,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="TouchRow",
+            name="ParticipantRow",
             fields=[
                 (
                     "id",
@@ -256,7 +256,7 @@ class Migration(migrations.Migration):
                     "entry",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="touches",
+                        related_name="participants",
                         to="store.entryrow",
                     ),
                 ),
@@ -304,11 +304,11 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
-            model_name="touchrow",
+            model_name="participantrow",
             index=models.Index(fields=["character", "entry"], name="touch_by_character"),
         ),
         migrations.AddIndex(
-            model_name="touchrow",
+            model_name="participantrow",
             index=models.Index(fields=["character", "revision"], name="touch_by_revision"),
         ),
     ]
