@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator
 from resleeve.formats.characters import to_document
 from resleeve.library.starter import ready_characters
 from resleeve.rules.games import RULESETS
-from resleeve.server.api.urls import PREFIX, ROUTES
+from tests.server.api_routes import PREFIX, ROUTES
 from tests.server.running import OWNER, Client, ok, seat_a_table
 
 WORDS = st.sampled_from(
@@ -88,16 +88,16 @@ def test_the_description_is_made_of_valid_schemas_and_no_reference_dangles(api):
 def test_any_request_to_a_route(gm, api, route):
     operation, table = api["paths"][f"/{PREFIX}{route.path}"][route.method.lower()], seat_a_table(gm)
     schema = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("schema", {})
-    schema = bounded(api, schema, 0 if route.body in ("action", "character") else 2)
+    schema = bounded(api, schema, 0 if schema.get("$ref", "").endswith(("/Action", "/Character")) else 2)
     queries = {
         one["name"]: from_schema(one["schema"]) | WORDS
         for one in operation["parameters"]
         if one["in"] == "query"
     }
     member = ok(table.other.api("GET", f"/campaigns/{table.id}"))["member"]
-    bodies = from_schema(schema) | ANYTHING if route.body else st.none()
+    bodies = from_schema(schema) | ANYTHING if "requestBody" in operation else st.none()
 
-    @settings(max_examples=20 if route.body or route.query else 3)
+    @settings(max_examples=20 if "requestBody" in operation or queries else 3)
     @given(st.data())
     def send(data):
         values = {"id": table.ada if route.path.startswith("/characters") else table.id, "member": member}

@@ -10,9 +10,9 @@ import pytest
 from django.urls import URLResolver, get_resolver
 from PIL import Image
 
-from resleeve.server.api.urls import PREFIX, ROUTES
 from resleeve.server.services import jobs
 from resleeve.server.store.models import CampaignRow, LibraryRow, TokenRow
+from tests.server.api_routes import PREFIX, ROUTES
 from tests.server.running import ADA, KESTREL, OWNER, ok
 
 ROLES = ("nobody", "stranger", "spectator", "other", "player", "gm", "owner")
@@ -100,7 +100,7 @@ def visit(person, method, path, world):
 
 def requests_to_try(world):
     """Each route with each of its methods, and about each kind of character. Signing out comes last."""
-    for route in sorted(all_routes(), key=lambda route: route == "sign-out"):
+    for route in sorted(dict.fromkeys(all_routes()), key=lambda route: route == "sign-out"):
         shape = re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", route).removeprefix(PREFIX)
         for method in [one.method for one in ROUTES if one.path == shape] or ["GET", "POST"]:
             for character in (world.own, *world.npcs) if "characters/<" in route else (world.own,):

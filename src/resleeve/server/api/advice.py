@@ -1,8 +1,10 @@
 """Odds, forecasts and plans. They are POSTs for the sake of their bodies, and change nothing."""
 
-from typing import Any, NotRequired
+from typing import Annotated, Any, NotRequired, Union, cast
 
-from pydantic import Field
+from django.http import HttpRequest
+from ninja import Body
+from pydantic import Field, PlainValidator
 from typing_extensions import TypedDict
 
 from resleeve.advice.game_advice import DEFAULT_THERAPIST, morph_search_models
@@ -11,12 +13,19 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message
 from resleeve.core.model import Count, Foreign, Map, Model
-from resleeve.core.validation import validate
-from resleeve.server.api.routing import Call, route
+from resleeve.server.api.parameters import Json, Params, Sheet
+from resleeve.server.api.routing import Routes
 from resleeve.server.services import advice
-from resleeve.server.services.access import CampaignAccess, Sight
+from resleeve.server.services.access import CampaignAccess
+from resleeve.server.web.requests import language_of
+from resleeve.text import plain
 
+router = Routes()
 Chances = dict[str, dict[str, float]]
+MorphSearch = Annotated[
+    Any, PlainValidator(lambda data: data, json_schema_input_type=Union[*morph_search_models()]), Body(...)
+]
+"""Plain data, documented as any game's search. The service validates it with the character's game."""
 
 
 class StepOdds(TypedDict):
@@ -76,40 +85,28 @@ class Comparing(Model):
     compare: bool = Field(False, description="Add the best of each tier and price, and the limits that bind.")
 
 
-@route("POST", "/characters/{id}/odds", body=Script)
-def get_odds(call: Call) -> Odds:
+@router.post("/characters/{id}/odds")
+def get_odds(request: HttpRequest, found: Sheet, body: Json[Script]) -> Odds:
     """The exact odds of a list of actions."""
-    access, record = call.character(Sight.SHEET)
-    found: Odds = call.plain(
-        advice.odds(access, record, validate(Script, call.body).actions(access)).report()
-    )
-    return found
+    return cast(Odds, plain(advice.odds(*found, body.actions(found.access)).report(), language_of(request)))
 
 
-@route("POST", "/characters/{id}/forecast", body=Adventure)
-def get_forecast(call: Call) -> Forecast:
+@router.post("/characters/{id}/forecast")
+def get_forecast(request: HttpRequest, found: Sheet, body: Json[Adventure]) -> Forecast:
     """An ego's sanity after each step of an adventure, and the quiet days that recovery takes."""
-    access, record = call.character(Sight.SHEET)
-    asked = validate(Adventure, call.body)
-    (answer,) = advice.forecast(access, [record], asked.actions(access), asked.therapist)
+    [answer] = advice.forecast(found.access, [found.record], body.actions(found.access), body.therapist)
     if isinstance(answer, Message):
         raise Refused(answer)
-    found: Forecast = call.plain(answer.report())
-    return found
+    return cast(Forecast, plain(answer.report(), language_of(request)))
 
 
-@route("POST", "/characters/{id}/plan", body=Wish, query=Comparing)
-def get_plan(call: Call) -> Plan:
+@router.post("/characters/{id}/plan")
+def get_plan(request: HttpRequest, found: Sheet, body: Json[Wish], query: Params[Comparing]) -> Plan:
     """The best implants to add from the campaign's catalogue, in a safe order."""
-    access, record = call.character(Sight.SHEET)
-    answer = advice.plan(access, record, validate(Wish, call.body), compare=call.query(Comparing).compare)
-    found: Plan = call.plain(answer.report())
-    return found
+    return cast(Plan, plain(advice.plan(*found, body, compare=query.compare).report(), language_of(request)))
 
 
-@route("POST", "/characters/{id}/morphs", body=morph_search_models()[0])
-def find_morphs(call: Call) -> Morphs:
+@router.post("/characters/{id}/morphs")
+def find_morphs(request: HttpRequest, found: Sheet, body: MorphSearch) -> Morphs:
     """The morphs that an ego owns or can afford, the best for its skills first."""
-    access, record = call.character(Sight.SHEET)
-    found: Morphs = call.plain(advice.morphs(access, record, call.body).report())
-    return found
+    return cast(Morphs, plain(advice.morphs(*found, body).report(), language_of(request)))

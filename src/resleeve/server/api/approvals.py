@@ -2,11 +2,17 @@
 
 from typing import Any
 
+from django.http import HttpRequest
 from typing_extensions import TypedDict
 
-from resleeve.server.api.routing import Call, route
+from resleeve.server.api.parameters import Campaign, Key
+from resleeve.server.api.routing import Routes
 from resleeve.server.api.shapes import Done, EntryData, entry_data
 from resleeve.server.services import approvals, characters, play
+from resleeve.server.web.requests import language_of
+from resleeve.text import plain
+
+router = Routes()
 
 
 class RequestData(TypedDict):
@@ -20,33 +26,24 @@ class Requests(TypedDict):
     requests: list[RequestData]
 
 
-@route("GET", "/campaigns/{id}/requests")
-def list_requests(call: Call) -> Requests:
+@router.get("/campaigns/{id}/requests")
+def list_requests(request: HttpRequest, access: Campaign) -> Requests:
     """Players' actions that wait for the GM. One without an action marks a character, as over the budget."""
-    found = approvals.waiting(call.access, characters.cards(call.access))
-    return {
-        "requests": [
-            {
-                "id": one.id,
-                "character": one.character_id,
-                "action": one.action,
-                "reasons": call.plain(one.reasons),
-            }
-            for one in found
-        ]
-    }
+    found = [
+        {"id": one.id, "character": one.character_id, "action": one.action, "reasons": one.reasons}
+        for one in approvals.waiting(access, characters.cards(access))
+    ]
+    return {"requests": plain(found, language_of(request))}
 
 
-@route("POST", "/campaigns/{id}/requests/{request_id}/approve", keyed=True)
-def approve_request(call: Call) -> EntryData:
+@router.post("/campaigns/{id}/requests/{request_id}/approve")
+def approve_request(request: HttpRequest, access: Campaign, request_id: str, key: Key) -> EntryData:
     """Play the action that a player has asked for. For GMs."""
-    return entry_data(
-        call.access, play.approve(call.access, call.path["request_id"], key=call.key), call.language
-    )
+    return entry_data(access, play.approve(access, request_id, key=key), language_of(request))
 
 
-@route("DELETE", "/campaigns/{id}/requests/{request_id}", keyed=True)
-def drop_request(call: Call) -> Done:
+@router.delete("/campaigns/{id}/requests/{request_id}")
+def drop_request(request: HttpRequest, access: Campaign, request_id: str, key: Key) -> Done:
     """Decline a request or take a mark off, as a GM; or withdraw your own request."""
-    approvals.drop(call.access, call.path["request_id"], key=call.key)
+    approvals.drop(access, request_id, key=key)
     return {}

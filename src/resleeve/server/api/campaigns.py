@@ -1,35 +1,41 @@
-"""Campaigns, and the documents that belong to them."""
+"""Campaigns, their notes and their catalogues."""
 
 import shutil
 from tempfile import TemporaryFile
 from typing import Any
 
-from django.http import FileResponse
+from django.http import FileResponse, HttpRequest
 from django.utils.text import slugify
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from resleeve.core.model import Model
-from resleeve.core.validation import validate
 from resleeve.formats.catalogue import Catalogue
-from resleeve.server.api.queries import Edit, Listing
-from resleeve.server.api.routing import Call, route
-from resleeve.server.api.shapes import CampaignData, Done, campaign_data
+from resleeve.server.api.parameters import (
+    AnyCampaign,
+    Campaign,
+    CampaignAsGM,
+    Edit,
+    Json,
+    Listing,
+    Params,
+    RawJson,
+)
+from resleeve.server.api.routing import FILE_BODY, Routes, file_reply
+from resleeve.server.api.shapes import CampaignData, Done, NotesData, campaign_data
 from resleeve.server.services import campaigns, catalogues, documents
-from resleeve.server.services.access import require_gm, require_owner
-from resleeve.server.services.authentication import campaign_access
 from resleeve.server.transfer.export import export_campaign
 from resleeve.server.transfer.importing import import_campaign
 from resleeve.server.transfer.layout import SUFFIX
+from resleeve.server.web.requests import language_of, visitor_of
+from resleeve.text import plain
+
+router = Routes()
+Data = dict[str, Any]
 
 
 class Campaigns(TypedDict):
     campaigns: list[CampaignData]
-
-
-class NotesData(TypedDict):
-    text: str
-    revision: int
 
 
 class FoundData(TypedDict):
@@ -47,120 +53,118 @@ class Sharing(Model):
     shared: bool = Field(True, description="If false, the homebrew that only GMs see.")
 
 
-class Search(Model):
+class CatalogueSearch(Model):
     text: str = Field("", max_length=200)
     kind: str | None = None
     limit: int = Field(50, ge=1, le=500)
 
 
-@route("GET", "/campaigns", query=Listing)
-def list_campaigns(call: Call) -> Campaigns:
-    """The campaigns in which you have a seat."""
-    accesses = campaigns.accesses_of(call.visitor, deleted=call.query(Listing).deleted)
+@router.get("/campaigns")
+def list_campaigns(request: HttpRequest, query: Params[Listing]) -> Campaigns:
+    """The campaigns that you are a member of."""
+    accesses = campaigns.accesses_of(visitor_of(request), deleted=query.deleted)
     return {"campaigns": [campaign_data(access) for access in accesses]}
 
 
-@route("POST", "/campaigns", body=campaigns.NewCampaign)
-def create_campaign(call: Call) -> CampaignData:
+@router.post("/campaigns")
+def create_campaign(request: HttpRequest, body: RawJson[campaigns.NewCampaign]) -> CampaignData:
     """Start a campaign. For the owner."""
-    return campaign_data(campaigns.create(call.visitor, call.body))
+    return campaign_data(campaigns.create(visitor_of(request), body))
 
 
-@route("GET", "/campaigns/{id}")
-def get_campaign(call: Call) -> CampaignData:
+@router.get("/campaigns/{id}")
+def get_campaign(request: HttpRequest, access: Campaign) -> CampaignData:
     """A campaign's settings, and your role in it."""
-    return campaign_data(call.access)
+    return campaign_data(access)
 
 
-@route("PATCH", "/campaigns/{id}", body=campaigns.CampaignChange, query=Edit)
-def change_campaign(call: Call) -> CampaignData:
+@router.patch("/campaigns/{id}")
+def change_campaign(
+    request: HttpRequest, access: Campaign, body: RawJson[campaigns.CampaignChange], query: Params[Edit]
+) -> CampaignData:
     """Change the name, some options, or what players see of each other. For GMs."""
-    return campaign_data(
-        campaigns.change(call.access, call.body, base_revision=call.query(Edit).base_revision)
-    )
+    return campaign_data(campaigns.change(access, body, base_revision=query.base_revision))
 
 
-@route("DELETE", "/campaigns/{id}")
-def delete_campaign(call: Call) -> Done:
+@router.delete("/campaigns/{id}")
+def delete_campaign(request: HttpRequest, access: Campaign) -> Done:
     """Delete a campaign, so that it can still be restored. For GMs."""
-    campaigns.delete(call.access)
+    campaigns.delete(access)
     return {}
 
 
-@route("POST", "/campaigns/{id}/restore")
-def restore_campaign(call: Call) -> CampaignData:
+@router.post("/campaigns/{id}/restore")
+def restore_campaign(request: HttpRequest, access: AnyCampaign) -> CampaignData:
     """Bring a deleted campaign back. For GMs."""
-    return campaign_data(campaigns.restore(campaign_access(call.visitor, call.path["id"], deleted_too=True)))
+    return campaign_data(campaigns.restore(access))
 
 
-@route("GET", "/campaigns/{id}/export", gives="application/zip")
-def export(call: Call) -> FileResponse:
+@router.get("/campaigns/{id}/export", openapi_extra=file_reply("application/zip"))
+def export(request: HttpRequest, access: Campaign) -> FileResponse:
     """The whole campaign as one file. For GMs."""
     file = TemporaryFile()  # noqa: SIM115 (the reply closes it)
-    export_campaign(call.access, file)
+    export_campaign(access, file)
     file.seek(0)
-    name = (slugify(call.access.campaign.name) or "campaign") + SUFFIX
+    name = (slugify(access.campaign.name) or "campaign") + SUFFIX
     return FileResponse(file, as_attachment=True, filename=name, content_type="application/zip")
 
 
-@route("POST", "/imports", body="file")
-def import_(call: Call) -> CampaignData:
+@router.post("/imports", openapi_extra=FILE_BODY)
+def import_(request: HttpRequest) -> CampaignData:
     """Add a campaign from its export. For the owner."""
-    require_owner(call.visitor)
     with TemporaryFile() as file:
-        shutil.copyfileobj(call.request, file)
-        return campaign_data(import_campaign(call.visitor, file))
+        shutil.copyfileobj(request, file)
+        return campaign_data(import_campaign(visitor_of(request), file))
 
 
-@route("GET", "/campaigns/{id}/notes")
-def get_campaign_notes(call: Call) -> NotesData:
+@router.get("/campaigns/{id}/notes")
+def get_campaign_notes(request: HttpRequest, access: Campaign) -> NotesData:
     """The GM's notes on the campaign. For GMs."""
-    text, revision = documents.notes(call.access)
+    text, revision = documents.notes(access)
     return {"text": text, "revision": revision}
 
 
-@route("PUT", "/campaigns/{id}/notes", body=documents.Notes, query=Edit)
-def write_campaign_notes(call: Call) -> NotesData:
+@router.put("/campaigns/{id}/notes")
+def write_campaign_notes(
+    request: HttpRequest, access: CampaignAsGM, body: Json[documents.Notes], query: Params[Edit]
+) -> NotesData:
     """Replace the GM's notes on the campaign. For GMs."""
-    require_gm(call.access)
-    text, base = validate(documents.Notes, call.body).text, call.query(Edit).base_revision
-    return {"text": text, "revision": documents.write_notes(call.access, text, base_revision=base)}
+    revision = documents.write_notes(access, body.text, base_revision=query.base_revision)
+    return {"text": body.text, "revision": revision}
 
 
-@route("GET", "/campaigns/{id}/homebrew", query=Sharing)
-def get_homebrew(call: Call) -> dict[str, Any]:
+@router.get("/campaigns/{id}/homebrew")
+def get_homebrew(request: HttpRequest, access: Campaign, query: Params[Sharing]) -> Data:
     """The campaign's own catalogue, as in a catalogue file."""
-    return catalogues.homebrew(call.access, shared=call.query(Sharing).shared).to_data()
+    return catalogues.homebrew(access, shared=query.shared).to_data()
 
 
-@route("POST", "/campaigns/{id}/homebrew", body="any", query=Sharing)
-def add_homebrew(call: Call) -> dict[str, Any]:
+@router.post("/campaigns/{id}/homebrew")
+def add_homebrew(
+    request: HttpRequest, access: CampaignAsGM, body: RawJson[Data], query: Params[Sharing]
+) -> Data:
     """Add the entries of a catalogue file. One with a known id replaces the old one. For GMs."""
-    require_gm(call.access)
-    added, shared = Catalogue.from_data(call.body), call.query(Sharing).shared
-    return catalogues.change_homebrew(call.access, lambda old: old.updated(added), shared=shared).to_data()
+    added = Catalogue.from_data(body)
+    return catalogues.change_homebrew(access, lambda old: old.updated(added), shared=query.shared).to_data()
 
 
-@route("DELETE", "/campaigns/{id}/homebrew/{kind}/{entry}", query=Sharing)
-def remove_homebrew(call: Call) -> dict[str, Any]:
+@router.delete("/campaigns/{id}/homebrew/{kind}/{entry}")
+def remove_homebrew(
+    request: HttpRequest, access: Campaign, kind: str, entry: str, query: Params[Sharing]
+) -> Data:
     """Take one entry out of the campaign's catalogue. Characters keep their copies. For GMs."""
-    access, kind, entry = call.access, call.path["kind"], call.path["entry"]
-    shared = call.query(Sharing).shared
-    return catalogues.change_homebrew(access, lambda old: old.without(kind, entry), shared=shared).to_data()
+    left = catalogues.change_homebrew(access, lambda old: old.without(kind, entry), shared=query.shared)
+    return left.to_data()
 
 
-@route("GET", "/campaigns/{id}/catalogue", query=Search)
-def search_catalogue(call: Call) -> SearchResults:
+@router.get("/campaigns/{id}/catalogue")
+def search_catalogue(request: HttpRequest, access: Campaign, query: Params[CatalogueSearch]) -> SearchResults:
     """Search the homebrew, the starter data and the installed libraries. Actions take the ids found here."""
-    catalogue_set, asked = catalogues.catalogue_set(call.access), call.query(Search)
-    ruleset = call.access.campaign.ruleset
-    if asked.kind == catalogues.FOES and not call.access.gm:
-        return {"entries": []}
-    kinds = catalogues.kinds_for(call.access) if asked.kind is None else asked.kind
-    found = catalogue_set.search(ruleset, asked.text, kinds, limit=asked.limit, language=call.language)
+    language = language_of(request)
+    found = catalogues.search(access, query.text, query.kind, limit=query.limit, language=language)
     return {
         "entries": [
-            {"kind": one.kind, "id": one.id, "name": call.plain(one.label), "source": one.source}
+            {"kind": one.kind, "id": one.id, "name": plain(one.label, language), "source": one.source}
             for one in found
         ]
     }

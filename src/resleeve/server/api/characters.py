@@ -2,20 +2,32 @@
 
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from resleeve.core.model import Model, Name
-from resleeve.core.validation import validate
 from resleeve.formats.characters import to_document
-from resleeve.server.api.campaigns import NotesData
-from resleeve.server.api.queries import Edit, Listing
-from resleeve.server.api.routing import Call, route
-from resleeve.server.api.shapes import CardData, Done, SheetData, card_data, sheet_data
+from resleeve.server.api.parameters import (
+    AnyCharacter,
+    Campaign,
+    Character,
+    CharacterAsGM,
+    CharacterJson,
+    Edit,
+    Json,
+    Key,
+    Listing,
+    Params,
+    Sheet,
+)
+from resleeve.server.api.routing import FILE_BODY, Routes, file_reply
+from resleeve.server.api.shapes import CardData, Done, NotesData, SheetData, card_data, sheet_data
 from resleeve.server.services import characters, documents, portraits
-from resleeve.server.services.access import Sight, require_gm
 from resleeve.server.services.journal import writing
+from resleeve.server.web.requests import language_of
+
+router = Routes()
 
 
 class Cards(TypedDict):
@@ -34,103 +46,98 @@ class Standing(Model):
     owner: Name | None = Field(None, description="A member's id, or null for the GM.")
 
 
-@route("GET", "/campaigns/{id}/characters", query=Listing)
-def list_characters(call: Call) -> Cards:
+@router.get("/campaigns/{id}/characters")
+def list_characters(request: HttpRequest, access: Campaign, query: Params[Listing]) -> Cards:
     """The characters that you may know of."""
-    cards = characters.cards(call.access, deleted=call.query(Listing).deleted)
-    return {"characters": [card_data(call.access, card) for card in cards]}
+    return {"characters": [card_data(access, one) for one in characters.cards(access, deleted=query.deleted)]}
 
 
-@route("POST", "/campaigns/{id}/characters", body="character", query=Creation, keyed=True)
-def create_character(call: Call) -> SheetData:
+@router.post("/campaigns/{id}/characters")
+def create_character(
+    request: HttpRequest, access: Campaign, body: CharacterJson, query: Params[Creation], key: Key
+) -> SheetData:
     """Add a character, as in a file. It belongs to you, and the campaign's options replace its own."""
-    record = characters.create(call.access, call.body, npc=call.query(Creation).npc, key=call.key)
-    return sheet_data(call.access, record, call.language)
+    return sheet_data(access, characters.create(access, body, npc=query.npc, key=key), language_of(request))
 
 
-@route("GET", "/characters/{id}")
-def get_character(call: Call) -> SheetData:
+@router.get("/characters/{id}")
+def get_character(request: HttpRequest, found: Sheet) -> SheetData:
     """A character's sheet."""
-    return sheet_data(*call.character(Sight.SHEET), call.language)
+    return sheet_data(*found, language_of(request))
 
 
-@route("PATCH", "/characters/{id}", body=Standing)
-def change_standing(call: Call) -> CardData:
+@router.patch("/characters/{id}")
+def change_standing(request: HttpRequest, found: CharacterAsGM, body: Json[Standing]) -> CardData:
     """Hand a character to a member, make it an NPC, or reveal or hide an NPC. For GMs."""
-    access, record = call.character()
-    require_gm(access)
-    wanted = validate(Standing, call.body)
+    access, record = found
     with writing(access):
-        if "owner" in wanted.model_fields_set:
-            record = characters.hand_over(access, record.id, wanted.owner)
-        if wanted.npc is not None:
-            record = characters.make_npc(access, record.id, npc=wanted.npc)
-        if wanted.hidden not in (None, record.hidden):
-            record = characters.reveal(access, record.id, revealed=not wanted.hidden)
+        if "owner" in body.model_fields_set:
+            record = characters.hand_over(access, record.id, body.owner)
+        if body.npc is not None:
+            record = characters.make_npc(access, record.id, npc=body.npc)
+        if body.hidden not in (None, record.hidden):
+            record = characters.reveal(access, record.id, revealed=not body.hidden)
     return card_data(access, record)
 
 
-@route("DELETE", "/characters/{id}")
-def delete_character(call: Call) -> Done:
+@router.delete("/characters/{id}")
+def delete_character(request: HttpRequest, found: AnyCharacter) -> Done:
     """Delete a character, so that it can still be restored."""
-    access, record = call.character(deleted_too=True)
-    characters.delete(access, record.id)
+    characters.delete(found.access, found.record.id)
     return {}
 
 
-@route("POST", "/characters/{id}/restore")
-def restore_character(call: Call) -> SheetData:
+@router.post("/characters/{id}/restore")
+def restore_character(request: HttpRequest, found: AnyCharacter) -> SheetData:
     """Bring a deleted character back."""
-    access, record = call.character(deleted_too=True)
-    return sheet_data(access, characters.restore(access, record.id), call.language)
+    return sheet_data(found.access, characters.restore(found.access, found.record.id), language_of(request))
 
 
-@route("GET", "/characters/{id}/document")
-def get_document(call: Call) -> dict[str, Any]:
+@router.get("/characters/{id}/document")
+def get_document(request: HttpRequest, found: Character) -> dict[str, Any]:
     """The character as in a file, with the campaign's options."""
-    return to_document(characters.exported(*call.character()))
+    return to_document(characters.exported(*found))
 
 
-@route("PUT", "/characters/{id}/document", body="character", query=Edit)
-def replace_document(call: Call) -> SheetData:
+@router.put("/characters/{id}/document")
+def replace_document(
+    request: HttpRequest, found: Character, body: CharacterJson, query: Params[Edit]
+) -> SheetData:
     """Put another copy in the character's place. It can be undone."""
-    access, record = call.character()
-    record = characters.replace(access, record.id, call.body, base_revision=call.query(Edit).base_revision)
-    return sheet_data(access, record, call.language)
+    record = characters.replace(found.access, found.record.id, body, base_revision=query.base_revision)
+    return sheet_data(found.access, record, language_of(request))
 
 
-@route("GET", "/characters/{id}/notes")
-def get_character_notes(call: Call) -> NotesData:
+@router.get("/characters/{id}/notes")
+def get_character_notes(request: HttpRequest, found: Character) -> NotesData:
     """The GM's notes on a character. For GMs."""
-    access, record = call.character()
-    text, revision = documents.notes(access, record.id)
+    text, revision = documents.notes(found.access, found.record.id)
     return {"text": text, "revision": revision}
 
 
-@route("PUT", "/characters/{id}/notes", body=documents.Notes, query=Edit)
-def write_character_notes(call: Call) -> NotesData:
+@router.put("/characters/{id}/notes")
+def write_character_notes(
+    request: HttpRequest, found: CharacterAsGM, body: Json[documents.Notes], query: Params[Edit]
+) -> NotesData:
     """Replace the GM's notes on a character. For GMs."""
-    access, record = call.character()
-    require_gm(access)
-    text, base = validate(documents.Notes, call.body).text, call.query(Edit).base_revision
-    return {"text": text, "revision": documents.write_notes(access, text, record.id, base_revision=base)}
+    access, record = found
+    revision = documents.write_notes(access, body.text, record.id, base_revision=query.base_revision)
+    return {"text": body.text, "revision": revision}
 
 
-@route("GET", "/characters/{id}/portrait", gives=portraits.CONTENT_TYPE)
-def get_portrait(call: Call) -> HttpResponse:
+@router.get("/characters/{id}/portrait", openapi_extra=file_reply(portraits.CONTENT_TYPE))
+def get_portrait(request: HttpRequest, found: Character) -> HttpResponse:
     """The portrait."""
-    return HttpResponse(portraits.portrait(*call.character()), content_type=portraits.CONTENT_TYPE)
+    return HttpResponse(portraits.portrait(*found), content_type=portraits.CONTENT_TYPE)
 
 
-@route("PUT", "/characters/{id}/portrait", body="file")
-def set_portrait(call: Call) -> CardData:
+@router.put("/characters/{id}/portrait", openapi_extra=FILE_BODY)
+def set_portrait(request: HttpRequest, found: Character) -> CardData:
     """Set the portrait from a JPEG, PNG, WebP or GIF file."""
-    access, record = call.character()
-    return card_data(access, portraits.set_portrait(access, record.id, call.request.body))
+    return card_data(found.access, portraits.set_portrait(found.access, found.record.id, request.body))
 
 
-@route("DELETE", "/characters/{id}/portrait")
-def remove_portrait(call: Call) -> CardData:
+@router.delete("/characters/{id}/portrait")
+def remove_portrait(request: HttpRequest, found: Character) -> CardData:
     """Take the portrait away."""
-    access, record = call.character()
-    return card_data(access, portraits.set_portrait(access, record.id, None))
+    return card_data(found.access, portraits.set_portrait(found.access, found.record.id, None))

@@ -1,14 +1,26 @@
 """Members, invites and devices."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
+from django.http import HttpRequest
+from ninja import Path
 from typing_extensions import TypedDict
 
-from resleeve.server.api.routing import Call, route
-from resleeve.server.api.shapes import Done, MemberData, member_data
+from resleeve.server.api.parameters import Campaign, RawJson
+from resleeve.server.api.routing import Routes
+from resleeve.server.api.shapes import Done
 from resleeve.server.services import people
-from resleeve.server.services.records import Role
+from resleeve.server.services.records import Member, Role
 from resleeve.server.web.addresses import link
+
+router = Routes()
+
+
+class MemberData(TypedDict):
+    id: str
+    name: str
+    role: Role
 
 
 class LinkData(TypedDict):
@@ -38,8 +50,12 @@ class Devices(TypedDict):
     devices: list[PassData]
 
 
-def _link(call: Call, made: people.Link) -> LinkData:
-    return {"id": made.id, "token": made.token, "url": link(call.request, made.path)}
+def _member(member: Member) -> MemberData:
+    return {"id": member.id, "name": member.name, "role": member.role}
+
+
+def _link(request: HttpRequest, made: people.Link) -> LinkData:
+    return {"id": made.id, "token": made.token, "url": link(request, made.path)}
 
 
 def _passes(passes: Iterable[people.Pass]) -> list[PassData]:
@@ -56,52 +72,54 @@ def _passes(passes: Iterable[people.Pass]) -> list[PassData]:
     ]
 
 
-@route("GET", "/campaigns/{id}/members")
-def list_members(call: Call) -> Members:
+@router.get("/campaigns/{id}/members")
+def list_members(request: HttpRequest, access: Campaign) -> Members:
     """Everyone who has joined."""
-    return {"members": [member_data(member) for member in people.members(call.access)]}
+    return {"members": [_member(one) for one in people.members(access)]}
 
 
-@route("PATCH", "/campaigns/{id}/members/{member}", body=people.MemberChange)
-def change_member(call: Call) -> MemberData:
+@router.patch("/campaigns/{id}/members/{member}")
+def change_member(
+    request: HttpRequest, access: Campaign, member: str, body: RawJson[people.MemberChange]
+) -> MemberData:
     """Change a role or a name. A lesser role closes the invites for higher ones. For GMs, or your name."""
-    return member_data(people.change_member(call.access, call.path["member"], call.body)[0])
+    return _member(people.change_member(access, member, body)[0])
 
 
-@route("DELETE", "/campaigns/{id}/members/{member}")
-def remove_member(call: Call) -> Done:
+@router.delete("/campaigns/{id}/members/{member}")
+def remove_member(request: HttpRequest, access: Campaign, member: str) -> Done:
     """Take a member out, give their characters to the GM and close the invites. For GMs, or to leave."""
-    people.remove_member(call.access, call.path["member"])
+    people.remove_member(access, member)
     return {}
 
 
-@route("POST", "/campaigns/{id}/members/{member}/recovery")
-def make_recovery_link(call: Call) -> LinkData:
-    """A link that gives a member's seat to one more browser, once, for a week. For GMs, or for yourself."""
-    return _link(call, people.recovery_link(call.access, call.path["member"]))
+@router.post("/campaigns/{id}/members/{member}/recovery")
+def make_recovery_link(request: HttpRequest, access: Campaign, member: str) -> LinkData:
+    """A link that signs one more browser in as this member, once, within a week. For GMs, or for yourself."""
+    return _link(request, people.recovery_link(access, member))
 
 
-@route("GET", "/campaigns/{id}/invites")
-def list_invites(call: Call) -> Invites:
+@router.get("/campaigns/{id}/invites")
+def list_invites(request: HttpRequest, access: Campaign) -> Invites:
     """The open invites, without their tokens. For GMs."""
-    return {"invites": _passes(people.invites(call.access))}
+    return {"invites": _passes(people.invites(access))}
 
 
-@route("POST", "/campaigns/{id}/invites", body=people.NewInvite)
-def invite(call: Call) -> LinkData:
+@router.post("/campaigns/{id}/invites")
+def invite(request: HttpRequest, access: Campaign, body: RawJson[people.NewInvite]) -> LinkData:
     """A link by which any number of people can join. Its token also works as a bearer token. For GMs."""
-    return _link(call, people.invite(call.access, call.body))
+    return _link(request, people.invite(access, body))
 
 
-@route("GET", "/campaigns/{id}/devices")
-def list_devices(call: Call) -> Devices:
+@router.get("/campaigns/{id}/devices")
+def list_devices(request: HttpRequest, access: Campaign) -> Devices:
     """The browsers that are signed in: everyone's for a GM, else your own."""
-    return {"devices": _passes(people.devices(call.access))}
+    return {"devices": _passes(people.devices(access))}
 
 
-@route("DELETE", "/campaigns/{id}/invites/{pass}")
-@route("DELETE", "/campaigns/{id}/devices/{pass}")
-def revoke(call: Call) -> Done:
+@router.delete("/campaigns/{id}/invites/{pass}", operation_id="revoke_invites")
+@router.delete("/campaigns/{id}/devices/{pass}", operation_id="revoke_devices")
+def revoke(request: HttpRequest, access: Campaign, token_id: Annotated[str, Path(alias="pass")]) -> Done:
     """Revoke it and close its streams; another's device closes the invites too. For GMs, or your device."""
-    people.revoke(call.access, call.path["pass"])
+    people.revoke(access, token_id)
     return {}

@@ -1,21 +1,35 @@
 """Actions, rolls, undo and the log."""
 
 from collections.abc import Sequence
+from functools import partial
+from hashlib import sha256
 from typing import Any, NotRequired
 
+from django.http import HttpRequest
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from resleeve.core.errors import Refused
 from resleeve.core.model import EMPTY, Foreign, Map, Model, Name
-from resleeve.core.validation import validate
 from resleeve.rules.common.action import Result
 from resleeve.rules.common.edits import RollDice
 from resleeve.rules.common.events import Event
 from resleeve.rules.games import sheet
 from resleeve.server import limits
-from resleeve.server.api.queries import Edit, Serial
-from resleeve.server.api.routing import Call, route
+from resleeve.server.api.parameters import (
+    ActionJson,
+    AnyCharacter,
+    Campaign,
+    CampaignAsGM,
+    Character,
+    Edit,
+    Json,
+    Key,
+    Params,
+    RawJson,
+    Serial,
+)
+from resleeve.server.api.routing import Routes
 from resleeve.server.api.shapes import (
     EntryData,
     EventData,
@@ -26,10 +40,12 @@ from resleeve.server.api.shapes import (
     sheet_of,
 )
 from resleeve.server.services import journal, play, refusals, revealing, undo
-from resleeve.server.services.access import require_gm
 from resleeve.server.services.documents import Notes
 from resleeve.server.services.records import Kind, Record
-from resleeve.server.store.serialization import digest
+from resleeve.server.web.requests import language_of
+from resleeve.text import plain
+
+router = Routes()
 
 
 class Step(TypedDict):
@@ -81,121 +97,103 @@ class Filters(Model):
     limit: int = Field(30, ge=1, le=limits.LOG_PAGE)
 
 
-def _replying(call: Call) -> play.Reply:
-    def reply(result: Result, record: Record, events: Sequence[Event]) -> Step:
-        return {
-            "result": call.plain(result),
-            "sheet": sheet_of(record, call.language),
-            "events": events_data(events, call.language),
-            "revision": record.revision,
-        }
-
-    return reply
+def _step(language: str, result: Result, record: Record, events: Sequence[Event]) -> Step:
+    return {
+        "result": plain(result, language),
+        "sheet": sheet_of(record, language),
+        "events": events_data(events, language),
+        "revision": record.revision,
+    }
 
 
-@route("POST", "/characters/{id}/actions", body="action", query=Acting, keyed=True)
-def act(call: Call) -> Step:
+@router.post("/characters/{id}/actions")
+def act(request: HttpRequest, found: Character, query: Params[Acting], body: ActionJson, key: Key) -> Step:
     """Do one action. Another character is named by its id, and a catalogue entry by its id or name."""
-    access, record = call.character()
-    asked = call.query(Acting)
-    request = call.request.get_full_path() + digest(call.request.body)
-    with refusals.remembered(access, call.key, request):
+    reply = partial(_step, language_of(request))
+    with refusals.remembered(found.access, key, request.get_full_path() + sha256(request.body).hexdigest()):
         played = play.act(
-            access,
-            record,
-            call.body,
-            key=call.key,
-            secret=asked.secret,
-            base_revision=asked.base_revision,
-            reply=_replying(call),
+            *found, body, key=key, secret=query.secret, base_revision=query.base_revision, reply=reply
         )
     step: Step = played.reply
     return step
 
 
-@route("POST", "/characters/{id}/preview", body="action")
-def preview(call: Call) -> Step:
+@router.post("/characters/{id}/preview")
+def preview(request: HttpRequest, found: Character, body: ActionJson) -> Step:
     """Try an action, and store nothing."""
-    outcome = play.preview(*call.character(), call.body)
+    outcome, language = play.preview(*found, body), language_of(request)
     return {
-        "result": call.plain(outcome.result),
-        "sheet": call.plain(sheet(outcome.character).report()),
-        "events": events_data(outcome.events, call.language),
+        "result": plain(outcome.result, language),
+        "sheet": plain(sheet(outcome.character).report(), language),
+        "events": events_data(outcome.events, language),
     }
 
 
-@route("POST", "/campaigns/{id}/actions", body=Together, query=Secrecy, keyed=True)
-def act_together(call: Call) -> Steps:
+@router.post("/campaigns/{id}/actions")
+def act_together(
+    request: HttpRequest, access: Campaign, body: Json[Together], query: Params[Secrecy], key: Key
+) -> Steps:
     """Do one action for several characters. A refusal for one does not stop the others."""
-    access, asked, secret = call.access, validate(Together, call.body), call.query(Secrecy).secret
+    language = language_of(request)
+    reply = partial(_step, language)
     outcomes = play.act_together(
-        access,
-        asked.characters,
-        asked.action,
-        each=asked.each,
-        key=call.key,
-        secret=secret,
-        reply=_replying(call),
+        access, body.characters, body.action, each=body.each, key=key, secret=query.secret, reply=reply
     )
     return {
         "characters": {
-            id: Refusal(refused=call.plain(one.message)) if isinstance(one, Refused) else one.reply
+            id: Refusal(refused=plain(one.message, language)) if isinstance(one, Refused) else one.reply
             for id, one in outcomes.items()
         }
     }
 
 
-@route("POST", "/campaigns/{id}/rolls", body=RollDice, query=Secrecy, keyed=True)
-def roll(call: Call) -> EntryData:
+@router.post("/campaigns/{id}/rolls")
+def roll(
+    request: HttpRequest, access: Campaign, body: RawJson[RollDice], query: Params[Secrecy], key: Key
+) -> EntryData:
     """Roll any dice, without a character."""
-    entry = play.roll(call.access, call.body, key=call.key, secret=call.query(Secrecy).secret)
-    return entry_data(call.access, entry, call.language)
+    return entry_data(access, play.roll(access, body, key=key, secret=query.secret), language_of(request))
 
 
-@route("POST", "/characters/{id}/undo", keyed=True)
-def undo_last(call: Call) -> SheetData:
+@router.post("/characters/{id}/undo")
+def undo_last(request: HttpRequest, found: AnyCharacter, key: Key) -> SheetData:
     """Undo the character's latest action, or its deletion. Only a GM undoes a roll or another's action."""
-    access, record = call.character(deleted_too=True)
-    return sheet_data(access, undo.undo_last(access, record.id, key=call.key).record, call.language)
+    undone = undo.undo_last(found.access, found.record.id, key=key)
+    return sheet_data(found.access, undone.record, language_of(request))
 
 
-@route("GET", "/campaigns/{id}/log", query=Filters)
-def read_log(call: Call) -> Log:
+@router.get("/campaigns/{id}/log")
+def read_log(request: HttpRequest, access: Campaign, query: Params[Filters]) -> Log:
     """The entries that you may read, newest first."""
-    access, asked = call.access, call.query(Filters)
     entries = journal.log(
         access,
-        character=asked.character,
-        author=asked.member,
-        kinds=[asked.kind] if asked.kind else [],
-        do=asked.do,
-        rolls_only=asked.rolls_only,
-        before=asked.before,
-        limit=asked.limit,
+        character=query.character,
+        author=query.member,
+        kinds=[query.kind] if query.kind else [],
+        do=query.do,
+        rolls_only=query.rolls_only,
+        before=query.before,
+        limit=query.limit,
     )
-    return {"entries": [entry_data(access, entry, call.language) for entry in entries]}
+    return {"entries": [entry_data(access, entry, language_of(request)) for entry in entries]}
 
 
-@route("POST", "/campaigns/{id}/log/{seq}/undo", query=Undoing, keyed=True)
-def undo_entry(call: Call) -> EntryData:
+@router.post("/campaigns/{id}/log/{int:seq}/undo")
+def undo_entry(
+    request: HttpRequest, access: Campaign, seq: int, query: Params[Undoing], key: Key
+) -> EntryData:
     """Undo an entry's step. It is refused while a later one stands on any of its characters."""
-    entry = undo.undo_entry(
-        call.access, call.path["seq"], whole_batch=call.query(Undoing).whole_batch, key=call.key
-    )
-    return entry_data(call.access, entry, call.language)
+    entry = undo.undo_entry(access, seq, whole_batch=query.whole_batch, key=key)
+    return entry_data(access, entry, language_of(request))
 
 
-@route("POST", "/campaigns/{id}/log/{seq}/reveal", keyed=True)
-def reveal_entry(call: Call) -> EntryData:
+@router.post("/campaigns/{id}/log/{int:seq}/reveal")
+def reveal_entry(request: HttpRequest, access: Campaign, seq: int, key: Key) -> EntryData:
     """Repeat a secret action or roll for everyone. For GMs."""
-    return entry_data(
-        call.access, revealing.reveal_entry(call.access, call.path["seq"], key=call.key), call.language
-    )
+    return entry_data(access, revealing.reveal_entry(access, seq, key=key), language_of(request))
 
 
-@route("POST", "/campaigns/{id}/notes/reveal", body=Notes, keyed=True)
-def reveal_note(call: Call) -> EntryData:
+@router.post("/campaigns/{id}/notes/reveal")
+def reveal_note(request: HttpRequest, access: CampaignAsGM, body: Json[Notes], key: Key) -> EntryData:
     """Put a text, such as a part of the GM's notes, into everyone's log. For GMs."""
-    require_gm(call.access)
-    entry = revealing.reveal_note(call.access, validate(Notes, call.body).text, key=call.key)
-    return entry_data(call.access, entry, call.language)
+    return entry_data(access, revealing.reveal_note(access, body.text, key=key), language_of(request))

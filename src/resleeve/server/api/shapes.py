@@ -1,4 +1,4 @@
-"""The replies. These keys are public: add to them, and never rename one."""
+"""The shapes that several routes share. Their keys are public: add to them, and never rename one."""
 
 from collections.abc import Iterable
 from typing import Any, Literal, NotRequired
@@ -8,8 +8,16 @@ from typing_extensions import TypedDict
 from resleeve.rules.common.events import Event, Tone
 from resleeve.server.services import approvals
 from resleeve.server.services.access import CampaignAccess, Sight, may_undo, sight
-from resleeve.server.services.records import CharacterSummary, Entry, Kind, Member, Openness, Record, Role
+from resleeve.server.services.records import CharacterSummary, Entry, Kind, Openness, Record, Role
 from resleeve.text import plain, say
+
+
+class Character(TypedDict):
+    """A character of any game, as in a file. `openapi` fills in the schema."""
+
+
+class Action(TypedDict):
+    """An action of any game. `openapi` fills in the schema."""
 
 
 class Done(TypedDict):
@@ -40,10 +48,9 @@ class CampaignData(TypedDict):
     member: str | None
 
 
-class MemberData(TypedDict):
-    id: str
-    name: str
-    role: Role
+class NotesData(TypedDict):
+    text: str
+    revision: int
 
 
 class CardData(TypedDict):
@@ -107,10 +114,6 @@ def campaign_data(access: CampaignAccess) -> CampaignData:
     }
 
 
-def member_data(member: Member) -> MemberData:
-    return {"id": member.id, "name": member.name, "role": member.role}
-
-
 def card_data(access: CampaignAccess, card: CharacterSummary) -> CardData:
     seen = sight(access, card)
     data: CardData = {
@@ -130,15 +133,12 @@ def card_data(access: CampaignAccess, card: CharacterSummary) -> CardData:
 
 
 def sheet_of(record: Record, language: str) -> dict[str, Any]:
-    return {
-        "name": record.name,
-        "ruleset": record.character.ruleset,
-        **plain(record.sheet.report(), language),
-    }
+    report = plain(record.sheet.report(), language)
+    return {"name": record.name, "ruleset": record.character.ruleset, **report}
 
 
 def sheet_data(access: CampaignAccess, record: Record, language: str) -> SheetData:
-    waiting = approvals.waiting(access, [record]) if access.gm else []
+    waiting = approvals.waiting(access, [record])
     marks = [say(reason, language) for one in waiting if one.action is None for reason in one.reasons]
     return {**card_data(access, record), "sheet": sheet_of(record, language), "marks": marks}
 

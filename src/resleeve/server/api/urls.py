@@ -1,20 +1,53 @@
-"""The API's routes, for Django."""
+"""The API as a whole: its routers, who may call it, and how it reads a body."""
+
+from typing import Any, NoReturn
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from django.views.decorators.http import require_safe
+from ninja import NinjaAPI
+from ninja.errors import HttpError, ValidationError
+from ninja.parser import Parser
 
-from resleeve.server.api import advice, approvals, campaigns, characters, people, play  # noqa: F401 (they add routes)
-from resleeve.server.api.routing import PREFIX, ROUTES, url_patterns
+from resleeve import __version__
+from resleeve.core.errors import InputError
+from resleeve.core.messages import msg
+from resleeve.formats.documents import parse
+from resleeve.server.api import openapi
+from resleeve.server.services.authentication import require_signed_in
+from resleeve.server.web.requests import visitor_of
 
-__all__ = ["PREFIX", "ROUTES", "urlpatterns"]
+
+class _JsonOrYaml(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        data = parse(request.body, json_only="yaml" not in (request.content_type or "")).data
+        if data is None:
+            raise InputError(msg("input.empty"))
+        return data
+
+
+def _signed_in(request: HttpRequest) -> bool:
+    require_signed_in(visitor_of(request))
+    return True
+
+
+def _unreadable_body(request: HttpRequest, error: Any) -> NoReturn:
+    """Raises the parser's own error in place of Ninja's. Ninja does not pass it an empty body."""
+    if not request.body:
+        api.parser.parse_body(request)
+    raise error.__cause__ or error
+
+
+api = NinjaAPI(title="Resleeve", version=__version__, openapi_url=None, auth=_signed_in, parser=_JsonOrYaml())
+api.add_exception_handler(HttpError, _unreadable_body)
+api.add_exception_handler(ValidationError, _unreadable_body)
+for tag in ("advice", "approvals", "campaigns", "characters", "people", "play"):
+    api.add_router("", f"{__package__}.{tag}.router", tags=[tag])
 
 
 @require_safe
-def openapi(request: HttpRequest) -> HttpResponse:
-    from resleeve.server.api.openapi import description
-
-    return HttpResponse(description(), content_type="application/json")
+def description(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(openapi.document(api), content_type="application/json")
 
 
-urlpatterns = [path("openapi.json", openapi), *url_patterns()]
+urlpatterns = [path("openapi.json", description), path("", api.urls)]

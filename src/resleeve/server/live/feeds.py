@@ -1,5 +1,6 @@
 """The two kinds of stream, in the format of server-sent events."""
 
+import json
 import logging
 import re
 from abc import ABC, abstractmethod
@@ -11,7 +12,6 @@ from resleeve.server.pages.live import render
 from resleeve.server.services.access import CampaignAccess, seen_alike
 from resleeve.server.services.records import Entry
 from resleeve.server.services.updates import CampaignUpdate
-from resleeve.server.store.serialization import as_text
 from resleeve.server.store.transactions import storage_failure
 
 _log = logging.getLogger(__name__)
@@ -55,7 +55,8 @@ class EntryFeed(Feed):
         return events
 
     def events(self, entries: Iterable[Entry], access: CampaignAccess) -> bytes:
-        return b"".join(event(one.seq, as_text(entry_data(access, one, self.language))) for one in entries)
+        data = (entry_data(access, entry, self.language) for entry in entries)
+        return b"".join(event(one["seq"], json.dumps(one, separators=(",", ":"))) for one in data)
 
 
 @dataclass(frozen=True)

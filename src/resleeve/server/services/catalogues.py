@@ -12,7 +12,7 @@ from resleeve.core.model import Named
 from resleeve.formats.catalogue import KINDS_OF, Catalogue
 from resleeve.formats.files import write_atomically
 from resleeve.library.catalogue_set import CatalogueSet
-from resleeve.library.index import Library
+from resleeve.library.index import Found, Library
 from resleeve.library.installed import Installed, check_name
 from resleeve.server.config import config
 from resleeve.server.services import documents
@@ -60,6 +60,14 @@ def homebrew(access: CampaignAccess, *, shared: bool = True) -> Catalogue:
 
 def kinds_for(access: CampaignAccess) -> list[str]:
     return [kind for kind in KINDS_OF[access.campaign.ruleset] if access.gm or kind != FOES]
+
+
+def search(access: CampaignAccess, text: str, kind: str | None, *, limit: int, language: str) -> list[Found]:
+    """The best matches of one kind, or of every kind. Only a GM finds foes."""
+    if kind == FOES and not access.gm:
+        return []
+    kinds = kinds_for(access) if kind is None else kind
+    return catalogue_set(access).search(access.campaign.ruleset, text, kinds, limit=limit, language=language)
 
 
 def change_homebrew(
