@@ -66,3 +66,13 @@ def test_the_size_that_an_archive_states_is_a_bound(tmp_path, stated, said):
         archive.infolist()[0].file_size = stated
     with pytest.raises(InputError, match=said):
         contents(tmp_path / "a.zip")
+
+
+@pytest.mark.parametrize("zip64", [False, True])
+def test_a_huge_directory_is_refused_before_it_is_read(tmp_path, monkeypatch, zip64):
+    if zip64:
+        monkeypatch.setattr(zipfile, "ZIP_FILECOUNT_LIMIT", 1)
+    assert contents(zipped(tmp_path, {"a": b"", "b": b""})) == {"a": b"", "b": b""}
+    path = zipped(tmp_path, {f"{number:060000}": b"" for number in range(140)})
+    with pytest.raises(InputError, match="more than 20,000 files"):
+        contents(path)

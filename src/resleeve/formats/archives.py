@@ -17,6 +17,8 @@ from resleeve.formats.files import check_size, explained, read_bytes
 ZIP_MARK = b"PK\x03\x04"
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
 _DIRECTORY_BYTES = 400 * limits.ARCHIVE_FILES
+_END_BYTES = 2**16 + 100
+"""The end records, and the longest comment that can follow them."""
 
 
 class Member(NamedTuple):
@@ -44,9 +46,7 @@ def members(path: Path) -> Iterator[list[Member]]:
 def open_zip(file: IO[bytes], source: str, limit: int = limits.ARCHIVE_BYTES) -> zipfile.ZipFile:
     """Refuses an archive that says it holds too much. No member is read beyond its stated size."""
     try:
-        # The standard library reads an archive's whole directory before anything can be counted.
-        end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
-        if end and end[zipfile._ECD_SIZE] > _DIRECTORY_BYTES:  # type: ignore[attr-defined]
+        if _directory_size(file) > _DIRECTORY_BYTES:
             raise _too_many(source)
         archive = zipfile.ZipFile(file)
     except _BROKEN:
@@ -56,6 +56,15 @@ def open_zip(file: IO[bytes], source: str, limit: int = limits.ARCHIVE_BYTES) ->
     if sum(info.file_size for info in archive.infolist()) > limit:
         raise InputError(msg("library.archive_too_large", megabytes=limit // 2**20), source=source)
     return archive
+
+
+def _directory_size(file: IO[bytes]) -> int:
+    """As the archive's end records state it. `zipfile` reads the whole directory before it can be counted."""
+    file.seek(max(file.seek(0, os.SEEK_END) - _END_BYTES, 0))
+    end = file.read()
+    plain, zip64 = (end.rpartition(mark) for mark in (b"PK\x05\x06", b"PK\x06\x06"))
+    sizes = (plain[1] and plain[2][8:12], zip64[1] and zip64[2][36:44])
+    return max(int.from_bytes(size, "little") for size in sizes if size != b"\xff" * 4)
 
 
 def unpack(

@@ -132,3 +132,20 @@ def test_any_damage_is_read_or_refused(part, at, junk):
             assert len(figures(content)) <= 2
         except InputError as error:
             assert say(error.message)
+
+
+def test_control_characters_and_empty_results_are_read_as_typed():
+    def fill(book, sheet):
+        sheet.write("F3", "Regeln")
+        sheet.write("F4", "one\r\ntwo _x0041_")
+        sheet.write_formula("F6", '=""', None, "gone")
+        sheet.write_array_formula("D4:D4", "{=MAX(1,3)}", None, 3)
+
+    content = edited(workbook(fill), SHEET, lambda xml: xml.replace(b"<v>gone</v>", b"<v></v>"))
+    first, second = read_spreadsheet(content).catalogue.implants
+    assert (first.rules, first.strain, second.rules) == ("one\ntwo _x0041_", 3, "")
+
+
+def test_a_sheet_that_understates_its_size_is_read_whole():
+    content = edited(workbook(), SHEET, lambda xml: xml.replace(b'ref="B1:E6"', b'ref="A1"'))
+    assert content != workbook() and len(figures(content)) == 2

@@ -19,7 +19,6 @@ from resleeve.formats.spreadsheets.grid import HEADER_WITHIN, Cell, Grid, GridRo
 from resleeve.formats.spreadsheets.header import Header, is_scaled, key_of, resembled, score, title
 from resleeve.formats.spreadsheets.numbers import Notation
 from resleeve.formats.spreadsheets.sums import SUM_FORMULA, Candidate, find_sums
-from resleeve.formats.spreadsheets.xlsx_files import read_xlsx
 from resleeve.formats.vocabulary import TYPES, fold
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -33,11 +32,7 @@ def read_spreadsheet(content: bytes, source: str = "", ruleset: str | None = Non
     check_size(len(content), limits.FILE_BYTES, source)
     book = _Book(ruleset)
     try:
-        if content.startswith(_OLD_EXCEL):
-            raise InputError(msg("spreadsheets.other_format"))
-        grids = (
-            read_xlsx(content) if content.startswith(ZIP_MARK) else [read_csv(decode(content, source), score)]
-        )
+        grids = _grids(content, source)
         found = [book.read(grid) for grid in grids]
         if not any(found):
             filled = any(grid.rows for grid in grids)
@@ -49,6 +44,16 @@ def read_spreadsheet(content: bytes, source: str = "", ruleset: str | None = Non
     if not book.entries:
         book.notes.append(Problem(msg("spreadsheets.no_rows")))
     return Reading(Catalogue.gather(book.entries), tuple(note.describe(source) for note in book.notes))
+
+
+def _grids(content: bytes, source: str) -> list[Grid]:
+    if content.startswith(_OLD_EXCEL):
+        raise InputError(msg("spreadsheets.other_format"))
+    if not content.startswith(ZIP_MARK):
+        return [read_csv(decode(content, source), score)]
+    from resleeve.formats.spreadsheets.xlsx_files import read_xlsx  # openpyxl is slow to import
+
+    return read_xlsx(content)
 
 
 def _tables(grid: Grid) -> Iterator[tuple[Header, list[GridRow]]]:

@@ -1,17 +1,17 @@
-"""The cells of an XLSX workbook.
-
-They are streamed from its XML, because the usual readers turn an error such as `#DIV/0!` into an empty cell,
-or lay out the whole rectangle up to the farthest cell before any limit can apply.
-"""
+"""Reads the cells of an XLSX workbook with openpyxl, within the size limits."""
 
 import io
-import posixpath
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+import warnings
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+from typing import Any
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+from openpyxl.reader.workbook import WorkbookParser
+from openpyxl.utils import coordinate_to_tuple
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
@@ -30,153 +30,115 @@ from resleeve.formats.spreadsheets.sums import SUM_FORMULA
 
 UNPACKED_BYTES = 32 * 2**20
 _MOST_TAGS = 1_500_000
-_DATE_FORMATS = frozenset(map(str, (*range(14, 23), *range(27, 37), 45, 46, 47, *range(50, 59))))
-_REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,7})")
-_ESCAPED = re.compile(r"_x([0-9A-Ca-c][0-9A-Fa-f]{3})_")
+_MOST_POSITIONS = 5_000_000
+"""Rows and cells to step through, the empty ones included."""
+_WORKBOOK = "xl/workbook.xml"
+_MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}):([A-Z]{1,3}\d{1,7})""")
+_ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F)_", re.IGNORECASE)
+"""How a workbook stores control characters, and an underscore that would look like one."""
+
+# It warns of what would be lost on saving, such as data validation. Nothing is saved here.
+warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 
 
 def read_xlsx(content: bytes) -> list[Grid]:
-    """The sheets that are not hidden."""
-    with open_zip(io.BytesIO(content), "", UNPACKED_BYTES) as archive:
-        parts = {info.filename.replace("\\", "/").lower(): info for info in archive.infolist()}
-        if "xl/workbook.xml" not in parts:
-            raise InputError(msg("spreadsheets.other_format"))
-
-        def read(name: str) -> bytes:
-            return unpack(archive, parts.pop(name), "", UNPACKED_BYTES) if name in parts else b""
-
-        try:
-            return _Workbook(read).grids()
-        except (ParseError, ValueError, LookupError, ArithmeticError):
-            raise InputError(msg("spreadsheets.damaged")) from None
-
-
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
-def _child(element: Element, name: str) -> Element | None:
-    return next((child for child in element if _name(child) == name), None)
+    """The sheets that are not hidden. Raises `InputError`."""
+    try:
+        with open_zip(io.BytesIO(content), "", UNPACKED_BYTES) as archive:
+            sources = _sheet_sources(archive)
+        # openpyxl gives either a formula or its result, so the workbook is opened for each.
+        results, formulas = (
+            load_workbook(io.BytesIO(content), read_only=True, data_only=data_only, keep_links=False)
+            for data_only in (True, False)
+        )
+        reader = _SheetReader()
+        return [
+            reader.grid(sheet, formulas[sheet.title], sources[sheet.title])
+            for sheet in results.worksheets
+            if sheet.sheet_state == "visible"
+        ]
+    except InputError:
+        raise
+    except Exception:  # openpyxl has no exception class for a damaged file
+        raise InputError(msg("spreadsheets.damaged")) from None
 
 
-def _string(item: Element | None) -> str:
-    """Its runs of text, without the phonetic ones."""
-    pieces = (child if _name(child) == "t" else _child(child, "t") for child in _runs(item))
-    text = "".join(piece.text or "" for piece in pieces if piece is not None)
-    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)
+def _sheet_sources(archive: ZipFile) -> dict[str, bytes]:
+    """Each sheet's XML by its name. Refuses a workbook that is too large before any cell is parsed.
+
+    The size that a sheet states cannot serve for that: it includes empty cells that have a format.
+    """
+    parts = {info.filename: unpack(archive, info, "", UNPACKED_BYTES) for info in archive.infolist()}
+    if _WORKBOOK not in parts:
+        raise InputError(msg("spreadsheets.other_format"))
+    values = max(part.count(b"</v>") + part.count(b"</is>") for part in parts.values())
+    if values > MOST_CELLS or sum(part.count(b"<") for part in parts.values()) > _MOST_TAGS:
+        raise too_many_cells()
+    if any(b"<!DOCTYPE" in part.replace(b"\0", b"") for name, part in parts.items() if name.endswith(".xml")):
+        raise InputError(msg("spreadsheets.damaged"))
+    workbook = WorkbookParser(archive, _WORKBOOK, keep_links=False)
+    workbook.parse()
+    if not (sources := {sheet.name: parts.pop(link.target) for sheet, link in workbook.find_sheets()}):
+        raise InputError(msg("spreadsheets.other_format"))
+    return sources
 
 
-def _runs(item: Element | None) -> list[Element]:
-    return [] if item is None else [child for child in item if _name(child) in ("t", "r")]
+class _SheetReader:
+    """Makes grids of the sheets of one workbook, and counts what they hold against the limits."""
 
+    def __init__(self) -> None:
+        self.positions = self.cells = self.text = 0
 
-def _position(reference: str) -> tuple[int, int]:
-    if not (found := _REFERENCE.fullmatch(reference.upper())):
-        raise ValueError(reference)
-    column = 0
-    for letter in found[1]:
-        column = column * 26 + ord(letter) - ord("A") + 1
-    return int(found[2]), column - 1
-
-
-class _Workbook:
-    def __init__(self, read: Callable[[str], bytes]) -> None:
-        self.read = read
-        self.tags = self.cells = self.text = 0
-        self.strings = [_string(item) for item in self.elements("xl/sharedstrings.xml", "si")]
-        self.dates = self._date_styles()
-
-    def elements(self, part: str, *names: str) -> Iterator[Element]:
-        content = self.read(part)
-        self.tags += content.count(b"<")
-        if self.tags > _MOST_TAGS or content.count(b"</v>") + content.count(b"</is>") > MOST_CELLS:
-            raise too_many_cells()
-        if b"<!DOCTYPE" in content.replace(b"\0", b""):
-            raise ValueError(part)
-        parser: XMLPullParser[Element] = XMLPullParser(["end"])
-        for start in range(0, len(content), 2**20):
-            parser.feed(content[start : start + 2**20])
-            for event in parser.read_events():
-                if isinstance(element := event[-1], Element) and _name(element) in names:
-                    yield element
-                    element.clear()
-        if content:
-            parser.close()
-
-    def _date_styles(self) -> set[str]:
-        formats, styles = set(_DATE_FORMATS), []
-        for element in self.elements("xl/styles.xml", "numFmt", "cellXfs"):
-            code = re.sub(r'"[^"]*"|\[[^\[\]]*\]|[\\_*].', "", element.get("formatCode", "")[:300])
-            if _name(element) == "cellXfs":
-                styles = [style.get("numFmtId") for style in element]
-            elif re.search(r"[dmyh]", code, re.IGNORECASE) and not re.search(r"[0#]|General", code):
-                formats.add(element.get("numFmtId", ""))
-        return {str(index) for index, format in enumerate(styles) if format in formats}
-
-    def grids(self) -> list[Grid]:
-        links = self.elements("xl/_rels/workbook.xml.rels", "Relationship")
-        targets = {link.get("Id"): posixpath.join("/xl", link.get("Target", "")) for link in links}
-        grids = []
-        for sheet in self.elements("xl/workbook.xml", "sheet"):
-            link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
-            if sheet.get("state", "visible") == "visible":
-                part = posixpath.normpath(targets[link]).lstrip("/").lower()
-                grids.append(Grid(self._rows(part), sheet.get("name", "")[: limits.NAME]))
-        return grids
-
-    def _rows(self, part: str) -> list[GridRow]:
+    def grid(self, results: Any, formulas: Any, source: bytes) -> Grid:
         rows: dict[int, dict[int, Cell]] = {}
         sums: set[int] = set()
-        number = 0
-        for element in self.elements(part, "row", "mergeCell"):
-            if _name(element) == "mergeCell":
-                self._fill_down(rows, element.get("ref", ""))
-                continue
-            number, column = int(element.get("r", number + 1)), -1
-            for cell in element:
-                column = _position(reference)[1] if (reference := cell.get("r")) else column + 1
-                if len(cell) and (value := self._value(cell)) is not None:
-                    rows.setdefault(number, {})[column] = value
-                    self._count(value)
-                    if (formula := _child(cell, "f")) is not None and SUM_FORMULA.match(formula.text or ""):
-                        sums.add(number)
-                    if len(rows) > MOST_ROWS or column >= MOST_COLUMNS:
-                        raise too_many_cells()
-        return [GridRow(number, cells, has_sum=number in sums) for number, cells in sorted(rows.items())]
+        for cell, formula in self._cells(results, formulas):
+            if (value := _value(cell, formula)) is not None:
+                rows.setdefault(cell.row, {})[cell.column - 1] = self._counted(value)
+                if formula and SUM_FORMULA.match(formula):
+                    sums.add(cell.row)
+                if len(rows) > MOST_ROWS or cell.column > MOST_COLUMNS:
+                    raise too_many_cells()
+        # A cell that is merged over several rows holds for each. Read-only sheets do not list these.
+        for span in _MERGED.findall(source):
+            (top, column), (bottom, _) = (coordinate_to_tuple(end.decode()) for end in span)
+            if (value := rows.get(top, {}).get(column - 1)) is not None:
+                for number in range(top + 1, min(bottom, top + MOST_ROWS) + 1):
+                    rows.get(number, {}).setdefault(column - 1, self._counted(value))
+        filled = [GridRow(number, cells, has_sum=number in sums) for number, cells in sorted(rows.items())]
+        return Grid(filled, results.title[: limits.NAME])
 
-    def _count(self, value: Cell) -> None:
+    def _cells(self, results: Any, formulas: Any) -> Iterator[tuple[Any, str | None]]:
+        """The cells that are not empty, each with its formula if it has one."""
+        results.reset_dimensions()
+        formulas.reset_dimensions()
+        for cells, written in zip(results.rows, formulas.rows, strict=True):
+            self.positions += 1 + len(cells)
+            if self.positions > _MOST_POSITIONS:
+                raise too_many_cells()
+            for cell, typed in zip(cells, written, strict=True):
+                if typed.value is not None:
+                    formula = getattr(typed.value, "text", typed.value)  # an array formula is an object
+                    yield cell, str(formula) if typed.data_type == "f" else None
+
+    def _counted(self, value: Cell) -> Cell:
         self.cells += 1
         self.text += len(value) if isinstance(value, str) else 0
         if self.cells > MOST_CELLS or self.text > limits.FILE_BYTES:
             raise too_many_cells()
+        return value
 
-    def _fill_down(self, rows: dict[int, dict[int, Cell]], span: str) -> None:
-        """A cell that is merged over several rows holds for each of them."""
-        (top, column), (bottom, _) = (_position(end) for end in (span.split(":") * 2)[:2])
-        if (value := rows.get(top, {}).get(column)) is None:
-            return
-        for number in range(top + 1, min(bottom, top + MOST_ROWS) + 1):
-            self._count(value)
-            if number in rows:
-                rows[number].setdefault(column, value)
 
-    def _value(self, cell: Element) -> Cell | None:
-        kind, stored = cell.get("t", "n"), _child(cell, "v")
-        text = (stored.text or "").strip() if stored is not None else ""
-        if kind == "inlineStr":
-            text = _string(_child(cell, "is"))
-        elif kind == "s" and text:
-            text = self.strings[int(text)]
-        elif not text and kind != "str" and _child(cell, "f") is not None:
-            return msg("spreadsheets.not_calculated")
-        elif kind == "e":
-            return msg("spreadsheets.error_cell", error=text[:30])
-        elif text and (kind == "d" or (kind == "n" and cell.get("s") in self.dates)):
-            return msg("spreadsheets.date_cell")
-        elif text and kind == "b":
-            return "true" if text == "1" else "false"
-        elif text and kind == "n":
-            # A spreadsheet shows 15 digits, and stores noise after them.
-            with suppress(ValueError, OverflowError):
-                return Fraction(Decimal(f"{float(text):.15g}"))
-        return text if text and not text.isspace() else None
+def _value(cell: Any, formula: str | None) -> Cell | None:
+    if cell.value is None:
+        return msg("spreadsheets.not_calculated") if formula and cell.data_type != "str" else None
+    if cell.data_type == "e":
+        return msg("spreadsheets.error_cell", error=cell.value[:30])
+    if cell.data_type == "d":
+        return msg("spreadsheets.date_cell")
+    if cell.data_type == "b":
+        return "true" if cell.value else "false"
+    if cell.data_type == "n":  # a spreadsheet shows 15 digits, and stores noise after them
+        return Fraction(Decimal(f"{cell.value:.15g}"))
+    text = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), cell.value)
+    return text if text.strip() else None
