@@ -15,7 +15,7 @@ from resleeve.outline import outline
 
 
 def show_sheets(files: Sequence[Path], *, as_json: bool, brief: bool = False, metric: bool = False) -> None:
-    """A file that cannot be read does not keep the others from being shown."""
+    """Prints each sheet. A file that cannot be read does not keep the others from being shown."""
     failed = False
     for index, file in enumerate(files):
         try:

@@ -22,6 +22,8 @@ _END_BYTES = 2**16 + 100
 
 
 class Member(NamedTuple):
+    """A file in a folder or an archive."""
+
     path: PurePosixPath
     """Within the folder or the archive."""
     read: Callable[[], bytes]
@@ -31,7 +33,7 @@ class Member(NamedTuple):
 
 @contextmanager
 def members(path: Path) -> Iterator[list[Member]]:
-    """In the order of their paths, without hidden files. A file that is no archive is its own only member."""
+    """The files at `path`, sorted, without hidden ones. A file that is no archive is its only member."""
     if path.is_dir():
         yield _in_folder(path)
     elif path.suffix.lower() == ".zip":
@@ -70,6 +72,7 @@ def _directory_size(file: IO[bytes]) -> int:
 def unpack(
     archive: zipfile.ZipFile, info: zipfile.ZipInfo, source: str, limit: int = limits.FILE_BYTES
 ) -> bytes:
+    """The content of one file in an archive, if it is within `limit`."""
     place = f"{source}: {info.filename}"
     check_size(info.file_size, limit, place)
     # The other methods decompress without bound, whatever size the archive states.
@@ -91,7 +94,7 @@ def _is_hidden(name: str) -> bool:
 
 
 def zip_members(file: IO[bytes], source: str) -> list[Member]:
-    """They can be read for as long as the file is open."""
+    """The files in an archive. They can be read for as long as `file` is open."""
     archive = open_zip(file, source)
     paths = {PurePosixPath(info.filename.replace("\\", "/")): info for info in archive.infolist()}
     return [

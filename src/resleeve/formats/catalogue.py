@@ -1,4 +1,4 @@
-"""A catalogue: what there is to buy, learn or meet, by kind. Also its versioned YAML or JSON document."""
+"""A catalogue of things to buy, learn or meet, and its versioned YAML or JSON document."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ def kind_label(kind: str) -> Message:
 
 @dataclass(frozen=True)
 class Catalogue:
-    """Every entry has an `id`, a `name` and a `label`."""
+    """Entries by kind. Every entry has an `id`, a `name` and a `label`."""
 
     by_kind: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     """Only the kinds that have entries, in the order of `KINDS`."""
@@ -65,7 +65,7 @@ class Catalogue:
 
     @staticmethod
     def gather(found: Iterable[tuple[str, Any]]) -> "Catalogue":
-        """From kinds and entries. An entry whose id is taken gets a number after it."""
+        """Builds one from pairs of kind and entry. An id that is taken gets a number after it."""
         kinds: dict[str, list[Any]] = {}
         for kind, entry in with_unique_ids(found):
             kinds.setdefault(kind, []).append(entry)
@@ -90,7 +90,7 @@ class Catalogue:
 
     @staticmethod
     def from_data(data: Any) -> "Catalogue":
-        """From a document of any version up to today's. Raises `InputError`."""
+        """Reads a document of any version up to today's. Raises `InputError`."""
         if not isinstance(data, Mapping) or {"ruleset", "name"} <= data.keys():
             raise InputError(msg("input.empty") if data is None else msg("library.not_a_catalogue"))
         version_of(data, VERSION)
@@ -109,7 +109,7 @@ class Catalogue:
 
 @dataclass(frozen=True)
 class Reading:
-    """What a reader made of some files, and what it could not map."""
+    """A catalogue that was read from files, with notes on what could not be used."""
 
     catalogue: Catalogue
     report: tuple[Message, ...] = ()

@@ -1,4 +1,4 @@
-"""Reading and writing files so that nothing is lost and every failure is said in words."""
+"""Reads, writes and locks files. Writes are atomic, and failures are raised as `InputError`."""
 
 import errno
 import os
@@ -71,14 +71,14 @@ def decode(content: bytes, source: str = "") -> str:
 
 
 def check_writable(path: Path | str) -> None:
-    """Saving replaces a file, which the system would allow even for a read-only one."""
+    """Refuses a read-only file. Saving replaces the file, which the system would allow."""
     target = Path(os.path.realpath(path))
     if any(place.exists() and not os.access(place, os.W_OK) for place in (target, target.parent)):
         raise InputError(msg("files.forbidden"), source=str(path))
 
 
 def write_atomically(path: Path | str, content: bytes | str, *, overwrite: bool = True) -> None:
-    """The file is either as it was or whole. It keeps its mode and owner, and a link stays a link."""
+    """Writes all or nothing. The file keeps its mode and owner, and a link stays a link."""
     data = content.encode() if isinstance(content, str) else content
     with explained(path):
         old = Path(path).stat() if Path(path).exists() else None

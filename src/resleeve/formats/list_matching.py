@@ -1,4 +1,4 @@
-"""Tells which entry of a changed list was which before."""
+"""Matches the entries of a changed list with those of the old one."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from typing import Any
 
 
 def identity(entry: Any) -> str | None:
-    """What a person calls a list's entry."""
+    """An entry's id, name or label."""
     known = (entry.get(key) for key in ("id", "name", "label")) if isinstance(entry, dict) else ()
     return next((str(name) for name in known if name is not None), None)
 

@@ -1,4 +1,4 @@
-"""An outline in words and without its buttons: what the terminal and the PDF print."""
+"""An outline as plain text in one language, for the terminal and the PDF."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A sheet and a step as programs get them. `resleeve.text.plain` makes JSON data of either."""
+"""The reports on a sheet and on a step. `resleeve.text.plain` makes JSON data of either."""
 
 from typing import TYPE_CHECKING, Any
 

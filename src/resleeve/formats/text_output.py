@@ -16,7 +16,7 @@ class Dumped(NamedTuple):
 
 
 def dump_readable(data: Any, syntax: Syntax) -> Dumped:
-    """In that syntax if it keeps to the limits of a file, else as JSON without spaces, which holds the most.
+    """The data in that syntax or, if that would pass a size limit, as JSON without spaces.
 
     JSON is also YAML, so it may go into a file of either name. Raises `InputError` if it is too large too.
     """

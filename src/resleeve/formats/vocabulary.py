@@ -24,12 +24,12 @@ def fold(text: str) -> str:
 
 
 def spellings(text: str) -> tuple[str, ...]:
-    """Folded, and again with `ae` for `ä`."""
+    """The folded text, and a second spelling with `ae` for `ä`."""
     return (fold(text),) if text.isascii() else (fold(text), fold(text.casefold().translate(_UMLAUTS)))
 
 
 class Vocabulary:
-    """Keys, known by themselves, by their wording under `prefix` and by other words (`a|b`)."""
+    """Finds a key by itself, by its wording under `prefix`, or by its synonyms in `others` (`a|b`)."""
 
     def __init__(self, prefix: str, keys: Iterable[str], others: Mapping[str, str] | None = None) -> None:
         self._prefix = prefix

@@ -1,4 +1,4 @@
-"""An action from what a person wrote, with the catalogue entries that it names looked up."""
+"""Builds an action from user input, looking up the catalogue entries that it names."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -22,7 +22,7 @@ def _installed_catalogues() -> "CatalogueSet":
 def action_from(
     data: Any, ruleset: str, catalogue_set: "Callable[[], CatalogueSet]" = _installed_catalogues
 ) -> Action[Any]:
-    """The shelf is only opened for an action that names an entry. Raises `InputError`."""
+    """The catalogues are only opened for an action that names an entry. Raises `InputError`."""
     fields = action_type(ruleset, tag(data, "do")).model_fields
     named = (key for key, info in fields.items() if hint(info, FromCatalogue) and key in data)
     if not all(isinstance(data[key], dict) for key in named):

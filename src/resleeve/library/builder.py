@@ -22,32 +22,32 @@ _NOTES_KEPT = 500
 
 
 def build_library(name: str, origin: str | None = None, *, progress: Progress = silently) -> Library:
-    """`origin` is a folder, a file or the address of a zip archive. A public library needs none."""
+    """Builds from `origin`: a folder, a file or a zip archive's URL. A public library needs none."""
     check_name(name)
     if origin is None and name not in SOURCES:
         raise InputError(msg("library.no_such_source", cause=unknown(name, SOURCES)))
     if origin is not None and not is_address(origin):
         with members(Path(origin)) as files:
-            return _built(name, files, origin, progress)
+            return _build(name, files, origin, progress)
     address = origin or SOURCES[name].archive
     progress(msg("library.progress.connecting"))
     with TemporaryFile() as file:
         download(address, file, progress)
-        return _built(name, zip_members(file, address), address, progress, pinned=origin is None)
+        return _build(name, zip_members(file, address), address, progress, pinned=origin is None)
 
 
 def build_blob(name: str, upload: Path | None = None, *, progress: Progress = silently) -> bytes:
-    """For a caller in another process. An uploaded archive is removed once it has been read."""
+    """The library as bytes, for a caller in another process. An upload is deleted once it is read."""
     if upload is None:
         return build_library(name, progress=progress).blob()
     try:
         with upload.open("rb") as file:
-            return _built(name, zip_members(file, f"{name}.zip"), f"{name}.zip", progress).blob()
+            return _build(name, zip_members(file, f"{name}.zip"), f"{name}.zip", progress).blob()
     finally:
         upload.unlink(missing_ok=True)
 
 
-def _built(
+def _build(
     name: str, files: Sequence[Member], origin: str, progress: Progress, *, pinned: bool = False
 ) -> Library:
     source = SOURCES.get(name)

@@ -1,4 +1,4 @@
-"""All that a group can draw on: its homebrew, the starter data and the installed libraries."""
+"""Searches a group's homebrew, the starter data and the installed libraries as one."""
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -34,7 +34,7 @@ def _homebrew(*catalogues: Catalogue) -> Library:
 
 
 class CatalogueSet:
-    """Cheap to make: nothing is read until something is asked.
+    """Several catalogues, searched together. Nothing is read before the first query.
 
     A starter entry's id is bare. Any other starts with its source, as in `phasesix:solar-skin` or
     `homebrew:brass-dynamo`. `libraries` defaults to those in the user's data folder.
@@ -102,16 +102,16 @@ class CatalogueSet:
         for name, info in action_type(ruleset, tag(data, "do")).model_fields.items():
             if (mark := hint(info, FromCatalogue)) and name in data:
                 try:
-                    resolved[name] = self._whole(mark.kind, data[name])
+                    resolved[name] = self._entry_data(mark.kind, data[name])
                 except InputError as error:
                     raise error.inside(name) from None
         return {**data, **resolved}
 
-    def _whole(self, kind: str, value: Any) -> Any:
+    def _entry_data(self, kind: str, value: Any) -> Any:
         if isinstance(value, list | tuple):
             if len(value) > limits.IMPLANTS:
                 raise InputError(msg("input.list_too_long", limit=limits.IMPLANTS))
-            return [one if isinstance(one, Mapping) else self._whole(kind, one) for one in value]
+            return [one if isinstance(one, Mapping) else self._entry_data(kind, one) for one in value]
         is_reference = isinstance(value, str | int) and not isinstance(value, bool)
         return self.get(kind, str(value).strip()).to_data() if is_reference else value
 

@@ -23,7 +23,7 @@ def is_address(text: str) -> bool:
 
 
 def download(address: str, file: IO[bytes], progress: Progress) -> None:
-    """Raises `InputError`, which says how to install without a download."""
+    """Writes the reply to `file`. Raises `InputError`, which says how to install without a download."""
     try:
         if not is_address(address):
             raise ValueError(address)

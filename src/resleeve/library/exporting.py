@@ -1,4 +1,4 @@
-"""A catalogue as a file."""
+"""Writes a catalogue as a spreadsheet."""
 
 from resleeve.core.errors import InputError
 from resleeve.core.validation import unknown
@@ -8,7 +8,7 @@ FORMATS = ("xlsx", "csv", "yaml", "json")
 
 
 def spreadsheet(catalogue: Catalogue, format: str, language: str = "en") -> bytes:
-    """As `xlsx` or `csv`. See `left_out`."""
+    """The content of an `xlsx` or `csv` file, without the kinds that `left_out` names."""
     if format not in ("xlsx", "csv"):
         raise InputError(unknown(format, FORMATS))
     from resleeve.formats.spreadsheets import write_csv, write_xlsx

@@ -1,4 +1,4 @@
-"""An entry's figures in a line, for any kind."""
+"""Describes a catalogue entry of any kind for lists and cards."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -12,12 +12,12 @@ from resleeve.library.summaries import PARTS_NAMED, word_label
 from resleeve.rules.implants.body import region_label
 from resleeve.text import choice_label, field_label, known
 
-_SAID_ELSEWHERE = frozenset(
+_NOT_FACTS = frozenset(
     ("id", "name", "rules", "description", "translations", "category", "price", "extensions", "epochs")
 )
 _AS_A_WORD = ("rarity", "activation", "skill")
-_ALWAYS = ("cost", "arcana", "damage", "health", "movement", "strength", "dexterity", "mind")
-_TOLD_BY_HAND = (
+_SHOWN_IF_DEFAULT = ("cost", "arcana", "damage", "health", "movement", "strength", "dexterity", "mind")
+_IMPLANT_FIELDS = (
     *("type", "strain", "energy", "placements", "uses", "uses_per", "rounds", "lasts", "heals"),
     *("attack", "situation", "cover", "cover_against"),
 )
@@ -25,7 +25,7 @@ _SIGNED = ("effects", "changes")
 
 
 def facts(kind: str, entry: Any, ruleset: str | None = None) -> list[Message]:
-    """Without its name, category, price and texts. An implant's effects are those of `ruleset`."""
+    """The entry's figures, without its price. Of an implant's effects, only those of `ruleset`."""
     if kind != "implants":
         own = owner_of(kind).facts(kind, entry)
         return list(field_facts(entry) if own is None else own)
@@ -39,13 +39,13 @@ def facts(kind: str, entry: Any, ruleset: str | None = None) -> list[Message]:
         msg("implants.fact.strain", amount=entry.strain),
         *([msg(energy, amount=abs(entry.energy))] if entry.energy else []),
         *([_either(places)] if places else []),
-        *field_facts(entry.replace(effects=effects), *_TOLD_BY_HAND),
-        *_mechanisms(entry, ruleset),
+        *field_facts(entry.replace(effects=effects), *_IMPLANT_FIELDS),
+        *_special_rules(entry, ruleset),
     ]
 
 
 def texts(entry: Any) -> list[Message]:
-    """Its rules, those of its shadows or attacks, all that it holds, and what it looks like."""
+    """The entry's prose: its rules, those of its parts, the names of its parts, and its description."""
     found = [entry.text("rules")] if entry.rules else []
     for part in (*getattr(entry, "shadows", ()), *getattr(entry, "attacks", ())):
         found += [msg("library.fact.named", label=part.label, value=part.text("rules"))] if part.rules else []
@@ -58,7 +58,7 @@ def counted(counts: Mapping[str, int]) -> list[Message]:
     return [msg("library.count", kind=kind_label(kind), count=count) for kind, count in counts.items()]
 
 
-def _mechanisms(implant: Any, ruleset: str | None) -> Iterator[Message]:
+def _special_rules(implant: Any, ruleset: str | None) -> Iterator[Message]:
     if implant.heals:
         yield msg("implants.fact.heals", formula=implant.heals)
     if implant.uses is not None:
@@ -79,10 +79,11 @@ def _either(ways: list[list[Message]]) -> Message:
 
 
 def field_facts(model: Model, *skipped: str) -> Iterator[Message]:
+    """One fact for each field that differs from its default."""
     kind = type(model)
-    for name, info in sorted(kind.model_fields.items(), key=lambda field: field[0] not in _ALWAYS):
+    for name, info in sorted(kind.model_fields.items(), key=lambda field: field[0] not in _SHOWN_IF_DEFAULT):
         value = getattr(model, name)
-        if name in _SAID_ELSEWHERE or name in skipped or (value == info.default and name not in _ALWAYS):
+        if name in _NOT_FACTS or name in skipped or (value == info.default and name not in _SHOWN_IF_DEFAULT):
             continue
         if name in _SIGNED:
             yield from (msg("implants.fact.effect", label=_key(name, k), amount=n) for k, n in value.items())

@@ -18,8 +18,8 @@ from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.validation import validate
 from resleeve.formats.catalogue import KINDS, VERSION, entry_model, with_unique_ids
 from resleeve.formats.vocabulary import fold
-from resleeve.library.queries import SPELLED, grades, narrowed
-from resleeve.library.summaries import EntrySummary, Filters, at_a_glance, card, searched_text
+from resleeve.library.queries import SPELLED, filter_conditions, match_levels
+from resleeve.library.summaries import EntrySummary, Filters, at_a_glance, searched_text, summarise
 
 FORMAT = 1
 STARTER = "starter"
@@ -60,7 +60,7 @@ class Found:
 
     @cached_property
     def glance(self) -> Any:
-        """Enough for a line in a list, and much quicker to unpack than a whole GURPS template."""
+        """An abridged entry for a line in a list, much quicker to unpack than a large whole one."""
         if not self.packed_glance:
             return self.entry
         data = self._unpacked(self.packed_glance)
@@ -74,24 +74,24 @@ class Found:
 
 
 class Library:
-    """Its entries' ids start with its name and a colon, so that no two libraries share one."""
+    """A searchable catalogue. Its entries' ids start with its name and a colon, which makes them unique."""
 
-    def __init__(self, name: str, place: Path | sqlite3.Connection) -> None:
+    def __init__(self, name: str, storage: Path | sqlite3.Connection) -> None:
         self.name = name
         self.prefix = "" if name == STARTER else f"{name}:"
-        self._place = place
+        self._storage = storage
         self._lock = threading.Lock()
 
     @staticmethod
     def of(
         name: str, entries: Iterable[tuple[str, Any]], about: Callable[[], dict[str, Any]] = dict
     ) -> "Library":
-        """In memory, from kinds and entries. `about` is asked once they have all been read."""
+        """Builds a library in memory. `about` is called once all entries have been read."""
         database = sqlite3.connect(":memory:", check_same_thread=False)
         database.executescript(_SCHEMA)
         counts = _fill(database, with_unique_ids(entries, limits.NAME - len(name) - 1))
-        told = {**about(), "counts": counts, "catalogue_version": VERSION}
-        database.execute("INSERT INTO about VALUES (?)", [json.dumps(told)])
+        stored = {**about(), "counts": counts, "catalogue_version": VERSION}
+        database.execute("INSERT INTO about VALUES (?)", [json.dumps(stored)])
         database.executescript(_INDEXES)
         return Library(name, database)
 
@@ -102,64 +102,64 @@ class Library:
         return Library(name, database)
 
     def blob(self) -> bytes:
-        """Written to a file, it opens as `Library(name, path)`."""
-        if isinstance(self._place, Path):
-            return self._place.read_bytes()
+        """The SQLite image. Written to a file, it opens as `Library(name, path)`."""
+        if isinstance(self._storage, Path):
+            return self._storage.read_bytes()
         with self._lock:
-            return self._place.serialize()
+            return self._storage.serialize()
 
     @cached_property
     def about(self) -> dict[str, Any]:
         """What it was built with, and `counts` by kind. Raises `InputError` for a damaged or newer one."""
-        [(found,)] = self._ask("PRAGMA user_version")
+        [(found,)] = self._query("PRAGMA user_version")
         if found > FORMAT:
             raise InputError(msg("input.newer_version", found=found, known=FORMAT), source=self.name)
-        about: dict[str, Any] = json.loads(self._ask("SELECT json FROM about")[0][0])
+        about: dict[str, Any] = json.loads(self._query("SELECT json FROM about")[0][0])
         if (found := about["catalogue_version"]) > VERSION:
             raise InputError(msg("input.newer_version", found=found, known=VERSION), source=self.name)
         return about
 
     @property
     def report(self) -> list[Message]:
-        """What its reader could not map."""
+        """The notes on what its reader could not use."""
         return [Message.from_json(note) for note in self.about.get("report", ())]
 
     def entries(self, kinds: Sequence[str]) -> Iterator[tuple[str, Any]]:
-        """With the ids that they had before they were installed."""
+        """Its entries of these kinds, with the ids that they had before they were installed."""
         for kind in kinds:
-            for found in self._found("kind = ?", [kind]):
+            for found in self._select("kind = ?", [kind]):
                 yield kind, found.entry.replace(id=found.id.removeprefix(self.prefix))
 
     def by_id(self, kind: str, id: str) -> list[Found]:
-        return self._found("kind = ? AND id = ?", [kind, id.removeprefix(self.prefix)])
+        return self._select("kind = ? AND id = ?", [kind, id.removeprefix(self.prefix)])
 
     def by_name(self, kind: str, name: str) -> list[Found]:
-        return self._found(f"+kind = ? AND {SPELLED} = ?)", [kind, fold(name[: 2 * limits.NAME])], limit=50)
+        return self._select(f"+kind = ? AND {SPELLED} = ?)", [kind, fold(name[: 2 * limits.NAME])], limit=50)
 
     def search(
         self, kinds: Sequence[str], text: str, epoch: str | None, filters: Filters, language: str, limit: int
     ) -> list[Found]:
-        """The closest matches first, and each grade of them in alphabetical order."""
-        narrowing, values = narrowed(kinds, epoch, filters)
+        """The closest matches first, and equally close ones in alphabetical order."""
+        narrowing, values = filter_conditions(kinds, epoch, filters)
         found: dict[tuple[str, str], Found] = {}
-        for closeness, (test, words) in enumerate(grades(text)):
+        for closeness, (test, words) in enumerate(match_levels(text)):
             if len(found) < limit:
                 # Each grade may hold the closer ones again.
-                for one in self._found(
+                for one in self._select(
                     " AND ".join((*test, *narrowing)), words + values, limit, language, closeness
                 ):
                     found.setdefault((one.kind, one.id), one)
         return list(found.values())[:limit]
 
     def categories(self, kind: str) -> list[str]:
-        rows = self._ask("SELECT DISTINCT category FROM cards WHERE kind = ? AND category != ''", [kind])
+        rows = self._query("SELECT DISTINCT category FROM cards WHERE kind = ? AND category != ''", [kind])
         return [category for (category,) in rows]
 
-    def _found(
+    def _select(
         self, test: str, values: list[Any], limit: int = -1, language: str = "en", closeness: int = 0
     ) -> list[Found]:
         order = "order_de" if language == "de" else "order_en"
-        rows = self._ask(
+        rows = self._query(
             f"""SELECT kind, id, en, de, {order}, data, glance FROM (
                     SELECT row, kind, id, en, de, {order} FROM cards WHERE {test} ORDER BY {order} LIMIT ?
                 ) JOIN entries USING (row) ORDER BY {order}, row""",
@@ -170,14 +170,14 @@ class Library:
             for kind, id, en, de, place, *packed in rows
         ]
 
-    def _ask(self, query: str, values: Sequence[Any] = ()) -> list[Any]:
+    def _query(self, query: str, values: Sequence[Any] = ()) -> list[Any]:
         values = [v.encode(errors="replace").decode() if isinstance(v, str) else v for v in values]
         try:
-            if isinstance(self._place, sqlite3.Connection):
+            if isinstance(self._storage, sqlite3.Connection):
                 with self._lock:
-                    return self._place.execute(query, values).fetchall()
+                    return self._storage.execute(query, values).fetchall()
             # A file is opened for each question: it holds no memory, and can be replaced at any time.
-            address = f"{self._place.resolve().as_uri()}?immutable=1&mode=ro"
+            address = f"{self._storage.resolve().as_uri()}?immutable=1&mode=ro"
             with closing(sqlite3.connect(address, uri=True)) as database:
                 return database.execute(query, values).fetchall()
         except sqlite3.DatabaseError:
@@ -193,7 +193,7 @@ def _fill(database: sqlite3.Connection, entries: Iterable[tuple[str, Any]]) -> d
     for row, (kind, entry) in enumerate(entries):
         data = entry.to_data()
         glance = None if (short := at_a_glance(data)) == data else _packed(short)
-        about = card(kind, entry)
+        about = summarise(kind, entry)
         facts = (row, kind, entry.id, *about)
         names = [(name, row) for name in about.names.strip("|").split("|")]
         database.executemany("INSERT INTO spellings VALUES (?, ?)", names)

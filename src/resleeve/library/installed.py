@@ -42,7 +42,7 @@ class Installed:
         return libraries[name]
 
     def put(self, library: Library) -> None:
-        """Takes the place of a library of that name in one step."""
+        """Installs the library. One of the same name is replaced atomically."""
         check_name(library.name)
         with explained(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Where a new character comes from."""
+"""Makes a new character, blank or from a ready-made one."""
 
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg

@@ -1,4 +1,4 @@
-"""What a search asks of a library's cards, as tests in SQL with their values."""
+"""Turns a search into SQL conditions on a library's index, each with its parameters."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,13 +9,13 @@ from resleeve.formats.vocabulary import fold
 from resleeve.library.summaries import Filters
 from resleeve.rules.implants.body import SIDES
 
-Tests = tuple[list[str], list[Any]]
+Conditions = tuple[list[str], list[Any]]
 SPELLED = "row IN (SELECT row FROM spellings WHERE name"
 _WORDS_SEARCHED = 8
 
 
-def grades(text: str) -> Iterator[Tests]:
-    """The whole name, its start, the starts of its words, anywhere in it, and last the other texts."""
+def match_levels(text: str) -> Iterator[Conditions]:
+    """From the best match to the worst: the whole name, its start, its words, any part, other texts."""
     words = fold(text[: limits.NAME]).split()[:_WORDS_SEARCHED]
     phrase = " ".join(words)
     if not words:
@@ -31,7 +31,7 @@ def grades(text: str) -> Iterator[Tests]:
         yield ["row IN (SELECT rowid FROM texts WHERE texts MATCH ?)"], [query]
 
 
-def narrowed(kinds: Sequence[str], epoch: str | None, filters: Filters) -> Tests:
+def filter_conditions(kinds: Sequence[str], epoch: str | None, filters: Filters) -> Conditions:
     tests = [f"+kind IN ({', '.join('?' * len(kinds))})"]
     values: list[Any] = [*kinds]
     for kind in kinds:
@@ -48,7 +48,7 @@ def narrowed(kinds: Sequence[str], epoch: str | None, filters: Filters) -> Tests
             tests.append(test)
             values.append(value)
     if region := filters.region:
-        regions = [region, *(r for pair, sides in SIDES.items() for r in _kin(region, pair, sides))]
+        regions = [region, *(r for pair, sides in SIDES.items() for r in _overlapping(region, pair, sides))]
         tests.append(f"({' OR '.join(['instr(regions, ?)'] * len(regions))})")
         values += (f" {one} " for one in regions)
     if filters.extensions is not None:
@@ -57,5 +57,5 @@ def narrowed(kinds: Sequence[str], epoch: str | None, filters: Filters) -> Tests
     return tests, values
 
 
-def _kin(region: str, pair: str, sides: Sequence[str]) -> Sequence[str]:
+def _overlapping(region: str, pair: str, sides: Sequence[str]) -> Sequence[str]:
     return sides if region == pair else [pair] if region in sides else []

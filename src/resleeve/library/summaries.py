@@ -1,4 +1,4 @@
-"""The few facts about an entry by which it is found, whatever its kind."""
+"""What the search index stores about an entry, whatever its kind."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -38,7 +38,7 @@ class Filters:
 
 
 class EntrySummary(NamedTuple):
-    """Lists are kept as ` one two `, so that SQL can look for ` one `."""
+    """An entry's row in the index. Lists are stored as ` one two `, so that SQL can look for ` one `."""
 
     en: str
     de: str
@@ -75,7 +75,7 @@ def price_of(entry: Any) -> Any:
     return getattr(entry, "price", None)
 
 
-def card(kind: str, entry: Any) -> EntrySummary:
+def summarise(kind: str, entry: Any) -> EntrySummary:
     en, de = (say(entry.label, language) for language in LANGUAGES)
     names = dict.fromkeys((*spellings(en), *spellings(de)))
     price = price_of(entry)
@@ -100,7 +100,7 @@ def _order(name: str) -> str:
 
 
 def at_a_glance(data: Mapping[str, Any]) -> dict[str, Any]:
-    """A GURPS entry's data without what a list never shows: of its parts, only the first few names."""
+    """An entry's data without what a list never shows. Of its parts, only the first few names stay."""
     short = {key: value for key, value in data.items() if key not in _DEEP}
     for part, most in (("traits", PARTS_NAMED + 1), ("skills", PARTS_NAMED + 1), ("children", None)):
         if part in short:
@@ -109,7 +109,7 @@ def at_a_glance(data: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def searched_text(kind: str, entry: Any) -> str:
-    """What an entry is found by, besides its names."""
+    """The text for the full-text search, besides the entry's names."""
     texts = [getattr(entry, field, "") for field in ("rules", "description", "notes")]
     texts += [text for texts in getattr(entry, "translations", {}).values() for text in texts.values()]
     labels = [word_label(word) for word in (category_of(kind, entry), *getattr(entry, "tags", ()))]

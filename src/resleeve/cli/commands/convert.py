@@ -8,8 +8,12 @@ import typer
 
 from resleeve.cli import output
 from resleeve.cli.options import AsJson
+from resleeve.cli.output_files import check_not_source, readable, write_keeping_old
 from resleeve.core import limits
 from resleeve.core.messages import msg
+from resleeve.formats.characters import to_document
+from resleeve.formats.documents import read, syntax_for
+from resleeve.formats.game_files import file_formats, format_of
 
 
 class Kind(StrEnum):
@@ -39,11 +43,6 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Split a GURPS character from GCS into an ego and a morph, and report what that changes."""
-    from resleeve.cli.output_files import check_not_source, readable, write_keeping_old
-    from resleeve.formats.characters import to_document
-    from resleeve.formats.documents import read, syntax_for
-    from resleeve.formats.game_files import file_formats, format_of
-
     document = read(file)
     # A file that no format recognises is refused by the first one, which says what it lacks.
     foreign = format_of(document) or next(iter(file_formats().values()))

@@ -9,6 +9,10 @@ from resleeve.cli import output
 from resleeve.cli.options import AsJson
 from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
+from resleeve.formats import documents
+from resleeve.formats.character_files import load_character, save_character
+from resleeve.formats.files import locked
+from resleeve.formats.game_files import file_formats
 
 
 def command(
@@ -20,11 +24,6 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Show what a newer copy from GCS would change in a character. Play state is always kept."""
-    from resleeve.formats import documents
-    from resleeve.formats.character_files import load_character, save_character
-    from resleeve.formats.files import locked
-    from resleeve.formats.game_files import file_formats
-
     with locked([into] if save else []):
         current, document = load_character(into), documents.read(file)
         if (foreign := file_formats().get(current.ruleset)) is None:

@@ -5,12 +5,22 @@ from typing import Annotated
 
 import typer
 
-from resleeve.cli import output
+from resleeve.cli import catalogues, output
 from resleeve.cli.options import AsJson, Force
+from resleeve.cli.output_files import ending_of, readable, write_new
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.core.plugins import plugins
+from resleeve.formats.catalogue import kind_label
+from resleeve.library import exporting
+from resleeve.library.builder import build_library
+from resleeve.library.catalogue_set import CatalogueSet
+from resleeve.library.index import STARTER
+from resleeve.library.installed import Installed
+from resleeve.library.reading import read_path
 from resleeve.library.sources import SOURCES
+from resleeve.library.summaries import Filters
+from resleeve.rules.common.ids import slug
 
 app = typer.Typer(help="Look into catalogues, search them, and install the public libraries.")
 
@@ -34,14 +44,11 @@ def show(
     ruleset: Ruleset = None,
 ) -> None:
     """Show what a catalogue file holds, and what could not be read."""
-    from resleeve.cli.catalogues import show_reading
-    from resleeve.library.reading import read_path
-
     reading = read_path(path, edition=edition, ruleset=ruleset)
     if as_json:
         output.show_json({**reading.catalogue.to_data(full=True), "report": list(reading.report)})
     else:
-        show_reading(reading)
+        catalogues.show_reading(reading)
 
 
 @app.command()
@@ -56,11 +63,6 @@ def install(
     as_json: AsJson = False,
 ) -> None:
     """Install a library, so that every character and campaign can draw on it."""
-    from resleeve.cli.catalogues import about, progress_line, show_credit, show_installed
-    from resleeve.library.builder import build_library
-    from resleeve.library.installed import Installed
-    from resleeve.rules.common.ids import slug
-
     origin = origin or given
     if edition:
         if edition not in _EDITIONS or name not in (_EDITIONS[edition].ruleset, edition):
@@ -69,27 +71,24 @@ def install(
     if origin is None and name not in SOURCES and Path(name).exists():
         name, origin = slug(Path(name).resolve().stem).encode("ascii", "ignore").decode()[:40], name
     if name in SOURCES and not as_json:
-        show_credit(SOURCES[name])
-    with progress_line() as progress:
+        catalogues.show_credit(SOURCES[name])
+    with catalogues.progress_line() as progress:
         library = build_library(name, origin, progress=progress)
     Installed(data).put(library)
     if as_json:
-        output.show_json(about(library))
+        output.show_json(catalogues.about(library))
     else:
-        show_installed(library)
+        catalogues.show_installed(library)
 
 
 @app.command("list")
 def list_(data: Data = None, as_json: AsJson = False) -> None:
     """List the installed libraries, and those that can be fetched."""
-    from resleeve.cli.catalogues import about, show_libraries
-    from resleeve.library.installed import Installed
-
     libraries = Installed(data).all()
     if as_json:
-        output.show_json({"libraries": [about(library) for library in libraries]})
+        output.show_json({"libraries": [catalogues.about(library) for library in libraries]})
     else:
-        show_libraries(libraries)
+        catalogues.show_libraries(libraries)
 
 
 @app.command()
@@ -105,27 +104,19 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search the starter data and the installed libraries."""
-    from resleeve.cli.catalogues import epoch_named, price_limit, show_found
-    from resleeve.library.catalogue_set import CatalogueSet
-    from resleeve.library.index import STARTER
-    from resleeve.library.installed import Installed
-    from resleeve.library.summaries import Filters
-
     if source not in (None, STARTER):
         Installed(data).get(source or "")
-    catalogue_set, filters = (
-        CatalogueSet(libraries=Installed(data).all()),
-        Filters(max_price=price_limit(max_price), source=source),
-    )
+    catalogue_set = CatalogueSet(libraries=Installed(data).all())
+    filters = Filters(max_price=catalogues.price_limit(max_price), source=source)
     text = " ".join(words or ())
-    epoch, language = epoch_named(epoch), output.language()
+    epoch, language = catalogues.epoch_named(epoch), output.language()
     found = catalogue_set.search(ruleset, text, kind, epoch, filters, limit + 1, language=language)
     found, more = found[:limit], len(found) > limit
     if as_json:
         rows = [{"kind": f.kind, "id": f.id, "source": f.source, "entry": f.entry.to_data()} for f in found]
         output.show_json({"found": rows})
     else:
-        show_found(found, ruleset, more=more)
+        catalogues.show_found(found, ruleset, more=more)
 
 
 @app.command()
@@ -133,8 +124,6 @@ def remove(
     name: Annotated[str, typer.Argument(help="As `resleeve library list` shows it.")], data: Data = None
 ) -> None:
     """Remove an installed library. Characters keep what they took from it."""
-    from resleeve.library.installed import Installed
-
     Installed(data).remove(name)
     output.show(msg("library.removed", name=name))
 
@@ -149,15 +138,10 @@ def export(
     force: Force = False,
 ) -> None:
     """Write a catalogue as a spreadsheet, or as YAML or JSON."""
-    from resleeve.cli.catalogues import catalogue_named
-    from resleeve.cli.output_files import ending_of, readable, write_new
-    from resleeve.formats.catalogue import kind_label
-    from resleeve.library import exporting
-
     ending = ending_of(out)
     if ending not in exporting.FORMATS:
         raise InputError(msg("library.no_format"), source=str(out))
-    catalogue = catalogue_named(source, kind, edition, data)
+    catalogue = catalogues.catalogue_named(source, kind, edition, data)
     if ending in ("yaml", "json"):
         content = readable(catalogue.to_data(), "json" if ending == "json" else "yaml", out)
     else:

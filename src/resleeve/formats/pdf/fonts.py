@@ -10,7 +10,7 @@ _PROBE = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inp
 
 
 def fonts_for(text: str) -> tuple[typst.Fonts, list[str]]:
-    """With the first few characters that would print as boxes.
+    """The fonts to use, and the first few characters that none of them has.
 
     Looking through the system's fonts is slow, so they are used only if Typst's own are not enough.
     """

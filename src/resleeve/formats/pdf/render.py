@@ -1,4 +1,4 @@
-"""Hands a character's printout to Typst."""
+"""Renders a character's sheet as a PDF with Typst."""
 
 import io
 import json
@@ -36,7 +36,7 @@ def render_pdf(
     portrait: bytes | None = None,
     warn: Callable[[Message], None] = _python_warning,
 ) -> bytes:
-    """Raises `InputError` for a portrait that is no picture.
+    """The PDF's content. Raises `InputError` for a portrait that is no picture.
 
     Characters that no font has are told to `warn`, and in a note on the first page.
     """

@@ -29,7 +29,7 @@ _ERROR = re.compile(
     r"#(?:N/A|NV|REF!|BEZUG!|VALUE!|WERT!|DIV/0!|NAME\?|NUM!|ZAHL!|NULL!|##+)|(?:Err|Fehler):\d+"
 )
 
-Value = str | Fraction
+CellValue = str | Fraction
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,18 @@ class Context:
 
 @dataclass(frozen=True)
 class Column:
+    """How one column is read and written."""
+
     path: tuple[str, ...]
     """Where its value goes in the entry's data."""
-    parse: Callable[[Value, Context], Any]
+    parse: Callable[[CellValue, Context], Any]
     write: Callable[[Any, str], Any] = lambda value, language: value
     units: str | None = None
     """For a column of numbers: what may stand beside them."""
     omit_empty_default: bool = False
     """A default of 0 or null is not written."""
 
-    def read(self, cell: Value, context: Context) -> Any:
+    def read(self, cell: CellValue, context: Context) -> Any:
         if isinstance(cell, str) and _ERROR.fullmatch(cell.strip()):
             raise InputError(msg("spreadsheets.error_cell", error=cell.strip()[:30]))
         return self.parse(cell, context)
@@ -81,14 +83,14 @@ def layouts() -> Mapping[str, Layout]:
     return {name: resolve_name(kind.spreadsheet) for name, kind in KINDS.items() if kind.spreadsheet}
 
 
-def text_of(cell: Value) -> str:
+def text_of(cell: CellValue) -> str:
     if isinstance(cell, Fraction):
         return str(json_number(cell))
     return re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", cell)).strip().strip("\u200b\ufeff")
 
 
-def _says_nothing(cell: Value) -> bool:
-    """A dash, or a word such as `none`. A question mark says something else."""
+def _says_nothing(cell: CellValue) -> bool:
+    """Whether the cell is a dash or a word such as `none`. A question mark is not."""
     return isinstance(cell, str) and "?" not in cell and fold(cell[:40]) in _NOTHING and len(cell) < 40
 
 
@@ -101,7 +103,7 @@ def prose_column(*path: str) -> Column:
 
 
 def number_column(name: str, units: str, *, whole: bool = True, nothing: Any = DEFAULT) -> Column:
-    def read(cell: Value, context: Context) -> Any:
+    def read(cell: CellValue, context: Context) -> Any:
         is_dash = isinstance(cell, str) and not cell.strip(" -–—−\xa0€$")
         if is_dash or (nothing is not DEFAULT and _says_nothing(cell)):
             return nothing
@@ -115,7 +117,7 @@ def number_column(name: str, units: str, *, whole: bool = True, nothing: Any = D
 
 
 def choice_column(name: str, vocabulary: Vocabulary, *, own: bool = False) -> Column:
-    def read(cell: Value, context: Context) -> Any:
+    def read(cell: CellValue, context: Context) -> Any:
         word = " ".join(text_of(cell).split())
         if not word.strip("-–—"):
             return DEFAULT
@@ -128,7 +130,7 @@ def choice_column(name: str, vocabulary: Vocabulary, *, own: bool = False) -> Co
 
 
 def phrase_column(name: str, read: Callable[[str, Context], Any], write: Callable[[Any, str], str]) -> Column:
-    def parse(cell: Value, context: Context) -> Any:
+    def parse(cell: CellValue, context: Context) -> Any:
         return DEFAULT if _says_nothing(cell) or text_of(cell) == "0" else read(text_of(cell), context)
 
     return Column((name,), parse, write)
@@ -138,7 +140,7 @@ def slots_column(name: str) -> Column:
     return phrase_column(name, lambda text, context: phrases.read_slots(text), phrases.write_slots)
 
 
-def _more(cell: Value, context: Context) -> Any:
+def _more(cell: CellValue, context: Context) -> Any:
     text = text_of(cell)
     data = parse(text if text.startswith("{") or "\n" in text else f"{{{text}}}").data
     if not isinstance(data, Mapping):

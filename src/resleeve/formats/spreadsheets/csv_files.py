@@ -32,7 +32,7 @@ _FILLER = re.compile(r"```\w*|[: ]*---[-: ]*")
 
 
 def read_csv(text: str, score: Callable[[Sequence[Cell]], int]) -> Grid:
-    """`score` says how much a row looks like the header. The separator is the one that gives the best."""
+    """Reads with the separator that gives the best header. `score` rates a row as a header."""
     text = re.sub(r"\r+\n?", "\n", text)
     stated = _SEPARATOR_LINE.match(text)
     text = text[stated.end() :] if stated else text

@@ -39,6 +39,6 @@ def too_many_cells() -> InputError:
     return InputError(msg("spreadsheets.too_many", rows=MOST_ROWS, columns=MOST_COLUMNS, cells=MOST_CELLS))
 
 
-def letters(column: int) -> str:
+def column_letters(column: int) -> str:
     """A column as a spreadsheet shows it."""
-    return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

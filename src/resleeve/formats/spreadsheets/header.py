@@ -1,4 +1,4 @@
-"""Tells the header from titles and data, and which column is which."""
+"""Finds the header row, and what each column holds."""
 
 import re
 from collections.abc import Iterable
@@ -62,8 +62,8 @@ def is_scaled(text: str) -> bool:
     return bool(_SCALE.search(text.strip()))
 
 
-def resembled(text: str, keys: Iterable[str]) -> str | None:
-    """The one of these columns that a title seems to be a slip of the pen for."""
+def misspelt_column(text: str, keys: Iterable[str]) -> str | None:
+    """The one of these columns whose title `text` seems to be a misspelling of."""
     wanted = set(keys)
     titles = [spelling for spelling, (key, _) in _titles().items() if key in wanted and len(spelling) > 3]
     close = get_close_matches(spellings(text[:60])[0].replace(" ", ""), titles, n=1, cutoff=0.8)
@@ -92,7 +92,7 @@ class Header:
 
     @property
     def languages(self) -> set[str]:
-        """Those that some title belongs to alone. Abbreviations such as `ST` belong to both."""
+        """The languages of the titles. Abbreviations such as `ST` count for neither."""
         matches = (_match(str(self.row.cells[at])) for at in self.keys)
         used = [next(iter(found[1])) for found in matches if found and len(found[1]) == 1]
         return {language for language in used if 4 * used.count(language) > len(used)}

@@ -1,4 +1,4 @@
-"""The numbers of a spreadsheet. `1.200` is read by what the rest of the sheet shows, or not at all."""
+"""Reads numbers in cells. The ambiguous `1.200` is decided by the rest of the sheet, or refused."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from resleeve.formats.spreadsheets.grid import Cell
 
 @dataclass(frozen=True)
 class Notation:
-    """The decimal marks that a sheet points to."""
+    """The evidence for a sheet's decimal mark."""
 
     shown: frozenset[str] = frozenset()
     """By its numbers that can be read in one way only."""

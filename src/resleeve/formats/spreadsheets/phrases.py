@@ -1,4 +1,4 @@
-"""Cells that hold a little list: `left leg 1 or right leg 1`, `Schießen +2, Wahrnehmung +1`."""
+"""Reads and writes cells that hold a list: `left leg 1 or right leg 1`, `Schießen +2, Kraft +1`."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -28,7 +28,7 @@ _LONGEST = 2_000
 
 
 def pieces(text: str, separators: str = r"[,;\n]") -> Iterator[str]:
-    """A comma between brackets separates nothing."""
+    """Splits a cell at the separators that are not between brackets."""
     if len(text) > _LONGEST:
         raise InputError(msg("input.text_too_long", limit=_LONGEST))
     found = re.split(rf"(?:{separators})(?![^()]*\))", tidy(text), flags=re.IGNORECASE)
@@ -87,7 +87,7 @@ def read_epochs(text: str) -> list[str]:
 
 
 def read_effects(text: str, ruleset: str | None) -> dict[str, int]:
-    """`ruleset` decides if several games use a word."""
+    """Reads `shooting +2, stealth -1`. `ruleset` decides if several games use a word."""
     effects: dict[str, int] = {}
     for piece in pieces(text):
         for word, amount in _amounts(piece):

@@ -1,4 +1,4 @@
-"""From a spreadsheet to a catalogue: all of it, or none of it and each cell that is wrong."""
+"""Reads a spreadsheet as a catalogue. If any cell is wrong, nothing is read and each is reported."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -15,10 +15,10 @@ from resleeve.formats.catalogue import Catalogue, Reading, build_entry
 from resleeve.formats.files import check_size, decode
 from resleeve.formats.spreadsheets.columns import DEFAULT, MORE, Context, layouts
 from resleeve.formats.spreadsheets.csv_files import read_csv
-from resleeve.formats.spreadsheets.grid import HEADER_WITHIN, Cell, Grid, GridRow, letters
-from resleeve.formats.spreadsheets.header import Header, is_scaled, key_of, resembled, score, title
+from resleeve.formats.spreadsheets.grid import HEADER_WITHIN, Cell, Grid, GridRow, column_letters
+from resleeve.formats.spreadsheets.header import Header, is_scaled, key_of, misspelt_column, score, title
 from resleeve.formats.spreadsheets.numbers import Notation
-from resleeve.formats.spreadsheets.sums import SUM_FORMULA, Candidate, find_sums
+from resleeve.formats.spreadsheets.sums import SUM_FORMULA, SumCandidate, find_sums
 from resleeve.formats.vocabulary import TYPES, fold
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -28,9 +28,9 @@ _DESCRIBING = ("type", "rarity", "activation", "slots", "adds_slots", "effects",
 
 
 def read_spreadsheet(content: bytes, source: str = "", ruleset: str | None = None) -> Reading:
-    """The content says whether it is CSV or XLSX. `ruleset` settles words that both games use for effects."""
+    """Reads CSV or XLSX, by its content. `ruleset` decides effect words that several games use."""
     check_size(len(content), limits.FILE_BYTES, source)
-    book = _Book(ruleset)
+    book = _WorkbookReader(ruleset)
     try:
         grids = _grids(content, source)
         found = [book.read(grid) for grid in grids]
@@ -57,7 +57,7 @@ def _grids(content: bytes, source: str) -> list[Grid]:
 
 
 def _tables(grid: Grid) -> Iterator[tuple[Header, list[GridRow]]]:
-    """A sheet may hold several tables, one below the other, or repeat its header."""
+    """Each header with its rows. A sheet may hold several tables, or repeat its header."""
     starts: list[int] = []
     for index, row in enumerate(grid.rows):
         if not starts and index >= HEADER_WITHIN:
@@ -79,7 +79,9 @@ def _tables(grid: Grid) -> Iterator[tuple[Header, list[GridRow]]]:
         yield Header.of(grid.rows[start], rows[:5]), rows
 
 
-class _Book:
+class _WorkbookReader:
+    """Collects the entries, errors and notes of all sheets."""
+
     def __init__(self, ruleset: str | None) -> None:
         self.ruleset = ruleset
         self.entries: list[tuple[str, Any]] = []
@@ -94,12 +96,14 @@ class _Book:
             self.notes.append(Problem(msg("spreadsheets.sheet_skipped", sheet=grid.name)))
         for header, rows in tables:
             if len(self.problems) < limits.REPORTED_PROBLEMS and (rows or len(tables) == 1):
-                _Table(self, grid, header, rows).read()
+                _TableReader(self, grid, header, rows).read()
         return bool(tables)
 
 
-class _Table:
-    def __init__(self, book: _Book, grid: Grid, header: Header, rows: list[GridRow]) -> None:
+class _TableReader:
+    """Reads the rows below one header."""
+
+    def __init__(self, book: _WorkbookReader, grid: Grid, header: Header, rows: list[GridRow]) -> None:
         self.book, self.grid, self.header, self.rows = book, grid, header, rows
         self.layout = layouts()[header.kind]
         self.columns = {at: self.layout.columns[key] for at, key in header.keys.items()}
@@ -109,14 +113,14 @@ class _Table:
         numbers = (row.cells[at] for row in rows for at in self.numeric if at in row.cells)
         self.notation = Notation.of(numbers, filter(None, hints))
         self.last_full = max((row.number for row in rows if len(row.cells) > 1), default=0)
-        self.meanings: dict[tuple[int, str | Fraction], tuple[Any, list[Message]]] = {}
+        self.parsed: dict[tuple[int, str | Fraction], tuple[Any, list[Message]]] = {}
 
     def place(self, row: GridRow, column: int | None = None) -> Message:
         place = msg("spreadsheets.row", row=str(row.number))
         if column is not None:
             heading = self.header.row.cells.get(column)
             name = f" ({' '.join(heading.split())[:40]})" if isinstance(heading, str) else ""
-            place = msg("spreadsheets.cell", row=str(row.number), column=letters(column) + name)
+            place = msg("spreadsheets.cell", row=str(row.number), column=column_letters(column) + name)
         return msg("spreadsheets.in_sheet", sheet=self.grid.name, place=place) if self.grid.name else place
 
     def refuse(self, cause: Message, row: GridRow, column: int | None = None) -> None:
@@ -143,15 +147,15 @@ class _Table:
                     self.note(msg("spreadsheets.no_sum"), row)
                 self._read_row(row)
 
-    def _candidate(self, row: GridRow) -> Candidate:
+    def _candidate(self, row: GridRow) -> SumCandidate:
         texts = {at: c for at, c in row.cells.items() if isinstance(c, str) and re.search(r"[^\W\d]|∑", c)}
         name = texts.get(self.at.get("name", -1))
         figures = {}
         for at in row.cells.keys() & self.numeric:
             with suppress(InputError):
-                if isinstance(figure := self._meaning(at, row.cells[at])[0], int | Fraction):
+                if isinstance(figure := self._parse(at, row.cells[at])[0], int | Fraction):
                     figures[at] = Fraction(figure)
-        return Candidate(
+        return SumCandidate(
             row.number,
             labels=[name] if name else list(texts.values()),
             named=self.at.get("name") in row.cells,
@@ -170,8 +174,8 @@ class _Table:
         for at in sorted(used | keys.keys()):
             heading = row.cells.get(at)
             if at in keys and self.at[keys[at]] != at:
-                self.refuse(msg("spreadsheets.same_column", other=letters(self.at[keys[at]])), row, at)
-            elif at not in keys and isinstance(heading, str) and (meant := resembled(heading, missing)):
+                self.refuse(msg("spreadsheets.same_column", other=column_letters(self.at[keys[at]])), row, at)
+            elif at not in keys and isinstance(heading, str) and (meant := misspelt_column(heading, missing)):
                 self.refuse(msg("input.unknown_near", word=heading[:60], nearest=title(meant)), row, at)
             elif at not in keys:
                 self.note(msg("spreadsheets.column_skipped"), row, at)
@@ -194,7 +198,7 @@ class _Table:
         )
 
     def _is_remark(self, row: GridRow, above: GridRow) -> bool:
-        """A heading between the rows, or a footnote below them."""
+        """Whether the row is a heading between the entries, or a footnote below them."""
         if len(row.cells) > 1:
             figures = (str(cell) for at, cell in row.cells.items() if at in self.numeric)
             return str(row.cells.get(0)).startswith("# ") and not re.search(r"\d", "".join(figures))
@@ -237,7 +241,7 @@ class _Table:
 
     def _read_cell(self, row: GridRow, at: int, data: dict[str, Any]) -> None:
         try:
-            value, notes = self._meaning(at, row.cells[at])
+            value, notes = self._parse(at, row.cells[at])
         except InputError as error:
             self.refuse(error.message, row, at)
             return
@@ -246,14 +250,14 @@ class _Table:
         if value is not DEFAULT:
             data.update(_with_value(data, self.columns[at].path, value))
 
-    def _meaning(self, at: int, cell: Cell) -> tuple[Any, list[Message]]:
-        """With the notes on it. Most columns say the same few things again and again."""
+    def _parse(self, at: int, cell: Cell) -> tuple[Any, list[Message]]:
+        """A cell's value and the notes on it. Cached, since most columns repeat a few values."""
         if isinstance(cell, Message):
             raise InputError(cell)
-        if (at, cell) not in self.meanings:
+        if (at, cell) not in self.parsed:
             context = Context(self.notation, self.book.ruleset)
-            self.meanings[at, cell] = self.columns[at].read(cell, context), context.notes
-        return self.meanings[at, cell]
+            self.parsed[at, cell] = self.columns[at].read(cell, context), context.notes
+        return self.parsed[at, cell]
 
     def _keep(self, row: GridRow, entry: Any, data: Mapping[str, Any]) -> None:
         key, typed = (self.header.kind, entry.id), "id" in data

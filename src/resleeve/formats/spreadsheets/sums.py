@@ -1,4 +1,4 @@
-"""Tells a table's sums and subtotals from entries that only have such a name or figure."""
+"""Finds the rows of a table that are sums or subtotals, and no entries."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,21 +13,21 @@ SUM_FORMULA = re.compile(
     re.IGNORECASE,
 )
 """A formula that sums up a column."""
-_NO_NAME = re.compile(
+_ALWAYS_A_SUM = re.compile(
     r"(?:grand|sub) ?totals?|(?:gesamt|zwischen|end|teil)(?:summe|ergebnis)"
     r"|gesamt(?:preis|kosten|betrag|wert)"
     r"|totals|total (?:price|costs?|value)|sum total|insgesamt|average|durchschnitt|mittelwert"
 )
 _WORD = r"totals?|sums?|summen?|gesamt|ergebnis|all|alle|alles|overall|together|zusammen|[σ∑]"
-_ALONE = re.compile(_WORD)
-_WITHIN = re.compile(rf"(?<!\w)(?:{_WORD}|{_NO_NAME.pattern})(?!\w)")
+_MAYBE_A_SUM = re.compile(_WORD)
+_SUM_WORD = re.compile(rf"(?<!\w)(?:{_WORD}|{_ALWAYS_A_SUM.pattern})(?!\w)")
 _ROUNDING = Fraction(1, 100)
 
 Verdict = Literal["sum", "doubtful"]
 
 
-class Candidate(NamedTuple):
-    """What matters about a row."""
+class SumCandidate(NamedTuple):
+    """The features of a row that show whether it is a sum."""
 
     number: int
     labels: Sequence[str]
@@ -41,10 +41,10 @@ class Candidate(NamedTuple):
     has_formula: bool
 
 
-def find_sums(rows: Sequence[Candidate]) -> dict[int, Verdict]:
-    """By row number. A `doubtful` row is called like a sum, but its figures say otherwise."""
-    plain = [row for row in rows if row.named and row.figures and not _is_called(_ALONE, row)]
-    plain = [row for row in plain if not _is_called(_NO_NAME, row)]
+def find_sums(rows: Sequence[SumCandidate]) -> dict[int, Verdict]:
+    """The sums by row number. A `doubtful` row is named like a sum, but its figures do not add up."""
+    plain = [row for row in rows if row.named and row.figures and not _is_called(_MAYBE_A_SUM, row)]
+    plain = [row for row in plain if not _is_called(_ALWAYS_A_SUM, row)]
     table, above, group = _Totals(plain), _Totals(), _Totals()
     found: dict[int, Verdict] = {}
     for row in rows:
@@ -58,14 +58,14 @@ def find_sums(rows: Sequence[Candidate]) -> dict[int, Verdict]:
     return found
 
 
-def _verdict(row: Candidate, table: "_Totals", before: Sequence["_Totals"]) -> Verdict | None:
-    alone = _is_called(_ALONE, row)
-    if _is_called(_NO_NAME, row) or (row.has_formula and (alone or not any(row.figures.values()))):
+def _verdict(row: SumCandidate, table: "_Totals", before: Sequence["_Totals"]) -> Verdict | None:
+    alone = _is_called(_MAYBE_A_SUM, row)
+    if _is_called(_ALWAYS_A_SUM, row) or (row.has_formula and (alone or not any(row.figures.values()))):
         return "sum"
     if alone:
         adds_up = any(totals.matching(row) for totals in (table, *before))
         return "sum" if adds_up or table.could_be_outdated(row) else "doubtful"
-    worded = any(_WITHIN.search(_folded(label)) for label in row.labels)
+    worded = any(_SUM_WORD.search(_folded(label)) for label in row.labels)
     if row.figures and (worded or row.has_formula or not row.named):
         least = 2 if row.named and not row.has_formula else 1
         if any(t.count >= least and t.matching(row) == len(row.figures) for t in before):
@@ -77,12 +77,12 @@ def _folded(label: str) -> str:
     return "σ" if label.strip(" :") in ("Σ", "∑") else fold(label[:60])
 
 
-def _is_called(words: re.Pattern[str], row: Candidate) -> bool:
+def _is_called(words: re.Pattern[str], row: SumCandidate) -> bool:
     return any(words.fullmatch(_folded(label)) for label in row.labels)
 
 
 class _Totals:
-    def __init__(self, rows: Iterable[Candidate] = ()) -> None:
+    def __init__(self, rows: Iterable[SumCandidate] = ()) -> None:
         self.count = 0
         self.sums: dict[int, Fraction] = {}
         self.highest: dict[int, Fraction] = {}
@@ -90,18 +90,18 @@ class _Totals:
         for row in rows:
             self.add(row)
 
-    def add(self, row: Candidate) -> None:
+    def add(self, row: SumCandidate) -> None:
         self.always_filled = self.always_filled & row.filled if self.count else row.filled
         self.count += 1
         for at, figure in row.figures.items():
             self.sums[at] = self.sums.get(at, 0) + figure
             self.highest[at] = max(self.highest.get(at, figure), figure)
 
-    def matching(self, row: Candidate) -> int:
+    def matching(self, row: SumCandidate) -> int:
         """How many of the row's figures are these sums."""
         return sum(at in self.sums and abs(self.sums[at] - n) <= _ROUNDING for at, n in row.figures.items())
 
-    def could_be_outdated(self, row: Candidate) -> bool:
-        """A typed sum that was not kept up still has gaps where entries have none, or tops them all."""
+    def could_be_outdated(self, row: SumCandidate) -> bool:
+        """Whether the row may be a stale sum: it has gaps where entries have none, or tops them all."""
         tops = all(figure > self.highest.get(at, 0) for at, figure in row.figures.items())
         return bool(self.count) and (tops or not self.always_filled <= row.filled)

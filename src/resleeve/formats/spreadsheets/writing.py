@@ -1,4 +1,4 @@
-"""From a catalogue to a spreadsheet that reads back as the same implants and morphs."""
+"""Writes a catalogue as a spreadsheet that reads back as the same entries."""
 
 import csv
 import io
@@ -16,12 +16,12 @@ from resleeve.formats.spreadsheets.header import title
 from resleeve.rules.common.ids import slug
 from resleeve.text import say
 
-Table = list[list[str | int | float]]
+Rows = list[list[str | int | float]]
 _LONGEST_CELL = 32_767
 
 
 def write_csv(catalogue: Catalogue, language: str = "en") -> bytes:
-    """As a spreadsheet of that language opens it. Morphs are a second table below the implants."""
+    """CSV as a spreadsheet in that language expects it. Each kind is a table below the last."""
     out = io.StringIO()
     writer = csv.writer(out, delimiter=";" if language == "de" else ",")
     for index, (_, table) in enumerate(_tables(catalogue, language)):
@@ -57,7 +57,7 @@ def _csv_field(cell: str | int | float, language: str) -> str:
     return whole + ("," if point and language == "de" else point) + part + "0" * (len(part) == 3)
 
 
-def _tables(catalogue: Catalogue, language: str) -> Iterator[tuple[str, Table]]:
+def _tables(catalogue: Catalogue, language: str) -> Iterator[tuple[str, Rows]]:
     """An empty catalogue gives both headers, to be filled in."""
     for kind in [kind for kind in layouts() if catalogue.of(kind)] or layouts():
         rows = [_row(kind, entry, language) for entry in catalogue.of(kind)]
@@ -66,12 +66,12 @@ def _tables(catalogue: Catalogue, language: str) -> Iterator[tuple[str, Table]]:
             for index, key in enumerate(layouts()[kind].columns)
             if index < layouts()[kind].always_written or any(key in row for row in rows)
         ]
-        head: Table = [[say(title(key), language) for key in keys]]
+        head: Rows = [[say(title(key), language) for key in keys]]
         yield kind, head + [[row.get(key, "") for key in keys] for row in rows]
 
 
 def _row(kind: str, entry: Any, language: str) -> dict[str, Any]:
-    """What a column cannot say exactly stays in the rest, which goes into the last column."""
+    """An entry's cells. What no column can hold exactly goes into the `more` column as JSON."""
     rest, cells = entry.to_data(), {}
     whole = spelled_out(kind, entry)
     if entry.id == slug(entry.name):

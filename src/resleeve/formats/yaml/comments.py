@@ -1,4 +1,4 @@
-"""Comments whose entry has gone. A person wrote them, so they move to the end of the file."""
+"""Keeps the comments of entries that an edit removed, by moving them to the end of the file."""
 
 import re
 from collections import Counter
@@ -15,11 +15,11 @@ def line_start(text: str, offset: int) -> int:
 
 
 def line_end(text: str, offset: int) -> int:
-    """Past the line break. Every line has one."""
+    """The offset after the line break. Every line has one."""
     return text.index("\n", offset) + 1
 
 
-def rescued(old: str, new: str) -> str:
+def with_lost_comments(old: str, new: str) -> str:
     """`new`, with the comments that only `old` has, each saying where it stood."""
     if "#" not in old:
         return new

@@ -13,12 +13,14 @@ from typing import Any, NamedTuple
 
 from resleeve.core.errors import InputError
 from resleeve.formats.list_matching import origins
-from resleeve.formats.yaml.comments import COMMENT, line_end, line_start, rescued
+from resleeve.formats.yaml.comments import COMMENT, line_end, line_start, with_lost_comments
 from resleeve.formats.yaml.reading import Node, read_tree
 from resleeve.formats.yaml.writing import fits_a_line, write, write_inline
 
 
 class Splice(NamedTuple):
+    """Text that replaces a span of the old text."""
+
     start: int
     end: int
     text: str
@@ -33,8 +35,8 @@ def edit(text: str, data: Any) -> str:
             prepared = prepare(text)
             changed = _spliced(prepared, _Editor(prepared).change(read_tree(prepared), data))
             if read_tree(changed).value == data:
-                return rescued(text, changed)
-    return rescued(text, write(data))
+                return with_lost_comments(text, changed)
+    return with_lost_comments(text, write(data))
 
 
 def _spliced(text: str, splices: Iterable[Splice], start: int = 0, end: int | None = None) -> str:
@@ -60,7 +62,7 @@ class _Editor:
         self.text = text
 
     def change(self, node: Node, new: Any, key: Node | None = None) -> Iterator[Splice]:
-        """`key` is given for the values of a block mapping, which may grow into blocks themselves."""
+        """The splices that make `node` hold `new`. `key` is given for the values of a block mapping."""
         if node.value == new and isinstance(node.value, bool) == isinstance(new, bool):
             return
         if not self._editable(node, new):
@@ -153,7 +155,7 @@ class _Editor:
         return Splice(bounds[0], bounds[-1], "".join(parts))
 
     def _flow(self, node: Node, new: Any) -> Iterator[Splice]:
-        """What stays keeps its text, and the gaps between the entries keep theirs."""
+        """Edits `[…]` or `{…}`. The entries that stay, and the gaps between them, keep their text."""
         entries: list[tuple[Node, Node, Any]]
         if isinstance(new, dict):
             spans = node.pairs()

@@ -37,7 +37,7 @@ def write_traits(traits: list[dict[str, Any]], language: str) -> str:
     )
 
 
-def _read_fatigue(cell: c.Value, context: c.Context) -> Any:
+def _read_fatigue(cell: c.CellValue, context: c.Context) -> Any:
     if fold(c.text_of(cell)) == "ht":
         return c.DEFAULT
     return c.number_column("fp", "fp", nothing=None).parse(cell, context)

@@ -1,4 +1,4 @@
-"""What a standard sheet said when it was last read, for all that play can change.
+"""Records the values that a standard sheet had when it was last read.
 
 An export of ours carries the whole character along. A standard sheet does not, so without this record a
 newer copy could not tell what was edited in GCS from what was changed in play.
@@ -11,7 +11,8 @@ from typing import Any
 from resleeve.core.errors import InputError
 from resleeve.core.model import Model
 from resleeve.core.validation import validate
-from resleeve.games.eclipse.gcs.house_rules import Lists
+from resleeve.games.eclipse.gcs.foreign_data import kept_part
+from resleeve.games.eclipse.gcs.house_rules import RowLists
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL
 from resleeve.rules.gurps.rows import walk
@@ -33,9 +34,9 @@ def every_row(lists: Sequence[Sequence[Any]]) -> Iterator[Any]:
 
 
 def baseline_of(converted: EclipseCharacter) -> dict[str, Any]:
-    """Defaults are left out."""
+    """The record for a character that was just converted, without defaults."""
     morph = converted.morphs[0]
-    rows = {row.id: _values(row, _OF_A_ROW) for row in every_row(Lists.of(converted, morph))}
+    rows = {row.id: _values(row, _OF_A_ROW) for row in every_row(RowLists.of(converted, morph))}
     return {"ego": _values(converted.ego, tuple(EGO_COSTS)), "body": _values(morph, BODY), "rows": rows}
 
 
@@ -45,12 +46,13 @@ def _values(model: Model, fields: Sequence[str]) -> dict[str, Any]:
 
 
 class Baseline:
-    """Each method gives a thing with the values that the sheet had, or None where they are not known."""
+    """Each method returns a copy with the values that the sheet had, or None if they are not known."""
 
-    def __init__(self, foreign: Mapping[str, Any]) -> None:
-        self._stored = _part(foreign, KEY)
-        self._rows = _part(self._stored, "rows")
-        self.ids = {*self._rows, *str(foreign.get("imported", "")).split()}
+    def __init__(self, foreign: Any) -> None:
+        self._stored = kept_part(foreign, KEY)
+        self._rows = kept_part(self._stored, "rows")
+        imported = foreign.get("imported", "") if isinstance(foreign, Mapping) else ""
+        self.ids = {*self._rows, *str(imported).split()}
         """Of the rows that the sheet had."""
 
     def ego(self, ego: Any) -> Any:
@@ -61,10 +63,6 @@ class Baseline:
 
     def row(self, row: Any) -> Any:
         return _with_values(row, self._rows.get(row.id), _OF_A_ROW)
-
-
-def _part(holder: Mapping[str, Any], key: str) -> Mapping[str, Any]:
-    return part if isinstance(part := holder.get(key), Mapping) else {}
 
 
 def _with_values(model: Model, stored: Any, fields: Sequence[str]) -> Any:

@@ -1,7 +1,7 @@
 """Makes a morph of a GURPS character's or template's body."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from resleeve.core import limits
@@ -31,7 +31,7 @@ def _raises(feature: Feature, figures: Collection[str]) -> bool:
 
 
 def only_raises(trait: Trait, figures: Collection[str]) -> bool:
-    """All that the trait does is change those figures, as Increased ST does."""
+    """Whether all that the trait does is change those figures, as Increased ST does."""
     features = [bonus.feature for bonus in bonuses_of(trait)]
     named = re.match(r"(?i)(?:in|de)creased|reduced|extra|fewer|(?:st|dx|iq|ht|hp|fp|will|per)\b", trait.name)
     plain = bool(named) and trait.enabled and not trait.weapons and not trait.children
@@ -52,9 +52,9 @@ def without_bonuses(traits: Sequence[Any], figures: Collection[str]) -> tuple[An
     return tuple(stripped(row) if row.enabled else row for row in traits)
 
 
-def kind_of(traits: Sequence[Trait], tags: Iterable[str] = ()) -> Kind:
+def kind_of(traits: Sequence[Trait]) -> Kind:
     rows = list(active(traits))
-    marks = {tag.lower() for tag in (*tags, *(tag for row in rows if row.children for tag in row.tags))}
+    marks = {tag.lower() for row in rows if row.children for tag in row.tags}
     if "cybershell" in marks or any(_MACHINE.match(row.title) for row in rows):
         return "synthmorph"
     wired = "bioshell" in marks or any(row.name.lower().startswith("bioshell") for row in rows)
@@ -62,7 +62,7 @@ def kind_of(traits: Sequence[Trait], tags: Iterable[str] = ()) -> Kind:
 
 
 def as_machine(traits: tuple[Trait, ...]) -> tuple[Trait, ...]:
-    """A machine needs repair in place of rest (E4). Its template has paid for that already."""
+    """Adds Unhealing at no cost: a machine needs repair in place of rest (E4)."""
     if any(trait.name.startswith("Unhealing") for trait in active(traits)):
         return traits
     return (*traits, Trait(name="Unhealing", points=0))
@@ -91,15 +91,15 @@ def price_in(*texts: str, unclear: Callable[[Message], None] = lambda cause: Non
         return None
 
 
-def figure(computed: Figures, key: str, otherwise: Number = 10) -> int:
+def whole_attribute(computed: Figures, key: str, otherwise: Number = 10) -> int:
     value = computed.attribute(key)
     return max(-limits.FIGURE, min(int(otherwise if value is None else value.total), limits.FIGURE))
 
 
 def body_figures(computed: Figures, kind: Kind) -> dict[str, Any]:
     """A morph's fields. HP and FP are stated only where they do not follow ST and HT."""
-    st, dx, ht = (figure(computed, key) for key in ("st", "dx", "ht"))
-    hp, fp = figure(computed, "hp", st), figure(computed, "fp", ht)
+    st, dx, ht = (whole_attribute(computed, key) for key in ("st", "dx", "ht"))
+    hp, fp = whole_attribute(computed, "hp", st), whole_attribute(computed, "fp", ht)
     return {
         "kind": kind,
         "st": st,
@@ -107,6 +107,6 @@ def body_figures(computed: Figures, kind: Kind) -> dict[str, Any]:
         "ht": ht,
         "hp": None if hp == st else hp,
         "fp": None if kind == "synthmorph" else "ht" if fp == ht else fp,
-        "move": max(figure(computed, "basic_move", 5), 0),
+        "move": max(whole_attribute(computed, "basic_move", 5), 0),
         "size": computed.size,
     }

@@ -19,7 +19,7 @@ from resleeve.rules.eclipse.character import EclipseCharacter
 def converted(
     data: Any, ego: Sequence[str] = (), morph: Sequence[str] = (), cha: int | None = None, kind: Any = None
 ) -> Imported:
-    """`ego` and `morph` name the traits that are to go to that side."""
+    """Converts a sheet. `ego` and `morph` name the traits that are to go to that side."""
     conversion = convert(data)
     if ego or morph or kind or cha is not None:
         movable = [one for one in conversion.placements if one.side != "attributes"]

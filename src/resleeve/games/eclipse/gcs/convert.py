@@ -9,25 +9,27 @@ from resleeve.core.model import EMPTY, Number
 from resleeve.core.validation import validate
 from resleeve.games.eclipse.gcs import baseline, bodies, trait_placement
 from resleeve.games.eclipse.gcs.file_structure import notes_text, without_calc
+from resleeve.games.eclipse.gcs.foreign_data import HOUSE_IDS, kept_foreign, with_foreign
+from resleeve.games.eclipse.gcs.house_rules import importable
 from resleeve.games.eclipse.gcs.ids import derived_id
-from resleeve.games.eclipse.gcs.sheets import LISTS, OURS, GcsSheet, is_own_export, read_sheet
+from resleeve.games.eclipse.gcs.merging import merge_export
+from resleeve.games.eclipse.gcs.sheets import GcsSheet, is_own_export, read_sheet
 from resleeve.games.eclipse.gcs.trait_placement import Side
-from resleeve.rules.eclipse.attributes import ATTRIBUTES, attribute_label
+from resleeve.rules.eclipse.attributes import attribute_label
 from resleeve.rules.eclipse.builtin_catalogue import based_on_charisma
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, SENSES
 from resleeve.rules.eclipse.morph import Kind
 from resleeve.rules.eclipse.points import morph_points
 from resleeve.rules.eclipse.sheet import EclipseSheet, total
-from resleeve.rules.gurps.rows import Feature, Skill, Trait, walk
+from resleeve.rules.gurps.rows import Feature, Trait, walk
 from resleeve.text import say
 
 MORPH_ID = "original"
-HOUSE_IDS = frozenset({*(one.id for one in ATTRIBUTES), "stress", "der"})
 
 
 class Corrections(NamedTuple):
-    """What the player decides otherwise than the conversion would."""
+    """The player's choices that override the conversion's guesses."""
 
     sides: Mapping[str, Side] = EMPTY
     """By a trait's id."""
@@ -37,6 +39,8 @@ class Corrections(NamedTuple):
 
 
 class Placement(NamedTuple):
+    """Where a trait went, and whether that is certain."""
+
     trait: Trait
     points: Number
     side: Side | Literal["attributes"]
@@ -61,26 +65,22 @@ class Conversion(NamedTuple):
 
 
 def import_character(data: Any) -> EclipseCharacter:
-    """From any parsed `.gcs` file. Raises `InputError`."""
+    """The character in any parsed `.gcs` file. Raises `InputError`."""
     return convert(data).character
 
 
 def convert(data: Any, corrections: Corrections | None = None) -> Conversion:
-    """Our own export needs no conversion, and comes back as it left but for what was edited in GCS."""
+    """Splits a standard sheet. Our own export comes back as it left, with the edits made in GCS."""
     sheet = read_sheet(data, unused_options=True)
     if is_own_export(data):
-        from resleeve.games.eclipse.gcs.merging import restored
-
-        return Conversion(restored(sheet)[0], notes=[msg("gcs.note.own_export"), *sheet.notes])
+        return Conversion(merge_export(sheet)[0], notes=[msg("gcs.note.own_export"), *sheet.notes])
     return split(sheet, corrections or Corrections())
 
 
 def split(sheet: GcsSheet, corrections: Corrections) -> Conversion:
     placements = list(_placements(sheet, corrections))
-    character = _calibrated(sheet, _uncalibrated(sheet, placements, corrections))
-    character = character.replace(
-        foreign={**character.foreign, baseline.KEY: baseline.baseline_of(character)}
-    )
+    character = _without_double_bonuses(sheet, _character_data(sheet, placements, corrections))
+    character = with_foreign(character, {baseline.KEY: baseline.baseline_of(character)})
     after = EclipseSheet(character)
     skills = list(zip(sheet.computed.skills, after.skills, strict=True))
     levels = (ChangedFigure(old.skill.label, total(old.level), total(new.level)) for old, new in skills)
@@ -96,7 +96,7 @@ def split(sheet: GcsSheet, corrections: Corrections) -> Conversion:
 
 
 def _placements(sheet: GcsSheet, corrections: Corrections) -> Iterator[Placement]:
-    for trait, (side, sure) in trait_placement.verdicts(sheet.build.traits):
+    for trait, (side, sure) in trait_placement.classify(sheet.build.traits):
         points = sheet.computed.cost(trait).total
         if bodies.only_raises(trait, bodies.BODY_FIGURES | bodies.MIND_FIGURES):
             yield Placement(trait, points, "attributes", True)
@@ -104,76 +104,49 @@ def _placements(sheet: GcsSheet, corrections: Corrections) -> Iterator[Placement
             yield Placement(trait, points, corrections.sides.get(trait.id, side), sure)
 
 
-def kept_foreign(top: Mapping[str, Any]) -> dict[str, Any]:
-    """What the file holds beyond the character. Export writes it back."""
-    mapped = (*LISTS, "version", "type", "attributes", "notes", "total_points", "modified_date")
-    kept: dict[str, Any] = without_calc({key: value for key, value in top.items() if key not in mapped})
-    profile = {k: v for k, v in kept.pop("profile", {}).items() if k not in ("name", "tech_level", "SM")}
-    settings = kept.pop("settings", {})
-    own = [one for one in settings.pop("attributes", None) or () if one.get("id") not in HOUSE_IDS]
-    ids = [one.get("id") for one in own]
-    bought = [without_calc(one) for one in top.get("attributes", ()) if one.get("attr_id") in ids]
-    if isinstance(kept.get("third_party"), dict):
-        kept["third_party"].pop(OURS, None)
-    settings.pop("body_type", None)
-    parts = {
-        "profile": profile,
-        "settings": settings | ({"attributes": own} if own else {}),
-        "attributes": bought,
-    }
-    return kept | {key: part for key, part in parts.items() if part}
-
-
-def _on_morph(traits: Sequence[Trait], ego_ids: set[str]) -> tuple[Trait, ...]:
-    """A container that is now on both sides needs a second id."""
+def _with_own_ids(traits: Sequence[Trait], ego_ids: set[str]) -> tuple[Trait, ...]:
+    """Gives a second id to each container that is now on both the ego and the morph."""
     return tuple(
-        trait.replace(id=derived_id("T", trait.id), children=_on_morph(trait.children, ego_ids))
+        trait.replace(id=derived_id("T", trait.id), children=_with_own_ids(trait.children, ego_ids))
         if trait.children and trait.id in ego_ids
         else trait
         for trait in traits
     )
 
 
-def importable(skill: Skill) -> Skill:
-    """A reference marks a skill as imported, so that an attribute which only its file defines is no error."""
-    if skill.children is not None:
-        return skill.replace(children=tuple(map(importable, skill.children)))
-    if skill.kind != "skill" or skill.attribute in (*EGO_COSTS, *PHYSICAL):
-        return skill
-    return skill.replace(attribute=skill.attribute or "10", reference=skill.reference or "GCS")
-
-
-def _uncalibrated(
+def _character_data(
     sheet: GcsSheet, placements: Sequence[Placement], corrections: Corrections
 ) -> dict[str, Any]:
     build, computed = sheet.build, sheet.computed
     sides = {id(one.trait): one.side for one in placements}
-    mental = trait_placement.sifted(build.traits, lambda trait: sides[id(trait)] == "ego")
-    bodily = trait_placement.sifted(build.traits, lambda trait: sides[id(trait)] == "morph")
-    bodily = _on_morph(bodies.without_bonuses(bodily, bodies.BODY_FIGURES), {one.id for one in walk(mental)})
+    mental = trait_placement.filter_tree(build.traits, lambda trait: sides[id(trait)] == "ego")
+    bodily = trait_placement.filter_tree(build.traits, lambda trait: sides[id(trait)] == "morph")
+    bodily = _with_own_ids(
+        bodies.without_bonuses(bodily, bodies.BODY_FIGURES), {one.id for one in walk(mental)}
+    )
     if nerve := build.bought.get("fright_check"):
         feature = Feature(type="attribute_bonus", attribute="fright_check", amount=nerve)
         points = computed.attribute_points.get("fright_check", 0)
-        mental += (Trait(**_worded(msg("gcs.fright_trait")), points=points, features=(feature,)),)
+        mental += (Trait(**_in_both_languages(msg("gcs.fright_trait")), points=points, features=(feature,)),)
     kind = corrections.kind or bodies.kind_of(build.traits)
     ancestry = _ancestry(sheet)
     body_type = sheet.top.get("settings", {}).get("body_type")
     morph: dict[str, Any] = bodies.body_figures(computed, kind) | {
         "id": MORPH_ID,
-        **({"name": ancestry.title[: limits.NAME]} if ancestry else _worded(msg("gcs.own_body"))),
+        **({"name": ancestry.title[: limits.NAME]} if ancestry else _in_both_languages(msg("gcs.own_body"))),
         "price": bodies.price_in(ancestry.rules) if ancestry else None,
         "bonuses": {key: int(build.bought[key]) for key in SENSES if int(build.bought.get(key, 0))},
         "traits": bodies.as_machine(bodily) if kind == "synthmorph" else bodily,
-        "injury": _lost(sheet, "hp"),
-        "fatigue": 0 if kind == "synthmorph" else _lost(sheet, "fp"),
+        "injury": sheet.lost("hp"),
+        "fatigue": 0 if kind == "synthmorph" else sheet.lost("fp"),
         "foreign": {"body_type": without_calc(body_type)} if body_type else {},
     }
-    iq = bodies.figure(computed, "iq")
-    ego = {key: bodies.figure(computed, key, iq) for key in EGO_COSTS} | {
+    iq = bodies.whole_attribute(computed, "iq")
+    ego = {key: bodies.whole_attribute(computed, key, iq) for key in EGO_COSTS} | {
         "traits": mental,
         "skills": tuple(importable(based_on_charisma(skill)) for skill in build.skills),
-        "stress": _lost(sheet, "stress"),
-        "derangement": _lost(sheet, "der"),
+        "stress": sheet.lost("stress"),
+        "derangement": sheet.lost("der"),
         "unspent_points": max(sheet.total_points - sheet.spent_points, 0),
     }
     if corrections.cha is not None:
@@ -196,23 +169,19 @@ def _ancestry(sheet: GcsSheet) -> Trait | None:
     return next((one for one in sheet.computed.traits if one.container == "ancestry" and one.children), None)
 
 
-def _worded(name: Message) -> dict[str, Any]:
+def _in_both_languages(name: Message) -> dict[str, Any]:
     return {"name": say(name, "en"), "translations": {"de": {"name": say(name, "de")}}}
 
 
-def _lost(sheet: GcsSheet, pool: str) -> int:
-    return max(int(sheet.build.spent.get(pool, 0)), 0)
-
-
-def _calibrated(sheet: GcsSheet, data: dict[str, Any]) -> EclipseCharacter:
-    """Takes off the stored figures what the remaining traits and the gear add, so the final ones are kept."""
+def _without_double_bonuses(sheet: GcsSheet, data: dict[str, Any]) -> EclipseCharacter:
+    """Lowers the stored attributes by what traits and gear add, so that the final ones are kept."""
     ego, morph = data["ego"], data["morphs"][0]
     first = EclipseSheet(validate(EclipseCharacter, data)).engine
     for holder, keys in ((ego, EGO_COSTS), (morph, (*PHYSICAL, "hp", "fp", "move"))):
         for key in keys:
             bonus = int(first.bonus("basic_move" if key == "move" else key))
             if bonus and key in ("hp", "fp") and holder[key] == {"hp": None, "fp": "ht"}[key]:
-                holder[key] = bodies.figure(sheet.computed, key)
+                holder[key] = bodies.whole_attribute(sheet.computed, key)
             if isinstance(holder[key], int):
                 holder[key] -= bonus
     morph["move"] = max(morph["move"], 0)

@@ -1,6 +1,5 @@
 """Writes an ego in its morph as a GCS sheet. The whole character travels along in `third_party`."""
 
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -8,7 +7,8 @@ from resleeve.core.model import json_number
 from resleeve.formats.characters import to_document
 from resleeve.games.eclipse.gcs import hit_locations, keys
 from resleeve.games.eclipse.gcs.file_structure import VERSION
-from resleeve.games.eclipse.gcs.house_rules import house_build
+from resleeve.games.eclipse.gcs.foreign_data import kept_part
+from resleeve.games.eclipse.gcs.house_rules import gcs_build
 from resleeve.games.eclipse.gcs.ids import derived_id
 from resleeve.games.eclipse.gcs.legacy import Data
 from resleeve.games.eclipse.gcs.sheets import OURS, GcsSheet
@@ -27,12 +27,6 @@ _SETTINGS = {
 }
 
 
-def kept_part(holder: Any, key: str) -> Data:
-    """A copy of one mapping within foreign data, which may hold anything."""
-    part = holder.get(key) if isinstance(holder, Mapping) else None
-    return dict(as_json(part)) if isinstance(part, Mapping) else {}
-
-
 def _kept_list(holder: Data, key: str) -> list[Any]:
     return holder[key] if isinstance(holder.get(key), list) else []
 
@@ -41,7 +35,7 @@ def export_character(character: EclipseCharacter, now: datetime | None = None) -
     """The JSON data of a `.gcs` file."""
     sheet, kept = EclipseSheet(character), kept_part(character.foreign, "gcs")
     body = hit_locations.table_of(character.morph and character.morph.foreign, sheet.build.locations)
-    build = house_build(sheet, hit_locations.natural_dr_in(body))
+    build = gcs_build(sheet, hit_locations.natural_dr_in(body))
     exported = GcsSheet({}, build)
     computed, settings = exported.computed, kept_part(kept, "settings")
     writer = Writer(computed)

@@ -1,4 +1,4 @@
-"""The frame of any GCS file: its version, its notes, and the shapes that its parts must have."""
+"""What all GCS files share: the version, the notes, and checks for lists and mappings."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
@@ -18,21 +18,21 @@ def fail(cause: Message, path: Path = ()) -> NoReturn:
     raise InputError(Problem(cause, path))
 
 
-def mapping(data: Any, path: Path) -> Data:
+def require_mapping(data: Any, path: Path) -> Data:
     """A copy without what GCS computed, and without the keys that hold nothing."""
     if not isinstance(data, dict):
         fail(msg("input.mapping"), path)
     return {key: value for key, value in data.items() if value is not None and key != "calc"}
 
 
-def listed(data: Any, path: Path) -> list[Any]:
+def require_list(data: Any, path: Path) -> list[Any]:
     if not isinstance(data, list | tuple):
         fail(msg("input.list"), path)
     return list(data)
 
 
-def opened(data: Any) -> Data:
-    """The top of a GCS file of a version that can be read."""
+def read_top(data: Any) -> Data:
+    """The top level of a GCS file in the shape of version 5. Refuses an unknown version."""
     if not isinstance(data, Mapping) or "version" not in data or "ruleset" in data:
         fail(msg("input.empty") if data is None else msg("gcs.not_gcs"))
     version = data["version"]
@@ -41,14 +41,14 @@ def opened(data: Any) -> Data:
     if not OLDEST_VERSION <= version <= VERSION:
         cause = "gcs.too_new" if version > VERSION else "gcs.too_old"
         fail(msg(cause, version=min(max(version, 0), limits.FIGURE)), ("version",))
-    top = mapping(data, ())
+    top = require_mapping(data, ())
     _check_count(top)
     legacy.sheet(top)
     return top
 
 
 def _check_count(top: Data) -> None:
-    """Before any row is read, so that a refusal is quick."""
+    """Refuses a file with too many parts before any row is read."""
     parts, count = [top], 0
     while parts:
         values = [value for part in parts for value in part.values() if type(value) in (list, dict)]
@@ -70,8 +70,8 @@ def notes_text(top: Data) -> str:
     """A file's tree of notes as one text."""
 
     def texts(notes: Any, path: Path) -> Iterator[str]:
-        for index, given in enumerate(listed(notes, path)):
-            note = mapping(given, (*path, index))
+        for index, given in enumerate(require_list(notes, path)):
+            note = require_mapping(given, (*path, index))
             text, page = str(note.get("markdown", note.get("text", ""))), note.get("reference")
             yield f"{text} ({page})" if page else text
             yield from texts(note.get("children", []), (*path, index, "children"))

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from resleeve.games.eclipse.gcs.foreign_data import kept_part
 from resleeve.games.eclipse.gcs.legacy import Data
-from resleeve.games.eclipse.gcs.writer import as_json
 from resleeve.rules.gurps.engine import Figures
 
 # The id, the name, how many results of 3d6 hit it, and the penalty for aiming at it.
@@ -41,10 +41,10 @@ def _whole(location: Data, key: str) -> int:
 
 def table_of(kept: Any, natural_dr: Mapping[str, int]) -> Data:
     """The table that a morph was imported with, or else a human's."""
-    table = as_json(kept.get("body_type")) if isinstance(kept, Mapping) else None
-    locations = table.get("locations") if isinstance(table, dict) else None
+    table = kept_part(kept, "body_type")
+    locations = table.get("locations")
     usable = isinstance(locations, list) and all(isinstance(one, dict) for one in locations)
-    return dict(table or {}) if usable and locations else _humanoid(natural_dr)
+    return table if usable and locations else _humanoid(natural_dr)
 
 
 def natural_dr_in(table: Data) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""An ego in its morph as GCS can compute it: by definitions, rows and features alone."""
+"""Expresses an ego in its morph by attribute definitions, rows and features, which GCS can compute."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -24,7 +24,7 @@ MORPH_GEAR = derived_id("E", "morph")
 """The containers that hold what is the morph's."""
 
 
-class Lists(NamedTuple):
+class RowLists(NamedTuple):
     """A character's rows, by where they are kept."""
 
     ego: Sequence[Trait] = ()
@@ -34,21 +34,31 @@ class Lists(NamedTuple):
     morph_gear: Sequence[Equipment] = ()
 
     @staticmethod
-    def of(character: EclipseCharacter, morph: Morph | None) -> "Lists":
+    def of(character: EclipseCharacter, morph: Morph | None) -> "RowLists":
         traits, gear = (morph.traits, morph.equipment) if morph else ((), ())
-        return Lists(character.ego.traits, traits, character.ego.skills, character.equipment, gear)
+        return RowLists(character.ego.traits, traits, character.ego.skills, character.equipment, gear)
 
     @staticmethod
-    def in_export(build: Build) -> "Lists":
+    def in_export(build: Build) -> "RowLists":
         def parted(rows: Sequence[Any], id: str) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
             inside = tuple(child for row in rows if row.id == id for child in row.children or ())
             return tuple(row for row in rows if row.id != id), inside
 
-        return Lists(*parted(build.traits, MORPH_TRAITS), build.skills, *parted(build.equipment, MORPH_GEAR))
+        return RowLists(
+            *parted(build.traits, MORPH_TRAITS), build.skills, *parted(build.equipment, MORPH_GEAR)
+        )
 
-    def identified(self, ids: Ids) -> "Lists":
-        lists: list[Any] = [ids.given(rows, scope) for scope, rows in zip(self._fields, self, strict=True)]
-        return Lists(*lists)
+    def with_ids(self, ids: Ids) -> "RowLists":
+        return RowLists._make(ids.assign(rows, scope) for scope, rows in zip(self._fields, self, strict=True))
+
+
+def importable(skill: Skill) -> Skill:
+    """Marks a skill as imported by a reference, so that an attribute which only its file has is valid."""
+    if skill.children is not None:
+        return skill.replace(children=tuple(map(importable, skill.children)))
+    if skill.kind != "skill" or skill.attribute in (*EGO_COSTS, *PHYSICAL):
+        return skill
+    return skill.replace(attribute=skill.attribute or "10", reference=skill.reference or "GCS")
 
 
 def _sanity_pool(id: str, name: str, worst: str, best: str) -> AttributeDef:
@@ -70,10 +80,10 @@ def _definitions(shell: Morph | None) -> Iterator[AttributeDef]:
     yield _sanity_pool("der", "Derangement", "Disturbed", "Sane")
 
 
-def _priced(trait: Trait) -> Trait:
-    """GCS has no stated cost, so it is put in the terms from which GCS arrives at it."""
+def _with_computed_cost(trait: Trait) -> Trait:
+    """GCS cannot state a cost, so this finds base points or points per level that result in it."""
     if trait.children is not None:
-        return trait.replace(children=tuple(map(_priced, trait.children)))
+        return trait.replace(children=tuple(map(_with_computed_cost, trait.children)))
     if trait.points is None:
         return trait
     stated, level = trait.points, trait.level or 0
@@ -102,15 +112,15 @@ def _bought(character: EclipseCharacter) -> dict[str, Number]:
     return bought
 
 
-def house_build(sheet: EclipseSheet, natural_dr: dict[str, int]) -> Build:
+def gcs_build(sheet: EclipseSheet, natural_dr: dict[str, int]) -> Build:
     me, completed = sheet.character, sheet.build
     morph, shell, ids = me.morph, me.shell, Ids()
-    mine = Lists.of(me, morph)
-    traits = tuple(map(_priced, completed.traits))
+    mine = RowLists.of(me, morph)
+    traits = tuple(map(_with_computed_cost, completed.traits))
     own, inborn = len(mine.ego), len(mine.ego) + len(mine.morph)
-    rows = mine._replace(ego=traits[:own], morph=traits[own:inborn], skills=completed.skills).identified(ids)
+    rows = mine._replace(ego=traits[:own], morph=traits[own:inborn], skills=completed.skills).with_ids(ids)
     implants = [Trait(name=one.name, rules=one.rules, tags=("Implant",)) for one in sheet.body.implants]
-    bodily = (*rows.morph, *ids.given((*traits[inborn:], *implants), "extra"))
+    bodily = (*rows.morph, *ids.assign((*traits[inborn:], *implants), "extra"))
     body = Trait(id=MORPH_TRAITS, name=morph.name if morph else "Infomorph", container="ancestry")
     gear = Equipment(id=MORPH_GEAR, name=body.name).replace(children=rows.morph_gear)
     spent = {"hp": shell.injury, "fp": shell.fatigue} if shell else {}
@@ -141,7 +151,7 @@ def house_build(sheet: EclipseSheet, natural_dr: dict[str, int]) -> Build:
     return build
 
 
-def _raise(key: str, amount: Number) -> Feature:
+def _attribute_bonus(key: str, amount: Number) -> Feature:
     return Feature(type="attribute_bonus", attribute=key, amount=amount)
 
 
@@ -151,7 +161,7 @@ def _defences(completed: Build) -> Iterator[Feature]:
             yield (
                 Feature(type="dr_bonus", locations=("all",), amount=amount)
                 if key == "dr"
-                else _raise(key, amount)
+                else _attribute_bonus(key, amount)
             )
 
 
@@ -162,7 +172,7 @@ def _attribute_gaps(sheet: EclipseSheet, so_far: Figures, keys: Sequence[str]) -
         if key == "fright_check":
             target = sheet.nerve.will + sheet.nerve.fearlessness + sum(t.amount for t in sheet.fright_terms)
         if has and target != has.total:
-            yield _raise(key, target - has.total)
+            yield _attribute_bonus(key, target - has.total)
 
 
 def _skill_gaps(sheet: EclipseSheet, so_far: Figures) -> Iterator[Feature]:

@@ -16,7 +16,7 @@ def derived_id(letter: str, *seed: object) -> str:
 
 
 def kind_of(row: Row) -> str:
-    """As `keys` names it."""
+    """The row's kind, as `keys` names it."""
     if isinstance(row, Skill):
         return "spell" if row.kind.endswith("spell") else "skill"
     if isinstance(row, Trait | Equipment):
@@ -31,7 +31,7 @@ class Ids:
         self.originals: dict[str, Row] = {}
         self._repeats: dict[tuple[str, str], int] = {}
 
-    def given(self, rows: Sequence[R], scope: str) -> tuple[R, ...]:
+    def assign(self, rows: Sequence[R], scope: str) -> tuple[R, ...]:
         return tuple(self._one(row, scope) for row in rows)
 
     def _one(self, row: R, scope: str) -> R:
@@ -44,7 +44,7 @@ class Ids:
         self.originals[id] = row
         changes: dict[str, Any] = {"id": id}
         if row.children:
-            changes["children"] = self.given(row.children, scope)
+            changes["children"] = self.assign(row.children, scope)
         if modifiers := getattr(row, "modifiers", ()):
-            changes["modifiers"] = self.given(modifiers, id)
+            changes["modifiers"] = self.assign(modifiers, id)
         return row.replace(**changes)

@@ -1,4 +1,4 @@
-"""What a file holds that is kept but takes no effect, each under the name of its row."""
+"""Collects warnings on what a GCS file holds that is kept but has no effect."""
 
 import re
 
@@ -13,7 +13,6 @@ _TEXTS = ("local_notes", "usage_notes", "userdesc", "vtt_notes")
 
 class ImportWarnings:
     def __init__(self) -> None:
-        self._noted = 0
         self._notes: dict[tuple[str, str, str], Message] = {}
         self._row = ""
 
@@ -22,10 +21,11 @@ class ImportWarnings:
         return list(self._notes.values())
 
     def note(self, code: str, detail: str = "") -> None:
-        self._noted += 1
+        """Warns about the row that is being read."""
         self._notes[code, self._row, detail] = msg(code, name=self._row, detail=detail[: limits.NAME])
 
     def report(self, note: Message) -> None:
+        """Warns about the whole file."""
         self._notes[note.code, "", str(len(self._notes))] = note
 
     def check_notes(self, top: Data) -> None:

@@ -119,6 +119,14 @@ MODELS: Mapping[str, type[Model]] = {
     "equipment_modifier": rows.EquipmentModifier,
     "attribute": rows.AttributeDef,
 }
+LISTS = {
+    "traits": "trait",
+    "skills": "skill",
+    "spells": "spell",
+    "equipment": "equipment",
+    "other_equipment": "equipment",
+}
+"""The kind of row in each list of a sheet or template."""
 LETTERS = {
     "trait": "t",
     "trait_modifier": "m",

@@ -225,7 +225,7 @@ def _threshold(data: Data) -> None:
         data.setdefault("value", f"Math.round($self * {times} / {by} + {plus})")
 
 
-STEPS: Mapping[str, Callable[[Data], None]] = {
+UPGRADES: Mapping[str, Callable[[Data], None]] = {
     "trait": _trait,
     "trait_modifier": _trait_modifier,
     "skill": _skill,

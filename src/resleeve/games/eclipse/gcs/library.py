@@ -1,4 +1,4 @@
-"""GCS's libraries and templates as catalogues."""
+"""Reads GCS's libraries and templates as catalogues."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -13,8 +13,9 @@ from resleeve.formats import documents
 from resleeve.formats.catalogue import Catalogue
 from resleeve.formats.game_catalogues import ReadRequest, owner_of
 from resleeve.games.eclipse.gcs import bodies, trait_placement
-from resleeve.games.eclipse.gcs.convert import import_character, importable
-from resleeve.games.eclipse.gcs.file_structure import fail, notes_text, opened, without_calc
+from resleeve.games.eclipse.gcs.convert import import_character
+from resleeve.games.eclipse.gcs.file_structure import fail, notes_text, read_top, without_calc
+from resleeve.games.eclipse.gcs.house_rules import importable
 from resleeve.games.eclipse.gcs.legacy import Data
 from resleeve.games.eclipse.gcs.reader import RowReader
 from resleeve.games.eclipse.gcs.sheets import definitions
@@ -40,7 +41,7 @@ _FILES_NAMED = 10
 
 
 def read_entries(request: ReadRequest) -> Iterator[tuple[str, Any]]:
-    """A library of thousands of files is not refused for one that is broken."""
+    """The entries of all GCS files. In a folder or archive, a broken file is reported and skipped."""
     report = request.report
     if request.alone:
         catalogue, notes = read_library(request.files[0].read(), request.source)
@@ -79,7 +80,7 @@ def read_library(content: bytes, filename: str) -> tuple[Catalogue, Sequence[Mes
     document = documents.parse(content, filename, json_only=True)
     path, reader = PurePath(filename), RowReader()
     with document.placing():
-        found = list(_entries(opened(document.data), path.suffix.lower(), path.stem, reader))
+        found = list(_entries(read_top(document.data), path.suffix.lower(), path.stem, reader))
     return Catalogue.gather(found), reader.notes
 
 
@@ -93,18 +94,20 @@ def _entries(top: Data, suffix: str, name: str, reader: RowReader) -> Iterator[t
     elif "rows" not in top and suffix not in _ROWS:
         yield _template(top, name.strip()[: limits.NAME] or "?", reader)
     elif suffix in _ROWS:
-        yield from _listed(_ROWS[suffix], reader.rows(_ROWS[suffix], top.get("rows", []), "rows"), reader)
+        yield from _list_entries(
+            _ROWS[suffix], reader.rows(_ROWS[suffix], top.get("rows", []), "rows"), reader
+        )
     else:
         fail(msg("gcs.which_list", suffixes=list(_ROWS)))
 
 
-def _unpacked(rows: Sequence[R], is_entry: Callable[[R], bool] = lambda row: False) -> Iterator[R]:
-    """Without the containers that only sort a list."""
+def _ungrouped(rows: Sequence[R], is_entry: Callable[[R], bool] = lambda row: False) -> Iterator[R]:
+    """The rows without the containers that only group them."""
     for row in rows:
         if row.children is None or is_entry(row):
             yield row
         else:
-            yield from _unpacked(row.children, is_entry)
+            yield from _ungrouped(row.children, is_entry)
 
 
 def _is_bundle(trait: Trait) -> bool:
@@ -116,26 +119,26 @@ def _is_item(item: Equipment) -> bool:
     return bool(item.price or item.weight or item.features or item.weapons or item.prereqs)
 
 
-def _ready(item: Equipment) -> Equipment:
-    children = item.children and tuple(map(_ready, item.children))
+def _equipped(item: Equipment) -> Equipment:
+    children = item.children and tuple(map(_equipped, item.children))
     return item.replace(equipped=True, quantity=item.quantity or 1, children=children)
 
 
-def _listed(kind: str, rows: Sequence[Any], reader: RowReader) -> Iterator[tuple[str, Any]]:
+def _list_entries(kind: str, rows: Sequence[Any], reader: RowReader) -> Iterator[tuple[str, Any]]:
     if kind == "trait":
-        yield from (("traits", trait) for trait in _unpacked(rows, _is_bundle))
+        yield from (("traits", trait) for trait in _ungrouped(rows, _is_bundle))
     elif kind == "trait_modifier":
-        yield from (("trait_modifiers", one.replace(disabled=False)) for one in _unpacked(rows))
+        yield from (("trait_modifiers", one.replace(disabled=False)) for one in _ungrouped(rows))
     elif kind == "equipment":
-        yield from (("equipment", _ready(item)) for item in _unpacked(rows, _is_item))
+        yield from (("equipment", _equipped(item)) for item in _ungrouped(rows, _is_item))
     elif kind == "equipment_modifier":
-        reader.report(msg("gcs.note.modifiers_unused", names=[one.name for one in _unpacked(rows)]))
+        reader.report(msg("gcs.note.modifiers_unused", names=[one.name for one in _ungrouped(rows)]))
     else:
-        yield from (("skills", importable(based_on_charisma(skill))) for skill in _unpacked(rows))
+        yield from (("skills", importable(based_on_charisma(skill))) for skill in _ungrouped(rows))
 
 
-def _unpicked(rows: Sequence[R], reader: RowReader, optional: bool = False) -> tuple[R, ...]:
-    """Where a template lets the player pick from a list, nothing is picked yet."""
+def _with_choices_open(rows: Sequence[R], reader: RowReader, optional: bool = False) -> tuple[R, ...]:
+    """Switches off the options of each list from which a template lets the player pick."""
     found = []
     for row in rows:
         picker = row.foreign.get("template_picker")
@@ -143,7 +146,7 @@ def _unpicked(rows: Sequence[R], reader: RowReader, optional: bool = False) -> t
         if picks:
             reader.report(msg("gcs.note.picks", name=row.label))
         changes: dict[str, Any] = (
-            {"children": _unpicked(row.children, reader, optional or picks)} if row.children else {}
+            {"children": _with_choices_open(row.children, reader, optional or picks)} if row.children else {}
         )
         if optional and not row.children:
             changes = {"points": 0} if isinstance(row, Skill) else {"disabled": True}
@@ -155,7 +158,7 @@ def _is_body(traits: Sequence[Trait], skills: Sequence[Skill]) -> bool:
     wrappers = [trait for trait in traits if trait.children]
     if any(tag.lower() == "infomorph" for trait in wrappers for tag in trait.tags):
         return False
-    sides = [verdict.side for trait, verdict in trait_placement.verdicts(traits) if trait.enabled]
+    sides = [verdict.side for trait, verdict in trait_placement.classify(traits) if trait.enabled]
     if "morph" not in sides:
         return False
     if any(trait.container == "ancestry" for trait in wrappers) or bodies.kind_of(traits) != "biomorph":
@@ -166,12 +169,9 @@ def _is_body(traits: Sequence[Trait], skills: Sequence[Skill]) -> bool:
 
 
 def _template(top: Data, name: str, reader: RowReader) -> tuple[str, Morph | EgoPackage]:
-    def rows(kind: str, key: str) -> tuple[Any, ...]:
-        return reader.rows(kind, top.get(key, []), key)
-
-    traits = _unpicked(rows("trait", "traits"), reader)
-    skills = _unpicked(rows("skill", "skills") + rows("spell", "spells"), reader)
-    equipment = rows("equipment", "equipment") + rows("equipment", "other_equipment")
+    traits = _with_choices_open(reader.list_in(top, "traits"), reader)
+    skills = _with_choices_open(reader.list_in(top, "skills", "spells"), reader)
+    equipment = reader.list_in(top, "equipment", "other_equipment")
     reader.check_notes(top)
     computed = Figures(Build(standard.attributes(), traits=traits))
     texts = [notes_text(top)]
@@ -180,20 +180,20 @@ def _template(top: Data, name: str, reader: RowReader) -> tuple[str, Morph | Ego
     if (
         len(traits) == 1
         and traits[0].children
-        and not (traits[0].modifiers or trait_placement.is_whole(traits[0]))
+        and not (traits[0].modifiers or trait_placement.is_indivisible(traits[0]))
     ):
         wrapper, traits = traits[0], traits[0].children
         entry["name"] = re.sub(r"\s*\(@[^@]*@\)", "", wrapper.title) or name
         texts = [wrapper.rules, wrapper.reference, *texts]
     entry["rules"] = "\n".join(filter(None, texts))[: limits.PROSE]
-    gains = {key: bodies.figure(computed, key) - 10 for key in ("iq", "will", "per")}
+    gains = {key: bodies.whole_attribute(computed, key) - 10 for key in ("iq", "will", "per")}
     if not is_body:
         return "ego_packages", _package(entry | gains, traits, skills, equipment, reader)
     if skills:
-        left = [skill.label for skill in _unpacked(skills)]
+        left = [skill.label for skill in _ungrouped(skills)]
         reader.report(msg("gcs.note.skills_left_out", name=entry["name"], names=left))
     folded = bodies.BODY_FIGURES | set(gains)
-    traits = trait_placement.sifted(traits, lambda trait: not bodies.only_raises(trait, folded))
+    traits = trait_placement.filter_tree(traits, lambda trait: not bodies.only_raises(trait, folded))
     traits = bodies.without_bonuses(traits, folded)
 
     def unclear(cause: Message) -> None:
@@ -206,7 +206,7 @@ def _template(top: Data, name: str, reader: RowReader) -> tuple[str, Morph | Ego
         "points": computed.trait_points,
         "bonuses": {key: gain for key, gain in gains.items() if gain},
         "traits": bodies.as_machine(traits) if kind == "synthmorph" else traits,
-        "equipment": tuple(map(_ready, equipment)),
+        "equipment": tuple(map(_equipped, equipment)),
         "foreign": {"body_type": without_calc(top["body_type"])} if "body_type" in top else {},
     }
     return "morphs", validate(Morph, entry)
@@ -219,11 +219,11 @@ def _package(
     equipment: Sequence[Equipment],
     reader: RowReader,
 ) -> EgoPackage:
-    bodily = {id(one): one for one, verdict in trait_placement.verdicts(traits) if verdict.side == "morph"}
+    bodily = {id(one): one for one, verdict in trait_placement.classify(traits) if verdict.side == "morph"}
     if left := [row.label for row in (*bodily.values(), *equipment)]:
         reader.report(msg("gcs.note.body_left_out", name=entry["name"], names=left))
     folded = bodies.MIND_FIGURES - {"cha"}
-    kept = trait_placement.sifted(
+    kept = trait_placement.filter_tree(
         traits, lambda one: id(one) not in bodily and not bodies.only_raises(one, folded)
     )
     rows = {

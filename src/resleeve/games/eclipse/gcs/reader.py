@@ -5,32 +5,20 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, get_args
 
-from pydantic import ValidationError
-
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Path, Problem
-from resleeve.core.model import Model
 from resleeve.core.validation import validate
 from resleeve.games.eclipse.gcs import keys, legacy
-from resleeve.games.eclipse.gcs.file_structure import listed, mapping, without_calc
+from resleeve.games.eclipse.gcs.file_structure import require_list, require_mapping, without_calc
 from resleeve.games.eclipse.gcs.import_warnings import ImportWarnings
 from resleeve.games.eclipse.gcs.legacy import Data
 from resleeve.rules.gurps.engine.damage import dice_in
 from resleeve.rules.gurps.engine.numbers import first_number, pounds_in, tidy
-from resleeve.rules.gurps.rows import AttributeDef, Damage, Default, Feature, Threshold
 from resleeve.rules.gurps.rows.criteria import Comparison, filled
 
 _AMOUNT = re.compile(r"\s*\$?[+-]?[\d,]{0,20}(\.\d{0,20})?\s{0,5}(lbs?|#|oz|tn?|k?g)?\.?\s*", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
 _COMPARISONS = (*get_args(Comparison), "at_least", "at_most")
-_RECURRING: Mapping[str, type[Model]] = {
-    "default": Default,
-    "feature": Feature,
-    "damage": Damage,
-    "threshold": Threshold,
-    "attribute": AttributeDef,
-}
-_SEEN: dict[str, Model] = {}
 _DERIVED = ("level", "adjusted_level", "points")
 _IN_EFFECT = (
     "points",
@@ -47,12 +35,12 @@ _COUNTS = {"quantity": limits.AMOUNT, "uses": limits.FIGURE, "max_uses": limits.
 
 
 class RowReader(ImportWarnings):
-    """For one file. `notes` says what in it was kept but takes no effect."""
+    """Reads the rows of one file. A method `_read_<kind>` handles what `keys` cannot map one to one."""
 
     def __init__(self, weight_unit: str = "lb", *, unused_options: bool = True) -> None:
-        """Most of a real sheet is modifiers that are switched off. Only computing it can do without them.
+        """With `unused_options` off, the rows serve only to compute a sheet and are not to be stored.
 
-        It can also do with rows that share an id; a row that is to be kept gets one of its own.
+        Modifiers that are switched off are then skipped, and rows may share an id.
         """
         super().__init__()
         self.weight_unit, self.unused_options = weight_unit, unused_options
@@ -61,10 +49,9 @@ class RowReader(ImportWarnings):
 
     def rows(self, kind: str, data: Any, *path: str) -> tuple[Any, ...]:
         """The models for the file's list `data`, which stands at `path`."""
-        read = self._recurring if kind in _RECURRING else self._part
         rows = []
-        for index, given in enumerate(listed(data, path)):
-            fields = read(kind, given, (*path, index))
+        for index, given in enumerate(require_list(data, path)):
+            fields = self._fields(kind, given, (*path, index))
             try:
                 rows.append(validate(keys.MODELS[kind], fields))
             except InputError as error:
@@ -72,15 +59,19 @@ class RowReader(ImportWarnings):
                 raise InputError(*placed).inside(*path, index) from None
         return tuple(rows)
 
-    def _part(self, kind: str, given: Any, path: Path) -> Data:
-        data, outer = mapping(given, path), (self._row, self._switched_off)
-        if step := legacy.STEPS.get(kind):
+    def list_in(self, top: Data, *names: str) -> tuple[Any, ...]:
+        """The rows in these lists of a sheet or template."""
+        return tuple(row for name in names for row in self.rows(keys.LISTS[name], top.get(name, []), name))
+
+    def _fields(self, kind: str, given: Any, path: Path) -> Data:
+        data, outer = require_mapping(given, path), (self._row, self._switched_off)
+        if step := legacy.UPGRADES.get(kind):
             step(data)
         fields: Data = {}
         if kind in keys.MODELS:
-            self._name(kind, data)
+            self._clean_name(kind, data)
         if kind in keys.LETTERS:
-            self._identity(kind, data, fields, path)
+            self._read_id_and_type(kind, data, fields, path)
         if special := getattr(self, f"_read_{kind}", None):
             special(data, fields)
         table, foreign = keys.keys_of(kind, data.get("type")), {}
@@ -91,7 +82,7 @@ class RowReader(ImportWarnings):
             elif field in keys.NESTED:
                 fields[field] = self._nested(keys.kind_within(kind, field), value, (*path, key))
             elif kind in keys.WITH_TESTS and (field in keys.TEXT_TESTS or field in keys.NUMBER_TESTS):
-                fields[field] = _test(value, field in keys.TEXT_TESTS)
+                fields[field] = _criterion(value, field in keys.TEXT_TESTS)
             else:
                 fields[field] = value
         if table is keys.UNKNOWN_TYPE:
@@ -102,33 +93,16 @@ class RowReader(ImportWarnings):
         return fields
 
     def _nested(self, kind: str, value: Any, path: Path) -> Any:
-        read = self._recurring if kind in _RECURRING else self._part
         if isinstance(value, dict):
-            return read(kind, value, path)
+            return self._fields(kind, value, path)
         skip = kind.endswith("modifier") and not self.unused_options
         return [
-            read(kind, one, (*path, index))
-            for index, one in enumerate(listed(value, path))
+            self._fields(kind, one, (*path, index))
+            for index, one in enumerate(require_list(value, path))
             if one is not None and not (skip and _is_unused(one))
         ]
 
-    def _recurring(self, kind: str, given: Any, path: Path) -> Any:
-        """The same few attributes, defaults and features stand in every file, and are checked just once."""
-        key = kind + repr(given)
-        if known := _SEEN.get(key):
-            return known
-        noted, fields = self._noted, self._part(kind, given, path)
-        if self._noted > noted or len(key) > 4_000:
-            return fields
-        if len(_SEEN) > 5_000:
-            _SEEN.clear()
-        try:
-            _SEEN[key] = made = _RECURRING[kind].model_validate(fields)
-        except ValidationError:
-            return fields
-        return made
-
-    def _name(self, kind: str, data: Data) -> None:
+    def _clean_name(self, kind: str, data: Data) -> None:
         key = "description" if kind == "equipment" else "name"
         name = data.get(key, "")
         if isinstance(name, str):
@@ -142,7 +116,7 @@ class RowReader(ImportWarnings):
                 ]
         self._check_texts(data)
 
-    def _identity(self, kind: str, data: Data, fields: Data, path: Path) -> None:
+    def _read_id_and_type(self, kind: str, data: Data, fields: Data, path: Path) -> None:
         type, id = str(data.pop("type", "")), data.get("id")
         letter = id[0] if isinstance(id, str) and keys.TID.fullmatch(id) else ""
         if letter.lower() not in (keys.LETTERS[kind], "q", "r"):
@@ -283,7 +257,7 @@ class RowReader(ImportWarnings):
 
 
 def _set_aside(data: Data, fields: Data, *keys: str) -> None:
-    """These keys have no effect, and are written back on export."""
+    """Moves these keys into the foreign data: they have no effect, and export writes them back."""
     for key in keys:
         if key in data:
             fields.setdefault("foreign", {})[key] = without_calc(data.pop(key))
@@ -293,7 +267,7 @@ def _is_unused(modifier: Any) -> bool:
     return isinstance(modifier, dict) and modifier.get("disabled") is True and "children" not in modifier
 
 
-def _test(given: Any, of_text: bool) -> Any:
+def _criterion(given: Any, of_text: bool) -> Any:
     if not isinstance(given, Mapping):
         return given or None
     compare = str(given.get("compare", "")).replace(" ", "_")

@@ -1,17 +1,30 @@
-"""A newer copy of a character from GCS: what it would change, with all play state kept."""
+"""Updates a character from a newer GCS file, keeps its play state, and lists the differences."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from resleeve.core.messages import Message, msg
 from resleeve.games.eclipse.gcs import trait_placement
 from resleeve.games.eclipse.gcs.baseline import BODY, Baseline, every_row
 from resleeve.games.eclipse.gcs.convert import MORPH_ID, Corrections, split
-from resleeve.games.eclipse.gcs.export import kept_part
-from resleeve.games.eclipse.gcs.house_rules import Lists
-from resleeve.games.eclipse.gcs.merging import carried_along, checked, joined_notes, restored, with_lists
+from resleeve.games.eclipse.gcs.foreign_data import kept_part, with_foreign
+from resleeve.games.eclipse.gcs.house_rules import RowLists
+from resleeve.games.eclipse.gcs.merging import (
+    embedded_character,
+    joined_notes,
+    merge_export,
+    validated,
+    with_lists,
+)
 from resleeve.games.eclipse.gcs.sheets import GcsSheet, is_own_export, read_sheet
-from resleeve.games.eclipse.gcs.threeway import CONFLICT, KEPT, RowMerge, figure_label, merged_figure, summary
+from resleeve.games.eclipse.gcs.three_way_merge import (
+    CONFLICT,
+    KEPT,
+    RowMerge,
+    figure_label,
+    merged_figures,
+    summary,
+)
 from resleeve.games.eclipse.gcs.trait_placement import Side
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS
@@ -49,10 +62,10 @@ class Update(NamedTuple):
 
 
 def update(current: EclipseCharacter, data: Any) -> Update:
-    """From a parsed `.gcs` file: our own export, edited, or the standard sheet it was converted from."""
+    """Applies a parsed `.gcs` file: our own export, or the standard sheet it was converted from."""
     sheet = read_sheet(data, unused_options=True)
     if is_own_export(data):
-        (newer, notes), same = restored(sheet, current), carried_along(sheet).name == current.name
+        (newer, notes), same = merge_export(sheet, current), embedded_character(sheet).name == current.name
     else:
         (newer, notes), same = _from_standard(current, sheet), sheet.name == current.name
         notes += [] if any(m.id == MORPH_ID for m in current.morphs) else [msg("gcs.note.body_gone")]
@@ -64,19 +77,18 @@ def update(current: EclipseCharacter, data: Any) -> Update:
 
 def _from_standard(me: EclipseCharacter, sheet: GcsSheet) -> tuple[EclipseCharacter, list[Message]]:
     morph = next((one for one in me.morphs if one.id == MORPH_ID), None)
-    current = Lists.of(me, morph)
+    current = RowLists.of(me, morph)
     sides: dict[str, Side] = {trait.title: "morph" for trait in walk(current.morph)}
     sides |= {trait.title: "ego" for trait in walk(current.ego)}
     by_id: dict[str, Side] = {trait.id: "morph" for trait in walk(current.morph)}
     by_id |= {trait.id: "ego" for trait in walk(current.ego)}
     earlier = {
         trait.id: by_id.get(trait.id) or sides.get(trait.title, verdict.side)
-        for trait, verdict in trait_placement.verdicts(sheet.build.traits)
+        for trait, verdict in trait_placement.classify(sheet.build.traits)
     }
     fresh = split(sheet, Corrections(earlier, kind=morph.kind if morph else None)).character
-    new = Lists.of(fresh, fresh.morphs[0])
-    foreign = dict(me.foreign) if isinstance(me.foreign, Mapping) else {}
-    earlier_sheet, notes = Baseline(foreign), list[Message]()
+    new = RowLists.of(fresh, fresh.morphs[0])
+    earlier_sheet, notes = Baseline(me.foreign), list[Message]()
     # A standard sheet has no place for the body's own gear, so what was put there stays there.
     mine = {row.id: row for row in every_row(current._replace(morph_gear=()))}
     base = {id: earlier_sheet.row(mine[id]) if id in mine else None for id in earlier_sheet.ids}
@@ -84,16 +96,12 @@ def _from_standard(me: EclipseCharacter, sheet: GcsSheet) -> tuple[EclipseCharac
         new = new._replace(morph=())
     lists = RowMerge(mine, base, {}, new, notes).lists(current, new)
     if morph:
-        then = earlier_sheet.body(morph)
-        morph = morph.replace(
-            **{key: merged_figure(key, then, morph, fresh.morphs[0], notes) for key in BODY}
-        )
+        morph = merged_figures(BODY, earlier_sheet.body(morph), morph, fresh.morphs[0], notes)
     stated = [key for key in EGO_COSTS if key != "cha" or sheet.computed.attribute(key)]
-    then = earlier_sheet.ego(me.ego)
-    figures = {key: merged_figure(key, then, me.ego, fresh.ego, notes) for key in stated}
-    me = with_lists(me, morph, lists).with_ego(**figures)
+    me = with_lists(me, morph, lists)
+    me = me.replace(ego=merged_figures(stated, earlier_sheet.ego(me.ego), me.ego, fresh.ego, notes))
     me = me.replace(tech_level=fresh.tech_level, notes=joined_notes(me.notes, fresh.notes))
-    return checked(me.replace(foreign=foreign | dict(fresh.foreign))), notes
+    return validated(with_foreign(me, fresh.foreign)), notes
 
 
 def differences(old: EclipseCharacter, new: EclipseCharacter) -> Iterator[Difference]:

@@ -12,7 +12,7 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Exact, Model, Prose, Whole
 from resleeve.core.validation import M, validate
-from resleeve.games.eclipse.gcs.file_structure import fail, listed, mapping, opened
+from resleeve.games.eclipse.gcs.file_structure import fail, read_top, require_list, require_mapping
 from resleeve.games.eclipse.gcs.legacy import Data
 from resleeve.games.eclipse.gcs.reader import RowReader
 from resleeve.rules.common.sheet import Figure, Sheet
@@ -24,7 +24,6 @@ from resleeve.rules.gurps.rows import AttributeDef, walk
 
 OURS = "resleeve"
 """Our key in a file's `third_party`."""
-LISTS = ("traits", "skills", "spells", "equipment", "other_equipment")
 _PROGRESSIONS = (
     "basic_set",
     "knowing_your_own_strength",
@@ -74,7 +73,7 @@ class _Top(_Lenient):
 
 
 def _read(model: type[M], data: Any, *path: str | int) -> M:
-    given = mapping(data, path)
+    given = require_mapping(data, path)
     try:
         return validate(model, given)
     except InputError as error:
@@ -82,7 +81,7 @@ def _read(model: type[M], data: Any, *path: str | int) -> M:
 
 
 def _each(model: type[M], data: Any, *path: str) -> list[M]:
-    return [_read(model, one, *path, index) for index, one in enumerate(listed(data, path))]
+    return [_read(model, one, *path, index) for index, one in enumerate(require_list(data, path))]
 
 
 class GcsSheet(Sheet):
@@ -96,6 +95,10 @@ class GcsSheet(Sheet):
     def spent_points(self) -> Any:
         computed = self.computed
         return sum(computed.attribute_points.values()) + computed.trait_points + computed.skill_points
+
+    def lost(self, pool: str) -> int:
+        """How many points a pool such as `hp` is down."""
+        return max(int(self.build.spent.get(pool, 0)), 0)
 
     @cached_property
     def values(self) -> Mapping[str, Figure]:  # type: ignore[override]
@@ -143,34 +146,28 @@ class GcsSheet(Sheet):
 
 def read_sheet(data: Any, *, unused_options: bool = False) -> GcsSheet:
     """From a parsed `.gcs` file. Raises `InputError`."""
-    top = opened(data)
+    top = read_top(data)
     if "rows" in top or top.get("type") == "template" or _TEMPLATE_ID.fullmatch(str(top.get("id"))):
         fail(msg("gcs.not_a_sheet"))
-    settings = mapping(top.get("settings", {}), ("settings",))
-    options, profile = (
-        _read(_Settings, settings, "settings"),
-        _read(_Profile, top.get("profile", {}), "profile"),
-    )
+    settings = require_mapping(top.get("settings", {}), ("settings",))
+    options = _read(_Settings, settings, "settings")
+    profile = _read(_Profile, top.get("profile", {}), "profile")
     reader = RowReader(options.default_weight_units, unused_options=unused_options)
     bought = _each(_Bought, top.get("attributes", []), "attributes")
-    body = mapping(settings.get("body_type", {}), ("settings", "body_type"))
+    body = require_mapping(settings.get("body_type", {}), ("settings", "body_type"))
     locations = _each(_Location, body.get("locations", []), "settings", "body_type", "locations")
     if not options.damage_progression.startswith(_PROGRESSIONS):
         reader.report(msg("gcs.note.unknown_progression", name=options.damage_progression[: limits.NAME]))
     reader.check_notes(top)
-
-    def rows(kind: str, key: str) -> tuple[Any, ...]:
-        return reader.rows(kind, top.get(key, []), key)
-
     build = Build(
         attributes=definitions(reader, settings.get("attributes", []), "settings", "attributes")
         or standard.attributes(),
         bought={one.attr_id: one.adj for one in bought},
         spent={one.attr_id: one.damage for one in bought if one.damage},
-        traits=rows("trait", "traits"),
-        skills=rows("skill", "skills") + rows("spell", "spells"),
-        equipment=rows("equipment", "equipment")
-        + tuple(item.replace(carried=False) for item in rows("equipment", "other_equipment")),
+        traits=reader.list_in(top, "traits"),
+        skills=reader.list_in(top, "skills", "spells"),
+        equipment=reader.list_in(top, "equipment")
+        + tuple(item.replace(carried=False) for item in reader.list_in(top, "other_equipment")),
         tech_level=profile.tech_level,
         size=profile.SM,
         body_weight=first_number(profile.weight) * pounds_in(profile.weight),

@@ -12,33 +12,33 @@ def _majority(traits: Iterable[Trait]) -> Side | None:
     return None if not sides else "morph" if sides.count("morph") > sides.count("ego") else "ego"
 
 
-def is_whole(trait: Trait) -> bool:
-    """It goes to one side with all that it holds: alternatives, a form that is switched off, an AI's mind."""
+def is_indivisible(trait: Trait) -> bool:
+    """Whether it goes to one side whole, as alternatives, a disabled form and an AI's mind do."""
     if not trait.children or trait.disabled:
         return True
     return trait.container == "alternative_abilities" or bool(WHOLE_MIND.match(trait.name))
 
 
-def verdicts(traits: Sequence[Trait], otherwise: Side = "ego") -> Iterator[tuple[Trait, Classification]]:
-    """For each trait that goes as a whole. One that gives no sign follows the others in its container."""
+def classify(traits: Sequence[Trait], otherwise: Side = "ego") -> Iterator[tuple[Trait, Classification]]:
+    """The side of each indivisible trait. An unknown one follows the others in its container."""
     for trait in traits:
         if not trait.children:
             yield trait, classify_trait(trait) or Classification(otherwise, sure=False)
         elif WHOLE_MIND.match(trait.name):
             yield trait, Classification("ego")
-        elif is_whole(trait):
+        elif is_indivisible(trait):
             yield trait, Classification(_majority(trait.children) or otherwise, sure=False)
         else:
             usual: Side = "morph" if trait.container == "ancestry" else otherwise
-            yield from verdicts(trait.children, _majority(trait.children) or usual)
+            yield from classify(trait.children, _majority(trait.children) or usual)
 
 
-def sifted(traits: Sequence[Trait], keep: Callable[[Trait], bool]) -> tuple[Trait, ...]:
-    """The tree with only those whole traits, and the containers that lead to them."""
+def filter_tree(traits: Sequence[Trait], keep: Callable[[Trait], bool]) -> tuple[Trait, ...]:
+    """The tree with only the indivisible traits that pass `keep`, and their containers."""
     kept = []
     for trait in traits:
-        if is_whole(trait):
+        if is_indivisible(trait):
             kept += [trait] if keep(trait) else []
-        elif children := sifted(trait.children or (), keep):
+        elif children := filter_tree(trait.children or (), keep):
             kept.append(trait.replace(children=children))
     return tuple(kept)

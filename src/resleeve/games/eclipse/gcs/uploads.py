@@ -28,7 +28,7 @@ def _parsed(upload: Upload) -> tuple[documents.Document, bytes | None]:
 
 
 def convert_upload(upload: Upload, corrections: Corrections) -> tuple[Conversion, bytes | None]:
-    """With the sheet's portrait."""
+    """The conversion, and the sheet's portrait."""
     document, portrait = _parsed(upload)
     with document.placing():
         return convert(document.data, corrections), portrait

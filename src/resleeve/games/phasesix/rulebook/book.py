@@ -53,7 +53,7 @@ def read_entries(request: ReadRequest) -> Iterator[tuple[str, Any]]:
 def read_rulebook(
     files: Iterable[Member], edition: str | None = None, source: str = "", only: str | None = None
 ) -> Reading:
-    """By default the first of `EDITIONS` that is there. An unreadable entry is reported and left out."""
+    """Reads one edition, by default the first there is. An unreadable entry is reported and left out."""
     editions: dict[str, dict[str, dict[str, Member]]] = {}
     for member in files:
         if found := _FILE.fullmatch(member.path.name.lower()):
@@ -63,7 +63,7 @@ def read_rulebook(
     if edition not in editions:
         cause = msg("rulebook.other_editions", edition=edition, present=present)
         raise InputError(cause if present else msg("rulebook.nothing"), source=source)
-    book, read_as = _Book(), "templates" if only == "lineages" else only
+    book, read_as = _AppendixReader(), "templates" if only == "lineages" else only
     if others := [name for name in present if name != edition]:
         book.report.append(msg("rulebook.editions_left", edition=edition, others=others))
     wanted = [
@@ -82,7 +82,7 @@ def _lineage(template: Template) -> Lineage:
     return Lineage.model_construct(**{field: getattr(template, field) for field in Lineage.model_fields})
 
 
-class _Book:
+class _AppendixReader:
     def __init__(self) -> None:
         self.report: list[Message] = []
         self.icons: Counter[str] = Counter()
@@ -112,7 +112,7 @@ class _Book:
             self.report += (Problem(note, where=where).describe(name) for note in notes)
 
 
-def _blocks(member: Member) -> list[latex.Block]:
+def _blocks(member: Member) -> list[latex.PrintedEntry]:
     content = member.read()
     check_size(len(content), MOST_BYTES, member.path.name)
     text = decode(content, member.path.name)
@@ -127,8 +127,8 @@ def _blocks(member: Member) -> list[latex.Block]:
 def _entry(
     kind: str,
     read: Callable[[EntryReader], Data],
-    english: latex.Block | None,
-    german: latex.Block | None,
+    english: latex.PrintedEntry | None,
+    german: latex.PrintedEntry | None,
     notes: list[Message],
 ) -> Any:
     reader, *others = (EntryReader(block) for block in (english, german) if block)

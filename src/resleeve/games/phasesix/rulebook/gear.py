@@ -1,4 +1,4 @@
-"""Weapons, armour, items and implants."""
+"""Reads the rulebook's weapons, armour, items and implants."""
 
 import re
 from collections import Counter

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from resleeve.games.phasesix.rulebook.latex import Block
+from resleeve.games.phasesix.rulebook.latex import PrintedEntry
 from resleeve.games.phasesix.rulebook.reader import Data
 from resleeve.games.phasesix.rulebook.words import TERMS
 
@@ -12,13 +12,15 @@ _TEXTS = ("name", "rules", "description", "duration")
 _PARTS = ("shadows", "attacks")
 
 
-def pairs(english: Sequence[Block], german: Sequence[Block]) -> Iterator[tuple[Block | None, Block | None]]:
-    """Lined up by their figures, so that an entry missing in one language does not shift the rest."""
+def pairs(
+    english: Sequence[PrintedEntry], german: Sequence[PrintedEntry]
+) -> Iterator[tuple[PrintedEntry | None, PrintedEntry | None]]:
+    """Pairs the entries by their figures, so that one missing in a language does not shift the rest."""
     left, right = ([block.figures for block in blocks] for blocks in (english, german))
     if left == right:
         yield from zip(english, german, strict=True)
         return
-    strays: tuple[list[Block], list[Block]] = ([], [])
+    strays: tuple[list[PrintedEntry], list[PrintedEntry]] = ([], [])
     for _, a, b, c, d in SequenceMatcher(None, left, right, autojunk=len(left) > 500).get_opcodes():
         if b - a == d - c:
             yield from zip(english[a:b], german[c:d], strict=True)
@@ -28,8 +30,10 @@ def pairs(english: Sequence[Block], german: Sequence[Block]) -> Iterator[tuple[B
     yield from _moved(*strays)
 
 
-def _moved(english: list[Block], german: list[Block]) -> Iterator[tuple[Block | None, Block | None]]:
-    groups: dict[tuple[str, ...], tuple[list[Block], list[Block]]] = {}
+def _moved(
+    english: list[PrintedEntry], german: list[PrintedEntry]
+) -> Iterator[tuple[PrintedEntry | None, PrintedEntry | None]]:
+    groups: dict[tuple[str, ...], tuple[list[PrintedEntry], list[PrintedEntry]]] = {}
     for side, blocks in enumerate((english, german)):
         for block in blocks:
             groups.setdefault(block.figures, ([], []))[side].append(block)

@@ -38,7 +38,7 @@ _SIGNS = {
 
 
 @dataclass(frozen=True)
-class Block:
+class PrintedEntry:
     """One entry as it is printed. `prose` is still LaTeX; all else is plain text."""
 
     line: int
@@ -74,7 +74,7 @@ def plain(latex: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
-def blocks(text: str) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[PrintedEntry]:
     text = _COMMENT.sub("", unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)))
     headings = list(_HEADING.finditer(text))
     section, line, counted = "", 1, 0
@@ -87,7 +87,7 @@ def blocks(text: str) -> Iterator[Block]:
             yield _block(line, section, heading[2], text[heading.end() : following and following.start()])
 
 
-def _block(line: int, section: str, title: str, body: str) -> Block:
+def _block(line: int, section: str, title: str, body: str) -> PrintedEntry:
     rows, keywords = [], []
     if cost := _REPUTATION.search(title):
         rows.append(("reputation", cost[1].strip()))
@@ -105,7 +105,7 @@ def _block(line: int, section: str, title: str, body: str) -> Block:
     signed, body = _cut(body, "pquote")
     quotes += (re.sub(r"\A\{([^{}]*)\}(.*)", r"\2-- \1", quote, flags=re.DOTALL) for quote in signed)
     places = [place for listed in _SOCKETS.findall(body) for place in plain(listed).split("\n") if place]
-    return Block(
+    return PrintedEntry(
         line,
         section,
         " ".join(plain(title).split()),

@@ -1,4 +1,4 @@
-"""Templates, quirks and foes."""
+"""Reads the rulebook's templates, quirks and foes."""
 
 import re
 from dataclasses import replace
@@ -53,7 +53,7 @@ def foe(reader: EntryReader) -> Data:
 
 
 def _listed(text: str) -> list[str]:
-    """The book prints these as Python lists."""
+    """The names in a list, which the book prints in Python's syntax."""
     names = [single or double for single, double in _QUOTED.findall(text)] or text.strip("[]").split(",")
     return [words.TERMS.get(name) or name.strip() for name in names if name.strip()]
 

@@ -11,7 +11,7 @@ from resleeve.core.numbers import read_number
 from resleeve.formats.vocabulary import Vocabulary
 from resleeve.games.phasesix.catalogue.effects import WORDS
 from resleeve.games.phasesix.rulebook import words
-from resleeve.games.phasesix.rulebook.latex import Block, plain
+from resleeve.games.phasesix.rulebook.latex import PrintedEntry, plain
 from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE
 
 Data = dict[str, Any]
@@ -19,7 +19,7 @@ _FIGURE = re.compile(r"([+-]?)\s*(\d{1,12}(?:[.,]\d{1,6})?)\s*(?:kg|mAh?|m)?", r
 
 
 class EntryReader:
-    def __init__(self, block: Block) -> None:
+    def __init__(self, block: PrintedEntry) -> None:
         self.block = block
         self.notes: list[Message] = []
         self._rows = list(block.rows)
@@ -89,7 +89,7 @@ class EntryReader:
         return effects
 
     def unmapped(self, text: str) -> None:
-        """Keeps it in the rules text, and says so."""
+        """Appends what has no field to the rules text, with a note."""
         self._unmapped.append(text)
         self.notes.append(msg("rulebook.kept_as_text", text=text[:200]))
 
@@ -104,7 +104,7 @@ class EntryReader:
         }
 
     def availability(self) -> Data:
-        """Any one symbol puts an entry into a campaign, so an extension binds only without an epoch."""
+        """The epochs or extensions that the icons name. An extension is only required without an epoch."""
         icons = self.block.icons
         if words.EVERYWHERE in icons:
             return {}

@@ -1,4 +1,4 @@
-"""Spells and spell templates."""
+"""Reads the rulebook's spells and spell templates."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The book's words for what the rules have keys for, its slips of the pen included."""
+"""Maps the rulebook's words and icons to the rules' keys, misspellings included."""
 
 from collections.abc import Mapping
 

@@ -4,13 +4,12 @@ What changed on one side only takes that side's value. Where both changed, or th
 value stays, unless the file's buys more of an attribute, a skill or an advantage.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from resleeve.core.messages import Message, msg
 from resleeve.games.eclipse.gcs.baseline import every_row
-from resleeve.games.eclipse.gcs.convert import importable
-from resleeve.games.eclipse.gcs.house_rules import Lists
+from resleeve.games.eclipse.gcs.house_rules import RowLists, importable
 from resleeve.rules.eclipse.attributes import attribute_label
 from resleeve.rules.eclipse.builtin_catalogue import completed_trait
 from resleeve.rules.gurps.engine.costs import cost
@@ -50,8 +49,12 @@ def summary(row: Any) -> Message:
     return msg("gcs.count", count=row.quantity)
 
 
-def merged_figure(field: str, base: Any, mine: Any, theirs: Any, notes: list[Message]) -> Any:
-    """Each of the three has the field. `base` is None if it is not known."""
+def merged_figures(fields: Iterable[str], base: Any, mine: Any, theirs: Any, notes: list[Message]) -> Any:
+    """`mine`, an ego or a morph, with these fields merged. `base` is None if the start is not known."""
+    return mine.replace(**{field: _merged_figure(field, base, mine, theirs, notes) for field in fields})
+
+
+def _merged_figure(field: str, base: Any, mine: Any, theirs: Any, notes: list[Message]) -> Any:
     ours, new = getattr(mine, field), getattr(theirs, field)
     if ours == new or (base and getattr(base, field) == ours):
         return new
@@ -76,7 +79,7 @@ class RowMerge:
         mine: Mapping[str, Row],
         base: Mapping[str, Row | None],
         before: Mapping[str, Row],
-        newer: Lists,
+        newer: RowLists,
         notes: list[Message],
     ) -> None:
         """The mappings are by the ids that the rows have in the GCS file.
@@ -89,7 +92,7 @@ class RowMerge:
         self._pair_by_name(newer)
         self.keys = {id(row): key for key, row in self.mine.items()}
 
-    def _pair_by_name(self, newer: Lists) -> None:
+    def _pair_by_name(self, newer: RowLists) -> None:
         """What was added both in play and in GCS is one row, and takes the file's id."""
         gained: dict[tuple[type, str], list[str]] = {}
         for key, row in self.mine.items():
@@ -101,8 +104,8 @@ class RowMerge:
                 self.mine[row.id] = self.mine.pop(keys.pop(0))
                 self.paired.add(row.id)
 
-    def lists(self, current: Lists, newer: Lists) -> Lists:
-        return Lists(*(self._rows(rows, listed) for rows, listed in zip(current, newer, strict=True)))
+    def lists(self, current: RowLists, newer: RowLists) -> RowLists:
+        return RowLists(*(self._rows(rows, listed) for rows, listed in zip(current, newer, strict=True)))
 
     def _rows(self, current: Sequence[Any], newer: Sequence[Any]) -> tuple[Any, ...]:
         """The newer rows, without those that were dropped in play, and with those that were gained."""
