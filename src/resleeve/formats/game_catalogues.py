@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from resleeve.core.messages import Message, msg
+from resleeve.core.model import Model
 from resleeve.core.plugins import plugins
+from resleeve.core.validation import validate
 from resleeve.formats.archives import Member
 
 MIRROR = "RESLEEVE_LIBRARY_MIRROR"
@@ -131,6 +133,13 @@ class GameCatalogue:
     def implant_facts(self, implant: Any) -> Iterable[Message]:
         """What an implant does in this game alone."""
         return ()
+
+    def abridged(self, data: dict[str, Any]) -> dict[str, Any]:
+        """An entry's data without what `facts` never shows, so that lists of large entries load quickly."""
+        return data
+
+    def from_abridged(self, model: type[Model], data: dict[str, Any]) -> Any:
+        return validate(model, data)
 
     def absent_fields(self, entry: Any) -> Iterable[str]:
         """The fields whose defaults do not apply to this entry. They are written as null."""

@@ -8,10 +8,12 @@ from resleeve.core.model import Model, Named
 from resleeve.formats.catalogue import kind_label
 from resleeve.formats.effects import effect_label, game_of
 from resleeve.formats.game_catalogues import game_catalogues, owner_of
-from resleeve.library.summaries import PARTS_NAMED, word_label
+from resleeve.library.summaries import word_label
 from resleeve.rules.implants.body import region_label
 from resleeve.text import choice_label, field_label, known
 
+PARTS_NAMED = 6
+"""How many of an entry's parts a line in a list names."""
 _NOT_FACTS = frozenset(
     ("id", "name", "rules", "description", "translations", "category", "price", "extensions", "epochs")
 )

@@ -17,9 +17,10 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.validation import validate
 from resleeve.formats.catalogue import KINDS, VERSION, entry_model, with_unique_ids
+from resleeve.formats.game_catalogues import owner_of
 from resleeve.formats.vocabulary import fold
 from resleeve.library.queries import SPELLED, filter_conditions, match_levels
-from resleeve.library.summaries import EntrySummary, Filters, at_a_glance, searched_text, summarise
+from resleeve.library.summaries import EntrySummary, Filters, searched_text, summarise
 
 FORMAT = 1
 STARTER = "starter"
@@ -63,11 +64,7 @@ class Found:
         """An abridged entry for a line in a list, much quicker to unpack than a large whole one."""
         if not self.packed_glance:
             return self.entry
-        data = self._unpacked(self.packed_glance)
-        # Only the names of a package's skills are here, and a package refuses an unknown skill without more.
-        skills = tuple(validate(entry_model("skills"), skill) for skill in data.pop("skills", ()))
-        entry = validate(entry_model(self.kind), data)
-        return entry.replace(skills=skills) if skills else entry
+        return owner_of(self.kind).from_abridged(entry_model(self.kind), self._unpacked(self.packed_glance))
 
     def _unpacked(self, packed: bytes) -> dict[str, Any]:
         return {**json.loads(zlib.decompress(packed)), "id": self.id}
@@ -192,7 +189,7 @@ def _fill(database: sqlite3.Connection, entries: Iterable[tuple[str, Any]]) -> d
     counts: Counter[str] = Counter()
     for row, (kind, entry) in enumerate(entries):
         data = entry.to_data()
-        glance = None if (short := at_a_glance(data)) == data else _packed(short)
+        glance = None if (short := owner_of(kind).abridged(data)) == data else _packed(short)
         about = summarise(kind, entry)
         facts = (row, kind, entry.id, *about)
         names = [(name, row) for name in about.names.strip("|").split("|")]

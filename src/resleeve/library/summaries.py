@@ -12,9 +12,6 @@ from resleeve.formats.game_catalogues import game_catalogues
 from resleeve.formats.vocabulary import fold, spellings
 from resleeve.text import known, say
 
-PARTS_NAMED = 6
-_DEEP = ("equipment", "foreign", "modifiers", "features", "prereqs", "weapons", "implants")
-_NAMING = ("name", "translations", "choices", "specialization", "optional_specialization")
 _AREAS = (
     "implants",
     *(area for game in game_catalogues().values() for area in game.wording_areas),
@@ -97,15 +94,6 @@ def summarise(kind: str, entry: Any) -> EntrySummary:
 def _order(name: str) -> str:
     """Text by which an index sorts names alphabetically: `Ä` goes with `A`, and numbers by their size."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), fold(name))
-
-
-def at_a_glance(data: Mapping[str, Any]) -> dict[str, Any]:
-    """An entry's data without what a list never shows. Of its parts, only the first few names stay."""
-    short = {key: value for key, value in data.items() if key not in _DEEP}
-    for part, most in (("traits", PARTS_NAMED + 1), ("skills", PARTS_NAMED + 1), ("children", None)):
-        if part in short:
-            short[part] = [{key: one[key] for key in _NAMING if key in one} for one in short[part][:most]]
-    return short
 
 
 def searched_text(kind: str, entry: Any) -> str:

@@ -149,3 +149,15 @@ def test_control_characters_and_empty_results_are_read_as_typed():
 def test_a_sheet_that_understates_its_size_is_read_whole():
     content = edited(workbook(), SHEET, lambda xml: xml.replace(b'ref="B1:E6"', b'ref="A1"'))
     assert content != workbook() and len(figures(content)) == 2
+
+
+def test_strict_open_xml_is_read_too():
+    def strict(xml):
+        for name in (b"spreadsheetml", b"officeDocument"):
+            xml = xml.replace(b"schemas.openxmlformats.org/%s/2006" % name, b"purl.oclc.org/ooxml/" + name)
+        return xml
+
+    content = PLAIN
+    for part in PARTS:
+        content = edited(content, part, strict)
+    assert figures(content) == figures(PLAIN)

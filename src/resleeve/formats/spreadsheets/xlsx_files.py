@@ -33,6 +33,8 @@ _MOST_TAGS = 1_500_000
 _MOST_POSITIONS = 5_000_000
 """Rows and cells to step through, the empty ones included."""
 _WORKBOOK = "xl/workbook.xml"
+_STRICT = re.compile(rb"purl\.oclc\.org/ooxml/(\w+)/")
+"""The namespaces of Excel's "Strict Open XML", which openpyxl does not know."""
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}):([A-Z]{1,3}\d{1,7})""")
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F)_", re.IGNORECASE)
 """How a workbook stores control characters, and an underscore that would look like one."""
@@ -44,11 +46,11 @@ warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 def read_xlsx(content: bytes) -> list[Grid]:
     """The sheets that are not hidden. Raises `InputError`."""
     try:
-        with open_zip(io.BytesIO(content), "", UNPACKED_BYTES) as archive:
-            sources = _sheet_sources(archive)
+        file = _repacked(content)
+        sources = _sheet_sources(ZipFile(file))
         # openpyxl gives either a formula or its result, so the workbook is opened for each.
         results, formulas = (
-            load_workbook(io.BytesIO(content), read_only=True, data_only=data_only, keep_links=False)
+            load_workbook(file, read_only=True, data_only=data_only, keep_links=False)
             for data_only in (True, False)
         )
         reader = _SheetReader()
@@ -63,24 +65,37 @@ def read_xlsx(content: bytes) -> list[Grid]:
         raise InputError(msg("spreadsheets.damaged")) from None
 
 
-def _sheet_sources(archive: ZipFile) -> dict[str, bytes]:
-    """Each sheet's XML by its name. Refuses a workbook that is too large before any cell is parsed.
+def _repacked(content: bytes) -> io.BytesIO:
+    """The workbook as openpyxl can read it. One that is too large is refused before any cell is parsed.
 
     The size that a sheet states cannot serve for that: it includes empty cells that have a format.
     """
-    parts = {info.filename: unpack(archive, info, "", UNPACKED_BYTES) for info in archive.infolist()}
+    with open_zip(io.BytesIO(content), "", UNPACKED_BYTES) as archive:
+        parts = {
+            info.filename.replace("\\", "/"): unpack(archive, info, "", UNPACKED_BYTES)
+            for info in archive.infolist()
+        }
     if _WORKBOOK not in parts:
         raise InputError(msg("spreadsheets.other_format"))
     values = max(part.count(b"</v>") + part.count(b"</is>") for part in parts.values())
     if values > MOST_CELLS or sum(part.count(b"<") for part in parts.values()) > _MOST_TAGS:
         raise too_many_cells()
-    if any(b"<!DOCTYPE" in part.replace(b"\0", b"") for name, part in parts.items() if name.endswith(".xml")):
-        raise InputError(msg("spreadsheets.damaged"))
+    with ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, part in parts.items():
+            if name.endswith(".xml") and b"<!DOCTYPE" in part.replace(b"\0", b""):
+                raise InputError(msg("spreadsheets.damaged"))
+            archive.writestr(name, _STRICT.sub(rb"schemas.openxmlformats.org/\1/2006/", part))
+    return file
+
+
+def _sheet_sources(archive: ZipFile) -> dict[str, bytes]:
+    """Each sheet's XML by its name."""
     workbook = WorkbookParser(archive, _WORKBOOK, keep_links=False)
     workbook.parse()
-    if not (sources := {sheet.name: parts.pop(link.target) for sheet, link in workbook.find_sheets()}):
-        raise InputError(msg("spreadsheets.other_format"))
-    return sources
+    names = {link.target: sheet.name for sheet, link in workbook.find_sheets()}
+    if not names or len(names) != len(workbook.sheets):
+        raise InputError(msg("spreadsheets.damaged"))
+    return {name: archive.read(part) for part, name in names.items()}
 
 
 class _SheetReader:

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from resleeve.core.messages import Message
+from resleeve.core.model import Model
+from resleeve.core.validation import validate
 from resleeve.formats.game_catalogues import IMPLANTS, GameCatalogue, Kind, ReadRequest, Source
 
 _KINDS = {
@@ -61,6 +63,19 @@ class EclipseCatalogue(GameCatalogue):
         from resleeve.games.eclipse.catalogue.facts import FACTS
 
         return FACTS[kind](entry)
+
+    def abridged(self, data: dict[str, Any]) -> dict[str, Any]:
+        from resleeve.games.eclipse.catalogue.facts import abridged
+
+        return abridged(data)
+
+    def from_abridged(self, model: type[Model], data: dict[str, Any]) -> Any:
+        """A package would refuse a skill that is only a name, so its skills are added afterwards."""
+        from resleeve.rules.gurps.rows import Skill
+
+        skills = tuple(validate(Skill, skill) for skill in data.pop("skills", ()))
+        entry = validate(model, data)
+        return entry.replace(skills=skills) if skills else entry
 
     def absent_fields(self, entry: Any) -> Iterable[str]:
         """An infomorph has no body."""

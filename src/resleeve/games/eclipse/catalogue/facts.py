@@ -6,12 +6,22 @@ from typing import Any
 
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.formats.effects import effect_label
-from resleeve.library.facts import figure, parts_of
-from resleeve.library.summaries import PARTS_NAMED
+from resleeve.library.facts import PARTS_NAMED, figure, parts_of
 from resleeve.rules.gurps.engine.numbers import first_number
 from resleeve.text import number
 
+_NOT_LISTED = ("equipment", "foreign", "modifiers", "features", "prereqs", "weapons", "implants")
+_NAMING = ("name", "translations", "choices", "specialization", "optional_specialization")
 _GCS_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
+
+
+def abridged(data: dict[str, Any]) -> dict[str, Any]:
+    """Of an entry's parts, only the first few names stay."""
+    short = {key: value for key, value in data.items() if key not in _NOT_LISTED}
+    for part, most in (("traits", PARTS_NAMED + 1), ("skills", PARTS_NAMED + 1), ("children", None)):
+        if part in short:
+            short[part] = [{key: one[key] for key in _NAMING if key in one} for one in short[part][:most]]
+    return short
 
 
 def _bundle(entry: Any) -> Iterator[Message]:
