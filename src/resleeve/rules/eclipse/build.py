@@ -1,12 +1,13 @@
-"""An ego in its morph, put the way that the GURPS engine takes it."""
+"""Turns an ego in its morph into a `Build`, the input of the GURPS engine."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.values import Term, Value
 from resleeve.rules.common.ids import slug
-from resleeve.rules.eclipse.attributes import ATTRIBUTES, attribute_label, bare_hands, built_in
+from resleeve.rules.eclipse.attributes import ATTRIBUTES, attribute_label
 from resleeve.rules.eclipse.builtin_catalogue import (
     CHARISMATIC,
     completed_skill,
@@ -20,16 +21,17 @@ from resleeve.rules.gurps.engine import Build
 from resleeve.rules.gurps.play.wounds import SKULL_DR
 from resleeve.rules.gurps.rows import Trait, active, walk
 from resleeve.rules.implants.body import Body
+from resleeve.rules.implants.special_rules import ImplantAttack
 
 FIGURES = (*EGO_COSTS, *PHYSICAL, *SENSES, "hp", "fp", "move", "basic_speed", "fright_check")
+"""The keys, besides skills, that a morph's bonus or an implant's effect can change."""
 FIGURES += ("dr", "dodge", "parry", "block")
 """What a morph's bonus or an implant's effect can name, besides a skill."""
 _ENGINE_KEYS = {"move": "basic_move"}
 
 
-@lru_cache(maxsize=1024)
 def effect_label(key: str) -> Message | None:
-    """Nothing for a key of Phase Six, whose skills are in lower case where those of GURPS are not."""
+    """The name of what an effect changes. `None` for a Phase Six key, which is all in lower case."""
     if key.lower() in FIGURES:
         return attribute_label(key.lower())
     if key.islower():
@@ -37,7 +39,8 @@ def effect_label(key: str) -> Message | None:
     return skill.label if (skill := known_skill(key)) else verbatim(key)
 
 
-def _given(shell: Morph | None) -> Mapping[str, Value | None]:
+def _morph_attributes(shell: Morph | None) -> Mapping[str, Value | None]:
+    """`Build.given`: the attributes that the morph sets, and `None` for those that it lacks."""
     if shell is None:
         return dict.fromkeys((*PHYSICAL, "hp", "fp", "basic_move"))
     label = shell.label
@@ -51,6 +54,7 @@ def _given(shell: Morph | None) -> Mapping[str, Value | None]:
 
 
 def _bonuses(morph: Morph | None, body: Body, traits: tuple[Trait, ...]) -> Iterator[tuple[str, Term]]:
+    """The bonuses from the morph, its implants and Charisma, each with the key of what it changes."""
     if morph:
         yield from ((key, Term(amount, morph.label)) for key, amount in morph.bonuses.items())
         if morph.physical and morph.dr:
@@ -65,7 +69,6 @@ def _bonuses(morph: Morph | None, body: Body, traits: tuple[Trait, ...]) -> Iter
             yield from ((skill, Term(level, trait.label)) for skill in CHARISMATIC)
 
 
-@lru_cache(maxsize=1024)
 def _engine_key(key: str) -> str:
     if key.lower() in FIGURES:
         return _ENGINE_KEYS.get(key.lower(), key.lower())
@@ -73,23 +76,51 @@ def _engine_key(key: str) -> str:
     return slug(known.name if known else key)
 
 
+def _weapon_trait(name: str, translations: Mapping[str, Any], **weapon: Any) -> Trait:
+    return Trait.model_validate({"name": name, "translations": translations, "weapons": [weapon]})
+
+
+@cache
+def _bare_hands() -> tuple[Trait, ...]:
+    """The punch and the kick that every body has."""
+    punching, kicking = ["DX", "Boxing", "Brawling", "Karate"], ["DX-2", "Brawling-2", "Karate-2"]
+    punch, kick = {"de": {"name": "Faustschlag"}}, {"de": {"name": "Tritt"}}
+    return (
+        _weapon_trait("Punch", punch, damage="thr-1 cr", reach="C", parry="0", defaults=punching),
+        _weapon_trait("Kick", kick, damage="thr cr", reach="C,1", defaults=kicking),
+    )
+
+
+@lru_cache(maxsize=256)
+def _implant_weapon(name: str, translations: Mapping[str, Any], attack: ImplantAttack) -> Trait:
+    """A weapon implant's Phase Six figures as a GURPS weapon. No rulebook has this conversion."""
+    divisor = f"({1 + attack.piercing})"
+    if attack.skill == "hand_to_hand_combat":
+        damage = f"thr{attack.damage:+}{divisor} {'cr' if attack.unarmed else 'cut'}"
+        skills = ["DX", "Brawling", "Karate"]
+        return _weapon_trait(name, translations, damage=damage, reach="C", parry="0", defaults=skills)
+    damage, yards = f"{max(1, attack.damage)}d{divisor} pi", str(max(1, attack.range))
+    skills = ["DX-4", "Innate Attack", "Guns" if attack.skill == "shooting" else "Throwing"]
+    return _weapon_trait(name, translations, damage=damage, range=yards, accuracy="1", defaults=skills)
+
+
 def build_of(character: EclipseCharacter, body: Body) -> Build:
-    """The ego's traits come first, and the morph's after them."""
+    """The engine's input for a character. The ego's traits come first, then the morph's."""
     ego, morph, shell = character.ego, character.morph, character.shell
     traits = tuple(map(completed_trait, ego.traits + (morph.traits if morph else ())))
     bonuses: dict[str, list[Term]] = {}
     for key, term in _bonuses(morph, body, traits):
         bonuses.setdefault(_engine_key(key), []).append(term)
     if shell and all(trait.name != "Natural Attacks" for trait in traits):
-        traits += bare_hands()
-    traits += tuple(built_in(i.name, i.translations, i.attack) for i in body.running if i.attack)
+        traits += _bare_hands()
+    traits += tuple(_implant_weapon(i.name, i.translations, i.attack) for i in body.running if i.attack)
     return Build(
         ATTRIBUTES,
         bought={id: getattr(ego, id) - 10 for id in EGO_COSTS},
         traits=traits,
         skills=tuple(map(completed_skill, ego.skills)),
         equipment=character.equipment + shell.equipment if shell else (),
-        given=_given(shell),
+        given=_morph_attributes(shell),
         bonuses=bonuses,
         overrides={_ENGINE_KEYS.get(key, key): value for key, value in character.overrides.items()},
         tech_level=character.tech_level,
@@ -98,8 +129,8 @@ def build_of(character: EclipseCharacter, body: Body) -> Build:
     )
 
 
-def idle_bonuses(morph: Morph, build: Build) -> Iterator[Message]:
-    """Warns of each bonus that names nothing, as a slip of the keys does."""
+def unknown_bonus_warnings(morph: Morph, build: Build) -> Iterator[Message]:
+    """A warning for each of the morph's bonuses that names no figure or skill, as after a typo."""
     for key in morph.bonuses:
         if key.lower() not in FIGURES and not known_skill(key):
             own = (name for skill in walk(build.skills) for name in (skill.title, skill.parts[0]))

@@ -1,4 +1,4 @@
-"""The skills and traits that need only their name, in English or German, and no catalogue."""
+"""The built-in skills and traits. A file can give them by name alone, in English or German."""
 
 import json
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ FRIGHT_TRAITS = {"Fearlessness": 1, "Fearfulness": -1, "Combat Reflexes": 2, "Co
 """What each level adds to a Fright Check (S1)."""
 INFLUENCE = ("Diplomacy", "Fast-Talk", "Intimidation", "Savoir-Faire", "Sex Appeal", "Streetwise")
 NEED_A_DETAIL = ("Delusion", "Obsession", "Phobia", "Quirk")
-"""The traits that are about something, so that a character can have several of each."""
+"""The traits that need a subject, as `Phobia (Heights)` does. A character can have several of each."""
 STEADY_HAND = ("Explosives", "Surgery")
 CHARISMATIC = ("Fortune-Telling", "Leadership", "Panhandling", "Public Speaking")
 """The skills that the Charisma advantage raises."""
@@ -25,6 +25,7 @@ CHARISMATIC = ("Fortune-Telling", "Leadership", "Panhandling", "Public Speaking"
 
 @cache
 def entries(kind: str) -> tuple[Entry, ...]:
+    """The raw entries of `skills` or `traits`."""
     return tuple(json.loads((Path(__file__).with_name("data") / f"{kind}.json").read_bytes()))
 
 
@@ -34,7 +35,7 @@ def _by_name(kind: str) -> Mapping[str, Entry]:
 
 
 def _entry(kind: str, name: str) -> tuple[Entry | None, str]:
-    """The entry that a name means, and the brackets that the name has beyond it."""
+    """The entry with this name, and the rest of the name in brackets, if there is one."""
     if found := _by_name(kind).get(name.casefold()):
         return found, ""
     base, detail = split_name(name)
@@ -48,8 +49,8 @@ def _names(entry: Entry, brackets: str) -> dict[str, Any]:
     }
 
 
-def english(skill: str) -> str:
-    """A skill's name as the rules know it, without its specialisation."""
+def english_name(skill: str) -> str:
+    """A skill's English name, without its specialisation."""
     entry, _ = _entry("skills", skill)
     return str(entry["name"]) if entry else split_name(skill)[0]
 
@@ -62,7 +63,7 @@ def _default(source: str, modifier: int) -> Default:
 
 @lru_cache(maxsize=1024)
 def known_skill(name: str) -> Skill | None:
-    """The unlearned skill of that name, with its defaults.
+    """The built-in skill of that name, with its defaults and no points.
 
     >>> known_skill("Gassenwissen").attribute
     'cha'
@@ -81,6 +82,7 @@ def known_skill(name: str) -> Skill | None:
 
 @lru_cache(maxsize=1024)
 def known_trait(name: str) -> Trait | None:
+    """The built-in trait of that name, at its first level."""
     entry, brackets = _entry("traits", name)
     if entry is None:
         return None
@@ -98,7 +100,7 @@ def known_trait(name: str) -> Trait | None:
 
 
 def known_skills() -> tuple[Skill, ...]:
-    """As catalogue entries."""
+    """All built-in skills, as catalogue entries."""
     return tuple(filter(None, (known_skill(entry["name"]) for entry in entries("skills"))))
 
 
@@ -110,7 +112,7 @@ _SHORTHAND = {"name", "id", "points", "translations"}
 
 
 def completed_skill(skill: Skill) -> Skill:
-    """The skill with what its name implies. Points in it make its level by G2 alone, not from a default."""
+    """The skill with its missing fields from the built-in one. With points it gets no defaults (G2)."""
     if skill.model_fields_set <= _SHORTHAND:
         return _from_shorthand(skill.name, skill.id, skill.points, skill.translations or None)
     return _completed(skill)
@@ -118,7 +120,7 @@ def completed_skill(skill: Skill) -> Skill:
 
 @lru_cache(maxsize=4096)
 def _from_shorthand(name: str, id: str, points: Number, translations: Any) -> Skill:
-    """Most skills are written this way, and copying a row costs as much as working out its level."""
+    """Cached: most skills have only these fields, and completing them doubles the time of a roll."""
     return _completed(
         Skill.model_construct(name=name, id=id, points=points, translations=translations or EMPTY)
     )
@@ -140,7 +142,7 @@ def _completed(skill: Skill) -> Skill:
 
 
 def completed_trait(trait: Trait) -> Trait:
-    """The trait with what its name implies. What S1 adds by name is not added by a feature as well."""
+    """The trait with its missing fields from the built-in one, and no feature that S1 already counts."""
     if trait.children is not None:
         return trait.replace(children=tuple(map(completed_trait, trait.children)))
     known = known_trait(trait.name)

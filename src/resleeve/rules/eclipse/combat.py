@@ -1,4 +1,4 @@
-"""What is rolled in a fight: attacks, defences, and the HT rolls that injury calls for."""
+"""Builds the rolls of a fight: attacks, defences, and the HT rolls after an injury."""
 
 import re
 from typing import Literal, NamedTuple, cast, get_args
@@ -21,11 +21,12 @@ Defence = Literal["dodge", "parry", "block"]
 
 WILD_SWING_CAP = 9
 _RETREATING_STYLES = ("Boxing", "Judo", "Karate")
-_TOUGHNESS = {
+_CHECK_TRAITS = {
     "death": (("Hard to Kill", 1),),
     "knockdown": (("High Pain Threshold", 3), ("Low Pain Threshold", -4)),
     "consciousness": (("Hard to Subdue", 1),),
 }
+"""The traits that change each HT roll, with what a level adds."""
 _DAMAGE_WORDS = {
     "cr": "crushing",
     "cut": "cutting",
@@ -37,8 +38,8 @@ _DAMAGE_WORDS = {
 }
 
 
-class Strike(NamedTuple):
-    """How an attack is made."""
+class AttackOptions(NamedTuple):
+    """The attacker's choices for one attack."""
 
     manoeuvre: Manoeuvre = "attack"
     location: wounds.Location = "torso"
@@ -47,74 +48,64 @@ class Strike(NamedTuple):
     modifier: int = 0
 
 
-def require_weapon(sheet: EclipseSheet, name: str) -> tuple[str, Attack]:
-    """By its key, or by the name of the item or of the way of using it."""
+def require_weapon(sheet: EclipseSheet, name: str) -> Attack:
+    """The attack with this key, or with this name, id or usage of its item. Raises `Refused`."""
     if name in sheet.attacks:
-        return name, sheet.attacks[name]
-    for key, attack in sheet.attacks.items():
+        return sheet.attacks[name]
+    for attack in sheet.attacks.values():
         if name.casefold() in (attack.owner.title.casefold(), attack.owner.id, attack.usage.casefold()):
-            return key, attack
+            return attack
     raise Refused(msg("eclipse_fight.refused.no_weapon", cause=unknown(name, sheet.attacks)))
 
 
 def damage_type(attack: Attack) -> wounds.DamageType | None:
-    """Nothing for an attack that deals no ordinary damage, such as an affliction."""
+    """The type of an attack's damage, or `None` if it deals none, as an affliction does."""
     words = re.findall(r"pi\+\+|pi[+-]|[a-z]+", attack.damage_type.lower())
     found = next((word for word in words if word in get_args(wounds.DamageType)), None)
     return cast(wounds.DamageType | None, found or (None if words else "cr"))
 
 
 def shots_left(sheet: EclipseSheet, attack: Attack) -> int | None:
-    """Nothing for a weapon that never runs out."""
+    """The shots until the weapon needs reloading, or `None` if it never does."""
     if not (attack.weapon.is_ranged and attack.shots):
         return None
     return max(0, attack.shots - sheet.character.fired.get(attack.owner.id, 0))
 
 
-def attack_roll(sheet: EclipseSheet, attack: Attack, strike: Strike) -> SuccessRoll:
-    me, far = sheet.character, attack.weapon.is_ranged
+def attack_roll(sheet: EclipseSheet, attack: Attack, options: AttackOptions) -> SuccessRoll:
+    me, is_ranged = sheet.character, attack.weapon.is_ranged
     if attack.level is None:
         raise Refused(msg("eclipse.refused.no_default", what=attack.label))
-    style = msg(f"eclipse_fight.choice.{strike.manoeuvre}")
+    style = msg(f"eclipse_fight.choice.{options.manoeuvre}")
     terms = [
-        (strike.modifier, msg("common.modifier")),
-        (wounds.TO_HIT[strike.location], wounds.location_label(strike.location)),
-        *rolls.hindrances(me, "dx"),
+        (options.modifier, msg("common.modifier")),
+        (wounds.TO_HIT[options.location], wounds.location_label(options.location)),
+        *rolls.condition_penalties(me, "dx"),
     ]
-    if strike.manoeuvre == "all_out_determined":
-        terms.append((1 if far else 4, style))
-    elif strike.manoeuvre == "move_and_attack":
-        terms.append((min(-2, attack.bulk) if far else -4, style))
-    if far:
-        terms.append((-ranged.range_penalty(strike.distance), msg("eclipse_fight.range")))
-        terms.append((ranged.burst_bonus(strike.shots * attack.projectiles), msg("eclipse_fight.burst")))
-        if me.fight and me.fight.aimed and strike.manoeuvre != "move_and_attack":
+    if options.manoeuvre == "all_out_determined":
+        terms.append((1 if is_ranged else 4, style))
+    elif options.manoeuvre == "move_and_attack":
+        terms.append((min(-2, attack.bulk) if is_ranged else -4, style))
+    if is_ranged:
+        terms.append((-ranged.range_penalty(options.distance), msg("eclipse_fight.range")))
+        terms.append((ranged.burst_bonus(options.shots * attack.projectiles), msg("eclipse_fight.burst")))
+        if me.fight and me.fight.aimed and options.manoeuvre != "move_and_attack":
             terms.append((attack.accuracy + min(2, me.fight.aimed - 1), msg("eclipse_fight.do.aim")))
     elif down := me.suffers("knocked_down"):
         terms.append((-4, down.label))
     target = attack.level.plus_all(terms)
-    if strike.manoeuvre == "move_and_attack" and not far:
+    if options.manoeuvre == "move_and_attack" and not is_ranged:
         target = target.at_most(WILD_SWING_CAP)
     return SuccessRoll(attack.label, target)
 
 
-def defenceless(sheet: EclipseSheet) -> Message | None:
-    """Why there can be no active defence, if that is so."""
-    me = sheet.character
-    if condition := me.suffers(*HELPLESS):
-        return condition.label
-    if me.fight and me.fight.stance == "all_out_attack":
-        return msg("eclipse_fight.all_out_attack")
-    return None
-
-
-def guard(
+def defence_level(
     sheet: EclipseSheet, defence: Defence, weapon: str | None = None
 ) -> tuple[Value, Attack | None] | None:
     """The defence's level, and what it is made with: the named weapon, or else the best."""
     if defence == "dodge":
         return (sheet.current_dodge, None) if sheet.current_dodge else None
-    attacks = [require_weapon(sheet, weapon)[1]] if weapon else sheet.attacks.values()
+    attacks = [require_weapon(sheet, weapon)] if weapon else sheet.attacks.values()
     levels = [(level, attack) for attack in attacks if (level := getattr(attack, defence))]
     return max(levels, key=lambda pair: pair[0].total, default=None)
 
@@ -128,9 +119,11 @@ def defence_roll(
     retreat: bool = False,
 ) -> SuccessRoll:
     me, label = sheet.character, msg(f"eclipse.attribute.{defence}")
-    if why := defenceless(sheet):
-        raise Refused(msg("eclipse_fight.refused.defenceless", why=why))
-    if (found := guard(sheet, defence, weapon)) is None:
+    if helpless := me.suffers(*HELPLESS):
+        raise Refused(msg("eclipse_fight.refused.defenceless", why=helpless.label))
+    if me.fight and me.fight.stance == "all_out_attack":
+        raise Refused(msg("eclipse_fight.refused.defenceless", why=msg("eclipse_fight.all_out_attack")))
+    if (found := defence_level(sheet, defence, weapon)) is None:
         raise Refused(msg("eclipse_fight.refused.no_defence", defence=label))
     level, attack = found
     terms: list[tuple[Number, Message]] = [(modifier, msg("common.modifier"))]
@@ -140,9 +133,8 @@ def defence_roll(
     for kind, penalty in (("stunned", -4), ("knocked_down", -3)):
         terms += [(penalty, c.label) for c in me.conditions if c.kind == kind][:1]
     if retreat:
-        terms.append(
-            (3 if attack is None or _is_nimble(sheet, attack) else 1, msg("eclipse_fight.field.retreat"))
-        )
+        bonus = 3 if attack is None or _retreats_well(sheet, attack) else 1
+        terms.append((bonus, msg("eclipse_fight.field.retreat")))
     if fight := me.fight:
         terms.append((2 * (fight.stance == "all_out_defence"), msg("eclipse_fight.do.all_out_defence")))
         if defence == "parry":
@@ -152,7 +144,7 @@ def defence_roll(
     return SuccessRoll(label, level.plus_all(terms), forced=True)
 
 
-def _is_nimble(sheet: EclipseSheet, attack: Attack) -> bool:
+def _retreats_well(sheet: EclipseSheet, attack: Attack) -> bool:
     """Fencers and trained unarmed fighters gain as much from a retreat as a dodge does."""
     learned = {ability.skill.parts[0] for ability in sheet.skills if ability.skill.points}
     styles = {default.name.text for default in attack.weapon.defaults if default.name}
@@ -160,7 +152,7 @@ def _is_nimble(sheet: EclipseSheet, attack: Attack) -> bool:
 
 
 def tolerance(sheet: EclipseSheet) -> wounds.Tolerance:
-    """Injury Tolerance names its kind in brackets or in a modifier."""
+    """The kind of the body's Injury Tolerance, read from the trait's brackets or modifiers."""
     named = " ".join(
         f"{title} {' '.join(modifier.name for modifier in active(trait.modifiers))}".casefold()
         for title, trait in sheet.traits.items()
@@ -179,7 +171,7 @@ def wound_from(
 
 
 def check_roll(sheet: EclipseSheet, check: Check) -> SuccessRoll:
-    terms: list[tuple[Number, Message]] = [sheet.trait_term(*trait) for trait in _TOUGHNESS[check.kind]]
+    terms: list[tuple[Number, Message]] = [sheet.trait_term(*trait) for trait in _CHECK_TRAITS[check.kind]]
     terms.append((check.modifier, msg("eclipse_fight.field.location")))
     if check.kind == "consciousness":
         hp = int(rolls.require_attribute(sheet, "hp"))

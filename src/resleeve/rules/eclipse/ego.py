@@ -1,4 +1,4 @@
-"""The lasting part of a character (E1, E2), and its backups (E7)."""
+"""The ego, which is the part of a character that outlasts a morph (E1, E2), and its backups (E7)."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -62,7 +62,7 @@ def named_skills(skills: Iterable[Skill]) -> Iterator[tuple[str, Skill]]:
 
 
 def with_distinct_ids(rows: tuple[R, ...], beside: Iterable[R] = ()) -> tuple[R, ...]:
-    """Rows of one name get the same id by default. Each repeat is numbered, so that actions can pick it."""
+    """The rows with each repeated id numbered, also against `beside`, so that actions can pick them."""
     used = {row.id for row in walk(beside)}
     ids = [row.id for row in walk(rows)]
     taken = used.union(ids)

@@ -1,4 +1,4 @@
-"""The Fright Check table as figures."""
+"""The Fright Check table: the effect of each total."""
 
 from bisect import bisect_right
 from typing import Literal, NamedTuple
@@ -14,6 +14,8 @@ COMA_AFTERMATH_HOURS = 6
 
 
 class Amount(NamedTuple):
+    """A number of d6 plus a constant."""
+
     dice: int = 0
     plus: int = 0
 
@@ -22,6 +24,8 @@ NOTHING, ONE, ONE_DIE, TWO_DICE = Amount(), Amount(plus=1), Amount(1), Amount(2)
 
 
 class Effect(NamedTuple):
+    """One row of the table."""
+
     condition: Ailment | None = None
     duration: Amount = NOTHING
     unit: Literal["seconds", "minutes", "hours", "days"] = "seconds"
@@ -97,3 +101,7 @@ def effect_of(total: int) -> Effect:
 
 def describe(total: int) -> Message:
     return msg(f"eclipse_mind.table.{_row(total)}")
+
+
+def result_label(total: int) -> Message:
+    return msg("eclipse_mind.event.table", total=total, effect=describe(total))

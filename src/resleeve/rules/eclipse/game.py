@@ -1,8 +1,9 @@
-"""The ruleset `eclipse`. Reading a sheet needs no action, so those are imported where they are used."""
+"""The `Game` for Eclipse Phase. It imports actions only where it uses them, since a sheet needs none."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from resleeve.core import limits
 from resleeve.core.errors import Refused
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
@@ -10,16 +11,18 @@ from resleeve.core.validation import validate
 from resleeve.rules.common.events import Event
 from resleeve.rules.eclipse import secrets
 from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.ego import EGO_COSTS, MOST_ROWS
 from resleeve.rules.eclipse.options import NEW_CAMPAIGN, EclipseOptions
 from resleeve.rules.eclipse.play_state import HELPLESS
 from resleeve.rules.eclipse.points import ego_points, morph_points
+from resleeve.rules.eclipse.rolls import discharge_roll, surgery_roll
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps.play.success import SuccessRoll
 from resleeve.rules.implants.game_interface import ImplantGame
 from resleeve.rules.implants.implant import Implant
 
 if TYPE_CHECKING:
     from resleeve.rules.common.action import Action, ActionState, Result
-    from resleeve.rules.gurps.play.success import SuccessRoll
 
 
 class Eclipse(ImplantGame[EclipseCharacter]):
@@ -47,9 +50,9 @@ class Eclipse(ImplantGame[EclipseCharacter]):
     def perform(
         self, state: "ActionState[EclipseCharacter]", action: "Action[EclipseCharacter]"
     ) -> "Result | None":
-        from resleeve.rules.eclipse.actions.base import perform
-
-        return perform(state, action)
+        result = action.run(state)
+        _require_storable(state.me)
+        return result
 
     def require_body(self, character: EclipseCharacter) -> None:
         if not character.options.implants:
@@ -62,9 +65,7 @@ class Eclipse(ImplantGame[EclipseCharacter]):
         if state.me.fight and count:
             manoeuvre(state, count)
 
-    def discharge_trial(self, character: EclipseCharacter, balance: int) -> "SuccessRoll":
-        from resleeve.rules.eclipse.rolls import discharge_roll
-
+    def discharge_trial(self, character: EclipseCharacter, balance: int) -> SuccessRoll:
         return discharge_roll(EclipseSheet(character), balance)
 
     def suffer_discharge(self, state: "ActionState[EclipseCharacter]") -> None:
@@ -72,9 +73,7 @@ class Eclipse(ImplantGame[EclipseCharacter]):
 
     def surgery_trial(
         self, surgeon: int | EclipseCharacter, implant: Implant, difficulty: int
-    ) -> "SuccessRoll":
-        from resleeve.rules.eclipse.rolls import surgery_roll
-
+    ) -> SuccessRoll:
         return surgery_roll(surgeon, implant, difficulty)
 
     def hurt(self, state: "ActionState[EclipseCharacter]", amount: int) -> None:
@@ -92,7 +91,7 @@ class Eclipse(ImplantGame[EclipseCharacter]):
         return character.fight is not None
 
     def helplessness(self, character: EclipseCharacter) -> Message | None:
-        """An ego in its stack or its backup is not dead, and can see to getting a body."""
+        """An ego in its stack or in a backup is not helpless: it can arrange for a new body."""
         if character.dead:
             return character.fate
         if condition := character.suffers(*HELPLESS):
@@ -112,10 +111,9 @@ class Eclipse(ImplantGame[EclipseCharacter]):
     def irregularities(self, character: EclipseCharacter) -> list[Message]:
         from resleeve.rules.eclipse.trait_checks import objections
 
-        unpaid = (
-            (one, morph_points(one)) for one in character.morphs if one.price is None and not one.paid_points
-        )
-        free = [msg("prices.free_morph", name=one.label, points=worth) for one, worth in unpaid if worth > 0]
+        unpaid = [one for one in character.morphs if one.price is None and not one.paid_points]
+        worths = zip(unpaid, map(morph_points, unpaid), strict=True)
+        free = [msg("prices.free_morph", name=one.label, points=worth) for one, worth in worths if worth > 0]
         return [*free, *objections(character.ego.traits)]
 
     def without_secrets(self, character: EclipseCharacter) -> EclipseCharacter:
@@ -126,6 +124,22 @@ class Eclipse(ImplantGame[EclipseCharacter]):
 
     def disclosed(self, character: EclipseCharacter, events: Sequence[Event]) -> EclipseCharacter:
         return secrets.disclosed(character, events)
+
+
+def _require_storable(me: EclipseCharacter) -> None:
+    """Refuses an action that has pushed a number or a list past what a character file may hold."""
+    ego = me.ego
+    figures = [ego.stress, ego.derangement, ego.owed_points, *(getattr(ego, id) for id in EGO_COSTS)]
+    figures += [n for morph in me.morphs for n in (morph.injury, morph.fatigue, morph.owed_points, morph.ht)]
+    figures += [me.fight.turn, me.fight.busy] if me.fight else []
+    rows = [ego.skills, ego.traits, me.equipment, *(r for m in me.morphs for r in (m.traits, m.equipment))]
+    for found, limit in (
+        (figures, limits.FIGURE),
+        ((me.credits, ego.unspent_points, ego.forfeited_points), limits.AMOUNT),
+        (map(len, rows), MOST_ROWS),
+    ):
+        if any(abs(figure) > limit for figure in found):
+            raise Refused(msg("eclipse.refused.limit", limit=limit))
 
 
 GAME = Eclipse()

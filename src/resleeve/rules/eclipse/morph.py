@@ -1,4 +1,4 @@
-"""The exchangeable part of a character (E1, E4, E6). A catalogue lists morphs in the same form."""
+"""The morph, which is a character's exchangeable body (E1, E4, E6). Catalogues use the same model."""
 
 from typing import Annotated, Any, Literal
 
@@ -21,7 +21,7 @@ class Morph(Named):
     id: Name
     kind: Kind = "biomorph"
     price: Money | None = 0
-    """Nothing where its source names none."""
+    """`None` if its source names no price."""
     st: Whole = 10
     dx: Whole = 10
     ht: Whole = 10
@@ -59,7 +59,7 @@ class Morph(Named):
 
     @model_validator(mode="before")
     @classmethod
-    def _as_people_write_it(cls, data: Any) -> Any:
+    def _fill_in_shorthand(cls, data: Any) -> Any:
         if isinstance(data, dict) and data.get("kind") == "infomorph":
             absent = (*PHYSICAL, "move", "dr")
             data = {key: value for key, value in data.items() if value is not None or key not in absent}
@@ -71,5 +71,5 @@ class Morph(Named):
 
     @property
     def vacant(self) -> bool:
-        """Nothing keeps an ego from moving in."""
+        """Whether it can be worn: it is alive and not rented out."""
         return not self.dead and self.rent is None

@@ -9,6 +9,8 @@ Procedure = Literal["backup", "resleeve", "restore"]
 
 
 class Toll(NamedTuple):
+    """What a backup, a resleeving or a restore costs (E8)."""
+
     fee: Number
     hours: Number
     stress: int
@@ -40,7 +42,7 @@ class EclipseOptions(ImplantOptions):
     restore_stress: Count = 0
 
     def toll(self, procedure: Procedure) -> Toll:
-        """What the procedure costs (E8)."""
+        """The fee, hours and Stress of a procedure."""
         return Toll(*(getattr(self, f"{procedure}_{part}") for part in Toll._fields))
 
 

@@ -1,4 +1,4 @@
-"""What play leaves on a character for a while: conditions, rolls that are due, and a fight."""
+"""The models of passing state: conditions, HT rolls that are due, a fight, and waiting attacks."""
 
 from typing import Annotated, Literal
 
@@ -26,9 +26,9 @@ Ailment = Literal[
 ]
 
 HELPLESS: tuple[Ailment, ...] = ("catatonic", "seizure", "unconscious", "coma", "mortally_wounded")
-"""No manoeuvre and no defence."""
+"""The conditions that allow neither a manoeuvre nor a defence."""
 REELING: tuple[Ailment, ...] = ("stunned", "retching", "panicking")
-"""No manoeuvre."""
+"""The conditions that allow a defence, but no manoeuvre."""
 CheckKind = Literal["death", "knockdown", "consciousness"]
 
 
@@ -53,11 +53,9 @@ class Condition(Model):
     @property
     def label(self) -> Message:
         kind = msg(f"eclipse.condition.{self.kind}")
-        return (
-            msg("eclipse.detailed", name=kind, detail=location_label(self.location))
-            if self.location
-            else kind
-        )
+        if self.location is None:
+            return kind
+        return msg("eclipse.detailed", name=kind, detail=location_label(self.location))
 
     @property
     def time(self) -> Message:

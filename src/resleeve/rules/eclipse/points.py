@@ -1,4 +1,4 @@
-"""What an ego costs, and what a morph would cost in points."""
+"""Computes the character points of an ego and of a morph, and checks them against the budget."""
 
 from collections.abc import Iterable, Iterator
 
@@ -37,7 +37,7 @@ def ego_points(ego: Ego, traits: Number | None = None) -> Value:
 
 
 def points_left(me: EclipseCharacter, spent: Number) -> Value:
-    """In creation what the budget leaves, and in play what has been awarded and not yet spent."""
+    """The points still to spend: in creation the rest of the budget, in play the unspent awards."""
     awarded = (me.ego.unspent_points, msg("eclipse.awarded"))
     if not me.creating:
         return Value.of(*awarded)
@@ -47,9 +47,9 @@ def points_left(me: EclipseCharacter, spent: Number) -> Value:
 
 
 def finished_backup(me: EclipseCharacter, backup: Backup) -> Backup:
-    """A backup from creation as it counts in play: with the points that the budget left to that ego.
+    """A backup made during creation, with the points that the budget left to its ego as unspent points.
 
-    It is in debt as far as it was further over the budget than the character who is finished.
+    They are negative only by as much as it was further over the budget than the finished character is.
     """
     now, then = (
         points_left(me.replace(ego=ego), ego_points(ego).total).total for ego in (me.ego, backup.ego)
@@ -59,6 +59,7 @@ def finished_backup(me: EclipseCharacter, backup: Backup) -> Backup:
 
 
 def budget_problems(me: EclipseCharacter, left: Number, traits: Iterable[Number]) -> Iterator[Message]:
+    """Warnings for overspending and for too many disadvantages. `traits` are the costs of the traits."""
     if left < 0:
         yield msg("eclipse.warning.over_budget", points=-left)
     if me.creating and (limit := me.options.disadvantage_limit) is not None:
@@ -69,7 +70,7 @@ def budget_problems(me: EclipseCharacter, left: Number, traits: Iterable[Number]
 
 
 def morph_points(morph: Morph) -> Number:
-    """As stated, or else at GURPS's prices for a body and the house prices for its bonuses."""
+    """A morph's cost in points: as stated, or else from GURPS's prices and the house prices for bonuses."""
     if morph.points is not None:
         return morph.points
     total = sum(trait_costs(morph.traits))
@@ -83,7 +84,7 @@ def morph_points(morph: Morph) -> Number:
 
 
 def next_level(skill: Skill) -> int:
-    """The points in all with which a skill is one level higher."""
+    """The total of points with which a skill is one level higher."""
     if skill.kind == "technique":
         return max(int(skill.points) + 1, 2 if skill.difficulty == "hard" else 1)
     each = 3 if skill.difficulty == "wildcard" else 1

@@ -1,4 +1,4 @@
-"""What is rolled: each function gives a success roll with its target, before any die is thrown."""
+"""Builds the success rolls outside a fight. Each function gives the target, and throws no dice."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -10,9 +10,16 @@ from resleeve.core.validation import unknown
 from resleeve.core.values import Value
 from resleeve.rules.eclipse import sanity
 from resleeve.rules.eclipse.attributes import attribute_label
-from resleeve.rules.eclipse.builtin_catalogue import CHARISMATIC, INFLUENCE, STEADY_HAND, english, entries
+from resleeve.rules.eclipse.builtin_catalogue import (
+    CHARISMATIC,
+    INFLUENCE,
+    STEADY_HAND,
+    english_name,
+    entries,
+)
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.play_state import HELPLESS, Condition
+from resleeve.rules.eclipse.rows import self_control_label
 from resleeve.rules.eclipse.sheet import Ability, EclipseSheet
 from resleeve.rules.gurps.play.success import SuccessRoll
 from resleeve.rules.gurps.rows import Trait
@@ -23,16 +30,17 @@ Attribute = Literal["iq", "will", "per", "cha", "st", "dx", "ht", "vision", "hea
 Terms = Iterator[tuple[Number, Message]]
 
 ALWAYS_MADE: tuple[Kind, ...] = ("self_control", "minor_ht", "resistance")
+"""The kinds of roll that are made however low the target is, and even by the helpless."""
 DAZED = 2
 _THERAPIES = {"Psychology": ("clinical", "klinisch"), "Physician": ("psychiatr",)}
 
 
-def usual_kind(skill: str) -> Kind:
-    name = english(skill)
+def _default_kind(skill: str) -> Kind:
+    name = english_name(skill)
     return "influence" if name in INFLUENCE else "steady_hand" if name in STEADY_HAND else "plain"
 
 
-def of_kind(sheet: EclipseSheet, kind: Kind) -> Terms:
+def _mental_penalties(sheet: EclipseSheet, kind: Kind) -> Terms:
     """What Stress, Derangement and strain do to a roll (S7, S8, X2)."""
     options, mind = sheet.character.options, sheet.mind
     if kind in ("self_control", "steady_hand", "minor_ht") and options.stress_penalties:
@@ -45,7 +53,8 @@ def of_kind(sheet: EclipseSheet, kind: Kind) -> Terms:
         yield -sheet.body.magic_penalty.total, msg("implants.magic_penalty")
 
 
-def hindrances(me: EclipseCharacter, attribute: str | None) -> Terms:
+def condition_penalties(me: EclipseCharacter, attribute: str | None) -> Terms:
+    """What shock and being dazed take off a roll on this attribute."""
     if me.fight and attribute in ("dx", "iq", "cha"):
         yield -me.fight.shock, msg("eclipse.shock")
     if dazed := me.suffers("dazed"):
@@ -67,7 +76,9 @@ def require_skill(sheet: EclipseSheet, name: str) -> Ability:
 
 def attribute_roll(sheet: EclipseSheet, id: str, modifier: int = 0, kind: Kind | None = None) -> SuccessRoll:
     target = require_attribute(sheet, id).plus(modifier, msg("common.modifier"))
-    target = target.plus_all(of_kind(sheet, kind or "plain")).plus_all(hindrances(sheet.character, id))
+    target = target.plus_all(_mental_penalties(sheet, kind or "plain")).plus_all(
+        condition_penalties(sheet.character, id)
+    )
     if kind == "influence":
         target = target.plus(*sheet.trait_term("Charisma"))
     return SuccessRoll(attribute_label(id), target, kind in ALWAYS_MADE)
@@ -81,13 +92,12 @@ def ability_roll(
     if bodiless or ability.level is None:
         code = "eclipse.refused.needs_body" if bodiless else "eclipse.refused.no_default"
         raise Refused(msg(code, what=skill.label))
-    kind = kind or usual_kind(skill.name)
-    target = ability.level.plus(modifier, msg("common.modifier")).plus_all(of_kind(sheet, kind))
-    if kind == "influence" and english(skill.name) not in CHARISMATIC:
+    kind = kind or _default_kind(skill.name)
+    target = ability.level.plus(modifier, msg("common.modifier")).plus_all(_mental_penalties(sheet, kind))
+    if kind == "influence" and english_name(skill.name) not in CHARISMATIC:
         target = target.plus(*sheet.trait_term("Charisma"))
-    return SuccessRoll(
-        skill.label, target.plus_all(hindrances(sheet.character, skill.attribute)), kind in ALWAYS_MADE
-    )
+    target = target.plus_all(condition_penalties(sheet.character, skill.attribute))
+    return SuccessRoll(skill.label, target, kind in ALWAYS_MADE)
 
 
 def skill_roll(sheet: EclipseSheet, name: str, modifier: int = 0, kind: Kind | None = None) -> SuccessRoll:
@@ -103,19 +113,20 @@ def fright_check(sheet: EclipseSheet, modifier: int = 0, sanity_blasting: bool =
 
 def self_control_roll(sheet: EclipseSheet, trait: Trait, modifier: int = 0) -> SuccessRoll:
     target = Value.of(trait.self_control, trait.label).plus(modifier, msg("common.modifier"))
-    label = msg("eclipse.detailed", name=msg("eclipse.choice.self_control"), detail=trait.label)
-    return SuccessRoll(label, target.plus_all(of_kind(sheet, "self_control")), forced=True)
+    return SuccessRoll(
+        self_control_label(trait), target.plus_all(_mental_penalties(sheet, "self_control")), forced=True
+    )
 
 
 def resistance_roll(
     sheet: EclipseSheet, id: str, label: Message, *terms: tuple[Number, Message]
 ) -> SuccessRoll:
-    """Against a bare attribute: Stress and Derangement leave it alone."""
+    """A roll against a bare attribute, which Stress and Derangement do not change."""
     return SuccessRoll(label, require_attribute(sheet, id).plus_all(terms), forced=True)
 
 
 def discharge_roll(sheet: EclipseSheet, balance: int) -> SuccessRoll:
-    """X4."""
+    """The HT roll against a discharge (X4)."""
     surplus = (-half(balance), msg("eclipse.half_balance", balance=balance))
     return resistance_roll(sheet, "ht", msg("eclipse.discharge"), surplus)
 
@@ -148,12 +159,12 @@ def practitioner_level(who: int | EclipseCharacter, *skills: str) -> Value:
 
 
 def therapist_level(who: int | EclipseCharacter | None) -> int | None:
-    """A character counts with their best skill in therapy, or with 0 if they have none (S6)."""
+    """A level as given, or a character's best skill in therapy, which is 0 if they have none (S6)."""
     if who is None or isinstance(who, int):
         return who
     levels = [0]
     for ability in EclipseSheet(who).skills if who.life == "alive" else ():
-        fields = _THERAPIES.get(english(ability.skill.name))
+        fields = _THERAPIES.get(english_name(ability.skill.name))
         field = (ability.skill.parts[1] + ability.skill.optional_specialization).casefold()
         if ability.level and fields and (not field or any(word in field for word in fields)):
             levels.append(int(ability.level))
@@ -161,7 +172,7 @@ def therapist_level(who: int | EclipseCharacter | None) -> int | None:
 
 
 def surgery_roll(surgeon: int | EclipseCharacter, implant: Implant, difficulty: int = 0) -> SuccessRoll:
-    """X3."""
+    """The Surgery roll to install or remove an implant (X3)."""
     terms = ((-implant.strain, msg("implants.strain")), (-difficulty, msg("common.difficulty")))
     label = msg("eclipse.surgery", implant=implant.label)
     return SuccessRoll(label, practitioner_level(surgeon, "Surgery").plus_all(terms))
@@ -181,7 +192,7 @@ def care_roll(
 
 
 def recovery_roll(sheet: EclipseSheet, condition: Condition) -> SuccessRoll | None:
-    """Without a body, Will stands in for HT."""
+    """The roll that ends a condition, if it has one. Without a body, Will stands in for HT."""
     if condition.recovery is None:
         return None
     label = msg("eclipse.detailed", name=msg("eclipse_mind.do.recover"), detail=condition.label)
@@ -189,8 +200,8 @@ def recovery_roll(sheet: EclipseSheet, condition: Condition) -> SuccessRoll | No
     return resistance_roll(sheet, id, label, (condition.modifier, msg("common.modifier")))
 
 
-def outlasts_time(sheet: EclipseSheet, condition: Condition) -> Message | None:
-    """Why no waiting ends the condition: a limb has to heal, and the exhausted need FP."""
+def why_waiting_fails(sheet: EclipseSheet, condition: Condition) -> Message | None:
+    """The reason why time alone does not end the condition, if so: a limb must heal, or FP return."""
     shell, fp = sheet.character.shell, sheet.pools.get("fp")
     if condition.kind == "crippled" and shell and shell.injury:
         return msg("eclipse_mind.refused.until_healed", condition=condition.label)

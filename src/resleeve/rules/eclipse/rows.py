@@ -1,6 +1,5 @@
-"""Finding and changing one row in a tree of traits, skills or gear."""
+"""Finds, replaces and adds rows in a tree of traits, skills or gear."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil
 
@@ -15,15 +14,11 @@ from resleeve.rules.gurps.rows.criteria import BLANK
 from resleeve.rules.gurps.rows.row import R
 
 
-def find(rows: Iterable[R], wanted: str) -> R | None:
-    """By its id, or else its name."""
-    flat = list(walk(rows))
-    by_name = (row for row in flat if row.title.casefold() == wanted.casefold())
-    return next((row for row in flat if row.id == wanted), None) or next(by_name, None)
-
-
-def need(rows: tuple[R, ...], wanted: str) -> R:
-    if (row := find(rows, wanted)) is None:
+def require(rows: tuple[R, ...], wanted: str) -> R:
+    """The row with this id, or else with this name. Raises `Refused`."""
+    by_id = (row for row in walk(rows) if row.id == wanted)
+    by_name = (row for row in walk(rows) if row.title.casefold() == wanted.casefold())
+    if (row := next(by_id, None) or next(by_name, None)) is None:
         raise Refused(unknown(wanted, (row.title for row in walk(rows))))
     return row
 
@@ -52,7 +47,7 @@ def appended(rows: tuple[R, ...], new: R) -> tuple[R, ...]:
 
 
 def with_self_control(trait: Trait, number: int) -> Trait:
-    """A stated cost changes in step with the number: double at 6, half at 15."""
+    """The trait with another self-control number. A stated cost follows: double at 6, half at 15."""
     old = completed_trait(trait).self_control
     if trait.points is None or not (6 <= old <= 15 and 6 <= number <= 15):
         return trait.replace(self_control=number)
@@ -60,17 +55,19 @@ def with_self_control(trait: Trait, number: int) -> Trait:
 
 
 def blanks(trait: Trait) -> list[str]:
-    """The choices that its own texts and those of its switched-on modifiers leave open, made or not."""
+    """The names of the `@blanks@` in a trait's texts and in its enabled modifiers, filled in or not."""
     parts: tuple[Trait | TraitModifier, ...] = (trait, *active(trait.modifiers))
     texts = [text for part in parts for text in (part.name, part.rules)]
     for feature in (feature for part in parts for feature in part.features):
-        texts += [
-            feature.situation,
-            *(match.text for match in (feature.name, feature.specialization) if match),
-        ]
-    return list(dict.fromkeys(blank for text in texts if "@" in text for blank in BLANK.findall(text)))
+        texts.append(feature.situation)
+        texts += [match.text for match in (feature.name, feature.specialization) if match]
+    return list(dict.fromkeys(blank for text in texts for blank in BLANK.findall(text)))
 
 
 def place_label(item: Equipment) -> Message:
     place = "stored" if not item.carried else "ready" if item.equipped else "packed"
     return msg(f"eclipse_build.choice.{place}")
+
+
+def self_control_label(trait: Trait) -> Message:
+    return msg("eclipse.detailed", name=msg("eclipse.choice.self_control"), detail=trait.label)

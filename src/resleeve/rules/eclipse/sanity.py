@@ -1,4 +1,4 @@
-"""Stress and Derangement (S1–S9) on plain numbers. Play and the odds both call these."""
+"""The rules for Stress and Derangement (S1–S9), on plain numbers. Play and the odds both use them."""
 
 from typing import NamedTuple
 
@@ -10,10 +10,11 @@ FRIGHT_CAP = 13
 UNFAZEABLE = 8
 BREAK_MINUTES = 10
 PROPER_THERAPIST = 12
+"""The skill level from which a therapist helps."""
 
 
 class Mind(NamedTuple):
-    """The part of an ego that these rules change."""
+    """An ego's Stress, Derangement and owed points, and whether the day has been quiet."""
 
     stress: int = 0
     derangement: int = 0
@@ -26,7 +27,7 @@ class Mind(NamedTuple):
 
 
 class Nerve(NamedTuple):
-    """What these rules read from a sheet: `EclipseSheet.nerve`."""
+    """The values of a sheet that a Fright Check depends on: `EclipseSheet.nerve`."""
 
     will: int
     fearlessness: int = 0
@@ -56,6 +57,7 @@ def fearlessness_counted(nerve: Nerve, mind: Mind) -> int:
 
 
 def checks_fright(nerve: Nerve, sanity_blasting: bool) -> bool:
+    """Whether the character makes the check. The Unfazeable make only sanity-blasting ones."""
     return sanity_blasting or not nerve.unfazeable
 
 
@@ -78,11 +80,12 @@ def fright_harm(target: int, roll: int, sanity_blasting: bool) -> tuple[int, int
 
 
 def table_total(target: int, roll: int, table_roll: int) -> int:
+    """The total on the Fright Check table: its roll plus the margin of failure."""
     return table_roll - margin(target, roll)
 
 
 def shaken(mind: Mind, will: int, stress: int = 0, derangement: int = 0) -> Mind:
-    """New points fill Stress, then Derangement, and the rest is owed (S4).
+    """The mind after new points. Stress overflows into Derangement, and that into owed points (S4).
 
     >>> shaken(Mind(stress=10, derangement=10), will=11, stress=3)
     Mind(stress=11, derangement=11, owed_points=1, quiet=False)
@@ -112,12 +115,12 @@ def is_proper(therapist: int | None) -> bool:
 
 
 def recovery_target(will: int, mind: Mind, therapist: int | None = None) -> int | None:
-    """Of the Will roll at the end of the day, if one is due (S6)."""
+    """The target of the Will roll at the end of the day, if one is due (S6)."""
     return will + is_proper(therapist) if mind.quiet and mind.derangement else None
 
 
 def therapy_target(mind: Mind, therapist: int | None) -> int | None:
-    """Of the therapist's roll, if one is due once the Will roll is settled."""
+    """The target of the therapist's roll, if one is due after the Will roll."""
     return therapist if mind.derangement and is_proper(therapist) else None
 
 
@@ -126,5 +129,5 @@ def next_day(mind: Mind) -> Mind:
 
 
 def stress_penalty(stress: int, fearlessness: int) -> int:
-    """Outside a Fright Check (S7)."""
+    """What Stress takes off a roll that is not a Fright Check (S7)."""
     return max(0, stress - max(0, fearlessness))

@@ -1,7 +1,6 @@
-"""What follows from an ego in its morph."""
+"""The derived values of an ego in its morph."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from resleeve.core.lazy import cached_property
@@ -13,7 +12,7 @@ from resleeve.rules.common.ids import slug
 from resleeve.rules.common.sheet import Figure, Sheet
 from resleeve.rules.eclipse import sanity
 from resleeve.rules.eclipse.attributes import attribute_label
-from resleeve.rules.eclipse.build import build_of, idle_bonuses
+from resleeve.rules.eclipse.build import build_of, unknown_bonus_warnings
 from resleeve.rules.eclipse.builtin_catalogue import FRIGHT_TRAITS, known_skill, known_trait
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, named_skills
@@ -23,27 +22,22 @@ from resleeve.rules.gurps.play.wounds import is_low
 from resleeve.rules.gurps.rows import Skill, Trait, active
 
 ATTRIBUTE_KEYS = (*EGO_COSTS, *PHYSICAL, "hp", "fp")
-_LABELS = {
-    key: msg(f"eclipse.{key}")
-    for key in (
-        *("move", "dodge", "dr", "current_hp", "current_fp", "current_move", "current_dodge"),
-        *("injury", "fatigue", "fright_penalty", "fright_target", "points", "points_left"),
-    )
-}
 
 
 class Ability(NamedTuple):
     """A skill as the ego can use it in this morph."""
 
     name: str
-    """As the character's file has it."""
+    """The name by which actions pick it, as the character's file has it."""
     skill: Skill
     level: Value | None
     key: str
-    """Of its entry in the sheet's values."""
+    """The key of its level in `Sheet.values`."""
 
 
-class Pool(NamedTuple):
+class PointPool(NamedTuple):
+    """HP or FP: the maximum, and what is left."""
+
     most: int
     left: Value
 
@@ -56,22 +50,19 @@ def total(value: Value | None) -> Number | None:
     return None if value is None else value.total
 
 
-@lru_cache(maxsize=1024)
-def _attack_key(weapon: str, usage: str) -> str:
-    return slug(f"{weapon} {usage}")
-
-
 class EclipseSheet(Sheet):
+    """Computes each value when it is first read, on top of the GURPS engine."""
+
     def __init__(self, character: EclipseCharacter) -> None:
         self.character = character
         self.body = character.body()
-        self._shell, self._overrides = character.shell, character.overrides
+        self._shell = character.shell
         self.build = build_of(character, self.body)
         self.engine = Figures(self.build)
         self.mind = sanity.Mind.of(character.ego)
 
-    def _final(self, value: Value, key: str) -> Value:
-        return value.overridden(self._overrides, key) if self._overrides else value
+    def _overridden(self, value: Value, key: str) -> Value:
+        return value.overridden(self.character.overrides, key)
 
     def attribute(self, id: str) -> Value | None:
         return self.engine.attributes.value(id)
@@ -82,18 +73,18 @@ class EclipseSheet(Sheet):
 
     @cached_property
     def traits(self) -> Mapping[str, Trait]:
-        """The ego's and the morph's that count now, by their English names."""
+        """The enabled traits of the ego and the morph, by their English names."""
         return {trait.title: trait for trait in active(self.build.traits)}
 
     def trait_level(self, name: str) -> int:
         return int(self.engine.trait_level(name))
 
     def trait_term(self, name: str, each: int = 1) -> Term:
+        """A modifier of `each` for every level that the character has of a built-in trait."""
         known = known_trait(name)
         assert known is not None
-        return Term(
-            each * (self.trait_level(name) if known.level else self.engine.has_trait(name)), known.label
-        )
+        levels = self.trait_level(name) if known.level else self.engine.has_trait(name)
+        return Term(each * levels, known.label)
 
     @cached_property
     def skills(self) -> tuple[Ability, ...]:
@@ -121,48 +112,49 @@ class EclipseSheet(Sheet):
     @cached_property
     def dodge(self) -> Value | None:
         dodge = self.engine.dodge(0) if self._shell else None
-        return dodge and self._final(dodge, "dodge")
+        return dodge and self._overridden(dodge, "dodge")
 
     @cached_property
-    def pools(self) -> Mapping[str, Pool]:
+    def pools(self) -> Mapping[str, PointPool]:
         """HP and FP, as far as the morph has them."""
         shell, pools = self._shell, {}
         for id, loss in (("hp", "injury"), ("fp", "fatigue")):
             if shell and (most := self.attribute(id)):
-                left = Value.of(most.total, attribute_label(id)).plus(-getattr(shell, loss), _LABELS[loss])
-                pools[id] = Pool(int(most), self._final(left, f"current_{id}"))
+                left = Value.of(most.total, attribute_label(id))
+                left = left.plus(-getattr(shell, loss), msg(f"eclipse.{loss}"))
+                pools[id] = PointPool(int(most), self._overridden(left, f"current_{id}"))
         return pools
 
-    def _hampered(self, value: Value, loaded: Callable[[int], Value | None], key: str) -> Value:
+    def _reduced(self, value: Value, loaded: Callable[[int], Value | None], key: str) -> Value:
+        """Move or Dodge after encumbrance, and halved for low HP and for low FP."""
         if (level := self.engine.encumbrance) and (slowed := loaded(level)) and (free := loaded(0)):
             value = value.plus(slowed.total - free.total, msg("eclipse.encumbrance"))
         for id, pool in self.pools.items():
             if pool.is_low:
                 value = value.plus(half(int(value)) - value.total, msg(f"eclipse.halved.{id}"))
-        return self._final(value, key)
+        return self._overridden(value, key)
 
     @cached_property
     def current_move(self) -> Value | None:
-        return self.move and self._hampered(self.move, self.engine.move, "current_move")
+        return self.move and self._reduced(self.move, self.engine.move, "current_move")
 
     @cached_property
     def current_dodge(self) -> Value | None:
-        return self.dodge and self._hampered(self.dodge, self.engine.dodge, "current_dodge")
+        return self.dodge and self._reduced(self.dodge, self.engine.dodge, "current_dodge")
 
     def dr(self, location: str = "torso", against: str = "") -> Value:
-        return self._final(
-            self.engine.dr(location, against), "dr" if location == "torso" else f"dr.{location}"
-        )
+        key = "dr" if location == "torso" else f"dr.{location}"
+        return self._overridden(self.engine.dr(location, against), key)
 
     @cached_property
     def attacks(self) -> Mapping[str, Attack]:
-        """By a key that stays the same from one sheet to the next."""
+        """The attacks, by keys that stay the same from one sheet to the next."""
         attacks: dict[str, Attack] = {}
         for attack in self.engine.attacks if self._shell else ():
-            key = free_id(_attack_key(attack.owner.title, attack.usage), attacks)
-            for part in ("level", "parry", "block") if self._overrides else ():
+            key = free_id(slug(f"{attack.owner.title} {attack.usage}"), attacks)
+            for part in ("level", "parry", "block"):
                 if value := getattr(attack, part):
-                    setattr(attack, part, self._final(value, f"{part}.{key}"))
+                    setattr(attack, part, self._overridden(value, f"{part}.{key}"))
             attacks[key] = attack
         return attacks
 
@@ -195,7 +187,7 @@ class EclipseSheet(Sheet):
         amount = sanity.fright_penalty(self.nerve._replace(fixed_penalty=None), self.mind)
         code = "eclipse.cosmic_penalty" if self.nerve.cosmic_horror else "eclipse.usual_penalty"
         why = msg(code, stress=self.mind.stress, derangement=self.mind.derangement)
-        return self._final(Value.of(amount, why), "fright_penalty")
+        return self._overridden(Value.of(amount, why), "fright_penalty")
 
     def fright_target(self, modifier: int = 0) -> Value:
         """`sanity.fright_target`, with its reasons."""
@@ -208,23 +200,22 @@ class EclipseSheet(Sheet):
                 (-int(self.fright_penalty), msg("eclipse.fright_penalty")),
             )
         )
-        target = self._final(target, "fright_target").plus(modifier, msg("common.modifier"))
+        target = self._overridden(target, "fright_target").plus(modifier, msg("common.modifier"))
         return target.at_most(sanity.FRIGHT_CAP)
 
     @cached_property
     def trait_costs(self) -> list[Number]:
-        """Of the ego's traits."""
-        return [
-            self.engine.cost(trait).total for trait in self.build.traits[: len(self.character.ego.traits)]
-        ]
+        """The cost of each of the ego's traits."""
+        own = self.build.traits[: len(self.character.ego.traits)]
+        return [self.engine.cost(trait).total for trait in own]
 
     @cached_property
     def points(self) -> Value:
-        return self._final(ego_points(self.character.ego, sum(self.trait_costs)), "points")
+        return self._overridden(ego_points(self.character.ego, sum(self.trait_costs)), "points")
 
     @cached_property
     def points_left(self) -> Value:
-        return self._final(points_left(self.character, self.points.total), "points_left")
+        return self._overridden(points_left(self.character, self.points.total), "points_left")
 
     @property
     def _budget_problems(self) -> Iterator[Message]:
@@ -250,7 +241,7 @@ class EclipseSheet(Sheet):
         if me.morph and me.morph.implants and not self.body.implants:
             found.append(msg("eclipse.warning.idle_implants", morph=me.morph.label))
         if me.morph:
-            found += idle_bonuses(me.morph, self.build)
+            found += unknown_bonus_warnings(me.morph, self.build)
         if me.creating and not me.morphs:
             found.append(msg("eclipse.warning.no_morph"))
         return tuple(found)
@@ -270,13 +261,12 @@ class EclipseSheet(Sheet):
             "points": self.points,
             "points_left": self.points_left,
         }
-        found |= {key: (_LABELS[key], value) for key, value in derived.items()}
+        found |= {key: (msg(f"eclipse.{key}"), value) for key, value in derived.items()}
         found |= {ability.key: (ability.skill.label, ability.level) for ability in self.skills}
         for key, attack in self.attacks.items():
-            weapon = attack.label
             for part in ("level", "parry", "block"):
                 if value := getattr(attack, part):
-                    found[f"{part}.{key}"] = msg(f"eclipse.weapon.{part}", weapon=weapon), value
+                    found[f"{part}.{key}"] = msg(f"eclipse.weapon.{part}", weapon=attack.label), value
         values = {key: Figure(label, value) for key, (label, value) in found.items() if value is not None}
         return values | self.body.values()
 

@@ -1,4 +1,4 @@
-"""Traits that an ego should not simply take: a second copy of one, and those of a body."""
+"""Finds the traits that need the GM's approval on an ego: duplicates, and those of a body."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -10,7 +10,7 @@ from resleeve.rules.gurps.rows.default import split_name
 
 
 def identity(trait: Trait) -> tuple[str, str]:
-    """Equal for two copies of one trait. Brackets and notes make another trait only where it has kinds."""
+    """A key that is equal for two copies of a trait. Details count only if the trait can have variants."""
     title = completed_trait(trait).title
     base = known_trait(split_name(title)[0])
     if base and base.name not in NEED_A_DETAIL:
@@ -20,20 +20,21 @@ def identity(trait: Trait) -> tuple[str, str]:
     )
 
 
-def _single(traits: Iterable[Trait]) -> list[Trait]:
+def _leaves(traits: Iterable[Trait]) -> list[Trait]:
     return [trait for trait in active(traits) if not trait.children]
 
 
 def repeats(new: Sequence[Trait], owned: Sequence[Trait] = ()) -> Iterator[Message]:
-    known = set(map(identity, _single(owned)))
-    for trait in _single(new):
+    """A message for each new trait that is already owned, or that is among the new ones twice."""
+    known = set(map(identity, _leaves(owned)))
+    for trait in _leaves(new):
         if identity(trait) in known:
             yield msg("prices.has_it", name=completed_trait(trait).label)
         known.add(identity(trait))
 
 
 def objections(new: Sequence[Trait], owned: Sequence[Trait] = ()) -> Iterator[Message]:
-    """To the new traits of an ego that already has some."""
+    """The reasons to ask the GM about new traits for an ego that has `owned`."""
     yield from repeats(new, owned)
     for trait in new:
         yield from (msg("prices.physical", name=part.label) for part in bodily_parts(completed_trait(trait)))

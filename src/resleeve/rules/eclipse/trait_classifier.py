@@ -1,4 +1,4 @@
-"""Whether a trait belongs to the mind or to the body. GCS's tags are a start, but they are often wrong."""
+"""Decides whether a trait belongs to the ego or to the morph. GCS's tags help, but are often wrong."""
 
 import re
 from collections.abc import Iterator
@@ -29,24 +29,26 @@ _BODY = _names(
     "extra (?:arms?|legs|attack)|size modifier|born biter"
 )
 WHOLE_MIND = _names("artificial intelligence|ai|mind emulation|automaton")
-_A_MORPHS_FIGURE = re.compile(
+_MORPH_ATTRIBUTE_TRAIT = re.compile(
     r"(?:(?:in|de)creased |extra |[+-]\d+ )?"
     r"(?:st|dx|ht|hp|fp|strength|dexterity|health|(?:basic )?move|(?:hit|fatigue) points)(?: ?[+-]?\d+)?",
     re.IGNORECASE,
 )
 _MENTAL_MODIFIER = re.compile(r"iq only|psionic|psychological", re.IGNORECASE)
 _MENTAL_TAGS = frozenset({"mental", "social", "language", "talent", "psionic"})
-_OF_A_MORPH = frozenset({"st", "dx", "ht", "hp", "fp", "basic_move"})
-_BODILY = _OF_A_MORPH | {"basic_speed", "sm", "vision", "hearing"}
+_MORPH_ATTRIBUTES = frozenset({"st", "dx", "ht", "hp", "fp", "basic_move"})
+_BODILY_ATTRIBUTES = _MORPH_ATTRIBUTES | {"basic_speed", "sm", "vision", "hearing"}
 
 
 class Classification(NamedTuple):
+    """Where a trait belongs, and whether that is certain."""
+
     side: Side
     sure: bool = True
 
 
 def classify_trait(trait: Trait) -> Classification | None:
-    """By the trait's own name, tags and features, if they give any sign."""
+    """Where a trait belongs by its own name, tags and features, or `None` if they give no sign."""
     title = trait.title
     if _MIND.match(title) or any(_MENTAL_MODIFIER.search(one.name) for one in active(trait.modifiers)):
         return Classification("ego")
@@ -61,7 +63,9 @@ def classify_trait(trait: Trait) -> Classification | None:
     if mental:
         return Classification("ego" if title.startswith("Addiction") else "morph", sure=False)
     features = [bonus.feature for bonus in bonuses_of(trait)]
-    if trait.weapons or any(one.type == "dr_bonus" or one.attribute in _BODILY for one in features):
+    if trait.weapons or any(
+        one.type == "dr_bonus" or one.attribute in _BODILY_ATTRIBUTES for one in features
+    ):
         return Classification("morph")
     return None
 
@@ -70,10 +74,12 @@ def bodily_parts(trait: Trait) -> Iterator[Trait]:
     """The trait, or those in it, that surely belong to a morph or that change one's figures (E1, E4)."""
     for part in active([trait]):
         features = (bonus.feature for bonus in bonuses_of(part))
-        changes_body = any(one.type == "attribute_bonus" and one.attribute in _OF_A_MORPH for one in features)
+        changes_body = any(
+            one.type == "attribute_bonus" and one.attribute in _MORPH_ATTRIBUTES for one in features
+        )
         if (
             changes_body
-            or _A_MORPHS_FIGURE.fullmatch(part.title)
+            or _MORPH_ATTRIBUTE_TRAIT.fullmatch(part.title)
             or (not part.children and classify_trait(part) == Classification("morph"))
         ):
             yield part

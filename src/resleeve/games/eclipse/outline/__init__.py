@@ -2,6 +2,7 @@
 
 from resleeve.core.messages import Message, msg
 from resleeve.games.eclipse.outline import ego, fight, gear, morph, pending
+from resleeve.games.eclipse.outline.common_rows import figure_rows
 from resleeve.outline.parts import Outline, SheetRow
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sheet import EclipseSheet, total
@@ -13,10 +14,8 @@ def outline(sheet: EclipseSheet) -> Outline:
     if character.life != "alive":
         sections = [pending.posthumous(section) for section in sections]
     order = (float(sheet.mental("basic_speed").total), float(total(sheet.attribute("dx")) or 0))
-    rows = list(pending.rows(sheet))
-    return Outline(
-        sheet, _subtitle(character), _vitals(sheet), rows, sections, order if character.fight else None
-    )
+    initiative = order if character.fight else None
+    return Outline(sheet, _subtitle(character), _vitals(sheet), [*pending.rows(sheet)], sections, initiative)
 
 
 def _subtitle(me: EclipseCharacter) -> Message:
@@ -28,10 +27,7 @@ def _subtitle(me: EclipseCharacter) -> Message:
 
 
 def _vitals(sheet: EclipseSheet) -> list[SheetRow]:
-    dodge = (
-        [SheetRow(msg("eclipse.dodge"), sheet.current_dodge.total, "current_dodge")]
-        if sheet.current_dodge
-        else []
-    )
-    fright = SheetRow(msg("eclipse.fright_target"), sheet.fright_target().total, "fright_target")
-    return [*fight.pools(sheet), *ego.tracks(sheet), fright, *dodge]
+    rows = [*fight.pool_rows(sheet), *ego.sanity_rows(sheet), *figure_rows(sheet, "fright_target")]
+    if sheet.current_dodge:
+        rows.append(SheetRow(msg("eclipse.dodge"), sheet.current_dodge.total, "current_dodge"))
+    return rows

@@ -3,96 +3,67 @@
 from collections.abc import Iterator
 
 from resleeve.core import limits
-from resleeve.core.messages import msg, verbatim
-from resleeve.games.eclipse.outline.shared import attribute_row, figure, noted, summary, trait_rows
-from resleeve.outline.parts import ActionButton, Section, SheetRow, button
+from resleeve.core.messages import Message, msg, verbatim
+from resleeve.games.eclipse.outline.common_rows import attribute_row, figure_rows, row_note, trait_rows
+from resleeve.outline.parts import Section, SheetRow, button
 from resleeve.rules.eclipse import rolls
+from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.compare import restore_changes
-from resleeve.rules.eclipse.ego import EGO_COSTS
+from resleeve.rules.eclipse.ego import EGO_COSTS, Backup
 from resleeve.rules.eclipse.points import next_level
 from resleeve.rules.eclipse.sheet import Ability, EclipseSheet, total
+
+MOST_CHANGES = 8
+"""How many of the differences from a backup its row lists."""
 
 
 def sections(sheet: EclipseSheet) -> Iterator[Section]:
     me = sheet.character
-    attributes = [
+    rows = [
         attribute_row(sheet, id, button("set_attribute", attribute=id, level=getattr(me.ego, id) + 1))
         for id in EGO_COSTS
     ]
-    social = [button("roll"), button("contest"), button("influence"), button("reaction"), button("roll_dice")]
-    yield Section(
-        "ego",
-        msg("eclipse.field.ego"),
-        "play",
-        [*attributes, *figure(sheet, "basic_speed")],
-        social,
-        tiles=True,
-    )
+    rows += figure_rows(sheet, "basic_speed")
+    buttons = [button(do) for do in ("roll", "contest", "influence", "reaction", "roll_dice")]
+    yield Section("ego", msg("eclipse.field.ego"), "play", rows, buttons, tiles=True)
     yield _sanity(sheet)
     yield Section("backups", msg("eclipse.field.backups"), "play", list(_backups(sheet)), [button("backup")])
-    learning = [button("set_skill", msg("eclipse_outline.new_skill")), button("learn_skill")]
-    yield Section(
-        "skills", msg("eclipse.field.skills"), "play", [_skill(sheet, a) for a in sheet.skills], learning
-    )
-    traits = list(trait_rows(sheet, sheet.build.traits[: len(me.ego.traits)], "ego"))
-    adding = [button("add_trait"), button("new_trait"), *([button("add_modifier")] if traits else [])]
-    yield Section("traits", msg("eclipse.field.traits"), "play", traits, adding)
-    if situational := list(_situational(sheet)):
-        yield Section("situational", msg("eclipse_outline.situational"), "play", situational)
-    points = [*figure(sheet, "points"), *figure(sheet, "points_left")]
-    growing = [
-        *([button("finish_creation")] if me.creating else []),
-        button("give_points"),
-        button("add_package"),
-    ]
-    yield Section("points", msg("eclipse.field.points"), "story", points, growing, tiles=True)
-    notes = [SheetRow(msg("common.field.notes"), note=verbatim(me.notes))] if me.notes else []
-    yield Section(
-        "notes",
-        msg("common.field.notes"),
-        "story",
-        notes,
-        [button("describe"), button("override"), button("set")],
-    )
+    rows = [_skill(sheet, ability) for ability in sheet.skills]
+    buttons = [button("set_skill", msg("eclipse_outline.new_skill")), button("learn_skill")]
+    yield Section("skills", msg("eclipse.field.skills"), "play", rows, buttons)
+    rows = list(trait_rows(sheet, sheet.build.traits[: len(me.ego.traits)], "ego"))
+    buttons = [button("add_trait"), button("new_trait"), *([button("add_modifier")] if rows else [])]
+    yield Section("traits", msg("eclipse.field.traits"), "play", rows, buttons)
+    if rows := list(_situational(sheet)):
+        yield Section("situational", msg("eclipse_outline.situational"), "play", rows)
+    rows = figure_rows(sheet, "points", "points_left")
+    buttons = [button("finish_creation")] if me.creating else []
+    buttons += [button("give_points"), button("add_package")]
+    yield Section("points", msg("eclipse.field.points"), "story", rows, buttons, tiles=True)
+    rows = [SheetRow(msg("common.field.notes"), note=verbatim(me.notes))] if me.notes else []
+    buttons = [button("describe"), button("override"), button("set")]
+    yield Section("notes", msg("common.field.notes"), "story", rows, buttons)
 
 
-def tracks(sheet: EclipseSheet) -> list[SheetRow]:
+def sanity_rows(sheet: EclipseSheet) -> Iterator[SheetRow]:
     """The rows for Stress and Derangement, shown as penalties against their limits."""
-    limit = -max(0, sheet.nerve.will)
-    return [
-        SheetRow(
-            msg(f"eclipse.{key}"),
-            msg("common.of", have=-amount, most=limit),
-            tone="bad" if amount else "plain",
-        )
-        for key, amount in (("stress", sheet.mind.stress), ("derangement", sheet.mind.derangement))
-    ]
+    for key, amount in (("stress", sheet.mind.stress), ("derangement", sheet.mind.derangement)):
+        value = msg("common.of", have=-amount, most=-max(0, sheet.nerve.will))
+        yield SheetRow(msg(f"eclipse.{key}"), value, tone="bad" if amount else "plain")
 
 
 def _sanity(sheet: EclipseSheet) -> Section:
-    chance = rolls.fright_check(sheet, sanity_blasting=True).chance
-    frights = [button("fright", msg("eclipse_mind.blasting_check"), chance, sanity_blasting=True)]
-    if not sheet.nerve.unfazeable:
-        frights.insert(0, button("fright", None, chance))
+    chance, healing = rolls.fright_check(sheet, sanity_blasting=True).chance, rolls.healing_roll(sheet)
+    buttons = [] if sheet.nerve.unfazeable else [button("fright", None, chance)]
+    buttons.append(button("fright", msg("eclipse_mind.blasting_check"), chance, sanity_blasting=True))
+    rest = button("rest", None, healing.chance if healing else None)
+    buttons += [button("shake"), button("relax", minutes=10), rest, button("end_day"), button("downtime")]
     rows = [
-        *tracks(sheet),
+        *sanity_rows(sheet),
         SheetRow(msg("eclipse.fright_penalty"), -sheet.fright_penalty.total, "fright_penalty"),
-        figure(sheet, "fright_target")[0]._replace(roll=frights[0]),
+        figure_rows(sheet, "fright_target")[0]._replace(roll=buttons[0]),
     ]
-    passing = [
-        button("relax", minutes=10),
-        button("rest", None, _healing_chance(sheet)),
-        button("end_day"),
-        button("downtime"),
-    ]
-    return Section(
-        "sanity",
-        msg("eclipse_outline.sanity"),
-        "play",
-        rows,
-        [*frights, button("shake"), *passing],
-        tiles=True,
-    )
+    return Section("sanity", msg("eclipse_outline.sanity"), "play", rows, buttons, tiles=True)
 
 
 def _situational(sheet: EclipseSheet) -> Iterator[SheetRow]:
@@ -102,55 +73,39 @@ def _situational(sheet: EclipseSheet) -> Iterator[SheetRow]:
         ("common.list", sheet.engine.conditionals),
     ):
         for situation, value in found.items():
-            sources = noted([term.reason for term in value.terms])
+            sources = row_note([term.reason for term in value.terms])
             yield SheetRow(msg(code, items=situation), msg("common.signed", amount=value.total), note=sources)
 
 
-def _healing_chance(sheet: EclipseSheet) -> float | None:
-    roll = rolls.healing_roll(sheet)
-    return roll.chance if roll else None
-
-
 def _skill(sheet: EclipseSheet, ability: Ability) -> SheetRow:
-    skill = ability.skill
+    skill, attributes = ability.skill, sheet.engine.attributes
     facts = [msg("eclipse_outline.points", points=skill.points)]
-    if skill.attribute in sheet.engine.attributes.definitions and skill.difficulty:
-        based_on = sheet.engine.attributes.label(skill.attribute or "")
-        facts.insert(
-            0,
-            msg(
-                "eclipse_outline.based",
-                attribute=based_on,
-                difficulty=msg(f"gurps.choice.{skill.difficulty}"),
-            ),
-        )
-    buttons: list[ActionButton] = []
-    if len(ability.name) <= limits.NAME:
-        buttons.append(
-            button("set_skill", msg("eclipse_outline.train"), name=ability.name, points=next_level(skill))
-        )
-    if ability.level is None or not buttons:
-        return SheetRow(skill.label, total(ability.level), note=noted(facts), buttons=buttons)
+    if skill.attribute in attributes.definitions and skill.difficulty:
+        based_on, difficulty = attributes.label(skill.attribute), msg(f"gurps.choice.{skill.difficulty}")
+        facts.insert(0, msg("eclipse_outline.based", attribute=based_on, difficulty=difficulty))
+    row = SheetRow(skill.label, total(ability.level), note=row_note(facts), buttons=[])
+    if len(ability.name) > limits.NAME:
+        return row
+    train = button("set_skill", msg("eclipse_outline.train"), name=ability.name, points=next_level(skill))
+    if ability.level is None:
+        return row._replace(buttons=[train])
     roll = button("roll", None, rolls.ability_roll(sheet, ability).chance, skill=ability.name)
-    return SheetRow(skill.label, ability.level.total, ability.key, noted(facts), roll, buttons)
+    return row._replace(key=ability.key, roll=roll, buttons=[train])
 
 
 def _backups(sheet: EclipseSheet) -> Iterator[SheetRow]:
     """A row for each backup. Comparing is slow, so only the newest shows what a restore would change."""
     me = sheet.character
     for backup in reversed(me.backups):
-        note = None
-        if backup is me.backups[-1]:
-            changes = [] if backup.ego == me.ego else summary(restore_changes(me, backup.label))
-            note = (
-                msg("eclipse_outline.restoring", changes=changes)
-                if changes
-                else msg("eclipse_outline.up_to_date")
-            )
+        date = "" if backup.label.startswith(backup.date) else backup.date
+        note = _restore_note(me, backup) if backup is me.backups[-1] else None
         buttons = [button(do, label=backup.label) for do in ("restore", "fork", "delete_backup")]
-        yield SheetRow(
-            verbatim(backup.label),
-            "" if backup.label.startswith(backup.date) else backup.date,
-            note=note,
-            buttons=buttons,
-        )
+        yield SheetRow(verbatim(backup.label), date, note=note, buttons=buttons)
+
+
+def _restore_note(me: EclipseCharacter, backup: Backup) -> Message:
+    changes = [] if backup.ego == me.ego else restore_changes(me, backup.label)
+    listed = [msg("eclipse_outline.change", label=c.label, before=c.before, after=c.after) for c in changes]
+    if len(listed) > MOST_CHANGES:
+        listed[MOST_CHANGES:] = [msg("eclipse_outline.more", count=len(listed) - MOST_CHANGES)]
+    return msg("eclipse_outline.restoring", changes=listed) if listed else msg("eclipse_outline.up_to_date")

@@ -5,10 +5,11 @@ from typing import Any, get_args
 
 from resleeve.core.errors import Refused
 from resleeve.core.messages import Message, msg
-from resleeve.games.eclipse.outline.shared import figure, noted
+from resleeve.games.eclipse.outline.common_rows import figure_rows, row_note
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.eclipse import combat, rolls
 from resleeve.rules.eclipse.attributes import attribute_label
+from resleeve.rules.eclipse.play_state import Fight
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.engine import Attack
 from resleeve.rules.gurps.play.wounds import Location, location_label
@@ -26,35 +27,31 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
 
 
 def _turn(sheet: EclipseSheet) -> Section:
-    fight, rows = sheet.character.fight, figure(sheet, "basic_speed")
-    if fight is None:
-        return Section(
-            "fight", msg("eclipse_outline.fight"), "fight", rows, [button("start_fight")], tiles=True
-        )
-    state = msg("eclipse_outline.spent" if fight.busy else "eclipse_outline.open")
-    rows += [
-        SheetRow(msg("eclipse_outline.turn"), fight.turn),
-        SheetRow(msg("eclipse_fight.field.manoeuvre"), state),
-    ]
-    if fight.shock:
-        rows.append(SheetRow(msg("eclipse_outline.shock"), -fight.shock, tone="bad"))
-    if fight.aimed:
-        rows.append(
-            SheetRow(msg("eclipse_fight.do.aim"), msg("eclipse.time.seconds", count=fight.aimed), tone="good")
-        )
-    if fight.stance != "normal":
-        stance = (
-            "eclipse_fight.all_out_attack"
-            if fight.stance == "all_out_attack"
-            else "eclipse_fight.do.all_out_defence"
-        )
-        rows.append(SheetRow(msg("eclipse_outline.stance"), msg(stance)))
-    buttons = [] if fight.busy else [button("aim"), button("all_out_defence")]
-    buttons += [button("next_turn"), button("end_fight")]
+    fight, rows = sheet.character.fight, figure_rows(sheet, "basic_speed")
+    buttons = [button("start_fight")]
+    if fight:
+        rows += _turn_rows(fight)
+        buttons = [] if fight.busy else [button("aim"), button("all_out_defence")]
+        buttons += [button("next_turn"), button("end_fight")]
     return Section("fight", msg("eclipse_outline.fight"), "fight", rows, buttons, tiles=True)
 
 
-def pools(sheet: EclipseSheet) -> Iterator[SheetRow]:
+def _turn_rows(fight: Fight) -> Iterator[SheetRow]:
+    yield SheetRow(msg("eclipse_outline.turn"), fight.turn)
+    manoeuvre = msg("eclipse_outline.spent" if fight.busy else "eclipse_outline.open")
+    yield SheetRow(msg("eclipse_fight.field.manoeuvre"), manoeuvre)
+    if fight.shock:
+        yield SheetRow(msg("eclipse_outline.shock"), -fight.shock, tone="bad")
+    if fight.aimed:
+        aimed = msg("eclipse.time.seconds", count=fight.aimed)
+        yield SheetRow(msg("eclipse_fight.do.aim"), aimed, tone="good")
+    if fight.stance == "all_out_attack":
+        yield SheetRow(msg("eclipse_outline.stance"), msg("eclipse_fight.all_out_attack"))
+    elif fight.stance == "all_out_defence":
+        yield SheetRow(msg("eclipse_outline.stance"), msg("eclipse_fight.do.all_out_defence"))
+
+
+def pool_rows(sheet: EclipseSheet) -> Iterator[SheetRow]:
     for id, pool in sheet.pools.items():
         value = msg("common.of", have=pool.left.total, most=pool.most)
         yield SheetRow(attribute_label(id), value, f"current_{id}", tone="bad" if pool.is_low else "plain")
@@ -70,7 +67,9 @@ def _thresholds(sheet: EclipseSheet, pool: str) -> Message:
 
 def _health(sheet: EclipseSheet) -> Section:
     me, shell = sheet.character, sheet.character.require_shell()
-    rows = [row._replace(note=_thresholds(sheet, row.key.removeprefix("current_"))) for row in pools(sheet)]
+    rows = [
+        row._replace(note=_thresholds(sheet, row.key.removeprefix("current_"))) for row in pool_rows(sheet)
+    ]
     buttons = [button("take_damage"), button("change_health")]
     if shell.injury:
         if not rolls.needs_repair(sheet):
@@ -84,6 +83,7 @@ def _health(sheet: EclipseSheet) -> Section:
 
 
 def defence_button(sheet: EclipseSheet, defence: combat.Defence, **arguments: Any) -> ActionButton | None:
+    """The button for a defence, or `None` if the character cannot make it now."""
     try:
         roll = combat.defence_roll(sheet, defence)
     except Refused:
@@ -92,16 +92,15 @@ def defence_button(sheet: EclipseSheet, defence: combat.Defence, **arguments: An
 
 
 def _defences(sheet: EclipseSheet) -> Section:
-    rows = figure(sheet, "current_move")
+    rows = figure_rows(sheet, "current_move")
     keys = {id(attack): key for key, attack in sheet.attacks.items()}
     for defence in get_args(combat.Defence):
-        if found := combat.guard(sheet, defence):
+        if found := combat.defence_level(sheet, defence):
             level, attack = found
             key = f"{defence}.{keys[id(attack)]}" if attack else "current_dodge"
-            rows.append(
-                SheetRow(attribute_label(defence), level.total, key, roll=defence_button(sheet, defence))
-            )
-    rows += figure(sheet, "dr")
+            roll = defence_button(sheet, defence)
+            rows.append(SheetRow(attribute_label(defence), level.total, key, roll=roll))
+    rows += figure_rows(sheet, "dr")
     return Section("defences", msg("eclipse_outline.defences"), "fight", rows, tiles=True)
 
 
@@ -116,14 +115,8 @@ def _weapon(sheet: EclipseSheet, key: str, attack: Attack) -> SheetRow:
     facts: list[Any] = [attack.damage_text] if attack.damage_text else []
     buttons = []
     if attack.weapon.is_ranged:
-        facts.append(
-            msg(
-                "eclipse_outline.gun",
-                accuracy=attack.accuracy,
-                rate=attack.rate_of_fire,
-                recoil=attack.recoil,
-            )
-        )
+        rate = attack.rate_of_fire
+        facts.append(msg("eclipse_outline.gun", accuracy=attack.accuracy, rate=rate, recoil=attack.recoil))
         if attack.max_range:
             reach = distance(attack.max_range, sheet.character.options.metric)
             code = "eclipse_outline.ranges" if attack.half_range else "eclipse_outline.range"
@@ -134,6 +127,8 @@ def _weapon(sheet: EclipseSheet, key: str, attack: Attack) -> SheetRow:
     elif attack.reach:
         facts.append(msg("eclipse_outline.reach", reach=attack.reach))
     if attack.level is None:
-        return SheetRow(attack.label, None, note=noted(facts), buttons=buttons)
-    roll = button("attack", None, combat.attack_roll(sheet, attack, combat.Strike()).chance, weapon=key)
-    return SheetRow(attack.label, attack.level.total, f"level.{key}", noted(facts), roll, buttons)
+        return SheetRow(attack.label, None, note=row_note(facts), buttons=buttons)
+    roll = button(
+        "attack", None, combat.attack_roll(sheet, attack, combat.AttackOptions()).chance, weapon=key
+    )
+    return SheetRow(attack.label, attack.level.total, f"level.{key}", row_note(facts), roll, buttons)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from resleeve.core.messages import msg
-from resleeve.games.eclipse.outline.shared import noted
+from resleeve.games.eclipse.outline.common_rows import row_note
 from resleeve.outline.parts import Section, SheetRow, button
 from resleeve.rules.eclipse.rows import place_label
 from resleeve.rules.eclipse.sheet import EclipseSheet
@@ -16,13 +16,12 @@ def _money(sheet: EclipseSheet) -> Section:
     me, engine, metric = sheet.character, sheet.engine, sheet.character.options.metric
     rows = [SheetRow(msg("eclipse.field.credits"), msg("numbers.money", amount=me.credits))]
     if me.shell:
-        burden = msg(f"eclipse_outline.encumbrance.{engine.encumbrance}")
+        level = engine.encumbrance
+        burden = msg(f"eclipse_outline.encumbrance.{level}")
         rows += [
             SheetRow(msg("eclipse_outline.carried"), weight(engine.carried_weight, metric)),
             SheetRow(msg("eclipse_outline.basic_lift"), weight(engine.basic_lift, metric)),
-            SheetRow(
-                msg("eclipse_outline.encumbrance"), burden, tone="bad" if engine.encumbrance else "plain"
-            ),
+            SheetRow(msg("eclipse_outline.encumbrance"), burden, tone="bad" if level else "plain"),
             SheetRow(msg("eclipse_outline.thrust"), str(engine.thrust)),
             SheetRow(msg("eclipse_outline.swing"), str(engine.swing)),
         ]
@@ -44,7 +43,5 @@ def _items(gear: Sequence[Equipment], metric: bool) -> Iterator[SheetRow]:
     for item in walk(gear):
         facts = [place_label(item), weight(total_weight(item), metric)]
         buttons = [button("move_gear", item=item.id), button("sell_gear", item=item.id)]
-        note = noted(facts, item.text("rules") if item.rules else None)
-        yield SheetRow(
-            item.label, msg("eclipse_outline.count", count=item.quantity), note=note, buttons=buttons
-        )
+        count = msg("eclipse_outline.count", count=item.quantity)
+        yield SheetRow(item.label, count, note=row_note(facts, item), buttons=buttons)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from resleeve.core.messages import Message, msg, verbatim
-from resleeve.games.eclipse.outline.shared import attribute_row, figure, noted, trait_rows
+from resleeve.games.eclipse.outline.common_rows import attribute_row, figure_rows, row_note, trait_rows
 from resleeve.outline.implants import implant_sections, spare_sections
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.common.events import Tone
@@ -18,17 +18,16 @@ from resleeve.rules.eclipse.sheet import EclipseSheet
 
 def sections(sheet: EclipseSheet) -> Iterator[Section]:
     me, morph = sheet.character, sheet.character.morph
-    getting = [button("buy_morph", another=True), button("give_morph")]
+    buttons = [button("buy_morph", another=True), button("give_morph")]
     if morph:
         rows = [attribute_row(sheet, id) for id in PHYSICAL if morph.physical]
-        rows += [row for key in ("hp", "fp", "move", "dodge", "dr") for row in figure(sheet, key)]
+        rows += figure_rows(sheet, "hp", "fp", "move", "dodge", "dr")
         title = msg("eclipse_outline.morph", morph=morph.label)
         yield Section("morph", title, "body", rows, [button("unsleeve"), button("die")], tiles=True)
     else:
-        getting.append(button("die", msg("eclipse_outline.erased")))
-    yield Section(
-        "morphs", msg("eclipse.field.morphs"), "body", [_stabled(me, m) for m in me.morphs], getting
-    )
+        buttons.append(button("die", msg("eclipse_outline.erased")))
+    rows = [_morph_row(me, owned) for owned in me.morphs]
+    yield Section("morphs", msg("eclipse.field.morphs"), "body", rows, buttons)
     if morph:
         own = sheet.build.traits[len(me.ego.traits) :][: len(morph.traits)]
         adding = [button("add_trait", holder="morph"), button("new_trait", holder="morph")]
@@ -40,7 +39,7 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
         yield from spare_sections(me, effect_label)
 
 
-def _stabled(me: EclipseCharacter, morph: Morph) -> SheetRow:
+def _morph_row(me: EclipseCharacter, morph: Morph) -> SheetRow:
     worn = morph.id == me.sleeved
     buttons: list[ActionButton] = []
     if morph.vacant and not worn:
@@ -50,14 +49,12 @@ def _stabled(me: EclipseCharacter, morph: Morph) -> SheetRow:
     if me.creating or not worn:
         buttons.append(button("sell_morph", morph=morph.id))
     state = "worn" if worn else "corpse" if morph.dead else "stored" if morph.rent is None else "rented"
-    note = noted(list(facts(morph)), morph.text("rules") if morph.rules else None)
+    value = msg(f"eclipse_outline.{state}", rent=morph.rent)
     tone: Tone = "good" if worn else "bad" if morph.dead else "plain"
-    return SheetRow(
-        morph.label, msg(f"eclipse_outline.{state}", rent=morph.rent), note=note, buttons=buttons, tone=tone
-    )
+    return SheetRow(morph.label, value, note=row_note([*_facts(morph)], morph), buttons=buttons, tone=tone)
 
 
-def facts(morph: Morph) -> Iterator[Message]:
+def _facts(morph: Morph) -> Iterator[Message]:
     """A morph's figures in one line."""
     yield msg(f"eclipse.choice.{morph.kind}")
     for id in (*PHYSICAL, "move", "dr") if morph.physical else ():

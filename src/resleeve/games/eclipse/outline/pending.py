@@ -1,6 +1,7 @@
 """Rows for the choices and rolls that wait for a person, the most urgent first."""
 
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
 from resleeve.core.messages import msg
 from resleeve.games.eclipse.outline.fight import defence_button
@@ -15,7 +16,7 @@ from resleeve.rules.gurps.play.wounds import location_label
 
 
 def posthumous(section: Section) -> Section:
-    """The section with only what is open to a character whose morph has died."""
+    """The section with only the buttons that a character between lives can use."""
 
     def kept(buttons: Sequence[ActionButton]) -> list[ActionButton]:
         return [one for one in buttons if GAME.actions[one.action["do"]].posthumous]
@@ -38,29 +39,20 @@ def rows(sheet: EclipseSheet) -> Iterator[SheetRow]:
             yield SheetRow(roll.label, roll.target.total, buttons=buttons, tone="bad")
     yield from implant_pending(sheet.body)
     for number, result in enumerate(me.ego.frights):
-        label = msg(
-            "eclipse_mind.event.table", total=result.total, effect=fright_table.describe(result.total)
-        )
         which = waiting_at(me.ego.frights, number)
-        yield SheetRow(
-            label,
-            note=msg("eclipse_mind.secret_result") if result.secret else None,
-            buttons=[button("apply_fright", **which), button("waive_fright", **which)],
-            tone="bad",
-        )
+        note = msg("eclipse_mind.secret_result") if result.secret else None
+        buttons = [button("apply_fright", **which), button("waive_fright", **which)]
+        yield SheetRow(fright_table.result_label(result.total), note=note, buttons=buttons, tone="bad")
     if owed := me.ego.owed_points:
-        yield SheetRow(
-            msg("eclipse_outline.owed", points=owed),
-            buttons=[button("take_disadvantage", holder="ego")],
-            tone="bad",
-        )
+        buttons = [button("take_disadvantage", holder="ego")]
+        yield SheetRow(msg("eclipse_outline.owed", points=owed), buttons=buttons, tone="bad")
     if shell and (owed := shell.owed_points):
         buttons = [button("take_disadvantage", holder="morph")]
         yield SheetRow(msg("eclipse_outline.body_owes", points=owed), buttons=buttons, tone="bad")
     for condition in me.conditions:
         recovery = rolls.recovery_roll(sheet, condition)
         recover = button("recover", None, recovery.chance if recovery else None, condition=condition.key)
-        lasting = rolls.outlasts_time(sheet, condition)
+        lasting = rolls.why_waiting_fails(sheet, condition)
         buttons = [*([] if lasting else [recover]), button("end_condition", condition=condition.key)]
         time = condition.time if condition.duration else ""
         yield SheetRow(lasting or condition.label, time, buttons=buttons, tone="bad")
@@ -73,20 +65,12 @@ def _after_death(me: EclipseCharacter) -> SheetRow:
 
 
 def _blow(sheet: EclipseSheet, number: int, blow: Blow) -> SheetRow:
-    defences: tuple[combat.Defence, ...] = (
-        () if blow.critical else ("dodge",) if blow.ranged else ("dodge", "parry", "block")
-    )
+    defences = () if blow.critical else ("dodge",) if blow.ranged else get_args(combat.Defence)
     which = waiting_at(sheet.character.blows, number)
     buttons = [found for defence in defences if (found := defence_button(sheet, defence, **which))]
     buttons.append(button("defend", msg("eclipse_outline.take_it"), defence="none", **which))
     buttons.append(button("waive_attack", **which))
-    label = msg(
-        "eclipse_outline.blow",
-        attacker=blow.attacker,
-        weapon=blow.label,
-        hits=blow.hits,
-        location=location_label(blow.location),
-    )
-    return SheetRow(
-        label, note=msg("eclipse_fight.critical_hit") if blow.critical else None, buttons=buttons, tone="bad"
-    )
+    attacker, where = blow.attacker, location_label(blow.location)
+    label = msg("eclipse_outline.blow", attacker=attacker, weapon=blow.label, hits=blow.hits, location=where)
+    note = msg("eclipse_fight.critical_hit") if blow.critical else None
+    return SheetRow(label, note=note, buttons=buttons, tone="bad")

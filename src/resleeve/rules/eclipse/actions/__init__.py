@@ -1,1 +1,1 @@
-"""The actions of an Eclipse Phase game. `listing` names them all."""
+"""The actions of Eclipse Phase. `registry` lists them."""

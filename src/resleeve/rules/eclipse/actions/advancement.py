@@ -1,7 +1,7 @@
-"""Spending points on the ego, in creation and later."""
+"""Actions that spend and award character points, in creation and later."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, get_args
+from typing import Annotated, ClassVar, Literal, get_args
 
 from pydantic import Field
 
@@ -11,7 +11,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Count, Exact, Name, Number
 from resleeve.core.validation import validate
 from resleeve.rules.common import prices
-from resleeve.rules.common.action import EVERYTHING, Result
+from resleeve.rules.common.action import EVERYTHING, Menu, Result
 from resleeve.rules.common.guards import need
 from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
@@ -34,11 +34,20 @@ from resleeve.rules.gurps.rows.criteria import BLANK
 
 
 class BuildAction(EclipseAction):
+    """The base of the actions that change attributes, skills, traits or gear."""
+
     area = "eclipse_build"
+    menu: ClassVar[Menu] = "advancement"
     reads = EVERYTHING - {"backups"}
 
 
-class Advance(BuildAction):
+def _points_changed(me: EclipseCharacter, amount: Number) -> Message:
+    return msg("eclipse_build.event.points", amount=amount, left=EclipseSheet(me).points_left.total)
+
+
+class PointSpending(BuildAction):
+    """The base of the actions that change the ego for points."""
+
     free: Annotated[bool, Advanced()] = False
     """The GM grants it, or takes it away, with no points changing hands."""
 
@@ -48,8 +57,8 @@ class Advance(BuildAction):
     def is_lengthy(self, me: EclipseCharacter) -> bool:
         return self.is_deliberate(me)
 
-    def settle(self, state: Play, ego: Ego, told: Message, *, refund: bool = True) -> Result:
-        """Puts the changed ego in place. Creation only warns; in play the points must be there."""
+    def pay_for(self, state: Play, ego: Ego, told: Message, *, refund: bool = True) -> Result:
+        """Replaces the ego, and charges the difference in points. Only in play must they be there."""
         old = state.me.ego
         cost = ego_points(ego).total - ego_points(old).total
         if self.free:
@@ -66,33 +75,26 @@ class Advance(BuildAction):
         state.change(ego=ego)
         state.say(told)
         cost = 0 if self.free else cost
-        state.say(
-            msg("eclipse_build.event.points", amount=-cost, left=EclipseSheet(state.me).points_left.total)
-        )
+        state.say(_points_changed(state.me, -cost))
         return {"cost": cost}
 
 
-class SetAttribute(Advance):
+class SetAttribute(PointSpending):
     """Set one of the ego's attributes. IQ costs 10 points a level, and the others 5."""
 
     do = "set_attribute"
-    menu = "advancement"
     rare = overwrites = True
     attribute: Literal["iq", "will", "per", "cha"]
     level: Annotated[Count, Field(ge=1)]
 
     def run(self, state: Play) -> Result:
-        old = getattr(state.me.ego, self.attribute)
-        told = msg(
-            "eclipse_build.event.attribute",
-            attribute=attribute_label(self.attribute),
-            old=old,
-            new=self.level,
-        )
-        return self.settle(state, state.me.ego.replace(**{self.attribute: self.level}), told)
+        label, old = attribute_label(self.attribute), getattr(state.me.ego, self.attribute)
+        told = msg("eclipse_build.event.attribute", attribute=label, old=old, new=self.level)
+        return self.pay_for(state, state.me.ego.replace(**{self.attribute: self.level}), told)
 
 
 def _learned(ego: Ego, title: str) -> Skill | None:
+    """The ego's skill with this title, in English or German."""
     known = known_skill(title)
     wanted = (known.title if known else title).casefold()
     skills = dict(named_skills(ego.skills))
@@ -109,7 +111,7 @@ def _with_points(ego: Ego, old: Skill | None, skill: Skill, points: Number) -> E
 
 
 def _check_as_listed(state: Play, skill: Skill) -> None:
-    """A known skill on another attribute or at a lower difficulty is a better price for its levels."""
+    """Asks the GM about a listed skill with another attribute or a lower difficulty, which is cheaper."""
     if state.context.gm or skill.kind != "skill":
         return
     full, order = completed_skill(skill), get_args(Difficulty)
@@ -124,25 +126,24 @@ def _check_as_listed(state: Play, skill: Skill) -> None:
         state.ask_gm(msg("prices.easier_skill", name=full.label))
 
 
-def _check_namesakes(state: Play, trait: Trait) -> None:
-    """A trait that is typed in has no tags, but the catalogue may know it as a body's."""
-    namesakes = state.context.catalogue("traits", trait) if state.context.catalogue else ()
-    if namesakes and not any(bodily_parts(trait)) and all(any(bodily_parts(one)) for one in namesakes):
-        state.ask_gm(msg("prices.physical", name=trait.label))
-
-
 def check_new_traits(state: Play, new: Sequence[Trait]) -> None:
-    """For the ego. A player needs the GM's approval for what the GM is only warned of."""
+    """Asks the GM about a player's duplicate or bodily traits for the ego. The GM is warned of duplicates."""
+    if state.context.gm:
+        for reason in repeats(new, state.me.ego.traits):
+            state.warn(reason)
+        return
     for reason in objections(new, state.me.ego.traits):
         state.ask_gm(reason)
-    for trait in () if state.context.gm else (one for one in new if not one.tags):
-        _check_namesakes(state, trait)
-    for reason in repeats(new, state.me.ego.traits) if state.context.gm else ():
-        state.warn(reason)
+    # A trait that is typed in has no tags, but the catalogue may list it as a body's.
+    for trait in (one for one in new if not one.tags):
+        namesakes = state.context.catalogue("traits", trait) if state.context.catalogue else ()
+        if namesakes and not any(bodily_parts(trait)) and all(any(bodily_parts(one)) for one in namesakes):
+            state.ask_gm(msg("prices.physical", name=trait.label))
 
 
-class Training(Advance):
+class Training(PointSpending):
     def train(self, state: Play, skill: Skill, points: Number | None) -> Result:
+        """Sets the points in a skill, learning it if need be. Without `points` it rises by a level."""
         ego = state.me.ego
         old = skill if any(one is skill for one in walk(ego.skills)) else _learned(ego, skill.title)
         label = completed_skill(old or skill).label
@@ -153,14 +154,13 @@ class Training(Advance):
         if old is None:
             _check_as_listed(state, skill)
         told = msg("eclipse_build.event.skill", skill=label, old=old.points if old else 0, new=points)
-        return self.settle(state, _with_points(ego, old, skill, points), told)
+        return self.pay_for(state, _with_points(ego, old, skill, points), told)
 
 
 class SetSkill(Training):
     """Set the points in a skill: 0 forgets it, and without `points` it rises by a level."""
 
     do = "set_skill"
-    menu = "advancement"
     rare = True
     name: Annotated[Name, Pick(any_skill, free=True)]
     points: Count | None = None
@@ -173,11 +173,8 @@ class SetSkill(Training):
         skill = _learned(state.me.ego, title)
         if skill is None:
             known = known_skill(title)
-            data = {
-                "name": known.name if known else title,
-                "attribute": self.attribute,
-                "difficulty": self.difficulty,
-            }
+            name = known.name if known else title
+            data = {"name": name, "attribute": self.attribute, "difficulty": self.difficulty}
             try:
                 skill = checked_skill(validate(Skill, data))
             except Invalid as error:
@@ -189,7 +186,6 @@ class LearnSkill(Training):
     """Learn a skill or a technique from the catalogue."""
 
     do = "learn_skill"
-    menu = "advancement"
     skill: Annotated[CheckedSkill, FromCatalogue("skills")]
     specialization: Name | None = None
     points: Count | None = None
@@ -201,23 +197,19 @@ class LearnSkill(Training):
         if skill.features or skill.weapons:
             prices.check_unpriced(state, "skills", self.skill)
         if (known := known_skill(skill.name)) and skill.defaults == known.defaults:
-            # A known skill's level is G2's alone, whichever way it is learned.
+            # A built-in skill's level comes from its points alone (G2), however it is learned.
             skill = skill.replace(defaults=())
-        if self.specialization:
-            blanks = BLANK.findall(f"{skill.name} {skill.specialization}")
-            skill = (
-                skill.replace(choices=dict.fromkeys(blanks, self.specialization))
-                if blanks
-                else skill.replace(specialization=self.specialization)
-            )
+        if self.specialization and (blanks := BLANK.findall(f"{skill.name} {skill.specialization}")):
+            skill = skill.replace(choices=dict.fromkeys(blanks, self.specialization))
+        elif self.specialization:
+            skill = skill.replace(specialization=self.specialization)
         return self.train(state, skill, self.points)
 
 
-class AddPackage(Advance):
+class AddPackage(PointSpending):
     """Add an ego package: its attribute levels, traits and skills, at their points. No trait comes twice."""
 
     do = "add_package"
-    menu = "advancement"
     package: Annotated[EgoPackage, FromCatalogue("ego_packages")]
 
     def run(self, state: Play) -> Result:
@@ -239,7 +231,7 @@ class AddPackage(Advance):
                 ego = _with_points(
                     ego, old, based_on_charisma(skill), skill.points + (old.points if old else 0)
                 )
-        return self.settle(state, ego, msg("eclipse_build.event.added", name=package.label), refund=False)
+        return self.pay_for(state, ego, msg("eclipse_build.event.added", name=package.label), refund=False)
 
 
 class GivePoints(BuildAction):
@@ -255,15 +247,13 @@ class GivePoints(BuildAction):
         if not state.me.creating and -self.amount > max(0, unspent):
             raise Refused(msg("eclipse_build.refused.too_dear", cost=-self.amount, left=unspent))
         state.me = state.me.with_ego(unspent_points=unspent + self.amount)
-        left = EclipseSheet(state.me).points_left.total
-        state.say(msg("eclipse_build.event.points", amount=self.amount, left=left), "good")
+        state.say(_points_changed(state.me, self.amount), "good")
 
 
 class FinishCreation(BuildAction):
     """Start playing. Points that are left over can be spent later."""
 
     do = "finish_creation"
-    menu = "advancement"
     needs = (need(lambda me: me.creating, msg("eclipse_build.refused.finished")),)
     deliberate = False
     allow: Annotated[bool, Advanced()] = False
@@ -278,7 +268,5 @@ class FinishCreation(BuildAction):
         left = max(0, sheet.points_left.total)
         backups = tuple(finished_backup(state.me, backup) for backup in state.me.backups)
         state.me = state.me.with_ego(unspent_points=left).replace(creating=False, backups=backups)
-        state.say(
-            msg("eclipse_build.event.finished", name=state.me.name, points=sheet.points.total, left=left),
-            "good",
-        )
+        told = msg("eclipse_build.event.finished", name=state.me.name, points=sheet.points.total, left=left)
+        state.say(told, "good")

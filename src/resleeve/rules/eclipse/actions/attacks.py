@@ -1,4 +1,4 @@
-"""An attack, and the answer to it."""
+"""Actions that make an attack, and that defend against one."""
 
 from typing import Annotated, Literal
 
@@ -14,9 +14,9 @@ from resleeve.rules.common.action import Result
 from resleeve.rules.common.guards import need
 from resleeve.rules.common.waiting import Position, Seen
 from resleeve.rules.eclipse import combat
-from resleeve.rules.eclipse.actions.base import Play, manoeuvre, waiting
+from resleeve.rules.eclipse.actions.base import Play, manoeuvre, pop_waiting
 from resleeve.rules.eclipse.actions.fight import FightAction, weapons
-from resleeve.rules.eclipse.actions.injury import roll_damage, roll_location, suffer
+from resleeve.rules.eclipse.actions.injury import hit_location, roll_damage, take_hit
 from resleeve.rules.eclipse.character import MOST_BLOWS
 from resleeve.rules.eclipse.play_state import MOST_HITS, Blow
 from resleeve.rules.eclipse.sheet import EclipseSheet
@@ -30,7 +30,6 @@ class MakeAttack(FightAction):
     """Attack. A hit on a target waits for their answer; with no target the damage is rolled at once."""
 
     do = "attack"
-    menu = "fight"
     rolls = reaches_others = True
     weapon: Annotated[Name, weapons()]
     target: Annotated[Name | None, Other()] = None
@@ -43,48 +42,40 @@ class MakeAttack(FightAction):
     def run(self, state: Play) -> Result:
         state.me.require_shell()
         sheet = EclipseSheet(state.me)
-        _, attack = combat.require_weapon(sheet, self.weapon)
+        attack = combat.require_weapon(sheet, self.weapon)
         self._require_possible(state, sheet, attack)
         aimed_at = "torso" if self.location == "random" else self.location
-        strike = combat.Strike(self.manoeuvre, aimed_at, self.distance, self.shots, self.modifier)
-        trial = combat.attack_roll(sheet, attack, strike)
+        options = combat.AttackOptions(self.manoeuvre, aimed_at, self.distance, self.shots, self.modifier)
+        trial = combat.attack_roll(sheet, attack, options)
         manoeuvre(state)
         if state.me.fight and self.manoeuvre.startswith("all_out"):
             state.change(fight=state.me.fight.replace(stance="all_out_attack"))
         roll = state.attempt(trial)
         if (left := combat.shots_left(sheet, attack)) is not None:
-            state.change(
-                fired={
-                    **state.me.fired,
-                    attack.owner.id: min(limits.FIGURE, attack.shots - left + self.shots),
-                }
-            )
+            fired = min(limits.FIGURE, attack.shots - left + self.shots)
+            state.change(fired={**state.me.fired, attack.owner.id: fired})
             state.say(msg("eclipse_fight.event.shots_left", left=left - self.shots))
         if not roll.success:
             return {**roll.figures(), "hits": 0}
-        blow = self._blow(
-            state, attack, roll, roll_location(state) if self.location == "random" else aimed_at
-        )
-        if blow is None:
+        if (blow := self._blow(state, attack, roll, hit_location(state, self.location))) is None:
             state.say(msg("eclipse_fight.event.special", effect=attack.damage_text))
             return {**roll.figures(), "hits": 1}
         return {**roll.figures(), "hits": blow.hits, "location": blow.location, **self._land(state, blow)}
 
     def _require_possible(self, state: Play, sheet: EclipseSheet, attack: Attack) -> None:
-        far, kind = attack.weapon.is_ranged, combat.damage_type(attack)
-        if self.shots > (most := attack.rate_of_fire if far else 1):
+        is_ranged, kind = attack.weapon.is_ranged, combat.damage_type(attack)
+        if self.shots > (most := attack.rate_of_fire if is_ranged else 1):
             raise Refused(msg("eclipse_fight.refused.rate", weapon=attack.label, most=most))
         if (left := combat.shots_left(sheet, attack)) is not None and self.shots > left:
             raise Refused(msg("eclipse_fight.refused.empty", weapon=attack.label, left=left))
-        if far and attack.max_range and self.distance > attack.max_range:
+        if is_ranged and attack.max_range and self.distance > attack.max_range:
             reach = distance(attack.max_range, state.me.options.metric)
             raise Refused(msg("eclipse_fight.refused.too_far", weapon=attack.label, range=reach))
-        if far and self.manoeuvre == "all_out_strong":
+        if is_ranged and self.manoeuvre == "all_out_strong":
             raise Refused(msg("eclipse_fight.refused.strong_shot"))
         if self.location != "random" and kind and not wounds.can_aim_at(self.location, kind):
-            raise Refused(
-                msg("eclipse_fight.refused.location", location=wounds.location_label(self.location))
-            )
+            where = wounds.location_label(self.location)
+            raise Refused(msg("eclipse_fight.refused.location", location=where))
         if self.target is not None:
             victim = state.other(self.target)
             if victim is state.me:
@@ -94,10 +85,11 @@ class MakeAttack(FightAction):
                 raise Refused(msg("eclipse.refused.limit", limit=MOST_BLOWS))
 
     def _blow(self, state: Play, attack: Attack, roll: RollResult, location: wounds.Location) -> Blow | None:
-        damage, kind, far = attack.damage, combat.damage_type(attack), attack.weapon.is_ranged
+        """The hits of a successful attack, or `None` if it deals no ordinary damage."""
+        damage, kind, is_ranged = attack.damage, combat.damage_type(attack), attack.weapon.is_ranged
         if damage is None or kind is None or not (damage.dice or damage.adds > 0):
             return None
-        hits = ranged.hits(roll.margin, self.shots * attack.projectiles, attack.recoil) if far else 1
+        hits = ranged.hits(roll.margin, self.shots * attack.projectiles, attack.recoil) if is_ranged else 1
         figures = {
             "attacker": state.me.name,
             "weapon": attack.owner.title[: limits.NAME].strip() or attack.owner.id,
@@ -109,8 +101,8 @@ class MakeAttack(FightAction):
             "divisor": float(attack.armor_divisor),
             "location": location,
             "hits": min(hits, MOST_HITS),
-            "ranged": far,
-            "halved": bool(far and attack.half_range and self.distance >= attack.half_range),
+            "ranged": is_ranged,
+            "halved": bool(is_ranged and attack.half_range and self.distance >= attack.half_range),
             "critical": roll.critical,
         }
         try:
@@ -119,28 +111,22 @@ class MakeAttack(FightAction):
             raise Refused(error.message) from None
 
     def _land(self, state: Play, blow: Blow) -> Result:
+        """Leaves the hits for the target to answer or, with no target, rolls their damage."""
         where = wounds.location_label(blow.location)
         if self.target is None:
             state.say(msg("eclipse_fight.event.hits", hits=blow.hits, location=where), "good")
             return {"damage": [roll_damage(state, blow) for _ in range(blow.hits)]}
         victim = state.other(self.target)
         state.others[self.target] = victim.replace(blows=(*victim.blows, blow))
-        state.say(
-            msg("eclipse_fight.event.threatens", hits=blow.hits, location=where, name=victim.name),
-            "good",
-            about=None,
-        )
+        told = msg("eclipse_fight.event.threatens", hits=blow.hits, location=where, name=victim.name)
+        state.say(told, "good", about=None)
         return {}
-
-
-_BLOW_WAITS = need(lambda me: me.blows, msg("eclipse.refused.nothing_waits"))
 
 
 class Defend(FightAction):
     """Dodge, parry or block. If an attack is waiting, whatever is not avoided then deals its damage."""
 
     do = "defend"
-    menu = "fight"
     deliberate = False
     rolls = True
     defence: Literal[combat.Defence, "none"] = "dodge"
@@ -154,7 +140,7 @@ class Defend(FightAction):
         state.me.require_shell()
         if self.defence != "none" and not (state.me.blows or self.number or self.seen):
             return self._defend(state, self.defence).figures()
-        blow, rest = waiting(state.me.blows, self.number, self.seen)
+        blow, rest = pop_waiting(state.me.blows, self.number, self.seen)
         state.change(blows=rest)
         hits, result = blow.hits, Result()
         if self.defence != "none":
@@ -171,35 +157,29 @@ class Defend(FightAction):
         injury = 0
         for damage in [roll_damage(state, blow) for _ in range(hits)]:
             if state.me.shell:
-                injury += suffer(state, damage, blow.type, blow.location, blow.divisor)
+                injury += take_hit(state, damage, blow.type, blow.location, blow.divisor)
         return {**result, "hits": hits, "injury": injury}
 
     def _defend(self, state: Play, defence: combat.Defence) -> RollResult:
         sheet = EclipseSheet(state.me)
-        roll = state.attempt(
-            combat.defence_roll(sheet, defence, self.weapon, self.modifier, retreat=self.retreat)
-        )
+        trial = combat.defence_roll(sheet, defence, self.weapon, self.modifier, retreat=self.retreat)
         if fight := state.me.fight:
             parries, blocks = fight.parries + (defence == "parry"), fight.blocks + (defence == "block")
-            state.change(
-                fight=fight.replace(
-                    aimed=0, parries=parries, blocks=blocks, retreated=fight.retreated or self.retreat
-                )
-            )
-        return roll
+            retreated = fight.retreated or self.retreat
+            state.change(fight=fight.replace(aimed=0, parries=parries, blocks=blocks, retreated=retreated))
+        return state.attempt(trial)
 
 
 class WaiveAttack(FightAction):
     """Drop a waiting attack, so that it does nothing."""
 
     do = "waive_attack"
-    menu = "fight"
-    needs = (_BLOW_WAITS,)
+    needs = (need(lambda me: me.blows, msg("eclipse.refused.nothing_waits")),)
     gm_only = True
     number: Position = 0
     seen: Seen = None
 
     def run(self, state: Play) -> None:
-        blow, rest = waiting(state.me.blows, self.number, self.seen)
+        blow, rest = pop_waiting(state.me.blows, self.number, self.seen)
         state.change(blows=rest)
         state.say(msg("eclipse_fight.event.avoided", attacker=blow.attacker, weapon=blow.label))

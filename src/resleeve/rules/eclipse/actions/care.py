@@ -1,4 +1,4 @@
-"""Healing a morph: first aid, a doctor, emergency surgery and repair. Strain hinders them all (X2)."""
+"""Actions that heal a morph: first aid, a doctor, surgery and repair. Strain hinders them all (X2)."""
 
 from abc import abstractmethod
 from typing import ClassVar
@@ -29,6 +29,8 @@ def _require_injury(me: EclipseCharacter) -> None:
 
 
 class Care(EclipseAction):
+    """The base of the actions in which a healer rolls the best of `skills` for the character."""
+
     area = "eclipse_fight"
     reads = EVERYTHING - {"backups"}
     menu = "care"
@@ -48,18 +50,18 @@ class Care(EclipseAction):
         self.require_suitable(EclipseSheet(state.me), shell)
         healer = state.me if self.healer is None else person(state, self.healer)
         label = msg(f"eclipse_fight.do.{self.do}")
-        roll = state.attempt(
-            rolls.care_roll(state.me, healer, label, *self.skills, difficulty=self.difficulty), self.healer
-        )
-        self.settle(state, roll)
+        trial = rolls.care_roll(state.me, healer, label, *self.skills, difficulty=self.difficulty)
+        roll = state.attempt(trial, self.healer)
+        self.apply_roll(state, roll)
         return {**roll.figures(), "healed": shell.injury - state.me.require_shell().injury}
 
     def require_suitable(self, sheet: EclipseSheet, shell: Morph) -> None:
+        """Refuses if this kind of care cannot help the morph."""
         if rolls.needs_repair(sheet):
             raise Refused(msg("eclipse_fight.needs_repair", morph=shell.label))
 
     @abstractmethod
-    def settle(self, state: Play, roll: RollResult) -> None: ...
+    def apply_roll(self, state: Play, roll: RollResult) -> None: ...
 
 
 class FirstAid(Care):
@@ -73,7 +75,7 @@ class FirstAid(Care):
         if shell.injury <= shell.treated:
             raise Refused(msg("eclipse_fight.refused.treated"))
 
-    def settle(self, state: Play, roll: RollResult) -> None:
+    def apply_roll(self, state: Play, roll: RollResult) -> None:
         shell = state.me.require_shell()
         if roll.success:
             faces = () if roll.critical else state.throw(Sum(1), roll.trial.label)
@@ -86,6 +88,7 @@ class FirstAid(Care):
 
 
 def doctor(state: Play, roll: RollResult) -> None:
+    """Applies the result of a day's Physician roll."""
     if roll.success:
         heal(state, 2 if roll.critical else 1)
     elif roll.critical:
@@ -98,7 +101,7 @@ class Doctor(Care):
     do = "doctor"
     skills = ("Physician",)
 
-    def settle(self, state: Play, roll: RollResult) -> None:
+    def apply_roll(self, state: Play, roll: RollResult) -> None:
         doctor(state, roll)
 
 
@@ -112,7 +115,7 @@ class Repair(Care):
         if shell.kind == "biomorph" and not rolls.needs_repair(sheet):
             raise Refused(msg("eclipse_fight.refused.no_machine", morph=shell.label))
 
-    def settle(self, state: Play, roll: RollResult) -> None:
+    def apply_roll(self, state: Play, roll: RollResult) -> None:
         if roll.success:
             heal(state, max(1, roll.margin))
 
@@ -129,7 +132,7 @@ class Stabilise(Care):
         if self.healer is None:
             raise Refused(msg("eclipse_fight.refused.needs_surgeon"))
 
-    def settle(self, state: Play, roll: RollResult) -> None:
+    def apply_roll(self, state: Play, roll: RollResult) -> None:
         if roll.success and (wound := state.me.suffers("mortally_wounded")):
             replace_condition(state, wound, None)
             afflict(state, Condition(kind="unconscious", duration=1, unit="hours", recovery="ht"))

@@ -1,4 +1,4 @@
-"""What injury, fatigue and fright do to a character, whichever action brings them."""
+"""Applies and logs injury, healing, fatigue, Stress, conditions and death, for any action."""
 
 from resleeve.core.messages import Message, msg
 from resleeve.rules.eclipse import sanity
@@ -16,7 +16,7 @@ def set_mind(state: Play, mind: sanity.Mind) -> None:
 
 
 def shake(state: Play, stress: int = 0, derangement: int = 0) -> None:
-    """S4."""
+    """Adds Stress and Derangement, with their overflow (S4)."""
     sheet = EclipseSheet(state.me)
     before, after = sheet.mind, sanity.shaken(sheet.mind, sheet.nerve.will, stress, derangement)
     set_mind(state, after)
@@ -31,12 +31,10 @@ def shake(state: Play, stress: int = 0, derangement: int = 0) -> None:
 
 
 def afflict(state: Play, condition: Condition, *, mental: bool = False) -> None:
-    """A condition takes the place of an earlier one of its kind."""
+    """Adds a condition to the morph, or with `mental` to the ego. It replaces one of the same kind."""
     holder = state.me.ego if mental else state.me.require_shell()
     conditions = (*(old for old in holder.conditions if old.key != condition.key), condition)
-    state.me = (
-        state.me.with_ego(conditions=conditions) if mental else state.me.with_shell(conditions=conditions)
-    )
+    state.me = (state.me.with_ego if mental else state.me.with_shell)(conditions=conditions)
     if state.me.fight:
         state.change(fight=state.me.fight.replace(aimed=0))
     code = "eclipse_mind.event.afflicted_for" if condition.duration else "eclipse_mind.event.afflicted"
@@ -45,6 +43,8 @@ def afflict(state: Play, condition: Condition, *, mental: bool = False) -> None:
 
 
 def replace_condition(state: Play, old: Condition, new: Condition | None) -> None:
+    """Replaces a condition, or with `None` ends it."""
+
     def replaced(conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
         return tuple(filter(None, (new if one is old else one for one in conditions)))
 
@@ -60,8 +60,8 @@ def hit_points(state: Play) -> int:
     return int(hp) if hp else 0
 
 
-def call_for(state: Play, check: Check) -> None:
-    """Makes an HT roll due. It is never rolled unasked, so it takes no dice from the action at hand."""
+def queue_check(state: Play, check: Check) -> None:
+    """Adds an HT roll to those that are due. It is rolled by a later `health_check`."""
     checks = state.me.require_shell().checks
     if check.kind != "death" and state.me.suffers("unconscious", "coma", "mortally_wounded"):
         return
@@ -71,16 +71,12 @@ def call_for(state: Play, check: Check) -> None:
 
 
 def injure(state: Play, amount: int, *why: Message) -> None:
+    """Takes HP, adds shock in a fight, and makes the rolls against death and unconsciousness due."""
     sheet, shell, hp = EclipseSheet(state.me), state.me.require_shell(), hit_points(state)
     injury = shell.injury + amount
     state.me = state.me.with_shell(injury=injury)
-    state.say(
-        msg("eclipse_fight.event.injured", amount=amount, left=hp - injury, most=hp),
-        "bad",
-        (),
-        *why,
-        outwardly=msg("eclipse_fight.event.looks_hurt", name=state.me.name),
-    )
+    told = msg("eclipse_fight.event.injured", amount=amount, left=hp - injury, most=hp)
+    state.say(told, "bad", (), *why, outwardly=msg("eclipse_fight.event.looks_hurt", name=state.me.name))
     if (fight := state.me.fight) and not sheet.trait_level("High Pain Threshold"):
         doubling = 2 if sheet.trait_level("Low Pain Threshold") else 1
         slot = "next_shock" if fight.busy else "shock"
@@ -90,31 +86,27 @@ def injure(state: Play, amount: int, *why: Message) -> None:
             state.say(msg("eclipse_fight.event.shock", penalty=-shock), "bad")
     before, after = (min(CERTAIN_DEATH, wounds.multiples_below_zero(n, hp)) for n in (shell.injury, injury))
     for _ in range(after - before):
-        call_for(state, Check(kind="death"))
+        queue_check(state, Check(kind="death"))
     if injury >= hp:
-        call_for(state, Check(kind="consciousness"))
+        queue_check(state, Check(kind="consciousness"))
 
 
-def heal(state: Play, amount: int) -> int:
+def heal(state: Play, amount: int) -> None:
+    """Gives HP back, and ends the conditions that the injury kept up."""
     shell, hp = state.me.require_shell(), hit_points(state)
     injury = max(0, shell.injury - amount)
     checks = tuple(check for check in shell.checks if injury >= hp or check.kind != "consciousness")
     state.me = state.me.with_shell(injury=injury, treated=min(shell.treated, injury), checks=checks)
-    state.say(
-        msg("eclipse_fight.event.healed", amount=shell.injury - injury, left=hp - injury, most=hp),
-        "good",
-        outwardly=msg("eclipse_fight.event.looks_better", name=state.me.name),
-    )
+    told = msg("eclipse_fight.event.healed", amount=shell.injury - injury, left=hp - injury, most=hp)
+    state.say(told, "good", outwardly=msg("eclipse_fight.event.looks_better", name=state.me.name))
+    cured = {"crippled": not injury, "mortally_wounded": injury < hp}
     for condition in shell.conditions:
-        if (condition.kind == "crippled" and not injury) or (
-            condition.kind == "mortally_wounded" and injury < hp
-        ):
+        if cured.get(condition.kind):
             replace_condition(state, condition, None)
-    return shell.injury - injury
 
 
 def tire(state: Play, amount: int) -> None:
-    """Below 0 FP each point also costs 1 HP, and at minus its FP the body collapses."""
+    """Takes FP. Below 0 FP each point also costs 1 HP, and at minus its FP the body collapses."""
     shell, fp = state.me.require_shell(), EclipseSheet(state.me).attribute("fp")
     if fp is None:
         state.say(msg("eclipse_fight.event.tireless", morph=shell.label))
@@ -130,6 +122,7 @@ def tire(state: Play, amount: int) -> None:
 
 
 def refresh(state: Play, amount: int) -> None:
+    """Gives FP back."""
     if (shell := state.me.shell) and (regained := min(amount, shell.fatigue)):
         state.me = state.me.with_shell(fatigue=shell.fatigue - regained)
         state.say(msg("eclipse_fight.event.refreshed", amount=regained), "good")

@@ -1,18 +1,18 @@
-"""The turns of a fight, and the manoeuvres that are no attack."""
+"""Actions for the turns of a fight, and for the manoeuvres that are not attacks."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from resleeve.core.errors import Refused
 from resleeve.core.hints import Choice, Pick
 from resleeve.core.messages import msg
 from resleeve.core.model import Name
 from resleeve.core.namesakes import numbered
-from resleeve.rules.common.action import EVERYTHING
+from resleeve.rules.common.action import EVERYTHING, Menu
 from resleeve.rules.common.guards import need, require_able_to_leave
 from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play, manoeuvre
-from resleeve.rules.eclipse.actions.effects import call_for, hit_points, replace_condition
+from resleeve.rules.eclipse.actions.effects import hit_points, queue_check, replace_condition
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.play_state import Check, Fight
 from resleeve.rules.eclipse.sheet import EclipseSheet
@@ -24,10 +24,13 @@ LONGEST_AIM = 3
 
 class FightAction(EclipseAction):
     area = "eclipse_fight"
+    menu: ClassVar[Menu] = "fight"
     reads = EVERYTHING - {"backups"}
 
 
 def weapons(where: Callable[[Attack], object] = bool) -> Pick:
+    """A form hint that offers the character's attacks which pass `where`."""
+
     def choices(me: EclipseCharacter) -> list[Choice]:
         attacks = EclipseSheet(me).attacks
         every = numbered(Choice(key, attack.label) for key, attack in attacks.items())
@@ -46,7 +49,6 @@ class StartFight(FightAction):
     """Join a fight. Turns go by Basic Speed and then DX, with one manoeuvre each."""
 
     do = "start_fight"
-    menu = "fight"
     turn_order = "join"
     needs = (need(lambda me: not me.fight, msg("eclipse_fight.refused.in_fight")),)
     for_party = True
@@ -61,7 +63,6 @@ class NextTurn(FightAction):
     """A second passes: a new manoeuvre, fresh defences, and the old shock is gone."""
 
     do = "next_turn"
-    menu = "fight"
     turn_order = "turn"
     needs = (_require_fight,)
     deliberate = False
@@ -78,19 +79,17 @@ class NextTurn(FightAction):
         for condition in state.me.conditions:
             if condition.unit == "seconds" and condition.duration:
                 over = condition.duration == 1 and condition.recovery is None
-                replace_condition(
-                    state, condition, None if over else condition.replace(duration=condition.duration - 1)
-                )
+                shorter = condition.replace(duration=condition.duration - 1)
+                replace_condition(state, condition, None if over else shorter)
         after_round(state)
         if (shell := state.me.shell) and shell.injury and shell.injury >= hit_points(state):
-            call_for(state, Check(kind="consciousness"))
+            queue_check(state, Check(kind="consciousness"))
 
 
 class EndFight(FightAction):
     """Leave the fight. Attacks and rolls that are still due remain."""
 
     do = "end_fight"
-    menu = "fight"
     turn_order = "leave"
     deliberate = False
     for_party = posthumous = True
@@ -106,7 +105,6 @@ class Aim(FightAction):
     """Aim for a turn: the next shot gains the weapon's Accuracy, and 1 more for each of two further turns."""
 
     do = "aim"
-    menu = "fight"
     needs = (_require_fight,)
 
     def run(self, state: Play) -> None:
@@ -120,7 +118,6 @@ class AllOutDefence(FightAction):
     """Do nothing but defend: +2 to active defences until the next manoeuvre."""
 
     do = "all_out_defence"
-    menu = "fight"
     needs = (_require_fight,)
 
     def run(self, state: Play) -> None:
@@ -133,11 +130,10 @@ class Reload(FightAction):
     """Reload a weapon. In a fight that takes as many turns as its table says."""
 
     do = "reload"
-    menu = "fight"
     weapon: Annotated[Name, weapons(lambda attack: attack.weapon.is_ranged and attack.shots)]
 
     def run(self, state: Play) -> None:
-        _, attack = combat.require_weapon(EclipseSheet(state.me), self.weapon)
+        attack = combat.require_weapon(EclipseSheet(state.me), self.weapon)
         if not state.me.fired.get(attack.owner.id):
             raise Refused(msg("eclipse_fight.refused.loaded", weapon=attack.owner.label))
         manoeuvre(state, max(1, attack.reload))

@@ -1,4 +1,4 @@
-"""What comes of a failed Fright Check: the table's result, and getting over it."""
+"""Actions that apply a result of the Fright Check table, and that recover from conditions."""
 
 from typing import Annotated
 
@@ -16,7 +16,7 @@ from resleeve.rules.eclipse import fright_table, rolls
 from resleeve.rules.eclipse.actions.base import Play, manoeuvre
 from resleeve.rules.eclipse.actions.effects import afflict, die, injure, replace_condition, tire
 from resleeve.rules.eclipse.actions.mind import MindAction
-from resleeve.rules.eclipse.actions.rolling import require_urge, urges
+from resleeve.rules.eclipse.actions.rolling import require_self_control, self_control_choices
 from resleeve.rules.eclipse.builtin_catalogue import known_trait
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, FrightResult
@@ -31,7 +31,7 @@ WORST_SELF_CONTROL = 6
 SELF_CONTROL_STEP = 3
 
 
-def _rolled(state: Play, amount: Amount, what: str) -> int:
+def _roll_amount(state: Play, amount: Amount, what: str) -> int:
     purpose = msg(f"eclipse_mind.roll.{what}")
     faces = state.throw(Sum(amount.dice), purpose)
     if faces:
@@ -39,11 +39,11 @@ def _rolled(state: Play, amount: Amount, what: str) -> int:
     return sum(faces) + amount.plus
 
 
-def _afflict(state: Play, effect: Effect, result: FrightResult) -> None:
+def _apply_condition(state: Play, effect: Effect, result: FrightResult) -> None:
     kind, shell = effect.condition, state.me.shell
     if kind is None or (kind not in MENTAL and shell is None):
         return
-    duration = _rolled(state, effect.duration, "duration")
+    duration = _roll_amount(state, effect.duration, "duration")
     if kind == "retching":
         ht = int(rolls.require_attribute(EclipseSheet(state.me), "ht"))
         duration = min(limits.FIGURE, max(0, fright_table.RETCHING_SECONDS - ht))
@@ -59,17 +59,15 @@ def _afflict(state: Play, effect: Effect, result: FrightResult) -> None:
     afflict(state, condition, mental=kind in MENTAL)
 
 
-def _wear_body(state: Play, effect: Effect) -> None:
+def _apply_to_body(state: Play, effect: Effect) -> None:
     if effect.fatigue.dice and EclipseSheet(state.me).attribute("fp"):
-        tire(state, _rolled(state, effect.fatigue, "fatigue"))
+        tire(state, _roll_amount(state, effect.fatigue, "fatigue"))
     if any(effect.injury):
-        injure(state, _rolled(state, effect.injury, "injury"))
+        injure(state, _roll_amount(state, effect.injury, "injury"))
     if any(effect.injury_unless_ht):
-        roll = state.attempt(
-            rolls.resistance_roll(EclipseSheet(state.me), "ht", msg("eclipse_mind.unharmed"))
-        )
-        if not roll.success:
-            injure(state, _rolled(state, effect.injury_unless_ht, "injury"))
+        trial = rolls.resistance_roll(EclipseSheet(state.me), "ht", msg("eclipse_mind.unharmed"))
+        if not (roll := state.attempt(trial)).success:
+            injure(state, _roll_amount(state, effect.injury_unless_ht, "injury"))
             if roll.critical and effect.ht_at_stake:
                 state.me = state.me.with_shell(ht=state.me.require_shell().ht - 1)
                 state.say(msg("eclipse_mind.event.level_lost", attribute=msg("eclipse.attribute.ht")), "bad")
@@ -78,64 +76,63 @@ def _wear_body(state: Play, effect: Effect) -> None:
         state.say(msg("eclipse_mind.event.body_owes", amount=effect.physical), "bad")
 
 
-def _worsen(state: Play, name: str) -> bool:
-    """Makes a self-control number one step worse, unless it is already the worst."""
+def _worsen_self_control(state: Play, name: str) -> bool:
+    """Makes a self-control number one step worse. Returns false if that is not possible."""
     sheet, ego = EclipseSheet(state.me), state.me.ego
-    urge = require_urge(sheet, name)
-    written = next(
-        (own for own, full in zip(walk(ego.traits), walk(sheet.build.traits), strict=False) if full is urge),
-        None,
-    )
-    if written is None or urge.self_control <= WORST_SELF_CONTROL:
+    trait = require_self_control(sheet, name)
+    pairs = zip(walk(ego.traits), walk(sheet.build.traits), strict=False)
+    written = next((own for own, completed in pairs if completed is trait), None)
+    if written is None or trait.self_control <= WORST_SELF_CONTROL:
         return False
-    number = max(WORST_SELF_CONTROL, urge.self_control - SELF_CONTROL_STEP)
+    number = max(WORST_SELF_CONTROL, trait.self_control - SELF_CONTROL_STEP)
     worse = ego.replace(traits=replaced(ego.traits, written, with_self_control(written, number)))
     refund = ego_points(ego).total - ego_points(worse).total
     state.change(ego=worse.replace(forfeited_points=ego.forfeited_points + refund))
-    state.say(msg("eclipse_mind.event.worse", trait=urge.label, number=number), "bad")
+    state.say(msg("eclipse_mind.event.worse", trait=trait.label, number=number), "bad")
     return True
 
 
-def _take_result(state: Play, number: int, seen: str | None) -> FrightResult:
-    """A player neither counts nor reaches the secret ones."""
-    results = state.me.ego.frights
-    known = [index for index, result in enumerate(results) if state.context.gm or not result.secret]
-    missing = msg("eclipse.refused.nothing_waits")
-    index = known[position([results[index] for index in known], number, seen, missing)]
-    state.me, state.secret = state.me.with_ego(frights=without(results, index)), results[index].secret
-    return results[index]
+class FrightResultAction(MindAction):
+    """The base of the actions that settle one of the waiting results of the table."""
+
+    menu = "harm"
+    needs = (need(lambda me: me.ego.frights, msg("eclipse.refused.nothing_waits")),)
+    deliberate = False
+    number: Position = 0
+    seen: Seen = None
+
+    def take_result(self, state: Play) -> FrightResult:
+        """Removes the picked result from the ego. A player's `number` skips the secret ones."""
+        results = state.me.ego.frights
+        known = [index for index, result in enumerate(results) if state.context.gm or not result.secret]
+        missing = msg("eclipse.refused.nothing_waits")
+        index = known[position([results[index] for index in known], self.number, self.seen, missing)]
+        state.me, state.secret = state.me.with_ego(frights=without(results, index)), results[index].secret
+        return results[index]
 
 
-_RESULT_WAITS = need(lambda me: me.ego.frights, msg("eclipse.refused.nothing_waits"))
-
-
-class ApplyFright(MindAction):
+class ApplyFright(FrightResultAction):
     """Apply a waiting result of the Fright Check table. Its dice: duration, FP, the HT roll, injury."""
 
     do = "apply_fright"
-    menu = "harm"
-    needs = (_RESULT_WAITS,)
-    deliberate = False
     rolls = True
-    number: Position = 0
-    seen: Seen = None
-    trait: Annotated[Name | None, Pick(urges), Advanced()] = None
+    trait: Annotated[Name | None, Pick(self_control_choices), Advanced()] = None
     """For a total of 25: the disadvantage that the fright is related to."""
 
     def run(self, state: Play) -> Result:
-        result = _take_result(state, self.number, self.seen)
+        result = self.take_result(state)
         effect = fright_table.effect_of(result.total)
         state.say(msg("eclipse_mind.event.applied", effect=fright_table.describe(result.total)))
-        _afflict(state, effect, result)
+        _apply_condition(state, effect, result)
         if state.me.shell:
-            _wear_body(state, effect)
+            _apply_to_body(state, effect)
         else:
             state.say(msg("eclipse_mind.event.no_body"))
-        self._scar(state, effect)
+        self._apply_to_ego(state, effect)
         return {"table": result.total}
 
-    def _scar(self, state: Play, effect: Effect) -> None:
-        if effect.or_self_control and self.trait and _worsen(state, self.trait):
+    def _apply_to_ego(self, state: Play, effect: Effect) -> None:
+        if effect.or_self_control and self.trait and _worsen_self_control(state, self.trait):
             return
         ego = state.me.ego
         if effect.mental:
@@ -152,18 +149,13 @@ class ApplyFright(MindAction):
         state.change(ego=ego)
 
 
-class WaiveFright(MindAction):
+class WaiveFright(FrightResultAction):
     """Drop a waiting result of the Fright Check table. The Stress or Derangement stays."""
 
     do = "waive_fright"
-    menu = "harm"
-    needs = (_RESULT_WAITS,)
-    deliberate = False
-    number: Position = 0
-    seen: Seen = None
 
     def run(self, state: Play) -> Result:
-        result = _take_result(state, self.number, self.seen)
+        result = self.take_result(state)
         state.say(msg("eclipse_mind.event.waived", effect=fright_table.describe(result.total)))
         return {"table": result.total}
 
@@ -172,13 +164,12 @@ def _conditions(me: EclipseCharacter) -> list[Choice]:
     return [Choice(condition.key, condition.label) for condition in me.conditions]
 
 
-def _condition(me: EclipseCharacter, key: str) -> Condition:
+def _require_condition(me: EclipseCharacter, key: str) -> Condition:
     for condition in me.conditions:
         if condition.key == key:
             return condition
-    raise Refused(
-        msg("eclipse_mind.refused.no_condition", cause=unknown(key, (c.key for c in me.conditions)))
-    )
+    cause = unknown(key, (condition.key for condition in me.conditions))
+    raise Refused(msg("eclipse_mind.refused.no_condition", cause=cause))
 
 
 class Recover(MindAction):
@@ -194,8 +185,8 @@ class Recover(MindAction):
         return any(one.key == self.condition and one.unit != "seconds" for one in me.conditions)
 
     def run(self, state: Play) -> Result:
-        condition = _condition(state.me, self.condition)
-        if reason := rolls.outlasts_time(EclipseSheet(state.me), condition):
+        condition = _require_condition(state.me, self.condition)
+        if reason := rolls.why_waiting_fails(EclipseSheet(state.me), condition):
             state.forbid(reason)
         if state.me.fight and condition.duration and condition.kind != "mortally_wounded":
             raise Refused(
@@ -210,19 +201,19 @@ class Recover(MindAction):
             elif roll.critical:
                 replace_condition(state, condition, Condition(kind="unconscious", recovery="ht"))
         elif roll is None or roll.success:
-            _end(state, condition)
+            _end_with_aftermath(state, condition)
         else:
             _prolong(state, condition)
         return roll.figures() if roll else {}
 
 
 def _prolong(state: Play, condition: Condition) -> None:
-    again = _rolled(state, ONE_DIE, "duration") if condition.relapse else 0
+    again = _roll_amount(state, ONE_DIE, "duration") if condition.relapse else 0
     elapsed = min(limits.FIGURE, condition.elapsed + condition.duration)
     replace_condition(state, condition, condition.replace(duration=again, elapsed=elapsed))
 
 
-def _end(state: Play, condition: Condition) -> None:
+def _end_with_aftermath(state: Play, condition: Condition) -> None:
     replace_condition(state, condition, None)
     if condition.kind == "catatonic":
         days = min(limits.FIGURE, condition.elapsed + condition.duration)
@@ -240,4 +231,4 @@ class EndCondition(MindAction):
     condition: Annotated[Name, Pick(_conditions)]
 
     def run(self, state: Play) -> None:
-        replace_condition(state, _condition(state.me, self.condition), None)
+        replace_condition(state, _require_condition(state.me, self.condition), None)

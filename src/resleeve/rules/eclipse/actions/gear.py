@@ -1,4 +1,4 @@
-"""Buying, moving and parting with gear. It stays with the character unless it is the body's (E6)."""
+"""Actions that buy, move and sell gear. It stays with the character unless it is the body's (E6)."""
 
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal
@@ -58,7 +58,7 @@ def _buy(state: Play, item: Equipment, price: Number, *, of_body: bool) -> Resul
 
 
 def _worth(item: Equipment) -> Number:
-    """To the hundredth of a credit."""
+    """An item's price with its contents, rounded to a hundredth of a credit."""
     return exact(round(float(min(limits.AMOUNT, max(0, total_price(item)))), 2))
 
 
@@ -137,7 +137,7 @@ class SellGear(BuildAction):
     price: Money | None = None
 
     def run(self, state: Play) -> Result:
-        item = rows.need(_within_reach(state.me), self.item)
+        item = rows.require(_within_reach(state.me), self.item)
         count = item.quantity if self.quantity is None else self.quantity
         if count > item.quantity:
             raise Refused(msg("eclipse_build.refused.too_few", item=item.label, count=item.quantity))
@@ -163,10 +163,10 @@ class MoveGear(BuildAction):
     of_body: bool | None = None
 
     def run(self, state: Play) -> None:
-        old = rows.need(_within_reach(state.me), self.item)
-        new = (
-            old.replace(equipped=self.place == "ready", carried=self.place != "stored") if self.place else old
-        )
+        old = rows.require(_within_reach(state.me), self.item)
+        new = old
+        if self.place:
+            new = old.replace(equipped=self.place == "ready", carried=self.place != "stored")
         if self.of_body is None:
             _replace(state, old, new)
         else:

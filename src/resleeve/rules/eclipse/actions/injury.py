@@ -1,4 +1,4 @@
-"""Damage, and the HT rolls that follow it."""
+"""Actions that deal damage, and that make the HT rolls which follow it."""
 
 from math import floor
 from typing import Annotated, Literal
@@ -8,13 +8,13 @@ from pydantic import Field
 from resleeve.core.hints import Advanced
 from resleeve.core.messages import msg
 from resleeve.core.model import Money, Number, Whole
-from resleeve.dice import Sum
+from resleeve.dice import Faces, Sum
 from resleeve.rules.common.action import Result
 from resleeve.rules.common.guards import need
 from resleeve.rules.common.waiting import Position, Seen
 from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions import effects
-from resleeve.rules.eclipse.actions.base import Play, waiting
+from resleeve.rules.eclipse.actions.base import Play, pop_waiting
 from resleeve.rules.eclipse.actions.fight import FightAction
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.play_state import Blow, Check, Condition
@@ -27,29 +27,33 @@ MORTAL_MARGIN = 2
 KNOCKOUT_MARGIN = 5
 
 
-def roll_location(state: Play) -> wounds.Location:
+def hit_location(state: Play, location: Literal[wounds.Location, "random"]) -> wounds.Location:
+    """The location as given, or a rolled one for `random`."""
+    if location != "random":
+        return location
     faces = state.throw(THREE_DICE, msg("eclipse_fight.field.location"))
     location = wounds.location_rolled(sum(faces))
     state.say(msg("eclipse_fight.event.location", location=wounds.location_label(location)), "plain", faces)
     return location
 
 
+def _log_damage(state: Play, damage: int, type: wounds.DamageType, faces: Faces) -> None:
+    told = msg("eclipse_fight.event.damage", amount=damage, type=msg(f"gurps_play.choice.{type}"))
+    state.say(told, "plain", faces)
+
+
 def roll_damage(state: Play, blow: Blow) -> int:
     faces = state.throw(Sum(blow.dice), msg("eclipse_fight.field.damage"))
     damage = floor((sum(faces) + blow.adds) * blow.multiplier) // (2 if blow.halved else 1)
     damage = max(0 if blow.type == "cr" else 1, damage)
-    state.say(
-        msg("eclipse_fight.event.damage", amount=damage, type=msg(f"gurps_play.choice.{blow.type}")),
-        "plain",
-        faces,
-    )
+    _log_damage(state, damage, blow.type, faces)
     return damage
 
 
-def suffer(
+def take_hit(
     state: Play, damage: int, type: wounds.DamageType, location: wounds.Location, divisor: Number
 ) -> int:
-    """One hit. Returns what got through."""
+    """Applies one hit, with its crippling and knockdown. Returns the injury."""
     sheet = EclipseSheet(state.me)
     wound = combat.wound_from(sheet, damage, type, location, divisor)
     injury, why = int(wound.injury), wound.injury.explain(wounds.location_label(location))
@@ -65,16 +69,12 @@ def suffer(
     if wound.crippling:
         effects.afflict(state, Condition(kind="crippled", location=location))
     soft = combat.tolerance(sheet) in ("living", "unliving")
+    sensitive = type != "fat" and location in ("skull", "eye", "face", "vitals")
     if wound.major:
         state.say(msg("eclipse_fight.event.major"), "bad")
-        effects.call_for(state, Check(kind="knockdown", modifier=wounds.KNOCKDOWN.get(location, 0) * soft))
-    elif (
-        soft
-        and type != "fat"
-        and location in ("skull", "eye", "face", "vitals")
-        and wounds.shock(injury, effects.hit_points(state))
-    ):
-        effects.call_for(state, Check(kind="knockdown"))
+        effects.queue_check(state, Check(kind="knockdown", modifier=wounds.KNOCKDOWN.get(location, 0) * soft))
+    elif soft and sensitive and wounds.shock(injury, effects.hit_points(state)):
+        effects.queue_check(state, Check(kind="knockdown"))
     return injury
 
 
@@ -92,15 +92,11 @@ class TakeDamage(FightAction):
 
     def run(self, state: Play) -> Result:
         state.me.require_shell()
-        location = roll_location(state) if self.location == "random" else self.location
+        location = hit_location(state, self.location)
         damage, faces = roll_formula(self.damage, state.dice, msg("eclipse_fight.field.damage"))
         damage = max(damage, int(bool(faces) and self.type != "cr"))
-        state.say(
-            msg("eclipse_fight.event.damage", amount=damage, type=msg(f"gurps_play.choice.{self.type}")),
-            "plain",
-            faces,
-        )
-        return {"damage": damage, "injury": suffer(state, damage, self.type, location, self.divisor)}
+        _log_damage(state, damage, self.type, faces)
+        return {"damage": damage, "injury": take_hit(state, damage, self.type, location, self.divisor)}
 
 
 class ChangeHealth(FightAction):
@@ -113,7 +109,7 @@ class ChangeHealth(FightAction):
     fatigue: Whole = 0
 
     def is_deliberate(self, me: EclipseCharacter) -> bool:
-        """The helpless do not mend by their own say."""
+        """Healing is deliberate, so a helpless character cannot heal themselves."""
         return self.injury < 0 or self.fatigue < 0
 
     def run(self, state: Play) -> None:
@@ -133,21 +129,14 @@ class ChangeHealth(FightAction):
             state.say(msg("eclipse.event.nothing"))
 
 
-def _take_check(state: Play, number: int, seen: str | None) -> Check:
-    check, rest = waiting(state.me.require_shell().checks, number, seen)
-    state.me = state.me.with_shell(checks=rest)
-    return check
-
-
 def _pass_out(state: Play, condition: Condition) -> None:
-    """Only death checks are still due then."""
-    state.me = state.me.with_shell(
-        checks=tuple(c for c in state.me.require_shell().checks if c.kind == "death")
-    )
+    """Adds the condition, and drops every due roll but those against death."""
+    due = tuple(check for check in state.me.require_shell().checks if check.kind == "death")
+    state.me = state.me.with_shell(checks=due)
     effects.afflict(state, condition)
 
 
-def _fail(state: Play, check: Check, roll: RollResult) -> None:
+def _apply_failure(state: Play, check: Check, roll: RollResult) -> None:
     if check.kind == "death":
         if -roll.margin > MORTAL_MARGIN or roll.critical or state.me.suffers("mortally_wounded"):
             effects.die(state)
@@ -162,41 +151,44 @@ def _fail(state: Play, check: Check, roll: RollResult) -> None:
         _pass_out(state, Condition(kind="unconscious", duration=1, unit="hours", recovery="ht"))
 
 
-_CHECK_WAITS = need(lambda me: me.require_shell().checks, msg("eclipse.refused.nothing_waits"))
+class DueCheckAction(FightAction):
+    """The base of the actions that settle one of the HT rolls that are due."""
 
-
-class HealthCheck(FightAction):
-    """Make an HT roll that is due: against knockdown, to stay conscious, or against death."""
-
-    do = "health_check"
     menu = "harm"
-    needs = (_CHECK_WAITS,)
-    deliberate = False
-    rolls = True
+    needs = (need(lambda me: me.require_shell().checks, msg("eclipse.refused.nothing_waits")),)
     number: Position = 0
     seen: Seen = None
 
+    def take_check(self, state: Play) -> Check:
+        check, rest = pop_waiting(state.me.require_shell().checks, self.number, self.seen)
+        state.me = state.me.with_shell(checks=rest)
+        return check
+
+
+class HealthCheck(DueCheckAction):
+    """Make an HT roll that is due: against knockdown, to stay conscious, or against death."""
+
+    do = "health_check"
+    deliberate = False
+    rolls = True
+
     def run(self, state: Play) -> Result:
-        check = _take_check(state, self.number, self.seen)
+        check = self.take_check(state)
         if effects.is_past_saving(state):
             effects.die(state)
             return {}
         roll = state.attempt(combat.check_roll(EclipseSheet(state.me), check))
         if not roll.success:
-            _fail(state, check, roll)
+            _apply_failure(state, check, roll)
         return roll.figures()
 
 
-class WaiveCheck(FightAction):
+class WaiveCheck(DueCheckAction):
     """Drop an HT roll that is due."""
 
     do = "waive_check"
-    menu = "harm"
-    needs = (_CHECK_WAITS,)
     gm_only = True
-    number: Position = 0
-    seen: Seen = None
 
     def run(self, state: Play) -> None:
-        check = _take_check(state, self.number, self.seen)
+        check = self.take_check(state)
         state.say(msg("eclipse_mind.event.waived", effect=msg(f"eclipse_fight.check.{check.kind}")))

@@ -1,4 +1,4 @@
-"""Gaining and shedding Stress and Derangement (S1–S9)."""
+"""Actions that add and shed Stress and Derangement (S1–S9)."""
 
 from resleeve.core import limits
 from resleeve.core.messages import msg
@@ -39,8 +39,7 @@ class Fright(MindAction):
         faces = state.throw(THREE_DICE, msg("eclipse_mind.table"))
         total = sanity.table_total(roll.target, roll.total, sum(faces))
         why = Value.of(sum(faces), msg("eclipse_mind.rolled")).plus(-roll.margin, msg("eclipse_mind.margin"))
-        told = msg("eclipse_mind.event.table", total=total, effect=fright_table.describe(total))
-        state.say(told, "bad", faces, why.explain(msg("eclipse_mind.table")))
+        state.say(fright_table.result_label(total), "bad", faces, why.explain(msg("eclipse_mind.table")))
         modifier = sanity.fright_modifier(sheet.nerve, sheet.mind, self.modifier)
         modifier = max(-limits.FIGURE, min(limits.FIGURE, modifier))
         result = FrightResult(total=total, modifier=modifier, secret=state.context.secret)
@@ -66,7 +65,7 @@ class Shake(MindAction):
 
 
 def relax(state: Play, relief: int) -> int:
-    """Sheds up to `relief` Stress, and says how much (S5)."""
+    """Sheds up to `relief` Stress, and returns how much (S5)."""
     sheet = EclipseSheet(state.me)
     shed = min(relief, sheet.mind.stress)
     if state.me.options.stress_recovery == "will_roll":
@@ -99,7 +98,7 @@ class Relax(MindAction):
 
 
 def close_day(state: Play, therapist: int | None, who: int | str | None) -> Result:
-    """The rolls of S6, with the therapist's level and how the action names them. A quiet day follows."""
+    """Makes the day's recovery rolls (S6). `therapist` is a skill level, and `who` the action's argument."""
     mind, result = sanity.Mind.of(state.me.ego), Result({"will": None, "therapy": None})
     if mind.derangement:
         will = EclipseSheet(state.me).nerve.will

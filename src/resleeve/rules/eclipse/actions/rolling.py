@@ -1,7 +1,6 @@
-"""Success rolls, and those that meet another will: contests, Influence and reactions."""
+"""Actions that roll: success rolls, contests, Influence, reactions and self-control."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
@@ -21,7 +20,7 @@ from resleeve.rules.eclipse.attributes import attribute_label
 from resleeve.rules.eclipse.builtin_catalogue import (
     INFLUENCE,
     completed_skill,
-    english,
+    english_name,
     known_skill,
     known_skills,
     known_trait,
@@ -42,19 +41,23 @@ Rollable = Annotated[rolls.Attribute | None, BeforeValidator(_lower)]
 
 
 def any_skill(me: EclipseCharacter) -> Iterator[Choice]:
-    """The learned skills, and then the known ones."""
+    """The choices of a skill: the learned ones, and then the built-in ones."""
     learned = [(name, completed_skill(one)) for name, one in named_skills(me.ego.skills)]
     yield from numbered(Choice(name, skill.label) for name, skill in learned)
     titles = {skill.title for _, skill in learned}
-    yield from (choice for choice in _known_choices() if choice.value not in titles)
+    yield from (Choice(skill.name, skill.label) for skill in known_skills() if skill.name not in titles)
 
 
-@cache
-def _known_choices() -> tuple[Choice, ...]:
-    return tuple(Choice(skill.name, skill.label) for skill in known_skills())
+class RollAction(EclipseAction):
+    """The base of the actions that only roll, and leave the character as it is."""
+
+    menu = "rolls"
+    reads = frozenset({"mind"})
+    enough_successes = 0
+    rolls = True
 
 
-class Attempt(EclipseAction):
+class SkillOrAttributeRoll(RollAction):
     skill: Annotated[Name | None, Pick(any_skill, free=True)] = None
     attribute: Rollable = None
     modifier: Whole = 0
@@ -72,14 +75,11 @@ class Attempt(EclipseAction):
         return rolls.skill_roll(EclipseSheet(me), self.skill or "", self.modifier, self.kind)
 
 
-class Roll(Attempt):
+class Roll(SkillOrAttributeRoll):
     """Roll 3d6 against a skill or an attribute."""
 
     do = "roll"
-    menu = "rolls"
-    reads = frozenset({"mind"})
-    enough_successes = 0
-    for_party = rolls = odds_step = True
+    for_party = odds_step = True
 
     def is_deliberate(self, me: EclipseCharacter) -> bool:
         return self.attribute != "ht" and self.kind not in rolls.ALWAYS_MADE
@@ -89,6 +89,7 @@ class Roll(Attempt):
 
 
 def _contest(state: Play, mine: SuccessRoll, level: Value, label: Message, opponent: int | str) -> Result:
+    """Rolls a Quick Contest of `mine` against the opponent's `level`, and logs who wins."""
     ours = state.attempt(mine)
     theirs = state.attempt(SuccessRoll(label, level, forced=True), opponent)
     by = contests.victory(ours.target, ours.total, theirs.target, theirs.total)
@@ -104,14 +105,10 @@ def _contest(state: Play, mine: SuccessRoll, level: Value, label: Message, oppon
     return {"roll": ours.figures(), "opponent": theirs.figures(), "won": by > 0, "margin": by}
 
 
-class Contest(Attempt):
+class Contest(SkillOrAttributeRoll):
     """A Quick Contest against a level or another character. Your dice come first."""
 
     do = "contest"
-    menu = "rolls"
-    reads = frozenset({"mind"})
-    enough_successes = 0
-    rolls = True
     opponent: Opponent
     their_skill: Annotated[Name | None, Pick(any_skill, free=True), Advanced()] = None
     their_attribute: Annotated[Rollable, Advanced()] = None
@@ -125,26 +122,26 @@ class Contest(Attempt):
         if self.their_skill or self.their_attribute:
             theirs = theirs.replace(skill=self.their_skill, attribute=self.their_attribute)
         trial = theirs.trial(who)
-        # Only the total is logged: how it comes about is the opponent's own business.
+        # Only the total is logged, so that the opponent's sheet stays private.
         level = Value.of(trial.target.total, trial.label)
         return _contest(state, self.trial(state.me), level, verbatim(who.name), self.opponent)
 
 
-_ALWAYS = ("", "from others")
+_UNCONDITIONAL = ("", "from others")
 
 
 def _situations(me: EclipseCharacter) -> Iterator[Choice]:
     for situation, value in EclipseSheet(me).engine.reactions.items():
-        if situation.casefold() not in _ALWAYS:
+        if situation.casefold() not in _UNCONDITIONAL:
             label = msg("eclipse.situation", amount=value.total, situation=situation)
             yield Choice(situation[:200].strip(), label)
 
 
-def reaction_modifier(sheet: EclipseSheet, situations: tuple[str, ...] = (), modifier: int = 0) -> Value:
-    """Derangement never counts here (S8)."""
+def _reaction_modifier(sheet: EclipseSheet, situations: tuple[str, ...] = (), modifier: int = 0) -> Value:
+    """The modifier to a reaction roll in these situations. Derangement never counts (S8)."""
     bonuses = {situation[:200].strip(): value for situation, value in sheet.engine.reactions.items()}
     value = Value.sum(((modifier, msg("common.modifier")),))
-    for situation in dict.fromkeys((*situations, *(s for s in bonuses if s.casefold() in _ALWAYS))):
+    for situation in dict.fromkeys((*situations, *(s for s in bonuses if s.casefold() in _UNCONDITIONAL))):
         if situation not in bonuses:
             raise Refused(unknown(situation, bonuses))
         value = value.plus_all(bonuses[situation].terms)
@@ -152,7 +149,7 @@ def reaction_modifier(sheet: EclipseSheet, situations: tuple[str, ...] = (), mod
     return value.plus(*sheet.trait_term("Charisma")) if charisma and not charisma.features else value
 
 
-def _react(state: Play, modifier: Value) -> tuple[contests.Reaction, int]:
+def _roll_reaction(state: Play, modifier: Value) -> tuple[contests.Reaction, int]:
     faces = state.throw(THREE_DICE, msg("eclipse.do.reaction"))
     total = sum(faces) + int(modifier)
     reaction = contests.reaction_to(total)
@@ -161,22 +158,18 @@ def _react(state: Play, modifier: Value) -> tuple[contests.Reaction, int]:
     return reaction, total
 
 
-class Reaction(EclipseAction):
+class Reaction(RollAction):
     """Roll how a stranger reacts to the character."""
 
     do = "reaction"
-    menu = "rolls"
     reads = NOTHING
-    enough_successes = 0
     deliberate = False
-    rolls = True
     modifier: Whole = 0
     situations: Annotated[tuple[Name, ...], Pick(_situations)] = ()
 
     def run(self, state: Play) -> Result:
-        reaction, total = _react(
-            state, reaction_modifier(EclipseSheet(state.me), self.situations, self.modifier)
-        )
+        modifier = _reaction_modifier(EclipseSheet(state.me), self.situations, self.modifier)
+        reaction, total = _roll_reaction(state, modifier)
         return {"reaction": reaction, "total": total}
 
 
@@ -184,14 +177,10 @@ def _influence_skills(me: EclipseCharacter) -> Iterator[Choice]:
     return (Choice(skill.name, skill.label) for name in INFLUENCE if (skill := known_skill(name)))
 
 
-class Influence(EclipseAction):
+class Influence(RollAction):
     """Sway someone: a Quick Contest of an Influence skill against their Will."""
 
     do = "influence"
-    menu = "rolls"
-    reads = frozenset({"mind"})
-    enough_successes = 0
-    rolls = True
     skill: Annotated[Name, Pick(_influence_skills, free=True)]
     opponent: Opponent = 10
     modifier: Whole = 0
@@ -202,44 +191,41 @@ class Influence(EclipseAction):
         label = msg("eclipse.field.opponent") if isinstance(who, int) else verbatim(who.name)
         mine = rolls.skill_roll(sheet, self.skill, self.modifier, "influence")
         result = _contest(state, mine, Value.of(will, attribute_label("will")), label, self.opponent)
-        reaction = contests.influenced(english(self.skill), won=result["won"])
-        if english(self.skill) == "Diplomacy":
-            reaction = max(reaction, _react(state, reaction_modifier(sheet))[0], key=contests.REACTIONS.index)
+        reaction = contests.influenced(english_name(self.skill), won=result["won"])
+        if english_name(self.skill) == "Diplomacy":
+            reaction = max(
+                reaction, _roll_reaction(state, _reaction_modifier(sheet))[0], key=contests.REACTIONS.index
+            )
         state.say(msg("eclipse.event.reaction", reaction=contests.reaction_label(reaction)))
         return {**result, "reaction": reaction}
 
 
-def urges(me: EclipseCharacter) -> Iterator[Choice]:
-    return (
-        Choice(title, trait.label)
-        for title, trait in EclipseSheet(me).traits.items()
-        if trait.self_control > 1
-    )
+def _self_control_traits(sheet: EclipseSheet) -> dict[str, Trait]:
+    return {title: trait for title, trait in sheet.traits.items() if trait.self_control > 1}
 
 
-def require_urge(sheet: EclipseSheet, name: str) -> Trait:
-    found = {title: trait for title, trait in sheet.traits.items() if trait.self_control > 1}
-    known = known_trait(name)
+def self_control_choices(me: EclipseCharacter) -> Iterator[Choice]:
+    return (Choice(title, trait.label) for title, trait in _self_control_traits(EclipseSheet(me)).items())
+
+
+def require_self_control(sheet: EclipseSheet, name: str) -> Trait:
+    """The trait with this name or id, which must have a self-control number."""
+    found, known = _self_control_traits(sheet), known_trait(name)
     for title, trait in found.items():
         if name == trait.id or title.casefold() == (known.name if known else name).casefold():
             return trait
     raise Refused(msg("eclipse.refused.no_urge", cause=unknown(name, found)))
 
 
-class SelfControl(EclipseAction):
+class SelfControl(RollAction):
     """Resist a disadvantage that has a self-control number."""
 
     do = "self_control"
-    menu = "rolls"
-    reads = frozenset({"mind"})
-    enough_successes = 0
     deliberate = False
-    rolls = True
-    trait: Annotated[Name, Pick(urges)]
+    trait: Annotated[Name, Pick(self_control_choices)]
     modifier: Whole = 0
 
     def run(self, state: Play) -> Result:
         sheet = EclipseSheet(state.me)
-        return state.attempt(
-            rolls.self_control_roll(sheet, require_urge(sheet, self.trait), self.modifier)
-        ).figures()
+        trait = require_self_control(sheet, self.trait)
+        return state.attempt(rolls.self_control_roll(sheet, trait, self.modifier)).figures()

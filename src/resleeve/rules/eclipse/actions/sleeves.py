@@ -1,8 +1,8 @@
-"""Getting, changing and parting with morphs (E6, E8)."""
+"""Actions that buy, change, sell and rent out morphs (E6, E8)."""
 
 from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from resleeve.core.errors import Invalid, Refused
 from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
@@ -10,7 +10,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Money, Name, Number
 from resleeve.core.namesakes import choices_of
 from resleeve.rules.common import prices
-from resleeve.rules.common.action import NOTHING, Result
+from resleeve.rules.common.action import NOTHING, Menu, Result
 from resleeve.rules.common.character import free_id
 from resleeve.rules.common.ids import own_id
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
@@ -28,9 +28,12 @@ RENT_SHARE = 500
 
 class SleeveAction(EclipseAction):
     area = "eclipse_sleeves"
+    menu: ClassVar[Menu] = "bodies"
 
 
 def morphs(where: Callable[[EclipseCharacter, Morph], bool]) -> Pick:
+    """A form hint that offers the owned morphs which pass `where`."""
+
     def choices(me: EclipseCharacter) -> Sequence[Choice]:
         return choices_of(me.morphs, {morph.id for morph in me.morphs if where(me, morph)})
 
@@ -49,7 +52,7 @@ def require_vacant(me: EclipseCharacter, id: str) -> Morph:
 
 
 def pay_toll(state: Play, procedure: Procedure, *, on_credit: bool = False) -> Result:
-    """E8. In creation everything is free. `on_credit` takes what there is, so that poverty is not death."""
+    """Charges a procedure's fee and Stress, except in creation (E8). `on_credit` accepts too little money."""
     toll = state.me.options.toll(procedure)
     if state.me.creating or not any(toll):
         return {}
@@ -63,6 +66,7 @@ def pay_toll(state: Play, procedure: Procedure, *, on_credit: bool = False) -> R
 
 
 def move_into(state: Play, id: str | None) -> None:
+    """Puts the ego into a vacant morph, or with `None` into none."""
     morph = None if id is None else require_vacant(state.me, id)
     if state.me.blows:
         state.forbid(msg("eclipse_sleeves.refused.under_attack"))
@@ -73,7 +77,7 @@ def move_into(state: Play, id: str | None) -> None:
         state.say(msg("eclipse_sleeves.event.bodiless", name=state.me.name))
 
 
-def _receive(state: Play, morph: Morph, *, another: bool) -> Morph:
+def _add_morph(state: Play, morph: Morph, *, another: bool) -> Morph:
     me = state.me
     if len(me.morphs) >= MOST_MORPHS:
         raise Refused(msg("eclipse.refused.limit", limit=MOST_MORPHS))
@@ -89,7 +93,8 @@ def _receive(state: Play, morph: Morph, *, another: bool) -> Morph:
     return morph
 
 
-def _wear_the_first(state: Play, morph: Morph) -> Result:
+def _wear_if_first(state: Play, morph: Morph) -> Result:
+    """In creation, puts an ego without a body into its new morph. Returns the action's result."""
     if state.me.creating and state.me.sleeved is None and state.me.life == "alive" and morph.vacant:
         move_into(state, morph.id)
     return {"morph": morph.id}
@@ -99,7 +104,6 @@ class BuyMorph(SleeveAction):
     """Buy a morph. It waits in storage until you resleeve."""
 
     do = "buy_morph"
-    menu = "bodies"
     reads = NOTHING
     lengthy = posthumous = True
     morph: Annotated[Morph, FromCatalogue("morphs")]
@@ -109,7 +113,7 @@ class BuyMorph(SleeveAction):
 
     def run(self, state: Play) -> Result:
         if state.me.options.morph_cost == "points":
-            morph = self._for_points(state)
+            morph = self._buy_for_points(state)
         else:
             listed = self.morph.price
             price = listed if self.price is None else self.price
@@ -118,18 +122,18 @@ class BuyMorph(SleeveAction):
             prices.check_entry(state, "morphs", self.morph, attrgetter("price"), prices.money, price)
             self._check_contents(state, price)
             state.pay(price)
-            morph = _receive(state, self.morph.replace(price=price, paid_points=0), another=self.another)
+            morph = _add_morph(state, self.morph.replace(price=price, paid_points=0), another=self.another)
             state.say(msg("eclipse_sleeves.event.bought", morph=morph.label, price=price))
-        return _wear_the_first(state, morph)
+        return _wear_if_first(state, morph)
 
     def _check_contents(self, state: Play, price: Number) -> None:
-        """What is in a morph can be sold, so a player's own morph costs at least that."""
+        """Asks the GM if a player's own morph costs less than the gear and implants in it."""
         if prices.is_typed_in(state, "morphs", self.morph):
             gear = sum(total_price(item) for item in self.morph.equipment)
             if contents := gear + sum(implant.price for implant in self.morph.implants):
                 prices.check_price(state, self.morph.label, price, contents, prices.money)
 
-    def _for_points(self, state: Play) -> Morph:
+    def _buy_for_points(self, state: Play) -> Morph:
         cost, purse = max(0, morph_points(self.morph)), state.me.ego.unspent_points
         prices.check_entry(state, "morphs", self.morph, morph_points, prices.points, cost)
         self._check_contents(state, 0)
@@ -138,7 +142,7 @@ class BuyMorph(SleeveAction):
                 raise Refused(msg("eclipse_build.refused.too_dear", cost=cost, left=purse))
             state.me = state.me.with_ego(unspent_points=purse - cost)
         state.say(msg("eclipse_sleeves.event.bought_for_points", morph=self.morph.label, points=cost))
-        return _receive(state, self.morph.replace(paid_points=cost), another=self.another)
+        return _add_morph(state, self.morph.replace(paid_points=cost), another=self.another)
 
 
 class GiveMorph(SleeveAction):
@@ -151,16 +155,15 @@ class GiveMorph(SleeveAction):
     morph: Annotated[Morph, FromCatalogue("morphs")]
 
     def run(self, state: Play) -> Result:
-        morph = _receive(state, self.morph.replace(paid_points=0), another=True)
+        morph = _add_morph(state, self.morph.replace(paid_points=0), another=True)
         state.say(msg("eclipse_sleeves.event.given", morph=morph.label), "good")
-        return _wear_the_first(state, morph)
+        return _wear_if_first(state, morph)
 
 
 class Resleeve(SleeveAction):
     """Move into another of your morphs. The old one keeps its injuries, implants and own gear."""
 
     do = "resleeve"
-    menu = "bodies"
     reads = frozenset({"mind"})
     lengthy = odds_step = True
     morph: Annotated[Name, VACANT]
@@ -177,7 +180,6 @@ class Unsleeve(SleeveAction):
     """Leave your morph, and run as an infomorph."""
 
     do = "unsleeve"
-    menu = "bodies"
     reads = frozenset({"mind"})
     lengthy = True
 
@@ -189,7 +191,7 @@ class Unsleeve(SleeveAction):
 
 
 def _worth(me: EclipseCharacter, morph: Morph) -> Number:
-    """What it and its bought implants cost. Dead, only the implants count."""
+    """The price of a morph and of its bought implants. Of a dead morph only the implants count."""
     own = 0 if morph.dead or me.options.morph_cost == "points" else morph.price or 0
     return own + sum(implant.price for implant in morph.implants if implant.source)
 
@@ -198,7 +200,6 @@ class SellMorph(SleeveAction):
     """Sell a morph that you do not wear, with all that is in it. A higher price needs the GM."""
 
     do = "sell_morph"
-    menu = "bodies"
     reads = frozenset({"each_implant"})
     rare = lengthy = posthumous = True
     morph: Annotated[Name, morphs(lambda me, morph: me.creating or morph.id != me.sleeved)]
@@ -214,10 +215,9 @@ class SellMorph(SleeveAction):
         state.pay(-price)
         state.say(msg("eclipse_sleeves.event.sold", morph=morph.label, price=price))
         if morph.paid_points and not (me.creating or morph.dead):
-            state.me = state.me.with_ego(unspent_points=me.ego.unspent_points + morph.paid_points)
-            state.say(
-                msg("eclipse_build.event.points", amount=morph.paid_points, left=state.me.ego.unspent_points)
-            )
+            unspent = me.ego.unspent_points + morph.paid_points
+            state.me = state.me.with_ego(unspent_points=unspent)
+            state.say(msg("eclipse_build.event.points", amount=morph.paid_points, left=unspent))
         return {"price": price}
 
 
@@ -225,7 +225,6 @@ class RentOut(SleeveAction):
     """Rent a morph out. It earns credits at the end of each day, and cannot be worn meanwhile."""
 
     do = "rent_out"
-    menu = "bodies"
     reads = NOTHING
     rare = lengthy = True
     morph: Annotated[Name, VACANT]
@@ -246,7 +245,6 @@ class TakeBack(SleeveAction):
     """End a morph's lease."""
 
     do = "take_back"
-    menu = "bodies"
     reads = NOTHING
     lengthy = posthumous = True
     morph: Annotated[Name, morphs(lambda me, morph: morph.rent is not None)]

@@ -1,4 +1,4 @@
-"""Gaining, changing and losing traits. The ego's cost points; a morph's are the GM's to change."""
+"""Actions that add, change and remove traits. The ego's cost points; only the GM changes a morph's."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -15,11 +15,11 @@ from resleeve.core.validation import unknown
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
 from resleeve.rules.eclipse import rows
-from resleeve.rules.eclipse.actions.advancement import Advance, BuildAction, check_new_traits
+from resleeve.rules.eclipse.actions.advancement import BuildAction, PointSpending, check_new_traits
 from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.builtin_catalogue import completed_trait, known_trait, known_traits
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.points import trait_cost, trait_costs
+from resleeve.rules.eclipse.points import trait_cost
 from resleeve.rules.eclipse.trait_checks import objections, repeats
 from resleeve.rules.gurps.rows import Trait, TraitModifier, walk
 from resleeve.rules.gurps.rows.criteria import BLANK
@@ -36,16 +36,17 @@ def _traits_of(me: EclipseCharacter, holder: Holder) -> tuple[Trait, ...]:
 
 
 def _with_traits(me: EclipseCharacter, holder: Holder, traits: tuple[Trait, ...]) -> EclipseCharacter:
-    return (
-        me.with_morph(me.morph.replace(traits=traits))
-        if holder == "morph" and me.morph
-        else me.with_ego(traits=traits)
-    )
+    if holder == "morph" and me.morph:
+        return me.with_morph(me.morph.replace(traits=traits))
+    return me.with_ego(traits=traits)
+
+
+def _all_traits(me: EclipseCharacter) -> Iterator[Trait]:
+    return walk(me.ego.traits + (me.morph.traits if me.morph else ()))
 
 
 def _owned(me: EclipseCharacter) -> Iterator[Choice]:
-    traits = walk(me.ego.traits + (me.morph.traits if me.morph else ()))
-    return (Choice(trait.id, completed_trait(trait).label) for trait in traits)
+    return (Choice(trait.id, completed_trait(trait).label) for trait in _all_traits(me))
 
 
 def _known(me: EclipseCharacter) -> Iterator[Choice]:
@@ -56,8 +57,8 @@ def _known_disadvantages(me: EclipseCharacter) -> Iterator[Choice]:
     return (Choice(t.name, t.label) for t in known_traits() if t.base_points + t.points_per_level < 0)
 
 
-def _detailed(trait: Trait, detail: str) -> Trait:
-    """The detail fills the trait's blanks, or else goes behind its name in brackets."""
+def _with_detail(trait: Trait, detail: str) -> Trait:
+    """The trait with the detail in its blanks, or else in brackets behind its name."""
     if blanks := BLANK.findall(f"{trait.name} {trait.rules}"):
         return trait.replace(choices={**trait.choices, **dict.fromkeys(blanks, detail)})
 
@@ -71,13 +72,15 @@ def _detailed(trait: Trait, detail: str) -> Trait:
     return trait.replace(name=named(trait.name), translations=translations)
 
 
-class Shaping(BuildAction):
+class TraitOptions(BuildAction):
+    """The base of the actions that set a trait's level, self-control number, detail or cost."""
+
     level: Count | None = None
     self_control: Annotated[Count, Field(ge=6, le=15)] | None = None
     detail: Name | None = None
     points: Whole | None = None
 
-    def shaped(self, trait: Trait) -> Trait:
+    def customised(self, trait: Trait) -> Trait:
         if self.level is not None and self.level != trait.level:
             # A stated cost is for the stated level.
             known = completed_trait(trait.replace(points=None))
@@ -87,55 +90,52 @@ class Shaping(BuildAction):
             trait = trait.replace(level=self.level, points=stated)
         if self.self_control:
             trait = rows.with_self_control(trait, self.self_control)
-        trait = _detailed(trait, self.detail) if self.detail else trait
+        trait = _with_detail(trait, self.detail) if self.detail else trait
         return trait if self.points is None else trait.replace(points=self.points)
 
-    def priced(self, state: Play, trait: Trait, *, listed: bool) -> Trait:
-        """The trait as shaped. `listed` says that its own cost is the rules' or a catalogue's."""
-        shaped = self.shaped(trait)
+    def checked(self, state: Play, trait: Trait, *, listed: bool) -> Trait:
+        """The customised trait. Asks the GM if it is too cheap. `listed` says that its cost is official."""
+        customised = self.customised(trait)
         if state.context.gm:
-            return shaped
+            return customised
+        label, paid = completed_trait(customised).label, trait_cost(customised)
         if listed:
-            usual = trait_cost(self._by_the_book(trait))
-            prices.check_price(state, completed_trait(shaped).label, trait_cost(shaped), usual, prices.points)
+            prices.check_price(state, label, paid, self._listed_cost(trait), prices.points)
         else:
-            prices.check_typed_in(
-                state, "traits", shaped, trait_cost(shaped), self._listed_cost, prices.points
-            )
-        return shaped
-
-    def _by_the_book(self, trait: Trait) -> Trait:
-        """Without a stated cost, and without a self-control number for a trait that has none."""
-        full = completed_trait(trait)
-        levelled = full.level is not None or full.points_per_level
-        fixed = {"points": None, "level": self.level if levelled else None}
-        return self.replace(**fixed, self_control=self.self_control if full.self_control else None).shaped(
-            trait
-        )
+            prices.check_typed_in(state, "traits", customised, paid, self._listed_cost, prices.points)
+        return customised
 
     def _listed_cost(self, trait: Trait) -> Number:
-        return trait_cost(self._by_the_book(trait))
+        """The cost with no stated `points`, and with only those options that the trait really has."""
+        full = completed_trait(trait)
+        level = self.level if full.level is not None or full.points_per_level else None
+        self_control = self.self_control if full.self_control else None
+        return trait_cost(self.replace(points=None, level=level, self_control=self_control).customised(trait))
 
-    def chosen(self, state: Play, trait: Trait) -> Trait:
-        """From the catalogue, or typed in whole."""
-        return self.priced(state, trait, listed=not prices.is_typed_in(state, "traits", trait))
+    def from_entry(self, state: Play, trait: Trait) -> Trait:
+        """The checked trait for a whole entry, whether from the catalogue or typed in."""
+        return self.checked(state, trait, listed=not prices.is_typed_in(state, "traits", trait))
 
-    def typed(self, state: Play, name: str, rules: str = "") -> Trait:
+    def from_name(self, state: Play, name: str, rules: str = "") -> Trait:
         known = known_trait(name)
         if known is None and self.points is None:
             raise Refused(msg("eclipse_build.refused.no_cost", name=name))
-        return self.priced(state, (known or Trait(name=name)).replace(rules=rules), listed=known is not None)
+        return self.checked(state, (known or Trait(name=name)).replace(rules=rules), listed=known is not None)
 
 
-class TraitChange(Advance):
+class TraitChange(PointSpending):
+    """The base of the actions that change the ego's traits for points, or the morph's."""
+
     holder: Annotated[Holder, Advanced()] = "ego"
 
     def is_deliberate(self, me: EclipseCharacter) -> bool:
         return self.holder == "ego" and not self.free
 
-    def put(self, state: Play, traits: tuple[Trait, ...], told: Message, *, refund: bool = True) -> Result:
+    def replace_traits(
+        self, state: Play, traits: tuple[Trait, ...], told: Message, *, refund: bool = True
+    ) -> Result:
         if self.holder == "ego":
-            return self.settle(state, state.me.ego.replace(traits=traits), told, refund=refund)
+            return self.pay_for(state, state.me.ego.replace(traits=traits), told, refund=refund)
         state.require_gm()
         state.me = _with_traits(state.me, "morph", traits)
         state.say(told)
@@ -146,7 +146,7 @@ class TraitChange(Advance):
             check_new_traits(state, [trait])
         traits = rows.appended(_traits_of(state.me, self.holder), trait)
         told = msg("eclipse_build.event.added", name=completed_trait(trait).label)
-        return {**self.put(state, traits, told, refund=False), "trait": traits[-1].id}
+        return {**self.replace_traits(state, traits, told, refund=False), "trait": traits[-1].id}
 
     def change(self, state: Play, old: Trait, new: Trait | None) -> Result:
         if new and self.holder == "ego" and not state.context.gm:
@@ -157,10 +157,12 @@ class TraitChange(Advance):
                     state.ask_gm(reason)
         code = "eclipse_build.event.changed" if new else "eclipse_build.event.removed"
         told = msg(code, name=completed_trait(new or old).label)
-        return self.put(state, rows.replaced(_traits_of(state.me, self.holder), old, new), told)
+        return self.replace_traits(state, rows.replaced(_traits_of(state.me, self.holder), old, new), told)
 
 
 class _FromCatalogue(BuildAction):
+    """This and the next bases each put one field at the start of an action's form."""
+
     trait: Annotated[Trait, FromCatalogue("traits")]
 
 
@@ -172,56 +174,52 @@ class _Named(BuildAction):
     name: Annotated[Name, Pick(_known, free=True)]
 
 
-class AddTrait(TraitChange, Shaping, _FromCatalogue):
+class AddTrait(TraitChange, TraitOptions, _FromCatalogue):
     """Take a trait from the catalogue. In play, a disadvantage gives no points back."""
 
     do = "add_trait"
-    menu = "advancement"
 
     def run(self, state: Play) -> Result:
-        return self.add(state, self.chosen(state, self.trait))
+        return self.add(state, self.from_entry(state, self.trait))
 
 
-class NewTrait(TraitChange, Shaping, _Named):
+class NewTrait(TraitChange, TraitOptions, _Named):
     """Type in a trait. A known one needs only its name; any other also its points."""
 
     do = "new_trait"
-    menu = "advancement"
     rules: Annotated[Prose, Advanced()] = ""
 
     def run(self, state: Play) -> Result:
-        return self.add(state, self.typed(state, self.name, self.rules))
+        return self.add(state, self.from_name(state, self.name, self.rules))
 
 
-class ChangeTrait(TraitChange, Shaping, _Owned):
+class ChangeTrait(TraitChange, TraitOptions, _Owned):
     """Change a trait's level, self-control number, detail or cost, or switch it on or off."""
 
     do = "change_trait"
-    menu = "advancement"
     rare = overwrites = True
     enabled: Annotated[bool | None, Advanced()] = None
 
     def run(self, state: Play) -> Result:
-        old = rows.need(_traits_of(state.me, self.holder), self.trait)
-        new = self.priced(state, old, listed=True)
-        return self.change(
-            state, old, new if self.enabled is None else new.replace(disabled=not self.enabled)
-        )
+        old = rows.require(_traits_of(state.me, self.holder), self.trait)
+        new = self.checked(state, old, listed=True)
+        if self.enabled is not None:
+            new = new.replace(disabled=not self.enabled)
+        return self.change(state, old, new)
 
 
 class RemoveTrait(TraitChange, _Owned):
     """Give up a trait. Buying off a disadvantage costs its points."""
 
     do = "remove_trait"
-    menu = "advancement"
     rare = True
 
     def run(self, state: Play) -> Result:
-        return self.change(state, rows.need(_traits_of(state.me, self.holder), self.trait), None)
+        return self.change(state, rows.require(_traits_of(state.me, self.holder), self.trait), None)
 
 
-def _modifiable(trait: Trait) -> Trait:
-    """Modifiers work on a base cost, so a stated cost becomes that."""
+def _with_base_cost(trait: Trait) -> Trait:
+    """The trait with a stated cost turned into its base cost, on which modifiers can work."""
     full = completed_trait(trait)
     if full.points is None:
         return full
@@ -233,43 +231,39 @@ class AddModifier(TraitChange, _Owned):
     """Add an enhancement or a limitation from the catalogue to a trait."""
 
     do = "add_modifier"
-    menu = "advancement"
     modifier: Annotated[TraitModifier, FromCatalogue("trait_modifiers")]
     level: Count | None = None
 
     def run(self, state: Play) -> Result:
-        old = rows.need(_traits_of(state.me, self.holder), self.trait)
+        old = rows.require(_traits_of(state.me, self.holder), self.trait)
         level = self.modifier.level if self.level is None else self.level
         modifiers = rows.appended(old.modifiers, self.modifier.replace(disabled=False, level=level))
-        new = _modifiable(old).replace(modifiers=modifiers)
+        new = _with_base_cost(old).replace(modifiers=modifiers)
         if prices.is_typed_in(state, "trait_modifiers", self.modifier):
-            prices.check_price(
-                state, self.modifier.label, trait_cost(new) - trait_cost(old), None, prices.points
-            )
+            paid = trait_cost(new) - trait_cost(old)
+            prices.check_price(state, self.modifier.label, paid, None, prices.points)
         return self.change(state, old, new)
 
 
 def _modifiers(me: EclipseCharacter, of: str | None = None) -> Iterator[Choice]:
-    for trait in walk(me.ego.traits + (me.morph.traits if me.morph else ())):
+    for trait in _all_traits(me):
         for modifier in walk(trait.modifiers if of in (None, trait.id) else ()):
             if modifier.children is None:
                 code = "eclipse_build.modifier_off" if modifier.disabled else "eclipse_build.modifier_on"
-                yield Choice(
-                    modifier.id, msg(code, trait=trait.label, modifier=modifier.label, cost=modifier.cost)
-                )
+                label = msg(code, trait=trait.label, modifier=modifier.label, cost=modifier.cost)
+                yield Choice(modifier.id, label)
 
 
 class SwitchModifier(TraitChange, _Owned):
     """Switch one of a trait's modifiers on or off."""
 
     do = "switch_modifier"
-    menu = "advancement"
     rare = True
     modifier: Annotated[Name, Pick(_modifiers, part_of="trait")]
 
     def run(self, state: Play) -> Result:
-        old = rows.need(_traits_of(state.me, self.holder), self.trait)
-        modifier = rows.need(old.modifiers, self.modifier)
+        old = rows.require(_traits_of(state.me, self.holder), self.trait)
+        modifier = rows.require(old.modifiers, self.modifier)
         modifiers = rows.replaced(old.modifiers, modifier, modifier.replace(disabled=not modifier.disabled))
         return self.change(state, old, old.replace(modifiers=modifiers))
 
@@ -278,7 +272,6 @@ class FillBlank(_Owned):
     """Make a choice that a trait leaves open, such as what a morph is resistant to. It costs nothing."""
 
     do = "fill_blank"
-    menu = "advancement"
     deliberate = False
     overwrites = True
     blank: Name
@@ -287,7 +280,7 @@ class FillBlank(_Owned):
 
     def run(self, state: Play) -> None:
         traits = _traits_of(state.me, self.holder)
-        old = rows.need(traits, self.trait)
+        old = rows.require(traits, self.trait)
         if self.blank not in rows.blanks(old):
             raise Refused(unknown(self.blank, rows.blanks(old)))
         new = old.replace(choices={**old.choices, self.blank: self.text})
@@ -300,11 +293,10 @@ class _Disadvantage(BuildAction):
     trait: Annotated[Trait | None, FromCatalogue("traits"), Advanced()] = None
 
 
-class TakeDisadvantage(Shaping, _Disadvantage):
+class TakeDisadvantage(TraitOptions, _Disadvantage):
     """Take a disadvantage for owed points, by name or from the catalogue. It gives no points back (S4)."""
 
     do = "take_disadvantage"
-    menu = "advancement"
     deliberate = False
     holder: Annotated[Holder, Advanced()] = "ego"
 
@@ -319,22 +311,19 @@ class TakeDisadvantage(Shaping, _Disadvantage):
         debtor = me.ego if self.holder == "ego" else me.require_shell()
         if not debtor.owed_points:
             raise Refused(msg("eclipse_build.refused.nothing_owed"))
-        trait = self.chosen(state, self.trait) if self.trait else self.typed(state, self.name or "")
-        label, worth = completed_trait(trait).label, -int(trait_costs([trait])[0])
+        trait = self.from_entry(state, self.trait) if self.trait else self.from_name(state, self.name or "")
+        label, worth = completed_trait(trait).label, -int(trait_cost(trait))
         if worth <= 0:
             raise Refused(msg("eclipse_build.refused.no_disadvantage", trait=label))
-        if {"ego": "Physical", "morph": "Mental"}[self.holder] in trait.tags and not {
-            "Physical",
-            "Mental",
-        } <= set(trait.tags):
+        fitting, other = ("Mental", "Physical") if self.holder == "ego" else ("Physical", "Mental")
+        if other in trait.tags and fitting not in trait.tags:
             state.ask_gm(msg(f"prices.not_for_{self.holder}", name=label))
         for reason in repeats([trait], debtor.traits):
             state.ask_gm(reason)
         owed, traits = max(0, debtor.owed_points - worth), rows.appended(debtor.traits, trait)
         if self.holder == "ego":
-            state.me = me.with_ego(
-                traits=traits, owed_points=owed, forfeited_points=me.ego.forfeited_points + worth
-            )
+            forfeited = me.ego.forfeited_points + worth
+            state.me = me.with_ego(traits=traits, owed_points=owed, forfeited_points=forfeited)
         else:
             state.me = me.with_shell(traits=traits, owed_points=owed)
         state.say(msg("eclipse_build.event.scarred", trait=label, points=-worth, owed=owed), "bad")

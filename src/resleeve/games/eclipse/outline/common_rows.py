@@ -1,23 +1,21 @@
-"""Rows that the ego and the morph both have."""
+"""Builds the rows that several sections have: figures, attributes and traits."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from resleeve.core.messages import Message, msg
+from resleeve.core.model import Named
 from resleeve.outline.parts import ActionButton, SheetRow, button
 from resleeve.rules.eclipse import rolls
-from resleeve.rules.eclipse.compare import ComparedValue
 from resleeve.rules.eclipse.rows import blanks
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.rows import Trait, active, walk
 
-MOST_CHANGES = 8
 
-
-def figure(sheet: EclipseSheet, key: str) -> list[SheetRow]:
-    """The row for a figure, or none if the morph lacks it."""
-    found = sheet.values.get(key)
-    return [SheetRow(found.label, found.value.total, key)] if found else []
+def figure_rows(sheet: EclipseSheet, *keys: str) -> list[SheetRow]:
+    """A row for each of these values that the sheet has."""
+    values = sheet.values
+    return [SheetRow(values[key].label, values[key].value.total, key) for key in keys if key in values]
 
 
 def attribute_row(sheet: EclipseSheet, id: str, *buttons: ActionButton) -> SheetRow:
@@ -26,7 +24,9 @@ def attribute_row(sheet: EclipseSheet, id: str, *buttons: ActionButton) -> Sheet
     return SheetRow(label, value.total, id, roll=roll, buttons=buttons)
 
 
-def noted(facts: Sequence[Any], rules: Message | None = None) -> Message | None:
+def row_note(facts: Sequence[Any], entry: Named | None = None) -> Message | None:
+    """A row's note: the facts, followed by the entry's rules text."""
+    rules = entry.text("rules") if entry and entry.rules else None
     if rules and facts:
         return msg("eclipse_outline.note", facts=facts, rules=rules)
     return rules or (msg("common.list", items=facts) if facts else None)
@@ -43,17 +43,15 @@ def trait_rows(sheet: EclipseSheet, traits: Sequence[Trait], holder: str) -> Ite
             facts.append(msg("eclipse_outline.self_control", number=trait.self_control))
             chance = rolls.self_control_roll(sheet, trait).chance
             roll = button("self_control", None, chance, trait=trait.id)
-        label = (
-            trait.label
-            if trait.level is None
-            else msg("eclipse_outline.levelled", name=trait.label, level=trait.level)
-        )
+        label = trait.label
+        if trait.level is not None:
+            label = msg("eclipse_outline.levelled", name=label, level=trait.level)
         cost = msg("eclipse_outline.cost", points=sheet.engine.cost(trait).total) if holder == "ego" else ""
-        note = noted(facts, trait.text("rules") if trait.rules else None)
-        yield SheetRow(label, cost, note=note, roll=roll, buttons=list(_trait_offers(trait, holder)))
+        buttons = list(_trait_buttons(trait, holder))
+        yield SheetRow(label, cost, note=row_note(facts, trait), roll=roll, buttons=buttons)
 
 
-def _trait_offers(trait: Trait, holder: str) -> Iterator[ActionButton]:
+def _trait_buttons(trait: Trait, holder: str) -> Iterator[ActionButton]:
     which = {"trait": trait.id, "holder": holder}
     for blank in blanks(trait):
         yield button("fill_blank", msg("eclipse_outline.choose", blank=blank), blank=blank, **which)
@@ -61,12 +59,3 @@ def _trait_offers(trait: Trait, holder: str) -> Iterator[ActionButton]:
     if trait.modifiers:
         yield button("switch_modifier", **which)
     yield button("remove_trait", **which)
-
-
-def summary(changes: Sequence[ComparedValue]) -> list[Message]:
-    told = [
-        msg("eclipse_outline.change", label=c.label, before=c.before, after=c.after)
-        for c in changes[:MOST_CHANGES]
-    ]
-    more = len(changes) - MOST_CHANGES
-    return [*told, msg("eclipse_outline.more", count=more)] if more > 0 else told
