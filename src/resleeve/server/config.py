@@ -1,4 +1,4 @@
-"""How this server was started. It travels in the environment, so that every process of it reads the same."""
+"""The server's configuration. It is kept in environment variables, so that all its processes share it."""
 
 import os
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from resleeve.library.installed import data_folder
 class Config:
     data: Path
     database: str
-    """A PostgreSQL URL, or nothing for SQLite in the data folder."""
+    """A PostgreSQL URL, or empty for SQLite in the data folder."""
     public_url: str
     """The address of a proxy in front of the server."""
     lan_url: str

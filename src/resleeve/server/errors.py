@@ -9,11 +9,11 @@ class NotSignedIn(ResleeveError):
 
 
 class Forbidden(Refused):
-    """The asker may know of this, and may not do it."""
+    """The visitor may know of this thing, but may not do this to it."""
 
 
 class NotFound(Refused):
-    """There is no such thing, or the asker may not know of it. The two read alike."""
+    """There is no such thing, or the visitor may not know of it. Both get the same reply."""
 
 
 class Conflict(Refused):
@@ -25,7 +25,7 @@ class TooLarge(ResleeveError):
 
 
 class Busy(ResleeveError):
-    """Too much of this is going on. Later it will work."""
+    """Too many such requests are running. A later one can succeed."""
 
 
 class Unavailable(ResleeveError):
@@ -58,6 +58,6 @@ def not_found() -> NotFound:
 
 
 def require_room(count: int, limit: int) -> None:
-    """Refuses one more of something that a campaign has `count` of."""
+    """Refuses to add one more where `count` has reached the limit."""
     if count >= limit:
         raise Refused(msg("server.too_many", limit=limit))

@@ -37,6 +37,8 @@ class _Request(WSGIRequest):
 
 
 class _Django(WSGIHandler):
+    """Reads the body that has already arrived, which gives a chunked request its length too."""
+
     request_class = _Request
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Any:
@@ -48,6 +50,8 @@ class _Django(WSGIHandler):
 
 
 class Bridge:
+    """Serves every request but the live streams."""
+
     def __init__(self, database: DatabaseThreads) -> None:
         self._database = database
         self._django: Any = WSGIMiddleware(_Django(), workers=THREADS)  # type: ignore[arg-type]

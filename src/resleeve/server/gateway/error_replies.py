@@ -18,7 +18,7 @@ from resleeve.server.store.transactions import storage_failure
 from resleeve.server.web.requests import language_of
 from resleeve.text import say
 
-RETRY_AFTER = {429: "10", 503: "2"}
+_RETRY_AFTER = {429: "10", 503: "2"}
 _log = logging.getLogger(__name__)
 
 
@@ -27,7 +27,7 @@ def too_large(limit: int) -> TooLarge:
 
 
 def explain(error: BaseException, where: str) -> tuple[int, Message]:
-    """The status and the words for any error. `where` is for the log, so it must hold no token."""
+    """The status and the message for any error. `where` is for the log, so it must hold no token."""
     if isinstance(error, RequestDataTooBig):
         error = too_large(limits.REQUEST_BYTES)
     if isinstance(error, Http404):
@@ -44,9 +44,8 @@ def explain(error: BaseException, where: str) -> tuple[int, Message]:
     return 500, msg("server.bug")
 
 
-def error_data(
-    status: int, message: Message, language: str, error: BaseException | None = None
-) -> dict[str, Any]:
+def error_data(status: int, message: Message, language: str, error: BaseException | None) -> dict[str, Any]:
+    """The JSON form of an error, as `api.shapes.Error` describes it."""
     data: dict[str, Any] = {"detail": say(message, language), "code": message.code}
     if status == 409:
         data["refused"] = data["detail"]
@@ -69,12 +68,13 @@ def reply(
             response["WWW-Authenticate"] = "Bearer"
     else:
         response = error_page(request, status, message)
-    if status in RETRY_AFTER:
-        response["Retry-After"] = RETRY_AFTER[status]
+    if status in _RETRY_AFTER:
+        response["Retry-After"] = _RETRY_AFTER[status]
     return response
 
 
 def failed(request: HttpRequest, exception: BaseException) -> HttpResponse:
+    """The reply to any exception. It is also Django's handler for 400, 403 and 404."""
     route = request.resolver_match.route if request.resolver_match else "?"
     return reply(request, *explain(exception, f"{request.method} /{route}"), exception)
 

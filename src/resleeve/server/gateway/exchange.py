@@ -28,7 +28,7 @@ class Exchange:
         return ("; " if name == "cookie" else ",").join(values)
 
     def visitor(self) -> Visitor:
-        """This needs the database, so call it in a thread."""
+        """Who sent the request. This reads the database, so call it in a thread."""
         address = (self.scope.get("client") or [""])[0]
         return identify(self.header("authorization"), parse_cookie(self.header("cookie")), address)
 

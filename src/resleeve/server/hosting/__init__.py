@@ -1,1 +1,1 @@
-"""Running the server: its socket, its processes and its housekeeping."""
+"""Running the server: its socket, its processes, and backing up and restoring its database."""

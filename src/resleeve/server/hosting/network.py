@@ -6,6 +6,8 @@ import socket
 from contextlib import suppress
 from urllib.parse import urlsplit
 
+import ifaddr
+
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 
@@ -41,9 +43,7 @@ def check_public_url(url: str) -> None:
 
 
 def lan_addresses() -> list[str]:
-    """This machine's, the one that a phone in the same Wi-Fi most likely reaches first."""
-    import ifaddr
-
+    """This machine's IPv4 addresses. The first is the one that a phone is likeliest to reach."""
     found = [
         (one.nice_name, ip.ip) for one in ifaddr.get_adapters() for ip in one.ips if isinstance(ip.ip, str)
     ]
@@ -51,14 +51,12 @@ def lan_addresses() -> list[str]:
 
 
 def best_first(interfaces: list[tuple[str, str]]) -> list[str]:
+    """Sorts `(interface name, address)` pairs: real adapters and home networks first."""
+
     def rank(interface: tuple[str, str]) -> tuple[bool, ...]:
         name, address = interface[0].lower(), interface[1]
         virtual = name.startswith(_VIRTUAL) or "virtual" in name or "vmware" in name
         return virtual, not address.startswith("192.168."), not ipaddress.ip_address(address).is_private
 
-    usable = [
-        one
-        for one in interfaces
-        if not (ipaddress.ip_address(one[1]).is_loopback or ipaddress.ip_address(one[1]).is_link_local)
-    ]
-    return [address for _, address in sorted(usable, key=rank)]
+    addresses = (ipaddress.ip_address(address) for _, address in sorted(interfaces, key=rank))
+    return [str(one) for one in addresses if not (one.is_loopback or one.is_link_local)]

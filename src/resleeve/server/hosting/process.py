@@ -1,20 +1,22 @@
-"""One process that serves a socket, and several that share it."""
+"""Runs Uvicorn on a socket, in this process or in several."""
 
-import asyncio
 import multiprocessing
 import signal
 import socket
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
-from multiprocessing.connection import wait
-from multiprocessing.process import BaseProcess
+from itertools import islice
 
 import uvicorn
+from django.urls import get_resolver
 
+from resleeve.library.starter import ready_characters
+from resleeve.outline import outline
+from resleeve.rules.games import RULESETS
+from resleeve.server import workers
 from resleeve.server.config import config, set_up
 from resleeve.server.workers.child import terminate_with_parent
 
@@ -23,10 +25,31 @@ _FIRST_REPLY_SECONDS = 0.2
 
 
 class _Server(uvicorn.Server):
-    before_shutdown: Callable[[], None]
+    """Ends the live streams when it stops. Uvicorn alone would wait for them."""
+
+    def __init__(self) -> None:
+        settings = uvicorn.Config(
+            self._create_application,
+            factory=True,
+            lifespan="off",
+            ws="none",
+            log_level="warning",
+            access_log=False,  # a link's path holds its token
+            server_header=False,
+            proxy_headers=bool(config().public_url),
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+        super().__init__(settings)
+
+    def _create_application(self) -> object:
+        from resleeve.server.asgi import Application  # it needs Django to be set up
+
+        self._application = Application()
+        return self._application
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.before_shutdown()
+        self._application.close()
         await super().shutdown(sockets)
 
 
@@ -42,58 +65,30 @@ def until_stopped() -> Iterator[None]:
 
 
 def serve(listener: socket.socket) -> None:
-    """Until it is interrupted or terminated."""
-    from resleeve.server import workers
-
+    """Serves until the process is interrupted or terminated."""
     _allow_many_streams()
-    factory = None if sys.platform == "win32" else import_module("uvloop").new_event_loop
-    with until_stopped(), asyncio.Runner(loop_factory=factory) as runner:
-        runner.run(_serve(listener))
+    with until_stopped():
+        get_resolver().resolve("/healthz")  # imports every view now, not in several threads at once
+        # No daemon: Python ends those wherever they are, and one that is inside Pydantic aborts the process.
+        threading.Thread(target=_warm_up).start()
+        _Server().run([listener])
     workers.stop_idle()
-
-
-async def _serve(listener: socket.socket) -> None:
-    from django.urls import get_resolver
-
-    from resleeve.server.asgi import Application
-
-    get_resolver().resolve("/healthz")  # imports every view now, not in several threads at once
-    application = Application()
-    settings = uvicorn.Config(
-        application,
-        interface="asgi3",
-        lifespan="off",
-        ws="none",
-        log_level="warning",
-        access_log=False,  # a link's path holds its token
-        server_header=False,
-        proxy_headers=bool(config().public_url),
-        timeout_keep_alive=75,
-        timeout_graceful_shutdown=_GRACE_SECONDS,
-    )
-    server = _Server(settings)
-    server.before_shutdown = application.close
-    # No daemon: Python ends those wherever they are, and one that is inside Pydantic aborts the process.
-    threading.Thread(target=_warm_up).start()
-    await server.serve([listener])
 
 
 def _warm_up() -> None:
     """Loads what the first players would wait for."""
-    from resleeve.library.starter import ready_characters
-    from resleeve.outline import outline
-    from resleeve.rules.games import RULESETS, game
     from resleeve.server.pages import templating
 
     with suppress(Exception):  # it fails again where it can be reported
         time.sleep(_FIRST_REPLY_SECONDS)
-        for ruleset in RULESETS:
-            if game(ruleset).actions:
-                outline(next(iter(ready_characters(ruleset).values())))
         templating.warm_up()
+        for ruleset in RULESETS:
+            for character in islice(ready_characters(ruleset).values(), 1):
+                outline(character)
 
 
 def _allow_many_streams() -> None:
+    """Raises the limit on open files, as each stream is one."""
     if sys.platform != "win32":
         import resource
 
@@ -110,19 +105,14 @@ def _serve_for_parent(listener: socket.socket) -> None:
 
 
 def serve_several(listener: socket.socket, count: int) -> None:
-    """Keeps that many processes serving."""
+    """Keeps that many processes serving, and replaces any that ends."""
     context = multiprocessing.get_context("spawn")
-    workers: list[BaseProcess] = []
     with until_stopped():
         while True:
-            workers = [worker for worker in workers if worker.is_alive()]
-            while len(workers) < count:
-                worker = context.Process(target=_serve_for_parent, args=(listener,))
-                worker.start()
-                workers.append(worker)
-            wait([worker.sentinel for worker in workers])
+            for _ in range(count - len(multiprocessing.active_children())):
+                context.Process(target=_serve_for_parent, args=(listener,)).start()
             time.sleep(1)
-    for running in workers:
-        running.terminate()
-    for running in workers:
-        running.join()
+    for child in (children := multiprocessing.active_children()):
+        child.terminate()
+    for child in children:
+        child.join()

@@ -24,7 +24,7 @@ from resleeve.server.store.upgrade import upgrade
 
 _ENTRIES_SKIPPED = 1000
 """Entry numbers go on from beyond today's, so that open pages and streams notice."""
-_OWNER = """
+_COPY_OWNER_TOKENS = """
     BEGIN;
     DELETE FROM main.token
         WHERE member_id IS NULL AND EXISTS (SELECT 1 FROM main.campaign JOIN now.campaign USING (id));
@@ -37,7 +37,7 @@ _OWNER = """
 
 
 def restore(backup: Path) -> Path | None:
-    """Returns where the state before it is kept, if there was one."""
+    """Restores the backup. Returns the path of a copy of the replaced database, if there was one."""
     backups.require_sqlite()
     _check(backup)
     live = config().sqlite_file
@@ -47,13 +47,13 @@ def restore(backup: Path) -> Path | None:
         draft = Path(folder, "restored.sqlite3")
         backups.copy(backup, draft, "ro")
         whole = is_whole(live)
-        today = _todays_rosters() if whole else {}
+        today = _current_rosters() if whole else {}
         connection.close()
         connection.settings_dict["NAME"] = draft
         try:
             upgrade(str(backup), keep_copy=False)
-            kept = _keep_whole(draft) if whole else _keep_damaged(live)
-            _carry_over(today)
+            kept = _back_up_current(draft) if whole else _set_damaged_aside(live)
+            _apply_rosters(today)
         finally:
             connection.close()
             connection.settings_dict["NAME"] = live
@@ -79,8 +79,8 @@ def _fault(backup: Path) -> str:
     return "hosting.damaged_backup"
 
 
-def _todays_rosters() -> dict[str, rosters.Roster]:
-    """They are saved too, for the campaigns that this backup lacks and a later restore brings back."""
+def _current_rosters() -> dict[str, rosters.Roster]:
+    """Each campaign's members and tokens. They are also saved, in case a later restore needs them."""
     today = {}
     with suppress(OperationalError):  # the tables of another release may differ
         for id in rosters.campaign_ids():
@@ -89,16 +89,16 @@ def _todays_rosters() -> dict[str, rosters.Roster]:
     return today
 
 
-def _keep_whole(draft: Path) -> Path:
+def _back_up_current(draft: Path) -> Path:
     """Backs today's database up, and gives the draft the owner's sign-ins from it."""
     kept = backups.keep("before-restore")
     with connect(draft) as database, suppress(sqlite3.OperationalError):  # likewise
         database.execute("ATTACH ? AS now", [str(kept)])
-        database.executescript(_OWNER)
+        database.executescript(_COPY_OWNER_TOKENS)
     return kept
 
 
-def _keep_damaged(live: Path) -> Path | None:
+def _set_damaged_aside(live: Path) -> Path | None:
     aside = live.with_name(f"damaged-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite3")
     for ending in ("", "-wal"):
         with files.explained(aside), suppress(FileNotFoundError):
@@ -106,8 +106,8 @@ def _keep_damaged(live: Path) -> Path | None:
     return aside if aside.exists() else None
 
 
-def _carry_over(today: dict[str, rosters.Roster]) -> None:
-    """Whoever has been locked out or demoted since the backup stays so, and whoever has joined stays in."""
+def _apply_rosters(today: dict[str, rosters.Roster]) -> None:
+    """Applies the current rosters, so that a restore undoes no lockout, demotion or joining."""
     with atomic():
         for id in rosters.campaign_ids():
             row = CampaignRow.objects.get(pk=id)
@@ -120,7 +120,7 @@ def _carry_over(today: dict[str, rosters.Roster]) -> None:
 
 
 def _replace(live: Path, draft: Path, whole: bool) -> None:
-    """Through SQLite, so that a running server follows, unless the file is past opening."""
+    """Copies through SQLite, so that a running server follows. A damaged file is overwritten."""
     try:
         with connect(draft) as source, connect(live) as target:
             source.backup(target)

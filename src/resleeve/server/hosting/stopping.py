@@ -1,4 +1,4 @@
-"""What runs beside a server on SQLite, and how it ends so that the database is one whole file."""
+"""For a server on SQLite: runs the automatic backups, and leaves the database as one file at exit."""
 
 import atexit
 import logging

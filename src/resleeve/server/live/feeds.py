@@ -3,13 +3,12 @@
 import json
 import logging
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from resleeve.server.api.shapes import entry_data
 from resleeve.server.pages.live import render
-from resleeve.server.services.access import CampaignAccess, seen_alike
+from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.records import Entry
 from resleeve.server.services.updates import CampaignUpdate
 from resleeve.server.store.transactions import storage_failure
@@ -18,41 +17,26 @@ _log = logging.getLogger(__name__)
 
 
 def event(seq: int, data: str, name: str = "") -> bytes:
-    """Each line of the data is marked as such, so that no text can end the event or start another."""
+    """One event. Each line of the data is marked as such, so that no text can end it or start another."""
     head = f"event: {name}\n" if name else ""
-    lines = "\ndata: ".join(re.split(r"\r\n|\r|\n", data)) if "\r" in data else data.replace("\n", "\ndata: ")
+    lines = re.sub(r"\r\n?", "\n", data).replace("\n", "\ndata: ")
     return f"{head}id: {seq}\ndata: {lines}\n\n".encode(errors="replace")
 
 
 def stale(seq: int) -> bytes:
-    """Says that what the client holds cannot be brought up to date by events."""
+    """The event that tells a client to reload, because events cannot bring it up to date."""
     return event(seq, "{}", "stale")
 
 
-class Feed(ABC):
-    """Turns updates into the events of one kind of stream."""
-
-    ping: bytes
-
-    @abstractmethod
-    def render(self, update: CampaignUpdate, access: CampaignAccess) -> bytes: ...
-
-
 @dataclass(frozen=True)
-class EntryFeed(Feed):
-    """For programs: each entry as JSON."""
+class EntryFeed:
+    """For programs: each journal entry as JSON."""
 
     language: str
     ping = b": ping\n\n"
 
     def render(self, update: CampaignUpdate, access: CampaignAccess) -> bytes:
-        events = b""
-        for entry in update.entries_for(access):
-            key = (self, seen_alike(access, entry))
-            if key not in update.memo:
-                update.memo[key] = self.events([entry], access)
-            events += update.memo[key]
-        return events
+        return self.events(update.entries_for(access), access)
 
     def events(self, entries: Iterable[Entry], access: CampaignAccess) -> bytes:
         data = (entry_data(access, entry, self.language) for entry in entries)
@@ -60,7 +44,7 @@ class EntryFeed(Feed):
 
 
 @dataclass(frozen=True)
-class PageFeed(Feed):
+class PageFeed:
     """For a page: the parts of it that have changed, as HTML."""
 
     language: str
@@ -76,3 +60,6 @@ class PageFeed(Feed):
             _log.exception("a live update could not be rendered")
             return stale(update.seq)
         return event(update.seq, str(html)) if html else b""
+
+
+Feed = EntryFeed | PageFeed

@@ -1,6 +1,6 @@
 """Who may see and do what. Everything here is pure."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Self
@@ -196,13 +196,6 @@ def may_undo(access: CampaignAccess, entry: Entry) -> bool:
 
 def may_reveal(access: CampaignAccess, entry: Entry) -> bool:
     return access.gm and entry.secret and entry.kind in UNDOABLE and not (entry.undone or entry.revealed)
-
-
-def seen_alike(access: CampaignAccess, view: Entry) -> Hashable:
-    """Cache key of an entry from `view_of`: readers with equal keys are sent the same text."""
-    told = tuple((event.message.code, bool(event.faces), bool(event.why)) for event in view.events)
-    state = view.undone, view.secret, view.revealed
-    return access.campaign.id, view.seq, view.at, state, told, access.gm, may_undo(access, view)
 
 
 def require_owner(visitor: Visitor) -> None:

@@ -1,8 +1,7 @@
 """What has changed in a campaign since some entry, loaded once for all of its live streams."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 from resleeve.core.lazy import cached_property
 from resleeve.server.errors import not_found
@@ -18,7 +17,7 @@ PAGE = 200
 
 @dataclass(frozen=True)
 class CampaignUpdate:
-    """Nothing in it is filtered. Use `entries_for`, and ask `access.sight` about each record."""
+    """New journal entries and their characters, unfiltered. Use `entries_for` and `access.sight`."""
 
     campaign: Campaign
     entries: tuple[Entry, ...]
@@ -27,8 +26,6 @@ class CampaignUpdate:
     """Every character in those entries as it is now, deleted and hidden ones too."""
     undone: tuple[Entry, ...] = ()
     """The earlier entries that these have taken back."""
-    memo: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
-    """For a renderer to keep what several subscribers share."""
 
     @property
     def seq(self) -> int:

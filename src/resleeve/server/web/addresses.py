@@ -16,7 +16,7 @@ def is_loopback(host: str) -> bool:
 
 
 def base_url(request: HttpRequest) -> str:
-    """For phones. A GM on the server's own machine sees it as localhost, which would lead them nowhere."""
+    """The server's address for links. Where the request came by localhost, it is the LAN address."""
     own = f"{request.scheme}://{request.get_host()}"
     local = is_loopback(urlsplit(own).hostname or "")
     return config().public_url or (local and config().lan_url) or own
@@ -27,5 +27,5 @@ def link(request: HttpRequest, path: str) -> str:
 
 
 def phones_can_reach(request: HttpRequest) -> bool:
-    """If not, the server needs `--lan`."""
+    """Whether links work from other devices. If not, the server needs `--lan`."""
     return not is_loopback(urlsplit(base_url(request)).hostname or "")

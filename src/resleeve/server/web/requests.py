@@ -13,7 +13,7 @@ from resleeve.server.services.sign_in import Browser
 
 COOKIE = "resleeve"
 _COOKIE_SECONDS = 400 * 24 * 3600  # as long as browsers allow
-_WISH = re.compile(r"([a-z]{2,3})[a-z0-9-]*\s*(?:;\s*q\s*=\s*([01](?:\.\d*)?))?")
+_LANGUAGE_RANGE = re.compile(r"\s*([a-z]{2,3})[a-z0-9-]*\s*(?:;\s*q\s*=\s*([01](?:\.\d*)?))?")
 
 
 def bearer_token(authorization: str) -> str | None:
@@ -35,7 +35,7 @@ def address_of(request: HttpRequest) -> str:
 
 
 def visitor_of(request: HttpRequest) -> Visitor:
-    """Looked up once. Without a token it is a visitor who is not `signed_in`; a wrong bearer token raises."""
+    """Who sent the request. Without a token they are not `signed_in`; a wrong bearer token raises."""
     if "resleeve.visitor" not in request.META:
         authorization = request.META.get("HTTP_AUTHORIZATION", "")
         request.META["resleeve.visitor"] = identify(authorization, request.COOKIES, address_of(request))
@@ -53,13 +53,14 @@ def set_cookie(response: HttpResponseBase, token: str) -> None:
 
 
 def preferred_language(accept_language: str, chosen: str | None = None) -> str:
+    """The chosen language if we have it, else the best one in an `Accept-Language` header."""
     if chosen in LANGUAGES:
         return chosen
-    wishes = filter(None, (_WISH.match(part.strip()) for part in accept_language[:500].lower().split(",")))
-    weighed = [(float(wish[2] or 1), wish[1]) for wish in wishes if wish[1] in LANGUAGES]
-    return max((wish for wish in weighed if wish[0]), key=lambda wish: wish[0], default=(1, LANGUAGES[0]))[1]
+    ranges = filter(None, map(_LANGUAGE_RANGE.match, accept_language[:500].lower().split(",")))
+    accepted = [(one[1], q) for one in ranges if one[1] in LANGUAGES and (q := float(one[2] or 1))]
+    return max(accepted, key=lambda pair: pair[1], default=(LANGUAGES[0], 1))[0]
 
 
 def language_of(request: HttpRequest) -> str:
-    """The one chosen with the switch, else the browser's."""
+    """The language chosen with the switch on the pages, else the browser's."""
     return preferred_language(request.META.get("HTTP_ACCEPT_LANGUAGE", ""), request.COOKIES.get("language"))
