@@ -8,49 +8,29 @@ from random import Random
 import icepool
 import pytest
 
-from resleeve.advice.odds.paths import paths
 from resleeve.advice.odds.script import StepRefused, evaluate, evaluator_for, odds
 from resleeve.advice.odds.state_distribution import StateDistribution
 from resleeve.advice.odds.transitions import Move, Transition
 from resleeve.advice.work_budget import TooLarge, WorkBudget
 from resleeve.core.errors import InputError, Refused
 from resleeve.dice import Rolled
-from resleeve.rules.games import build_character, sheet
-from resleeve.rules.play import build_action, run_action
-
-SPEND = "keeps the last roll"
-CELL = {"id": "cell", "energy": -12, "strain": 3}
-LAMP = {"id": "lamp", "energy": 1, "activation": "active", "effects": {"will": 1, "resistance": 1}}
-CANNON = {"id": "cannon", "energy": 15, "activation": "active"}
-FLICK = [{"do": "activate", "implant": "lamp"}, {"do": "deactivate", "implant": "lamp"}]
-
-
-def ada(**fields):
-    attributes = {"endurance": 3, "resistance": 2}
-    base = {"ruleset": "phasesix", "name": "Ada", "attributes": attributes, "implants": [CELL, LAMP, CANNON]}
-    return build_character(base | fields)
-
-
-def kestrel(options=(), injury=0, **ego):
-    morphs = [
-        {"id": "splicer", "ht": 12, "injury": injury, "implants": [CELL, LAMP]},
-        {"id": "calm", "bonuses": {"will": 2}},
-    ]
-    data = {"ruleset": "eclipse", "name": "Kestrel", "options": dict(options), "ego": ego, "morphs": morphs}
-    return build_character(data)
-
-
-def script(character, steps):
-    return [build_action(character.ruleset, step) for step in steps]
+from resleeve.rules.games import sheet
+from resleeve.rules.play import run_action
+from tests.advice.playing import (
+    FLICK,
+    SPEND,
+    ada,
+    assert_same,
+    assert_same_figures,
+    every_path,
+    install,
+    kestrel,
+    script,
+)
 
 
 def reckon(character, steps, **how):
     return odds(character, script(character, steps), **how)
-
-
-def assert_same(found, expected):
-    for value in {*found, *expected}:
-        assert found.get(value, 0) == pytest.approx(float(expected.get(value, 0)), abs=1e-10), value
 
 
 def chances(die):
@@ -101,33 +81,6 @@ def test_a_dozen_fright_checks_agree_with_icepool():
         assert_same(found.final[name], chances(state.marginals[index]))
 
 
-def forgetful(character):
-    if character.ruleset == "phasesix":
-        return (
-            character
-            if character.last_roll is None or SPEND in character.notes
-            else character.replace(last_roll=None)
-        )
-    backups = tuple(b.replace(ego=b.ego.replace(frights=())) for b in character.backups)
-    return character.with_ego(frights=()).replace(backups=backups)
-
-
-def every_path(character, actions):
-    """Whole characters through the real actions, with every class of every throw."""
-    states, successes = {character: 1.0}, []
-    for action in actions:
-        after, success = defaultdict(float), 0.0
-        for state, so_far in states.items():
-            for path in paths(state, action, WorkBudget()):
-                after[forgetful(path.outcome.character)] += so_far * path.chance
-                success = (
-                    None if None in (success, path.success) else success + so_far * path.chance * path.success
-                )
-        states = after
-        successes.append(success)
-    return states, successes
-
-
 def assert_like_every_path(character, steps):
     actions = script(character, steps)
     try:
@@ -138,15 +91,7 @@ def assert_like_every_path(character, steps):
         return
     found = odds(character, actions)
     assert [step.success for step in found.steps] == pytest.approx(successes, abs=1e-10)
-    for name, distribution in found.final.items():
-        expected = defaultdict(float)
-        for state, chance in states.items():
-            expected[getattr(getattr(state, "ego", state), name)] += chance
-        assert_same(distribution, expected)
-
-
-def install(id, surgeon, **figures):
-    return {"do": "install", "surgeon": surgeon, "implant": {"id": id, "strain": 2, **figures}}
+    assert_same_figures(found.final, states)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -254,11 +199,7 @@ def test_bodies_that_differ_only_in_which_implants_went_in_are_merged():
 )
 def test_downtime_taken_day_by_day_is_the_real_one(character, step):
     (found, (states, _)) = reckon(character, [step]), every_path(character, script(character, [step]))
-    for name, distribution in found.final.items():
-        expected = defaultdict(float)
-        for state, chance in states.items():
-            expected[getattr(getattr(state, "ego", state), name)] += chance
-        assert_same(distribution, expected)
+    assert_same_figures(found.final, states)
 
 
 @pytest.mark.parametrize(
