@@ -123,7 +123,7 @@ def _forecast() -> Iterator[Measurement]:
     script = [build_action("eclipse", step) for step in steps]
 
     def ours() -> Any:
-        for cached in (sanity._harms, sanity._shaken, chance_of, throws._sums):
+        for cached in (sanity._harms, chance_of, throws._sums):
             cached.cache_clear()
         return forecast(ego, script)
 

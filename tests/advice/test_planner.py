@@ -7,13 +7,12 @@ from random import Random
 import pytest
 
 from resleeve.advice.loadout import surgery_order
-from resleeve.advice.loadout.deadline import Deadline
 from resleeve.advice.loadout.plan import plan
 from resleeve.advice.loadout.plan_request import Wish
 from resleeve.advice.loadout.planner import Planner
 from resleeve.advice.sheet_values import ValueReader
 from resleeve.advice.sources import entries
-from resleeve.advice.work_budget import TooLarge
+from resleeve.advice.work_budget import Deadline, TooLarge
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.validation import validate
 from resleeve.library.starter import ready_characters

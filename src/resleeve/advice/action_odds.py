@@ -23,6 +23,8 @@ PRACTITIONERS = ("surgeon", "healer")
 
 
 class Surgeon(NamedTuple):
+    """One of the party, with their chance of success as surgeon or healer."""
+
     reference: str
     name: str
     chance: float

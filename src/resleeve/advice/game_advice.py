@@ -59,6 +59,8 @@ class MorphRanking(Protocol):
 
 
 class GameAdvice:
+    """A game overrides what it has to add. Without an evaluator, its actions are played on every path."""
+
     success_throw: Throw | None = None
     """The throw of all the game's success rolls, if it always succeeds on all ones and fails on all sixes."""
     dice_limits: Mapping[type[Throw], int] = EMPTY

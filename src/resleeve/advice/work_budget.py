@@ -1,5 +1,6 @@
 """Limits the work that one request may take, and refuses it as soon as it is known to need more."""
 
+import time
 from dataclasses import dataclass
 
 from resleeve.core.errors import Refused
@@ -67,3 +68,20 @@ class WorkBudget:
     def require(within_limit: bool) -> None:
         if not within_limit:
             raise TooLarge(msg("advice.refused.too_large"))
+
+
+class Deadline:
+    """The time limit that all searches for one plan share."""
+
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    @property
+    def passed(self) -> bool:
+        return time.monotonic() >= self._end
+
+    def check(self) -> float:
+        """Returns the seconds that are left. Raises `TooLarge` if there are none."""
+        if (left := self._end - time.monotonic()) <= 0:
+            raise TooLarge(msg("advice.refused.too_slow"))
+        return left

@@ -71,9 +71,8 @@ def plan(
     from resleeve.advice.loadout.plan_request import Wish
 
     request = validate(Wish, {"maximize": maximize, **options})
-    return _report(
-        character, plans.plan(character._state, _entries("implants", catalogue), request, compare=compare)
-    )
+    implants = _entries("implants", catalogue)
+    return _report(character, plans.plan(character._state, implants, request, compare=compare))
 
 
 def find_morphs(

@@ -23,6 +23,7 @@ class ValueChange(NamedTuple):
 
 
 def losses(before: Augmented, after: Augmented) -> list[ValueChange]:
+    """The values and penalties that are worse afterwards."""
     sheets, bodies, found = (sheet(before), sheet(after)), (before.body(), after.body()), []
     for value in sheet_values(before):
         old, new = (value.read(one) or 0 for one in sheets)

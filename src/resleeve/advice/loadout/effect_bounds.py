@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from resleeve.advice.loadout.gains import TIER
-from resleeve.advice.loadout.problem import Problem
+from resleeve.advice.loadout.problem import LoadoutProblem
 from resleeve.core.model import Number
 from resleeve.rules.implants.body import strain_tier
 from resleeve.rules.implants.implant import CatalogueImplant
 
 
-def ranges(problem: Problem) -> dict[str, range]:
+def ranges(problem: LoadoutProblem) -> dict[str, range]:
     offered, having = problem.offered(), dict[str, list[CatalogueImplant]]()
     for entry in offered:
         for key in entry.effects:
@@ -24,7 +24,7 @@ def ranges(problem: Problem) -> dict[str, range]:
     return spans | {TIER: range(strain_tier(problem.strain), strain_tier(heaviest) + 1)}
 
 
-def _most(problem: Problem, entries: Sequence[CatalogueImplant], key: str, sign: int) -> int:
+def _most(problem: LoadoutProblem, entries: Sequence[CatalogueImplant], key: str, sign: int) -> int:
     useful = [(entry, amount) for entry in entries if (amount := sign * entry.effects[key]) > 0]
     strain_left = None if problem.max_strain is None else problem.max_strain - problem.strain
     by_strain = _knapsack([(amount, entry.strain) for entry, amount in useful], strain_left)

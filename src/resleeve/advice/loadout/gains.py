@@ -29,7 +29,9 @@ Measure = Callable[[Totals], Mapping[str, Number]]
 """The requested values of a character whose new implants add these totals."""
 
 
-class Table(NamedTuple):
+class LookupTable(NamedTuple):
+    """The score of a value that is not linear, for each combination of totals along its axes."""
+
     axes: Sequence[Totals]
     """Each is a sum of totals, with these factors."""
     cells: Mapping[tuple[int, ...], Number]
@@ -39,7 +41,7 @@ class Gains(NamedTuple):
     """But for a constant, the score is each total times its slope, plus one cell of each table."""
 
     slopes: Mapping[str, Number]
-    tables: Sequence[Table]
+    tables: Sequence[LookupTable]
 
     def keys(self) -> set[str]:
         """The keys that affect the score."""
@@ -48,6 +50,7 @@ class Gains(NamedTuple):
 
 
 def gains(measure: Measure, weights: Mapping[str, Number], ranges: Ranges) -> Gains:
+    """Raises `TooLarge` if a value depends on too many totals to be tabulated."""
     lowest = {key: span[0] for key, span in ranges.items()}
     slopes: dict[str, Number] = {}
     tables = []
@@ -63,18 +66,20 @@ def gains(measure: Measure, weights: Mapping[str, Number], ranges: Ranges) -> Ga
         if bent := {key: span for key, span in own.items() if key not in straight}:
             if not (table := _along_one_sum(value, bent) or _grid(value, bent)):
                 raise TooLarge(msg("advice.refused.too_tangled", name=name))
-            tables.append(Table(table.axes, {cell: weights[name] * n for cell, n in table.cells.items()}))
+            tables.append(
+                LookupTable(table.axes, {cell: weights[name] * n for cell, n in table.cells.items()})
+            )
     return Gains(slopes, tables)
 
 
-def _grid(value: Callable[[Totals], Number], ranges: Ranges) -> Table | None:
+def _grid(value: Callable[[Totals], Number], ranges: Ranges) -> LookupTable | None:
     if prod(map(len, ranges.values())) > MOST_CELLS:
         return None
     cells = {cell: value(dict(zip(ranges, cell, strict=True))) for cell in product(*ranges.values())}
-    return Table([{key: 1} for key in ranges], cells)
+    return LookupTable([{key: 1} for key in ranges], cells)
 
 
-def _along_one_sum(value: Callable[[Totals], Number], ranges: Ranges) -> Table | None:
+def _along_one_sum(value: Callable[[Totals], Number], ranges: Ranges) -> LookupTable | None:
     """For a large grid whose value bends only once its totals are added up, as Evasion does."""
     if prod(map(len, ranges.values())) <= _SMALL_GRID:
         return None
@@ -94,7 +99,7 @@ def _along_one_sum(value: Callable[[Totals], Number], ranges: Ranges) -> Table |
     for point in (*_corners(ranges), *_inside(ranges)):
         if value(point) != cells[sum(axis[key] * point[key] for key in ranges),]:
             return None
-    return Table([axis], cells)
+    return LookupTable([axis], cells)
 
 
 def _influences(measure: Measure, ranges: Ranges) -> dict[str, list[str]]:

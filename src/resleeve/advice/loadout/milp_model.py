@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from resleeve.advice.loadout.deadline import Deadline
 from resleeve.advice.loadout.gains import TIER, Gains
-from resleeve.advice.loadout.problem import Problem, balance, energy_range, switched_draw
+from resleeve.advice.loadout.problem import LoadoutProblem, balance, energy_range, switched_draw
 from resleeve.advice.loadout.solver import IntegerProgram, Linear, Solution, evaluate
+from resleeve.advice.work_budget import Deadline
 from resleeve.core.model import Number
 from resleeve.rules.implants.body import TIER_LIMITS, counted_in, hosted_regions, slots_taken
 from resleeve.rules.implants.implant import CatalogueImplant, Region
@@ -28,17 +28,16 @@ class MilpModel:
     """The legal loadouts of a problem. Each search narrows them to those that are as good as its result."""
 
     def __init__(
-        self, problem: Problem, deadline: Deadline, gains: Gains = _NO_GAINS, *, loose: bool = False
+        self, problem: LoadoutProblem, deadline: Deadline, gains: Gains = _NO_GAINS, *, loose: bool = False
     ) -> None:
         """A `loose` model ignores a surplus of energy. It is a smaller relaxation, so it scores no worse."""
-        self._task, self._program, self._gains = problem, IntegerProgram(deadline), gains
+        self._problem, self._program, self._gains = problem, IntegerProgram(deadline), gains
         self._limbs = problem.body.options.limbs
         self._entries = problem.offered()
         keys = gains.keys()
         tabulated = any(TIER in axis for table in gains.tables for axis in table.axes)
-        if not (
-            problem.tier or tabulated or gains.slopes.get(TIER, 0) > 0
-        ):  # else strain itself may be wanted
+        strain_is_wanted = problem.tier or tabulated or gains.slopes.get(TIER, 0) > 0
+        if not strain_is_wanted:
             self._entries = [
                 entry for entry in self._entries if entry.id in problem.must or _serves(entry, keys, loose)
             ]
@@ -79,12 +78,12 @@ class MilpModel:
             )
         parts = {self._program.variable(): part for part in distinct.values()}
         self._parts |= parts
-        if len(parts) > 1 or entry.id in self._task.must:
-            self._program.require(dict.fromkeys(parts, 1), int(entry.id in self._task.must), 1)
+        if len(parts) > 1 or entry.id in self._problem.must:
+            self._program.require(dict.fromkeys(parts, 1), int(entry.id in self._problem.must), 1)
 
     def _limit_strain(self, tier_counts: bool) -> Linear:
         """Returns the tier: a step for each threshold, taken exactly when the strain is past it."""
-        problem, program = self._task, self._program
+        problem, program = self._problem, self._program
         added = self._sum(lambda entry: entry.strain)
         most = problem.strain + sum(entry.strain for entry in self._entries)
         if problem.max_strain is not None:
@@ -104,7 +103,7 @@ class MilpModel:
         return dict.fromkeys(steps, 1)
 
     def _limit_energy(self, loose: bool) -> None:
-        problem, program = self._task, self._program
+        problem, program = self._problem, self._program
         if problem.energy is None:
             return
         now = balance(problem.body.implants)
@@ -131,7 +130,7 @@ class MilpModel:
         program.require(steady | {largest_draw: -1}, problem.energy.lowest - now.lowest - sum(drawn))
 
     def _limit_slots(self, region: Region) -> None:
-        body, limbs, program = self._task.body, self._limbs, self._program
+        body, limbs, program = self._problem.body, self._limbs, self._program
         fixed = f"slots.{region}" in body.overrides
         load: dict[int, Number] = {}
         guests: dict[int, Number] = {}

@@ -22,13 +22,7 @@ Limit = Literal["budget", "strain", "energy", "slots", "count", "rarity", "epoch
 """The limits that can rule out a loadout."""
 
 
-class _AboutImplants(Model):
-    """Labels are looked up along a model's bases, so this one lends `Wish` the epochs and rarities."""
-
-    area = "implants"
-
-
-class Wish(_AboutImplants):
+class Wish(Model):
     area = "advice"
 
     maximize: Weights

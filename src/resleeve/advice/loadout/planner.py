@@ -4,16 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from resleeve.advice.loadout.deadline import Deadline
 from resleeve.advice.loadout.drawbacks import ValueChange, duration, losses
 from resleeve.advice.loadout.effect_bounds import ranges
 from resleeve.advice.loadout.gains import TIER, Totals, gains
 from resleeve.advice.loadout.milp_model import Candidate, MilpModel
 from resleeve.advice.loadout.plan_request import Wish
-from resleeve.advice.loadout.problem import Balance, Problem, balance
+from resleeve.advice.loadout.problem import Balance, LoadoutProblem, balance
 from resleeve.advice.loadout.surgery_order import risk, safe_order
 from resleeve.advice.sheet_values import ValueReader
-from resleeve.advice.work_budget import TooLarge
+from resleeve.advice.work_budget import Deadline, TooLarge
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.rules.common.character import free_id
@@ -51,6 +50,8 @@ class Operation(NamedTuple):
 
 @dataclass(frozen=True)
 class Loadout:
+    """A set of implants to add, with the character's figures once all are in."""
+
     parts: Sequence[Candidate]
     score: Number
     price: Number
@@ -97,14 +98,14 @@ class Planner:
         )
         body = character.body()
         body = body.with_implants(implant.replace(state="running") for implant in body.implants)
-        self.problem = Problem.of(request, body, catalogue, rules.funds(character))
+        self.problem = LoadoutProblem.of(request, body, catalogue, rules.funds(character))
         self._character: Augmented = character.with_body(body)
         self._weights = request.maximize
         self._reader = ValueReader(self._character, request.maximize, catalogue)
         self._today = self._reader.read(self._character)
         self._measured: dict[frozenset[tuple[str, int]], Mapping[str, Number]] = {}
 
-    def best(self, problem: Problem, *, cheapest: bool = True) -> Loadout | None:
+    def best(self, problem: LoadoutProblem, *, cheapest: bool = True) -> Loadout | None:
         """The highest score and, of those, the lowest price; None if nothing is legal."""
         scoring = gains(self._measure, self._weights, ranges(problem))
         for loose in (True, False) if cheapest else (False,):
@@ -156,13 +157,10 @@ class Planner:
 
     def _loadout(self, parts: Sequence[Candidate]) -> Loadout:
         body = self.problem.body.with_implants((*self.problem.body.implants, *self._copies(parts)))
+        overrides = dict(self._character.overrides)
         if body.overloaded:  # only where the limit on slots is lifted, to see what more of them would bring
-            room = {f"slots.{region}": load.used.total for region, load in body.regions.items()}
-            character = self._character.replace(overrides={**self._character.overrides, **room}).with_body(
-                body
-            )
-        else:
-            character = self._character.with_body(body)
+            overrides |= {f"slots.{region}": load.used.total for region, load in body.regions.items()}
+        character = self._character.replace(overrides=overrides).with_body(body)
         body, after = character.body(), self._reader.read(character)
         changes = [
             ValueChange(name, self._reader.label(name), self._today[name], after[name])
@@ -182,7 +180,7 @@ class Planner:
 _PROBE = Implant.model_construct(id=" probe", name="probe", state="running")
 
 
-def _warnings(body: Body, reached: Balance, problem: Problem) -> list[Message]:
+def _warnings(body: Body, reached: Balance, problem: LoadoutProblem) -> list[Message]:
     danger, found = risk(body, problem), []
     if danger.overloaded:
         found.append(msg("advice.order.overloaded", regions=[region_label(r) for r in body.overloaded]))

@@ -32,10 +32,12 @@ def energy_range(implant: Design) -> Balance:
 
 
 def switched_draw(implant: Design) -> int:
+    """The energy that an active implant draws while it is on."""
     return max(0, implant.energy) if implant.activation == "active" else 0
 
 
 def balance(implants: Sequence[Design], *, one_at_a_time: bool = False) -> Balance:
+    """The range of a body's energy balance. With `one_at_a_time`, only the largest switched draw counts."""
     draws = [switched_draw(implant) for implant in implants]
     spared = sum(draws) - max(draws, default=0) if one_at_a_time else 0
     return Balance(
@@ -49,7 +51,7 @@ def widened(limits: Balance, now: Balance) -> Balance:
 
 
 @dataclass(frozen=True)
-class Problem:
+class LoadoutProblem:
     """A limit that is None or empty does not apply."""
 
     body: Body
@@ -68,14 +70,16 @@ class Problem:
     tier: int | None = None
 
     @staticmethod
-    def of(request: Wish, body: Body, catalogue: Sequence[CatalogueImplant], funds: Number) -> "Problem":
+    def of(
+        request: Wish, body: Body, catalogue: Sequence[CatalogueImplant], funds: Number
+    ) -> "LoadoutProblem":
         installed = {name for implant in body.implants for name in (implant.id, implant.source)}
         wanted = _ids(catalogue, [name for name in request.must if name not in installed], "must")
         never = _ids(catalogue, request.never, "never")
         if both := wanted & never:
             raise InputError(msg("advice.invalid.must_and_never", ids=sorted(both))).inside("never")
         room = IMPLANTS - len(body.implants)
-        return Problem(
+        return LoadoutProblem(
             body,
             catalogue,
             budget=funds if request.budget is None else request.budget,
@@ -108,7 +112,7 @@ class Problem:
             and (room is None or entry.strain <= room)
         ]
 
-    def without(self, *limits: Limit) -> "Problem":
+    def without(self, *limits: Limit) -> "LoadoutProblem":
         lifted: Mapping[Limit, Mapping[str, object]] = {
             "budget": {"budget": None},
             "strain": {"max_strain": None},

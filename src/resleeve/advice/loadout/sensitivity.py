@@ -1,6 +1,6 @@
 """How the best loadout changes with the limits: other tiers and prices, or why nothing fits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import lcm
@@ -9,17 +9,18 @@ from typing import Any, NamedTuple
 from resleeve.advice.loadout.milp_model import MilpModel
 from resleeve.advice.loadout.plan_request import Limit
 from resleeve.advice.loadout.planner import Loadout, Planner
-from resleeve.advice.loadout.problem import RARITIES, Problem, balance, widened
+from resleeve.advice.loadout.problem import RARITIES, LoadoutProblem, balance, widened
 from resleeve.advice.work_budget import TooLarge
 from resleeve.core.limits import IMPLANTS
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.rules.implants.body import TIER_LIMITS, region_label
+from resleeve.rules.implants.implant import CatalogueImplant
 
 PRICE_POINTS = 10
 
 
-class Binding(NamedTuple):
+class BindingLimit(NamedTuple):
     """A limit without which the score would be higher."""
 
     limit: Limit
@@ -32,7 +33,7 @@ class Binding(NamedTuple):
 
 @dataclass
 class Sensitivity:
-    binding: list[Binding] = field(default_factory=list)
+    binding: list[BindingLimit] = field(default_factory=list)
     tiers: dict[int, Loadout | None] = field(default_factory=dict)
     """The best that ends in each strain tier, within all limits but that on strain."""
     prices: list[Loadout] = field(default_factory=list)
@@ -55,7 +56,7 @@ def sensitivity(planner: Planner, best: Loadout) -> Sensitivity:
         for limit in problem.limits():
             freer = planner.best(problem.without(limit), cheapest=False)
             if freer and freer.score > best.score:
-                found.binding.append(Binding(limit, freer.score))
+                found.binding.append(BindingLimit(limit, freer.score))
         for tier in range(len(TIER_LIMITS) + 1):
             top = TIER_LIMITS[tier] if tier < len(TIER_LIMITS) else None
             found.tiers[tier] = planner.best(replace(problem, max_strain=top, tier=tier))
@@ -97,19 +98,19 @@ def why_nothing_fits(planner: Planner) -> Message:
         *_already_broken(problem, clash),
         msg("advice.clash.these", limits=[_named(problem, one) for one in clash]),
     ]
-    if "budget" in clash and (
-        parts := MilpModel(problem.without("budget"), planner.deadline).least(lambda e: e.price)
-    ):
-        causes.append(msg("advice.clash.needs_money", price=sum(part.entry.price for part in parts)))
-    if "strain" in clash and (
-        parts := MilpModel(problem.without("strain"), planner.deadline).least(lambda e: e.strain)
-    ):
-        causes.append(
-            msg("advice.clash.needs_strain", strain=problem.strain + sum(p.entry.strain for p in parts))
-        )
+    if "budget" in clash and (price := _least(planner, "budget", lambda entry: entry.price)) is not None:
+        causes.append(msg("advice.clash.needs_money", price=price))
+    if "strain" in clash and (strain := _least(planner, "strain", lambda entry: entry.strain)) is not None:
+        causes.append(msg("advice.clash.needs_strain", strain=problem.strain + strain))
     if "energy" in clash:
         causes.append(_wider_energy(planner))
     return msg("advice.refused.nothing_fits", causes=causes)
+
+
+def _least(planner: Planner, limit: Limit, figure: Callable[[CatalogueImplant], Number]) -> Number | None:
+    """The lowest total of a figure among the loadouts that meet all other limits."""
+    parts = MilpModel(planner.problem.without(limit), planner.deadline).least(figure)
+    return sum(figure(part.entry) for part in parts) if parts else None
 
 
 def _wider_energy(planner: Planner) -> Message:
@@ -123,7 +124,7 @@ def _wider_energy(planner: Planner) -> Message:
     return msg("advice.clash.needs_range", **wider._asdict(), options=options)
 
 
-def _plain_causes(problem: Problem) -> Iterator[Message]:
+def _plain_causes(problem: LoadoutProblem) -> Iterator[Message]:
     if problem.max_strain is not None and problem.strain > problem.max_strain:
         yield msg("advice.clash.strain_now", strain=problem.strain, limit=problem.max_strain)
     for entry in (entry for entry in problem.catalogue if entry.id in problem.must):
@@ -133,7 +134,7 @@ def _plain_causes(problem: Problem) -> Iterator[Message]:
             yield msg("advice.clash.rarity", implant=entry.label)
 
 
-def _already_broken(problem: Problem, clash: Sequence[Limit]) -> Iterator[Message]:
+def _already_broken(problem: LoadoutProblem, clash: Sequence[Limit]) -> Iterator[Message]:
     """The limits that the installed implants already break."""
     if "slots" in clash and problem.body.overloaded:
         yield msg("advice.clash.overloaded_now", regions=[region_label(r) for r in problem.body.overloaded])
@@ -146,7 +147,7 @@ def _already_broken(problem: Problem, clash: Sequence[Limit]) -> Iterator[Messag
         yield msg("advice.clash.energy_now", lowest=now.lowest, highest=now.highest)
 
 
-def _named(problem: Problem, limit: Limit) -> Message:
+def _named(problem: LoadoutProblem, limit: Limit) -> Message:
     lowest, highest = problem.energy or (0, 0)
     musts = [entry.label for entry in problem.catalogue if entry.id in problem.must]
     return msg(

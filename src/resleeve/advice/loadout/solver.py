@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from math import gcd, inf, lcm
 
-from resleeve.advice.loadout.deadline import Deadline
-from resleeve.advice.work_budget import TooLarge
+from resleeve.advice.work_budget import Deadline, TooLarge
 from resleeve.core.messages import msg
 from resleeve.core.model import Number
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from resleeve.advice.loadout.deadline import Deadline
-from resleeve.advice.loadout.problem import Balance, Problem, balance
+from resleeve.advice.loadout.problem import Balance, LoadoutProblem, balance
+from resleeve.advice.work_budget import Deadline
 from resleeve.rules.implants.body import Body
 from resleeve.rules.implants.implant import Implant
 
@@ -20,7 +20,7 @@ class Risk(NamedTuple):
     surplus: int
 
 
-def risk(body: Body, problem: Problem) -> Risk:
+def risk(body: Body, problem: LoadoutProblem) -> Risk:
     reached = balance(body.implants, one_at_a_time=problem.one_at_a_time)
     allowed = problem.energy or Balance(*reached)
     return Risk(
@@ -40,7 +40,7 @@ def _least_risky(steps: Iterable[tuple[Risk, int]]) -> int:
     return min(risky, key=lambda step: step[0])[1]
 
 
-def safe_order(problem: Problem, implants: Sequence[Implant], deadline: Deadline) -> list[int]:
+def safe_order(problem: LoadoutProblem, implants: Sequence[Implant], deadline: Deadline) -> list[int]:
     """An order with no risk at any step if the search finds one, else always the least risky step next.
 
     When the time is up, the rest follows with those that feed energy first.

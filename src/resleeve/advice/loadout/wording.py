@@ -1,6 +1,5 @@
 """A plan in the words that the terminal and the pages share."""
 
-from resleeve.advice.loadout.drawbacks import duration
 from resleeve.advice.loadout.milp_model import Candidate
 from resleeve.advice.loadout.planner import Loadout
 from resleeve.advice.loadout.sensitivity import Sensitivity
@@ -14,14 +13,11 @@ def summary(loadout: Loadout) -> Message:
 
 
 def binding(sensitivity: Sensitivity) -> list[Message]:
+    """A line for each limit that keeps the score down."""
     lines = [one.text for one in sensitivity.binding]
     if not sensitivity.complete:
         return [*lines, msg("advice_view.incomplete")]
     return lines or [msg("advice_view.nothing_binds")]
-
-
-def lasts(part: Candidate) -> Message:
-    return duration(part.entry)
 
 
 def placement(part: Candidate) -> list[Message]:

@@ -16,7 +16,9 @@ from resleeve.rules.common.character import Character
 from resleeve.rules.play import run_action
 
 
-class Path(NamedTuple):
+class DicePath(NamedTuple):
+    """One way for an action's dice to fall, and what the action then does."""
+
     outcome: Outcome
     chance: float
     faces: Faces
@@ -35,7 +37,7 @@ def paths(
     budget: WorkBudget,
     others: Others = EMPTY,
     enough: int | None = None,
-) -> Iterator[Path]:
+) -> Iterator[DicePath]:
     """Each distinct way that the action can go. Raises `Refused` if any of them does.
 
     `enough` is as in `Action.enough_successes`. With 0 the action is played only once.
@@ -51,7 +53,7 @@ def paths(
         chance, trials = dice.chance, outcome.trials
         if enough == 1 and advice.success_throw:
             chance *= prod(trial.chance if verdict.success else 1 - trial.chance for trial, verdict in trials)
-        yield Path(outcome, chance, dice.faces, trials[0][1].success if len(trials) == 1 else None)
+        yield DicePath(outcome, chance, dice.faces, trials[0][1].success if len(trials) == 1 else None)
         while choices and choices[-1] + 1 == dice.branches[len(choices) - 1]:
             choices.pop()
         if not choices:
@@ -59,11 +61,11 @@ def paths(
         choices[-1] += 1
 
 
-def _either_way(outcome: Outcome, faces: Faces) -> list[Path]:
+def _either_way(outcome: Outcome, faces: Faces) -> list[DicePath]:
     if len(outcome.trials) != 1:
-        return [Path(outcome, 1.0, faces, None)]
+        return [DicePath(outcome, 1.0, faces, None)]
     chance = outcome.trials[0][0].chance
-    return [Path(outcome, chance, faces, True), Path(outcome, 1 - chance, faces, False)]
+    return [DicePath(outcome, chance, faces, True), DicePath(outcome, 1 - chance, faces, False)]
 
 
 def check_throw(throw: Throw, enough: int | None, budget: WorkBudget, advice: GameAdvice) -> None:

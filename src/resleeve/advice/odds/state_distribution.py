@@ -14,7 +14,6 @@ from resleeve.advice.work_budget import WorkBudget
 
 NEGLIGIBLE = 1e-22
 """A tally this unlikely is dropped. A state never is, since it might be the one that is refused."""
-_DENSE = 200_000
 
 Ids = NDArray[np.int64]
 Case = tuple[int, ...]
@@ -174,10 +173,5 @@ def _groups(columns: Sequence[Ids], length: int) -> tuple[Ids, Ids]:
             key, size = np.unique(key, return_inverse=True)[1], length
         if span > 1:
             key, size = key * span + (column - lowest), size * span
-    if size > _DENSE:
-        _, firsts, group = np.unique(key, return_index=True, return_inverse=True)
-        return firsts, group
-    row_of = np.full(size, -1)
-    row_of[key] = np.arange(length)
-    used = row_of >= 0
-    return row_of[used], (used.cumsum() - 1)[key]
+    _, firsts, group = np.unique(key, return_index=True, return_inverse=True)
+    return firsts, group

@@ -21,6 +21,8 @@ class Move(NamedTuple):
 
 
 class Transition(NamedTuple):
+    """A step's rule, with the names of the parts of a state that it reads and writes."""
+
     reads: tuple[str, ...]
     writes: tuple[str, ...]
     moves: Callable[..., Iterable[Move]]

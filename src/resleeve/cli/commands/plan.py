@@ -70,7 +70,8 @@ def _names(given: Ids, known: set[str]) -> list[str]:
 
 
 def _show(found: "Plan") -> None:
-    from resleeve.advice.loadout.wording import lasts, placement, summary
+    from resleeve.advice.loadout.drawbacks import duration
+    from resleeve.advice.loadout.wording import placement, summary
 
     best = found.best
     output.show(summary(best), "title")
@@ -88,7 +89,7 @@ def _show(found: "Plan") -> None:
             placement(one.part),
             msg("numbers.money", amount=one.part.entry.price),
             one.strain,
-            lasts(one.part),
+            duration(one.part.entry),
             one.warnings,
         )
         for number, one in enumerate(found.operations, 1)

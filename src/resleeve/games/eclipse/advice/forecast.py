@@ -23,7 +23,7 @@ MOST_DERANGEMENT = 200
 
 
 @dataclass(frozen=True)
-class Forecast:
+class SanityForecast:
     name: str
     will: int
     odds: Odds
@@ -64,7 +64,7 @@ class Forecast:
 
 def forecast(
     character: EclipseCharacter, script: Script, therapist: int = PROPER_THERAPIST, others: Others = EMPTY
-) -> Forecast:
+) -> SanityForecast:
     """Unlike the odds, it lets an Unfazeable ego skip the ordinary Fright Checks."""
     nerve, skip = sanity.stats_of(character).nerve, Shake.model_construct()
     faced = [
@@ -76,16 +76,16 @@ def forecast(
         step._replace(do=Fright.do, label=action_title(Fright)) if action is skip else step
         for step, action in zip(odds.steps, faced, strict=True)
     ]
-    ends: dict[sanity.Stats, Distribution] = {}
+    ends: dict[sanity.SanityStats, Distribution] = {}
     stats_of = cache(sanity.stats_of)
     for (base, mind), chance in evaluator.states.chances("base", "mind").items():
         found = ends.setdefault(stats_of(base), {})
         found[mind.derangement] = found.get(mind.derangement, 0.0) + chance
     alone, treated = (recovery_days(ends, level) for level in (None, therapist))
-    return Forecast(character.name, nerve.will, replace(odds, steps=steps), therapist, alone, treated)
+    return SanityForecast(character.name, nerve.will, replace(odds, steps=steps), therapist, alone, treated)
 
 
-def recovery_days(ends: Mapping[sanity.Stats, Distribution], therapist: int | None) -> Distribution:
+def recovery_days(ends: Mapping[sanity.SanityStats, Distribution], therapist: int | None) -> Distribution:
     """The days until no Derangement is left, given the chance of each amount. The tail below `CUT` is cut."""
     import numpy as np
 

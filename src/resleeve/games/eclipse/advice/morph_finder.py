@@ -35,7 +35,7 @@ class Search(_AboutMorphs):
     kinds: tuple[Kind, ...] = ()
 
 
-class Candidate(NamedTuple):
+class RankedMorph(NamedTuple):
     morph: Morph
     owned: bool
     worn: bool
@@ -72,7 +72,7 @@ class Ranking(NamedTuple):
     today: dict[str, Number | None]
     budget: Number
     currency: str
-    candidates: Sequence[Candidate]
+    candidates: Sequence[RankedMorph]
     """The best first, and among equals the cheapest."""
     too_dear: int
     unpriced: int
@@ -135,7 +135,7 @@ def rank_morphs(character: EclipseCharacter, catalogue: Sequence[Morph], search:
     priced: list[tuple[Morph, bool, Number | None]] = [(m, True, 0) for m in character.morphs if m.vacant]
     priced += [(m, False, m.price if currency == "credits" else max(0, morph_points(m))) for m in catalogue]
     toll, credits = _toll(character), budget if currency == "credits" else character.credits
-    candidates, too_dear, unpriced = list[Candidate](), 0, 0
+    candidates, too_dear, unpriced = list[RankedMorph](), 0, 0
     for morph, owned, price in priced:
         if search.kinds and morph.kind not in search.kinds:
             continue
@@ -155,7 +155,7 @@ def rank_morphs(character: EclipseCharacter, catalogue: Sequence[Morph], search:
         if not owned and any(one.morph.id == morph.id and one.levels == levels for one in mine):
             continue
         score = sum(weight * ((levels[name] or 0) - (today[name] or 0)) for name, weight in weights.items())
-        candidates.append(Candidate(morph, owned, worn, price, fee, cost, levels, score))
+        candidates.append(RankedMorph(morph, owned, worn, price, fee, cost, levels, score))
     candidates.sort(key=lambda one: (-one.score, one.cost, not one.worn, not one.owned))
     labels = {name: reader.label(name) for name in weights}
     fee_unaffordable = character.life == "alive" and toll.fee > credits

@@ -1,6 +1,6 @@
 """What Eclipse Phase adds to the odds and the planner, and its forecast and morph finder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from resleeve.advice.action_odds import chances_by_count
@@ -9,8 +9,8 @@ from resleeve.advice.odds.evaluator import Evaluator
 from resleeve.core.hints import Choice
 from resleeve.core.messages import msg
 from resleeve.games.eclipse.advice import sanity
-from resleeve.games.eclipse.advice.forecast import Forecast, forecast
-from resleeve.games.eclipse.advice.morph_finder import Ranking, Search, rank_morphs
+from resleeve.games.eclipse.advice.forecast import forecast
+from resleeve.games.eclipse.advice.morph_finder import Search, rank_morphs
 from resleeve.rules.common.action import Action
 from resleeve.rules.eclipse.actions.mind import Relax
 from resleeve.rules.eclipse.attributes import attribute_label
@@ -25,6 +25,8 @@ from resleeve.rules.gurps.play.success import THREE_DICE
 class EclipseAdvice(GameAdvice):
     success_throw = THREE_DICE
     morph_search = Search
+    forecast = staticmethod(forecast)
+    rank_morphs = staticmethod(rank_morphs)
 
     def evaluator(self, character: EclipseCharacter, script: Script) -> type[Evaluator[Any]]:
         # Imported here, so that an action's dialog does not load NumPy.
@@ -67,12 +69,6 @@ class EclipseAdvice(GameAdvice):
 
     def find_value(self, character: EclipseCharacter, name: str) -> SheetValue | None:
         return _skill(EclipseSheet(character), name.removeprefix("skill."))
-
-    def forecast(self, character: Any, script: Script, therapist: int, others: Others) -> Forecast:
-        return forecast(character, script, therapist, others)
-
-    def rank_morphs(self, character: Any, catalogue: Sequence[Any], search: Search) -> Ranking:
-        return rank_morphs(character, catalogue, search)
 
 
 def _attribute(id: str) -> SheetValue:

@@ -24,15 +24,15 @@ from resleeve.rules.gurps.play.success import THREE_DICE, chance_of, succeeds
 MOST_SHED = 500
 
 
-class Stats(NamedTuple):
+class SanityStats(NamedTuple):
     """What these rules read of a character, apart from the mind."""
 
     nerve: Nerve
     rolls_to_relax: bool
 
 
-def stats_of(character: EclipseCharacter) -> Stats:
-    return Stats(EclipseSheet(character).nerve, character.options.stress_recovery == "will_roll")
+def stats_of(character: EclipseCharacter) -> SanityStats:
+    return SanityStats(EclipseSheet(character).nerve, character.options.stress_recovery == "will_roll")
 
 
 def _move(mind: Mind, chance: float = 1.0, success: bool | None = None) -> Move:
@@ -50,22 +50,16 @@ def _harms(target: int, sanity_blasting: bool) -> tuple[tuple[tuple[int, int], b
     return tuple((*case, chance) for case, chance in chances.items())
 
 
-@lru_cache(maxsize=4096)
-def _shaken(mind: Mind, will: int, harm: tuple[int, int]) -> Mind:
-    """Cached, because checks with different modifiers meet the same minds and the same harms."""
-    return sanity.shaken(mind, will, *harm)
-
-
-def fright(modifier: int, sanity_blasting: bool, stats: Stats, mind: Mind) -> Iterator[Move]:
+def fright(modifier: int, sanity_blasting: bool, stats: SanityStats, mind: Mind) -> Iterator[Move]:
     for harm, success, chance in _harms(sanity.fright_target(stats.nerve, mind, modifier), sanity_blasting):
-        yield _move(_shaken(mind, stats.nerve.will, harm), chance, success)
+        yield _move(sanity.shaken(mind, stats.nerve.will, *harm), chance, success)
 
 
-def shake(stress: int, derangement: int, stats: Stats, mind: Mind) -> Iterator[Move]:
+def shake(stress: int, derangement: int, stats: SanityStats, mind: Mind) -> Iterator[Move]:
     yield _move(sanity.shaken(mind, stats.nerve.will, stress, derangement))
 
 
-def relax(relief: int, stats: Stats, mind: Mind) -> Iterator[Move]:
+def relax(relief: int, stats: SanityStats, mind: Mind) -> Iterator[Move]:
     """By option there is a Will roll for each point of relief, until no Stress is left."""
     most = min(relief, mind.stress)
     if not stats.rolls_to_relax or not most:
@@ -84,7 +78,7 @@ def _binomial(tries: int, hits: int, chance: float) -> float:
     return exp(ways + hits * log(chance) + (tries - hits) * log(1 - chance))
 
 
-def end_day(therapist: int | None, stats: Stats, mind: Mind) -> Iterator[Move]:
+def end_day(therapist: int | None, stats: SanityStats, mind: Mind) -> Iterator[Move]:
     for rested, first, own in _shedding(mind, sanity.recovery_target(stats.nerve.will, mind, therapist)):
         for treated, second, theirs in _shedding(rested, sanity.therapy_target(rested, therapist)):
             made = own + theirs
@@ -105,7 +99,7 @@ class Rule:
     function: Callable[..., Iterator[Move]]
     arguments: tuple[Any, ...]
 
-    def __call__(self, stats: Stats, mind: Mind) -> Iterator[Move]:
+    def __call__(self, stats: SanityStats, mind: Mind) -> Iterator[Move]:
         return self.function(*self.arguments, stats, mind)
 
 

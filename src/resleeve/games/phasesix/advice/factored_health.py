@@ -47,6 +47,7 @@ class _Branch(NamedTuple):
 
 
 def can_be_factored(me: PhaseSixCharacter, script: Script) -> bool:
+    """Whether health and the rest of the character are independent throughout the script."""
     new = [implant for action in script if isinstance(implant := getattr(action, "implant", None), Implant)]
     implants = (*me.implants, *me.spares, *new)
     affects_health = any(i.heals or i.heals_at_rest or "max_health" in i.effects for i in implants)

@@ -42,6 +42,8 @@ class DraftStep(NamedTuple):
 
 @dataclass(frozen=True)
 class Draft:
+    """A script on its page, with the character that it is for, if it is for one."""
+
     access: CampaignAccess
     character: Character | None
     path: str

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from django.http import HttpResponse
 
 from resleeve.advice.loadout import wording
+from resleeve.advice.loadout.drawbacks import duration
 from resleeve.advice.loadout.milp_model import Candidate
 from resleeve.advice.loadout.plan_request import Wish
 from resleeve.advice.loadout.problem import Balance, balance, widened
@@ -33,6 +34,8 @@ SAFE = Balance(0, DISCHARGE_FROM - 1)
 
 
 class PlanForm(AimsForm):
+    """Adds the planner's energy range, and the implants that must or must not be in."""
+
     @cached_property
     def now(self) -> PlanStart:
         return PlanStart.now(_patient(self.record))
@@ -101,6 +104,7 @@ def answer(request: PageRequest, character_id: str) -> HttpResponse:
             "outdated": form.start.token != form.now.token,
             "safe": SAFE,
             "wording": wording,
+            "duration": duration,
             "progress": progress,
         }
 
