@@ -21,6 +21,7 @@ E = TypeVar("E", bound=Entry)
 
 
 def copy_of(entry: Entry, kind: type[E], id: str, **state: Any) -> E:
+    """A catalogue entry as a character's own, of the class `kind` and with the fields in `state`."""
     fields = {name: getattr(entry, name) for name in type(entry).model_fields}
     return kind.model_construct(**{**fields, "id": id, "source": entry.id, **state})
 

@@ -24,6 +24,7 @@ MOST_ENTRIES = 500
 _MOST_SPELLINGS = 250
 """Comparing a foreign effect key with all known ones is slow, so only the first ones are."""
 DEAD_AT = 6
+"""The level of Dying at which a character is dead."""
 CONDITIONS = ("shocked", "bleeding", "poisoned", "burning", "unconscious", "dying")
 
 T = TypeVar("T")
@@ -31,6 +32,8 @@ Many: TypeAlias = Annotated[tuple[T, ...], Field(max_length=MOST_ENTRIES)]
 
 
 def _keyed_by(known: Collection[str]) -> AfterValidator:
+    """A validator that refuses a mapping with any other key."""
+
     def check(figures: Mapping[str, int]) -> Mapping[str, int]:
         for key in figures:
             if key not in known:
@@ -92,7 +95,7 @@ class PhaseSixCharacter(Augmented):
     dying: Count = 0
     hunkered: bool = False
     spent: Annotated[Map[Name, Count], _keyed_by((*LUCK, "arcana"))] = EMPTY
-    """What is gone until a rest."""
+    """The dice, rerolls and arcana that are spent until a rest."""
     awarded_destiny_dice: Count = 0
     """Single ones from the GM, which no rest brings back."""
 
@@ -133,6 +136,7 @@ class PhaseSixCharacter(Augmented):
 
     @property
     def career(self) -> tuple[Lineage, ...]:
+        """The lineage and the templates."""
         return (self.lineage, *self.templates) if self.lineage else self.templates
 
     @property
@@ -146,7 +150,7 @@ class PhaseSixCharacter(Augmented):
         return (piece for piece in self.armour if not piece.stowed)
 
     def spending(self, key: str, amount: int) -> Self:
-        """With dice, rerolls or arcana spent, or regained for a negative amount."""
+        """A copy with dice, rerolls or arcana spent, or regained for a negative amount."""
         awarded = min(amount, self.awarded_destiny_dice) if key == "destiny_dice" and amount > 0 else 0
         spent = {**self.spent, key: self.spent.get(key, 0) + amount - awarded}
         return self.replace(

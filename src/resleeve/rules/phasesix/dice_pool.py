@@ -13,6 +13,7 @@ from resleeve.dice import Dice, Faces, Pool
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.trial import Trial, Verdict
 from resleeve.rules.phasesix.entries.keys import key_label
+from resleeve.rules.phasesix.play_state import Thrown
 
 LOWEST_MINIMUM = 2
 DESTINY_MINIMUM = 4
@@ -36,6 +37,7 @@ PURPOSES = (
     "save_shocked",
     "save_unconscious",
 )
+"""The kinds of check that have a name of their own, not that of an attribute or skill."""
 
 
 def purpose_label(what: str) -> Message:
@@ -51,23 +53,29 @@ def successes_of(faces: Faces, destiny: Faces, minimum: int) -> int:
     return Pool(0, minimum).successes(faces) + destiny_pool(0, minimum).successes(destiny)
 
 
+def successes_in(thrown: Thrown) -> int:
+    """The successes of a recorded check."""
+    assert thrown.minimum is not None
+    return successes_of(thrown.faces, thrown.destiny, thrown.minimum)
+
+
 @lru_cache(maxsize=1024)
 def chance_of(needed: int, dice: int, destiny_dice: int, minimum: int) -> float:
-    """Of at least `needed` successes."""
+    """The chance of at least `needed` successes."""
     plain, destiny = Pool(dice, minimum), destiny_pool(destiny_dice, minimum)
     if needed == 1:
         return 1 - (1 - plain.chance) * (1 - destiny.chance)
     short = (
         p * q
         for faces, p in plain.outcomes()
-        for fated, q in destiny.outcomes()
-        if plain.successes(faces) + destiny.successes(fated) < needed
+        for destined, q in destiny.outcomes()
+        if plain.successes(faces) + destiny.successes(destined) < needed
     )
     return max(0.0, 1 - sum(short))
 
 
-class Keeper(Dice):
-    """Dice that remember a check as a whole, so that it can be settled again."""
+class CheckRecorder(Dice):
+    """Dice that record a check as a whole, so that luck can be spent on it afterwards."""
 
     @abstractmethod
     def check(self, check: "Check") -> tuple[Faces, Faces]: ...
@@ -75,6 +83,8 @@ class Keeper(Dice):
 
 @dataclass(frozen=True)
 class Check(Trial["CheckResult"]):
+    """A check before the dice are thrown."""
+
     what: str
     """One of `PURPOSES`, or the key of an attribute, skill or knowledge."""
     dice: Value
@@ -99,9 +109,11 @@ class Check(Trial["CheckResult"]):
         return max(LOWEST_MINIMUM, int(self.threshold))
 
     def more_dice(self, *terms: tuple[Number, Message]) -> Self:
+        """A copy with these terms added to the pool."""
         return replace(self, dice=self.dice.plus_all(terms))
 
     def harder(self, *terms: tuple[Number, Message]) -> Self:
+        """A copy with these terms added to the minimum roll."""
         return replace(self, threshold=self.threshold.plus_all(terms))
 
     def throws(self) -> tuple[Pool, Pool]:
@@ -123,11 +135,13 @@ class Check(Trial["CheckResult"]):
         return dice.roll(plain, self.label), dice.roll(destiny, key_label("destiny_dice"))
 
     def roll(self, dice: Dice) -> "CheckResult":
-        return CheckResult(self, *(dice.check(self) if isinstance(dice, Keeper) else self.throw(dice)))
+        return CheckResult(self, *(dice.check(self) if isinstance(dice, CheckRecorder) else self.throw(dice)))
 
 
 @dataclass(frozen=True)
 class CheckResult(Verdict):
+    """A check with the faces of its plain dice and its destiny dice."""
+
     check: Check
     faces: Faces
     destiny: Faces = ()
@@ -144,8 +158,8 @@ class CheckResult(Verdict):
     def succeeding(self) -> Faces:
         """The totals of the dice that count."""
         minimum = self.check.minimum
-        fated = (face for face in self.destiny if face >= min(minimum, DESTINY_MINIMUM))
-        return (*(face for face in self.faces if face >= minimum), *fated)
+        destined = (face for face in self.destiny if face >= min(minimum, DESTINY_MINIMUM))
+        return (*(face for face in self.faces if face >= minimum), *destined)
 
     @property
     def pool(self) -> int:
@@ -170,14 +184,8 @@ class CheckResult(Verdict):
         code = "phasesix.event.passed" if self.success else "phasesix.event.failed"
         if not self.success and self.successes:
             code = "phasesix.event.fell_short"
-        told = msg(
-            code,
-            label=self.check.label,
-            pool=self.pool,
-            minimum=self.check.minimum,
-            successes=self.successes,
-            needed=self.check.needed,
-        )
+        counts = {"pool": self.pool, "successes": self.successes, "needed": self.check.needed}
+        told = msg(code, label=self.check.label, minimum=self.check.minimum, **counts)
         why = self._why()
         if self.destiny:
             why += (msg("phasesix.reason.destiny_faces", faces=self.destiny),)

@@ -1,4 +1,4 @@
-"""A catalogue's foe as a character that the GM can play."""
+"""Turns a catalogue's foe into a character that the GM can play."""
 
 from resleeve.core import limits
 from resleeve.core.model import Named
@@ -13,18 +13,15 @@ from resleeve.rules.phasesix.options import PhaseSixOptions
 MELEE_REACH = 2
 
 
-def _bounded(figure: int) -> int:
-    return max(-limits.FIGURE, min(figure, limits.FIGURE))
-
-
 def _weapon(foe: Foe, attack: FoeAttack, id: str) -> dict[str, object]:
-    """The attack's dice are its whole pool, so the weapon makes up what the foe's skill lacks."""
+    """A foe's attack as a weapon. Its dice are the whole pool, so the foe's skill is taken off them."""
     ranged = attack.range > MELEE_REACH
+    damage = attack.dice - (foe.dexterity if ranged else foe.strength)
     return {
         **attack.model_dump(include=set(Named.model_fields)),
         "id": id,
         "skill": "shooting" if ranged else "hand_to_hand_combat",
-        "damage": _bounded(attack.dice - (foe.dexterity if ranged else foe.strength)),
+        "damage": max(-limits.FIGURE, min(damage, limits.FIGURE)),
         "piercing": attack.piercing,
         "range": attack.range,
         "preparation": 0,
@@ -36,7 +33,7 @@ def _weapon(foe: Foe, attack: FoeAttack, id: str) -> dict[str, object]:
 def foe_character(
     foe: Foe, options: PhaseSixOptions | None = None, name: str | None = None
 ) -> PhaseSixCharacter:
-    """Strength stands for the sturdy attributes, Dexterity for the nimble ones and Mind for the persona."""
+    """The foe as a character. Its Strength, Dexterity and Mind each set several attributes."""
     ids: list[str] = []
     for attack in foe.attacks:
         ids.append(free_id(slug(attack.name), ["unarmed", *ids]))

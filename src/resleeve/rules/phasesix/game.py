@@ -1,4 +1,4 @@
-"""Phase Six, as the shells and the implant rules see it."""
+"""The `Game` for Phase Six. It imports actions only where it uses them, since a sheet needs none."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -42,7 +42,7 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
         return ACTIONS
 
     def perform(self, state: "Play", action: "Action[PhaseSixCharacter]") -> "Result | None":
-        from resleeve.rules.phasesix.actions.performing import perform
+        from resleeve.rules.phasesix.actions.runner import perform
 
         return perform(state, action)
 
@@ -73,23 +73,23 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
         return checks.surgery(surgeon, implant, difficulty)
 
     def spend_actions(self, state: "Play", count: int) -> None:
-        from resleeve.rules.phasesix.actions.base import spend_actions
+        from resleeve.rules.phasesix.actions.action_costs import spend_actions
 
         spend_actions(state, count)
 
-    def _undergo(self, state: "Play", after: PhaseSixCharacter) -> None:
-        from resleeve.rules.phasesix.actions.base import undergo
+    def _apply_health(self, state: "Play", after: PhaseSixCharacter) -> None:
+        from resleeve.rules.phasesix.actions.effects import apply_health
 
-        undergo(state, after)
+        apply_health(state, after)
 
     def suffer_discharge(self, state: "Play") -> None:
-        self._undergo(state, harm.discharged(state.me))
+        self._apply_health(state, harm.discharged(state.me))
 
     def hurt(self, state: "Play", amount: int) -> None:
-        self._undergo(state, harm.wounded(state.me, amount, from_implants=True))
+        self._apply_health(state, harm.wounded(state.me, amount, from_implants=True))
 
     def mend(self, state: "Play", amount: int) -> None:
-        self._undergo(state, harm.healed(state.me, amount))
+        self._apply_health(state, harm.healed(state.me, amount))
 
 
 GAME = PhaseSix()

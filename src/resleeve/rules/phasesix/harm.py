@@ -1,4 +1,4 @@
-"""What wounds and healing do to a character."""
+"""Computes a character after wounds, healing or a saving roll. Nothing here rolls or logs."""
 
 from resleeve.core.model import half
 from resleeve.rules.phasesix.character import DEAD_AT, PhaseSixCharacter
@@ -6,13 +6,13 @@ from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
 
 def start_dying(me: PhaseSixCharacter, level: int = 1) -> PhaseSixCharacter:
-    """Dying takes the place of every other condition."""
+    """The character at this level of Dying, which ends every other condition."""
     clear = dict.fromkeys(("shocked", "bleeding", "poisoned", "burning", "unconscious"), 0)
     return me.replace(dying=min(level, DEAD_AT), hunkered=False, concentrating=None, **clear)
 
 
 def wounded(me: PhaseSixCharacter, amount: int, *, from_implants: bool = False) -> PhaseSixCharacter:
-    """Boosts go first, then health; with neither left the character is dying, and further wounds add to that.
+    """The character after wounds. They take boosts first, then health, and then add to Dying.
 
     The wounds of a discharge or an operation are simply counted, as B9 and B12 have it: they leave Shocked
     as it is, and never add to Dying.
@@ -31,12 +31,12 @@ def wounded(me: PhaseSixCharacter, amount: int, *, from_implants: bool = False) 
 
 
 def discharged(me: PhaseSixCharacter) -> PhaseSixCharacter:
-    """B9."""
+    """The character after a discharge: one wound and one level of Shocked (B9)."""
     return wounded(me, 1, from_implants=True).replace(shocked=me.shocked + 1)
 
 
 def healed(me: PhaseSixCharacter, amount: int) -> PhaseSixCharacter:
-    """Whoever has health again is no longer dying."""
+    """The character after healing. With any health they are no longer dying."""
     if me.dead or amount <= 0:
         return me
     me = me.replace(wounds=max(0, me.wounds - amount))
@@ -46,18 +46,17 @@ def healed(me: PhaseSixCharacter, amount: int) -> PhaseSixCharacter:
 def treated(
     me: PhaseSixCharacter, successes: int, *, spell: bool = False, amount: int | None = None
 ) -> PhaseSixCharacter:
-    """P7. Any success stops bleeding, and as many as the Dying value stabilise."""
+    """The character after a treatment (P7). Any success stops Bleeding; as many as Dying stabilise."""
     if not successes or me.dead:
         return me
     me = me.replace(bleeding=0, dying=0 if successes >= me.dying else me.dying)
     gain = half(successes) if amount is None else amount
-    return (
-        healed(me, gain) if spell or me.options.first_aid == "heals" else me.replace(boosts=me.boosts + gain)
-    )
+    heals = spell or me.options.first_aid == "heals"
+    return healed(me, gain) if heals else me.replace(boosts=me.boosts + gain)
 
 
 def saved(me: PhaseSixCharacter, condition: str, successes: int) -> PhaseSixCharacter:
-    """After a condition's saving roll."""
+    """The character after a saving roll against a condition."""
     if condition == "dying":
         return me if successes else me.replace(dying=me.dying + 1)
     if condition == "unconscious":

@@ -1,4 +1,4 @@
-"""What play leaves on a character for a while: a fight, attacks to answer, a roll to settle again."""
+"""The models of passing state: a fight, attacks that wait for an answer, and the last roll."""
 
 from typing import Annotated, Literal
 
@@ -31,7 +31,7 @@ class Fight(Model):
     steadied: Count = 0
     stances: tuple[Literal["shield_block", "two_weapons", "supported"], ...] = ()
     protection_used: Map[str, Count] = EMPTY
-    """By the `key` of a `combat.protection.Stock`."""
+    """By the `key` of a `combat.protection.UnitStock`."""
 
 
 class Incoming(Model):

@@ -1,14 +1,13 @@
 """A Phase Six character's derived values, each worked out when it is first asked for."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
 from operator import itemgetter
 from typing import Any
 
 from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Named, half
-from resleeve.core.values import Term, Value
+from resleeve.core.values import ZERO, Term, Value
 from resleeve.rules.common.sheet import Figure, Sheet
 from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Armour, Item, Lineage, Quirk
@@ -24,8 +23,8 @@ from resleeve.rules.phasesix.entries.keys import (
 from resleeve.rules.phasesix.play_state import LUCK
 
 _BASE = msg("common.base")
-_NOTHING = Value(0, ())
 HUMAN = {"actions": 2, "minimum_roll": 5, "max_health": 10, "max_stress": 10}
+"""The figures that do not start at 0."""
 SUMS: Mapping[str, tuple[str, ...]] = {
     "languages": ("education", "logic"),
     "contacts": ("charm", "attractiveness"),
@@ -34,6 +33,7 @@ SUMS: Mapping[str, tuple[str, ...]] = {
     "stress_dice": ("logic", "willpower"),
     "rest_minimum_roll": ("minimum_roll",),
 }
+"""The values that are sums of others."""
 MAGIC = (*MAGIC_SKILLS, "max_arcana", "spell_points", "spell_points_left", "arcana_dice")
 HORROR = ("max_stress", "base_stress", "stress_dice")
 DERIVED = (
@@ -49,16 +49,9 @@ DERIVED = (
 )
 
 
-@lru_cache(maxsize=512)
 def label(key: str) -> Message:
     """The name of any of the sheet's values."""
     return msg(f"phasesix.value.{key}") if key in DERIVED else key_label(key)
-
-
-@lru_cache(maxsize=2048)
-def taken_from(key: str | None, amount: int) -> Value:
-    """A value that starts from another, or from a base. Most of a sheet is these, so they are shared."""
-    return Value.of(amount, label(key) if key else None)
 
 
 def plain_key(name: str) -> str:
@@ -71,9 +64,8 @@ def knowledge_key(name: str) -> str:
     return plain if plain in KNOWLEDGE else OWN_KNOWLEDGE + name.removeprefix(OWN_KNOWLEDGE)
 
 
-@lru_cache(maxsize=512)
 def basis(key: str) -> str | None:
-    """A skill's attribute, or a knowledge's skill. A group's own names it: `Beekeeping (nature)`."""
+    """A skill's attribute, or a knowledge's skill. A custom knowledge names it: `Beekeeping (nature)`."""
     if key.startswith(OWN_KNOWLEDGE):
         named = plain_key(key.rpartition("(")[2].removesuffix(")"))
         return named if named in SKILLS else None
@@ -84,31 +76,31 @@ NO_LINEAGE = msg("phasesix.warning.no_lineage")
 
 
 class PhaseSixSheet(Sheet):
+    """`sheet[key]` gives a value's total, and `sheet.value(key)` the value with its reasons."""
+
     def __init__(self, character: PhaseSixCharacter) -> None:
         self.character = character
         self.body = character.body()
-        self._overrides = character.overrides
-        self._known: dict[str, Value] = {}
+        self._computed: dict[str, Value] = {}
 
     def __getitem__(self, key: str) -> int:
-        return int((self._known[key] if key in self._known else self.value(key)).total)
+        return int(self.value(key).total)
 
     def value(self, key: str) -> Value:
-        value = self._known.get(key)
-        if value is None:
-            value = self._start(key)
-            if key in self.effects:
-                for amount, reason in self.effects[key]:
-                    value = value.plus(amount, reason)
+        if key not in self._computed:
+            value = self._base_value(key).plus_all(self.effects.get(key, ()))
             if key in ("endurance", "rest_dice"):
-                value = self._strained(key, value)
-            if key in self._overrides:
-                value = value.overridden(self._overrides, key)
-            self._known[key] = value
-        return value
+                value = self._with_strain(key, value)
+            self._computed[key] = value.overridden(self.character.overrides, key)
+        return self._computed[key]
+
+    def as_base(self, key: str) -> Value:
+        """A value's total as the single first term of another value."""
+        return Value.of(self[key], label(key))
 
     @cached_property
     def effects(self) -> Mapping[str, list[Term]]:
+        """The terms that learning, templates, gear, quirks and implants add, by the value's key."""
         me, found = self.character, dict[str, list[Term]]()
         for key, amount in (*me.skills.items(), *((knowledge_key(k), n) for k, n in me.knowledge.items())):
             found.setdefault(key, []).append(Term(amount, msg("phasesix.reason.learned")))
@@ -116,39 +108,46 @@ class PhaseSixSheet(Sheet):
         quirks = me.quirks if me.options.horror else ()
         sources: list[Lineage | Armour | Item | Quirk] = [*me.career, *me.worn, *carried, *quirks]
         for source in sources:
-            if source.effects:
-                name = source.label
-                for key, amount in source.effects.items():
-                    found.setdefault(key, []).append(Term(amount, name))
+            for key, amount in source.effects.items():
+                found.setdefault(key, []).append(Term(amount, source.label))
         for key, terms in self.body.effects.items():
             found.setdefault(key, []).extend(terms)
         return found
 
-    def _term(self, key: str) -> Term:
-        return Term(self[key], label(key))
-
-    def _start(self, key: str) -> Value:
+    def _base_value(self, key: str) -> Value:
+        """A value before effects, strain and overrides."""
         me = self.character
         if key in ATTRIBUTES:
-            return taken_from(None, me.attributes.get(key, 1))
+            return Value.of(me.attributes.get(key, 1))
         if under := basis(key):
-            return taken_from(under, self[under])
-        if key in _FORMULAS or key in SUMS:
-            value = _FORMULAS[key](self) if key in _FORMULAS else Value.sum(map(self._term, SUMS[key]))
-            return value.plus(me.figures.get(key, 0), _BASE)
-        base = me.figures.get(key, HUMAN.get(key, 0))
-        return taken_from(None, base) if base else _NOTHING
+            return self.as_base(under)
+        return self._formula(key).plus(me.figures.get(key, HUMAN.get(key, 0)), _BASE)
 
-    def _strained(self, key: str, value: Value) -> Value:
-        """B7: the tier comes off Endurance, and by default off the rest dice a second time."""
+    def _formula(self, key: str) -> Value:
+        me = self.character
+        match key:
+            case "evasion":
+                mean = Value.of(half(self["quickness"] + self["deftness"]), msg("phasesix.reason.agility"))
+                return mean.plus_all((-piece.encumbrance, piece.label) for piece in me.worn)
+            case "walk" | "run":
+                return self._pace(self.as_base("quickness"), 1 if key == "walk" else 5)
+            case "crawl":
+                return self._pace(Value.of(half(self["quickness"]), msg("phasesix.reason.half_quickness")), 1)
+            case "concealment":
+                return self._concealment()
+            case "reputation_left":
+                earned = Value.of(me.reputation, msg("phasesix.reason.earned"))
+                return earned.plus_all((-template.cost, template.label) for template in me.templates)
+            case "spell_points_left":
+                costs = ((-spell.points, spell.label) for spell in me.spells)
+                return self.as_base("spell_points").plus_all(costs)
+        return Value.sum((self[part], label(part)) for part in SUMS.get(key, ()))
+
+    def _with_strain(self, key: str, value: Value) -> Value:
+        """Takes the strain tier off Endurance, and by default off the rest dice again (B7)."""
         if key == "endurance" or self.character.options.rest_penalty == "twice":
             value = value.plus(-int(self.body.tier), msg("implants.tier"))
         return value if key == "endurance" else value.at_least(0)
-
-    def _evasion(self) -> Value:
-        mean = half(self["quickness"] + self["deftness"])
-        burden = ((-piece.encumbrance, piece.label) for piece in self.character.worn)
-        return Value.of(mean, msg("phasesix.reason.agility")).plus_all(burden)
 
     def _pace(self, value: Value, metres: int) -> Value:
         value = value.plus(metres, _BASE).at_least(0)
@@ -161,17 +160,9 @@ class PhaseSixSheet(Sheet):
         shown: list[tuple[int, Named]] = [(weapon.figure("concealment"), weapon) for weapon in me.weapons]
         shown += [(thing.concealment, thing) for thing in (*me.armour, *me.items)]
         if not shown:
-            return _NOTHING
+            return ZERO
         amount, plainest = max(shown, key=itemgetter(0))
         return Value.sum([(amount, plainest.label)])
-
-    def _reputation_left(self) -> Value:
-        costs = ((-template.cost, template.label) for template in self.character.templates)
-        return Value.of(self.character.reputation, msg("phasesix.reason.earned")).plus_all(costs)
-
-    def _spell_points_left(self) -> Value:
-        costs = ((-spell.points, spell.label) for spell in self.character.spells)
-        return Value.of(*self._term("spell_points")).plus_all(costs)
 
     @cached_property
     def hidden(self) -> frozenset[str]:
@@ -195,7 +186,7 @@ class PhaseSixSheet(Sheet):
         return own | self.body.values()
 
     def left(self, key: str) -> int:
-        """Of the bonus dice, destiny dice, rerolls or arcana."""
+        """How many bonus dice, destiny dice, rerolls or arcana are left."""
         me = self.character
         own = max(0, self["max_arcana" if key == "arcana" else key] - me.spent.get(key, 0))
         return own + (me.awarded_destiny_dice if key == "destiny_dice" else 0)
@@ -229,9 +220,9 @@ class PhaseSixSheet(Sheet):
     @cached_property
     def obstacles(self) -> tuple[Message, ...]:
         """What keeps creation from finishing, unless the GM allows it."""
-        return (*self._faults(), *(() if self.character.lineage else (NO_LINEAGE,)))
+        return (*self._creation_faults(), *(() if self.character.lineage else (NO_LINEAGE,)))
 
-    def _faults(self) -> tuple[Message, ...]:
+    def _creation_faults(self) -> tuple[Message, ...]:
         found = list(self._overspent())
         if self.body.passive_energy < 0:
             found.append(msg("implants.refused.passive_deficit", missing=-self.body.passive_energy))
@@ -261,7 +252,7 @@ class PhaseSixSheet(Sheet):
     @cached_property
     def warnings(self) -> tuple[Message, ...]:  # type: ignore[override]
         me = self.character
-        found = [*self.body.warnings(), *(self._faults() if me.creating else self._overspent())]
+        found = [*self.body.warnings(), *(self._creation_faults() if me.creating else self._overspent())]
         for entry in (*me.career, *me.gear):
             if not entry.exists_in(me.options.epoch):
                 found.append(msg("implants.warning.epoch", implant=entry.label))
@@ -269,6 +260,7 @@ class PhaseSixSheet(Sheet):
 
     def figures(self) -> dict[str, Any]:
         me = self.character
+        stored = ("wounds", "boosts", *CONDITIONS, "hunkered", "dead", "money")
         figures: dict[str, Any] = {
             "name": me.name,
             "ruleset": me.ruleset,
@@ -276,10 +268,7 @@ class PhaseSixSheet(Sheet):
             "skills": {key: self[key] for key in self.skills},
             "knowledge": {key.removeprefix(OWN_KNOWLEDGE): self[key] for key in self.knowledge},
             **{key: self[key] for key in ("rest_dice", "minimum_roll", "actions", "evasion", "max_health")},
-            **{
-                key: getattr(me, key)
-                for key in ("wounds", "boosts", *CONDITIONS, "hunkered", "dead", "money")
-            },
+            **{key: getattr(me, key) for key in stored},
             **{str(key): self.left(key) for key in LUCK},
             "health": self.health,
             "reputation_left": self["reputation_left"],
@@ -292,16 +281,3 @@ class PhaseSixSheet(Sheet):
         if me.options.horror:
             figures |= {"stress": self.stress, "dread": me.dread, "owed_quirks": me.owed_quirks}
         return figures
-
-
-_FORMULAS: Mapping[str, Callable[[PhaseSixSheet], Value]] = {
-    "evasion": PhaseSixSheet._evasion,
-    "walk": lambda sheet: sheet._pace(taken_from("quickness", sheet["quickness"]), 1),
-    "run": lambda sheet: sheet._pace(taken_from("quickness", sheet["quickness"]), 5),
-    "crawl": lambda sheet: sheet._pace(
-        Value.of(half(sheet["quickness"]), msg("phasesix.reason.half_quickness")), 1
-    ),
-    "concealment": PhaseSixSheet._concealment,
-    "reputation_left": PhaseSixSheet._reputation_left,
-    "spell_points_left": PhaseSixSheet._spell_points_left,
-}

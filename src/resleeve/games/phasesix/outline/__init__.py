@@ -1,7 +1,7 @@
 """The outline of a Phase Six character."""
 
 from resleeve.core.messages import Message, msg
-from resleeve.games.phasesix.outline import fight, life, luck, magic_and_horror, play
+from resleeve.games.phasesix.outline import abilities, fight, gear_and_story, last_roll, magic_and_horror
 from resleeve.outline.implants import implant_pending, implant_sections
 from resleeve.outline.parts import Outline
 from resleeve.rules.phasesix.character import PhaseSixCharacter
@@ -25,18 +25,18 @@ def outline(sheet: PhaseSixSheet) -> Outline:
         *fight.pending(sheet),
         *implant_pending(sheet.body),
         *magic_and_horror.pending(sheet),
-        *life.pending(sheet),
+        *gear_and_story.pending(sheet),
     ]
     sections = [
-        *luck.sections(character),
-        *play.sections(sheet),
+        *last_roll.sections(character),
+        *abilities.sections(sheet),
         *magic_and_horror.sections(sheet),
         *implant_sections(GAME, character, sheet.body, _effect_label),
         *fight.sections(sheet),
-        *life.gear_sections(sheet),
-        *life.story_sections(sheet),
+        *gear_and_story.gear_sections(sheet),
+        *gear_and_story.story_sections(sheet),
     ]
     initiative = None
     if character.fight:
         initiative = (character.fight.initiative, sheet["quickness"], sheet["deftness"])
-    return Outline(sheet, _subtitle(character), play.vitals(sheet), pending, sections, initiative)
+    return Outline(sheet, _subtitle(character), abilities.vitals(sheet), pending, sections, initiative)

@@ -3,64 +3,57 @@
 from collections.abc import Iterator
 
 from resleeve.core.messages import Message, msg
-from resleeve.games.phasesix.outline.play import figure, rollable
+from resleeve.games.phasesix.outline.abilities import check_row, figure_row, implant_help
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button, waiting_at
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.combat import defending, protection
-from resleeve.rules.phasesix.combat.arms import (
-    Arms,
-    Bearing,
-    arms_of,
+from resleeve.rules.phasesix.combat.armaments import (
+    SKILL_OF_MODE,
+    Aiming,
+    Armament,
+    armaments,
+    attack_check,
     has_pair,
     piercing_of,
-    skill_of,
-    strike,
 )
 from resleeve.rules.phasesix.play_state import Fight, Incoming
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
 
-def _reactions(sheet: PhaseSixSheet, attack: Incoming) -> Iterator[ActionButton]:
+def _reactions(sheet: PhaseSixSheet, attack: Incoming) -> Iterator[tuple[str, float | None]]:
+    """The reactions that are possible against an attack, each with its chance."""
     me = sheet.character
     if sheet.helpless or (me.fight and not sheet.actions_left) or attack.resisted_at is not None:
         return
     if attack.melee:
-        yield button(
-            "defend",
-            msg("phasesix_fight.choice.dodge"),
-            defending.dodge(sheet, attack).chance,
-            reaction="dodge",
-        )
+        yield "dodge", defending.dodge(sheet, attack).chance
         if arms := defending.best_parry(me):
-            yield button(
-                "defend",
-                msg("phasesix_fight.choice.parry"),
-                defending.parry(sheet, arms).chance,
-                reaction="parry",
-            )
+            yield "parry", defending.parry(sheet, arms).chance
     if protection.shield_cover(me):
-        yield button("defend", msg("phasesix_fight.choice.shield"), reaction="shield")
+        yield "shield", None
 
 
 def pending(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
     attacks = sheet.character.attacks
     for number, attack in enumerate(attacks):
-        take = button("defend", msg("phasesix_fight.offer.take"), reaction="none")
-        answers = (*_reactions(sheet, attack), take, button("waive_attack"))
         which = waiting_at(attacks, number)
-        buttons = [answer._replace(action={**answer.action, **which}) for answer in answers]
+        buttons = [
+            button("defend", msg(f"phasesix_fight.choice.{reaction}"), chance, reaction=reaction, **which)
+            for reaction, chance in _reactions(sheet, attack)
+        ]
+        buttons.append(button("defend", msg("phasesix_fight.offer.take"), reaction="none", **which))
+        buttons.append(button("waive_attack", **which))
         label = msg("phasesix_fight.pending", attacker=attack.attacker)
         yield SheetRow(label, protection.summary(attack), buttons=buttons, tone="bad")
 
 
 def _stance(stance: str, held: bool) -> ActionButton:
     name = msg(f"phasesix_fight.choice.{stance}")
-    return button(
-        "stance", msg("phasesix_fight.offer.leave", stance=name) if held else name, stance=stance, leave=held
-    )
+    label = msg("phasesix_fight.offer.leave", stance=name) if held else name
+    return button("stance", label, stance=stance, leave=held)
 
 
-def _moves(sheet: PhaseSixSheet, fight: Fight) -> Iterator[ActionButton]:
+def _turn_buttons(sheet: PhaseSixSheet, fight: Fight) -> Iterator[ActionButton]:
     me = sheet.character
     yield from (button("next_turn"), button("take_hits"), button("aim"), button("spend_action"))
     yield _stance("hunkered", me.hunkered)
@@ -69,9 +62,8 @@ def _moves(sheet: PhaseSixSheet, fight: Fight) -> Iterator[ActionButton]:
         "two_weapons": has_pair(me),
         "supported": any(weapon.skill == "shooting" for weapon in me.weapons),
     }
-    yield from (
-        _stance(key, key in fight.stances) for key in possible if possible[key] or key in fight.stances
-    )
+    held = fight.stances
+    yield from (_stance(key, key in held) for key in possible if possible[key] or key in held)
     if sheet.left("bonus_dice") or sheet.left("destiny_dice"):
         yield button("gain_action")
     yield button("end_fight")
@@ -79,19 +71,13 @@ def _moves(sheet: PhaseSixSheet, fight: Fight) -> Iterator[ActionButton]:
 
 def _turn(sheet: PhaseSixSheet) -> Section:
     me, fight = sheet.character, sheet.character.fight
-    rows = [
-        figure(sheet, "actions"),
-        rollable(sheet, "evasion"),
-        *(figure(sheet, k) for k in ("walk", "run", "crawl")),
-    ]
+    rows = [figure_row(sheet, "actions"), check_row(sheet, "evasion")]
+    rows += [figure_row(sheet, key) for key in ("walk", "run", "crawl")]
     if fight is None:
-        buttons = [
-            button("start_fight"),
-            button("take_hits"),
-            *([_stance("hunkered", True)] if me.hunkered else []),
-        ]
+        buttons = [button("start_fight"), button("take_hits")]
+        buttons += [_stance("hunkered", True)] if me.hunkered else []
     else:
-        buttons = list(_moves(sheet, fight))
+        buttons = list(_turn_buttons(sheet, fight))
         rows[0] = rows[0]._replace(value=msg("common.of", have=sheet.actions_left, most=sheet["actions"]))
         rows[:0] = [
             SheetRow(msg("phasesix_fight.initiative"), fight.initiative),
@@ -100,49 +86,44 @@ def _turn(sheet: PhaseSixSheet) -> Section:
     return Section("fight", msg("phasesix_fight.section.fight"), "fight", rows, buttons, tiles=True)
 
 
-def _facts(sheet: PhaseSixSheet, arms: Arms) -> Iterator[Message]:
+def _facts(sheet: PhaseSixSheet, arms: Armament) -> Iterator[Message]:
     figures = arms.figures
     yield msg("phasesix_fight.part.range", count=figures.range)
     if piercing := piercing_of(sheet, arms):
         yield msg("phasesix_fight.part.piercing", count=piercing)
     for key, level in figures.conditions.items():
-        yield msg("common.figure", label=checks.condition_label(key), total=level)
+        yield checks.condition_level(key, level)
     if figures.actions != 1:
         yield msg("phasesix_fight.part.actions", count=figures.actions)
-    if arms.weapon and arms.weapon.ammunition is not None:
-        yield msg(
-            "phasesix_fight.part.ammunition", left=arms.weapon.ammunition, most=arms.keyword("capacity")
-        )
+    if arms.weapon and (left := arms.weapon.ammunition) is not None:
+        yield msg("phasesix_fight.part.ammunition", left=left, most=arms.keyword("capacity"))
     if not arms.ready:
         yield msg("phasesix_life.stowed" if arms.weapon else "implants.choice.idle")
 
 
-def _attacks(sheet: PhaseSixSheet, arms: Arms) -> Iterator[ActionButton]:
-    bearing = Bearing.of(sheet.character.fight)
+def _attack_buttons(sheet: PhaseSixSheet, arms: Armament) -> Iterator[ActionButton]:
+    aiming = Aiming.of(sheet.character.fight)
     for mode in arms.modes:
-        check = strike(sheet, arms, mode, bearing)
+        check = attack_check(sheet, arms, mode, aiming)
         name = msg(f"phasesix_fight.choice.{mode}") if mode != arms.modes[0] else None
         yield button("attack", name, check.chance if arms.rolls else None, weapon=arms.id, mode=mode)
-        for implant in checks.situational(sheet, skill_of(mode)) if name is None and arms.rolls else ():
-            if implant.situation and implant.situation.applies_to:
-                helped = checks.in_situations(sheet, check, skill_of(mode), [implant.id])
-                name = msg("phasesix.offer.using", implant=implant.label, situation=implant.situation.label)
-                yield button("attack", name, helped.chance, weapon=arms.id, mode=mode, using=[implant.id])
+        if name is None and arms.rolls:
+            for id, label, chance in implant_help(sheet, check, SKILL_OF_MODE[mode]):
+                yield button("attack", label, chance, weapon=arms.id, mode=mode, using=[id])
 
 
-def _arms(sheet: PhaseSixSheet, arms: Arms) -> SheetRow:
-    roll, *buttons = _attacks(sheet, arms) if arms.ready else (None,)
+def _armament_row(sheet: PhaseSixSheet, arms: Armament) -> SheetRow:
+    roll, *buttons = _attack_buttons(sheet, arms) if arms.ready else (None,)
     if arms.weapon and arms.weapon.fired:
         buttons.append(button("reload", weapon=arms.id))
     if arms.weapon and not arms.ready:
         buttons.append(button("stow", msg("phasesix_life.offer.ready"), gear=arms.id, away=False))
     elif arms.implant and arms.implant.state == "idle":
         buttons.append(button("activate", implant=arms.implant.id))
-    dice = msg("phasesix_fight.part.dice", count=strike(sheet, arms, arms.modes[0], Bearing()).pool)
+    pool = attack_check(sheet, arms, arms.modes[0], Aiming()).pool
+    dice = msg("phasesix_fight.part.dice", count=pool) if arms.rolls else ""
     note = msg("common.list", items=list(_facts(sheet, arms)))
-    return SheetRow(
-        arms.label, dice if arms.rolls else "", note=note, roll=roll, buttons=[o for o in buttons if o]
-    )
+    return SheetRow(arms.label, dice, note=note, roll=roll, buttons=list(filter(None, buttons)))
 
 
 def _protection(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
@@ -160,7 +141,7 @@ def _protection(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
 
 def sections(sheet: PhaseSixSheet) -> Iterator[Section]:
     yield _turn(sheet)
-    rows = [_arms(sheet, arms) for arms in arms_of(sheet.character)]
+    rows = [_armament_row(sheet, arms) for arms in armaments(sheet.character)]
     yield Section("attacks", msg("phasesix_fight.section.attacks"), "fight", rows, [button("throw")])
     if rows := list(_protection(sheet)):
         yield Section("protection", msg("phasesix_fight.section.protection"), "fight", rows)

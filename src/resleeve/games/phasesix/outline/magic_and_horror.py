@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from resleeve.core.messages import Message, msg
-from resleeve.games.phasesix.outline.life import note
-from resleeve.games.phasesix.outline.play import figure
+from resleeve.games.phasesix.outline.abilities import figure_row, stress_row
+from resleeve.games.phasesix.outline.gear_and_story import note
 from resleeve.outline.parts import Section, SheetRow, button
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.belongings import OwnSpell
-from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
 
 def pending(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
@@ -46,7 +46,10 @@ def sections(sheet: PhaseSixSheet) -> Iterator[Section]:
     me = sheet.character
     if me.options.magic:
         arcana = msg("common.of", have=sheet.left("arcana"), most=sheet["max_arcana"])
-        rows = [SheetRow(msg("phasesix.arcana"), arcana, "max_arcana"), figure(sheet, "spell_points_left")]
+        rows = [
+            SheetRow(msg("phasesix.arcana"), arcana, "max_arcana"),
+            figure_row(sheet, "spell_points_left"),
+        ]
         rows += [_spell(sheet, spell) for spell in me.spells]
         buttons = [button("end_spell")] if me.concentrating else []
         buttons += [button("learn_spell"), button("redirect_spell"), button("duel")]
@@ -54,13 +57,9 @@ def sections(sheet: PhaseSixSheet) -> Iterator[Section]:
     if me.options.horror:
         test = button("stress_test", None, checks.stress_test(sheet).chance)
         rows = [
-            SheetRow(
-                msg("phasesix.stress"),
-                msg("common.of", have=sheet.stress, most=sheet["max_stress"]),
-                "max_stress",
-            ),
-            figure(sheet, "base_stress"),
-            SheetRow(label("stress_dice"), sheet["stress_dice"], "stress_dice", roll=test),
+            stress_row(sheet),
+            figure_row(sheet, "base_stress"),
+            figure_row(sheet, "stress_dice")._replace(roll=test),
             *(SheetRow(q.label, note=note(q), buttons=[button("cure_quirk", quirk=q.id)]) for q in me.quirks),
         ]
         yield Section("horror", msg("phasesix.field.horror"), "play", rows, [button("change_stress")])

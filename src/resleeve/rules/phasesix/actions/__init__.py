@@ -1,1 +1,1 @@
-"""Everything that a Phase Six character can do. `every.ACTIONS` lists it."""
+"""The actions of Phase Six. `registry` lists them."""

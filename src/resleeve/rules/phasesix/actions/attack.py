@@ -1,4 +1,4 @@
-"""Making an attack. What it comes to is left on the target, whose player answers it."""
+"""Actions that attack. The hits are left on the target, whose player answers them."""
 
 from typing import Annotated
 
@@ -10,32 +10,23 @@ from resleeve.dice import Sum
 from resleeve.rules.common.action import Result
 from resleeve.rules.implants.power import with_use_spent
 from resleeve.rules.phasesix import checks
-from resleeve.rules.phasesix.actions.base import (
-    Play,
-    Rolling,
-    Someone,
-    change_fight,
-    find,
-    one_of,
-    put,
-    require_able,
-    require_alive,
-    spend_actions,
-)
+from resleeve.rules.phasesix.actions.action_costs import change_fight, spend_actions
+from resleeve.rules.phasesix.actions.base import Play, Rolling, Someone, require_able, require_alive
 from resleeve.rules.phasesix.actions.fight import FightAction
+from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry, require_entry
 from resleeve.rules.phasesix.actions.rolling import Using
-from resleeve.rules.phasesix.combat.arms import (
+from resleeve.rules.phasesix.combat.armaments import (
     AMMUNITION,
+    SKILL_OF_MODE,
     UNARMED,
-    Arms,
-    Bearing,
+    Aiming,
+    Armament,
     Mode,
-    arms_of,
+    armaments,
+    attack_check,
     piercing_of,
-    skill_of,
-    strike,
 )
-from resleeve.rules.phasesix.combat.hits import Strike, grade
+from resleeve.rules.phasesix.combat.hits import AttackCheck, grade
 from resleeve.rules.phasesix.combat.protection import summary
 from resleeve.rules.phasesix.play_state import Incoming, Intent
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
@@ -43,8 +34,8 @@ from resleeve.rules.phasesix.sheet import PhaseSixSheet
 MASSIVE_DICE = 3
 
 
-def ready_arms(state: Play, id: str) -> Arms:
-    arms = find(arms_of(state.me), id)
+def require_ready(state: Play, id: str) -> Armament:
+    arms = require_entry(armaments(state.me), id)
     if not arms.ready:
         code = "phasesix_fight.refused.stowed" if arms.weapon else "phasesix_fight.refused.not_running"
         raise Refused(msg(code, weapon=arms.label))
@@ -54,11 +45,9 @@ def ready_arms(state: Play, id: str) -> Arms:
 class Attack(Rolling, FightAction):
     """Attack with a weapon, a weapon implant or bare hands. A target's player then answers the hits."""
 
-    area = "phasesix_fight"
     do = "attack"
-    menu = "fight"
     reaches_others = True
-    weapon: Annotated[Name, one_of(arms_of)] = UNARMED
+    weapon: Annotated[Name, one_of(armaments)] = UNARMED
     target: Someone = None
     mode: Annotated[Mode | None, Advanced()] = None
     distance: Annotated[Money | None, Advanced()] = None
@@ -72,14 +61,13 @@ class Attack(Rolling, FightAction):
 
     def run(self, state: Play) -> Result:
         require_able(state)
-        arms, sheet = ready_arms(state, self.weapon), PhaseSixSheet(state.me)
+        arms, sheet = require_ready(state, self.weapon), PhaseSixSheet(state.me)
         mode = self.mode or arms.modes[0]
         self._require_possible(arms, mode)
-        check, bearing = self._strike(state, arms, mode), Bearing.of(state.me.fight)
+        check, aiming = self._check(state, arms, mode), Aiming.of(state.me.fight)
         self._use_up(state, arms, mode)
-        change_fight(
-            state, recoil=bearing.recoil + 1 if skill_of(mode) == "shooting" else 0, aimed=0, steadied=0
-        )
+        recoil = aiming.recoil + 1 if SKILL_OF_MODE[mode] == "shooting" else 0
+        change_fight(state, recoil=recoil, aimed=0, steadied=0)
         state.say(msg("phasesix_fight.event.attacks", name=state.me.name, weapon=arms.label))
         figures, result = arms.figures, Result()
         hits, criticals = figures.hits or 0, tuple[int, ...]()
@@ -99,24 +87,22 @@ class Attack(Rolling, FightAction):
             steals_actions=figures.steals_actions,
         )
         self._deliver(state, attack)
-        _give_away(state)
+        _end_implants_on_attack(state)
         counted = {"hits": hits, "critical_hits": len(criticals), "extra_wounds": sum(criticals)}
         return {**result, **counted, "piercing": attack.piercing}
 
-    def _require_possible(self, arms: Arms, mode: Mode) -> None:
+    def _require_possible(self, arms: Armament, mode: Mode) -> None:
         if mode not in arms.modes:
             name = msg(f"phasesix_fight.choice.{mode}")
             raise Refused(msg("phasesix_fight.refused.mode", weapon=arms.label, mode=name))
-        if self.distance is not None and self.distance > 2 * arms.figures.range:
-            raise Refused(
-                msg("phasesix_fight.refused.too_far", weapon=arms.label, most=2 * arms.figures.range)
-            )
+        if self.distance is not None and self.distance > (most := 2 * arms.figures.range):
+            raise Refused(msg("phasesix_fight.refused.too_far", weapon=arms.label, most=most))
         if mode != "hand_to_hand" and (self.extra_actions or self.intent == "knock_out"):
             raise Refused(msg("phasesix_fight.refused.melee_only"))
 
-    def _strike(self, state: Play, arms: Arms, mode: Mode) -> Strike:
+    def _check(self, state: Play, arms: Armament, mode: Mode) -> AttackCheck:
         sheet = PhaseSixSheet(state.me)
-        check = strike(sheet, arms, mode, Bearing.of(state.me.fight))
+        check = attack_check(sheet, arms, mode, Aiming.of(state.me.fight))
         massive = min(MASSIVE_DICE * self.extra_actions, max(0, sheet["strength"]))
         far = self.distance is not None and self.distance > arms.figures.range
         elusive = 0
@@ -131,20 +117,19 @@ class Attack(Rolling, FightAction):
             (elusive, msg("phasesix_fight.reason.elusive")),
             checks.difficulty_term(self.difficulty),
         )
-        return checks.in_situations(sheet, check, skill_of(mode), self.using)
+        return checks.with_situations(sheet, check, SKILL_OF_MODE[mode], self.using)
 
-    def _use_up(self, state: Play, arms: Arms, mode: Mode) -> None:
+    def _use_up(self, state: Play, arms: Armament, mode: Mode) -> None:
+        """Spends the ammunition, the implant's use and the actions."""
         weapon, rounds = arms.weapon, AMMUNITION.get(mode, 0)
         if weapon and rounds and weapon.ammunition is not None:
             # A double-barrelled gun fires a burst of two.
             rounds = min(rounds, max(1, weapon.figure("capacity")))
-            if weapon.ammunition < rounds:
-                raise Refused(
-                    msg("phasesix_fight.refused.ammunition", weapon=arms.label, left=weapon.ammunition)
-                )
-            put(state, "weapons", weapon, weapon.replace(fired=weapon.fired + rounds))
+            if (left := weapon.ammunition) < rounds:
+                raise Refused(msg("phasesix_fight.refused.ammunition", weapon=arms.label, left=left))
+            replace_entry(state, "weapons", weapon, weapon.replace(fired=weapon.fired + rounds))
         if arms.implant and arms.implant.usable:
-            put(state, "implants", arms.implant, with_use_spent(state, arms.implant))
+            replace_entry(state, "implants", arms.implant, with_use_spent(state, arms.implant))
         spend_actions(state, arms.figures.actions + self.extra_actions)
 
     def _deliver(self, state: Play, attack: Incoming) -> None:
@@ -159,9 +144,8 @@ class Attack(Rolling, FightAction):
             state.say(told, "good", about=None)
 
 
-def _give_away(state: Play) -> None:
-    body = state.me.body()
-    for implant in list(body.running):
+def _end_implants_on_attack(state: Play) -> None:
+    for implant in state.me.body().running:
         if implant.ends_on_attack and implant.activation == "active":
             state.me = state.me.with_body(state.me.body().with_implant(implant.at_rest()))
             state.say(msg("implants.event.ran_out", implants=[implant.label]))
@@ -170,9 +154,7 @@ def _give_away(state: Play) -> None:
 class ThrowObject(Rolling, FightAction):
     """Throw something at a spot. A miss lands 1d6 metres away, in the direction of 2d6 on a clock."""
 
-    area = "phasesix_fight"
     do = "throw"
-    menu = "fight"
 
     def run(self, state: Play) -> Result:
         require_able(state)

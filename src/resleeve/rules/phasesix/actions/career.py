@@ -1,8 +1,8 @@
-"""Creating a character and developing them: lineage, templates, reputation, contacts and languages."""
+"""Actions that create and develop a character: lineage, templates, reputation, contacts and languages."""
 
 from collections.abc import Iterator
 from operator import attrgetter
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from resleeve.core.errors import Refused
 from resleeve.core.hints import Advanced, Choice, FromCatalogue, Pick
@@ -10,8 +10,10 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Name, Named, Prose, Whole
 from resleeve.core.validation import unknown
 from resleeve.rules.common import prices
+from resleeve.rules.common.action import Menu
 from resleeve.rules.common.guards import need
-from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, find, one_of, put, require_available
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play
+from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry, require_available, require_entry
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Lineage, Template
 from resleeve.rules.phasesix.entries.templates_and_foes import LINEAGE
@@ -22,9 +24,10 @@ NoteKind = Literal["contacts", "languages", "shadows"]
 
 class LifeAction(PhaseSixAction):
     area = "phasesix_life"
+    menu: ClassVar[Menu] = "advancement"
 
 
-def require_creation_or_gm(state: Play) -> None:
+def _require_creation_or_gm(state: Play) -> None:
     if not state.me.creating:
         state.require_gm()
 
@@ -33,12 +36,11 @@ class SetLineage(LifeAction):
     """Choose the character's origin. It is free, and after creation only the GM changes it."""
 
     do = "set_lineage"
-    menu = "advancement"
     deliberate = False
     lineage: Annotated[Lineage, FromCatalogue("lineages")]
 
     def run(self, state: Play) -> None:
-        require_creation_or_gm(state)
+        _require_creation_or_gm(state)
         require_available(state.me, self.lineage)
         prices.check_unpriced(state, "lineages", self.lineage)
         state.change(lineage=self.lineage)
@@ -49,7 +51,6 @@ class AddTemplate(LifeAction):
     """Buy a template with reputation. During creation the budget may be overdrawn for a while."""
 
     do = "add_template"
-    menu = "advancement"
     lengthy = True
     template: Annotated[Template, FromCatalogue("templates")]
 
@@ -75,14 +76,13 @@ class RemoveTemplate(LifeAction):
     """Give a template back for its reputation. After creation only the GM can."""
 
     do = "remove_template"
-    menu = "advancement"
     rare = lengthy = True
     template: Annotated[Name, one_of(lambda me: me.templates)]
 
     def run(self, state: Play) -> None:
-        require_creation_or_gm(state)
-        template = find(state.me.templates, self.template)
-        put(state, "templates", template, None)
+        _require_creation_or_gm(state)
+        template = require_entry(state.me.templates, self.template)
+        replace_entry(state, "templates", template, None)
         left = PhaseSixSheet(state.me)["reputation_left"]
         state.say(msg("phasesix_life.event.template_removed", template=template.label, left=left))
 
@@ -114,9 +114,8 @@ class AddNote(LifeAction):
     def run(self, state: Play) -> None:
         kept = (note for note in getattr(state.me, self.kind) if note.name != self.name)
         state.change(**{self.kind: (*kept, Named(name=self.name, rules=self.text))})
-        state.say(
-            msg("phasesix_life.event.noted", kind=msg(f"phasesix_life.choice.{self.kind}"), name=self.name)
-        )
+        kind = msg(f"phasesix_life.choice.{self.kind}")
+        state.say(msg("phasesix_life.event.noted", kind=kind, name=self.name))
 
 
 def _notes(me: PhaseSixCharacter) -> Iterator[Choice]:
@@ -138,16 +137,14 @@ class RemoveNote(LifeAction):
         if self.name not in (names := [note.name for note in notes]):
             raise Refused(msg("phasesix.refused.not_owned", cause=unknown(self.name, names)))
         state.change(**{self.kind: tuple(note for note in notes if note.name != self.name)})
-        state.say(
-            msg("phasesix_life.event.struck", kind=msg(f"phasesix_life.choice.{self.kind}"), name=self.name)
-        )
+        kind = msg(f"phasesix_life.choice.{self.kind}")
+        state.say(msg("phasesix_life.event.struck", kind=kind, name=self.name))
 
 
 class FinishCreation(LifeAction):
     """Declare the character ready. The GM may `allow` an energy deficit, a broken budget or no lineage."""
 
     do = "finish_creation"
-    menu = "advancement"
     needs = (need(lambda me: me.creating, msg("phasesix_life.refused.finished")),)
     deliberate = False
     allow: Annotated[bool, Advanced()] = False

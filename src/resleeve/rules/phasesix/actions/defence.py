@@ -1,4 +1,4 @@
-"""Answering an attack: a reaction, then cover, then protection, and what is left wounds."""
+"""Actions that answer an attack: a reaction, then cover, then protection. What is left wounds."""
 
 from typing import Annotated, Literal
 
@@ -14,20 +14,14 @@ from resleeve.rules.common.guards import need
 from resleeve.rules.common.waiting import Position, Seen, position, without
 from resleeve.rules.implants import special_rules
 from resleeve.rules.phasesix import checks, harm
-from resleeve.rules.phasesix.actions.attack import ready_arms
-from resleeve.rules.phasesix.actions.base import (
-    Play,
-    change_fight,
-    one_of,
-    put,
-    require_able,
-    require_alive,
-    spend_actions,
-    undergo,
-)
+from resleeve.rules.phasesix.actions.action_costs import change_fight, spend_actions
+from resleeve.rules.phasesix.actions.attack import require_ready
+from resleeve.rules.phasesix.actions.base import Play, require_able, require_alive
+from resleeve.rules.phasesix.actions.effects import apply_health
 from resleeve.rules.phasesix.actions.fight import FightAction
+from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry
 from resleeve.rules.phasesix.combat import defending, protection
-from resleeve.rules.phasesix.combat.arms import arms_of
+from resleeve.rules.phasesix.combat.armaments import armaments
 from resleeve.rules.phasesix.combat.hits import CoverRoll, grade
 from resleeve.rules.phasesix.play_state import Incoming, Intent
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
@@ -36,13 +30,15 @@ Hits = Annotated[Count, Field(le=limits.POOL)]
 
 
 class Defence(FightAction):
+    """The base of the actions that take hits, with the choices of how to defend."""
+
     deliberate = False
     rolls = True
 
     reaction: Literal["none", "dodge", "parry", "shield"] = "none"
     cover: special_rules.CoverRoll | None = None
     """From the surroundings. The best of all cover counts."""
-    weapon: Annotated[Name | None, one_of(arms_of), Advanced()] = None
+    weapon: Annotated[Name | None, one_of(armaments), Advanced()] = None
     """To parry with; by default the best that is ready."""
     using: Annotated[
         tuple[Name, ...],
@@ -62,7 +58,7 @@ class Defence(FightAction):
             return self._resist(state, attack, attack.resisted_at)
         defenceless = PhaseSixSheet(state.me).helpless or not state.me.fight
         if attack.intent == "finish" and defenceless and self.reaction == "none":
-            undergo(state, defending.finished(state.me, attack))
+            apply_health(state, defending.after_coup_de_grace(state.me, attack))
         else:
             attack = self._react(state, attack, result)
             attack = self._take_cover(state, attack)
@@ -70,7 +66,7 @@ class Defence(FightAction):
                 change_fight(state, aimed=0, steadied=0)
             if attack.intent != "disarm":
                 attack = self._absorb(state, attack)
-            _suffer(state, attack)
+            _apply_hits(state, attack)
         counted = {"hits": attack.hits, "critical_hits": len(attack.criticals)}
         return {**result, **counted, "wounds": state.me.wounds - state.me.boosts - wounds}
 
@@ -86,13 +82,14 @@ class Defence(FightAction):
         spend_actions(state, 1)
         sheet = PhaseSixSheet(state.me)
         if self.reaction == "dodge":
-            rolled = state.attempt(
-                checks.helped(sheet, defending.dodge(sheet, attack), "evasion", self.using)
-            )
+            dodge = checks.with_implant_help(sheet, defending.dodge(sheet, attack), "evasion", self.using)
+            rolled = state.attempt(dodge)
             result["dodge"] = rolled.figures()
             return attack.replace(hits=0, criticals=()) if rolled.success else attack
         if self.reaction == "parry":
-            arms = defending.best_parry(state.me) if self.weapon is None else ready_arms(state, self.weapon)
+            arms = (
+                defending.best_parry(state.me) if self.weapon is None else require_ready(state, self.weapon)
+            )
             if arms is None or not defending.can_parry(arms):
                 raise Refused(msg("phasesix_fight.refused.no_parry"))
             check = defending.parry(sheet, arms)
@@ -113,10 +110,9 @@ class Defence(FightAction):
         left = attack.replace(
             hits=attack.hits - normal.stopped(faces), criticals=attack.criticals[critical.stopped(more) :]
         )
-        told = msg(
-            "phasesix_fight.event.cover", cover=cover, stopped=attack.total - left.total, hits=attack.total
-        )
-        state.say(told, "good" if left.total < attack.total else "plain", faces + more)
+        stopped = attack.total - left.total
+        told = msg("phasesix_fight.event.cover", cover=cover, stopped=stopped, hits=attack.total)
+        state.say(told, "good" if stopped else "plain", faces + more)
         return left
 
     def _absorb(self, state: Play, attack: Incoming) -> Incoming:
@@ -126,10 +122,9 @@ class Defence(FightAction):
         left, spent, stopped_by = protection.absorb(attack, stocks)
         if spent:
             units = [protection.units(stock.kind, count) for stock, count in spent]
-            state.say(
-                msg("phasesix_fight.event.protection", stopped=attack.total - left.total, units=units), "good"
-            )
-            _wear(state, spent)
+            stopped = attack.total - left.total
+            state.say(msg("phasesix_fight.event.protection", stopped=stopped, units=units), "good")
+            _spend_units(state, spent)
         for stock, count in stopped_by:
             if stock.kind in ("sticky", "reflecting"):
                 state.say(msg(f"phasesix_fight.event.{stock.kind}", count=count))
@@ -138,53 +133,49 @@ class Defence(FightAction):
     def _resist(self, state: Play, attack: Incoming, difficulty: int) -> Result:
         sheet = PhaseSixSheet(state.me)
         check = checks.check_on(sheet, "resistance", "resist").harder(checks.difficulty_term(difficulty))
-        rolled = state.attempt(checks.helped(sheet, check, "resistance", self.using))
+        rolled = state.attempt(checks.with_implant_help(sheet, check, "resistance", self.using))
         if not rolled.success:
-            _afflict(state, attack)
-            if state.me.fight and attack.steals_actions:
-                change_fight(state, owed=state.me.fight.owed + attack.steals_actions)
-                state.say(
-                    msg("phasesix_fight.event.loses", name=state.me.name, count=attack.steals_actions), "bad"
-                )
+            _apply_conditions(state, attack)
+            if state.me.fight and (stolen := attack.steals_actions):
+                change_fight(state, owed=state.me.fight.owed + stolen)
+                state.say(msg("phasesix_fight.event.loses", name=state.me.name, count=stolen), "bad")
         return rolled.figures()
 
 
-def _wear(state: Play, spent: list[tuple[protection.Stock, int]]) -> None:
+def _spend_units(state: Play, spent: list[tuple[protection.UnitStock, int]]) -> None:
     used = dict(state.me.fight.protection_used) if state.me.fight else {}
     change_fight(state, protection_used=used | {stock.key: used.get(stock.key, 0) + n for stock, n in spent})
 
 
-def _afflict(state: Play, attack: Incoming) -> None:
+def _apply_conditions(state: Play, attack: Incoming) -> None:
     for condition, level in () if state.me.dying else protection.threatened(attack).items():
-        ready = (
-            ward for ward in protection.wards(PhaseSixSheet(state.me)) if ward.kind == condition and ward.left
-        )
-        if ward := next(ready, None):
-            _wear(state, [(ward, 1)])
+        wards = protection.wards(PhaseSixSheet(state.me))
+        if ward := next((ward for ward in wards if ward.kind == condition and ward.left), None):
+            _spend_units(state, [(ward, 1)])
             name = checks.condition_label(condition)
             state.say(msg("phasesix_fight.event.warded", source=ward.source, condition=name), "good")
         else:
-            undergo(state, state.me.replace(**{condition: getattr(state.me, condition) + level}))
+            apply_health(state, state.me.replace(**{condition: getattr(state.me, condition) + level}))
 
 
-def _suffer(state: Play, attack: Incoming) -> None:
+def _apply_hits(state: Play, attack: Incoming) -> None:
     if not attack.total:
         state.say(msg("phasesix_fight.event.unharmed", name=state.me.name), "good")
     elif attack.intent in ("knock_out", "disarm"):
-        rolled = state.attempt(defending.withstanding(PhaseSixSheet(state.me), attack))
+        rolled = state.attempt(defending.resisting(PhaseSixSheet(state.me), attack))
         if not rolled.success and attack.intent == "disarm":
             _drop_weapon(state)
         elif not rolled.success and not state.me.dying:
             depth = max(state.me.unconscious, attack.total - rolled.successes)
-            undergo(state, state.me.replace(unconscious=depth, concentrating=None))
+            apply_health(state, state.me.replace(unconscious=depth, concentrating=None))
     else:
-        undergo(state, harm.wounded(state.me, protection.wounds_from(attack)))
-        _afflict(state, attack)
+        apply_health(state, harm.wounded(state.me, protection.wounds_from(attack)))
+        _apply_conditions(state, attack)
 
 
 def _drop_weapon(state: Play) -> None:
     if held := next((weapon for weapon in state.me.weapons if not weapon.stowed), None):
-        put(state, "weapons", held, held.replace(stowed=True))
+        replace_entry(state, "weapons", held, held.replace(stowed=True))
         state.say(msg("phasesix_fight.event.disarmed", name=state.me.name, weapon=held.label), "bad")
 
 
@@ -202,7 +193,6 @@ class Defend(Defence):
     """Answer a waiting attack, by default the oldest: dodge, parry, raise a shield, or just take it."""
 
     do = "defend"
-    menu = "fight"
     needs = (_ATTACK_WAITS,)
 
     number: Position = 0
@@ -235,17 +225,14 @@ class TakeHits(Defence):
             raise Refused(msg("phasesix_fight.refused.no_hits"))
         criticals = (self.extra_wounds, *[0] * self.critical_hits)[: self.critical_hits]
         same = ("hits", "piercing", "wounds_each", "conditions", "intent", "demonic")
-        attack = Incoming().replace(
-            criticals=criticals, melee=not self.ranged, **{f: getattr(self, f) for f in same}
-        )
-        return self.answer(state, attack)
+        attack = Incoming().replace(**{field: getattr(self, field) for field in same})
+        return self.answer(state, attack.replace(criticals=criticals, melee=not self.ranged))
 
 
 class WaiveAttack(FightAction):
     """Drop a waiting attack, by default the oldest, without effect."""
 
     do = "waive_attack"
-    menu = "fight"
     needs = (_ATTACK_WAITS,)
     gm_only = True
 

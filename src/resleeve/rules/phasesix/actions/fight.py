@@ -1,6 +1,6 @@
-"""The course of a fight: initiative, turns, and what actions are spent on besides attacks."""
+"""Actions for the course of a fight: initiative, turns, and spending actions on anything but attacks."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -8,27 +8,17 @@ from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name
 from resleeve.dice import Pool
-from resleeve.rules.common.action import Result
+from resleeve.rules.common.action import Menu, Result
 from resleeve.rules.common.guards import need, require_able_to_leave
 from resleeve.rules.implants import timers
 from resleeve.rules.phasesix import checks
-from resleeve.rules.phasesix.actions.base import (
-    PhaseSixAction,
-    Play,
-    Someone,
-    change_fight,
-    find,
-    one_of,
-    put,
-    require_able,
-    spend,
-    spend_actions,
-    spend_long,
-)
+from resleeve.rules.phasesix.actions.action_costs import change_fight, spend_across_turns, spend_actions
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Someone, require_able, spend
 from resleeve.rules.phasesix.actions.health import roll_saves
+from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry, require_entry
 from resleeve.rules.phasesix.actions.rolling import Using
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.combat.arms import has_pair
+from resleeve.rules.phasesix.combat.armaments import has_pair
 from resleeve.rules.phasesix.combat.protection import comes_back_each_round, shield_cover
 from resleeve.rules.phasesix.play_state import Fight
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
@@ -40,15 +30,16 @@ _STANCE_COSTS = {"hunkered": (1, 1), "shield_block": (2, 0), "two_weapons": (0, 
 
 class FightAction(PhaseSixAction):
     area = "phasesix_fight"
+    menu: ClassVar[Menu] = "fight"
 
 
-def fight_of(me: PhaseSixCharacter) -> Fight:
+def _require_fight(me: PhaseSixCharacter) -> Fight:
     if me.fight is None:
         raise Refused(msg("phasesix_fight.refused.no_fight", name=me.name))
     return me.fight
 
 
-def _tell_actions(state: Play) -> Result:
+def _log_actions_left(state: Play) -> Result:
     left = PhaseSixSheet(state.me).actions_left
     state.say(msg("phasesix_fight.event.actions_left", name=state.me.name, left=left))
     return {"actions_left": left}
@@ -58,7 +49,6 @@ class StartFight(FightAction):
     """Roll initiative with Quickness, then Apprehension for a quick reaction."""
 
     do = "start_fight"
-    menu = "fight"
     turn_order = "join"
     needs = (need(lambda me: not me.fight, msg("phasesix_fight.refused.fighting")),)
     for_party = rolls = True
@@ -78,7 +68,6 @@ class NextTurn(FightAction):
     """Begin the character's turn: saving rolls, then fresh actions. Outside a fight, only the rolls."""
 
     do = "next_turn"
-    menu = "fight"
     turn_order = "turn"
     deliberate = False
     rolls = True
@@ -96,16 +85,15 @@ class NextTurn(FightAction):
         change_fight(state, round=fight.round + 1, used=0, gained=0, recoil=0, protection_used=worn)
         due = min(fight.owed, PhaseSixSheet(state.me).actions_left)
         change_fight(state, used=due, owed=fight.owed - due)
-        return {"saves": saves, **_tell_actions(state)}
+        return {"saves": saves, **_log_actions_left(state)}
 
 
 class EndFight(FightAction):
     """Leave the fight. The protection pool is whole again."""
 
     do = "end_fight"
-    menu = "fight"
     turn_order = "leave"
-    needs = (fight_of,)
+    needs = (_require_fight,)
     deliberate = False
     for_party = True
 
@@ -122,8 +110,7 @@ class SpendAction(FightAction):
     """Spend actions on anything else, such as running or lighting a pipe."""
 
     do = "spend_action"
-    menu = "fight"
-    needs = (fight_of,)
+    needs = (_require_fight,)
     what: Name | None = None
     actions: Actions = 1
 
@@ -131,63 +118,60 @@ class SpendAction(FightAction):
         spend_actions(state, self.actions)
         if self.what:
             state.say(msg("phasesix_fight.event.does", name=state.me.name, what=self.what))
-        return _tell_actions(state)
+        return _log_actions_left(state)
 
 
 class GainAction(FightAction):
     """Spend a bonus die for one more action, or a destiny die to steal one from the target's next turn."""
 
     do = "gain_action"
-    menu = "fight"
-    needs = (fight_of,)
+    needs = (_require_fight,)
     reaches_others = True
     destiny: bool = False
     target: Someone = None
 
     def run(self, state: Play) -> Result:
-        fight = fight_of(state.me)
+        fight = _require_fight(state.me)
         require_able(state)
         stealing = self.destiny or self.target is not None
         state.me = spend(state.me, "destiny_dice" if stealing else "bonus_dice", 1)
         change_fight(state, gained=fight.gained + 1)
         if self.target is not None:
             victim = state.other(self.target)
-            theirs = fight_of(victim)
+            theirs = _require_fight(victim)
             state.others[self.target] = victim.replace(fight=theirs.replace(owed=theirs.owed + 1))
         code = "phasesix_fight.event.steals" if stealing else "phasesix_fight.event.gains"
         state.say(msg(code, name=state.me.name))
-        return _tell_actions(state)
+        return _log_actions_left(state)
 
 
 class Aim(FightAction):
     """Spend actions on the next attack: each lowers the critical threshold by 2, or the minimum roll by 1."""
 
     do = "aim"
-    menu = "fight"
-    needs = (fight_of,)
+    needs = (_require_fight,)
     purpose: Literal["critical", "accurate"] = "critical"
     actions: Actions = 1
 
     def run(self, state: Play) -> Result:
-        fight = fight_of(state.me)
+        fight = _require_fight(state.me)
         spend_actions(state, self.actions)
         critical = self.actions if self.purpose == "critical" else 0
         change_fight(state, aimed=fight.aimed + critical, steadied=fight.steadied + self.actions - critical)
         state.say(msg("phasesix_fight.event.aims", name=state.me.name))
-        return _tell_actions(state)
+        return _log_actions_left(state)
 
 
 class Stance(FightAction):
     """Hunker down, block with a shield, fight with two weapons or prop one up; or stop doing so."""
 
     do = "stance"
-    menu = "fight"
     stance: Literal["hunkered", "shield_block", "two_weapons", "supported"]
     leave: bool = False
 
     def run(self, state: Play) -> None:
         me, name = state.me, msg(f"phasesix_fight.choice.{self.stance}")
-        held = me.hunkered if self.stance == "hunkered" else self.stance in fight_of(me).stances
+        held = me.hunkered if self.stance == "hunkered" else self.stance in _require_fight(me).stances
         if held != self.leave:
             raise Refused(msg("phasesix_fight.refused.stance", stance=name))
         if not self.leave and self.stance == "shield_block" and shield_cover(me) is None:
@@ -198,7 +182,7 @@ class Stance(FightAction):
         if self.stance == "hunkered":
             state.change(hunkered=not self.leave)
         else:
-            change_fight(state, stances=tuple(sorted({*fight_of(me).stances} ^ {self.stance})))
+            change_fight(state, stances=tuple(sorted({*_require_fight(me).stances} ^ {self.stance})))
         code = "phasesix_fight.event.stance_left" if self.leave else "phasesix_fight.event.stance"
         state.say(msg(code, name=me.name, stance=name))
 
@@ -207,13 +191,12 @@ class Reload(FightAction):
     """Fill a weapon's magazine. A long reload runs on into the next turns."""
 
     do = "reload"
-    menu = "fight"
     weapon: Annotated[Name, one_of(lambda me: me.weapons, lambda weapon: weapon.fired)]
 
     def run(self, state: Play) -> None:
-        weapon = find(state.me.weapons, self.weapon)
+        weapon = require_entry(state.me.weapons, self.weapon)
         if not weapon.fired:
             raise Refused(msg("phasesix_fight.refused.loaded", weapon=weapon.label))
-        spend_long(state, max(0, weapon.figure("reload_actions")))
-        put(state, "weapons", weapon, weapon.replace(fired=0))
+        spend_across_turns(state, max(0, weapon.figure("reload_actions")))
+        replace_entry(state, "weapons", weapon, weapon.replace(fired=0))
         state.say(msg("phasesix_fight.event.reloaded", weapon=weapon.label))

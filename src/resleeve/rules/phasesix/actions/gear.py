@@ -1,4 +1,4 @@
-"""Buying, selling and using weapons, armour and items."""
+"""Actions that buy, sell and use weapons, armour and items."""
 
 from collections.abc import Sequence
 from operator import attrgetter
@@ -16,17 +16,11 @@ from resleeve.rules.common.action import Result
 from resleeve.rules.common.ids import copy_id
 from resleeve.rules.implants.special_rules import Formula, roll_formula
 from resleeve.rules.phasesix import harm
-from resleeve.rules.phasesix.actions.base import (
-    Play,
-    find,
-    one_of,
-    put,
-    require_available,
-    spend_actions,
-    spend_long,
-    undergo,
-)
+from resleeve.rules.phasesix.actions.action_costs import spend_across_turns, spend_actions
+from resleeve.rules.phasesix.actions.base import Play
 from resleeve.rules.phasesix.actions.career import LifeAction
+from resleeve.rules.phasesix.actions.effects import apply_health
+from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry, require_available, require_entry
 from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnWeapon, copy_of
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Armour, Gear, Item, Weapon, WeaponModification
@@ -35,11 +29,17 @@ _FIELDS: dict[type[Belonging], str] = {OwnWeapon: "weapons", OwnArmour: "armour"
 AnyGear = Annotated[Name, one_of(lambda me: me.gear)]
 
 
-class Purchase(LifeAction):
+class GearAction(LifeAction):
+    menu = "gear"
+
+
+class Purchase(GearAction):
+    """The base of the actions that buy a catalogue entry of `catalogue_kind`."""
+
     catalogue_kind: ClassVar[str]
 
     free: Annotated[bool, Advanced()] = False
-    """Found or handed out, which is for the GM to say."""
+    """The GM lets it be found or handed out, for no money."""
 
     def is_deliberate(self, me: PhaseSixCharacter) -> bool:
         return not self.free
@@ -54,17 +54,14 @@ class Purchase(LifeAction):
             return
         require_available(state.me, entry)
         prices.check_entry(state, self.catalogue_kind, entry, attrgetter("price"), prices.money)
-        state.pay(entry.price * count)
-        state.say(
-            msg("phasesix_life.event.bought", entry=entry.label, count=count, price=entry.price * count)
-        )
+        state.pay(price := entry.price * count)
+        state.say(msg("phasesix_life.event.bought", entry=entry.label, count=count, price=price))
 
     def add(self, state: Play, entry: Gear, kind: type[Belonging], **fields: Any) -> Result:
         self.pay(state, entry, fields.get("count", 1))
         id = copy_id(entry.id, (thing.id for thing in (*state.me.gear, *state.me.implants)))
-        state.change(
-            **{_FIELDS[kind]: (*getattr(state.me, _FIELDS[kind]), copy_of(entry, kind, id, **fields))}
-        )
+        owned = getattr(state.me, _FIELDS[kind])
+        state.change(**{_FIELDS[kind]: (*owned, copy_of(entry, kind, id, **fields))})
         return {"id": id}
 
 
@@ -72,7 +69,6 @@ class BuyWeapon(Purchase):
     """Buy a weapon."""
 
     do = "buy_weapon"
-    menu = "gear"
     catalogue_kind = "weapons"
     weapon: Annotated[Weapon, FromCatalogue("weapons")]
 
@@ -84,7 +80,6 @@ class BuyArmour(Purchase):
     """Buy a piece of armour or a shield, and put it on."""
 
     do = "buy_armour"
-    menu = "gear"
     catalogue_kind = "armour"
     armour: Annotated[Armour, FromCatalogue("armour")]
 
@@ -96,7 +91,6 @@ class BuyItem(Purchase):
     """Buy one or more of an item."""
 
     do = "buy_item"
-    menu = "gear"
     catalogue_kind = "items"
     item: Annotated[Item, FromCatalogue("items")]
     count: Annotated[Count, Field(ge=1)] = 1
@@ -105,7 +99,7 @@ class BuyItem(Purchase):
         for own in state.me.items:
             if own == copy_of(self.item, OwnItem, own.id, count=own.count, used=own.used, stowed=own.stowed):
                 self.pay(state, self.item, self.count)
-                put(state, "items", own, own.replace(count=own.count + self.count))
+                replace_entry(state, "items", own, own.replace(count=own.count + self.count))
                 return {"id": own.id}
         return self.add(state, self.item, OwnItem, count=self.count)
 
@@ -114,20 +108,18 @@ class ModifyWeapon(Purchase):
     """Buy a modification for a weapon."""
 
     do = "modify_weapon"
-    menu = "gear"
     catalogue_kind = "weapon_modifications"
     rare = True
     weapon: Annotated[Name, one_of(lambda me: me.weapons)]
     modification: Annotated[WeaponModification, FromCatalogue("weapon_modifications")]
 
     def run(self, state: Play) -> None:
-        weapon = find(state.me.weapons, self.weapon)
+        weapon = require_entry(state.me.weapons, self.weapon)
         if any(fitted.id == self.modification.id for fitted in weapon.modifications):
             raise Refused(msg("phasesix_life.refused.has_it", entry=self.modification.label))
         self.pay(state, self.modification)
-        put(
-            state, "weapons", weapon, weapon.replace(modifications=(*weapon.modifications, self.modification))
-        )
+        modified = weapon.replace(modifications=(*weapon.modifications, self.modification))
+        replace_entry(state, "weapons", weapon, modified)
 
 
 def _modifications(me: PhaseSixCharacter, weapon: str | None = None) -> Sequence[Choice]:
@@ -136,30 +128,27 @@ def _modifications(me: PhaseSixCharacter, weapon: str | None = None) -> Sequence
     )
 
 
-class UnmodifyWeapon(LifeAction):
+class UnmodifyWeapon(GearAction):
     """Take a modification off a weapon. In creation its price comes back."""
 
     do = "unmodify_weapon"
-    menu = "gear"
     rare = lengthy = True
     weapon: Annotated[Name, one_of(lambda me: me.weapons)]
     modification: Annotated[Name, Pick(_modifications, part_of="weapon")]
 
     def run(self, state: Play) -> None:
-        weapon = find(state.me.weapons, self.weapon)
-        fitted = find(weapon.modifications, self.modification)
+        weapon = require_entry(state.me.weapons, self.weapon)
+        fitted = require_entry(weapon.modifications, self.modification)
         kept = tuple(other for other in weapon.modifications if other is not fitted)
-        put(state, "weapons", weapon, weapon.replace(modifications=kept))
+        replace_entry(state, "weapons", weapon, weapon.replace(modifications=kept))
         state.pay(-fitted.price if state.me.creating else 0)
         state.say(msg("phasesix_life.event.unmodified", entry=fitted.label, weapon=weapon.label))
 
 
 def _one_fewer(thing: Belonging) -> Belonging | None:
-    return (
-        thing.replace(count=thing.count - 1, used=0)
-        if isinstance(thing, OwnItem) and thing.count > 1
-        else None
-    )
+    if isinstance(thing, OwnItem) and thing.count > 1:
+        return thing.replace(count=thing.count - 1, used=0)
+    return None
 
 
 def _worth(thing: Belonging) -> Number:
@@ -167,50 +156,44 @@ def _worth(thing: Belonging) -> Number:
     return thing.price + sum(modification.price for modification in fitted)
 
 
-class SellGear(LifeAction):
+class SellGear(GearAction):
     """Sell a weapon, armour or one item: by default for half its price, and in creation for all of it."""
 
     do = "sell_gear"
-    menu = "gear"
     rare = lengthy = True
     gear: AnyGear
     price: Money | None = None
 
     def run(self, state: Play) -> None:
-        thing = find(state.me.gear, self.gear)
+        thing = require_entry(state.me.gear, self.gear)
         price = prices.sale_price(state, thing.label, _worth(thing), self.price)
-        put(state, _FIELDS[type(thing)], thing, _one_fewer(thing))
+        replace_entry(state, _FIELDS[type(thing)], thing, _one_fewer(thing))
         state.pay(-price)
         state.say(msg("phasesix_life.event.sold", entry=thing.label, price=price))
 
 
-class Stow(LifeAction):
+class Stow(GearAction):
     """Put something away, where it has no effect, or make it ready. In a fight, readying takes actions."""
 
     do = "stow"
-    menu = "gear"
     rare = True
     gear: AnyGear
     away: bool = True
 
     def run(self, state: Play) -> None:
-        thing = find(state.me.gear, self.gear)
+        thing = require_entry(state.me.gear, self.gear)
         if thing.stowed and not self.away:
-            spend_long(state, max(0, thing.figure("preparation")) if isinstance(thing, OwnWeapon) else 1)
-        put(state, _FIELDS[type(thing)], thing, thing.replace(stowed=self.away))
-        state.say(
-            msg(
-                "phasesix_life.event.stowed" if self.away else "phasesix_life.event.readied",
-                entry=thing.label,
-            )
-        )
+            actions = max(0, thing.figure("preparation")) if isinstance(thing, OwnWeapon) else 1
+            spend_across_turns(state, actions)
+        replace_entry(state, _FIELDS[type(thing)], thing, thing.replace(stowed=self.away))
+        code = "phasesix_life.event.stowed" if self.away else "phasesix_life.event.readied"
+        state.say(msg(code, entry=thing.label))
 
 
-class UseItem(LifeAction):
+class UseItem(GearAction):
     """Use an item: it loses a charge, or is used up. Type in the healing or boosts that its text gives."""
 
     do = "use_item"
-    menu = "gear"
     rolls = True
     item: Annotated[Name, one_of(lambda me: me.items)]
     used_up: bool = False
@@ -218,29 +201,28 @@ class UseItem(LifeAction):
     boosts: Formula | None = None
 
     def run(self, state: Play) -> None:
-        item = find(state.me.items, self.item)
+        item = require_entry(state.me.items, self.item)
         if item.charges is not None and item.used >= item.charges:
             raise Refused(msg("implants.refused.no_charges", implant=item.label))
         spend_actions(state, 1)
         after = item if item.charges is None else item.replace(used=item.used + 1)
         emptied = after.used == after.charges and item.count > 1
-        put(state, "items", item, _one_fewer(item) if self.used_up or emptied else after)
+        replace_entry(state, "items", item, _one_fewer(item) if self.used_up or emptied else after)
         healing, faces = roll_formula(self.heals or "0", state.dice, item.label)
         boosts, more = roll_formula(self.boosts or "0", state.dice, item.label)
         state.say(msg("phasesix_life.event.used", entry=item.label), "plain", faces + more)
-        undergo(state, harm.healed(state.me, healing).replace(boosts=state.me.boosts + boosts))
+        apply_health(state, harm.healed(state.me, healing).replace(boosts=state.me.boosts + boosts))
 
 
-class RefillItem(LifeAction):
+class RefillItem(GearAction):
     """Give an item its charges back."""
 
     do = "refill_item"
-    menu = "gear"
     item: Annotated[Name, one_of(lambda me: me.items, lambda item: item.used)]
 
     def run(self, state: Play) -> None:
-        item = find(state.me.items, self.item)
+        item = require_entry(state.me.items, self.item)
         if item.charges is None:
             raise Refused(msg("implants.refused.not_charged", implant=item.label))
-        put(state, "items", item, item.replace(used=0))
+        replace_entry(state, "items", item, item.replace(used=0))
         state.say(msg("implants.event.recharged", implant=item.label, charges=item.charges))

@@ -1,4 +1,4 @@
-"""Wounds, boosts, conditions and healing."""
+"""Actions that change wounds, boosts and conditions."""
 
 from typing import Annotated, Literal
 
@@ -8,15 +8,9 @@ from resleeve.core.model import Count, Whole, half
 from resleeve.rules.common.action import NOTHING, Result
 from resleeve.rules.common.participants import Practitioner, person
 from resleeve.rules.phasesix import checks, harm
-from resleeve.rules.phasesix.actions.base import (
-    PhaseSixAction,
-    Play,
-    Rolling,
-    Someone,
-    require_alive,
-    spend_actions,
-    undergo,
-)
+from resleeve.rules.phasesix.actions.action_costs import spend_actions
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling, Someone, require_alive
+from resleeve.rules.phasesix.actions.effects import apply_health
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
@@ -50,7 +44,7 @@ class Heal(PhaseSixAction):
             check = checks.healing(state.me, healer, self.difficulty)
             check = check.harder((half(self.healer_strain), msg("implants.magic_penalty")))
         rolled = state.attempt(check, self.healer)
-        undergo(state, harm.treated(state.me, rolled.successes, spell=spell, amount=self.amount))
+        apply_health(state, harm.treated(state.me, rolled.successes, spell=spell, amount=self.amount))
         return rolled.figures()
 
 
@@ -68,7 +62,7 @@ class FirstAid(Rolling):
         require_alive(patient)
         rolled = self.attempt(state, checks.healing(patient, state.me, self.difficulty))
         patient = state.me if self.patient is None else patient
-        undergo(state, harm.treated(patient, rolled.successes), self.patient)
+        apply_health(state, harm.treated(patient, rolled.successes), self.patient)
         return rolled.figures()
 
 
@@ -87,9 +81,9 @@ class ChangeHealth(PhaseSixAction):
 
     def run(self, state: Play) -> None:
         require_alive(state.me)
-        undergo(state, harm.wounded(state.me, self.wounds))
-        undergo(state, harm.healed(state.me, self.healing))
-        undergo(state, state.me.replace(boosts=state.me.boosts + self.boosts))
+        apply_health(state, harm.wounded(state.me, self.wounds))
+        apply_health(state, harm.healed(state.me, self.healing))
+        apply_health(state, state.me.replace(boosts=state.me.boosts + self.boosts))
         if not state.events:
             state.say(msg("phasesix.event.nothing"))
 
@@ -104,28 +98,28 @@ class SetCondition(PhaseSixAction):
     level: Count = 1
 
     def is_deliberate(self, me: PhaseSixCharacter) -> bool:
-        """The helpless do not mend by their own say."""
+        """Lowering a condition is deliberate, so a helpless character cannot do it."""
         return bool(self.level < getattr(me, self.condition)) and not me.dead
 
     def run(self, state: Play) -> None:
         if state.me.dead:
             state.require_gm()
         if self.condition == "dying" and self.level:
-            undergo(state, harm.start_dying(state.me, self.level))
+            apply_health(state, harm.start_dying(state.me, self.level))
         else:
-            undergo(state, state.me.replace(**{self.condition: self.level}))
+            apply_health(state, state.me.replace(**{self.condition: self.level}))
         if not state.events:
             state.say(msg("phasesix.event.nothing"))
 
 
 def roll_saves(state: Play, using: tuple[str, ...]) -> Result:
-    """The saving rolls that start a round."""
+    """Makes the saving roll against each of the character's conditions."""
     results = {}
     for condition in checks.SAVES:
         if getattr(state.me, condition) and not state.me.dead:
             sheet = PhaseSixSheet(state.me)
             check = checks.saving_roll(sheet, condition)
-            rolled = state.attempt(checks.helped(sheet, check, checks.SAVES[condition], using))
-            undergo(state, harm.saved(state.me, condition, rolled.successes))
+            rolled = state.attempt(checks.with_implant_help(sheet, check, checks.SAVES[condition], using))
+            apply_health(state, harm.saved(state.me, condition, rolled.successes))
             results[condition] = rolled.figures()
     return results

@@ -1,4 +1,4 @@
-"""The horror extension: stress, dread and quirks. None of this touches the Stress of GURPS."""
+"""The actions of the horror extension: stress, dread and quirks. Eclipse Phase's Stress is unrelated."""
 
 from typing import Annotated
 
@@ -10,7 +10,8 @@ from resleeve.dice import Sum
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
 from resleeve.rules.phasesix import checks
-from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling, find, one_of, put
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling
+from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry, require_entry
 from resleeve.rules.phasesix.entries import Quirk
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
@@ -28,12 +29,11 @@ DREAD_TABLE = {
 
 class HorrorAction(PhaseSixAction):
     area = "phasesix_beyond"
+    option = ("horror", msg("phasesix_beyond.refused.no_horror"))
+    deliberate = False
 
 
-_HORROR = ("horror", msg("phasesix_beyond.refused.no_horror"))
-
-
-def _overcome(state: Play) -> Result:
+def _fall_into_dread(state: Play) -> Result:
     sheet = PhaseSixSheet(state.me)
     faces = state.throw(Sum(3), msg("phasesix_beyond.dread_effect"))
     length = state.throw(Sum(1), msg("phasesix_beyond.dread_hours"))
@@ -41,11 +41,8 @@ def _overcome(state: Play) -> Result:
     hours = max(1, sum(length) - sheet["resistance"])
     state.change(dread=True, stress=max(0, sheet["max_stress"]))
     name = msg(f"phasesix_beyond.dread.{effect}")
-    state.say(
-        msg("phasesix_beyond.event.dread", name=state.me.name, effect=name, hours=hours),
-        "bad",
-        faces + length,
-    )
+    told = msg("phasesix_beyond.event.dread", name=state.me.name, effect=name, hours=hours)
+    state.say(told, "bad", faces + length)
     return {"dread": {"effect": effect, "hours": hours}}
 
 
@@ -57,17 +54,14 @@ def _gain_stress(state: Play, amount: int) -> Result:
     stress = PhaseSixSheet(state.me).stress
     told = msg("phasesix_beyond.event.stress", name=state.me.name, amount=amount, stress=stress)
     state.say(told, "bad" if amount > 0 else "good")
-    return _overcome(state) if amount > 0 and stress >= sheet["max_stress"] else {"dread": None}
+    return _fall_into_dread(state) if amount > 0 and stress >= sheet["max_stress"] else {"dread": None}
 
 
 class StressTest(Rolling, HorrorAction):
     """Face something that is not of this world. A creature's 1/2 is 1 stress if passed, 2 if failed."""
 
-    area = "phasesix_beyond"
     do = "stress_test"
     menu = "rolls"
-    option = _HORROR
-    deliberate = False
     for_party = True
     passed: Count = 0
     failed: Count = 1
@@ -83,15 +77,13 @@ class ChangeStress(HorrorAction):
 
     do = "change_stress"
     menu = "harm"
-    option = _HORROR
-    deliberate = False
     for_party = rolls = True
     amount: Whole = 0
     dread: Annotated[bool, Advanced()] = False
 
     def run(self, state: Play) -> Result:
         if self.dread:
-            return _overcome(state)
+            return _fall_into_dread(state)
         if self.amount < 0 and state.me.dread:
             raise Refused(msg("phasesix_beyond.refused.in_dread"))
         if not self.amount:
@@ -104,8 +96,6 @@ class TakeQuirk(HorrorAction):
 
     do = "take_quirk"
     menu = "harm"
-    option = _HORROR
-    deliberate = False
     quirk: Annotated[Quirk, FromCatalogue("quirks")]
 
     def run(self, state: Play) -> None:
@@ -119,9 +109,10 @@ class TakeQuirk(HorrorAction):
         state.say(msg("phasesix_beyond.event.quirk", name=state.me.name, quirk=self.quirk.label))
 
 
-class CureQuirk(HorrorAction):
+class CureQuirk(PhaseSixAction):
     """End a quirk after long therapy. Without one named, waive a quirk that is still to be picked."""
 
+    area = "phasesix_beyond"
     do = "cure_quirk"
     menu = "care"
     gm_only = True
@@ -129,8 +120,8 @@ class CureQuirk(HorrorAction):
 
     def run(self, state: Play) -> None:
         if self.quirk is not None:
-            quirk = find(state.me.quirks, self.quirk)
-            put(state, "quirks", quirk, None)
+            quirk = require_entry(state.me.quirks, self.quirk)
+            replace_entry(state, "quirks", quirk, None)
             state.say(msg("phasesix_beyond.event.cured", name=state.me.name, quirk=quirk.label), "good")
         elif state.me.owed_quirks:
             state.change(owed_quirks=state.me.owed_quirks - 1)

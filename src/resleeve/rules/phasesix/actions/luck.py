@@ -1,4 +1,4 @@
-"""Bonus dice, destiny dice and rerolls, spent after the roll has been seen."""
+"""Actions that spend bonus dice, destiny dice and rerolls after the roll has been seen."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -16,9 +16,9 @@ from resleeve.dice import Pool
 from resleeve.rules.common.action import Action, Result
 from resleeve.rules.common.waiting import Seen, checksum
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, spend
-from resleeve.rules.phasesix.actions.roll_history import run_kept, taken_back
+from resleeve.rules.phasesix.actions.roll_history import run_recorded, undone
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.dice_pool import destiny_pool, purpose_label, successes_of
+from resleeve.rules.phasesix.dice_pool import destiny_pool, purpose_label, successes_in
 from resleeve.rules.phasesix.play_state import LastRoll, Luck, Thrown
 from resleeve.rules.phasesix.sheet import label
 from resleeve.rules.play import build_action
@@ -27,6 +27,7 @@ from resleeve.rules.play import build_action
 class SettleAgain(PhaseSixAction):
     """Takes the last action back, changes the dice of one of its checks, and plays it again."""
 
+    menu = "rolls"
     reaches_others = rolls = keeps_last_roll = True
     deliberate = False
     patient: Annotated[Name | None, Other()] = None
@@ -38,23 +39,21 @@ class SettleAgain(PhaseSixAction):
     seen: Seen = None
 
     @abstractmethod
-    def cost(self) -> tuple[Luck, int]: ...
+    def cost(self) -> tuple[Luck, int]:
+        """What is spent, and how much of it."""
 
     @abstractmethod
-    def change(self, state: Play, thrown: Thrown, minimum: int) -> Thrown: ...
+    def change(self, state: Play, thrown: Thrown, minimum: int) -> Thrown:
+        """The check's dice after this action has added to them or rerolled them."""
 
     def completed(self, me: PhaseSixCharacter) -> Self:
         return self if self.references() or not (target := _own_target(me)) else self.replace(target=target)
 
     def run(self, state: Play) -> Result | None:
-        if (
-            self.patient is not None
-            and _own_target(state.me)
-            and not _lent(state.other(self.patient), state.me)
-        ):
+        holder = state.me if self.patient is None else state.other(self.patient)
+        if self.patient is not None and _own_target(state.me) and not _has_rolled_for(state.me, holder):
             # First aid and healing spells are the healer's own actions, so their patient is a target.
             return self.replace(patient=None, target=self.patient).run(state)
-        holder = state.me if self.patient is None else state.other(self.patient)
         kept = holder.last_roll
         if kept is None or not kept.action:
             raise Refused(msg("phasesix.refused.no_roll"))
@@ -62,14 +61,13 @@ class SettleAgain(PhaseSixAction):
             raise Refused(msg("common.refused.settled_meanwhile"))
         if kept.roller != (None if self.patient is None else state.me.name):
             raise Refused(msg("phasesix.refused.others_roll", name=kept.roller or holder.name))
-        action, before = _action_of(kept), taken_back(holder, kept)
+        action, before = _action_of(kept), undone(holder, kept)
         # Whatever needed the GM's approval has had it.
         context = replace(state.context, approved=True)
         if self.patient is not None:
             state.me = spend(state.me, *self.cost())
-            again = replace(
-                state, me=before, others=dict.fromkeys(action.references(), state.me), context=context
-            )
+            others = dict.fromkeys(action.references(), state.me)
+            again = replace(state, me=before, others=others, context=context)
             result = self._replay(again, action, kept, {"": self.patient, **dict.fromkeys(again.others, "")})
             state.others[self.patient] = again.me
             return result
@@ -90,10 +88,10 @@ class SettleAgain(PhaseSixAction):
     def _replay(
         self, again: Play, action: Action[PhaseSixCharacter], kept: LastRoll, roles: Mapping[str, str]
     ) -> Result | None:
-        """`roles` leads from the references of the action that is played again to those of this one."""
+        """Runs the earlier action with changed dice. `roles` maps its references to this action's."""
         throws = self._throws(again, kept)
         start = len(again.events)
-        result = run_kept(again, action, throws)
+        result = run_recorded(again, action, throws)
         again.events[start:] = [
             event if event.about is None else replace(event, about=roles.get(event.about, event.about))
             for event in again.events[start:]
@@ -101,9 +99,10 @@ class SettleAgain(PhaseSixAction):
         return result
 
     def _throws(self, state: Play, kept: LastRoll) -> list[Thrown]:
+        """The earlier throws, with the picked check changed."""
         throws = list(kept.throws)
         checks = {index: thrown.minimum for index, thrown in enumerate(throws) if thrown.minimum is not None}
-        failed = [i for i, least in checks.items() if _successes(throws[i], least) < throws[i].needed]
+        failed = [index for index in checks if successes_in(throws[index]) < throws[index].needed]
         index = max(failed or checks, default=None) if self.roll is None else self.roll
         if index is None or index not in checks:
             raise Refused(msg("phasesix.refused.no_roll"))
@@ -111,16 +110,12 @@ class SettleAgain(PhaseSixAction):
         return throws
 
 
-def _successes(thrown: Thrown, minimum: int) -> int:
-    return successes_of(thrown.faces, thrown.destiny, minimum)
-
-
 def _own_target(me: PhaseSixCharacter) -> str | None:
     """The other character in the last roll that the character made in an action of their own."""
     return me.last_roll.target if me.last_roll and not me.last_roll.roller else None
 
 
-def _lent(patient: PhaseSixCharacter, roller: PhaseSixCharacter) -> bool:
+def _has_rolled_for(roller: PhaseSixCharacter, patient: PhaseSixCharacter) -> bool:
     """Whether the patient's last action had a roll by that surgeon or healer."""
     kept = patient.last_roll
     return kept is not None and bool(kept.action) and kept.roller == roller.name
@@ -134,19 +129,19 @@ def _action_of(kept: LastRoll) -> Action[PhaseSixCharacter]:
 
 
 def _target_before(target: PhaseSixCharacter, kept: LastRoll, roller: str) -> PhaseSixCharacter:
+    """The target as they were before the roller's action."""
     if kept.target_checksum is None:
         return target
     theirs = target.last_roll
     if theirs is None or theirs.action or (theirs.roller, theirs.checksum) != (roller, kept.target_checksum):
         raise Refused(msg("phasesix.refused.moved_on"))
-    return taken_back(target, theirs)
+    return undone(target, theirs)
 
 
 class AddDice(SettleAgain):
     """Add bonus dice to the last roll, or destiny dice, which succeed on 4 or more."""
 
     do = "add_dice"
-    menu = "rolls"
     count: Annotated[Count, Field(ge=1)] = 1
     destiny: bool = False
 
@@ -157,13 +152,11 @@ class AddDice(SettleAgain):
         kind, purpose = label(self.cost()[0]), purpose_label(thrown.what)
         if (count := len(thrown.faces) + len(thrown.destiny) + self.count) > limits.POOL:
             raise Refused(msg("dice.pool_too_large", count=count, limit=limits.POOL))
-        state.say(
-            msg("phasesix.event.dice_added", name=state.me.name, count=self.count, kind=kind, label=purpose)
-        )
+        name = state.me.name
+        state.say(msg("phasesix.event.dice_added", name=name, count=self.count, kind=kind, label=purpose))
         if self.destiny:
-            return thrown.replace(
-                destiny=thrown.destiny + state.throw(destiny_pool(self.count, minimum), kind)
-            )
+            added = state.throw(destiny_pool(self.count, minimum), kind)
+            return thrown.replace(destiny=thrown.destiny + added)
         return thrown.replace(faces=thrown.faces + state.throw(Pool(self.count, minimum), kind))
 
 
@@ -171,22 +164,21 @@ class Reroll(SettleAgain):
     """Roll all dice of the last roll again. With a destiny die, each of them succeeds on 4 or more."""
 
     do = "reroll"
-    menu = "rolls"
     destiny: bool = False
 
     def cost(self) -> tuple[Luck, int]:
         return "destiny_dice" if self.destiny else "rerolls", 1
 
     def change(self, state: Play, thrown: Thrown, minimum: int) -> Thrown:
-        plain, fated, purpose = len(thrown.faces), len(thrown.destiny), purpose_label(thrown.what)
-        if not plain + fated:
+        plain, destined, purpose = len(thrown.faces), len(thrown.destiny), purpose_label(thrown.what)
+        if not plain + destined:
             raise Refused(msg("phasesix.refused.nothing_to_reroll"))
         code = "phasesix.event.rerolled_destiny" if self.destiny else "phasesix.event.rerolled"
         state.say(msg(code, name=state.me.name, label=purpose))
         if self.destiny:
-            plain, fated = 0, plain + fated
+            plain, destined = 0, plain + destined
         faces = state.throw(Pool(plain, minimum), purpose)
-        return thrown.replace(faces=faces, destiny=state.throw(destiny_pool(fated, minimum), purpose))
+        return thrown.replace(faces=faces, destiny=state.throw(destiny_pool(destined, minimum), purpose))
 
 
 class GiveDestinyDice(PhaseSixAction):

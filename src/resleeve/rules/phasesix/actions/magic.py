@@ -1,4 +1,4 @@
-"""The magic extension: learning spells and casting them."""
+"""The actions of the magic extension: learning spells and casting them."""
 
 from operator import attrgetter
 from typing import Annotated
@@ -12,40 +12,37 @@ from resleeve.rules.common.action import Result
 from resleeve.rules.common.guards import need
 from resleeve.rules.common.ids import copy_id
 from resleeve.rules.phasesix import checks, harm
+from resleeve.rules.phasesix.actions.action_costs import spend_across_turns, spend_actions
 from resleeve.rules.phasesix.actions.base import (
     PhaseSixAction,
     Play,
     Rolling,
     Someone,
-    find,
-    one_of,
-    put,
     require_able,
     require_alive,
-    require_available,
     spend,
-    spend_actions,
-    spend_long,
-    undergo,
 )
+from resleeve.rules.phasesix.actions.effects import apply_health
+from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry, require_available, require_entry
 from resleeve.rules.phasesix.belongings import OwnSpell, copy_of
 from resleeve.rules.phasesix.entries import Spell, SpellModification
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
 CHAOTIC_FROM = 6
 """The magic level from which every spell has side effects."""
-Learned = Annotated[Name, one_of(lambda me: me.spells)]
+LearnedSpell = Annotated[Name, one_of(lambda me: me.spells)]
 
 
 class MagicAction(PhaseSixAction):
     area = "phasesix_beyond"
+    menu = "magic"
 
 
 _MAGIC = ("magic", msg("phasesix_beyond.refused.no_magic"))
 
 
 def _require_points(state: Play, cost: int) -> None:
-    """As with reputation, creation may overdraw them for a while."""
+    """Refuses a cost above the spell points left, except in creation."""
     left = PhaseSixSheet(state.me)["spell_points_left"]
     if cost > max(0, left) and not state.me.creating:
         raise Refused(msg("phasesix_beyond.refused.spell_points", cost=cost, left=left))
@@ -55,7 +52,6 @@ class LearnSpell(MagicAction):
     """Learn a spell for spell points. A template must open its origin."""
 
     do = "learn_spell"
-    menu = "magic"
     option = _MAGIC
     lengthy = True
     spell: Annotated[Spell, FromCatalogue("spells")]
@@ -76,35 +72,32 @@ class ModifySpell(MagicAction):
     """Add a spell template to a learned spell, for spell points. The same one can be added again."""
 
     do = "modify_spell"
-    menu = "magic"
     option = _MAGIC
     rare = lengthy = True
-    spell: Learned
+    spell: LearnedSpell
     modification: Annotated[SpellModification, FromCatalogue("spell_modifications")]
 
     def run(self, state: Play) -> None:
         _require_points(state, self.modification.cost)
         prices.check_entry(state, "spell_modifications", self.modification, attrgetter("cost"), prices.points)
-        spell = find(state.me.spells, self.spell)
-        put(state, "spells", spell, spell.replace(modifications=(*spell.modifications, self.modification)))
-        state.say(
-            msg("phasesix_beyond.event.modified", spell=spell.label, modification=self.modification.label)
-        )
+        spell = require_entry(state.me.spells, self.spell)
+        added = self.modification
+        replace_entry(state, "spells", spell, spell.replace(modifications=(*spell.modifications, added)))
+        state.say(msg("phasesix_beyond.event.modified", spell=spell.label, modification=added.label))
 
 
 class ForgetSpell(MagicAction):
     """Forget a spell, and get its points back."""
 
     do = "forget_spell"
-    menu = "magic"
     rare = True
-    spell: Learned
+    spell: LearnedSpell
 
     def run(self, state: Play) -> None:
         if state.me.fight:
             state.forbid(msg("phasesix.refused.in_fight"), strictly=True)
-        spell = find(state.me.spells, self.spell)
-        put(state, "spells", spell, None)
+        spell = require_entry(state.me.spells, self.spell)
+        replace_entry(state, "spells", spell, None)
         if state.me.concentrating == spell.id:
             state.change(concentrating=None)
         state.say(msg("phasesix_beyond.event.forgotten", spell=spell.label, points=spell.points))
@@ -113,12 +106,10 @@ class ForgetSpell(MagicAction):
 class CastSpell(Rolling, MagicAction):
     """Cast a learned spell. Its arcana is spent even if it fails, and each success adds to its power."""
 
-    area = "phasesix_beyond"
     do = "cast_spell"
-    menu = "magic"
     option = _MAGIC
     reaches_others = True
-    spell: Learned
+    spell: LearnedSpell
     target: Someone = None
     """Whom a healing spell heals; by default the caster."""
     magic_level: Annotated[Count | None, Advanced()] = None
@@ -126,22 +117,16 @@ class CastSpell(Rolling, MagicAction):
     def run(self, state: Play) -> Result:
         sheet = PhaseSixSheet(state.me)
         require_able(state)
-        spell = find(state.me.spells, self.spell)
+        spell = require_entry(state.me.spells, self.spell)
         if state.me.concentrating:
             raise Refused(msg("phasesix_beyond.refused.concentrating"))
         patient = state.me if self.target is None else state.other(self.target)
         if spell.heals:
             require_alive(patient)
-        state.me = spend(state.me, "arcana", spell.figure("arcana"))
-        state.say(
-            msg(
-                "phasesix_beyond.event.casts",
-                name=state.me.name,
-                spell=spell.label,
-                arcana=spell.figure("arcana"),
-            )
-        )
-        spend_long(state, spell.figure("actions"))
+        arcana = spell.figure("arcana")
+        state.me = spend(state.me, "arcana", arcana)
+        state.say(msg("phasesix_beyond.event.casts", name=state.me.name, spell=spell.label, arcana=arcana))
+        spend_across_turns(state, spell.figure("actions"))
         rolled = self.attempt(state, checks.spell(sheet, spell, patient, self.difficulty))
         level = state.me.options.magic_level if self.magic_level is None else self.magic_level
         side_effects = (rolled.faces + rolled.destiny).count(1) == 2 or level >= CHAOTIC_FROM
@@ -152,9 +137,8 @@ class CastSpell(Rolling, MagicAction):
             if spell.heals:
                 patient = state.me if self.target is None else patient
                 amount = spell.heals.amount(power, level)
-                undergo(
-                    state, harm.treated(patient, rolled.successes, spell=True, amount=amount), self.target
-                )
+                healed = harm.treated(patient, rolled.successes, spell=True, amount=amount)
+                apply_health(state, healed, self.target)
         if side_effects:
             state.say(msg("phasesix_beyond.event.side_effects"), "bad")
         return {**rolled.figures(), "power": power, "side_effects": side_effects}
@@ -164,20 +148,17 @@ class EndSpell(MagicAction):
     """Stop concentrating on a spell."""
 
     do = "end_spell"
-    menu = "magic"
     needs = (need(lambda me: me.concentrating, msg("phasesix_beyond.refused.not_concentrating")),)
     deliberate = False
 
     def run(self, state: Play) -> None:
-        undergo(state, state.me.replace(concentrating=None))
+        apply_health(state, state.me.replace(concentrating=None))
 
 
 class RedirectSpell(Rolling, MagicAction):
     """Turn a running spell on another target, for an action and 1 arcana."""
 
-    area = "phasesix_beyond"
     do = "redirect_spell"
-    menu = "magic"
     option = _MAGIC
 
     def run(self, state: Play) -> Result:
@@ -192,7 +173,6 @@ class Duel(MagicAction):
     """A magic duel: both roll Spell casting, and the loser takes the difference in wounds."""
 
     do = "duel"
-    menu = "magic"
     option = _MAGIC
     rolls = gm_only = final = True
     opponent: Annotated[Name, Other()]
@@ -200,10 +180,10 @@ class Duel(MagicAction):
     def run(self, state: Play) -> Result:
         opponent, rolls = state.other(self.opponent), []
         for reference, mage in (("", state.me), (self.opponent, opponent)):
-            checks.able(mage)
+            check = checks.plain_casting(checks.able_sheet(mage))
             state.say(msg("phasesix_beyond.event.duels", name=mage.name))
-            rolls.append(state.attempt(checks.plain_casting(PhaseSixSheet(mage)), reference))
+            rolls.append(state.attempt(check, reference))
         lead = rolls[0].successes - rolls[1].successes
-        undergo(state, harm.wounded(state.me, -lead))
-        undergo(state, harm.wounded(opponent, lead), self.opponent)
+        apply_health(state, harm.wounded(state.me, -lead))
+        apply_health(state, harm.wounded(opponent, lead), self.opponent)
         return {"lead": lead, "rolls": [rolled.figures() for rolled in rolls]}

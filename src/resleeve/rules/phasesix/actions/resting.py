@@ -1,4 +1,4 @@
-"""Time that passes: a rest, the end of a day, weeks of downtime."""
+"""Actions that let time pass: a rest, the end of a day, and downtime."""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -14,16 +14,18 @@ from resleeve.rules.common.participants import Helper, person
 from resleeve.rules.implants import timers
 from resleeve.rules.implants.power import heal_at_rest, recover_implants, settled_body
 from resleeve.rules.phasesix import checks, harm
-from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, require_alive, undergo
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, require_alive
+from resleeve.rules.phasesix.actions.effects import apply_health
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
 LONGEST_LOG = 60
+"""The most events that a downtime logs. Those in the middle are left out."""
 THERAPY_DAYS = 30
 """The days of therapy that take one point off the base stress."""
 
 
-def _require_peace(state: Play) -> None:
+def _require_able_to_rest(state: Play) -> None:
     require_alive(state.me)
     settled_body(state)
     if state.me.fight:
@@ -32,11 +34,12 @@ def _require_peace(state: Play) -> None:
         raise Refused(msg("phasesix.refused.answer_first"))
 
 
-def _heal_and_gather(state: Play) -> Result:
+def _roll_recovery(state: Play) -> Result:
+    """Makes a rest's checks for wounds and for arcana."""
     result: Result = {}
     if state.me.wounds:
         rolled = state.attempt(checks.resting(PhaseSixSheet(state.me)))
-        undergo(state, harm.healed(state.me, rolled.successes))
+        apply_health(state, harm.healed(state.me, rolled.successes))
         result = rolled.figures()
     if state.me.options.magic and state.me.spent.get("arcana"):
         rolled = state.attempt(checks.resting(PhaseSixSheet(state.me), "arcana"))
@@ -60,11 +63,11 @@ def _resolve_dread(state: Play) -> Result:
             _shift_base_stress(state, 1)
             state.change(owed_quirks=state.me.owed_quirks + 1)
             state.say(msg("phasesix.event.scarred"), "bad")
-    _calm(state)
+    _reset_stress(state)
     return result
 
 
-def _calm(state: Play) -> None:
+def _reset_stress(state: Play) -> None:
     before = PhaseSixSheet(state.me)
     lasting = before["base_stress"] > before["max_stress"]
     state.change(stress=0, dread=lasting)
@@ -75,11 +78,11 @@ def _calm(state: Play) -> None:
 
 
 def _sleep(state: Play) -> Result:
-    """A rest, up to the implants. The rolls come first (P6)."""
-    result = _heal_and_gather(state)
+    """All of a rest but its effect on implants. The rolls come before the conditions end (P6)."""
+    result = _roll_recovery(state)
     ended = dict.fromkeys(("shocked", "bleeding", "poisoned", "burning", "unconscious", "boosts"), 0)
     spent = {key: count for key, count in state.me.spent.items() if key == "arcana"}
-    undergo(state, state.me.replace(**ended, hunkered=False, concentrating=None, spent=spent))
+    apply_health(state, state.me.replace(**ended, hunkered=False, concentrating=None, spent=spent))
     return result | _resolve_dread(state) if state.me.options.horror else result
 
 
@@ -97,7 +100,7 @@ class Rest(PhaseSixAction):
         return max(1, me.dying, me.wounds, me.spent.get("arcana", 0))
 
     def run(self, state: Play) -> Result:
-        _require_peace(state)
+        _require_able_to_rest(state)
         state.say(msg("phasesix.event.rests", name=state.me.name))
         result = _sleep(state)
         heal_at_rest(state)
@@ -148,7 +151,7 @@ class Downtime(PhaseSixAction):
         return [self._first_day, *[self._further_day] * (self.days - 1), self._finish]
 
     def _first_day(self, state: Play) -> None:
-        _require_peace(state)
+        _require_able_to_rest(state)
         state.say(msg("phasesix.event.downtime", name=state.me.name, days=self.days))
         self._treat(state)
         _sleep(state)
@@ -157,7 +160,7 @@ class Downtime(PhaseSixAction):
         if state.me.wounds:
             heal_at_rest(state)
         self._treat(state)
-        _heal_and_gather(state)
+        _roll_recovery(state)
 
     def _finish(self, state: Play) -> None:
         if self.therapy and state.me.options.horror:
@@ -170,10 +173,10 @@ class Downtime(PhaseSixAction):
         if self.healer is not None and state.me.wounds:
             rolled = state.attempt(checks.healing(state.me, person(state, self.healer)), self.healer)
             # Time and medicine heal even where first aid only gives boosts.
-            undergo(state, harm.treated(state.me, rolled.successes, spell=True))
+            apply_health(state, harm.treated(state.me, rolled.successes, spell=True))
 
     def _therapy(self, state: Play) -> None:
         if relief := min(self.days // THERAPY_DAYS, max(0, state.me.figures.get("base_stress", 0))):
             _shift_base_stress(state, -relief)
             state.say(msg("phasesix.event.therapy", relief=relief), "good")
-            _calm(state)
+            _reset_stress(state)

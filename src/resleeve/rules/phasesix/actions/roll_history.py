@@ -1,4 +1,4 @@
-"""Keeping an action's dice and the state before it, so that a bonus die or a reroll can settle it again."""
+"""Records an action's dice and the state before it, so that a bonus die or a reroll can replay it."""
 
 import json
 import zlib
@@ -13,15 +13,16 @@ from resleeve.dice import Dice, Faces, Throw
 from resleeve.rules.common.action import Action, Result
 from resleeve.rules.phasesix.actions.base import Play
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.dice_pool import Check, Keeper
+from resleeve.rules.phasesix.dice_pool import Check, CheckRecorder
 from resleeve.rules.phasesix.play_state import LUCK, MOST_THROWS, LastRoll, Luck, Thrown
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
-_PLAYED = tuple(sorted(PhaseSixCharacter.model_fields.keys() - {"ruleset", "name", "options", "last_roll"}))
+_FIELDS = tuple(sorted(PhaseSixCharacter.model_fields.keys() - {"ruleset", "name", "options", "last_roll"}))
+"""The fields that are restored when an action is undone."""
 
 
-class Tape(Keeper):
-    """Records every throw. One that is asked for again, with the same purpose and size, falls as it did."""
+class RecordingDice(CheckRecorder):
+    """Dice that record every throw, and repeat an `earlier` one that has the same purpose and size."""
 
     def __init__(self, source: Dice, earlier: Iterable[Thrown] = ()) -> None:
         self.source = source
@@ -29,14 +30,14 @@ class Tape(Keeper):
         self.throws: list[Thrown] = []
         self.roller: str | None = None
 
-    def _again(self, what: str, pool: int, *, check: bool) -> Thrown | None:
+    def _pop_earlier(self, what: str, pool: int, *, check: bool) -> Thrown | None:
         for index, thrown in enumerate(self.unused):
             if (thrown.what, thrown.pool, thrown.minimum is not None) == (what, pool, check):
                 return self.unused.pop(index)
         return None
 
     def _faces(self, throw: Throw, purpose: Message) -> Faces:
-        thrown = self._again(purpose.code, throw.count, check=False)
+        thrown = self._pop_earlier(purpose.code, throw.count, check=False)
         if thrown is None or len(thrown.faces) != throw.count:
             faces = self.source.roll(throw, purpose)
             thrown = Thrown.model_construct(what=purpose.code, pool=throw.count, faces=faces)
@@ -44,7 +45,7 @@ class Tape(Keeper):
         return thrown.faces
 
     def check(self, check: Check) -> tuple[Faces, Faces]:
-        earlier = self._again(check.what, check.pool, check=True)
+        earlier = self._pop_earlier(check.what, check.pool, check=True)
         faces, destiny = (earlier.faces, earlier.destiny) if earlier else check.throw(self.source)
         self.throws.append(record(check, faces, destiny))
         self.roller = check.roller
@@ -63,8 +64,8 @@ def record(check: Check, faces: Faces, destiny: Faces = ()) -> Thrown:
 
 
 def changed_fields(before: PhaseSixCharacter, after: PhaseSixCharacter) -> set[str]:
-    changed = {field for field in _PLAYED if getattr(before, field) != getattr(after, field)}
-    # The one can only be validated beside the other.
+    changed = {field for field in _FIELDS if getattr(before, field) != getattr(after, field)}
+    # Pending failures can only be validated together with the implants.
     return changed | {"implants"} if "pending_failures" in changed else changed
 
 
@@ -83,21 +84,23 @@ def _checksum(character: PhaseSixCharacter, fields: set[str]) -> int:
     return zlib.crc32(json.dumps(data_of(character, fields), sort_keys=True).encode())
 
 
-def way_back(before: PhaseSixCharacter, after: PhaseSixCharacter, **rest: Any) -> LastRoll:
+def undo_record(before: PhaseSixCharacter, after: PhaseSixCharacter, **rest: Any) -> LastRoll:
+    """A `LastRoll` with which `undone` gets from `after` back to `before`."""
     fields = changed_fields(before, after)
     return LastRoll().replace(before=data_of(before, fields), checksum=_checksum(after, fields), **rest)
 
 
-def taken_back(character: PhaseSixCharacter, kept: LastRoll) -> PhaseSixCharacter:
-    """The character as they were before the action, unless what it changed has changed again."""
+def undone(character: PhaseSixCharacter, kept: LastRoll) -> PhaseSixCharacter:
+    """The character as they were before the action. Refuses if what it changed has changed again."""
     fields = set(kept.before)
-    if not fields <= set(_PLAYED) or _checksum(character, fields) != kept.checksum:
+    if not fields <= set(_FIELDS) or _checksum(character, fields) != kept.checksum:
         raise Refused(msg("phasesix.refused.moved_on"))
     earlier = read_fields(dict(kept.before))
     return character.replace(**{field: getattr(earlier, field) for field in fields}, last_roll=None)
 
 
 def luck_left(roller: PhaseSixCharacter, action: Action[Any] | None = None) -> dict[Luck, int]:
+    """The bonus dice, destiny dice and rerolls that the roller has after paying for `action`."""
     sheet = PhaseSixSheet(roller)
     left = {key: sheet.left(key) - getattr(action, key, 0) for key in LUCK}
     return {key: min(count, limits.FIGURE) for key, count in left.items() if count > 0}
@@ -107,29 +110,28 @@ def without_last_roll(character: PhaseSixCharacter) -> PhaseSixCharacter:
     return character.replace(last_roll=None) if character.last_roll else character
 
 
-def run_kept(state: Play, action: Action[PhaseSixCharacter], earlier: Sequence[Thrown] = ()) -> Result | None:
-    """Runs an action, and keeps it if it made a check on which the roller can still spend something."""
+def run_recorded(state: Play, action: Action[Any], earlier: Sequence[Thrown] = ()) -> Result | None:
+    """Runs an action, and stores it as `last_roll` if the roller can still spend luck on its checks."""
     others = {reference: other for reference, other in state.others.items() if other is not state.me}
     before = state.me = without_last_roll(state.me)
-    tape = state.dice = Tape(state.dice, earlier)
+    recorder = state.dice = RecordingDice(state.dice, earlier)
     try:
         result = action.run(state)
     finally:
-        state.dice = tape.source
-    minimums = [thrown.minimum for thrown in tape.throws if thrown.minimum is not None]
-    storable = len(tape.throws) <= MOST_THROWS and max(minimums, default=0) <= limits.FIGURE
+        state.dice = recorder.source
+    minimums = [thrown.minimum for thrown in recorder.throws if thrown.minimum is not None]
+    storable = len(recorder.throws) <= MOST_THROWS and max(minimums, default=0) <= limits.FIGURE
     if not minimums or getattr(action, "final", False) or not storable:
         return result
     target = next((reference for reference in action.references() if reference in others), None)
-    lent = target is not None and tape.roller is not None and not action.reaches_others
-    if left := luck_left(others[target] if target and lent else before, action):
+    by_helper = target is not None and recorder.roller is not None and not action.reaches_others
+    if left := luck_left(others[target] if target and by_helper else before, action):
         mark = None
         if target and state.others[target] != others[target]:
-            back = way_back(others[target], state.others[target], roller=before.name)
+            back = undo_record(others[target], state.others[target], roller=before.name)
             state.others[target], mark = state.others[target].replace(last_roll=back), back.checksum
-        kept = way_back(
-            before, state.me, action=action.replace(dice=None).to_data(), throws=tuple(tape.throws)
-        )
-        roller = tape.roller if lent else None
+        data = action.replace(dice=None).to_data()
+        kept = undo_record(before, state.me, action=data, throws=tuple(recorder.throws))
+        roller = recorder.roller if by_helper else None
         state.change(last_roll=kept.replace(target=target, target_checksum=mark, roller=roller, left=left))
     return result

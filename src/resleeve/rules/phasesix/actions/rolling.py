@@ -1,4 +1,4 @@
-"""Checks on attributes, skills and knowledge."""
+"""Actions that make a check on an attribute, a skill, a knowledge or a pool for magic."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
@@ -13,15 +13,16 @@ from resleeve.core.validation import unknown
 from resleeve.core.values import Value
 from resleeve.rules.common.action import Result
 from resleeve.rules.phasesix import checks
-from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling, one_of
-from resleeve.rules.phasesix.actions.roll_history import luck_left, record, way_back, without_last_roll
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling
+from resleeve.rules.phasesix.actions.inventory import one_of
+from resleeve.rules.phasesix.actions.roll_history import luck_left, record, undo_record, without_last_roll
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.dice_pool import CheckResult
 from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, KNOWLEDGE, OWN_KNOWLEDGE, SKILLS
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, knowledge_key, label, plain_key
 
 ROLLABLE = (*ATTRIBUTES, *SKILLS, *KNOWLEDGE, "evasion")
-_OF_THE_BODY_ALONE = ("resistance", "endurance")
+_INVOLUNTARY = ("resistance", "endurance")
 """The checks that even the unconscious make."""
 
 
@@ -42,9 +43,10 @@ Rollable = Annotated[Name, AfterValidator(_rollable), Pick(_rollables)]
 Using = Annotated[
     tuple[Name, ...], one_of(lambda me: (i for i in me.body().running if i.situation)), Advanced()
 ]
+"""A field for the implants whose situational bonus the player claims."""
 
 
-def tell_group(state: Play, successes: int, needed: int) -> Result:
+def _group_result(state: Play, successes: int, needed: int) -> Result:
     passed = successes >= needed
     code = "phasesix.event.group_passed" if passed else "phasesix.event.group_failed"
     state.say(msg(code, successes=successes, needed=needed), "good" if passed else "bad", about=None)
@@ -75,7 +77,7 @@ class MakeCheck(Rolling):
         return data
 
     def is_deliberate(self, me: PhaseSixCharacter) -> bool:
-        return self.attribute not in _OF_THE_BODY_ALONE
+        return self.attribute not in _INVOLUNTARY
 
     def run(self, state: Play) -> Result:
         sheet = PhaseSixSheet(state.me)
@@ -83,17 +85,14 @@ class MakeCheck(Rolling):
             known = (key.removeprefix(OWN_KNOWLEDGE) for key in (*sheet.knowledge, *KNOWLEDGE))
             cause = unknown(self.attribute.removeprefix(OWN_KNOWLEDGE), known)
             raise Refused(msg("phasesix.refused.not_owned", cause=cause))
-        check = checks.in_situations(
-            sheet, checks.check_on(sheet, self.attribute), self.attribute, self.using
-        )
+        check = checks.check_on(sheet, self.attribute)
+        check = checks.with_situations(sheet, check, self.attribute, self.using)
         check = check.more_dice((self.extra_dice, msg("common.modifier")))
         rolled = self.attempt(state, check.harder(checks.difficulty_term(self.difficulty)))
         if self.group_needs is None:
             return rolled.figures()
-        return {
-            **rolled.figures(),
-            "group": tell_group(state, self.group_has + rolled.successes, self.group_needs),
-        }
+        group = _group_result(state, self.group_has + rolled.successes, self.group_needs)
+        return {**rolled.figures(), "group": group}
 
 
 class GroupCheck(PhaseSixAction):
@@ -115,19 +114,22 @@ class GroupCheck(PhaseSixAction):
             check = checks.check_on(PhaseSixSheet(member), self.attribute)
             rolls[reference] = state.attempt(check.harder(checks.difficulty_term(self.difficulty)), reference)
         total = sum(rolled.successes for rolled in rolls.values())
-        state.me = self._keeping(state.me, rolls[""], total)
+        state.me = self._with_share(state.me, rolls[""], total)
         for reference, member in others.items():
-            state.others[reference] = self._keeping(member, rolls[reference], total)
-        return {**tell_group(state, total, self.needed), "rolls": [one.figures() for one in rolls.values()]}
+            state.others[reference] = self._with_share(member, rolls[reference], total)
+        return {
+            **_group_result(state, total, self.needed),
+            "rolls": [one.figures() for one in rolls.values()],
+        }
 
-    def _keeping(self, member: PhaseSixCharacter, rolled: CheckResult, total: int) -> PhaseSixCharacter:
-        """With their share of the check as their own last roll."""
+    def _with_share(self, member: PhaseSixCharacter, rolled: CheckResult, total: int) -> PhaseSixCharacter:
+        """The member with their part of the check as their last roll, to spend luck on."""
         if not (left := luck_left(member)):
             return without_last_roll(member)
         share = {"do": MakeCheck.do, "attribute": self.attribute, "difficulty": self.difficulty}
         share |= {"group_needs": self.needed, "group_has": total - rolled.successes}
         throws = (record(rolled.check, rolled.faces),)
-        return member.replace(last_roll=way_back(member, member, action=share, throws=throws, left=left))
+        return member.replace(last_roll=undo_record(member, member, action=share, throws=throws, left=left))
 
 
 class Cast(Rolling):

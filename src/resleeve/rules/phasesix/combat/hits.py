@@ -1,4 +1,4 @@
-"""Reading hits and critical hits off the dice, and the throws that tell them apart."""
+"""Counts hits and critical hits from the dice, and gives their exact chances."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ CRITICAL_FROM = 11
 
 
 def grade(totals: Iterable[int], critical: int | None) -> tuple[int, tuple[int, ...]]:
-    """Of the dice that hit: the number of normal hits, and each critical hit's extra wounds, worst first.
+    """Splits the dice that hit into the number of normal hits and each critical's extra wounds.
 
     >>> grade((5, 5, 14, 23), 11)
     (2, (2, 0))
@@ -25,16 +25,16 @@ def grade(totals: Iterable[int], critical: int | None) -> tuple[int, tuple[int, 
 
 @dataclass(frozen=True)
 class CriticalPool(Pool):
-    """A pool of which each critical hit matters, and not only the sum of successes."""
+    """A pool whose outcomes tell critical hits apart, and do not only count successes."""
 
     critical: int | None
 
     def outcomes(self) -> Outcomes:
-        return _graded(self)
+        return _critical_outcomes(self)
 
 
 @lru_cache(maxsize=64)
-def _graded(pool: CriticalPool) -> Outcomes:
+def _critical_outcomes(pool: CriticalPool) -> Outcomes:
     examples: dict[object, int] = {}
     die: dict[int, float] = defaultdict(float)
     for face, chance in pool.die_outcomes():
@@ -52,7 +52,7 @@ def _graded(pool: CriticalPool) -> Outcomes:
 
 
 @dataclass(frozen=True)
-class Strike(Check):
+class AttackCheck(Check):
     """The roll of an attack or a parry."""
 
     critical: int | None = CRITICAL_FROM

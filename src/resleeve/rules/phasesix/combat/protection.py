@@ -1,23 +1,25 @@
-"""Cover, and the protection pool: what is in it, and which units an attack uses up."""
+"""Cover and the protection pool: which units a character has, and which an attack uses up."""
 
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from resleeve.core.messages import Message, msg
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.checks import condition_label
+from resleeve.rules.phasesix.checks import condition_level
 from resleeve.rules.phasesix.play_state import Incoming
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 
 INNATE = "innate"
 WARD = "ward:"
-EXPENDABLE = ("normal", "sticky", "reflecting", "demonic", "poison", "fire", "shock", "bleeding", "critical")
+USE_ORDER = ("normal", "sticky", "reflecting", "demonic", "poison", "fire", "shock", "bleeding", "critical")
 """The kinds, in the order in which they are given up against normal hits."""
-GUARDS = {"bleeding": "bleeding", "poisoned": "poison", "burning": "fire", "shocked": "shock"}
+_KIND_AGAINST = {"bleeding": "bleeding", "poisoned": "poison", "burning": "fire", "shocked": "shock"}
 DEMONIC_HITS = 3
 
 
-class Stock(NamedTuple):
+class UnitStock(NamedTuple):
+    """The units of one kind of protection from one source."""
+
     key: str
     source: Message
     kind: str
@@ -30,29 +32,27 @@ def comes_back_each_round(key: str) -> bool:
     return key == INNATE or key.startswith(WARD)
 
 
-def _stocks(sheet: PhaseSixSheet, found: Iterable[tuple[str, Message, str, int]]) -> list[Stock]:
+def _stocks(sheet: PhaseSixSheet, found: Iterable[tuple[str, Message, str, int]]) -> list[UnitStock]:
     used = sheet.character.fight.protection_used if sheet.character.fight else {}
     return [
-        Stock(key, source, kind, most, max(0, most - used.get(key, 0)))
+        UnitStock(key, source, kind, most, max(0, most - used.get(key, 0)))
         for key, source, kind, most in found
         if most > 0
     ]
 
 
-def pool(sheet: PhaseSixSheet) -> list[Stock]:
-    def found() -> Iterator[tuple[str, Message, str, int]]:
-        yield INNATE, label("protection"), "normal", sheet["protection"]
-        for piece in sheet.character.worn:
-            yield from ((f"armour:{piece.id}:{k}", piece.label, k, n) for k, n in piece.protection.items())
-        for implant in sheet.body.running:
-            yield from (
-                (f"implant:{implant.id}:{k}", implant.label, k, n) for k, n in implant.protection.items()
-            )
-
-    return _stocks(sheet, found())
+def pool(sheet: PhaseSixSheet) -> list[UnitStock]:
+    """The protection pool: innate units, and those of worn armour and running implants."""
+    found = [(INNATE, label("protection"), "normal", sheet["protection"])]
+    for piece in sheet.character.worn:
+        found += [(f"armour:{piece.id}:{k}", piece.label, k, n) for k, n in piece.protection.items()]
+    for implant in sheet.body.running:
+        found += [(f"implant:{implant.id}:{k}", implant.label, k, n) for k, n in implant.protection.items()]
+    return _stocks(sheet, found)
 
 
-def wards(sheet: PhaseSixSheet) -> list[Stock]:
+def wards(sheet: PhaseSixSheet) -> list[UnitStock]:
+    """The running implants' wards, each of which stops a condition and no hit."""
     running = sheet.body.running
     return _stocks(sheet, ((f"{WARD}{i.id}:{c}", i.label, c, n) for i in running for c, n in i.wards.items()))
 
@@ -73,10 +73,10 @@ def standing_cover(me: PhaseSixCharacter, *, melee: bool, using: Collection[str]
             yield implant.cover
 
 
-class Spending:
+class _UnitSpending:
     """Units taken from a pool, up to a budget."""
 
-    def __init__(self, stocks: Iterable[Stock], budget: int) -> None:
+    def __init__(self, stocks: Iterable[UnitStock], budget: int) -> None:
         self.stocks, self.budget = list(stocks), budget
         self.taken = [0] * len(self.stocks)
 
@@ -92,19 +92,21 @@ class Spending:
         return got
 
     @property
-    def spent(self) -> list[tuple[Stock, int]]:
+    def spent(self) -> list[tuple[UnitStock, int]]:
         return [(stock, count) for stock, count in zip(self.stocks, self.taken, strict=True) if count]
 
 
 class Absorbed(NamedTuple):
+    """The result of `absorb`."""
+
     attack: Incoming
     """What gets through."""
-    spent: list[tuple[Stock, int]]
-    stopped_by: list[tuple[Stock, int]]
+    spent: list[tuple[UnitStock, int]]
+    stopped_by: list[tuple[UnitStock, int]]
     """The part of `spent` that was not lost to piercing."""
 
 
-def without(attack: Incoming, conditions: Collection[str]) -> Incoming:
+def _without_conditions(attack: Incoming, conditions: Collection[str]) -> Incoming:
     return attack.replace(
         conditions={key: level for key, level in attack.conditions.items() if key not in conditions},
         on_critical={key: level for key, level in attack.on_critical.items() if key not in conditions},
@@ -119,21 +121,21 @@ def threatened(attack: Incoming) -> dict[str, int]:
     return found
 
 
-def absorb(attack: Incoming, stocks: Collection[Stock]) -> Absorbed:
+def absorb(attack: Incoming, stocks: Collection[UnitStock]) -> Absorbed:
     """Stops as much as the pool can. As many units as the attack has piercing are lost without effect."""
-    units = Spending(stocks, sum(stock.left for stock in stocks) - attack.piercing)
+    units = _UnitSpending(stocks, sum(stock.left for stock in stocks) - attack.piercing)
     attack = attack.replace(criticals=attack.criticals[units.take(len(attack.criticals), "critical") :])
     hits = attack.hits
     if attack.demonic:
         hits = max(0, hits - DEMONIC_HITS * units.take(-(-hits // DEMONIC_HITS), "demonic"))
     if attack.criticals or hits > units.budget:
-        guarded = [condition for condition in threatened(attack) if units.take(1, GUARDS[condition])]
-        attack, hits = without(attack, guarded), max(0, hits - len(guarded))
-    hits -= units.take(hits, *EXPENDABLE)
+        guarded = [condition for condition in threatened(attack) if units.take(1, _KIND_AGAINST[condition])]
+        attack, hits = _without_conditions(attack, guarded), max(0, hits - len(guarded))
+    hits -= units.take(hits, *USE_ORDER)
     stopped_by = units.spent
     if stopped_by:
         units.budget = attack.piercing
-        units.take(attack.piercing, *EXPENDABLE)
+        units.take(attack.piercing, *USE_ORDER)
     return Absorbed(attack.replace(hits=hits), units.spent, stopped_by)
 
 
@@ -142,7 +144,7 @@ def wounds_from(attack: Incoming) -> int:
 
 
 def summary(attack: Incoming) -> Message:
-    """`2 hits, 1 critical hit, piercing 1, Bleeding 1`."""
+    """An attack in one line: `2 hits, 1 critical hit, piercing 1, Bleeding 1`."""
     counts = {
         "hits": attack.hits,
         "criticals": len(attack.criticals),
@@ -153,9 +155,7 @@ def summary(attack: Incoming) -> Message:
     parts = [msg(f"phasesix_fight.part.{key}", count=count) for key, count in counts.items() if count]
     if attack.resisted_at is not None:
         parts.append(msg("phasesix_fight.part.resisted", difficulty=attack.resisted_at))
-    parts += [
-        msg("common.figure", label=condition_label(key), total=n) for key, n in threatened(attack).items()
-    ]
+    parts += [condition_level(key, level) for key, level in threatened(attack).items()]
     if attack.intent != "wound":
         parts.append(msg(f"phasesix_fight.choice.{attack.intent}"))
     return msg("common.list", items=parts)

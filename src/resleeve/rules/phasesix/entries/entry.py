@@ -1,4 +1,4 @@
-"""What every entry of a Phase Six catalogue has."""
+"""The base model of the entries in a Phase Six catalogue."""
 
 from collections.abc import Collection, Mapping
 from typing import Any, Literal

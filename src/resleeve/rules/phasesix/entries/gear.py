@@ -1,4 +1,4 @@
-"""Weapons, armour and other things that money buys."""
+"""The catalogue models of weapons, armour and items."""
 
 from resleeve.core.model import EMPTY, Count, Map, Money, Name, Whole
 from resleeve.rules.implants.implant import Rarity

@@ -1,4 +1,4 @@
-"""The keys under which `effects` name what they change."""
+"""The keys of attributes, skills, knowledge and figures, which `effects` use to name what they change."""
 
 from collections.abc import Mapping
 from typing import Annotated

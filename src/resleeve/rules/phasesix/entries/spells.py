@@ -1,4 +1,4 @@
-"""Spells, and what changes them."""
+"""The catalogue models of spells and their modifications."""
 
 from resleeve.core.model import EMPTY, Count, Map, Model, Name, Prose, Whole
 from resleeve.rules.phasesix.entries.entry import Entry

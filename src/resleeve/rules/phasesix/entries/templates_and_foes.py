@@ -1,4 +1,4 @@
-"""What makes a character, and what opposes one."""
+"""The catalogue models of lineages, templates, quirks and foes."""
 
 from typing import Annotated
 

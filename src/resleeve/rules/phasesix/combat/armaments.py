@@ -1,4 +1,4 @@
-"""What a character can attack with, and what an attack rolls."""
+"""Lists what a character can attack with, and builds the check of an attack."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from resleeve.rules.implants.special_rules import AttackSkill, Condition, Implan
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.belongings import OwnWeapon
 from resleeve.rules.phasesix.character import PhaseSixCharacter
-from resleeve.rules.phasesix.combat.hits import CRITICAL_FROM, Strike
+from resleeve.rules.phasesix.combat.hits import CRITICAL_FROM, AttackCheck
 from resleeve.rules.phasesix.play_state import Fight
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 
@@ -19,7 +19,7 @@ Mode = Literal["hand_to_hand", "single_shot", "burst", "throwing"]
 UNARMED = "unarmed"
 AMMUNITION = {"single_shot": 1, "burst": 3}
 RECOIL = 2
-_SKILL_OF: dict[Mode, AttackSkill] = {
+SKILL_OF_MODE: dict[Mode, AttackSkill] = {
     "hand_to_hand": "hand_to_hand_combat",
     "single_shot": "shooting",
     "burst": "shooting",
@@ -28,8 +28,8 @@ _SKILL_OF: dict[Mode, AttackSkill] = {
 
 
 @dataclass(frozen=True)
-class Arms:
-    """A weapon, a weapon implant or bare hands, in the one shape that the rules of an attack read."""
+class Armament:
+    """A weapon, a weapon implant or bare hands, in one form for the rules of an attack."""
 
     id: str
     label: Message
@@ -44,6 +44,7 @@ class Arms:
 
     @property
     def rolls(self) -> bool:
+        """Whether the attacker rolls. Some implants hit automatically, or make the victim resist."""
         return self.figures.hits is None and self.figures.resisted_at is None
 
     def keyword(self, key: str) -> int:
@@ -51,12 +52,12 @@ class Arms:
 
 
 def _modes(skill: AttackSkill, listed: tuple[str, ...] = ()) -> tuple[Mode, ...]:
-    """The known ones among those listed, with the one of the weapon's own skill first."""
-    known = sorted((mode for mode in _SKILL_OF if mode in listed), key=lambda mode: _SKILL_OF[mode] != skill)
-    return tuple(known) or (next(mode for mode in _SKILL_OF if _SKILL_OF[mode] == skill),)
+    """The listed modes that the rules know, those of the weapon's skill first. By default its plain mode."""
+    modes = sorted(SKILL_OF_MODE, key=lambda mode: SKILL_OF_MODE[mode] != skill)
+    return tuple(mode for mode in modes if mode in listed) or (modes[0],)
 
 
-def _of_weapon(weapon: OwnWeapon) -> Arms:
+def _from_weapon(weapon: OwnWeapon) -> Armament:
     figures = ImplantAttack.model_construct(
         skill=weapon.skill,
         damage=weapon.figure("damage"),
@@ -65,21 +66,22 @@ def _of_weapon(weapon: OwnWeapon) -> Arms:
         minimum_roll=-weapon.figure("accuracy"),
         conditions=FrozenMap({key: n for key in get_args(Condition) if (n := weapon.figure(key)) > 0}),
     )
-    return Arms(weapon.id, weapon.label, figures, _modes(weapon.skill, weapon.modes), weapon=weapon)
+    return Armament(weapon.id, weapon.label, figures, _modes(weapon.skill, weapon.modes), weapon=weapon)
 
 
-_FISTS = Arms(
+_FISTS = Armament(
     UNARMED, msg("phasesix_fight.unarmed"), ImplantAttack.model_construct(unarmed=True), ("hand_to_hand",)
 )
 
 
-def arms_of(me: PhaseSixCharacter) -> Iterator[Arms]:
-    yield from map(_of_weapon, me.weapons)
+def armaments(me: PhaseSixCharacter) -> Iterator[Armament]:
+    """The character's weapons, weapon implants and bare hands, ready or not."""
+    yield from map(_from_weapon, me.weapons)
     taken = {UNARMED, *(weapon.id for weapon in me.weapons)}
     for implant in me.implants:
         if implant.attack:
             id = f"implant:{implant.id}" if implant.id in taken else implant.id
-            yield Arms(id, implant.label, implant.attack, _modes(implant.attack.skill), implant=implant)
+            yield Armament(id, implant.label, implant.attack, _modes(implant.attack.skill), implant=implant)
     yield _FISTS
 
 
@@ -89,17 +91,13 @@ def has_pair(me: PhaseSixCharacter) -> bool:
     return len(set(kinds)) < len(kinds)
 
 
-def skill_of(mode: Mode) -> AttackSkill:
-    return _SKILL_OF[mode]
-
-
-def piercing_of(sheet: PhaseSixSheet, arms: Arms) -> int:
-    """A strong character's bare blows have Piercing 1."""
+def piercing_of(sheet: PhaseSixSheet, arms: Armament) -> int:
+    """The attack's piercing. A strong character's unarmed attacks have at least 1."""
     return max(arms.figures.piercing, int(arms.figures.unarmed and sheet["strength"] > 2))
 
 
-class Bearing(NamedTuple):
-    """What a fight has built up for the next attack."""
+class Aiming(NamedTuple):
+    """The recoil, aiming and support that apply to the next attack."""
 
     recoil: int = 0
     aimed: int = 0
@@ -107,18 +105,21 @@ class Bearing(NamedTuple):
     supported: bool = False
 
     @staticmethod
-    def of(fight: Fight | None) -> "Bearing":
+    def of(fight: Fight | None) -> "Aiming":
         if fight is None:
-            return Bearing()
-        return Bearing(fight.recoil, fight.aimed, fight.steadied, "supported" in fight.stances)
+            return Aiming()
+        return Aiming(fight.recoil, fight.aimed, fight.steadied, "supported" in fight.stances)
 
 
-def strike(sheet: PhaseSixSheet, arms: Arms, mode: Mode, bearing: Bearing, what: str = "attack") -> Strike:
-    plain = checks.check_on(sheet, skill_of(mode), what, attack=True)
-    shooting, burst = skill_of(mode) == "shooting", mode == "burst"
-    eye = max(0, sheet["perception"])
-    recoil = bearing.recoil * max(0, RECOIL - arms.keyword("recoil_compensation")) if shooting else 0
-    critical = CRITICAL_FROM + recoil + arms.keyword("critical_hits") - min(2 * bearing.aimed, eye)
+def attack_check(
+    sheet: PhaseSixSheet, arms: Armament, mode: Mode, aiming: Aiming, what: str = "attack"
+) -> AttackCheck:
+    """The check of an attack or a parry, before the circumstances that the player enters."""
+    plain = checks.check_on(sheet, SKILL_OF_MODE[mode], what, attack=True)
+    shooting, burst = SKILL_OF_MODE[mode] == "shooting", mode == "burst"
+    perception = max(0, sheet["perception"])
+    recoil = aiming.recoil * max(0, RECOIL - arms.keyword("recoil_compensation")) if shooting else 0
+    critical = CRITICAL_FROM + recoil + arms.keyword("critical_hits") - min(2 * aiming.aimed, perception)
     check = plain.more_dice(
         (arms.figures.damage, arms.label),
         (int(arms.figures.unarmed and sheet["quickness"] > 2), label("quickness")),
@@ -126,7 +127,7 @@ def strike(sheet: PhaseSixSheet, arms: Arms, mode: Mode, bearing: Bearing, what:
     ).harder(
         (arms.figures.minimum_roll, arms.label),
         (recoil, msg("phasesix_fight.reason.recoil")),
-        (0 if burst else -min(bearing.steadied, eye), msg("phasesix_fight.reason.aimed")),
-        (-(shooting and bearing.supported), msg("phasesix_fight.choice.supported")),
+        (0 if burst else -min(aiming.steadied, perception), msg("phasesix_fight.reason.aimed")),
+        (-(shooting and aiming.supported), msg("phasesix_fight.choice.supported")),
     )
-    return Strike(what, check.dice, check.threshold, critical=None if burst else max(1, critical))
+    return AttackCheck(what, check.dice, check.threshold, critical=None if burst else max(1, critical))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.model import Named
-from resleeve.games.phasesix.outline.play import figure
+from resleeve.games.phasesix.outline.abilities import figure_row
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
+from resleeve.rules.common.events import Tone
 from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnWeapon
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.combat.protection import units
@@ -31,9 +32,8 @@ def pending(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
     if sheet.character.creating:
         budget = msg("phasesix_life.budget", reputation=sheet["reputation_left"], money=sheet.character.money)
         buttons = [button("add_template"), button("finish_creation")]
-        yield SheetRow(
-            msg("phasesix_life.creating"), budget, buttons=buttons, tone="bad" if sheet.obstacles else "plain"
-        )
+        tone: Tone = "bad" if sheet.obstacles else "plain"
+        yield SheetRow(msg("phasesix_life.creating"), budget, buttons=buttons, tone=tone)
 
 
 def _facts(thing: Belonging) -> Iterator[Message]:
@@ -67,31 +67,27 @@ def _buttons(thing: Belonging) -> Iterator[ActionButton]:
     yield button("sell_gear", gear=thing.id)
 
 
+def _gear_row(thing: Belonging) -> SheetRow:
+    count = thing.count if isinstance(thing, OwnItem) else ""
+    return SheetRow(thing.label, count, note=note(thing, *_facts(thing)), buttons=list(_buttons(thing)))
+
+
 def _money(sheet: PhaseSixSheet) -> Section:
     me = sheet.character
     weight = sum(thing.weight * (thing.count if isinstance(thing, OwnItem) else 1) for thing in me.gear)
     rows = [
         SheetRow(msg("phasesix_life.money"), msg("numbers.money", amount=me.money)),
         SheetRow(msg("phasesix_life.weight"), weight),
-        figure(sheet, "concealment"),
+        figure_row(sheet, "concealment"),
     ]
     title = msg("phasesix_life.section.money")
     return Section("money", title, "gear", rows, [button("give_money")], tiles=True)
 
 
 def gear_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
-    me = sheet.character
     yield _money(sheet)
     for key, buy in (("weapons", "buy_weapon"), ("armour", "buy_armour"), ("items", "buy_item")):
-        rows = [
-            SheetRow(
-                thing.label,
-                getattr(thing, "count", ""),
-                note=note(thing, *_facts(thing)),
-                buttons=list(_buttons(thing)),
-            )
-            for thing in getattr(me, key)
-        ]
+        rows = [_gear_row(thing) for thing in getattr(sheet.character, key)]
         yield Section(key, msg(f"phasesix_life.section.{key}"), "gear", rows, [button(buy)])
 
 
@@ -118,14 +114,11 @@ def story_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
             for own in getattr(me, kind)
         ]
         if kind == "shadows":
-            rows += [
-                SheetRow(shadow.label, note=note(shadow)) for stage in me.career for shadow in stage.shadows
-            ]
+            rows += [SheetRow(own.label, note=note(own)) for stage in me.career for own in stage.shadows]
         elif me.creating:
             rows.insert(0, SheetRow(msg("phasesix_life.allowed"), sheet[kind], kind))
-        yield Section(
-            kind, msg(f"phasesix_life.section.{kind}"), "story", rows, [button("add_note", kind=kind)]
-        )
+        buttons = [button("add_note", kind=kind)]
+        yield Section(kind, msg(f"phasesix_life.section.{kind}"), "story", rows, buttons)
     rows = [SheetRow(msg("common.field.notes"), note=verbatim(me.notes))] if me.notes else []
     buttons = [button("describe"), button("give_destiny_dice"), button("override"), button("set")]
     yield Section("notes", msg("common.do.describe"), "story", rows, buttons)

@@ -2,36 +2,44 @@
 
 from collections.abc import Iterator
 
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
 from resleeve.outline.implants import implant_vitals
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
+from resleeve.rules.common.events import Tone
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.character import CONDITIONS
+from resleeve.rules.phasesix.dice_pool import Check
 from resleeve.rules.phasesix.entries.keys import PERSONA, PHYSIS
 from resleeve.rules.phasesix.play_state import LUCK
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 
 
-def figure(sheet: PhaseSixSheet, key: str) -> SheetRow:
+def figure_row(sheet: PhaseSixSheet, key: str) -> SheetRow:
     return SheetRow(label(key), sheet[key], key)
 
 
-def rollable(sheet: PhaseSixSheet, key: str) -> SheetRow:
+def implant_help(sheet: PhaseSixSheet, check: Check, key: str) -> Iterator[tuple[str, Message, float]]:
+    """For each implant with a situational bonus to this check: its id, a button's label, and the chance."""
+    for implant in checks.situational(sheet, key):
+        if implant.situation and implant.situation.applies_to:
+            name = msg("phasesix.offer.using", implant=implant.label, situation=implant.situation.label)
+            yield implant.id, name, checks.with_situations(sheet, check, key, [implant.id]).chance
+
+
+def check_row(sheet: PhaseSixSheet, key: str) -> SheetRow:
+    """The row of a value that can be rolled."""
     check = checks.check_on(sheet, key)
-    helped = [
-        button(
-            "check",
-            msg("phasesix.offer.using", implant=implant.label, situation=implant.situation.label),
-            checks.in_situations(sheet, check, key, [implant.id]).chance,
-            attribute=key,
-            using=[implant.id],
-        )
-        for implant in checks.situational(sheet, key)
-        if implant.situation and implant.situation.applies_to
+    roll = button("check", None, check.chance, attribute=key)
+    buttons = [
+        button("check", name, chance, attribute=key, using=[id])
+        for id, name, chance in implant_help(sheet, check, key)
     ]
-    return SheetRow(
-        label(key), sheet[key], key, roll=button("check", None, check.chance, attribute=key), buttons=helped
-    )
+    return SheetRow(label(key), sheet[key], key, roll=roll, buttons=buttons)
+
+
+def stress_row(sheet: PhaseSixSheet) -> SheetRow:
+    stress = msg("common.of", have=sheet.stress, most=sheet["max_stress"])
+    return SheetRow(msg("phasesix.stress"), stress, "max_stress")
 
 
 def _health(sheet: PhaseSixSheet) -> SheetRow:
@@ -45,30 +53,17 @@ def _health(sheet: PhaseSixSheet) -> SheetRow:
 
 def vitals(sheet: PhaseSixSheet) -> list[SheetRow]:
     me = sheet.character
-    states = [
-        msg("common.figure", label=checks.condition_label(key), total=getattr(me, key))
-        for key in CONDITIONS
-        if getattr(me, key)
-    ]
+    states = [checks.condition_level(key, level) for key in CONDITIONS if (level := getattr(me, key))]
     states += [checks.condition_label(key) for key in ("hunkered", "dread") if getattr(me, key)]
     if me.dead:
         states = [checks.condition_label("dead")]
-    rows = [
-        _health(sheet),
-        SheetRow(
-            msg("phasesix.section.conditions"),
-            states or msg("phasesix.none"),
-            tone="bad" if states else "plain",
-        ),
-        *implant_vitals(sheet.body),
-    ]
+    tone: Tone = "bad" if states else "plain"
+    conditions = SheetRow(msg("phasesix.section.conditions"), states or msg("phasesix.none"), tone=tone)
+    rows = [_health(sheet), conditions, *implant_vitals(sheet.body)]
     if me.fight:
         rows.append(SheetRow(label("actions"), sheet.actions_left, "actions"))
     if me.options.horror:
-        stress = msg("common.of", have=sheet.stress, most=sheet["max_stress"])
-        rows.append(
-            SheetRow(msg("phasesix.stress"), stress, "max_stress", tone="bad" if me.dread else "plain")
-        )
+        rows.append(stress_row(sheet)._replace(tone="bad" if me.dread else "plain"))
     return rows
 
 
@@ -91,24 +86,20 @@ def _recovery(sheet: PhaseSixSheet) -> list[ActionButton]:
 def sections(sheet: PhaseSixSheet) -> Iterator[Section]:
     me = sheet.character
     for name, keys in (("persona", PERSONA), ("physis", PHYSIS)):
-        rows = [rollable(sheet, key) for key in keys]
+        rows = [check_row(sheet, key) for key in keys]
         yield Section(name, msg(f"phasesix.section.{name}"), "play", rows, tiles=True)
-    free = [button("check"), button("group_check"), button("cast"), button("roll_dice")]
+    buttons = [button("check"), button("group_check"), button("cast"), button("roll_dice")]
     if sheet.left("bonus_dice") or sheet.left("destiny_dice"):
-        free.append(button("add_dice", msg("phasesix.offer.add_dice_for")))
+        buttons.append(button("add_dice", msg("phasesix.offer.add_dice_for")))
     if sheet.left("rerolls") or sheet.left("destiny_dice"):
-        free.append(button("reroll", msg("phasesix.offer.reroll_for")))
-    yield Section(
-        "skills", msg("phasesix.section.skills"), "play", [rollable(sheet, k) for k in sheet.skills], free
-    )
+        buttons.append(button("reroll", msg("phasesix.offer.reroll_for")))
+    rows = [check_row(sheet, key) for key in sheet.skills]
+    yield Section("skills", msg("phasesix.section.skills"), "play", rows, buttons)
     if sheet.knowledge:
-        rows = [rollable(sheet, key) for key in sheet.knowledge]
+        rows = [check_row(sheet, key) for key in sheet.knowledge]
         yield Section("knowledge", msg("phasesix.section.knowledge"), "play", rows)
-    health = [
-        SheetRow(msg("phasesix.field.wounds"), me.wounds),
-        figure(sheet, "rest_dice"),
-        figure(sheet, "minimum_roll"),
-    ]
+    health = [SheetRow(msg("phasesix.field.wounds"), me.wounds)]
+    health += [figure_row(sheet, key) for key in ("rest_dice", "minimum_roll")]
     health += [
         SheetRow(label(key), msg("common.of", have=sheet.left(key), most=sheet[key]), key)
         for key in LUCK

@@ -1,0 +1,44 @@
+"""Runs any Phase Six action: records its dice for later luck, and checks that the result can be stored."""
+
+from typing import Any
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.hints import Other, hint
+from resleeve.core.messages import msg
+from resleeve.rules.common.action import Action, Result
+from resleeve.rules.phasesix.actions.base import Play
+from resleeve.rules.phasesix.actions.roll_history import changed_fields, data_of, read_fields, run_recorded
+from resleeve.rules.phasesix.character import PhaseSixCharacter
+
+
+def perform(state: Play, action: Action[PhaseSixCharacter]) -> Result | None:
+    me, others = state.me, dict(state.others)
+    action = _without_self(action, {reference for reference, other in others.items() if other is me})
+    result = action.run(state) if action.keeps_last_roll else run_recorded(state, action)
+    _require_storable(me, state.me)
+    for reference, other in others.items():
+        _require_storable(other, state.others[reference])
+    return result
+
+
+def _without_self(action: Action[Any], selves: set[str]) -> Action[PhaseSixCharacter]:
+    """The action without the actor as its optional target, patient or group member."""
+    for name, field in type(action).model_fields.items() if selves else ():
+        if (other := hint(field, Other)) and not other.helps and not field.is_required():
+            if isinstance(value := getattr(action, name), tuple):
+                action = action.replace(**{name: tuple(one for one in value if one not in selves)})
+            elif value in selves:
+                action = action.replace(**{name: None})
+    return action
+
+
+def _require_storable(before: PhaseSixCharacter, after: PhaseSixCharacter) -> None:
+    """Refuses an action that has pushed a number or a list past what a character file may hold."""
+    if before is after:
+        return
+    fields = changed_fields(before, after) | ({"last_roll"} if after.last_roll else set())
+    try:
+        if fields:
+            read_fields(data_of(after, fields))
+    except InputError as error:
+        raise Refused(msg("phasesix.refused.out_of_bounds", cause=error.message)) from None
