@@ -153,7 +153,7 @@ class EclipseSheet(Sheet):
         for attack in self.engine.attacks if self._shell else ():
             key = free_id(slug(f"{attack.owner.title} {attack.usage}"), attacks)
             for part in ("level", "parry", "block"):
-                if value := getattr(attack, part):
+                if f"{part}.{key}" in self.character.overrides and (value := getattr(attack, part)):
                     setattr(attack, part, self._overridden(value, f"{part}.{key}"))
             attacks[key] = attack
         return attacks
