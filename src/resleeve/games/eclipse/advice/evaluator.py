@@ -22,7 +22,7 @@ from resleeve.games.eclipse.advice import sanity
 from resleeve.rules.common.action import Action
 from resleeve.rules.eclipse.actions.backups import MakeBackup, Restore
 from resleeve.rules.eclipse.actions.base import Play
-from resleeve.rules.eclipse.actions.days import DAILY_RELIEF, Downtime
+from resleeve.rules.eclipse.actions.days import DAILY_RELIEF, Downtime, DowntimeRun
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sanity import Mind
 from resleeve.rules.play import run_action
@@ -36,12 +36,12 @@ _FIGURES = {name: attrgetter(name) for name in ("stress", "derangement")}
 
 
 class _DowntimeStage(Downtime):
-    """One method of a downtime, as an action of its own."""
+    """One method of `DowntimeRun`, as an action of its own."""
 
     stage: str
 
     def run(self, state: Play) -> Any:
-        getattr(self, self.stage)(state)
+        getattr(DowntimeRun(self, state), self.stage)()
 
 
 def _on_mind(rule: sanity.Rule) -> Transition:
@@ -102,7 +102,7 @@ class EclipseEvaluator(Evaluator[EclipseCharacter]):
 
         day = [
             _on_mind(sanity.Rule(sanity.relax, (DAILY_RELIEF,))),
-            stage("nurse", enough=1),
+            stage("rest", enough=1),
             *(() if action.healer is None else (stage("treat"),)),
             _on_mind(sanity.Rule(sanity.end_day, (sanity.therapist_level(action.therapist, self.others),))),
         ]

@@ -87,12 +87,12 @@ class FirstAid(Care):
         state.me = state.me.with_shell(treated=state.me.require_shell().injury)
 
 
-def doctor(state: Play, roll: RollResult) -> None:
+def doctor(state: Play, roll: RollResult, sheet: EclipseSheet | None = None) -> None:
     """Applies the result of a day's Physician roll."""
     if roll.success:
-        heal(state, 2 if roll.critical else 1)
+        heal(state, 2 if roll.critical else 1, sheet)
     elif roll.critical:
-        injure(state, 1)
+        injure(state, 1, sheet=sheet)
 
 
 class Doctor(Care):

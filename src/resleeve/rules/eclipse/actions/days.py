@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from resleeve.core import limits
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import msg
 from resleeve.core.model import AS_WRITTEN
 from resleeve.rules.common.action import Result
@@ -14,7 +15,9 @@ from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.actions.care import doctor
 from resleeve.rules.eclipse.actions.effects import heal, refresh, replace_condition
 from resleeve.rules.eclipse.actions.mind import MindAction, close_day, relax
+from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.gurps.play.success import SuccessRoll
 from resleeve.rules.implants.power import (
     heal_at_rest,
     healing_at_rest,
@@ -26,6 +29,8 @@ from resleeve.rules.implants.timers import MOST_DAYS, after_day
 DAILY_RELIEF = sanity.relief(8 * 60)
 """The Stress that the eight hours of leisure in a day of downtime can shed."""
 GOOD_DOCTOR = 12
+"""The skill from which a doctor adds 1 to the patient's recovery roll."""
+_DOCTOR = msg("eclipse_fight.do.doctor")
 
 
 def _require_peace(state: Play) -> None:
@@ -38,17 +43,13 @@ def _require_peace(state: Play) -> None:
         )
 
 
-def _is_healing(state: Play) -> bool:
-    return rolls.healing_roll(EclipseSheet(state.me)) is not None
-
-
-def _mend(state: Play, doctors_help: int = 0) -> Result:
-    trial = rolls.healing_roll(EclipseSheet(state.me), (doctors_help, msg("eclipse_fight.do.doctor")))
+def _recover(state: Play, sheet: EclipseSheet, trial: SuccessRoll | None) -> Result:
+    """Makes the HT roll of a rest, if one is due."""
     if trial is None:
         return {}
     roll = state.attempt(trial)
     if roll.success:
-        heal(state, 1)
+        heal(state, 1, sheet)
     return roll.figures()
 
 
@@ -105,7 +106,8 @@ class Rest(MindAction):
     def run(self, state: Play) -> Result:
         _require_peace(state)
         state.say(msg("eclipse_mind.event.rests"))
-        result = _mend(state)
+        sheet = EclipseSheet(state.me)
+        result = _recover(state, sheet, rolls.healing_roll(sheet))
         heal_at_rest(state)
         failures = _wake(state, hours=8)
         return {**result, "failures": failures} if state.me.options.passive_deficit else result
@@ -123,7 +125,7 @@ class EndDay(MindAction):
 
     def run(self, state: Play) -> Result:
         state.say(msg("eclipse_mind.event.day_ends"))
-        result = close_day(state, _therapist(state, self.therapist), self.therapist)
+        result = close_day(state, EclipseSheet(state.me), _therapist(state, self.therapist), self.therapist)
         after_day(state)
         _collect_rent(state, 1)
         return result
@@ -145,16 +147,16 @@ class Downtime(MindAction):
         _require_peace(state)
         state.say(msg("eclipse_mind.event.downtime", days=self.days))
         therapist, before = _therapist(state, self.therapist), state.me
+        days = DowntimeRun(self, state)
         for _ in range(self.days):
-            ego, shell = state.me.ego, state.me.shell
-            hurt = _is_healing(state) or (shell and shell.injury and healing_at_rest(state.me.body()))
-            if ego.quiet and not (hurt or ego.stress or ego.derangement):
+            ego = state.me.ego
+            if ego.quiet and not (days.is_healing or ego.stress or ego.derangement):
                 break
-            relax(state, DAILY_RELIEF)
-            self.nurse(state)
-            self.treat(state)
-            close_day(state, therapist, self.therapist)
-        failures = self.finish(state)
+            relax(state, days.sheet, DAILY_RELIEF)
+            days.rest()
+            days.treat()
+            close_day(state, days.sheet, therapist, self.therapist)
+        failures = days.finish()
         shed = {
             "healed": (before.shell.injury - state.me.require_shell().injury) if before.shell else 0,
             "stress": before.ego.stress - state.me.ego.stress,
@@ -163,24 +165,55 @@ class Downtime(MindAction):
         state.say(msg("eclipse_mind.event.downtime_over", **shed))
         return {**shed, "failures": failures}
 
-    def finish(self, state: Play) -> int:
-        """What happens only once, at the end. Returns the implant failures that it brings."""
-        after_day(state)
-        _collect_rent(state, self.days)
-        return _wake(state, hours=24 * self.days)
 
-    def nurse(self, state: Play) -> None:
-        """One day's rest: the recovery roll, which a good doctor helps, and what implants heal."""
-        if _is_healing(state):
-            healer = 0 if self.healer is None else person(state, self.healer)
-            _mend(state, int(rolls.practitioner_level(healer, "Physician")) >= GOOD_DOCTOR)
-        heal_at_rest(state)
+class DowntimeRun:
+    """The stages of a downtime that concern the body.
 
-    def treat(self, state: Play) -> None:
+    Days change injury, Stress and Derangement, but no attribute or skill. So the sheet and the targets are
+    worked out once.
+    """
+
+    def __init__(self, action: Downtime, state: Play) -> None:
+        self._action, self._state, self.sheet = action, state, EclipseSheet(state.me)
+        self._heals_naturally = rolls.healing_roll(self.sheet) is not None
+        self._implant_healing = healing_at_rest(self.sheet.body)
+
+    @property
+    def _is_injured(self) -> bool:
+        return bool((shell := self._state.me.shell) and shell.injury)
+
+    @property
+    def is_healing(self) -> bool:
+        return self._is_injured and bool(self._heals_naturally or self._implant_healing)
+
+    @cached_property
+    def _healer(self) -> int | EclipseCharacter:
+        return person(self._state, self._action.healer or 0)
+
+    @cached_property
+    def _recovery_roll(self) -> SuccessRoll | None:
+        bonus = int(rolls.practitioner_level(self._healer, "Physician")) >= GOOD_DOCTOR
+        return rolls.healing_roll(self.sheet, (bonus, _DOCTOR))
+
+    @cached_property
+    def _doctors_roll(self) -> SuccessRoll:
+        return rolls.care_roll(self._state.me, self._healer, _DOCTOR, "Physician")
+
+    def rest(self) -> None:
+        """One day's recovery roll, which a good doctor helps, and what implants heal."""
+        if self._heals_naturally and self._is_injured:
+            _recover(self._state, self.sheet, self._recovery_roll)
+        if self._implant_healing and self._is_injured:
+            heal(self._state, self._implant_healing, self.sheet)
+
+    def treat(self) -> None:
         """One day's roll of the doctor."""
-        if self.healer is None or not _is_healing(state):
-            return
-        healer = person(state, self.healer)
-        trial = rolls.care_roll(state.me, healer, msg("eclipse_fight.do.doctor"), "Physician")
-        if trial.possible:
-            doctor(state, state.attempt(trial, self.healer))
+        healer = self._action.healer
+        if healer is not None and self._heals_naturally and self._is_injured and self._doctors_roll.possible:
+            doctor(self._state, self._state.attempt(self._doctors_roll, healer), self.sheet)
+
+    def finish(self) -> int:
+        """What happens only once, at the end. Returns the implant failures that it brings."""
+        after_day(self._state)
+        _collect_rent(self._state, self._action.days)
+        return _wake(self._state, hours=24 * self._action.days)

@@ -55,8 +55,9 @@ def replace_condition(state: Play, old: Condition, new: Condition | None) -> Non
         state.say(msg("eclipse_mind.event.over", condition=old.label), "good")
 
 
-def hit_points(state: Play) -> int:
-    hp = EclipseSheet(state.me).attribute("hp")
+def hit_points(state: Play, sheet: EclipseSheet | None = None) -> int:
+    """An action that hurts or heals many times passes the `sheet`, so that it is built only once."""
+    hp = (sheet or EclipseSheet(state.me)).attribute("hp")
     return int(hp) if hp else 0
 
 
@@ -70,9 +71,10 @@ def queue_check(state: Play, check: Check) -> None:
         state.say(msg("eclipse_fight.event.check_due", check=msg(f"eclipse_fight.check.{check.kind}")), "bad")
 
 
-def injure(state: Play, amount: int, *why: Message) -> None:
+def injure(state: Play, amount: int, *why: Message, sheet: EclipseSheet | None = None) -> None:
     """Takes HP, adds shock in a fight, and makes the rolls against death and unconsciousness due."""
-    sheet, shell, hp = EclipseSheet(state.me), state.me.require_shell(), hit_points(state)
+    sheet = sheet or EclipseSheet(state.me)
+    shell, hp = state.me.require_shell(), hit_points(state, sheet)
     injury = shell.injury + amount
     state.me = state.me.with_shell(injury=injury)
     told = msg("eclipse_fight.event.injured", amount=amount, left=hp - injury, most=hp)
@@ -91,9 +93,9 @@ def injure(state: Play, amount: int, *why: Message) -> None:
         queue_check(state, Check(kind="consciousness"))
 
 
-def heal(state: Play, amount: int) -> None:
+def heal(state: Play, amount: int, sheet: EclipseSheet | None = None) -> None:
     """Gives HP back, and ends the conditions that the injury kept up."""
-    shell, hp = state.me.require_shell(), hit_points(state)
+    shell, hp = state.me.require_shell(), hit_points(state, sheet)
     injury = max(0, shell.injury - amount)
     checks = tuple(check for check in shell.checks if injury >= hp or check.kind != "consciousness")
     state.me = state.me.with_shell(injury=injury, treated=min(shell.treated, injury), checks=checks)

@@ -64,18 +64,18 @@ class Shake(MindAction):
             state.say(msg("eclipse.event.nothing"))
 
 
-def relax(state: Play, relief: int) -> int:
-    """Sheds up to `relief` Stress, and returns how much (S5)."""
-    sheet = EclipseSheet(state.me)
-    shed = min(relief, sheet.mind.stress)
+def relax(state: Play, sheet: EclipseSheet, relief: int) -> int:
+    """Sheds up to `relief` Stress, and returns how much (S5). Only Will is read from the sheet."""
+    mind = sanity.Mind.of(state.me.ego)
+    shed = min(relief, mind.stress)
     if state.me.options.stress_recovery == "will_roll":
         trial, shed = rolls.resistance_roll(sheet, "will", msg("eclipse_mind.calming")), 0
         for _ in range(relief):
-            if shed == sheet.mind.stress:
+            if shed == mind.stress:
                 break
             shed += state.attempt(trial).success
     if shed:
-        set_mind(state, sanity.calmed(sheet.mind, stress=shed))
+        set_mind(state, sanity.calmed(mind, stress=shed))
         state.say(msg("eclipse_mind.event.calmed", amount=shed, now=-state.me.ego.stress), "good")
     return shed
 
@@ -92,16 +92,16 @@ class Relax(MindAction):
 
     def run(self, state: Play) -> Result:
         state.say(msg("eclipse_mind.event.relaxes", minutes=self.minutes))
-        shed = relax(state, sanity.relief(self.minutes, self.indulgence))
+        shed = relax(state, EclipseSheet(state.me), sanity.relief(self.minutes, self.indulgence))
         refresh(state, sanity.relief(self.minutes))
         return {"shed": shed}
 
 
-def close_day(state: Play, therapist: int | None, who: int | str | None) -> Result:
+def close_day(state: Play, sheet: EclipseSheet, therapist: int | None, who: int | str | None) -> Result:
     """Makes the day's recovery rolls (S6). `therapist` is a skill level, and `who` the action's argument."""
     mind, result = sanity.Mind.of(state.me.ego), Result({"will": None, "therapy": None})
     if mind.derangement:
-        will = EclipseSheet(state.me).nerve.will
+        will = sheet.nerve.will
         if (target := sanity.recovery_target(will, mind, therapist)) is None:
             state.say(msg("eclipse_mind.event.restless"))
         else:
