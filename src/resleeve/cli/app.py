@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from resleeve import __version__
 from resleeve.cli import output
 from resleeve.cli.commands import COMMANDS, module_of
 from resleeve.core.errors import InputError, Refused, ResleeveError
 from resleeve.core.messages import msg
+from resleeve.core.release import VERSION
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -71,7 +71,7 @@ def _build(names: Iterable[str]) -> typer.Typer:
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"resleeve {__version__}")
+        print(f"resleeve {VERSION}")
         raise typer.Exit
 
 

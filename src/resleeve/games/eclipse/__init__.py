@@ -6,6 +6,7 @@ PLUGIN = Plugin(
     key="eclipse",
     rules="resleeve.rules.eclipse.game:GAME",
     outline="resleeve.games.eclipse.outline",
+    wording="resleeve.games.eclipse.wording",
     stats="resleeve.games.eclipse.stats:EclipseStats",
     catalogue="resleeve.games.eclipse.catalogue:CATALOGUE",
     files="resleeve.games.eclipse.files:FILES",

@@ -6,6 +6,7 @@ PLUGIN = Plugin(
     key="phasesix",
     rules="resleeve.rules.phasesix.game:GAME",
     outline="resleeve.games.phasesix.outline",
+    wording="resleeve.games.phasesix.wording",
     stats="resleeve.games.phasesix.stats:PhaseSixStats",
     catalogue="resleeve.games.phasesix.catalogue:CATALOGUE",
     advice="resleeve.games.phasesix.advice.registry:ADVICE",

@@ -9,9 +9,9 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.parser import Parser
 
-from resleeve import __version__
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
+from resleeve.core.release import VERSION
 from resleeve.formats.documents import parse
 from resleeve.server.api import openapi
 from resleeve.server.services.authentication import require_signed_in
@@ -38,7 +38,7 @@ def _unreadable_body(request: HttpRequest, error: Any) -> NoReturn:
     raise error.__cause__ or error
 
 
-api = NinjaAPI(title="Resleeve", version=__version__, openapi_url=None, auth=_signed_in, parser=_JsonOrYaml())
+api = NinjaAPI(title="Resleeve", version=VERSION, openapi_url=None, auth=_signed_in, parser=_JsonOrYaml())
 api.add_exception_handler(HttpError, _unreadable_body)
 api.add_exception_handler(ValidationError, _unreadable_body)
 for tag in ("advice", "approvals", "campaigns", "characters", "people", "play"):

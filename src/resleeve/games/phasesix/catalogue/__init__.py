@@ -42,7 +42,7 @@ class PhaseSixCatalogue(GameCatalogue):
     )
     starter = Path(__file__).with_name("starter")
     wording_areas = ("entries",)
-    effects = "resleeve.games.phasesix.catalogue.effects:EFFECT_KEYS"
+    effects = "resleeve.games.phasesix.effect_words:EFFECT_KEYS"
     suffixes = (".tex",)
 
     def recognises(self, files: Sequence[Member]) -> bool:

@@ -6,7 +6,7 @@ from resleeve.core.errors import InputError
 from resleeve.core.hints import Choice
 from resleeve.core.messages import msg
 from resleeve.formats.effects import effect_key, effect_label
-from resleeve.games.phasesix.catalogue.effects import WORDS
+from resleeve.games.phasesix.effect_words import WORDS
 from resleeve.rules.phasesix.entries.gear import KEYWORDS, WEAPON_FIGURES
 from resleeve.rules.phasesix.entries.keys import is_effect_key
 from resleeve.server.pages.catalogue.editors import Data, Editor, ImplantEditor, word_choices

@@ -9,7 +9,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import json_number
 from resleeve.core.numbers import read_number
 from resleeve.formats.vocabulary import Vocabulary
-from resleeve.games.phasesix.catalogue.effects import WORDS
+from resleeve.games.phasesix.effect_words import WORDS
 from resleeve.games.phasesix.rulebook import words
 from resleeve.games.phasesix.rulebook.latex import PrintedEntry, plain
 from resleeve.rules.phasesix.entries.keys import OWN_KNOWLEDGE

@@ -1,0 +1,1 @@
+"""The English and German texts of Eclipse Phase, GURPS and GCS files."""

@@ -1,0 +1,1 @@
+"""The English and German texts of Phase Six and its rulebook import."""
