@@ -12,7 +12,7 @@ from resleeve.library.starter import ready_characters
 from resleeve.rules.games import RULESETS, game
 from resleeve.rules.implants.implant import CatalogueImplant
 from resleeve.server.pages.actions.action_form import TYPED_IN_DEPTH
-from resleeve.server.pages.forms import Form, Surroundings, controls_for
+from resleeve.server.pages.forms import Form, FormContext, controls_for
 from resleeve.server.pages.forms.controls import read_number
 from resleeve.server.pages.templating import render_macro
 from resleeve.text import action_title, say
@@ -27,14 +27,14 @@ def sent_back(form):
 @pytest.mark.parametrize(("ruleset", "action"), ACTIONS, ids=[f"{r}-{a.do}" for r, a in ACTIONS])
 def test_an_actions_form_asks_for_all_it_needs_in_both_languages(ruleset, action):
     character = next(iter(ready_characters(ruleset).values()))
-    controls = controls_for(action, Surroundings(character, depth=TYPED_IN_DEPTH))
+    controls = controls_for(action, FormContext(character, depth=TYPED_IN_DEPTH))
     fields = action.model_fields.items()
     needed = {name for name, info in fields if not hint(info, Hidden) and not hint(info, FromCatalogue)}
     asked = {control.name for control in controls}
     assert needed - {"dice"} <= asked and ("dice" in asked) == action.rolls
     pages = {
         language: say(action_title(action), language)
-        + render_macro("parts/form.html", "fields", language, Form.showing(controls, {}, language))
+        + render_macro("macros/form.html", "fields", language, Form.showing(controls, {}, language))
         for language in ("en", "de")
     }
     assert pages["en"] != pages["de"]
@@ -54,23 +54,23 @@ def test_a_nested_form_gives_back_what_it_showed(language):
         "effects": {"shooting": 2, "perception": -1},
         "placements": [{"left_leg": 1}, {"right_leg": 1, "torso": 2}],
     }
-    form = Form.showing(controls_for(CatalogueImplant, Surroundings()), data, language)
+    form = Form.showing(controls_for(CatalogueImplant, FormContext()), data, language)
     assert validate(CatalogueImplant, sent_back(form).data()) == validate(CatalogueImplant, data)
-    assert "<b>Eye" not in render_macro("parts/form.html", "fields", language, form)
+    assert "<b>Eye" not in render_macro("macros/form.html", "fields", language, form)
 
 
 def test_an_error_is_shown_at_its_input_and_the_text_stays():
-    form = Form.showing(controls_for(CatalogueImplant, Surroundings()), {"name": "Eye", "strain": -1}, "de")
+    form = Form.showing(controls_for(CatalogueImplant, FormContext()), {"name": "Eye", "strain": -1}, "de")
     with pytest.raises(InputError) as caught:
         validate(CatalogueImplant, sent_back(form).data())
-    form.blame(caught.value)
-    html = render_macro("parts/form.html", "fields", "de", form)
+    form.add_error(caught.value)
+    html = render_macro("macros/form.html", "fields", "de", form)
     assert "Biolast: muss mindestens 0 sein" in html
     assert 'value="-1"' in html
 
 
 def test_a_conflict_is_told_in_words_whatever_the_kind_of_control():
-    controls = controls_for(CatalogueImplant, Surroundings())
+    controls = controls_for(CatalogueImplant, FormContext())
     same = {"name": "Eye", "price": 2400}
     changed = {
         "rarity": "rare",

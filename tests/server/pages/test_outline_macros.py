@@ -30,7 +30,7 @@ def written(tiles, controls=True):
     buttons = [button("activate", text, 0.5, implant=TYPED), button("sell_implant", implant=TYPED)]
     section = Section("any", text, "play", [SheetRow(text, TYPED, note=text, buttons=buttons)], tiles=tiles)
     viewer = Viewer("id", "phasesix", Sight.SHEET, controls, gm=False)
-    return Parsed(render_macro("parts/outline.html", "rows", "en", viewer, section))
+    return Parsed(render_macro("macros/outline.html", "rows", "en", viewer, section))
 
 
 @pytest.mark.parametrize("tiles", [False, True])

@@ -5,10 +5,10 @@ import pytest
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.server.pages.forms import Form
-from resleeve.server.pages.forms.controls import Anything, Number, Pairs
+from resleeve.server.pages.forms.controls import AnyValue, NumberInput, Pairs
 
 LABEL = msg("common.value")
-CONTROLS = [Number(name="price", label=LABEL, whole=False), Pairs(name="weights", label=LABEL)]
+CONTROLS = [NumberInput(name="price", label=LABEL, whole=False), Pairs(name="weights", label=LABEL)]
 
 
 @pytest.mark.parametrize(
@@ -33,5 +33,5 @@ def test_a_form_that_is_sent_back_unchanged_changes_no_number(language, value):
 
 
 def test_a_field_for_any_value_reads_numbers_the_same_way():
-    form = Form([Anything(name="value", label=LABEL)], {"value": ["12.000"]}, "de")
+    form = Form([AnyValue(name="value", label=LABEL)], {"value": ["12.000"]}, "de")
     assert form.data() == {"value": 12000}

@@ -1,7 +1,6 @@
 """Players' requests and flagged characters, with the buttons to approve or decline them."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from django.http import HttpResponse
 from markupsafe import Markup
@@ -10,6 +9,7 @@ from resleeve.core.hints import FromCatalogue, Pick, hint
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.library.facts import facts, texts
 from resleeve.rules.play import build_action
+from resleeve.server.pages import log
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.services import approvals, play
@@ -18,13 +18,6 @@ from resleeve.server.services.records import CharacterSummary
 from resleeve.text import action_title, field_label
 
 _NOT_DETAILS = ("do", "dice", "name", "holder", "another")
-
-
-class ApprovalItem(NamedTuple):
-    request: approvals.Request
-    character: CharacterSummary
-    title: Message | None
-    details: list[Message]
 
 
 def _details(ruleset: str, data: dict[str, object]) -> Iterator[Message]:
@@ -41,30 +34,24 @@ def _details(ruleset: str, data: dict[str, object]) -> Iterator[Message]:
 
 
 def requests_region(access: CampaignAccess, characters: Sequence[CharacterSummary], language: str) -> Markup:
+    """The live region of all that waits for the GM about these characters."""
     by_id, game = {character.id: character for character in characters}, access.campaign.game
-    listed = [
-        ApprovalItem(
-            one,
-            by_id[one.character_id],
-            action_title(game.actions[one.action["do"]]) if one.action else None,
-            list(_details(game.key, one.action)) if one.action else [],
-        )
-        for one in approvals.waiting(access, characters)
-    ]
-    return render_macro("parts/requests.html", "requests", language, listed, access.campaign, access.gm)
+    listed = []
+    for one in approvals.waiting(access, characters):
+        title = action_title(game.actions[one.action["do"]]) if one.action else None
+        details = list(_details(game.key, one.action)) if one.action else []
+        listed.append((one, by_id[one.character_id], title, details))
+    return render_macro("macros/approvals.html", "requests", language, listed, access.campaign, access.gm)
 
 
 @view("POST")
 def approve(request: PageRequest, campaign_id: str, request_id: str) -> HttpResponse:
     access = request.access(campaign_id)
     entry = play.approve(access, request_id, key=request.key)
-    told = [msg("page.already_done")] if entry.seq <= access.campaign.seq else []
-    return request.finished(
-        toast=msg("page.told", events=[*told, *(event.message for event in entry.events)])
-    )
+    return request.close_dialog(toast=log.toast(entry, repeated=entry.seq <= access.campaign.seq))
 
 
 @view("POST")
 def drop(request: PageRequest, campaign_id: str, request_id: str) -> HttpResponse:
     approvals.drop(request.access(campaign_id), request_id, key=request.key)
-    return request.finished()
+    return request.close_dialog()

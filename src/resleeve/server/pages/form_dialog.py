@@ -1,20 +1,21 @@
 """A dialog that asks for a model's fields and passes the answers to a service."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from django.http import HttpResponse
 
 from resleeve.core.errors import InputError, Refused
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import Message
 from resleeve.core.model import EMPTY
 from resleeve.server.errors import Conflict, status_of
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.forms.controls import Control
-from resleeve.server.pages.page_request import PageRequest, failing
+from resleeve.server.pages.page_request import PageRequest, with_status
 
 
-def ask(
+def form_dialog(
     request: PageRequest,
     title: Message,
     controls: Sequence[Control],
@@ -30,31 +31,21 @@ def ask(
     `handle` finds the revision that the form started from as `request.number("revision")`. After a conflict,
     the form shows what stands there now and may be sent again, as a deliberate overwrite.
     """
-    form, status, theirs = Form.showing(controls, values, request.language), 200, []
-    if request.posted:
-        current, form = form, Form.received(controls, request.http.POST, request.language)
-        try:
-            return handle(form.data())
-        except (InputError, Refused) as error:
-            form.blame(error)
-            status = status_of(error)
-            if isinstance(error, Conflict):
-                theirs = form.differing(current)
-            else:
-                revision = request.number("revision")
-    response = request.part(
-        "form_dialog.html",
-        title=title,
-        intro=intro,
-        form=form,
-        revision=revision,
-        theirs=theirs,
-        submit=submit or msg("page.save"),
-    )
-    return failing(response, status) if form.failed else response
+    current = Form.showing(controls, values, request.language)
+    dialog = partial(request.fragment, "form_dialog.html", title=title, intro=intro, submit=submit)
+    if not request.posted:
+        return dialog(form=current, revision=revision)
+    form = Form.received(controls, request.http.POST, request.language)
+    try:
+        return handle(form.data())
+    except (InputError, Refused) as error:
+        form.add_error(error, current)
+        if not isinstance(error, Conflict):
+            revision = request.number("revision")
+        return with_status(dialog(form=form, revision=revision), status_of(error))
 
 
-def ask_for_file(
+def file_dialog(
     request: PageRequest,
     title: Message,
     label: Message,
@@ -64,8 +55,10 @@ def ask_for_file(
     """A dialog that asks for one file, and passes its name and content to `handle`."""
     shown = {"title": title, "label": label, "accept": accept}
     if not request.posted:
-        return request.part("upload.html", problem=None, **shown)
+        return request.fragment("file_dialog.html", problem=None, **shown)
     try:
         return handle(request.file().name or "", request.file().read())
     except (InputError, Refused) as error:
-        return failing(request.part("upload.html", problem=error.message, **shown), status_of(error))
+        return with_status(
+            request.fragment("file_dialog.html", problem=error.message, **shown), status_of(error)
+        )

@@ -39,18 +39,19 @@ class GamePages:
     The shared templates also include these of the game's own, if it has them in a folder named by its key:
     `head.html` (in every page's head), `npc_buttons.html` and `import_buttons.html` (for a new character),
     `export_buttons.html` (in a sheet's menu) and `entry_buttons.html` (for the GM, at a catalogue entry).
-    The files in a folder `static` beside the game's `pages` module are served.
     """
 
     urls = ""
     """The name of a module with `urlpatterns`."""
     templates = ""
-    """The name of a package with a folder `templates`."""
+    """The name of a package with a folder `templates`, and perhaps a folder `static` to serve."""
 
     demo_options: Mapping[str, Any] | None = None
     """The options of the demo campaign, which has the ready characters. Without them there is no demo."""
     main_options: Collection[str] = ("epoch", "budget", "starting_money")
     """The options that a new campaign's form shows unfolded."""
+    first_tools: Sequence[str] = ()
+    """The actions that lead their menus among the GM's tools for several characters, in this order."""
     builder: type[Builder] | None = None
     editors: Mapping[str, type[Editor]] = EMPTY
     """The homebrew form for each kind of catalogue entry that has one."""

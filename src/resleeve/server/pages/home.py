@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from resleeve.core.messages import msg
 from resleeve.rules.games import game
 from resleeve.server.errors import not_found
-from resleeve.server.pages.form_dialog import ask
+from resleeve.server.pages.form_dialog import form_dialog
 from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.table.settings import campaign_controls, campaign_data
@@ -35,11 +35,13 @@ def new_campaign(request: PageRequest, ruleset: str) -> HttpResponse:
         access = campaigns.create(
             request.visitor, {**campaign_data(answers, rules), "ruleset": ruleset}, key=request.key
         )
-        return request.go(f"/campaigns/{access.campaign.id}")
+        return request.redirect(f"/campaigns/{access.campaign.id}")
 
     values = {"openness": "sheet", **rules.campaign_options().model_dump(mode="json")}
     title = msg("home.new_campaign_of", game=msg(f"common.game.{ruleset}"))
-    return ask(request, title, campaign_controls(rules), create, values=values, submit=msg("home.start"))
+    return form_dialog(
+        request, title, campaign_controls(rules), create, values=values, submit=msg("home.start")
+    )
 
 
 @view("POST")
@@ -48,4 +50,4 @@ def demo(request: PageRequest, ruleset: str) -> HttpResponse:
         raise not_found()
     name = say(msg(f"home.demo_name.{ruleset}"), request.language)
     access = new_characters.demo(request.visitor, ruleset, name, options)
-    return request.go(f"/campaigns/{access.campaign.id}")
+    return request.redirect(f"/campaigns/{access.campaign.id}")

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from resleeve.server.pages import log
 from resleeve.server.pages.page_request import REFETCH
 from resleeve.server.pages.sheet.regions import sheet_update
-from resleeve.server.pages.table.party import party_card
+from resleeve.server.pages.table.views import party_card
 from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services.access import CampaignAccess, as_seen, may_notice
 from resleeve.server.services.records import Entry

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from django.http import HttpResponse
 from markupsafe import Markup
 
-from resleeve.core.messages import msg
+from resleeve.core.messages import Message, msg
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.services import journal, revealing, undo
@@ -23,12 +23,19 @@ _KINDS: dict[str, dict[str, Any]] = {
 
 def entry_html(entry: Entry, access: CampaignAccess, language: str) -> Markup:
     permitted = may_undo(access, entry), may_reveal(access, entry)
-    return render_macro("parts/log.html", "entry", language, entry, access.campaign.id, *permitted)
+    return render_macro("macros/log.html", "entry", language, entry, access.campaign.id, *permitted)
+
+
+def toast(entry: Entry, *, repeated: bool = False) -> Message | None:
+    """An entry's events in one line, for whoever caused it. `repeated`: they had sent this before."""
+    lines = [msg("page.already_done")] * repeated + [event.message for event in entry.events]
+    return msg("page.told", events=lines) if lines else None
 
 
 def listing(
     access: CampaignAccess, language: str, character: str = "", kind: str = "", before: int | None = None
 ) -> Markup:
+    """The entries before the one numbered `before`, newest first, and a button for older ones."""
     entries = journal.log(
         access, character=character or None, before=before, limit=PAGE, **_KINDS.get(kind, {})
     )
@@ -37,7 +44,7 @@ def listing(
         query = urlencode({"character": character, "kind": kind, "before": entries[-1].seq})
         older = f"/campaigns/{access.campaign.id}/log?{query}"
     items = [entry_html(entry, access, language) for entry in entries]
-    return render_macro("parts/log.html", "items", language, items, older, before is None)
+    return render_macro("macros/log.html", "items", language, items, older, before is None)
 
 
 @view("GET")
@@ -51,12 +58,12 @@ def entries(request: PageRequest, campaign_id: str) -> HttpResponse:
 def undo_entry(request: PageRequest, campaign_id: str, seq: int) -> HttpResponse:
     access = request.access(campaign_id)
     entry = undo.undo_entry(access, seq, key=request.key)
-    if entry.seq <= access.campaign.seq:
-        return request.finished(toast=msg("page.already_done"))
-    return request.finished(toast=msg("page.told", events=[event.message for event in entry.events]))
+    return request.close_dialog(
+        toast=msg("page.already_done") if entry.seq <= access.campaign.seq else toast(entry)
+    )
 
 
 @view("POST")
 def reveal_entry(request: PageRequest, campaign_id: str, seq: int) -> HttpResponse:
     revealing.reveal_entry(request.access(campaign_id), seq, key=request.key)
-    return request.finished(toast=msg("page.revealed"))
+    return request.close_dialog(toast=msg("page.revealed"))

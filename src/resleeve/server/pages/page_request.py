@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import urlsplit
@@ -21,27 +20,18 @@ from resleeve.server.pages.templating import render, render_macro
 from resleeve.server.services import campaigns
 from resleeve.server.services.access import CampaignAccess, Visitor
 from resleeve.server.services.authentication import campaign_access
-from resleeve.server.services.records import Campaign
 from resleeve.server.web.requests import language_of, visitor_of
 
 P = ParamSpec("P")
+PageView = Callable[Concatenate["PageRequest", P], HttpResponse]
 
 REFETCH = Markup("<i data-refetch></i>")
 """Makes the page fetch its live regions again."""
 
 
-@dataclass(frozen=True)
-class Frame:
-    """What `base.html` needs."""
-
-    theme: str
-    campaign: Campaign | None
-    stream: str
-    seq: int
-    alert: Message | None
-
-
 class PageRequest:
+    """Django's request, with the reader's language and the replies that a view can give."""
+
     def __init__(self, request: HttpRequest) -> None:
         self.http = request
         self.language = language_of(request)
@@ -85,35 +75,30 @@ class PageRequest:
         self, template: str, access: CampaignAccess | None = None, /, *, live: str = "", **values: Any
     ) -> HttpResponse:
         """A whole page. `live` names the view by which `live.render` keeps it current."""
-        campaign = access.campaign if access else None
-        theme = self.http.COOKIES.get("theme", "")
-        stream = (
-            f"/campaigns/{campaign.id}/live?view={live}&language={self.language}" if campaign and live else ""
-        )
+        campaign, theme = access and access.campaign, self.http.COOKIES.get("theme")
         asker = access or values.get("visitor")
-        alert = campaigns.backup_alert(asker) if asker else None
-        frame = Frame(
-            theme if theme in ("light", "dark") else "",
-            campaign,
-            stream,
-            campaign.seq if campaign else 0,
-            alert,
-        )
-        return self.part(template, frame=frame, access=access, csrf=get_token(self.http), **values)
+        frame = {
+            "theme": theme if theme in ("light", "dark") else "",
+            "campaign": campaign,
+            "view": live,
+            "seq": campaign.seq if campaign else 0,
+            "alert": asker and campaigns.backup_alert(asker),
+        }
+        return self.fragment(template, frame=frame, access=access, csrf=get_token(self.http), **values)
 
-    def part(self, template: str, /, *changes: str, **values: Any) -> HttpResponse:
+    def fragment(self, template: str, /, *changes: str, **values: Any) -> HttpResponse:
         """A piece of a page, most often the dialog's content. `changes` go to the live regions behind it."""
         html = render(template, self.language, key=self.key, here=self.http.get_full_path(), **values)
         return HttpResponse(html + self._live(changes) if changes else html)
 
-    def finished(self, *changes: str, toast: Message | None = None) -> HttpResponse:
+    def close_dialog(self, *changes: str, toast: Message | None = None) -> HttpResponse:
         """Closes the dialog. Without `changes`, the page fetches its regions again."""
         return HttpResponse(self._live(changes or (REFETCH,), toast))
 
     def _live(self, changes: tuple[str, ...], toast: Message | None = None) -> Markup:
-        return render_macro("parts/live.html", "changes", self.language, changes, toast)
+        return render_macro("macros/live.html", "changes", self.language, changes, toast)
 
-    def go(self, url: str) -> HttpResponse:
+    def redirect(self, url: str) -> HttpResponse:
         """Redirects the whole page."""
         if "HX-Request" in self.http.headers:
             return HttpResponse(headers={"HX-Redirect": url})
@@ -121,26 +106,23 @@ class PageRequest:
 
 
 def download(content: bytes, filename: str, content_type: str) -> HttpResponse:
+    """A reply that the browser saves as a file."""
     name = "".join("_" if character in '/\\:*?"<>|' else character for character in filename)
     disposition = content_disposition_header(True, name) or "attachment"
     return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
 
 
-def failing(response: HttpResponse, status: int) -> HttpResponse:
+def with_status(response: HttpResponse, status: int) -> HttpResponse:
     """Marks a reply that shows its own error, so that the page puts it in place like any other."""
     response.status_code = status
     response["X-Form"] = "1"
     return response
 
 
-def view(
-    *methods: str,
-) -> Callable[[Callable[Concatenate[PageRequest, P], HttpResponse]], Callable[..., HttpResponse]]:
+def view(*methods: str) -> Callable[[PageView[P]], Callable[..., HttpResponse]]:
     """Makes a Django view of a function that takes a `PageRequest`. A GET never changes anything."""
 
-    def decorate(
-        function: Callable[Concatenate[PageRequest, P], HttpResponse],
-    ) -> Callable[..., HttpResponse]:
+    def decorate(function: PageView[P]) -> Callable[..., HttpResponse]:
         @require_http_methods([*methods, "HEAD"] if "GET" in methods else methods)
         @wraps(function)
         def handle(request: HttpRequest, /, *arguments: P.args, **named: P.kwargs) -> HttpResponse:

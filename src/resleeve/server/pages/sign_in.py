@@ -3,14 +3,14 @@
 from django.http import HttpResponse
 
 from resleeve.core.errors import InputError
-from resleeve.server.pages.page_request import PageRequest, failing, view
+from resleeve.server.pages.page_request import PageRequest, view, with_status
 from resleeve.server.services import sign_in
 from resleeve.server.services.sign_in import Admission
 from resleeve.server.web.requests import COOKIE, browser_of, set_cookie
 
 
 def _admitted(request: PageRequest, admission: Admission) -> HttpResponse:
-    response = request.go(f"/campaigns/{admission.access.campaign.id}")
+    response = request.redirect(f"/campaigns/{admission.access.campaign.id}")
     set_cookie(response, admission.token)
     return response
 
@@ -22,13 +22,16 @@ def join(request: PageRequest, token: str) -> HttpResponse:
     held = browser.visitor.accesses.get(invitation.campaign.id)
     name = held.member.name if held and held.member else ""
     if not request.posted:
-        return request.page("join.html", invitation=invitation, name=name, problem=None)
+        return request.page("sign_in/join.html", invitation=invitation, name=name, problem=None)
     try:
         return _admitted(request, sign_in.join(browser, token, request.text("name"), key=request.key))
     except InputError as error:
         problem = error.problems[0].cause
-        return failing(
-            request.page("join.html", invitation=invitation, name=request.text("name"), problem=problem), 422
+        return with_status(
+            request.page(
+                "sign_in/join.html", invitation=invitation, name=request.text("name"), problem=problem
+            ),
+            422,
         )
 
 
@@ -39,12 +42,12 @@ def recover(request: PageRequest, token: str) -> HttpResponse:
         return _admitted(
             request, sign_in.recover(browser, token, sign_out_others=bool(request.text("others")))
         )
-    return request.page("recover.html", invitation=sign_in.peek(browser, "recovery", token))
+    return request.page("sign_in/recover.html", invitation=sign_in.peek(browser, "recovery", token))
 
 
 @view("POST")
 def sign_out(request: PageRequest) -> HttpResponse:
     sign_in.sign_out(browser_of(request.http).visitor)
-    response = request.go("/")
+    response = request.redirect("/")
     response.delete_cookie(COOKIE)
     return response

@@ -22,7 +22,7 @@ from resleeve.server.web import assets
 from resleeve.text import number, percent, say, sort_key
 
 _WORDED = (Message, Value, Fraction)
-_USED_IN_PLAY = ("base.html", "parts/", "sheet/", "table/", "actions/")
+_USED_IN_PLAY = ("base.html", "macros/", "sheet/", "table/", "actions/")
 
 
 def asset(name: str) -> str:
@@ -68,7 +68,7 @@ def _environment(language: str) -> Environment:
         numbered_names=_numbered_names,
         alphabetical=lambda rows: sorted(rows, key=lambda row: sort_key(row.label, language)),
     )
-    environment.globals["icon"] = environment.get_template("parts/icon.html").module.icon  # type: ignore[attr-defined]
+    environment.globals["icon"] = environment.get_template("macros/icon.html").module.icon  # type: ignore[attr-defined]
     return environment
 
 

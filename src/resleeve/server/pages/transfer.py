@@ -5,7 +5,7 @@ from io import BytesIO
 from django.http import HttpResponse
 
 from resleeve.core.messages import msg
-from resleeve.server.pages.form_dialog import ask_for_file
+from resleeve.server.pages.form_dialog import file_dialog
 from resleeve.server.pages.page_request import PageRequest, download, view
 from resleeve.server.services import campaigns
 from resleeve.server.transfer.export import export_campaign
@@ -25,6 +25,6 @@ def import_(request: PageRequest) -> HttpResponse:
 
     def handle(name: str, content: bytes) -> HttpResponse:
         access = import_campaign(request.visitor, BytesIO(content), name)
-        return request.go(f"/campaigns/{access.campaign.id}")
+        return request.redirect(f"/campaigns/{access.campaign.id}")
 
-    return ask_for_file(request, msg("home.import"), msg("home.exported_file"), f"{SUFFIX},.zip", handle)
+    return file_dialog(request, msg("home.import"), msg("home.exported_file"), f"{SUFFIX},.zip", handle)

@@ -24,12 +24,11 @@ def _static_folder(package: str) -> Path:
 
 @cache
 def files() -> dict[str, bytes]:
-    # The settings ask for these files, before a game's `pages` module can be imported.
-    games = [one.pages.partition(":")[0].rpartition(".")[0] for one in plugins().values() if one.pages]
+    games = [plugin.load("pages") for plugin in plugins().values()]
     folders = {
         _static_folder("django_htmx"): "*.min.js",
         Path(__file__).parents[1] / "pages/static": "*",
-        **{_static_folder(package): "*" for package in games},
+        **{_static_folder(pages.templates): "*" for pages in games if pages and pages.templates},
     }
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()

@@ -17,8 +17,8 @@ from resleeve.rules.eclipse.sanity import PROPER_THERAPIST
 from resleeve.server.errors import not_found
 from resleeve.server.pages.advice.answers import answer_url, show_answer
 from resleeve.server.pages.advice.drafts import Draft, ask_for_step, move_row
-from resleeve.server.pages.form_dialog import ask
-from resleeve.server.pages.forms import Surroundings, controls_for
+from resleeve.server.pages.form_dialog import form_dialog
+from resleeve.server.pages.forms import FormContext, controls_for
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import adventures, advice, characters
 from resleeve.server.services.access import CampaignAccess, require_gm
@@ -114,12 +114,12 @@ def save(request: PageRequest, campaign_id: str) -> HttpResponse:
         draft.actions()
         base = (request.number("revision") or 0) if name in revisions else 0
         saved = _opened(access, adventures.save(access, name, draft.script, base))
-        return request.finished() if saved == draft else request.go(saved.url())
+        return request.close_dialog() if saved == draft else request.redirect(saved.url())
 
     revision = revisions.get(opened or "", 0) if request.posted else request.number("revision")
-    asked = controls_for(AdventureName, Surroundings())
+    asked = controls_for(AdventureName, FormContext())
     intro = msg("advice_page.save_help") if opened else None
-    return ask(
+    return form_dialog(
         request,
         msg("advice_page.save"),
         asked,
@@ -136,7 +136,7 @@ def delete(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = _access(request, campaign_id)
     saved = adventures.get(access, request.text("name"))
     adventures.remove(access, saved.name)
-    return request.go(replace(_opened(access, saved), kept={}).url())
+    return request.redirect(replace(_opened(access, saved), kept={}).url())
 
 
 @view("GET")

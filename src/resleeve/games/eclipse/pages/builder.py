@@ -1,7 +1,5 @@
 """The steps of an ego and its morph."""
 
-from collections.abc import Sequence
-
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.formats.catalogue import kind_label
@@ -24,8 +22,6 @@ from resleeve.server.pages.builders.builder import (
     BuilderStep,
     Stepper,
     price_label,
-    with_count,
-    with_take_button,
 )
 from resleeve.server.pages.builders.implants import implant_step
 
@@ -51,13 +47,9 @@ class EclipseBuilder(Builder):
 
     def __init__(self, character: Character, sheet: EclipseSheet, *, gm: bool) -> None:
         super().__init__(character, sheet, gm=gm)
-        self.sheet, self.me = sheet, sheet.character
+        self.sheet, self.me, self.obstacles = sheet, sheet.character, sheet.obstacles
         self.traits = list(zip(sheet.build.traits, sheet.trait_costs, strict=False))
         """The ego's, which come first, each with its cost."""
-
-    @property
-    def obstacles(self) -> Sequence[Message]:
-        return self.sheet.obstacles
 
     def steps(self) -> list[BuilderStep]:
         implants = implant_step(self, self.me)
@@ -108,7 +100,7 @@ class EclipseBuilder(Builder):
         # A player may buy a disadvantage off at any time, but not sell an advantage.
         may_drop = self.may_revise or cost < 0
         if trait.level is None or not trait.points_per_level:
-            return self.with_return_button(line, remove) if may_drop else line
+            return self.returnable(line, remove) if may_drop else line
         level = int(trait.level)
         less = {**change, "level": level - 1} if level > 1 else remove
         more = {**change, "level": level + 1} if self.may_revise or cost >= 0 else None
@@ -135,7 +127,7 @@ class EclipseBuilder(Builder):
         # The first fact of a trait without levels is its cost.
         facts = line.facts[bool(entry.base_points or entry.points) :]
         line = line._replace(cost=_points(cost), too_expensive=cost > max(0, self.left), facts=facts)
-        return with_take_button(line, {"do": "add_trait", "trait": entry.id}, at_once=plain and self.creating)
+        return line.takeable({"do": "add_trait", "trait": entry.id}, at_once=plain and self.creating)
 
     def _skill(self, ability: Ability) -> BuilderLine:
         skill, action = ability.skill, {"do": "set_skill", "name": ability.name}
@@ -168,13 +160,11 @@ class EclipseBuilder(Builder):
             cost=_points(cost), too_expensive=cost > self.left
         )
         plain = not BLANK.search(entry.title)
-        return with_take_button(
-            line, {"do": "learn_skill", "skill": entry.id}, at_once=plain and self.creating
-        )
+        return line.takeable({"do": "learn_skill", "skill": entry.id}, at_once=plain and self.creating)
 
     def _package(self, entry: EgoPackage) -> BuilderLine:
         action = {"do": "add_package", "package": entry.id}
-        return with_take_button(self.entry_line("ego_packages", entry), action, at_once=False)
+        return self.entry_line("ego_packages", entry).takeable(action, at_once=False)
 
     def _morph(self, morph: Morph) -> BuilderLine:
         worn = morph.id == self.me.sleeved
@@ -187,7 +177,7 @@ class EclipseBuilder(Builder):
             taken=True,
         )
         return (
-            self.with_return_button(line, {"do": "sell_morph", "morph": morph.id})
+            self.returnable(line, {"do": "sell_morph", "morph": morph.id})
             if self.creating or not worn
             else line
         )
@@ -200,15 +190,15 @@ class EclipseBuilder(Builder):
         line = self.purchase_line("morphs", entry, action, at_once=entry.price is not None)
         if self.me.options.morph_cost == "points":
             cost = max(0, morph_points(entry))
-            line = with_take_button(line, action, at_once=self.creating)
+            line = line.takeable(action, at_once=self.creating)
             line = line._replace(cost=_points(cost), too_expensive=cost > max(0, self.left))
-        return with_count(line, sum(morph.name == entry.name for morph in self.me.morphs))
+        return line.counted(sum(morph.name == entry.name for morph in self.me.morphs))
 
     def _item(self, item: Equipment) -> BuilderLine:
         name = (
             msg("builders.times", count=item.quantity, name=item.label) if item.quantity != 1 else item.label
         )
-        return self.with_return_button(
+        return self.returnable(
             BuilderLine(name, price_label(item.price * item.quantity)), {"do": "sell_gear", "item": item.id}
         )
 
@@ -220,4 +210,4 @@ class EclipseBuilder(Builder):
 
     def _gear_in_catalogue(self, entry: Equipment) -> BuilderLine:
         line = self.purchase_line("equipment", entry, {"do": "buy_gear", "item": entry.id})
-        return with_count(line, sum(item.quantity for item in self.me.equipment if item.name == entry.name))
+        return line.counted(sum(item.quantity for item in self.me.equipment if item.name == entry.name))

@@ -46,8 +46,8 @@ class MorphEditor(EclipseEditor):
     def controls(self) -> list[c.Control]:
         shown = ("name", "kind", "price", *_MORPH_FIGURES, "no_fp", "bonuses", "traits")
         own = [
-            c.Number(name="fp", label=msg("eclipse.field.fp"), help=msg("catalogue.help.fp"), least=0),
-            c.Switch(name="no_fp", label=msg("catalogue.field.no_fp")),
+            c.NumberInput(name="fp", label=msg("eclipse.field.fp"), help=msg("catalogue.help.fp"), least=0),
+            c.Checkbox(name="no_fp", label=msg("catalogue.field.no_fp")),
             c.Control(name="traits", label=msg("eclipse.field.traits"), help=msg("catalogue.help.traits")),
         ]
         only = {*shown, "rules", "slots", "size", "points"} - {control.name for control in own}
@@ -89,11 +89,13 @@ class SkillEditor(EclipseEditor):
         levels = [Choice(value, msg(f"gurps.choice.{value}")) for value, _ in difficulty.choices]
         return [
             name,
-            c.One(name="attribute", label=msg("gurps.field.attribute"), choices=attributes, required=True),
-            c.One(
+            c.Select(name="attribute", label=msg("gurps.field.attribute"), choices=attributes, required=True),
+            c.Select(
                 name="difficulty", label=difficulty.label, choices=levels, required=True, default="average"
             ),
-            c.Words(name="defaults", label=msg("gurps.field.defaults"), help=msg("catalogue.help.defaults")),
+            c.CommaList(
+                name="defaults", label=msg("gurps.field.defaults"), help=msg("catalogue.help.defaults")
+            ),
             rules,
         ]
 
@@ -111,7 +113,7 @@ class TraitEditor(EclipseEditor):
         shown = ("name", "side", "base_points", "points_per_level", "self_control", "bonuses")
         sides = [Choice(_MENTAL, msg("catalogue.side.ego")), Choice(_PHYSICAL, msg("catalogue.side.morph"))]
         own = [
-            c.One(name="side", label=msg("catalogue.field.side"), choices=sides, required=True),
+            c.Select(name="side", label=msg("catalogue.field.side"), choices=sides, required=True),
             c.Pairs(
                 name="bonuses",
                 label=msg("catalogue.field.bonuses"),

@@ -39,7 +39,7 @@ def backup(request: PageRequest, character_id: str) -> HttpResponse:
         raise not_found()
     changes = restore_changes(me, label)
     shown = {"rows": _rows(changes), "losses": _by_restoring(changes)}
-    return request.part("eclipse/backup_losses.html", record=record, label=label, **shown)
+    return request.fragment("eclipse/backup_losses.html", record=record, label=label, **shown)
 
 
 def _rows(changes: Sequence[ComparedValue]) -> list[Difference]:

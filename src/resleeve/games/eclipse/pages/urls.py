@@ -2,8 +2,7 @@
 
 from django.urls import path
 
-from resleeve.games.eclipse.pages import previews
-from resleeve.games.eclipse.pages.gcs import views as gcs
+from resleeve.games.eclipse.pages import gcs, previews
 
 urlpatterns = [
     path("campaigns/<campaign_id>/gcs/import", gcs.import_sheet),

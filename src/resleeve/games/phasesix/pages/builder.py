@@ -1,10 +1,10 @@
 """The steps of a Phase Six character."""
 
-from collections.abc import Callable, Sequence
+from functools import partial
 from types import MappingProxyType
 from typing import Any
 
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import msg
 from resleeve.core.model import Named
 from resleeve.formats.catalogue import kind_label
 from resleeve.rules.common.character import Character
@@ -20,8 +20,6 @@ from resleeve.server.pages.builders.builder import (
     BuilderLine,
     BuilderStep,
     price_label,
-    with_count,
-    with_take_button,
 )
 from resleeve.server.pages.builders.implants import implant_step
 
@@ -38,21 +36,19 @@ class PhaseSixBuilder(Builder):
 
     def __init__(self, character: Character, sheet: PhaseSixSheet, *, gm: bool) -> None:
         super().__init__(character, sheet, gm=gm)
-        self.sheet, self.me = sheet, sheet.character
+        self.sheet, self.me, self.obstacles = sheet, sheet.character, sheet.obstacles
 
     @classmethod
     def budgeted(cls, ready: Character, blank: Any) -> Character:
         return ready.replace(reputation=blank.reputation)
 
-    @property
-    def obstacles(self) -> Sequence[Message]:
-        return self.sheet.obstacles
-
     def steps(self) -> list[BuilderStep]:
         sheet = self.sheet
         trained = [key for key in sheet.skills if key in sheet.effects]
         abilities = (*ATTRIBUTES, *trained, *sheet.knowledge)
-        lineage = BuilderStep("lineage", self._lineage, {"lineages": self._origin}, summary=_LUCK_AND_HEALTH)
+        lineage = BuilderStep(
+            "lineage", self._lineage, {"lineages": self._lineage_in_catalogue}, summary=_LUCK_AND_HEALTH
+        )
         spells = BuilderStep(
             "spells",
             self._spells,
@@ -69,7 +65,7 @@ class PhaseSixBuilder(Builder):
             BuilderStep(
                 "gear",
                 self._gear,
-                {kind: self._shop(kind) for kind in _GEAR},
+                {kind: partial(self._gear_in_catalogue, kind) for kind in _GEAR},
                 summary=("evasion", "concealment"),
             ),
             *([spells] if self.me.options.magic else []),
@@ -83,11 +79,11 @@ class PhaseSixBuilder(Builder):
         )
         return [BuilderGroup(msg("builders.step.lineage"), chosen)]
 
-    def _origin(self, entry: Lineage) -> BuilderLine:
+    def _lineage_in_catalogue(self, entry: Lineage) -> BuilderLine:
         line = self.entry_line("lineages", entry)
         if self.me.lineage and self.me.lineage.id == entry.id:
             return line._replace(taken=True)
-        return with_take_button(line, {"do": "set_lineage", "lineage": entry.id}, at_once=self.creating)
+        return line.takeable({"do": "set_lineage", "lineage": entry.id}, at_once=self.creating)
 
     def _template(self, template: Template) -> BuilderLine:
         line = self.entry_line("templates", template)
@@ -97,7 +93,7 @@ class PhaseSixBuilder(Builder):
     def _own_template(self, template: Template) -> BuilderLine:
         line = self._template(template)._replace(taken=True)
         return (
-            self.with_return_button(line, {"do": "remove_template", "template": template.id})
+            self.returnable(line, {"do": "remove_template", "template": template.id})
             if self.may_revise
             else line
         )
@@ -110,16 +106,11 @@ class PhaseSixBuilder(Builder):
         if own := next((own for own in self.me.templates if own.id == entry.id), None):
             return self._own_template(own)
         line = self._template(entry)._replace(too_expensive=entry.cost > max(0, self.left))
-        return with_take_button(line, {"do": "add_template", "template": entry.id}, at_once=self.creating)
+        return line.takeable({"do": "add_template", "template": entry.id}, at_once=self.creating)
 
-    def _shop(self, kind: str) -> Callable[[Any], BuilderLine]:
-        def in_catalogue(entry: Any) -> BuilderLine:
-            line = self.purchase_line(kind, entry, {"do": f"buy_{_GEAR[kind]}", _GEAR[kind]: entry.id})
-            return with_count(
-                line, sum(_count(own) for own in getattr(self.me, kind) if own.source == entry.id)
-            )
-
-        return in_catalogue
+    def _gear_in_catalogue(self, kind: str, entry: Any) -> BuilderLine:
+        line = self.purchase_line(kind, entry, {"do": f"buy_{_GEAR[kind]}", _GEAR[kind]: entry.id})
+        return line.counted(sum(_count(own) for own in getattr(self.me, kind) if own.source == entry.id))
 
     def _belonging(self, thing: Belonging) -> BuilderLine:
         line = BuilderLine(thing.label, price_label(thing.price * _count(thing)))
@@ -138,7 +129,7 @@ class PhaseSixBuilder(Builder):
                 for one in thing.modifications
             ]
             line = line._replace(more_buttons=[modify, *fitted])
-        return self.with_return_button(line, {"do": "sell_gear", "gear": thing.id})
+        return self.returnable(line, {"do": "sell_gear", "gear": thing.id})
 
     def _gear(self) -> list[BuilderGroup]:
         return [BuilderGroup(msg("builders.step.gear"), [self._belonging(thing) for thing in self.me.gear])]
@@ -151,7 +142,7 @@ class PhaseSixBuilder(Builder):
         line = BuilderLine(
             spell.label, cost, facts=[one.label for one in spell.modifications], more_buttons=[modify]
         )
-        return self.with_return_button(line, {"do": "forget_spell", "spell": spell.id})
+        return self.returnable(line, {"do": "forget_spell", "spell": spell.id})
 
     def _spells(self) -> list[BuilderGroup]:
         return [BuilderGroup(kind_label("spells"), [self._spell(spell) for spell in self.me.spells])]
@@ -165,13 +156,13 @@ class PhaseSixBuilder(Builder):
             too_expensive=entry.cost > self.sheet["spell_points_left"],
             facts=line.facts[1:],
         )
-        line = with_take_button(line, {"do": "learn_spell", "spell": entry.id}, at_once=self.creating)
-        return with_count(line, sum(own.source == entry.id for own in self.me.spells))
+        line = line.takeable({"do": "learn_spell", "spell": entry.id}, at_once=self.creating)
+        return line.counted(sum(own.source == entry.id for own in self.me.spells))
 
     def _notes(self, kind: str, least: int) -> BuilderGroup:
         notes: tuple[Named, ...] = getattr(self.me, kind)
         lines = [
-            self.with_return_button(
+            self.returnable(
                 BuilderLine(note.label, note=note.text("rules") if note.rules else None),
                 {"do": "remove_note", "kind": kind, "name": note.name},
             )

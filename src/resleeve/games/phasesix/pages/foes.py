@@ -25,9 +25,9 @@ def from_foe(request: PageRequest, campaign_id: str) -> HttpResponse:
         foe = catalogue_set(access).get("foes", request.text("foe"))
         name = free_id(say(foe.label, request.language), (one.name for one in characters.cards(access)))
         record = characters.create(access, foe_character(foe, name=name), npc=True, key=request.key)
-        return request.finished(toast=msg("journal.character_created", name=record.name))
+        return request.close_dialog(toast=msg("journal.character_created", name=record.name))
     found = search(request, access, "foes", PAGE + 1)
-    return request.part(
+    return request.fragment(
         "phasesix/foe_results.html" if "q" in request.http.GET else "phasesix/foes.html",
         foes=[(one.entry, facts("foes", one.entry)) for one in found[:PAGE]],
         cut_short=len(found) > PAGE,

@@ -19,8 +19,8 @@ from resleeve.rules.implants.body import region_label
 from resleeve.rules.implants.options import ImplantOptions
 from resleeve.rules.implants.surgery import BuyImplant, placements
 from resleeve.rules.play import action_type
-from resleeve.server.pages.forms import Surroundings, controls_for
-from resleeve.server.pages.forms.controls import Control, One
+from resleeve.server.pages.forms import FormContext, controls_for
+from resleeve.server.pages.forms.controls import Control, Select
 from resleeve.server.pages.page_request import PageRequest
 from resleeve.server.services import actors
 from resleeve.server.services.access import CampaignAccess
@@ -36,6 +36,7 @@ TYPED_IN_DEPTH = 2
 class ActionForm:
     access: CampaignAccess
     given: Mapping[str, Any]
+    """The action's name and the arguments in the address."""
     character: Character | None
     """The character whose belongings the form lists."""
     typed_in: bool = False
@@ -141,8 +142,8 @@ class ActionForm:
     @cached_property
     def controls(self) -> list[Control]:
         skip = {*self.settled, *(name for name, _ in self._from_catalogue() if self.entry)}
-        around = Surroundings(self.character, self.others(), given=self.settled, depth=TYPED_IN_DEPTH)
-        controls = controls_for(self.kind, around, skip)
+        context = FormContext(self.character, self.others(), given=self.settled, depth=TYPED_IN_DEPTH)
+        controls = controls_for(self.kind, context, skip)
         if self.kind is BuyImplant:
             return list(self._for_buying(controls))
         return sorted(controls, key=lambda control: not (control.required or control.choices))
@@ -156,7 +157,7 @@ class ActionForm:
                 ways = placements(self.entry, options.limbs)
                 choices = [Choice(str(index), slots_label(way)) for index, way in enumerate(ways)]
                 indices = range(len(ways))
-                yield One(
+                yield Select(
                     name=control.name, label=control.label, choices=choices, values=indices, required=True
                 )
             elif control.name == "implant" or not (self.character and self.character.creating):

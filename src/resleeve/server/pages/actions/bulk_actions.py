@@ -12,8 +12,8 @@ from resleeve.server.pages.actions.action_form import ActionForm
 from resleeve.server.pages.actions.picker import picker
 from resleeve.server.pages.actions.preview import preview
 from resleeve.server.pages.forms import Form
-from resleeve.server.pages.forms.controls import Control, Several, Switch, TableDice
-from resleeve.server.pages.page_request import REFETCH, PageRequest, failing, view
+from resleeve.server.pages.forms.controls import Checkbox, Checkboxes, Control, DiceInput
+from resleeve.server.pages.page_request import REFETCH, PageRequest, view, with_status
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.services import actors, play
 from resleeve.server.services.records import Record
@@ -26,11 +26,11 @@ def _controls(action_form: ActionForm, party: list[Record]) -> list[Control]:
     everyone = [Choice(record.id, verbatim(record.label)) for record in party]
     rolling = everyone if action_form.kind.rolls else []
     return [
-        Several(name=_WHO, label=msg("table.for_whom"), choices=everyone, required=True),
+        Checkboxes(name=_WHO, label=msg("table.for_whom"), choices=everyone, required=True),
         *(control for control in action_form.controls if control.name != "dice"),
-        Switch(name=_SECRET, label=msg("page.in_secret")),
-        Switch(name="overrule", label=msg("table.overrule_for_all"), advanced=True),
-        *(TableDice(name=id, label=msg("table.dice_of", name=name), advanced=True) for id, name in rolling),
+        Checkbox(name=_SECRET, label=msg("page.in_secret")),
+        Checkbox(name="overrule", label=msg("table.overrule_for_all"), advanced=True),
+        *(DiceInput(name=id, label=msg("table.dice_of", name=name), advanced=True) for id, name in rolling),
     ]
 
 
@@ -51,7 +51,7 @@ def act(request: PageRequest, campaign_id: str) -> HttpResponse:
     if action_form.to_pick:
         return picker(request, action_form, request.http.path)
     controls = _controls(action_form, party)
-    dialog = partial(request.part, "actions/bulk_form.html", action_form=action_form)
+    dialog = partial(request.fragment, "actions/bulk_form.html", action_form=action_form)
     if not request.posted:
         form = Form.showing(
             controls, {**action_form.given, _WHO: _preselected(action_form, party)}, request.language
@@ -67,7 +67,7 @@ def act(request: PageRequest, campaign_id: str) -> HttpResponse:
         action = {**answers, **action_form.settled}
         if previewing:
             previews = [(record, preview(access, record, action)) for record in chosen[:_MOST_PREVIEWED]]
-            return request.part("actions/bulk_preview.html", previews=previews)
+            return request.fragment("actions/bulk_preview.html", previews=previews)
         if not chosen:
             raise InputError(msg("table.pick_somebody")).inside(_WHO)
         ids = [record.id for record in chosen]
@@ -76,13 +76,13 @@ def act(request: PageRequest, campaign_id: str) -> HttpResponse:
         if not played:
             refused = ((r.label, why) for r in chosen if isinstance(why := outcomes[r.id], Refused))
             form.refusals += [msg("table.refused", name=name, why=why.message) for name, why in refused]
-            return failing(dialog(form=form), 409)
+            return with_status(dialog(form=form), 409)
     except (InputError, Refused) as error:
         if previewing:
-            return request.part("actions/bulk_preview.html", previews=[])
-        form.blame(error)
-        return failing(dialog(form=form), status_of(error))
-    return request.part(
+            return request.fragment("actions/bulk_preview.html", previews=[])
+        form.add_error(error)
+        return with_status(dialog(form=form), status_of(error))
+    return request.fragment(
         "actions/bulk_result.html",
         REFETCH,
         title=action_form.title,

@@ -49,7 +49,7 @@ def picker(
     listed = [_item(action_form, field, one, path, region) for one in found[:SHOWN]]
     template = "actions/picker_results.html" if "q" in request.http.GET else "actions/picker.html"
     own = f"{path}?{urlencode({'a': preset(action_form.given), 'own': 1})}"
-    return request.part(
+    return request.fragment(
         template,
         **{"title": action_form.title, "viewer": None, **shown},
         listed=listed,

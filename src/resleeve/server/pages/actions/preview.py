@@ -36,15 +36,19 @@ class _RecordingDice(Rolled):
 
 @dataclass
 class Preview:
+    """What an action's dialog shows beneath its form."""
+
     refusal: Message | None = None
     trial: Trial[Verdict] | None = None
     throw: tuple[Throw, Message] | None = None
     """The first dice that would fall, and what for."""
     stakes: Sequence[tuple[Message, float]] = ()
+    """What may come of the roll, each with its chance."""
     luck: Sequence[tuple[Message, float]] = ()
     """The chances of success with a die or a reroll spent. They have a table of their own."""
     surgeons: Sequence[Surgeon] = ()
-    told: Sequence[Message] = ()
+    events: Sequence[Message] = ()
+    """What the log would say, for an action without dice."""
     differences: list[Difference] = field(default_factory=list)
     heading: Message | None = None
     warnings: list[Message] = field(default_factory=list)
@@ -86,9 +90,9 @@ def preview(access: CampaignAccess, record: Record, data: dict[str, Any]) -> Pre
     if type(staged.action).model_fields.keys() & PRACTITIONERS and not me.creating:
         shown.surgeons = _surgeons(staged)
     if not dice.throws and not first:
-        told = outcome.events[: len(outcome.events) - len(outcome.warnings)]
-        shown.told = [event.message for event in told]
-    after = _after_surgery(staged) or (outcome.character if shown.told else None)
+        own = outcome.events[: len(outcome.events) - len(outcome.warnings)]
+        shown.events = [event.message for event in own]
+    after = _after_surgery(staged) or (outcome.character if shown.events else None)
     if after:
         shown.compare(me, after)
     if comparison := pages.comparison(me, staged.action, outcome.character):

@@ -1,6 +1,5 @@
 """One character's action: the form, its preview and its result."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -18,9 +17,9 @@ from resleeve.server.pages.actions.action_form import ActionForm
 from resleeve.server.pages.actions.picker import picker
 from resleeve.server.pages.actions.preview import Preview, preview
 from resleeve.server.pages.forms import Form
-from resleeve.server.pages.forms.controls import One
+from resleeve.server.pages.forms.controls import Select
 from resleeve.server.pages.game_pages import game_pages
-from resleeve.server.pages.page_request import REFETCH, PageRequest, failing, view
+from resleeve.server.pages.page_request import REFETCH, PageRequest, view, with_status
 from resleeve.server.pages.sheet.layout import Layout, layout_of
 from resleeve.server.pages.sheet.regions import sheet_update
 from resleeve.server.pages.viewer import Viewer
@@ -37,22 +36,21 @@ def _action_form(request: PageRequest, character_id: str) -> tuple[ActionForm, R
     return action_form, record
 
 
-def _action(action_form: ActionForm, form: Form, data: Mapping[str, Any]) -> dict[str, Any]:
-    """On the pages, even the GM keeps to the rules until they tick the box."""
+def _action_data(action_form: ActionForm, form: Form, *, filled_in: bool = True) -> dict[str, Any]:
+    """On the pages, even the GM keeps to the rules until they tick the box. Raises `InputError`."""
+    data = {**form.data(), **action_form.settled} if filled_in else action_form.given
     return {**data, **({"overrule": bool(form.text("overrule"))} if action_form.access.gm else {})}
 
 
 def _previewed(action_form: ActionForm, record: Record, form: Form) -> Preview:
     with suppress(InputError):
-        return preview(
-            action_form.access, record, _action(action_form, form, {**form.data(), **action_form.settled})
-        )
+        return preview(action_form.access, record, _action_data(action_form, form))
     return Preview()
 
 
 def _with_first_choices(form: Form) -> Form:
     """A list that must be picked from shows its first choice, so the first preview is of that one."""
-    lists = (one for one in form.controls if isinstance(one, One) and one.required and not one.nullable)
+    lists = (one for one in form.controls if isinstance(one, Select) and one.required and not one.nullable)
     return replace(
         form, texts={**{one.name: [one.choices[0].value] for one in lists if one.choices}, **form.texts}
     )
@@ -70,47 +68,41 @@ def _with_best_practitioner(action_form: ActionForm, record: Record, form: Form)
 
 @view("GET", "POST")
 def act(request: PageRequest, character_id: str) -> HttpResponse:
+    """Shows an action's form on a GET, and plays it on a POST."""
     action_form, record = _action_form(request, character_id)
     if action_form.to_pick:
         return picker(request, action_form, request.http.path)
     current = Form.showing(action_form.controls, action_form.suggested, request.language)
     if not request.posted:
         form = _with_best_practitioner(action_form, record, _with_first_choices(current))
-        return _dialog(request, action_form, record, form, record.revision, [])
+        return _dialog(request, action_form, record, form, record.revision)
     # A button that acts at one tap sends no form, and means just what its address says.
     filled_in = "revision" in request.http.POST
     form = Form.received(action_form.controls, request.http.POST, request.language) if filled_in else current
-    before = layout_of(record)
+    before = layout_of(record)  # The reply's update starts from this layout.
     secret, revision = bool(request.text("secret")), request.number("revision")
     try:
-        data = {**form.data(), **action_form.settled} if filled_in else action_form.given
-        action = _action(action_form, form, data)
+        action = _action_data(action_form, form, filled_in=filled_in)
         played = play.act(
             action_form.access, record, action, key=request.key, secret=secret, base_revision=revision
         )
     except Requested as requested:
-        return request.finished(toast=requested.message)
+        return request.close_dialog(toast=requested.message)
     except (InputError, Refused) as error:
-        form.blame(error)
-        clash = isinstance(error, Conflict)
-        revision = record.revision if clash or not filled_in else revision
-        theirs = form.differing(current) if clash else []
-        return failing(_dialog(request, action_form, record, form, revision, theirs), status_of(error))
+        form.add_error(error, current)
+        if isinstance(error, Conflict) or not filled_in:
+            revision = record.revision
+        return with_status(_dialog(request, action_form, record, form, revision), status_of(error))
     return _result(request, action_form, before, played)
 
 
 def _dialog(
-    request: PageRequest,
-    action_form: ActionForm,
-    record: Record,
-    form: Form,
-    revision: int | None,
-    theirs: list[Any],
+    request: PageRequest, action_form: ActionForm, record: Record, form: Form, revision: int | None
 ) -> HttpResponse:
     shown = _previewed(action_form, record, form)
     if shown.refusal in form.refusals:
         shown.refusal = None
-    return request.part(
+    return request.fragment(
         "actions/form.html",
         action_form=action_form,
         record=record,
@@ -122,7 +114,6 @@ def _dialog(
         buttons=_figure_buttons(record, request.text("why")),
         secret=bool(request.text("secret")),
         revision=revision,
-        theirs=theirs,
     )
 
 
@@ -144,6 +135,7 @@ def _changes(request: PageRequest, access: CampaignAccess, record: Record, entry
 def _result(
     request: PageRequest, action_form: ActionForm, before: Layout, played: play.Played
 ) -> HttpResponse:
+    """A dialog with the outcome, or only a toast if nothing was rolled and nothing new waits."""
     access, entry, record = action_form.access, played.entry, played.record
     changes = (_changes(request, access, record, entry), log.entry_html(entry, access, request.language))
     layout = layout_of(record)
@@ -152,10 +144,8 @@ def _result(
     pending = layout.pending if entry.cast[0].changed or sections else ()
     quiet = not any(event.faces or event.why for event in entry.events) and len(entry.events) < 3
     if quiet and len(pending) <= len(before.pending):
-        told = [msg("page.already_done")] if played.replayed else []
-        told += [event.message for event in entry.events]
-        return request.finished(*changes, toast=msg("page.told", events=told) if told else None)
-    return request.part(
+        return request.close_dialog(*changes, toast=log.toast(entry, repeated=played.replayed))
+    return request.fragment(
         "actions/result.html",
         *changes,
         title=action_form.title,
@@ -174,11 +164,11 @@ def update_preview(request: PageRequest, character_id: str) -> HttpResponse:
     action_form, record = _action_form(request, character_id)
     form = Form.received(action_form.controls, request.http.POST, request.language)
     shown = _previewed(action_form, record, form)
-    return request.part("actions/preview.html", action_form=action_form, form=form, preview=shown)
+    return request.fragment("actions/preview.html", action_form=action_form, form=form, preview=shown)
 
 
 @view("POST")
 def undo_last(request: PageRequest, character_id: str) -> HttpResponse:
     access, _ = characters.find(request.visitor, character_id)
     undone = undo.undo_last(access, character_id, key=request.key)
-    return request.finished(toast=msg("page.already_done" if undone.replayed else "page.undone"))
+    return request.close_dialog(toast=msg("page.already_done" if undone.replayed else "page.undone"))

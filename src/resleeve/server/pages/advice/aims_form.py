@@ -14,7 +14,7 @@ from resleeve.core.model import Model
 from resleeve.core.validation import validate
 from resleeve.server.pages.advice.advice_pages import tools_for
 from resleeve.server.pages.advice.answers import answer_url
-from resleeve.server.pages.forms import Form, Surroundings, controls_for
+from resleeve.server.pages.forms import Form, FormContext, controls_for
 from resleeve.server.pages.page_request import PageRequest
 from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.records import Record
@@ -41,7 +41,7 @@ class AimsForm:
 
     @cached_property
     def plain_fields(self) -> Form:
-        controls = controls_for(self.model, Surroundings(), skip=("maximize", "must", "never"))
+        controls = controls_for(self.model, FormContext(), skip=("maximize", "must", "never"))
         if self.submitted:
             return Form.received(controls, self.request.http.GET, self.request.language)
         return Form.showing(controls, self.defaults, self.request.language)
@@ -68,7 +68,7 @@ class AimsForm:
             try:
                 validate(self.model, self.data())
             except InputError as error:
-                self.plain_fields.blame(error)
+                self.plain_fields.add_error(error)
         ready = (self.submitted or answer_at_once) and not self.plain_fields.failed
         values |= {"record": self.record, "form": self, "tools": tools_for(self.access)}
         answer = answer_url(self.request) if ready else None

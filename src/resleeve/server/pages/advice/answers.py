@@ -9,7 +9,7 @@ from resleeve.advice.distribution_summary import Summary
 from resleeve.core.errors import InputError, Refused
 from resleeve.server.errors import Busy, status_of
 from resleeve.server.pages.advice import charts
-from resleeve.server.pages.page_request import PageRequest, failing
+from resleeve.server.pages.page_request import PageRequest, with_status
 
 
 def answer_url(request: PageRequest) -> str:
@@ -21,6 +21,8 @@ def show_answer(request: PageRequest, template: str, work: Callable[[], Mapping[
     try:
         found = work()
     except (InputError, Refused, Busy) as error:
-        response = request.part("advice/unanswered.html", reason=error.message, busy=isinstance(error, Busy))
-        return failing(response, status_of(error))
-    return request.part(template, charts=charts, summary=Summary.of, **found)
+        response = request.fragment(
+            "advice/unanswered.html", reason=error.message, busy=isinstance(error, Busy)
+        )
+        return with_status(response, status_of(error))
+    return request.fragment(template, charts=charts, summary=Summary.of, **found)

@@ -1,4 +1,4 @@
-"""Charts as paths and labels, which `advice/parts.html` draws as inline SVG."""
+"""Charts as paths and labels, which `advice/macros.html` draws as inline SVG."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -19,8 +19,8 @@ from resleeve.rules.implants.game_interface import Augmented
 from resleeve.rules.implants.power import Activate, Deactivate
 from resleeve.server.errors import not_found
 from resleeve.server.pages.actions.action_form import ActionForm
-from resleeve.server.pages.form_dialog import ask
-from resleeve.server.pages.forms import Surroundings, controls_for
+from resleeve.server.pages.form_dialog import form_dialog
+from resleeve.server.pages.forms import FormContext, controls_for
 from resleeve.server.pages.forms.controls import Control
 from resleeve.server.pages.page_request import PageRequest
 from resleeve.server.services import advice
@@ -111,7 +111,7 @@ class Draft:
         own = [control for control in action_form.controls if control.name != "dice"]
         if switchable := _switchable(action_form.kind, self.character):
             own = [replace(control, choices=switchable) for control in own]
-        return own + controls_for(ScriptRow, Surroundings(), skip=("action",))
+        return own + controls_for(ScriptRow, FormContext(), skip=("action",))
 
 
 def possible_steps(me: Character) -> list[type[Action[Any]]]:
@@ -139,7 +139,7 @@ def move_row(request: PageRequest, draft: Draft) -> HttpResponse | None:
             row = rows.pop(index)
             if shift is not None:
                 rows.insert(index := max(0, index + shift), row)
-            return request.go(draft.with_rows(rows).url(row=max(0, min(index, len(rows) - 1))))
+            return request.redirect(draft.with_rows(rows).url(row=max(0, min(index, len(rows) - 1))))
     return None
 
 
@@ -158,8 +158,10 @@ def ask_for_step(request: PageRequest, draft: Draft) -> HttpResponse:
         rows[place : place + 1] = [validate(ScriptRow, {"action": action.to_data(), "times": times})]
         # A browser does not load an address again that differs only after the #.
         changed = draft.with_rows(rows)
-        return request.finished() if changed == draft else request.go(changed.url(row=place))
+        return request.close_dialog() if changed == draft else request.redirect(changed.url(row=place))
 
     values = {**old.to_data()["action"], "times": old.times} if old else {}
     submit = msg("page.save" if old else "advice_page.add")
-    return ask(request, action_form.title, draft.controls(action_form), handle, values=values, submit=submit)
+    return form_dialog(
+        request, action_form.title, draft.controls(action_form), handle, values=values, submit=submit
+    )

@@ -82,7 +82,7 @@ def page(request: PageRequest, character_id: str) -> HttpResponse:
     """A sheet's link to its advice leads here. In a game without implants it goes on to the first tool."""
     access, record = characters.find(request.visitor, character_id)
     if (first := tools_for(access)[0]) != PLANNER:
-        return request.go(f"/characters/{record.id}/advice{first.path}")
+        return request.redirect(f"/characters/{record.id}/advice{first.path}")
     implants = _implant_names(access, request.language)
     return PlanForm(request, access, record, Wish).page("advice/planner.html", implants=implants, safe=SAFE)
 
@@ -116,7 +116,7 @@ def operation(request: PageRequest, character_id: str) -> HttpResponse:
     """One line's button of the shopping list, fetched again after each action."""
     access, record = characters.find(request.visitor, character_id)
     numbers = (request.number(name) or 0 for name in ("placement", "had"))
-    return request.part(
+    return request.fragment(
         "advice/operation.html", line=_progress(access, record, request.text("implant"), *numbers)
     )
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Number
@@ -50,6 +50,16 @@ class BuilderLine(NamedTuple):
     source: Message | None = None
     """The library that it is from, which tells entries of one name apart."""
 
+    def takeable(self, action: ActionData, *, at_once: bool) -> Self:
+        """The line with a button that takes the entry."""
+        button = BuilderButton(action, msg("builders.take", name=self.label), at_once, "plus")
+        return self._replace(opens=action, button=button)
+
+    def counted(self, count: Number) -> Self:
+        """The line with a badge for the copies that the character already has, if any."""
+        badge = msg("builders.owned", count=count), False
+        return self._replace(badges=[badge, *self.badges]) if count else self
+
 
 class BuilderGroup(NamedTuple):
     title: Message
@@ -85,6 +95,8 @@ class Builder(ABC):
     category_order: Mapping[str, Sequence[str]] = {"implants": TYPES}
     """By kind of entry, the categories that are listed first."""
     unlisted_categories: Sequence[str] = ()
+    obstacles: Sequence[Message] = ()
+    """Why creation cannot end yet."""
 
     def __init__(self, character: Character, sheet: Sheet, *, gm: bool) -> None:
         self.ruleset, self.creating, self.values = character.ruleset, character.creating, sheet.values
@@ -101,11 +113,6 @@ class Builder(ABC):
         return ready
 
     @property
-    @abstractmethod
-    def obstacles(self) -> Sequence[Message]:
-        """Why creation cannot end yet."""
-
-    @property
     def left(self) -> Number:
         return self.values[self.budget].value.total
 
@@ -117,28 +124,14 @@ class Builder(ABC):
     def purchase_line(
         self, kind: str, entry: Any, action: ActionData, *, at_once: bool = True
     ) -> BuilderLine:
-        price = entry.price
-        line = with_take_button(self.entry_line(kind, entry), action, at_once=at_once and self.creating)
-        return line._replace(cost=price_label(price), too_expensive=(price or 0) > self.funds)
+        line = self.entry_line(kind, entry).takeable(action, at_once=at_once and self.creating)
+        return line._replace(cost=price_label(entry.price), too_expensive=(entry.price or 0) > self.funds)
 
-    def with_return_button(self, line: BuilderLine, action: ActionData) -> BuilderLine:
-        """In creation one tap gives it back. Later a form shows what that brings."""
+    def returnable(self, line: BuilderLine, action: ActionData) -> BuilderLine:
+        """The line with a button that gives it back: at one tap in creation, later through a form."""
         label = msg("builders.give_back" if self.creating else "builders.part_with", name=line.label)
         return line._replace(button=BuilderButton(action, label, self.creating, "close"), taken=True)
 
 
-def with_take_button(line: BuilderLine, action: ActionData, *, at_once: bool = True) -> BuilderLine:
-    return line._replace(
-        opens=action, button=BuilderButton(action, msg("builders.take", name=line.label), at_once, "plus")
-    )
-
-
 def price_label(price: Number | None) -> Message:
     return msg("builders.no_price") if price is None else msg("builders.price", amount=price)
-
-
-def with_count(line: BuilderLine, count: Number) -> BuilderLine:
-    """Marks an entry of which the character already has copies."""
-    return (
-        line._replace(badges=[(msg("builders.owned", count=count), False), *line.badges]) if count else line
-    )

@@ -1,6 +1,5 @@
 """The searchable list of catalogue entries in a builder's step."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -57,7 +56,8 @@ class CataloguePicker:
         return min(MOST_SHOWN, shown + PAGE * bool(self.request.text("more")))
 
     @cached_property
-    def _found(self) -> list[BuilderLine]:
+    def found(self) -> list[BuilderLine]:
+        """One line more than `most`, if the list is cut short."""
         category = self.request.text("category") or None
         found = search(self.request, self.access, self.kind, self.most + _MOST_LEFT_OUT, category=category)
         return list(islice(filter(None, map(self._line, found)), self.most + 1))
@@ -65,14 +65,6 @@ class CataloguePicker:
     def _line(self, found: Found) -> BuilderLine | None:
         line = self.step.pickers[self.kind](found.entry)
         return line and line._replace(source=source_badge(found))
-
-    @property
-    def lines(self) -> Sequence[BuilderLine]:
-        return self._found[: self.most]
-
-    @property
-    def cut_short(self) -> bool:
-        return len(self._found) > self.most
 
     @property
     def can_grow(self) -> bool:

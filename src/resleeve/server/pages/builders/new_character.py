@@ -7,9 +7,9 @@ from resleeve.core.messages import msg
 from resleeve.formats.documents import parse
 from resleeve.library.starter import ready_characters
 from resleeve.server.errors import status_of
-from resleeve.server.pages.form_dialog import ask_for_file
+from resleeve.server.pages.form_dialog import file_dialog
 from resleeve.server.pages.game_pages import game_pages
-from resleeve.server.pages.page_request import PageRequest, failing, view
+from resleeve.server.pages.page_request import PageRequest, view, with_status
 from resleeve.server.services import characters, new_characters
 
 
@@ -20,7 +20,7 @@ def new(request: PageRequest, campaign_id: str) -> HttpResponse:
     ready, builder = ready_characters(access.campaign.ruleset), game_pages(access.campaign.ruleset).builder
     shown = {"access": access, "npc": npc, "ready": ready, "start": start, "name": name}
     if not request.posted:
-        return request.part("builders/new_character.html", bad_name=None, refusal=None, **shown)
+        return request.fragment("builders/new_character.html", bad_name=None, refusal=None, **shown)
     try:
         if start in ready:
             character = new_characters.ready(access, start, name or None)
@@ -32,9 +32,11 @@ def new(request: PageRequest, campaign_id: str) -> HttpResponse:
     except (InputError, Refused) as error:
         bad_name = error.problems[0].cause if isinstance(error, InputError) else None
         problems = {"bad_name": bad_name, "refusal": None if bad_name else error.message}
-        return failing(request.part("builders/new_character.html", **problems, **shown), status_of(error))
+        return with_status(
+            request.fragment("builders/new_character.html", **problems, **shown), status_of(error)
+        )
     step = "/build?step=review" if start in ready else "/build"
-    return request.go(f"/characters/{record.id}{step if builder else ''}")
+    return request.redirect(f"/characters/{record.id}{step if builder else ''}")
 
 
 @view("GET", "POST")
@@ -46,6 +48,8 @@ def from_file(request: PageRequest, campaign_id: str) -> HttpResponse:
         document = parse(content, source=name)
         with document.placing():
             character = characters.fitted(access.campaign, document.data)
-        return request.go(f"/characters/{characters.create(access, character, npc=npc, key=request.key).id}")
+        return request.redirect(
+            f"/characters/{characters.create(access, character, npc=npc, key=request.key).id}"
+        )
 
-    return ask_for_file(request, msg("builders.from_file"), msg("builders.file"), ".yaml,.yml,.json", handle)
+    return file_dialog(request, msg("builders.from_file"), msg("builders.file"), ".yaml,.yml,.json", handle)

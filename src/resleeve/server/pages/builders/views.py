@@ -104,7 +104,7 @@ def search(request: PageRequest, character_id: str) -> HttpResponse:
     current = BuilderPage.of(request, character_id)
     if not (picker := current.picker(request)):
         raise not_found()
-    return request.part("builders/picker_results.html", page=current, picker=picker)
+    return request.fragment("builders/picker_results.html", page=current, picker=picker)
 
 
 @view("POST")
@@ -112,4 +112,4 @@ def finish(request: PageRequest, character_id: str) -> HttpResponse:
     current = BuilderPage.of(request, character_id)
     action = {"do": current.builder.finish, **({"allow": True} if request.text("allow") else {})}
     play.act(current.access, current.record, action, key=request.key)
-    return request.go(current.viewer.url)
+    return request.redirect(current.viewer.url)

@@ -51,7 +51,7 @@ def page(request: PageRequest, campaign_id: str) -> HttpResponse:
 def results(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = request.access(campaign_id)
     template = "catalogue/rows.html" if request.number("skip") else "catalogue/results.html"
-    return request.part(template, access=access, **_results(request, access))
+    return request.fragment(template, access=access, **_results(request, access))
 
 
 def _results(request: PageRequest, access: CampaignAccess) -> dict[str, Any]:
@@ -106,7 +106,7 @@ def entry(request: PageRequest, campaign_id: str) -> HttpResponse:
             (title, action_url(viewer.id, data)) for title, data in actions if viewer.may(data["do"])
         ]:
             takers.append((character, links))
-    return request.part(
+    return request.fragment(
         "catalogue/entry.html",
         access=access,
         base=base_url(access),

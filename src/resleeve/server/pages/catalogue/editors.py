@@ -1,4 +1,4 @@
-"""The homebrew forms, made from the entries' models. What a form does not ask for is kept as it was."""
+"""The homebrew forms, made from the entries' models."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from resleeve.core.validation import unknown
 from resleeve.formats.catalogue import entry_model
 from resleeve.library.summaries import word_label
 from resleeve.rules.implants.implant import TYPES
-from resleeve.server.pages.forms import Surroundings, controls_for
+from resleeve.server.pages.forms import FormContext, controls_for
 from resleeve.server.pages.forms import controls as c
 
 Data = dict[str, Any]
@@ -18,6 +18,8 @@ Data = dict[str, Any]
 
 @dataclass(frozen=True)
 class Editor:
+    """The form for one kind of entry. A game subclasses it."""
+
     kind: str
     categories: Sequence[str] = ()
     folded: ClassVar[Collection[str]] = ("description", "epochs", "extensions")
@@ -45,6 +47,7 @@ class Editor:
         return old
 
     def data(self, answers: Data, old: Data) -> Data:
+        """The entry to store: the answers, and what the form did not ask about the old one."""
         asked = {control.name for control in self.controls()}
         data = {key: value for key, value in old.items() if key not in asked} | answers
         if "effects" in answers:
@@ -54,7 +57,7 @@ class Editor:
     def _generated(self, skip: Iterable[str] = (), only: Iterable[str] | None = None) -> list[c.Control]:
         model = entry_model(self.kind)
         others = () if only is None else model.model_fields.keys() - set(only)
-        asked = controls_for(model, Surroundings(suggestions=self.suggestions()), {*skip, *others})
+        asked = controls_for(model, FormContext(suggestions=self.suggestions()), {*skip, *others})
         # A browser suggests only what matches the text that is there, so these start empty.
         return [replace(one, default=None) if one.name in ("type", "category") else one for one in asked]
 

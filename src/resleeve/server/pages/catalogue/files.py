@@ -15,7 +15,7 @@ from resleeve.library.facts import counted
 from resleeve.library.reading import DOCUMENTS, read_file
 from resleeve.server import workers
 from resleeve.server.pages.catalogue.listing import CatalogueItem, base_url
-from resleeve.server.pages.form_dialog import ask_for_file
+from resleeve.server.pages.form_dialog import file_dialog
 from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, download, view
 from resleeve.server.services import homebrew
@@ -52,7 +52,7 @@ def upload(request: PageRequest, campaign_id: str) -> HttpResponse:
         if len(usable) > homebrew.MOST_ENTRIES:
             raise InputError(msg("catalogue.too_many", limit=homebrew.MOST_ENTRIES))
         taken = {(kind, entry.id) for kind, entry, _ in homebrew.entries(access)}
-        return request.part(
+        return request.fragment(
             "catalogue/import_preview.html",
             base=base_url(access),
             name=name,
@@ -68,7 +68,7 @@ def upload(request: PageRequest, campaign_id: str) -> HttpResponse:
         )
 
     label, suffixes = msg(f"catalogue.file.{ruleset}"), (*_SUFFIXES, *game_pages(ruleset).homebrew_suffixes)
-    return ask_for_file(request, msg("catalogue.upload"), label, ",".join(suffixes), preview)
+    return file_dialog(request, msg("catalogue.upload"), label, ",".join(suffixes), preview)
 
 
 @view("POST")
@@ -78,7 +78,7 @@ def import_(request: PageRequest, campaign_id: str) -> HttpResponse:
     entries = _of_this_game(access, workers.run(Catalogue.from_data, data))
     told = msg("catalogue.imported", counts=counted(entries.counts()))
     homebrew.add(access, entries, secret=bool(request.text("secret")), told=told)
-    return request.finished(toast=told)
+    return request.close_dialog(toast=told)
 
 
 @view("GET")

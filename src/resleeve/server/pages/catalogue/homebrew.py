@@ -9,7 +9,7 @@ from resleeve.formats.catalogue import build_entry, kind_label
 from resleeve.library.exporting import FORMATS
 from resleeve.server.errors import not_found
 from resleeve.server.pages.catalogue.listing import CatalogueItem, asked_kind, base_url
-from resleeve.server.pages.form_dialog import ask
+from resleeve.server.pages.form_dialog import form_dialog
 from resleeve.server.pages.forms import controls as c
 from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view
@@ -19,8 +19,8 @@ from resleeve.server.services.homebrew import HomebrewEntry
 _SHOWN_OF_A_KIND = 100
 _ALWAYS_ASKED = (
     c.Control(name="german_name", label=msg("catalogue.field.german_name"), advanced=True),
-    c.Prose(name="german_rules", label=msg("catalogue.field.german_rules"), advanced=True),
-    c.Switch(name="secret", label=msg("catalogue.field.secret")),
+    c.TextArea(name="german_rules", label=msg("catalogue.field.german_rules"), advanced=True),
+    c.Checkbox(name="secret", label=msg("catalogue.field.secret")),
 )
 
 
@@ -75,12 +75,12 @@ def edit(request: PageRequest, campaign_id: str) -> HttpResponse:
         }
         data = {**editor.data(answers, old), "translations": {k: v for k, v in translations.items() if v}}
         new = HomebrewEntry(kind, build_entry(kind, data), hidden)
-        return request.finished(
+        return request.close_dialog(
             toast=homebrew.save(access, new, id if own else "", request.number("revision"))
         )
 
     shown = {"german_name": german.get("name"), "german_rules": german.get("rules"), "secret": secret}
-    return ask(
+    return form_dialog(
         request,
         own.entry.label if own else msg(f"catalogue.new.{kind}"),
         [*editor.controls(), *_ALWAYS_ASKED],
@@ -99,4 +99,4 @@ def remove(request: PageRequest, campaign_id: str) -> HttpResponse:
         "catalogue.removed", name=homebrew.get(access, kind, id).entry.label if id else kind_label(kind)
     )
     homebrew.remove(access, kind, id, told)
-    return request.finished(toast=told)
+    return request.close_dialog(toast=told)

@@ -15,7 +15,7 @@ from resleeve.library.index import Library
 from resleeve.library.sources import SOURCES, Source
 from resleeve.server.errors import status_of
 from resleeve.server.pages.catalogue.listing import base_url
-from resleeve.server.pages.page_request import REFETCH, PageRequest, failing, view
+from resleeve.server.pages.page_request import REFETCH, PageRequest, view, with_status
 from resleeve.server.services import catalogues, jobs, libraries
 from resleeve.server.services.access import CampaignAccess
 
@@ -77,7 +77,7 @@ def _progress(
     job = jobs.find(request.visitor, id)
     url = f"{base_url(access)}/libraries/job?name={source.name}&id={job.id}"
     changes = (REFETCH,) if job.state == "done" else ()
-    return request.part(template, *changes, base=base_url(access), source=source, job=job, url=url)
+    return request.fragment(template, *changes, base=base_url(access), source=source, job=job, url=url)
 
 
 @view("POST")
@@ -91,13 +91,13 @@ def install(request: PageRequest, campaign_id: str) -> HttpResponse:
 def upload(request: PageRequest, campaign_id: str) -> HttpResponse:
     """For a server without the internet: the same archive, fetched elsewhere."""
     access, source = libraries.installer(request.visitor, campaign_id), _source(request)
-    dialog = partial(request.part, "catalogue/library_upload.html", source=source)
+    dialog = partial(request.fragment, "catalogue/library_upload.html", source=source)
     if not request.posted:
         return dialog(problem=None)
     try:
         id = libraries.install(request.visitor, source.name, request.file().chunks())
     except (InputError, Refused) as error:
-        return failing(dialog(problem=error.message), status_of(error))
+        return with_status(dialog(problem=error.message), status_of(error))
     return _progress(request, access, source, id, "catalogue/installing.html")
 
 
@@ -107,7 +107,7 @@ def job(request: PageRequest, campaign_id: str) -> HttpResponse:
     access, source = libraries.installer(request.visitor, campaign_id), _source(request)
     if request.posted:
         jobs.cancel(request.visitor, request.text("id"))
-        return request.finished()
+        return request.close_dialog()
     return _progress(request, access, source, request.text("id"), "catalogue/progress.html")
 
 
@@ -115,4 +115,4 @@ def job(request: PageRequest, campaign_id: str) -> HttpResponse:
 def remove(request: PageRequest, campaign_id: str) -> HttpResponse:
     libraries.installer(request.visitor, campaign_id)
     catalogues.remove_library(request.visitor, request.text("name"))
-    return request.finished(toast=msg("library.removed", name=request.text("name")))
+    return request.close_dialog(toast=msg("library.removed", name=request.text("name")))

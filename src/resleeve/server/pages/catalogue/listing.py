@@ -1,7 +1,6 @@
 """Searching a campaign's catalogue, and what the pages show of an entry."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
@@ -49,37 +48,15 @@ def search(
     )
 
 
-@dataclass(frozen=True)
 class CatalogueItem:
-    kind: str
-    entry: Any
-    ruleset: str
+    """An entry as the lists and its dialog show it."""
 
-    @property
-    def source(self) -> str:
-        source, colon, _ = self.entry.id.partition(":")
-        return str(source) if colon else STARTER
-
-    @property
-    def source_label(self) -> Message:
-        return source_label(self.source)
-
-    @property
-    def query(self) -> str:
-        return urlencode({"kind": self.kind, "id": self.entry.id})
-
-    @property
-    def kind_label(self) -> Message:
-        return kind_label(self.kind)
-
-    @property
-    def category(self) -> Message | None:
-        return category_label(self.kind, self.entry)
-
-    @property
-    def price(self) -> Any:
-        return price_of(self.entry)
-
-    @property
-    def facts(self) -> list[Message]:
-        return facts(self.kind, self.entry, self.ruleset)
+    def __init__(self, kind: str, entry: Any, ruleset: str) -> None:
+        self.kind, self.entry, self.ruleset = kind, entry, ruleset
+        self.source = entry.id.partition(":")[0] if ":" in entry.id else STARTER
+        self.source_label = source_label(self.source)
+        self.kind_label = kind_label(kind)
+        self.category = category_label(kind, entry)
+        self.price = price_of(entry)
+        self.facts = facts(kind, entry, ruleset)
+        self.query = urlencode({"kind": kind, "id": entry.id})

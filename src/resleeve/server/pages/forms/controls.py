@@ -34,15 +34,17 @@ def read_number(text: str, name: str, language: str) -> Any:
         raise InputError(Problem(error.cause, (name,))) from None
 
 
-def written(value: Any, language: str) -> str:
+def number_text(value: Any, language: str) -> str:
     """A number for an input, such that `read_number` gives it back."""
     return str(value).replace(".", numbers.DECIMAL_MARKS[language])
 
 
 @dataclass(kw_only=True)
 class Control:
+    """A line of text, and the base of the others. `at` is its input's name, such as `morph.slots`."""
+
     kind: ClassVar[str] = "text"
-    """The macro in `parts/form.html` that draws it."""
+    """The macro in `macros/form.html` that draws it."""
     name: str
     label: Message
     help: Message | None = None
@@ -52,58 +54,60 @@ class Control:
     default: Any = None
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
+        """The names and texts of the inputs that show the value."""
         if value is not None:
             yield at, [str(value)]
 
     def read(self, texts: Texts, at: str, language: str) -> Any:
+        """The value that the inputs hold, or `ABSENT`."""
         return first(texts, at).strip() or ABSENT
 
-    def worded(self, value: Any, language: str) -> str:
+    def in_words(self, value: Any, language: str) -> str:
         """What `read` gave, for a person to read."""
         if isinstance(value, Mapping):
-            return ", ".join(f"{self.worded(key, language)} {say(n, language)}" for key, n in value.items())
+            return ", ".join(f"{self.in_words(key, language)} {say(n, language)}" for key, n in value.items())
         if isinstance(value, list):
-            return ", ".join(self.worded(one, language) for one in value)
+            return ", ".join(self.in_words(one, language) for one in value)
         if value is ABSENT or value is None:
             return ""
         return say(dict(self.choices).get(str(value), value), language)
 
 
-class Suggested(Control):
+class Autocomplete(Control):
     """Text with suggestions. A suggestion is shown by its label, and stands for its value."""
 
     def read(self, texts: Texts, at: str, language: str) -> Any:
         text = first(texts, at).strip()
-        return self.meant(text, language) if text else ABSENT
+        return self.value_of(text, language) if text else ABSENT
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
         if value is not None:
-            yield at, [self.shown(str(value), language)]
+            yield at, [self.label_of(str(value), language)]
 
-    def shown(self, value: str, language: str) -> str:
+    def label_of(self, value: str, language: str) -> str:
         label = say(dict(self.choices).get(value, value), language)
-        return label if self.meant(label, language) == value else value
+        return label if self.value_of(label, language) == value else value
 
-    def meant(self, text: str, language: str) -> str:
+    def value_of(self, text: str, language: str) -> str:
         typed = text.casefold()
         return next(
             (value for value, label in self.choices if say(label, language).casefold() == typed), text
         )
 
 
-class Prose(Control):
-    kind = "prose"
+class TextArea(Control):
+    kind = "text_area"
 
     def read(self, texts: Texts, at: str, language: str) -> Any:
         return first(texts, at).replace("\r\n", "\n") if at in texts else ABSENT
 
 
-class Anything(Control):
+class AnyValue(Control):
     """A value of any type, written as in a file, except that a number follows the reader's language."""
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
         if value is not None:
-            yield at, [written(value, language) if isinstance(value, float) else str(value)]
+            yield at, [number_text(value, language) if isinstance(value, float) else str(value)]
 
     def read(self, texts: Texts, at: str, language: str) -> Any:
         text = first(texts, at).strip()
@@ -115,7 +119,7 @@ class Anything(Control):
             return text
 
 
-class Words(Control):
+class CommaList(Control):
     """A list, typed with commas between its entries."""
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
@@ -125,12 +129,12 @@ class Words(Control):
         return [word.strip() for word in first(texts, at).split(",") if word.strip()] or ABSENT
 
 
-class TableDice(Control):
+class DiceInput(Control):
     kind = "dice"
 
 
 @dataclass(kw_only=True)
-class Number(Control):
+class NumberInput(Control):
     kind: ClassVar[str] = "number"
     whole: bool = True
     least: int | None = None
@@ -138,15 +142,15 @@ class Number(Control):
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
         if value is not None:
-            yield at, [written(value, language)]
+            yield at, [number_text(value, language)]
 
     def read(self, texts: Texts, at: str, language: str) -> Any:
         text = first(texts, at).strip()
         return read_number(text, at, language) if text else ABSENT
 
 
-class Switch(Control):
-    kind = "switch"
+class Checkbox(Control):
+    kind = "checkbox"
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
         yield at, ["on"] if value else []
@@ -156,8 +160,8 @@ class Switch(Control):
 
 
 @dataclass(kw_only=True)
-class One(Control):
-    kind: ClassVar[str] = "one"
+class Select(Control):
+    kind: ClassVar[str] = "select"
     values: Sequence[Any] = ()
     """What the choices stand for, where that is not text."""
     nullable: bool = False
@@ -169,8 +173,8 @@ class One(Control):
         return next((value for value in self.values if str(value) == text), text)
 
 
-class Several(Control):
-    kind = "several"
+class Checkboxes(Control):
+    kind = "checkboxes"
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
         yield at, [str(one) for one in value or ()]
@@ -179,10 +183,10 @@ class Several(Control):
         return list(texts.get(at, ())) or ([] if self.required or self.default else ABSENT)
 
 
-class Somebody(Control):
+class CharacterOrNumber(Control):
     """Another character, or the figure of someone who has no sheet."""
 
-    kind = "somebody"
+    kind = "character_or_number"
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
         if value is not None:
@@ -206,14 +210,14 @@ class Amounts(Control):
         return {key: read_number(text, at, language) for key, text in typed.items() if text} or ABSENT
 
 
-class Pairs(Suggested):
+class Pairs(Autocomplete):
     """Numbers under keys that the person picks or types, such as effects."""
 
     kind = "pairs"
 
     def fill(self, value: Any, at: str, language: str) -> Filled:
-        yield f"{at}:key", [self.shown(str(key), language) for key in value or {}]
-        yield f"{at}:amount", [written(amount, language) for amount in (value or {}).values()]
+        yield f"{at}:key", [self.label_of(str(key), language) for key in value or {}]
+        yield f"{at}:amount", [number_text(amount, language) for amount in (value or {}).values()]
 
     def rows(self, texts: Texts, at: str) -> list[tuple[str, str]]:
         pairs = zip(texts.get(f"{at}:key", ()), texts.get(f"{at}:amount", ()), strict=False)
@@ -222,7 +226,7 @@ class Pairs(Suggested):
     def read(self, texts: Texts, at: str, language: str) -> Any:
         rows = self.rows(texts, at)
         return {
-            self.meant(key, language): read_number(amount, at, language) for key, amount in rows
+            self.value_of(key, language): read_number(amount, at, language) for key, amount in rows
         } or ABSENT
 
 
@@ -245,11 +249,11 @@ class Group(Control):
             return ABSENT
         return {name: value for name, value in read.items() if value is not ABSENT}
 
-    def worded(self, value: Any, language: str) -> str:
+    def in_words(self, value: Any, language: str) -> str:
         changed = (
             c for c in self.controls if value is not ABSENT and value.get(c.name, c.default) != c.default
         )
-        return "; ".join(f"{say(c.label, language)}: {c.worded(value[c.name], language)}" for c in changed)
+        return "; ".join(f"{say(c.label, language)}: {c.in_words(value[c.name], language)}" for c in changed)
 
     @staticmethod
     def inside(at: str, control: Control) -> str:
@@ -277,5 +281,5 @@ class Repeated(Control):
         rows = (self.item.read(texts, f"{at}.{index}", language) for index in range(self.count(texts, at)))
         return [row for row in rows if row is not ABSENT] or ABSENT
 
-    def worded(self, value: Any, language: str) -> str:
-        return "" if value is ABSENT else "\n".join(self.item.worded(row, language) for row in value)
+    def in_words(self, value: Any, language: str) -> str:
+        return "" if value is ABSENT else "\n".join(self.item.in_words(row, language) for row in value)

@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from resleeve.core.errors import InputError, ResleeveError
 from resleeve.core.messages import Message, msg
+from resleeve.server.errors import Conflict
 from resleeve.server.pages.forms.controls import Control, Group, Repeated, Texts, first
 
 
@@ -22,6 +23,8 @@ class Form:
     """By the name of the input."""
     refusals: list[Message] = field(default_factory=list)
     """What is wrong with the form as a whole."""
+    conflicts: list[tuple[Message, str]] = field(default_factory=list)
+    """After a conflict: what is stored now, in words, for each input that holds something else."""
 
     @staticmethod
     def showing(controls: Sequence[Control], values: Mapping[str, Any], language: str) -> "Form":
@@ -36,8 +39,10 @@ class Form:
         answers: dict[str, Any] = _whole(self.controls).read(self.texts, "", self.language)
         return answers
 
-    def blame(self, error: ResleeveError) -> None:
-        """Shows an error at the inputs that it is about, or else above the form."""
+    def add_error(self, error: ResleeveError, stored: "Form | None" = None) -> None:
+        """Shows an error at its inputs, or else above the form. `stored` shows what is stored now."""
+        if stored and isinstance(error, Conflict):
+            self.conflicts = self.differing(stored)
         if not isinstance(error, InputError):
             self.refusals.append(error.message)
             return
@@ -61,7 +66,7 @@ class Form:
     def text(self, name: str) -> str:
         return first(self.texts, name)
 
-    def touched(self, control: Control, at: str) -> bool:
+    def is_changed(self, control: Control, at: str) -> bool:
         """Whether a folded control holds something that the person should see."""
         mine = dict(control.fill(control.default, at, self.language))
         names = [name for name in self.texts if name == at or name.startswith((f"{at}.", f"{at}:"))]
@@ -70,11 +75,11 @@ class Form:
 
     def differing(self, other: "Form") -> list[tuple[Message, str]]:
         """What the other form's inputs hold, in words, where that is not what these do."""
-        texts = ((c.label, other._worded(c), self._worded(c)) for c in self.controls)
+        texts = ((c.label, other._in_words(c), self._in_words(c)) for c in self.controls)
         return [(label, theirs) for label, theirs, ours in texts if theirs != ours]
 
-    def _worded(self, control: Control) -> str:
-        return control.worded(control.read(self.texts, control.name, self.language), self.language)
+    def _in_words(self, control: Control) -> str:
+        return control.in_words(control.read(self.texts, control.name, self.language), self.language)
 
     @property
     def failed(self) -> bool:

@@ -18,11 +18,12 @@ from resleeve.rules.common.character import Character
 from resleeve.server.pages.forms import controls as c
 from resleeve.text import choice_label, field_help, field_label
 
+Models = tuple[type[Model], ...]
 _NEVER_ASKED = ("translations",)
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class FormContext:
     """What a form's choices are taken from."""
 
     character: Character | None = None
@@ -37,7 +38,7 @@ class Surroundings:
 
 
 def controls_for(
-    model: type[Model], around: Surroundings, skip: Collection[str] = (), within: tuple[type, ...] = ()
+    model: type[Model], context: FormContext, skip: Collection[str] = (), within: Models = ()
 ) -> list[c.Control]:
     """A control for each field that a person can fill in. `within` stops a model that contains itself."""
     model.model_rebuild()
@@ -45,9 +46,9 @@ def controls_for(
     for name, field in model.model_fields.items():
         if name in skip or name in _NEVER_ASKED or hint(field, Hidden) is not None:
             continue
-        if hint(field, Advanced) is not None and len(within) >= around.depth:
+        if hint(field, Advanced) is not None and len(within) >= context.depth:
             continue
-        if control := _control(model, name, field, around, (*within, model)):
+        if control := _control(model, name, context, (*within, model)):
             found.append(control)
     return sorted(found, key=lambda control: control.name == "dice")
 
@@ -73,100 +74,87 @@ def _literals(types: list[Any]) -> list[Any]:
     return [value for one in types if get_origin(one) is Literal for value in get_args(one)]
 
 
-def _choices(model: type[Model], name: str, values: list[Any]) -> list[Choice]:
-    return [
-        Choice(
-            str(value), choice_label(model, name, value) if isinstance(value, str) else verbatim(str(value))
-        )
-        for value in values
-    ]
-
-
-def _described(model: type[Model], name: str) -> tuple[list[Any], list[Any], dict[str, Any]]:
-    """A field's types, its marks, and what a control of any kind is told about it."""
+def _common(model: type[Model], name: str) -> dict[str, Any]:
+    """What a control of any kind is told about its field."""
     field = model.model_fields[name]
-    marks = list(field.metadata)
-    types = list(_unwrapped(field.annotation, marks))
     default = None if field.is_required() else field.get_default(call_default_factory=True)
-    common: dict[str, Any] = {
+    if isinstance(default, Model | Fraction):
+        default = default.to_data() if isinstance(default, Model) else float(default)
+    return {
         "name": name,
         "label": field_label(model, name),
         "help": field_help(model, name),
         "required": field.is_required(),
         "advanced": bool(hint(field, Advanced)),
-        "default": default.to_data()
-        if isinstance(default, Model)
-        else to_jsonable_python(default, fallback=str),
+        "default": to_jsonable_python(default, fallback=str),
     }
-    if isinstance(default, Fraction):
-        common["default"] = float(default)
-    return types, marks, common
 
 
-def _control(
-    model: type[Model], name: str, field: FieldInfo, around: Surroundings, within: tuple[type, ...]
-) -> c.Control | None:
-    types, marks, common = _described(model, name)
+def _control(model: type[Model], name: str, context: FormContext, within: Models) -> c.Control | None:
+    """By the field's hints, or else by its type."""
+    field, common = model.model_fields[name], _common(model, name)
+    marks = list(field.metadata)
+    types = list(_unwrapped(field.annotation, marks))
     several = any(get_origin(one) is tuple for one in types)
     if name == "dice" and hasattr(model, "do"):
-        return c.TableDice(**{**common, "advanced": True}) if getattr(model, "rolls", False) else None
+        return c.DiceInput(**{**common, "advanced": True}) if getattr(model, "rolls", False) else None
     if hint(field, Other):
-        kind = c.Several if several else c.Somebody if int in types else c.One
-        return kind(**common, choices=around.others)
+        kind = c.Checkboxes if several else c.CharacterOrNumber if int in types else c.Select
+        return kind(**common, choices=context.others)
     if pick := hint(field, Pick):
-        if around.character is None:
-            return (c.Words if several else c.Suggested)(**common, choices=around.suggestions.get(name, ()))
-        whole = [around.given[pick.part_of]] if pick.part_of in around.given else []
-        choices = list(pick.choices(around.character, *whole))
+        if context.character is None:
+            return (c.CommaList if several else c.Autocomplete)(
+                **common, choices=context.suggestions.get(name, ())
+            )
+        whole = [context.given[pick.part_of]] if pick.part_of in context.given else []
+        choices = list(pick.choices(context.character, *whole))
         choices = choices if pick.free else numbered(choices)
         if several or pick.free:
-            return (c.Several if several else c.Suggested)(**common, choices=choices)
-        return c.One(**common, choices=choices)
-    return _by_type(model, types, marks, common, around, within)
+            return (c.Checkboxes if several else c.Autocomplete)(**common, choices=choices)
+        return c.Select(**common, choices=choices)
+    return _by_type(types, marks, common, context, within)
 
 
 def _by_type(
-    model: type[Model],
-    types: list[Any],
-    marks: list[Any],
-    common: dict[str, Any],
-    around: Surroundings,
-    within: tuple[type, ...],
+    types: list[Any], marks: list[Any], common: dict[str, Any], context: FormContext, within: Models
 ) -> c.Control | None:
-    name = common["name"]
+    model, name = within[-1], common["name"]
+
+    def choices(values: list[Any]) -> list[Choice]:
+        labels = (choice_label(model, name, v) if isinstance(v, str) else verbatim(str(v)) for v in values)
+        return list(map(Choice, map(str, values), labels))
+
     if values := _literals(types):
-        return c.One(
-            **common, choices=_choices(model, name, values), values=values, nullable=NoneType in types
-        )
+        return c.Select(**common, choices=choices(values), values=values, nullable=NoneType in types)
     if bool in types and NoneType in types:
         answers = [Choice(str(value), choice_label(Model, "", value)) for value in (True, False)]
-        return c.One(**common, choices=answers, values=(True, False))
+        return c.Select(**common, choices=answers, values=(True, False))
     if bool in types:
-        return c.Switch(**common)
+        return c.Checkbox(**common)
     if str in types:
-        kind = c.Prose if _bound(marks, "max_length") == limits.PROSE else c.Suggested
-        return kind(**common, choices=around.suggestions.get(name, ()))
+        kind = c.TextArea if _bound(marks, "max_length") == limits.PROSE else c.Autocomplete
+        return kind(**common, choices=context.suggestions.get(name, ()))
     if {int, float, Fraction} & {one for one in types if isinstance(one, type)}:
         whole = Fraction not in types and float not in types
-        return c.Number(**common, whole=whole, least=_bound(marks, "ge"), most=_bound(marks, "le"))
+        return c.NumberInput(**common, whole=whole, least=_bound(marks, "ge"), most=_bound(marks, "le"))
     main = types[0]
     if main is Any:
-        return c.Anything(**common) if common["required"] else None
+        return c.AnyValue(**common) if common["required"] else None
     if isinstance(main, type) and issubclass(main, Model):
-        if main in within or len(within) > around.depth:
+        if main in within or len(within) > context.depth:
             return None
-        return c.Group(**common, controls=controls_for(main, around, within=within))
+        return c.Group(**common, controls=controls_for(main, context, within=within))
     inner = [list(_unwrapped(argument, [])) for argument in get_args(main)]
     if get_origin(main) is tuple:
         if values := _literals(inner[0]):
-            return c.Several(**common, choices=_choices(model, name, values))
+            return c.Checkboxes(**common, choices=choices(values))
         if str in inner[0] or int in inner[0]:
-            return c.Words(**common)
+            return c.CommaList(**common)
         row = {**common, "required": False, "help": None, "default": None}
-        item = _by_type(model, inner[0], [], row, around, within)
+        item = _by_type(inner[0], [], row, context, within)
         return c.Repeated(**common, item=item) if item else None
     if get_origin(main) is Mapping and int in inner[1]:
         if values := _literals(inner[0]):
-            return c.Amounts(**common, choices=_choices(model, name, values))
-        return c.Pairs(**common, choices=around.suggestions.get(name, ()))
+            return c.Amounts(**common, choices=choices(values))
+        return c.Pairs(**common, choices=context.suggestions.get(name, ()))
     return None

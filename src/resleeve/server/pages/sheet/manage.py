@@ -13,8 +13,8 @@ from resleeve.formats.text_output import dump_readable
 from resleeve.outline.parts import button
 from resleeve.server import workers
 from resleeve.server.errors import not_found
-from resleeve.server.pages.form_dialog import ask, ask_for_file
-from resleeve.server.pages.forms.controls import One
+from resleeve.server.pages.form_dialog import file_dialog, form_dialog
+from resleeve.server.pages.forms.controls import Select
 from resleeve.server.pages.page_request import PageRequest, download, view
 from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services import actors, characters, documents, people, portraits
@@ -24,7 +24,7 @@ from resleeve.server.services.access import Sight
 @view("GET")
 def menu(request: PageRequest, character_id: str) -> HttpResponse:
     access, record = characters.find(request.visitor, character_id)
-    return request.part(
+    return request.fragment(
         "sheet/menu.html",
         record=record,
         viewer=Viewer.of(access, record),
@@ -49,11 +49,11 @@ def change_portrait(request: PageRequest, character_id: str) -> HttpResponse:
 
     def save(_name: str, picture: bytes | None) -> HttpResponse:
         portraits.set_portrait(access, record.id, picture)
-        return request.finished()
+        return request.close_dialog()
 
     if request.posted and request.text("remove"):
         return save("", None)
-    return ask_for_file(request, msg("sheet.portrait"), msg("sheet.picture"), "image/*", save)
+    return file_dialog(request, msg("sheet.portrait"), msg("sheet.picture"), "image/*", save)
 
 
 @view("GET")
@@ -80,30 +80,30 @@ def hand_over(request: PageRequest, character_id: str) -> HttpResponse:
         if to in ("gm", "npc"):
             characters.make_npc(access, record.id, npc=to == "npc")
         characters.hand_over(access, record.id, None if to in ("gm", "npc") else to)
-        return request.finished()
+        return request.close_dialog()
 
-    control = One(name="to", label=msg("sheet.played_by"), choices=numbered(choices), required=True)
+    control = Select(name="to", label=msg("sheet.played_by"), choices=numbered(choices), required=True)
     intro = msg("sheet.stays_hidden", name=record.label) if record.hidden else None
     now = "npc" if record.npc else record.owner_id or "gm"
-    return ask(request, msg("sheet.hand_over"), [control], give, values={"to": now}, intro=intro)
+    return form_dialog(request, msg("sheet.hand_over"), [control], give, values={"to": now}, intro=intro)
 
 
 @view("POST")
 def reveal(request: PageRequest, character_id: str) -> HttpResponse:
     access, record = characters.find(request.visitor, character_id)
     characters.reveal(access, record.id, revealed=not request.text("hide"))
-    return request.finished()
+    return request.close_dialog()
 
 
 @view("POST")
 def delete(request: PageRequest, character_id: str) -> HttpResponse:
     access, record = characters.find(request.visitor, character_id, deleted_too=True)
     characters.delete(access, record.id)
-    return request.go(f"/campaigns/{access.campaign.id}")
+    return request.redirect(f"/campaigns/{access.campaign.id}")
 
 
 @view("POST")
 def restore(request: PageRequest, character_id: str) -> HttpResponse:
     access, record = characters.find(request.visitor, character_id, deleted_too=True)
     characters.restore(access, record.id)
-    return request.finished()
+    return request.close_dialog()

@@ -28,11 +28,11 @@ def sheet_update(record: Record, viewer: Viewer, language: str, seq: int) -> Mar
         return Markup().join(regions(record, viewer, language, seq).values())
     names = (name for name in _NAMES if name in delta.regions)
     changed = [_region(name, delta.sections, record, layout, viewer, language, seq) for name in names]
-    return render_macro("sheet/parts.html", "update", language, layout, seq, changed)
+    return render_macro("sheet/macros.html", "update", language, layout, seq, changed)
 
 
 def _region(
     name: str, keys: Collection[str], record: Record, layout: Layout, viewer: Viewer, language: str, seq: int
 ) -> Markup:
     """A section whose key is not among `keys` is only named, and the page keeps its own copy."""
-    return render_macro("sheet/parts.html", "region", language, name, keys, viewer, record, layout, seq)
+    return render_macro("sheet/macros.html", "region", language, name, keys, viewer, record, layout, seq)

@@ -41,7 +41,7 @@ def breakdown(request: PageRequest, character_id: str) -> HttpResponse:
     key = request.text("key")
     if key not in record.sheet.values:
         raise not_found()
-    return request.part(
+    return request.fragment(
         "sheet/breakdown.html",
         record=record,
         viewer=Viewer.of(access, record),
@@ -57,7 +57,9 @@ def row(request: PageRequest, character_id: str) -> HttpResponse:
     access, record = characters.find(request.visitor, character_id)
     for found in layout_of(record).rows:
         if found.buttons and preset(found.buttons[-1].action) == request.text("a"):
-            return request.part("sheet/row.html", record=record, viewer=Viewer.of(access, record), row=found)
+            return request.fragment(
+                "sheet/row.html", record=record, viewer=Viewer.of(access, record), row=found
+            )
     raise not_found()
 
 
@@ -81,6 +83,6 @@ def body_region(request: PageRequest, character_id: str, region: str) -> HttpRes
     title = msg("sheet.region", region=region_label(region), used=load.used.total, most=load.capacity.total)
     shown = {"title": title, "viewer": viewer, "installed": section._replace(rows=rows)}
     if not viewer.controls:
-        return request.part("sheet/body_region.html", **shown)
+        return request.fragment("sheet/body_region.html", **shown)
     action_form = ActionForm(access, {"do": BuyImplant.do}, character)
     return picker(request, action_form, f"{viewer.url}/do", region=region, **shown)

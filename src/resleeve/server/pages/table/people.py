@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from resleeve.core.hints import Choice
 from resleeve.core.messages import Message, msg
-from resleeve.server.pages.form_dialog import ask
-from resleeve.server.pages.forms.controls import Control, One
+from resleeve.server.pages.form_dialog import form_dialog
+from resleeve.server.pages.forms.controls import Control, Select
 from resleeve.server.pages.page_request import REFETCH, PageRequest, view
 from resleeve.server.services import characters, people
 from resleeve.server.services.access import CampaignAccess
@@ -18,9 +18,9 @@ from resleeve.server.web import addresses
 from resleeve.text import say
 
 
-def _role(access: CampaignAccess, help: Message) -> One:
+def _role(access: CampaignAccess, help: Message) -> Select:
     choices = [Choice(role, msg(f"table.role.{role}")) for role in people.grantable_roles(access)]
-    return One(name="role", label=msg("table.role"), help=help, choices=choices, required=True)
+    return Select(name="role", label=msg("table.role"), help=help, choices=choices, required=True)
 
 
 @view("GET")
@@ -44,7 +44,7 @@ def _link_dialog(
     code = segno.make(url, error="m").svg_inline(
         omitsize=True, border=2, title=say(msg("table.qr"), request.language)
     )
-    return request.part(
+    return request.fragment(
         "table/link.html",
         REFETCH,
         title=title,
@@ -64,8 +64,8 @@ def _locked_out(
 ) -> HttpResponse:
     """Tells the GM which links have ended, if any, and offers new invites."""
     if not lockout.events:
-        return request.finished(toast=toast)
-    return request.part(
+        return request.close_dialog(toast=toast)
+    return request.fragment(
         "table/locked_out.html", REFETCH, title=title, lockout=lockout, campaign=access.campaign
     )
 
@@ -81,7 +81,7 @@ def invite(request: PageRequest, campaign_id: str) -> HttpResponse:
 
     if request.posted and "role" in request.http.GET:
         return make({"role": request.text("role")})
-    return ask(
+    return form_dialog(
         request, msg("table.invite"), controls, make, values={"role": "player"}, submit=msg("table.make_link")
     )
 
@@ -106,7 +106,7 @@ def member(request: PageRequest, campaign_id: str, member_id: str) -> HttpRespon
     if access.gm:
         help = msg("table.role_help" if member_id == access.member_id else "people.role_help")
         controls.append(_role(access, help))
-    return ask(
+    return form_dialog(
         request, msg("table.change_member"), controls, save, values={"name": found.name, "role": found.role}
     )
 
@@ -123,5 +123,5 @@ def remove(request: PageRequest, campaign_id: str, member_id: str) -> HttpRespon
     access = request.access(campaign_id)
     lockout = people.remove_member(access, member_id)
     if member_id == access.member_id:
-        return request.go("/")
+        return request.redirect("/")
     return _locked_out(request, access, lockout, msg("people.removed"))

@@ -9,9 +9,9 @@ from resleeve.core.errors import InputError, Problem
 from resleeve.core.hints import Choice
 from resleeve.core.messages import Message, msg
 from resleeve.rules.common.game import Game
-from resleeve.server.pages.form_dialog import ask
-from resleeve.server.pages.forms import Surroundings, controls_for
-from resleeve.server.pages.forms.controls import Control, One
+from resleeve.server.pages.form_dialog import form_dialog
+from resleeve.server.pages.forms import FormContext, controls_for
+from resleeve.server.pages.forms.controls import Control, Select
 from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import campaigns
@@ -24,11 +24,11 @@ _OWN = ("name", "openness")
 def campaign_controls(rules: Game[Any], *, folded: bool = True) -> list[Control]:
     """The form for a campaign's settings. The game's main options come first."""
     sights = [Choice(value, msg(f"table.openness.{value}")) for value in get_args(Openness)]
-    options, main = controls_for(rules.options, Surroundings()), game_pages(rules.key).main_options
+    options, main = controls_for(rules.options, FormContext()), game_pages(rules.key).main_options
     return [
         Control(name="name", label=msg("table.campaign_name"), required=True),
         *(control for control in options if control.name in main),
-        One(name="openness", label=msg("table.openness"), choices=sights, required=True),
+        Select(name="openness", label=msg("table.openness"), choices=sights, required=True),
         *(replace(control, advanced=folded) for control in options if control.name not in main),
     ]
 
@@ -66,10 +66,10 @@ def change(request: PageRequest, campaign_id: str) -> HttpResponse:
         campaigns.change(
             access, campaign_data(answers, campaign.game), base_revision=request.number("revision")
         )
-        return request.finished(toast=msg("page.saved"))
+        return request.close_dialog(toast=msg("page.saved"))
 
     controls = campaign_controls(campaign.game, folded=False)
-    return ask(
+    return form_dialog(
         request, msg("table.settings"), controls, save, values=_values(campaign), revision=campaign.revision
     )
 
@@ -77,10 +77,10 @@ def change(request: PageRequest, campaign_id: str) -> HttpResponse:
 @view("POST")
 def delete(request: PageRequest, campaign_id: str) -> HttpResponse:
     campaigns.delete(request.access(campaign_id))
-    return request.go("/")
+    return request.redirect("/")
 
 
 @view("POST")
 def restore(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = campaigns.restore(campaign_access(request.visitor, campaign_id, deleted_too=True))
-    return request.go(f"/campaigns/{access.campaign.id}")
+    return request.redirect(f"/campaigns/{access.campaign.id}")

@@ -3,23 +3,30 @@
 from typing import Any
 
 from django.http import HttpResponse
+from markupsafe import Markup
 
 from resleeve.core.messages import msg
 from resleeve.rules.common.edits import RollDice
 from resleeve.server.pages import log
 from resleeve.server.pages.approvals import requests_region
-from resleeve.server.pages.form_dialog import ask
-from resleeve.server.pages.forms import Surroundings, controls_for
-from resleeve.server.pages.forms.controls import Prose, Switch
+from resleeve.server.pages.form_dialog import form_dialog
+from resleeve.server.pages.forms import FormContext, controls_for
+from resleeve.server.pages.forms.controls import Checkbox, TextArea
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.sheet.layout import layout_of
-from resleeve.server.pages.table.party import party_card
 from resleeve.server.pages.table.tools import tools
+from resleeve.server.pages.templating import render_macro
 from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services import actors, characters, documents, journal, play, revealing
 from resleeve.server.services.access import CampaignAccess, owns
 from resleeve.server.services.records import Record
 from resleeve.text import action_title
+
+
+def party_card(record: Record, viewer: Viewer, language: str, seq: int) -> Markup:
+    """A character's card, which is a live region."""
+    layout = layout_of(record) if viewer.sees_summary else None
+    return render_macro("table/macros.html", "card", language, viewer, record, layout, seq)
 
 
 def _turn_order(party: list[Record]) -> list[Record]:
@@ -76,18 +83,18 @@ def page(request: PageRequest, campaign_id: str) -> HttpResponse:
 @view("GET", "POST")
 def free_roll(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = actors.roller(request.visitor, campaign_id)
-    controls = controls_for(RollDice, Surroundings())
+    controls = controls_for(RollDice, FormContext())
     if access.gm:
-        controls.append(Switch(name="secret", label=msg("page.in_secret")))
+        controls.append(Checkbox(name="secret", label=msg("page.in_secret")))
 
     def roll(data: dict[str, Any]) -> HttpResponse:
         secret = data.pop("secret", False)
         entry = play.roll(access, data, key=request.key, secret=secret)
-        return request.part(
+        return request.fragment(
             "table/roll_result.html", log.entry_html(entry, access, request.language), entry=entry
         )
 
-    return ask(request, action_title(RollDice), controls, roll, submit=msg("page.roll"))
+    return form_dialog(request, action_title(RollDice), controls, roll, submit=msg("page.roll"))
 
 
 @view("GET", "POST")
@@ -99,10 +106,10 @@ def notes(request: PageRequest, campaign_id: str) -> HttpResponse:
         documents.write_notes(
             access, data.get("text", ""), character_id, base_revision=request.number("revision")
         )
-        return request.finished(toast=msg("page.saved"))
+        return request.close_dialog(toast=msg("page.saved"))
 
-    control = Prose(name="text", label=msg("common.field.notes"), help=msg("table.notes_help"))
-    return ask(request, msg("table.notes"), [control], save, values={"text": text}, revision=revision)
+    control = TextArea(name="text", label=msg("common.field.notes"), help=msg("table.notes_help"))
+    return form_dialog(request, msg("table.notes"), [control], save, values={"text": text}, revision=revision)
 
 
 @view("GET", "POST")
@@ -112,8 +119,8 @@ def reveal_note(request: PageRequest, campaign_id: str) -> HttpResponse:
 
     def show(data: dict[str, Any]) -> HttpResponse:
         revealing.reveal_note(access, data.get("text", ""), key=request.key)
-        return request.finished(toast=msg("page.revealed"))
+        return request.close_dialog(toast=msg("page.revealed"))
 
-    control = Prose(name="text", label=msg("table.what_they_read"), help=msg("table.reveal_note_help"))
+    control = TextArea(name="text", label=msg("table.what_they_read"), help=msg("table.reveal_note_help"))
     title = msg("table.reveal_note")
-    return ask(request, title, [control], show, values={"text": text}, submit=msg("page.reveal"))
+    return form_dialog(request, title, [control], show, values={"text": text}, submit=msg("page.reveal"))

@@ -2,11 +2,13 @@
 
 import base64
 import re
+import zlib
 from contextlib import suppress
 from typing import Any
 
 from django.http import HttpResponse
 
+from resleeve.core import limits
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.formats.documents import dump
@@ -14,18 +16,36 @@ from resleeve.games.eclipse.gcs.convert import Conversion, Corrections
 from resleeve.games.eclipse.gcs.export import export_character
 from resleeve.games.eclipse.gcs.outline import trait_label
 from resleeve.games.eclipse.gcs.uploads import Upload, convert_upload, update_from_upload
-from resleeve.games.eclipse.pages.gcs.upload_field import hidden_fields, posted_upload
 from resleeve.rules.common.character import Character
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.options import EclipseOptions
 from resleeve.rules.eclipse.points import ego_points
 from resleeve.server import workers
-from resleeve.server.pages.form_dialog import ask_for_file
+from resleeve.server.pages.form_dialog import file_dialog
 from resleeve.server.pages.page_request import PageRequest, download, view
 from resleeve.server.services import actors, characters, new_characters, portraits
 from resleeve.server.services.access import CampaignAccess
 
 KINDS = ("biomorph", "synthmorph", "pod")
+
+
+def _hidden_fields(upload: Upload) -> dict[str, str]:
+    """An uploaded file travels in the form until it is accepted, so the server keeps nothing in between."""
+    return {
+        "filename": upload.name,
+        "sheet": base64.urlsafe_b64encode(zlib.compress(upload.content)).decode(),
+    }
+
+
+def _posted_upload(request: PageRequest) -> Upload | None:
+    if not (request.posted and request.text("sheet")):
+        return None
+    try:
+        compressed = base64.urlsafe_b64decode(request.text("sheet"))
+        content = zlib.decompressobj().decompress(compressed, limits.FILE_BYTES + 1)
+    except (ValueError, zlib.error):
+        raise InputError(msg("gcs.page.upload_again")) from None
+    return Upload(request.text("filename")[: limits.NAME], content)
 
 
 def _eclipse(character: Character) -> EclipseCharacter:
@@ -59,18 +79,18 @@ def import_sheet(request: PageRequest, campaign_id: str) -> HttpResponse:
 
     def review(name: str, content: bytes) -> HttpResponse:
         conversion, _ = workers.run(convert_upload, Upload(name, content), Corrections())
-        shown = {"hidden": hidden_fields(Upload(name, content)), "kinds": KINDS, "trait_label": trait_label}
-        return request.part("eclipse/gcs/review.html", **shown, **_summary(conversion, options, npc))
+        shown = {"hidden": _hidden_fields(Upload(name, content)), "kinds": KINDS, "trait_label": trait_label}
+        return request.fragment("eclipse/gcs/review.html", **shown, **_summary(conversion, options, npc))
 
-    if (upload := posted_upload(request)) is None:
-        return ask_for_file(request, msg("gcs.page.import"), msg("gcs.page.file"), ".gcs", review)
+    if (upload := _posted_upload(request)) is None:
+        return file_dialog(request, msg("gcs.page.import"), msg("gcs.page.file"), ".gcs", review)
     conversion, portrait = workers.run(convert_upload, upload, _corrections(request))
     if request.text("preview"):
-        return request.part("eclipse/gcs/summary.html", **_summary(conversion, options, npc))
+        return request.fragment("eclipse/gcs/summary.html", **_summary(conversion, options, npc))
     character = conversion.character
     if conversion.points:
         character = character.replace(credits=options.starting_money)
-    return request.go(f"/characters/{_created(request, access, character, portrait, npc)}")
+    return request.redirect(f"/characters/{_created(request, access, character, portrait, npc)}")
 
 
 def _summary(conversion: Conversion, options: EclipseOptions, npc: bool) -> dict[str, Any]:
@@ -98,16 +118,16 @@ def update_sheet(request: PageRequest, character_id: str) -> HttpResponse:
 
     def compare(name: str, content: bytes) -> HttpResponse:
         update = workers.run(update_from_upload, Upload(name, content), current)
-        return request.part(
-            "eclipse/gcs/differences.html", update=update, hidden=hidden_fields(Upload(name, content))
+        return request.fragment(
+            "eclipse/gcs/differences.html", update=update, hidden=_hidden_fields(Upload(name, content))
         )
 
-    if (upload := posted_upload(request)) is None:
-        return ask_for_file(request, msg("gcs.page.update"), msg("gcs.page.newer_file"), ".gcs", compare)
+    if (upload := _posted_upload(request)) is None:
+        return file_dialog(request, msg("gcs.page.update"), msg("gcs.page.newer_file"), ".gcs", compare)
     # Merged anew, so that what was played while the differences were on the screen is kept too.
     newer = workers.run(update_from_upload, upload, current).character
     characters.replace(access, record.id, newer, base_revision=record.revision)
-    return request.finished(toast=msg("gcs.page.updated", name=newer.name))
+    return request.close_dialog(toast=msg("gcs.page.updated", name=newer.name))
 
 
 @view("GET")

@@ -1,1 +1,0 @@
-"""The dialogs that import, update and export a GCS sheet."""
