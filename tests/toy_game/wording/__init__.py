@@ -1,0 +1,1 @@
+"""The wording of the game itself, and the lines that it adds to the shared areas."""
