@@ -42,17 +42,3 @@ def build_character(data: Any) -> Character:
 
 def sheet(character: Character) -> Sheet:
     return game(character.ruleset).sheet(character)
-
-
-def slight_change(before: Character, after: Character) -> frozenset[str] | None:
-    """The fields that differ, if they are all incidental, so that every derived value is as it was."""
-    if before is after:
-        return frozenset()
-    if type(before) is not type(after):
-        return None
-    old, new = before.__dict__, after.__dict__
-    changed = {
-        name for name in before.__pydantic_fields__ if old[name] is not new[name] and old[name] != new[name]
-    }
-    incidental = frozenset() if after.creating else game(after.ruleset).incidental
-    return frozenset(changed) if changed <= incidental else None

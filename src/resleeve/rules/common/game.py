@@ -21,8 +21,6 @@ class Game(CharacterRules[C]):
     key: str
     character: type[C]
     options: type[Options]
-    incidental: frozenset[str]
-    """The fields from which nothing is derived once creation is over. Much of play changes only these."""
 
     @abstractmethod
     def campaign_options(self) -> Options:

@@ -30,7 +30,6 @@ class Eclipse(ImplantGame[EclipseCharacter]):
     character = EclipseCharacter
     options = EclipseOptions
     purse = "credits"
-    incidental = frozenset((purse,))
 
     def sheet(self, character: EclipseCharacter) -> EclipseSheet:
         return EclipseSheet(character)

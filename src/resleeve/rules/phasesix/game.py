@@ -23,7 +23,6 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
     character = PhaseSixCharacter
     options = PhaseSixOptions
     purse = "money"
-    incidental = frozenset((purse, "last_roll"))
 
     def sheet(self, character: PhaseSixCharacter) -> PhaseSixSheet:
         return PhaseSixSheet(character)
