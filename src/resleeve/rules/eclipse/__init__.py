@@ -1,1 +1,1 @@
-"""What the Eclipse Phase house rules change in GURPS: ego, morph, backups and sanity."""
+"""The Eclipse Phase house rules on top of GURPS: ego, morph, backups and sanity."""

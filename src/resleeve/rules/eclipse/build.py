@@ -26,7 +26,6 @@ from resleeve.rules.implants.special_rules import ImplantAttack
 FIGURES = (*EGO_COSTS, *PHYSICAL, *SENSES, "hp", "fp", "move", "basic_speed", "fright_check")
 """The keys, besides skills, that a morph's bonus or an implant's effect can change."""
 FIGURES += ("dr", "dodge", "parry", "block")
-"""What a morph's bonus or an implant's effect can name, besides a skill."""
 _ENGINE_KEYS = {"move": "basic_move"}
 
 

@@ -165,12 +165,14 @@ def tolerance(sheet: EclipseSheet) -> wounds.Tolerance:
 def wound_from(
     sheet: EclipseSheet, damage: int, type: wounds.DamageType, location: wounds.Location, divisor: Number = 1
 ) -> wounds.Wound:
+    """The injury that this damage does to the character, through their DR."""
     dr = int(sheet.dr(location, _DAMAGE_WORDS.get(type, "piercing")))
     hp = int(rolls.require_attribute(sheet, "hp"))
     return wounds.wound(damage, type, location, dr=dr, hp=hp, divisor=divisor, tolerance=tolerance(sheet))
 
 
 def check_roll(sheet: EclipseSheet, check: Check) -> SuccessRoll:
+    """The roll for a due check against death, knockdown or unconsciousness."""
     terms: list[tuple[Number, Message]] = [sheet.trait_term(*trait) for trait in _CHECK_TRAITS[check.kind]]
     terms.append((check.modifier, msg("eclipse_fight.field.location")))
     if check.kind == "consciousness":

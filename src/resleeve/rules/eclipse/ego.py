@@ -106,12 +106,12 @@ class Ego(Model):
     stress: Count = 0
     derangement: Count = 0
     owed_points: Count = 0
-    """Of mental disadvantages that are still to be taken (S4)."""
+    """The points of mental disadvantages that are still to be taken (S4)."""
     quiet: bool = True
     """Today has brought no new Stress or Derangement (S6)."""
     unspent_points: Exact = 0
     forfeited_points: Exact = 0
-    """What disadvantages and lost levels would have given back, had they been chosen freely."""
+    """The points that forced disadvantages and lost levels did not give back."""
     frights: tuple[FrightResult, ...] = ()
     conditions: tuple[Condition, ...] = ()
 

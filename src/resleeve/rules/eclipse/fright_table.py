@@ -9,7 +9,7 @@ from resleeve.rules.eclipse.play_state import Ailment
 MENTAL: tuple[Ailment, ...] = ("stunned", "panicking", "catatonic")
 """The conditions that a fright leaves on the ego. The others are the morph's."""
 RETCHING_SECONDS = 25
-"""Less the morph's HT."""
+"""Retching lasts this many seconds, less the morph's HT."""
 COMA_AFTERMATH_HOURS = 6
 
 
@@ -41,7 +41,7 @@ class Effect(NamedTuple):
     mental: int = 0
     delusion: int = 0
     physical: int = 0
-    """Points of disadvantages."""
+    """`mental`, `delusion` and `physical` are points of disadvantages."""
     or_self_control: bool = False
     """A related self-control number gets one step worse in place of the mental points."""
     iq_lost: int = 0

@@ -49,7 +49,7 @@ class Morph(Named):
     conditions: Annotated[tuple[Condition, ...], Hidden()] = ()
     checks: Annotated[tuple[Check, ...], Hidden()] = ()
     owed_points: Annotated[Count, Hidden()] = 0
-    """Of physical disadvantages that are still to be taken."""
+    """The points of physical disadvantages that are still to be taken."""
     dead: Annotated[bool, Hidden()] = False
     rent: Annotated[Money | None, Hidden()] = None
     """The credits that it earns a day, while it is rented out."""

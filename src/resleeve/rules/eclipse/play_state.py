@@ -43,7 +43,7 @@ class Condition(Model):
     relapse: bool = False
     """A failed recovery roll brings another 1d units of it."""
     elapsed: Count = 0
-    """The units of earlier bouts."""
+    """The units of time that it has already lasted."""
     location: Location | None = None
 
     @property
@@ -75,9 +75,9 @@ class Fight(Model):
     """The turns, this one included, whose manoeuvre is already spent."""
     shock: Count = 0
     next_shock: Count = 0
-    """From injuries that came after this turn's manoeuvre."""
+    """The shock for the next turn, from injuries that came after this turn's manoeuvre."""
     aimed: Count = 0
-    """For how many turns."""
+    """The turns spent aiming."""
     stance: Literal["normal", "all_out_attack", "all_out_defence"] = "normal"
     parries: Count = 0
     blocks: Count = 0
@@ -90,7 +90,7 @@ class Blow(Model):
     attacker: Name
     weapon: Name
     translations: Map[Literal["de"], Prose] = EMPTY
-    """Of the weapon's name."""
+    """The weapon's name in other languages."""
     dice: Annotated[int, Field(ge=0, le=limits.POOL), AS_WRITTEN] = 1
     adds: Whole = 0
     multiplier: Money = 1

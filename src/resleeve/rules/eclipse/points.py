@@ -19,17 +19,13 @@ def trait_cost(trait: Trait) -> Number:
     return cost(completed_trait(trait)).total
 
 
-def trait_costs(traits: Iterable[Trait]) -> list[Number]:
-    return [trait_cost(trait) for trait in traits]
-
-
 def ego_points(ego: Ego, traits: Number | None = None) -> Value:
-    """The points spent (E2). `traits` is their cost, where that is already known."""
+    """The points spent on an ego (E2). `traits` is the cost of its traits, if that is already known."""
     terms = [((getattr(ego, id) - 10) * each, attribute_label(id)) for id, each in EGO_COSTS.items()]
     skills = sum(skill.points for skill in walk(ego.skills) if skill.children is None)
     return Value.sum(terms).plus_all(
         (
-            (sum(trait_costs(ego.traits)) if traits is None else traits, msg("eclipse.field.traits")),
+            (sum(map(trait_cost, ego.traits)) if traits is None else traits, msg("eclipse.field.traits")),
             (skills, msg("eclipse.field.skills")),
             (ego.forfeited_points, msg("eclipse.forfeited")),
         )
@@ -73,7 +69,7 @@ def morph_points(morph: Morph) -> Number:
     """A morph's cost in points: as stated, or else from GURPS's prices and the house prices for bonuses."""
     if morph.points is not None:
         return morph.points
-    total = sum(trait_costs(morph.traits))
+    total = sum(map(trait_cost, morph.traits))
     total += sum(EGO_COSTS.get(key.lower(), 0) * amount for key, amount in morph.bonuses.items())
     if morph.physical:
         total += 10 * (morph.st - 10) + 20 * (morph.dx - 10) + 10 * (morph.ht - 10)

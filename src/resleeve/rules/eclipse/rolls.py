@@ -141,6 +141,7 @@ def healing_roll(sheet: EclipseSheet, *terms: tuple[Number, Message]) -> Success
 
 
 def needs_repair(sheet: EclipseSheet) -> bool:
+    """Whether the morph is Unhealing, so that only repair restores its HP."""
     return any(title.casefold().startswith("unhealing") for title in sheet.traits)
 
 

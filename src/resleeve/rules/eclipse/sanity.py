@@ -32,7 +32,7 @@ class Nerve(NamedTuple):
     will: int
     fearlessness: int = 0
     fright_bonus: int = 0
-    """From everything but Fearlessness."""
+    """What traits, the morph and implants add to the check, apart from Fearlessness."""
     unfazeable: bool = False
     cosmic_horror: bool = False
     strict_fearlessness: bool = False
@@ -42,6 +42,7 @@ class Nerve(NamedTuple):
 
 
 def fright_penalty(nerve: Nerve, mind: Mind) -> int:
+    """What Stress and Derangement take off a Fright Check (S2)."""
     if nerve.fixed_penalty is not None:
         return nerve.fixed_penalty
     if nerve.cosmic_horror:
@@ -107,10 +108,12 @@ def relief(minutes: int, indulgence: bool = False) -> int:
 
 
 def calmed(mind: Mind, stress: int = 0, derangement: int = 0) -> Mind:
+    """The mind after shedding this much Stress and Derangement."""
     return Mind(max(0, mind.stress - stress), max(0, mind.derangement - derangement), *mind[2:])
 
 
 def is_proper(therapist: int | None) -> bool:
+    """Whether a therapist of this skill level helps."""
     return therapist is not None and therapist >= PROPER_THERAPIST
 
 

@@ -68,7 +68,7 @@ class EclipseSheet(Sheet):
         return self.engine.attributes.value(id)
 
     def mental(self, id: str) -> Value:
-        """An attribute that needs no body."""
+        """The value of an attribute that a character has even without a body."""
         return self.attribute(id) or Value.of(0)
 
     @cached_property

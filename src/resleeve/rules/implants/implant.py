@@ -55,15 +55,15 @@ class Design(Named):
     """Other implants in the regions that it takes are built into it, and need no slots there."""
 
     action_cost: Count = 1
-    """Of switching it on, or of using a passive one."""
+    """The actions that it takes to switch it on, or to use a passive one."""
     lasts: Literal["until_off", "instant", "rounds", "fight"] = "until_off"
     rounds: Formula = "1"
-    """With `lasts: rounds`. The round in which it starts is the first."""
+    """How long it runs, with `lasts: rounds`. The round in which it starts is the first."""
     uses: Count | None = None
     uses_per: Literal["day", "fight", "rest"] = "day"
     refills_at_rest: bool = False
     heals: Formula | None = None
-    """Each time that it is switched on or used."""
+    """The wounds or HP that it heals each time that it is switched on or used."""
     heals_at_rest: Count = 0
 
     attack: ImplantAttack | None = None

@@ -45,10 +45,13 @@ def after_round(state: ActionState[A]) -> None:
 
 
 def after_fight(state: ActionState[A]) -> None:
+    """Switches timed implants off, and restores the uses that count per fight."""
     _change_each(state, lambda implant: _expired(implant, "fight"))
 
 
 def after_rest(state: ActionState[A]) -> None:
+    """As `after_fight`, and also restores the uses and charges that a rest brings back."""
+
     def rest(implant: Implant) -> Implant:
         implant = _expired(implant, "fight", "rest")
         return implant.replace(charges=implant.max_charges) if implant.refills_at_rest else implant
@@ -57,4 +60,5 @@ def after_rest(state: ActionState[A]) -> None:
 
 
 def after_day(state: ActionState[A]) -> None:
+    """As `after_fight`, and also restores the uses that count per day."""
     _change_each(state, lambda implant: _expired(implant, "fight", "day"))

@@ -40,7 +40,7 @@ class OwnWeapon(Weapon):
 
     @property
     def ammunition(self) -> int | None:
-        """What is left in it, if it needs any."""
+        """The ammunition that is left, or `None` if it needs none."""
         return max(0, self.figure("capacity") - self.fired) if self.capacity else None
 
 
@@ -65,7 +65,7 @@ class OwnSpell(Spell):
     modifications: Annotated[tuple[SpellModification, ...], Field(max_length=MOST_MODIFICATIONS)] = ()
 
     def figure(self, key: str) -> int:
-        """`power`, `arcana`, `range` or `actions`. No modification makes a spell free or instant."""
+        """Its `power`, `arcana`, `range` or `actions` with modifications, which never bring one to 0."""
         own: int = getattr(self, key)
         return max(min(own, 1), own + sum(change.changes.get(key, 0) for change in self.modifications))
 

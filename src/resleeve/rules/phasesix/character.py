@@ -45,7 +45,7 @@ def _keyed_by(known: Collection[str]) -> AfterValidator:
 
 @lru_cache(maxsize=256)
 def _misspelt(key: str) -> bool:
-    """An implant may carry effects for GURPS too, so only a near miss of a known key is an error."""
+    """Whether an effect's key is a near miss of a known one. Other keys may be meant for GURPS."""
     if not key.islower():
         return False
     from difflib import get_close_matches
@@ -60,13 +60,13 @@ class PhaseSixCharacter(Augmented):
     options: PhaseSixOptions = PhaseSixOptions.model_construct()
 
     attributes: Annotated[Map[Name, Whole], _keyed_by(ATTRIBUTES)] = EMPTY
-    """Before templates and implants; each is 1 unless it is named."""
+    """The attributes before templates and implants. Each is 1 unless it is listed."""
     skills: Annotated[Map[Name, Whole], _keyed_by(SKILLS)] = EMPTY
     """What each has on top of its attribute, before templates and implants."""
     knowledge: Annotated[Map[Name, Whole], Field(max_length=MOST_ENTRIES)] = EMPTY
     """The same on top of a skill. Any name will do."""
     figures: Annotated[Map[Name, Whole], _keyed_by(FIGURES)] = EMPTY
-    """Such as `bonus_dice` or `max_health`, where they do not start as a human's."""
+    """Base values such as `bonus_dice` or `max_health`, where they differ from a human's."""
     lineage: Lineage | None = None
     templates: Many[Template] = ()
     reputation: Count = 20
@@ -76,7 +76,7 @@ class PhaseSixCharacter(Augmented):
     languages: Many[Named] = ()
     resistances: Many[Name] = ()
     weaknesses: Many[Name] = ()
-    """A foe's. What they do is the GM's call."""
+    """Only foes have resistances and weaknesses. The GM decides what they do."""
 
     money: Money = 0
     weapons: Many[OwnWeapon] = ()
@@ -97,7 +97,7 @@ class PhaseSixCharacter(Augmented):
     spent: Annotated[Map[Name, Count], _keyed_by((*LUCK, "arcana"))] = EMPTY
     """The dice, rerolls and arcana that are spent until a rest."""
     awarded_destiny_dice: Count = 0
-    """Single ones from the GM, which no rest brings back."""
+    """Destiny dice from the GM. Once spent, no rest brings them back."""
 
     spells: Many[OwnSpell] = ()
     concentrating: Name | None = None

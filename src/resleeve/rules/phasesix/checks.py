@@ -137,6 +137,7 @@ def casting(sheet: PhaseSixSheet, dice: Value, difficulty: int = 0) -> Check:
 
 
 def plain_casting(sheet: PhaseSixSheet, difficulty: int = 0) -> Check:
+    """The Spell casting check, for no particular spell."""
     return casting(sheet, sheet.as_base("spell_casting"), difficulty)
 
 

@@ -45,7 +45,7 @@ def purpose_label(what: str) -> Message:
 
 
 def destiny_pool(count: int, minimum: int) -> Pool:
-    """A destiny die always succeeds on 4 or more."""
+    """The throw of destiny dice, which succeed on 4 or more whatever the minimum roll is."""
     return Pool(count, min(minimum, DESTINY_MINIMUM))
 
 

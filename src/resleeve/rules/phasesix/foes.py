@@ -8,7 +8,6 @@ from resleeve.rules.common.ids import slug
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Foe, FoeAttack
 from resleeve.rules.phasesix.entries.keys import PERSONA
-from resleeve.rules.phasesix.options import PhaseSixOptions
 
 MELEE_REACH = 2
 
@@ -30,31 +29,26 @@ def _weapon(foe: Foe, attack: FoeAttack, id: str) -> dict[str, object]:
     }
 
 
-def foe_character(
-    foe: Foe, options: PhaseSixOptions | None = None, name: str | None = None
-) -> PhaseSixCharacter:
+def foe_character(foe: Foe, name: str | None = None) -> PhaseSixCharacter:
     """The foe as a character. Its Strength, Dexterity and Mind each set several attributes."""
     ids: list[str] = []
     for attack in foe.attacks:
         ids.append(free_id(slug(attack.name), ["unarmed", *ids]))
     lineage = foe.model_dump(include={"id", "name", "rules", "description", "translations"})
-    character = validate(
-        PhaseSixCharacter,
-        {
-            "ruleset": "phasesix",
-            "name": name or foe.name,
-            "reputation": 0,
-            "lineage": lineage,
-            "attributes": {
-                **dict.fromkeys(PERSONA, foe.mind),
-                **dict.fromkeys(("strength", "endurance", "resistance"), foe.strength),
-                **dict.fromkeys(("deftness", "quickness"), foe.dexterity),
-            },
-            "figures": {"max_health": max(1, foe.health), "protection": foe.protection},
-            "overrides": {"walk": foe.movement},
-            "weapons": [_weapon(foe, attack, id) for attack, id in zip(foe.attacks, ids, strict=True)],
-            "resistances": foe.resistances,
-            "weaknesses": foe.weaknesses,
+    data = {
+        "ruleset": "phasesix",
+        "name": name or foe.name,
+        "reputation": 0,
+        "lineage": lineage,
+        "attributes": {
+            **dict.fromkeys(PERSONA, foe.mind),
+            **dict.fromkeys(("strength", "endurance", "resistance"), foe.strength),
+            **dict.fromkeys(("deftness", "quickness"), foe.dexterity),
         },
-    )
-    return character.replace(options=options) if options else character
+        "figures": {"max_health": max(1, foe.health), "protection": foe.protection},
+        "overrides": {"walk": foe.movement},
+        "weapons": [_weapon(foe, attack, id) for attack, id in zip(foe.attacks, ids, strict=True)],
+        "resistances": foe.resistances,
+        "weaknesses": foe.weaknesses,
+    }
+    return validate(PhaseSixCharacter, data)

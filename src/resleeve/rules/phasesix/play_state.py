@@ -20,13 +20,13 @@ class Fight(Model):
     round: Count = 0
     """How many of the character's turns have begun."""
     used: Count = 0
-    """Actions, since the turn began."""
+    """The actions spent since the turn began."""
     gained: Count = 0
     """Actions beyond the character's own. Before the first turn, the quick reaction is one."""
     owed: Count = 0
     """Actions that the next turns will lack: stolen ones, and the rest of a long task."""
     recoil: Count = 0
-    """Shots in a row."""
+    """The shots fired in a row."""
     aimed: Count = 0
     steadied: Count = 0
     stances: tuple[Literal["shield_block", "two_weapons", "supported"], ...] = ()
@@ -79,7 +79,7 @@ class LastRoll(Model):
     before: Map[str, Foreign] = EMPTY
     """The earlier data of the fields that the action changed; `None` for a default."""
     checksum: int = 0
-    """Of what it left in those fields."""
+    """A checksum of those fields after the action."""
     target: Name | None = None
     """The action's reference to another character."""
     target_checksum: int | None = None

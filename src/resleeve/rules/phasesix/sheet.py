@@ -1,6 +1,7 @@
 """A Phase Six character's derived values, each worked out when it is first asked for."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -49,17 +50,19 @@ DERIVED = (
 )
 
 
+@lru_cache(maxsize=512)
 def label(key: str) -> Message:
     """The name of any of the sheet's values."""
     return msg(f"phasesix.value.{key}") if key in DERIVED else key_label(key)
 
 
 def plain_key(name: str) -> str:
-    """`First aid` as `first_aid`."""
+    """A name as a key: `First aid` becomes `first_aid`."""
     return name.casefold().replace(" ", "_").replace("-", "_")
 
 
 def knowledge_key(name: str) -> str:
+    """The key of a well-known knowledge, or else the name behind the prefix of custom ones."""
     plain = plain_key(name)
     return plain if plain in KNOWLEDGE else OWN_KNOWLEDGE + name.removeprefix(OWN_KNOWLEDGE)
 

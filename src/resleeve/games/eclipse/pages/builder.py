@@ -9,7 +9,7 @@ from resleeve.rules.eclipse.attributes import attribute_label
 from resleeve.rules.eclipse.builtin_catalogue import NEED_A_DETAIL, based_on_charisma
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, EgoPackage
 from resleeve.rules.eclipse.morph import Morph
-from resleeve.rules.eclipse.points import morph_points, next_level, trait_costs
+from resleeve.rules.eclipse.points import morph_points, next_level, trait_cost
 from resleeve.rules.eclipse.sheet import Ability, EclipseSheet, total
 from resleeve.rules.eclipse.trait_classifier import bodily_parts
 from resleeve.rules.gurps.rows import Equipment, Skill, Trait
@@ -122,7 +122,7 @@ class EclipseBuilder(Builder):
         line = self.entry_line("traits", entry)
         if own := next((pair for pair in self.traits if pair[0].title == entry.title), None):
             return self._trait(*own)._replace(note=line.note)
-        [cost] = trait_costs([entry])
+        cost = trait_cost(entry)
         plain = not (entry.name in NEED_A_DETAIL or rows.blanks(entry))
         # The first fact of a trait without levels is its cost.
         facts = line.facts[bool(entry.base_points or entry.points) :]

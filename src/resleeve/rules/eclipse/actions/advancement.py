@@ -49,7 +49,7 @@ class PointSpending(BuildAction):
     """The base of the actions that change the ego for points."""
 
     free: Annotated[bool, Advanced()] = False
-    """The GM grants it, or takes it away, with no points changing hands."""
+    """The GM makes the change without charging or refunding points."""
 
     def is_deliberate(self, me: EclipseCharacter) -> bool:
         return not self.free
@@ -142,6 +142,8 @@ def check_new_traits(state: Play, new: Sequence[Trait]) -> None:
 
 
 class Training(PointSpending):
+    """The base of the actions that put points into a skill."""
+
     def train(self, state: Play, skill: Skill, points: Number | None) -> Result:
         """Sets the points in a skill, learning it if need be. Without `points` it rises by a level."""
         ego = state.me.ego

@@ -19,7 +19,7 @@ from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.play.success import RollResult
 
 FIRST_AID_BONUS = 1
-"""Added to its die, at this setting's tech level."""
+"""Added to the HP that first aid heals, at this setting's tech level."""
 BOTCHED_FIRST_AID = 2
 
 
@@ -39,7 +39,7 @@ class Care(EclipseAction):
     skills: ClassVar[tuple[str, ...]]
 
     healer: Helper = None
-    """By default the patient."""
+    """Who rolls. By default the patient does."""
     difficulty: Whole = 0
 
     def is_deliberate(self, me: EclipseCharacter) -> bool:

@@ -131,6 +131,7 @@ def refresh(state: Play, amount: int) -> None:
 
 
 def is_past_saving(state: Play) -> bool:
+    """Whether the injury is so great that the morph dies without a roll."""
     return wounds.multiples_below_zero(state.me.require_shell().injury, hit_points(state)) >= CERTAIN_DEATH
 
 

@@ -58,6 +58,8 @@ class RollAction(EclipseAction):
 
 
 class SkillOrAttributeRoll(RollAction):
+    """The base of the actions that roll against either a skill or an attribute."""
+
     skill: Annotated[Name | None, Pick(any_skill, free=True)] = None
     attribute: Rollable = None
     modifier: Whole = 0

@@ -22,8 +22,8 @@ from resleeve.rules.eclipse.points import morph_points
 from resleeve.rules.gurps.engine.load import total_price
 from resleeve.rules.implants.body import Body
 
-RENT_SHARE = 500
-"""A morph earns its price in this many days."""
+RENT_DAYS = 500
+"""The days in which a morph's usual rent adds up to its price."""
 
 
 class SleeveAction(EclipseAction):
@@ -44,6 +44,7 @@ VACANT = morphs(lambda me, morph: morph.vacant and morph.id != me.sleeved)
 
 
 def require_vacant(me: EclipseCharacter, id: str) -> Morph:
+    """The owned morph with this id. Refuses if it is dead or rented out."""
     morph = me.owned(id)
     if not morph.vacant:
         code = "eclipse_sleeves.refused.dead" if morph.dead else "eclipse_sleeves.refused.rented"
@@ -234,7 +235,7 @@ class RentOut(SleeveAction):
         morph = require_vacant(state.me, self.morph)
         if morph.id == state.me.sleeved:
             raise Refused(msg("eclipse_sleeves.refused.worn", morph=morph.label))
-        usual = (morph.price or 0) // RENT_SHARE
+        usual = (morph.price or 0) // RENT_DAYS
         rent = usual if self.rent is None else self.rent
         prices.check_income(state, morph.label, rent, usual)
         state.me = state.me.with_morph(morph.replace(rent=rent))

@@ -12,6 +12,8 @@ from resleeve.rules.gurps.script.runtime import Result
 
 
 class Abilities(Physique):
+    """Adds skill levels to `Physique`."""
+
     def __init__(self, build: Build) -> None:
         super().__init__(build)
         self.skill_table = Skills(self)

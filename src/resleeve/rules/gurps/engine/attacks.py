@@ -124,7 +124,7 @@ class Attack(WeaponBonuses):
 
     @cached_property
     def damage(self) -> DamageDice | None:
-        """None if it needs a ST that the character does not have."""
+        """The damage dice, or `None` if they need a ST that the character does not have."""
         if (dice := self._base_damage) is None:
             return None
         if dice.dice < 0:
@@ -156,7 +156,7 @@ class Attack(WeaponBonuses):
 
     @cached_property
     def reach(self) -> str:
-        """`C`, `1`, `C,1-2` or `1-2*`."""
+        """The reach as the tables print it: `C`, `1`, `C,1-2` or `1-2*`."""
         text = self.weapon.reach.lower()
         stated = [int(found) for found in re.findall(r"\d{1,6}", text[:200])]
         nearest = int(self._adjusted(stated[0] if stated else 0, "weapon_min_reach_bonus"))

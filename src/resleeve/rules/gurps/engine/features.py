@@ -19,6 +19,8 @@ COMPARISONS = 300_000
 
 
 class Features(ABC):
+    """The active rows of a `Build`, and the bonuses that they give."""
+
     def __init__(self, build: Build) -> None:
         self.build = build
         self.traits = list(active(build.traits))

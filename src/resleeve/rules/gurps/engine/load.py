@@ -17,6 +17,7 @@ def _modifiers(item: Equipment) -> Iterator[EquipmentModifier]:
 
 
 def unit_weight(item: Equipment) -> Number:
+    """The weight of one item in pounds, with its modifiers and without its contents."""
     weight = item.weight
     for stage in get_args(Stage):
         added: Number = 0
@@ -36,6 +37,7 @@ def unit_weight(item: Equipment) -> Number:
 
 
 def unit_price(item: Equipment) -> Number:
+    """The price of one item, with its modifiers and without its contents."""
     price = item.price
     for stage in get_args(Stage):
         before = price
@@ -58,10 +60,12 @@ def unit_price(item: Equipment) -> Number:
 
 
 def total_price(item: Equipment) -> Number:
+    """The price of the whole quantity, with contents."""
     return tidy((unit_price(item) + sum(map(total_price, item.children or ()))) * item.quantity)
 
 
 def total_weight(item: Equipment, for_skills: bool = False) -> Number:
+    """The weight of the whole quantity, with contents. `for_skills` skips what does not hinder skills."""
     weightless = for_skills and item.weightless_for_skills and item.equipped
     own = 0 if weightless else unit_weight(item)
     return tidy((own + contained_weight(item, for_skills)) * item.quantity)

@@ -27,6 +27,8 @@ _NATURAL_DR = msg("gurps.natural_dr")
 
 
 class Physique(Features):
+    """Adds attributes, Basic Lift, encumbrance, Move, Dodge and DR to `Features`."""
+
     def __init__(self, build: Build) -> None:
         super().__init__(build)
         self.attributes = Attributes(self, self.ask)

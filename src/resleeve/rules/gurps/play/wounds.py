@@ -52,6 +52,8 @@ _LOCATION_BY_ROLL: tuple[Location, ...] = (
 
 
 class Wound(NamedTuple):
+    """The injury from one hit, and whether it is a major or a crippling wound."""
+
     injury: Value
     major: bool
     crippling: bool

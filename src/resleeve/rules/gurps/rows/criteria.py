@@ -84,6 +84,7 @@ def accepts_list(match: Match | None, texts: Iterable[str], choices: Mapping[str
 
 
 def within(bound: Bound | None, number: Number) -> bool:
+    """Whether the number passes the test, or there is no test."""
     return bound is None or bound.accepts(number)
 
 

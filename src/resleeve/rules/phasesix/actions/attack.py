@@ -54,7 +54,7 @@ class Attack(Rolling, FightAction):
     """In metres."""
     intent: Annotated[Intent, Advanced()] = "wound"
     extra_actions: Annotated[Count, Advanced()] = 0
-    """For a massive blow."""
+    """The further actions that are spent on a massive blow."""
     walking: Annotated[bool, Advanced()] = False
     off_hand: Annotated[bool, Advanced()] = False
     using: Using = ()

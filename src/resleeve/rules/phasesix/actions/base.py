@@ -23,7 +23,7 @@ class PhaseSixAction(Action[PhaseSixCharacter]):
     final: ClassVar[bool] = False
     """No luck can be spent on its rolls afterwards."""
     healing_check: ClassVar[str | None] = None
-    """The `Check.what` of its check whose successes heal the character and change nothing else."""
+    """The `Check.what` of the action's check, if its successes only heal the character."""
 
 
 class Rolling(PhaseSixAction):

@@ -37,9 +37,9 @@ class Defence(FightAction):
 
     reaction: Literal["none", "dodge", "parry", "shield"] = "none"
     cover: special_rules.CoverRoll | None = None
-    """From the surroundings. The best of all cover counts."""
+    """The cover roll that the surroundings give. The best of all cover counts."""
     weapon: Annotated[Name | None, one_of(armaments), Advanced()] = None
-    """To parry with; by default the best that is ready."""
+    """The weapon to parry with. By default it is the best one that is ready."""
     using: Annotated[
         tuple[Name, ...],
         one_of(lambda me: (i for i in me.body().running if i.situation or i.cover_against == "special")),
@@ -213,7 +213,7 @@ class TakeHits(Defence):
     piercing: Count = 0
     ranged: bool = False
     extra_wounds: Annotated[Count, Advanced()] = 0
-    """Of a megacritical hit."""
+    """The wounds that a megacritical hit adds."""
     wounds_each: Annotated[Count, Advanced()] = 1
     conditions: Annotated[Map[special_rules.Condition, Count], Advanced()] = EMPTY
     intent: Annotated[Intent, Advanced()] = "wound"

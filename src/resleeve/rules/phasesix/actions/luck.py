@@ -25,13 +25,13 @@ from resleeve.rules.play import build_action
 
 
 class SettleAgain(PhaseSixAction):
-    """Takes the last action back, changes the dice of one of its checks, and plays it again."""
+    """The base of the actions that undo the last action, change the dice of a check, and replay it."""
 
     menu = "rolls"
     reaches_others = rolls = keeps_last_roll = True
     deliberate = False
     patient: Annotated[Name | None, Other()] = None
-    """On whom the roll was made, if it was made as their surgeon or healer."""
+    """The character whose last roll it is, if the actor rolled it as their surgeon or healer."""
     target: Annotated[Name | None, Other(), Hidden()] = None
     """The other character in the last action. By default it is taken from that."""
     roll: Annotated[Count | None, Hidden()] = None

@@ -147,7 +147,7 @@ class Downtime(PhaseSixAction):
         return {"healed": wounds - state.me.wounds, "failures": state.me.pending_failures}
 
     def stages(self) -> list[Callable[[Play], None]]:
-        """Day by day, so that the odds can merge equal states in between."""
+        """The downtime as one function a day, so that the odds can merge equal states in between."""
         return [self._first_day, *[self._further_day] * (self.days - 1), self._finish]
 
     def _first_day(self, state: Play) -> None:

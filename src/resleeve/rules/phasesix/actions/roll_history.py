@@ -70,6 +70,7 @@ def changed_fields(before: PhaseSixCharacter, after: PhaseSixCharacter) -> set[s
 
 
 def data_of(character: PhaseSixCharacter, fields: set[str]) -> dict[str, Any]:
+    """The stored form of these fields, with `None` for a default."""
     data = character.model_dump(mode="json", exclude_defaults=True, include=fields)
     return {field: data.get(field) for field in sorted(fields)}
 

@@ -29,6 +29,7 @@ class UnitStock(NamedTuple):
 
 
 def comes_back_each_round(key: str) -> bool:
+    """Whether the units with this `UnitStock.key` are restored at the start of each turn."""
     return key == INNATE or key.startswith(WARD)
 
 
@@ -58,6 +59,7 @@ def wards(sheet: PhaseSixSheet) -> list[UnitStock]:
 
 
 def shield_cover(me: PhaseSixCharacter) -> int | None:
+    """The cover roll of the character's best shield, if they carry one."""
     return min((max(2, piece.cover) for piece in me.worn if piece.cover and piece.cover <= 6), default=None)
 
 
