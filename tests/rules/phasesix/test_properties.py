@@ -13,7 +13,7 @@ from resleeve.outline import outline
 from resleeve.rules.common.guards import is_legal
 from resleeve.rules.games import build_character, sheet
 from resleeve.rules.phasesix.game import GAME
-from resleeve.rules.phasesix.play_state import LastRoll
+from resleeve.rules.phasesix.state import LastRoll
 from resleeve.rules.play import build_action, run_action
 from resleeve.text import action_title, choice_label, field_label, plain, say
 from tests.rules.phasesix.table import Seat, character

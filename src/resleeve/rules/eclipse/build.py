@@ -24,8 +24,8 @@ from resleeve.rules.implants.body import Body
 from resleeve.rules.implants.special_rules import ImplantAttack
 
 FIGURES = (*EGO_COSTS, *PHYSICAL, *SENSES, "hp", "fp", "move", "basic_speed", "fright_check")
-"""The keys, besides skills, that a morph's bonus or an implant's effect can change."""
 FIGURES += ("dr", "dodge", "parry", "block")
+"""The keys, besides skills, that a morph's bonus or an implant's effect can change."""
 _ENGINE_KEYS = {"move": "basic_move"}
 
 

@@ -14,7 +14,7 @@ from resleeve.rules.common.ids import own_id
 from resleeve.rules.eclipse.ego import Backup, Ego, Gear, with_distinct_ids
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.options import EclipseOptions
-from resleeve.rules.eclipse.play_state import Ailment, Blow, Condition, Fight
+from resleeve.rules.eclipse.state import Ailment, Blow, Condition, Fight
 from resleeve.rules.implants.body import Body
 from resleeve.rules.implants.game_interface import Augmented
 

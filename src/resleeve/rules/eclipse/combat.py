@@ -9,8 +9,8 @@ from resleeve.core.model import Number
 from resleeve.core.validation import unknown
 from resleeve.core.values import Value
 from resleeve.rules.eclipse import rolls
-from resleeve.rules.eclipse.play_state import HELPLESS, Check
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import HELPLESS, Check
 from resleeve.rules.gurps.engine import Attack
 from resleeve.rules.gurps.play import ranged, wounds
 from resleeve.rules.gurps.play.success import SuccessRoll

@@ -13,7 +13,7 @@ from resleeve.core.validation import nearest
 from resleeve.rules.common.character import free_id
 from resleeve.rules.common.ids import with_id
 from resleeve.rules.eclipse.builtin_catalogue import entries, known_skill
-from resleeve.rules.eclipse.play_state import Condition
+from resleeve.rules.eclipse.state import Condition
 from resleeve.rules.gurps.rows import Equipment, Skill, Trait, walk
 from resleeve.rules.gurps.rows.row import R
 

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from typing import Literal, NamedTuple
 
 from resleeve.core.messages import Message, msg
-from resleeve.rules.eclipse.play_state import Ailment
+from resleeve.rules.eclipse.state import Ailment
 
 MENTAL: tuple[Ailment, ...] = ("stunned", "panicking", "catatonic")
 """The conditions that a fright leaves on the ego. The others are the morph's."""

@@ -13,10 +13,10 @@ from resleeve.rules.eclipse import secrets
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, MOST_ROWS
 from resleeve.rules.eclipse.options import NEW_CAMPAIGN, EclipseOptions
-from resleeve.rules.eclipse.play_state import HELPLESS
 from resleeve.rules.eclipse.points import ego_points, morph_points
 from resleeve.rules.eclipse.rolls import discharge_roll, surgery_roll
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import HELPLESS
 from resleeve.rules.gurps.play.success import SuccessRoll
 from resleeve.rules.implants.game_interface import ImplantGame
 from resleeve.rules.implants.implant import Implant

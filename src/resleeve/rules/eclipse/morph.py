@@ -8,7 +8,7 @@ from resleeve.core.hints import Advanced, Hidden
 from resleeve.core.model import EMPTY, Count, Exact, Foreign, Map, Money, Name, Named, Whole
 from resleeve.rules.common.ids import with_id
 from resleeve.rules.eclipse.ego import PHYSICAL, Gear, Traits
-from resleeve.rules.eclipse.play_state import Check, Condition
+from resleeve.rules.eclipse.state import Check, Condition
 from resleeve.rules.implants.game_interface import Implants
 from resleeve.rules.implants.implant import Slots
 

@@ -18,9 +18,9 @@ from resleeve.rules.eclipse.builtin_catalogue import (
     entries,
 )
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.play_state import HELPLESS, Condition
 from resleeve.rules.eclipse.rows import self_control_label
 from resleeve.rules.eclipse.sheet import Ability, EclipseSheet
+from resleeve.rules.eclipse.state import HELPLESS, Condition
 from resleeve.rules.gurps.play.success import SuccessRoll
 from resleeve.rules.gurps.rows import Trait
 from resleeve.rules.implants.implant import Implant

@@ -18,7 +18,7 @@ from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, Ow
 from resleeve.rules.phasesix.entries import Lineage, Quirk, Template
 from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, EFFECT_KEYS, FIGURES, SKILLS, is_effect_key
 from resleeve.rules.phasesix.options import PhaseSixOptions
-from resleeve.rules.phasesix.play_state import LUCK, Fight, Incoming, LastRoll
+from resleeve.rules.phasesix.state import LUCK, Fight, Incoming, LastRoll
 
 MOST_ENTRIES = 500
 _MOST_SPELLINGS = 250

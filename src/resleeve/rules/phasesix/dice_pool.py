@@ -13,7 +13,7 @@ from resleeve.dice import Dice, Faces, Pool
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.trial import Trial, Verdict
 from resleeve.rules.phasesix.entries.keys import key_label
-from resleeve.rules.phasesix.play_state import Thrown
+from resleeve.rules.phasesix.state import Thrown
 
 LOWEST_MINIMUM = 2
 DESTINY_MINIMUM = 4

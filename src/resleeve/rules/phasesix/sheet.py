@@ -21,7 +21,7 @@ from resleeve.rules.phasesix.entries.keys import (
     SKILLS,
     key_label,
 )
-from resleeve.rules.phasesix.play_state import LUCK
+from resleeve.rules.phasesix.state import LUCK
 
 _BASE = msg("common.base")
 HUMAN = {"actions": 2, "minimum_roll": 5, "max_health": 10, "max_stress": 10}

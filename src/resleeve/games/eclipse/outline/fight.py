@@ -9,8 +9,8 @@ from resleeve.games.eclipse.outline.common_rows import figure_rows, row_note
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.eclipse import combat, rolls
 from resleeve.rules.eclipse.attributes import attribute_label
-from resleeve.rules.eclipse.play_state import Fight
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import Fight
 from resleeve.rules.gurps.engine import Attack
 from resleeve.rules.gurps.play.wounds import Location, location_label
 from resleeve.rules.gurps.units import distance

@@ -10,8 +10,8 @@ from resleeve.outline.parts import ActionButton, Section, SheetRow, button, wait
 from resleeve.rules.eclipse import combat, fright_table, rolls
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.game import GAME
-from resleeve.rules.eclipse.play_state import Blow
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import Blow
 from resleeve.rules.gurps.play.wounds import location_label
 
 

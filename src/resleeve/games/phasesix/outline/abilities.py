@@ -10,8 +10,8 @@ from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.character import CONDITIONS
 from resleeve.rules.phasesix.dice_pool import Check
 from resleeve.rules.phasesix.entries.keys import PERSONA, PHYSIS
-from resleeve.rules.phasesix.play_state import LUCK
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
+from resleeve.rules.phasesix.state import LUCK
 
 
 def figure_row(sheet: PhaseSixSheet, key: str) -> SheetRow:

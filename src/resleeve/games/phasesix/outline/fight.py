@@ -16,8 +16,8 @@ from resleeve.rules.phasesix.combat.armaments import (
     has_pair,
     piercing_of,
 )
-from resleeve.rules.phasesix.play_state import Fight, Incoming
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.rules.phasesix.state import Fight, Incoming
 
 
 def _reactions(sheet: PhaseSixSheet, attack: Incoming) -> Iterator[tuple[str, float | None]]:

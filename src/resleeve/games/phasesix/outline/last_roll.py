@@ -8,7 +8,7 @@ from resleeve.rules.common.events import Tone
 from resleeve.rules.common.waiting import checksum
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.dice_pool import chance_of, purpose_label, successes_in
-from resleeve.rules.phasesix.play_state import LastRoll
+from resleeve.rules.phasesix.state import LastRoll
 
 _EXACT_UP_TO = 40
 """The chance of several successes is slow to work out for more dice than this."""

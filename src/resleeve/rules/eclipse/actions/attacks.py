@@ -18,8 +18,8 @@ from resleeve.rules.eclipse.actions.base import Play, manoeuvre, pop_waiting
 from resleeve.rules.eclipse.actions.fight import FightAction, weapons
 from resleeve.rules.eclipse.actions.injury import hit_location, roll_damage, take_hit
 from resleeve.rules.eclipse.character import MOST_BLOWS
-from resleeve.rules.eclipse.play_state import MOST_HITS, Blow
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import MOST_HITS, Blow
 from resleeve.rules.gurps.engine import Attack
 from resleeve.rules.gurps.play import ranged, wounds
 from resleeve.rules.gurps.play.success import RollResult

@@ -9,7 +9,7 @@ from resleeve.core.model import Model
 from resleeve.rules.common.action import Action, ActionState
 from resleeve.rules.common.waiting import position, without
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.play_state import HELPLESS, REELING
+from resleeve.rules.eclipse.state import HELPLESS, REELING
 
 Play = ActionState[EclipseCharacter]
 """The state of a running Eclipse Phase action."""

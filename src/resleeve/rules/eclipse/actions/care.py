@@ -14,8 +14,8 @@ from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.effects import afflict, heal, injure, replace_condition
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.morph import Morph
-from resleeve.rules.eclipse.play_state import Condition
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import Condition
 from resleeve.rules.gurps.play.success import RollResult
 
 FIRST_AID_BONUS = 1

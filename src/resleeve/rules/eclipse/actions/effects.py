@@ -3,8 +3,8 @@
 from resleeve.core.messages import Message, msg
 from resleeve.rules.eclipse import sanity
 from resleeve.rules.eclipse.actions.base import Play
-from resleeve.rules.eclipse.play_state import Check, Condition
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import Check, Condition
 from resleeve.rules.gurps.play import wounds
 
 CERTAIN_DEATH = 5

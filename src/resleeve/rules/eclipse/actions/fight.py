@@ -14,8 +14,8 @@ from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play, manoeuvre
 from resleeve.rules.eclipse.actions.effects import hit_points, queue_check, replace_condition
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.play_state import Check, Fight
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import Check, Fight
 from resleeve.rules.gurps.engine import Attack
 from resleeve.rules.implants.timers import after_fight, after_round
 

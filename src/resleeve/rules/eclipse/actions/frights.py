@@ -21,10 +21,10 @@ from resleeve.rules.eclipse.builtin_catalogue import known_trait
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, FrightResult
 from resleeve.rules.eclipse.fright_table import MENTAL, ONE_DIE, Amount, Effect
-from resleeve.rules.eclipse.play_state import Condition
 from resleeve.rules.eclipse.points import ego_points
 from resleeve.rules.eclipse.rows import appended, replaced, with_self_control
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import Condition
 from resleeve.rules.gurps.rows import walk
 
 WORST_SELF_CONTROL = 6

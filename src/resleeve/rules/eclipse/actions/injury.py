@@ -17,8 +17,8 @@ from resleeve.rules.eclipse.actions import effects
 from resleeve.rules.eclipse.actions.base import Play, pop_waiting
 from resleeve.rules.eclipse.actions.fight import FightAction
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.play_state import Blow, Check, Condition
 from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import Blow, Check, Condition
 from resleeve.rules.gurps.play import wounds
 from resleeve.rules.gurps.play.success import THREE_DICE, RollResult
 from resleeve.rules.implants.special_rules import Formula, roll_formula

@@ -28,8 +28,8 @@ from resleeve.rules.phasesix.combat.armaments import (
 )
 from resleeve.rules.phasesix.combat.hits import AttackCheck, grade
 from resleeve.rules.phasesix.combat.protection import summary
-from resleeve.rules.phasesix.play_state import Incoming, Intent
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.rules.phasesix.state import Incoming, Intent
 
 MASSIVE_DICE = 3
 

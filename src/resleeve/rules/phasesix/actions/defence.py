@@ -23,8 +23,8 @@ from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry
 from resleeve.rules.phasesix.combat import defending, protection
 from resleeve.rules.phasesix.combat.armaments import armaments
 from resleeve.rules.phasesix.combat.hits import CoverRoll, grade
-from resleeve.rules.phasesix.play_state import Incoming, Intent
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.rules.phasesix.state import Incoming, Intent
 
 Hits = Annotated[Count, Field(le=limits.POOL)]
 

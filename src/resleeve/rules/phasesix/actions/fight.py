@@ -20,8 +20,8 @@ from resleeve.rules.phasesix.actions.rolling import Using
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.combat.armaments import has_pair
 from resleeve.rules.phasesix.combat.protection import comes_back_each_round, shield_cover
-from resleeve.rules.phasesix.play_state import Fight
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.rules.phasesix.state import Fight
 
 Actions = Annotated[Count, Field(ge=1)]
 _STANCE_COSTS = {"hunkered": (1, 1), "shield_block": (2, 0), "two_weapons": (0, 0), "supported": (1, 0)}

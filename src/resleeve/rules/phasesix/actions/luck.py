@@ -19,8 +19,8 @@ from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, spend
 from resleeve.rules.phasesix.actions.roll_history import run_recorded, undone
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.dice_pool import destiny_pool, purpose_label, successes_in
-from resleeve.rules.phasesix.play_state import LastRoll, Luck, Thrown
 from resleeve.rules.phasesix.sheet import label
+from resleeve.rules.phasesix.state import LastRoll, Luck, Thrown
 from resleeve.rules.play import build_action
 
 

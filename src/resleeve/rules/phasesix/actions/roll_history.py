@@ -14,8 +14,8 @@ from resleeve.rules.common.action import Action, Result
 from resleeve.rules.phasesix.actions.base import Play
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.dice_pool import Check, CheckRecorder
-from resleeve.rules.phasesix.play_state import LUCK, MOST_THROWS, LastRoll, Luck, Thrown
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.rules.phasesix.state import LUCK, MOST_THROWS, LastRoll, Luck, Thrown
 
 _FIELDS = tuple(sorted(PhaseSixCharacter.model_fields.keys() - {"ruleset", "name", "options", "last_roll"}))
 """The fields that are restored when an action is undone."""

@@ -12,8 +12,8 @@ from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.belongings import OwnWeapon
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.combat.hits import CRITICAL_FROM, AttackCheck
-from resleeve.rules.phasesix.play_state import Fight
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
+from resleeve.rules.phasesix.state import Fight
 
 Mode = Literal["hand_to_hand", "single_shot", "burst", "throwing"]
 UNARMED = "unarmed"

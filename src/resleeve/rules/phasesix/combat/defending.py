@@ -9,8 +9,8 @@ from resleeve.rules.phasesix.combat.armaments import UNARMED, Aiming, Armament, 
 from resleeve.rules.phasesix.combat.hits import AttackCheck
 from resleeve.rules.phasesix.combat.protection import wounds_from
 from resleeve.rules.phasesix.dice_pool import Check
-from resleeve.rules.phasesix.play_state import Incoming
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.rules.phasesix.state import Incoming
 
 
 def dodge(sheet: PhaseSixSheet, attack: Incoming) -> Check:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from resleeve.core.messages import Message, msg
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.checks import condition_level
-from resleeve.rules.phasesix.play_state import Incoming
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
+from resleeve.rules.phasesix.state import Incoming
 
 INNATE = "innate"
 WARD = "ward:"

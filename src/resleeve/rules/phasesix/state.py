@@ -1,4 +1,7 @@
-"""The models of passing state: a fight, attacks that wait for an answer, and the last roll."""
+"""The models of passing state: a fight, attacks that wait for an answer, and the last roll.
+
+This module's name is part of the key of `Fight` in the published JSON Schema.
+"""
 
 from typing import Annotated, Literal
 

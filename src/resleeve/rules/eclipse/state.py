@@ -1,4 +1,7 @@
-"""The models of passing state: conditions, HT rolls that are due, a fight, and waiting attacks."""
+"""The models of passing state: conditions, HT rolls that are due, a fight, and waiting attacks.
+
+This module's name is part of the key of `Fight` in the published JSON Schema.
+"""
 
 from typing import Annotated, Literal
 
