@@ -81,7 +81,7 @@ def test_a_change_pushes_only_the_sections_that_it_alters(live_table):
         wounded = next(events).data
     parts = re.compile(r'(?:id="sheet-|data-section=")(\w+)')
     assert parts.findall(paid) == ["gear", "money"]
-    assert parts.findall(wounded) == ["top", "waiting", "play", "health"]
+    assert parts.findall(wounded) == ["top", "play", "health"]
 
 
 def test_a_players_table_follows_the_npcs_that_it_lists_and_hears_nothing_of_hidden_ones(live_table):

@@ -117,8 +117,8 @@ def test_a_library_installed_through_one_is_on_the_shelf_of_the_other(pair, url,
     library = Library.of("club", Catalogue.from_data({"implants": [{"name": "Clubfoot Spring"}]}))
     install = (
         "import sys; from resleeve.server.config import set_up; set_up()\n"
-        "from resleeve.server.services import access, shelves\n"
-        "shelves.install_library(access.Visitor(owner=True), 'club', sys.stdin.buffer.read())"
+        "from resleeve.server.services import access, catalogues\n"
+        "catalogues.install_library(access.Visitor(owner=True), 'club', sys.stdin.buffer.read())"
     )
     environment = {**os.environ, "RESLEEVE_DATABASE": url, "RESLEEVE_DATA": str(pair[0].data)}
     subprocess.run([sys.executable, "-c", install], input=library.blob(), env=environment, check=True)
