@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from resleeve.advice.odds.evaluator import Evaluator
-from resleeve.advice.odds.results import Odds
+from resleeve.advice.evaluator import Evaluator
+from resleeve.advice.odds_results import Odds
 from resleeve.core.errors import Refused
 from resleeve.core.hints import Choice
 from resleeve.core.messages import Message, msg

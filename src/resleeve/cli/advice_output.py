@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from resleeve.advice.distribution_summary import Summary
-from resleeve.advice.odds.results import Odds
 from resleeve.advice.odds.script import StepRefused
+from resleeve.advice.odds_results import Odds
 from resleeve.cli import output
 from resleeve.cli.action_input import actions_in
 from resleeve.cli.character_files import open_files

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from resleeve.advice.evaluator import Evaluator
 from resleeve.advice.game_advice import Forecast, Others, Script, advice_for
-from resleeve.advice.odds.evaluator import Evaluator
-from resleeve.advice.odds.results import Odds, StepOdds
+from resleeve.advice.odds_results import Odds, StepOdds
 from resleeve.advice.work_budget import TooLarge, WorkBudget
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from typing import Any
 
+from resleeve.advice.evaluator import Evaluator
 from resleeve.advice.game_advice import GameAdvice, Others, advice_for
-from resleeve.advice.odds.evaluator import Evaluator
 from resleeve.advice.odds.paths import check_throw
 from resleeve.advice.odds.state_equivalence import StateEquivalence
 from resleeve.advice.work_budget import TooLarge, WorkBudget

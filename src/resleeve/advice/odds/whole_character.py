@@ -5,13 +5,13 @@ from functools import cache, partial
 from math import floor
 from typing import Any
 
-from resleeve.advice.odds.evaluator import Evaluator
+from resleeve.advice.evaluator import Evaluator
 from resleeve.advice.odds.paths import paths
-from resleeve.advice.odds.results import Figures
 from resleeve.advice.odds.size_estimate import check_size
 from resleeve.advice.odds.state_distribution import StateDistribution
 from resleeve.advice.odds.state_equivalence import StateEquivalence
 from resleeve.advice.odds.transitions import Move, Transition
+from resleeve.advice.odds_results import Figures
 from resleeve.core.messages import Message
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import C

@@ -8,7 +8,7 @@ from resleeve.advice.game_advice import Forecast, MorphRanking, Others, advice_f
 from resleeve.advice.loadout import plan as plans
 from resleeve.advice.loadout.plan_request import Wish
 from resleeve.advice.odds import script as scripts
-from resleeve.advice.odds.results import Odds
+from resleeve.advice.odds_results import Odds
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg
 from resleeve.rules.common.character import Character

@@ -9,14 +9,14 @@ from functools import cache, partial
 from operator import attrgetter
 from typing import Any
 
+from resleeve.advice.evaluator import Evaluator
 from resleeve.advice.game_advice import Script
-from resleeve.advice.odds.evaluator import Evaluator
 from resleeve.advice.odds.paths import paths
-from resleeve.advice.odds.results import Figures
 from resleeve.advice.odds.size_estimate import check_size
 from resleeve.advice.odds.state_distribution import StateDistribution
 from resleeve.advice.odds.state_equivalence import StateEquivalence
 from resleeve.advice.odds.transitions import TALLY, Move, Transition
+from resleeve.advice.odds_results import Figures
 from resleeve.dice import Given
 from resleeve.games.eclipse.advice import sanity
 from resleeve.rules.common.action import Action

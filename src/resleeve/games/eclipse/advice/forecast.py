@@ -7,8 +7,8 @@ from typing import Any
 
 from resleeve.advice.distribution_summary import Summary
 from resleeve.advice.game_advice import Others, Script
-from resleeve.advice.odds.results import Distribution, Odds, report
 from resleeve.advice.odds.script import evaluate, evaluator_for
+from resleeve.advice.odds_results import Distribution, Odds, report
 from resleeve.advice.work_budget import WorkBudget
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY

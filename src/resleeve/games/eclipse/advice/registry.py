@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from resleeve.advice.action_odds import chances_by_count
+from resleeve.advice.evaluator import Evaluator
 from resleeve.advice.game_advice import Chance, GameAdvice, Others, Script, SheetValue
-from resleeve.advice.odds.evaluator import Evaluator
 from resleeve.core.hints import Choice
 from resleeve.core.messages import msg
 from resleeve.games.eclipse.advice import sanity

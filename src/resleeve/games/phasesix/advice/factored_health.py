@@ -8,14 +8,14 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from resleeve.advice.evaluator import Evaluator
 from resleeve.advice.game_advice import Script
-from resleeve.advice.odds.evaluator import Evaluator
 from resleeve.advice.odds.paths import paths
-from resleeve.advice.odds.results import Figures
 from resleeve.advice.odds.size_estimate import check_size
 from resleeve.advice.odds.state_distribution import Numbering, StateDistribution
 from resleeve.advice.odds.state_equivalence import StateEquivalence
 from resleeve.advice.odds.transitions import Move, Transition
+from resleeve.advice.odds_results import Figures
 from resleeve.dice import Faces, Given, Pool
 from resleeve.games.phasesix.advice.evaluator import FIGURES, state_key
 from resleeve.rules.common.action import Action

@@ -6,8 +6,8 @@ from operator import itemgetter
 from typing import Any
 
 from resleeve.advice.action_odds import chances_by_count
+from resleeve.advice.evaluator import Evaluator
 from resleeve.advice.game_advice import Chance, GameAdvice, Others, Script, SheetValue
-from resleeve.advice.odds.evaluator import Evaluator
 from resleeve.advice.odds.paths import paths
 from resleeve.advice.work_budget import WorkBudget
 from resleeve.core.messages import msg

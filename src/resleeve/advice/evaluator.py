@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic
 
-from resleeve.advice.odds.interning import Interner
-from resleeve.advice.odds.results import Figures
+from resleeve.advice.interning import Interner
+from resleeve.advice.odds_results import Figures
 from resleeve.advice.work_budget import WorkBudget
 from resleeve.core.messages import Message, msg
 from resleeve.rules.common.action import Action
