@@ -8,8 +8,8 @@ from resleeve.core.messages import msg
 from resleeve.rules.games import game
 from resleeve.server.errors import not_found
 from resleeve.server.pages.form_dialog import form_dialog
-from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view
+from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.pages.table.settings import campaign_controls, campaign_data
 from resleeve.server.services import campaigns, new_characters
 from resleeve.text import say

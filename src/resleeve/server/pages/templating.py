@@ -16,8 +16,7 @@ from resleeve.core.model import json_number
 from resleeve.core.namesakes import numbered
 from resleeve.core.plugins import plugins
 from resleeve.core.values import Value
-from resleeve.server.pages.game_files import template_packages
-from resleeve.server.pages.game_pages import game_pages
+from resleeve.server.pages.plugin.game_pages import all_page_parts, game_pages
 from resleeve.server.web import assets
 from resleeve.text import number, percent, say, sort_key
 
@@ -48,8 +47,9 @@ def _environment(language: str) -> Environment:
     def worded(value: Any) -> Any:
         return say(value, language) if type(value) in _WORDED else value
 
+    packages = (__package__, *(part.templates for part in all_page_parts() if part.templates))
     environment = Environment(
-        loader=ChoiceLoader([PackageLoader(name) for name in (__package__, *template_packages())]),
+        loader=ChoiceLoader([PackageLoader(name) for name in packages]),
         autoescape=True,
         auto_reload=False,
         finalize=worded,

@@ -3,12 +3,12 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from resleeve.server.pages import approvals, home, log, sign_in, transfer
-from resleeve.server.pages.actions import bulk_actions
+from resleeve.server.pages.actions import body_region, bulk_actions
 from resleeve.server.pages.actions import views as actions
 from resleeve.server.pages.builders import new_character
 from resleeve.server.pages.builders import views as builder
 from resleeve.server.pages.catalogue import browsing, files, homebrew, libraries
-from resleeve.server.pages.game_files import url_modules
+from resleeve.server.pages.plugin.game_pages import all_page_parts
 from resleeve.server.pages.sheet import manage
 from resleeve.server.pages.sheet import views as sheet
 from resleeve.server.pages.table import people, settings
@@ -64,7 +64,7 @@ _CHARACTER = [
     path("build", builder.page),
     path("build/found", builder.search),
     path("build/finish", builder.finish),
-    path("region/<region>", sheet.body_region),
+    path("region/<region>", body_region.dialog),
     path("menu", manage.menu),
     path("portrait", manage.portrait),
     path("portrait/change", manage.change_portrait),
@@ -88,5 +88,5 @@ urlpatterns = [
     path("characters/<character_id>", sheet.page),
     path("characters/<character_id>/", include(_CHARACTER)),
     path("", include("resleeve.server.pages.advice.urls")),
-    *(path("", include(module)) for module in url_modules()),
+    *(path("", include(part.urls)) for part in all_page_parts() if part.urls),
 ]

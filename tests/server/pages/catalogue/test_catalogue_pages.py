@@ -7,7 +7,7 @@ from django.http import QueryDict
 from resleeve.formats.catalogue import KINDS_OF, build_entry
 from resleeve.library.starter import starter_entries
 from resleeve.server.pages.forms import Form
-from resleeve.server.pages.game_pages import game_pages
+from resleeve.server.pages.plugin.game_pages import game_pages
 from tests.server.conftest import seat_a_table
 
 

@@ -14,7 +14,8 @@ from resleeve.rules.eclipse.sheet import Ability, EclipseSheet, total
 from resleeve.rules.eclipse.trait_classifier import bodily_parts
 from resleeve.rules.gurps.rows import Equipment, Skill, Trait
 from resleeve.rules.gurps.rows.criteria import BLANK
-from resleeve.server.pages.builders.builder import (
+from resleeve.server.pages.builders.implants import implant_step
+from resleeve.server.pages.plugin.builder import (
     Builder,
     BuilderButton,
     BuilderGroup,
@@ -23,7 +24,6 @@ from resleeve.server.pages.builders.builder import (
     Stepper,
     price_label,
 )
-from resleeve.server.pages.builders.implants import implant_step
 
 _MIND = (*EGO_COSTS, "basic_speed", "fright_target")
 _BODY = (*PHYSICAL, "hp", "fp", "move", "dodge", "dr")

@@ -10,8 +10,8 @@ from resleeve.formats.effects import effect_key, effect_label, game_of
 from resleeve.games.eclipse.catalogue.effects import WORDS
 from resleeve.games.eclipse.catalogue.spreadsheets import read_traits, write_traits
 from resleeve.rules.eclipse.builtin_catalogue import known_skills
-from resleeve.server.pages.catalogue.editors import Data, Editor, ImplantEditor
 from resleeve.server.pages.forms import controls as c
+from resleeve.server.pages.plugin.editors import Data, Editor, ImplantEditor
 
 _MENTAL, _PHYSICAL = "Mental", "Physical"
 _MORPH_FIGURES = ("st", "dx", "ht", "hp", "fp", "move", "dr")

@@ -14,8 +14,8 @@ from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.compare import ComparedValue, ego_changes, resleeve_changes, restore_changes
 from resleeve.rules.eclipse.ego import EGO_COSTS
 from resleeve.server.errors import not_found
-from resleeve.server.pages.game_pages import Comparison, Difference, Losses
 from resleeve.server.pages.page_request import PageRequest, view
+from resleeve.server.pages.plugin.game_pages import Comparison, Difference, Losses
 from resleeve.server.services import characters
 
 

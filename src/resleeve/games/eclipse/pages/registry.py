@@ -10,8 +10,7 @@ from resleeve.games.eclipse.pages import previews
 from resleeve.games.eclipse.pages.builder import EclipseBuilder
 from resleeve.outline.parts import Outline, Section, Tab
 from resleeve.rules.eclipse.sheet import EclipseSheet
-from resleeve.server.pages.game_pages import GamePages
-from resleeve.server.pages.sheet.drawings import Drawing
+from resleeve.server.pages.plugin.game_pages import Drawing, GamePages
 
 _FIGURES_IN_HEADER = 4
 

@@ -13,7 +13,8 @@ from resleeve.rules.phasesix.entries import Lineage, Spell, Template
 from resleeve.rules.phasesix.entries.keys import ATTRIBUTES
 from resleeve.rules.phasesix.entries.templates_and_foes import LINEAGE, TEMPLATE_CATEGORIES
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
-from resleeve.server.pages.builders.builder import (
+from resleeve.server.pages.builders.implants import implant_step
+from resleeve.server.pages.plugin.builder import (
     Builder,
     BuilderButton,
     BuilderGroup,
@@ -21,7 +22,6 @@ from resleeve.server.pages.builders.builder import (
     BuilderStep,
     price_label,
 )
-from resleeve.server.pages.builders.implants import implant_step
 
 _GEAR = {"weapons": "weapon", "armour": "armour", "items": "item"}
 """Each kind, with the word for it in the action that buys one."""

@@ -9,7 +9,7 @@ from resleeve.formats.effects import effect_key, effect_label
 from resleeve.games.phasesix.effect_words import WORDS
 from resleeve.rules.phasesix.entries.gear import KEYWORDS, WEAPON_FIGURES
 from resleeve.rules.phasesix.entries.keys import is_effect_key
-from resleeve.server.pages.catalogue.editors import Data, Editor, ImplantEditor, word_choices
+from resleeve.server.pages.plugin.editors import Data, Editor, ImplantEditor, word_choices
 
 
 class PhaseSixEditor(Editor):

@@ -4,7 +4,7 @@ from types import MappingProxyType
 
 from resleeve.games.phasesix.pages.builder import PhaseSixBuilder
 from resleeve.games.phasesix.pages.editors import PhaseSixEditor, PhaseSixImplantEditor
-from resleeve.server.pages.game_pages import GamePages
+from resleeve.server.pages.plugin.game_pages import GamePages
 
 _KINDS = ("lineages", "templates", "weapons", "armour", "items", "spells", "quirks", "foes")
 

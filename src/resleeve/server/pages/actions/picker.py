@@ -20,7 +20,7 @@ from resleeve.rules.implants.surgery import placements
 from resleeve.server.pages.actions.action_form import ActionForm, slots_label
 from resleeve.server.pages.catalogue.listing import search, source_badge
 from resleeve.server.pages.page_request import PageRequest
-from resleeve.server.pages.sheet.energy_gauge import EnergyGauge
+from resleeve.server.pages.sheet.drawings import EnergyGauge
 from resleeve.server.pages.templating import preset
 
 SHOWN = 40

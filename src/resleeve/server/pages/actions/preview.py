@@ -14,7 +14,7 @@ from resleeve.rules.games import game, sheet
 from resleeve.rules.implants.game_interface import Augmented
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.surgery import BuyImplant, Install, Remove, placements
-from resleeve.server.pages.game_pages import Difference, Losses, game_pages
+from resleeve.server.pages.plugin.game_pages import Difference, Losses, game_pages
 from resleeve.server.services import actors, play
 from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.action_context import ActionContext

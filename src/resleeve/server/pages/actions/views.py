@@ -18,8 +18,8 @@ from resleeve.server.pages.actions.picker import picker
 from resleeve.server.pages.actions.preview import Preview, preview
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.forms.controls import Select
-from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import REFETCH, PageRequest, view, with_status
+from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.pages.sheet.layout import Layout, layout_of
 from resleeve.server.pages.sheet.regions import sheet_update
 from resleeve.server.pages.viewer import Viewer

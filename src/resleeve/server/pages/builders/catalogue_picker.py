@@ -8,9 +8,9 @@ from resleeve.core.lazy import cached_property
 from resleeve.formats.catalogue import kind_label
 from resleeve.library.index import Found
 from resleeve.library.summaries import word_label
-from resleeve.server.pages.builders.builder import Builder, BuilderLine, BuilderStep
 from resleeve.server.pages.catalogue.listing import search, source_badge
 from resleeve.server.pages.page_request import PageRequest
+from resleeve.server.pages.plugin.builder import Builder, BuilderLine, BuilderStep
 from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.catalogues import catalogue_set
 from resleeve.text import sort_key

@@ -7,7 +7,7 @@ from resleeve.rules.implants.implant import CatalogueImplant, Implant
 from resleeve.rules.implants.surgery import BuyImplant, Install, Remove, SellImplant, placements
 from resleeve.server.pages.actions.action_form import slots_label
 from resleeve.server.pages.actions.picker import implant_effects
-from resleeve.server.pages.builders.builder import (
+from resleeve.server.pages.plugin.builder import (
     Builder,
     BuilderButton,
     BuilderGroup,

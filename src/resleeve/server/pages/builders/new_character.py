@@ -8,8 +8,8 @@ from resleeve.formats.documents import parse
 from resleeve.library.starter import ready_characters
 from resleeve.server.errors import status_of
 from resleeve.server.pages.form_dialog import file_dialog
-from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view, with_status
+from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.services import characters, new_characters
 
 

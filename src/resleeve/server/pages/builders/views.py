@@ -9,10 +9,10 @@ from resleeve.core.namesakes import numbered
 from resleeve.outline.parts import SheetRow
 from resleeve.server.errors import not_found
 from resleeve.server.pages.approvals import requests_region
-from resleeve.server.pages.builders.builder import Builder, BuilderGroup, BuilderStep
 from resleeve.server.pages.builders.catalogue_picker import CataloguePicker
-from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view
+from resleeve.server.pages.plugin.builder import Builder, BuilderGroup, BuilderStep
+from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services import actors, play

@@ -18,8 +18,8 @@ from resleeve.rules.games import game
 from resleeve.rules.implants.implant import Rarity
 from resleeve.server.pages.catalogue.listing import CatalogueItem, asked_kind, base_url, search, source_label
 from resleeve.server.pages.forms.controls import read_number
-from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view
+from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.pages.templating import action_url
 from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services.access import CampaignAccess

@@ -16,8 +16,8 @@ from resleeve.library.reading import DOCUMENTS, read_file
 from resleeve.server import workers
 from resleeve.server.pages.catalogue.listing import CatalogueItem, base_url
 from resleeve.server.pages.form_dialog import file_dialog
-from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, download, view
+from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.services import homebrew
 from resleeve.server.services.access import CampaignAccess
 

@@ -11,8 +11,8 @@ from resleeve.server.errors import not_found
 from resleeve.server.pages.catalogue.listing import CatalogueItem, asked_kind, base_url
 from resleeve.server.pages.form_dialog import form_dialog
 from resleeve.server.pages.forms import controls as c
-from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view
+from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.services import catalogues, homebrew
 from resleeve.server.services.homebrew import HomebrewEntry
 

@@ -1,21 +1,53 @@
-"""The sections that a page draws, where the terminal and the PDF only list them."""
+"""The body diagram and the energy gauge. The terminal and the PDF only list these sections."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
 from resleeve.rules.common.character import Character
+from resleeve.rules.implants.body import DISCHARGE_FROM, Body
 from resleeve.rules.implants.game_interface import Augmented
-from resleeve.server.pages.sheet.energy_gauge import EnergyGauge
+from resleeve.server.pages.plugin.game_pages import Drawing
+
+WIDTH = 320
 
 
-class Drawing(NamedTuple):
-    template: str
-    """It is given `viewer`, `section` and `data`."""
-    data: Any = None
-    """All that it shows besides the section's rows. It is sent again when this compares unequal."""
+@dataclass(frozen=True)
+class EnergyGauge:
+    """The figures and coordinates of the gauge."""
+
+    balance: int
+    lowest: int
+    highest: int
+    """The least and the most that switching the working implants can make of the balance."""
+
+    @staticmethod
+    def of(body: Body) -> "EnergyGauge":
+        switchable = (i for i in body.implants if i.activation == "active" and i.state != "failed")
+        swings = [implant.energy if implant.running else -implant.energy for implant in switchable]
+        balance = int(body.energy)
+        down, up = sum(swing for swing in swings if swing < 0), sum(swing for swing in swings if swing > 0)
+        return EnergyGauge(balance, balance + down, balance + up)
+
+    @property
+    def zone(self) -> str:
+        return "deficit" if self.balance < 0 else "discharge" if self.balance >= DISCHARGE_FROM else "safe"
+
+    def x(self, balance: float) -> float:
+        start, end = min(-8, self.lowest - 2), max(DISCHARGE_FROM + 7, self.highest + 2)
+        return round((balance - start) / (end - start) * WIDTH, 1)
+
+    @property
+    def zones(self) -> list[tuple[str, float, float]]:
+        """Each with its left edge and its width."""
+        low, high = self.x(-0.5), self.x(DISCHARGE_FROM - 0.5)
+        return [
+            ("deficit", 0, low),
+            ("safe", low, round(high - low, 1)),
+            ("discharge", high, round(WIDTH - high, 1)),
+        ]
 
 
 def implant_drawings(character: Character) -> dict[str, Drawing]:
-    """The body diagram and the energy gauge, by their sections' keys."""
+    """By their sections' keys. A character who cannot have implants has none."""
     if not isinstance(character, Augmented):
         return {}
     body = character.body()

@@ -10,8 +10,8 @@ from resleeve.core.model import EMPTY, Number
 from resleeve.outline import outline_of
 from resleeve.outline.parts import ActionButton, Section, SheetRow
 from resleeve.server.lru_cache import LruCache
-from resleeve.server.pages.game_pages import game_pages
-from resleeve.server.pages.sheet.drawings import Drawing, implant_drawings
+from resleeve.server.pages.plugin.game_pages import Drawing, game_pages
+from resleeve.server.pages.sheet.drawings import implant_drawings
 from resleeve.server.services.records import Record
 
 

@@ -12,8 +12,8 @@ from resleeve.rules.common.game import Game
 from resleeve.server.pages.form_dialog import form_dialog
 from resleeve.server.pages.forms import FormContext, controls_for
 from resleeve.server.pages.forms.controls import Control, Select
-from resleeve.server.pages.game_pages import game_pages
 from resleeve.server.pages.page_request import PageRequest, view
+from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.services import campaigns
 from resleeve.server.services.authentication import campaign_access
 from resleeve.server.services.records import Campaign, Openness

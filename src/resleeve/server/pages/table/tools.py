@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from resleeve.core.messages import Message
 from resleeve.rules.common.action import Action, Menu
-from resleeve.server.pages.game_pages import game_pages
+from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.pages.templating import action_url, preset
 from resleeve.server.services.records import Campaign, Record
 from resleeve.text import action_title

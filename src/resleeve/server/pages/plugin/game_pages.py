@@ -9,12 +9,20 @@ from resleeve.core.plugins import plugins
 from resleeve.outline.parts import Outline, Section, Tab
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
-from resleeve.server.pages.builders.builder import Builder
-from resleeve.server.pages.catalogue.editors import Editor
-from resleeve.server.pages.sheet.drawings import Drawing
+from resleeve.server.pages.plugin.builder import Builder
+from resleeve.server.pages.plugin.editors import Editor
 
 Difference = tuple[Message, Any, Any]
 """A label, with the values before and after."""
+
+
+class Drawing(NamedTuple):
+    """A picture in place of a section's rows."""
+
+    template: str
+    """It is given `viewer`, `section` and `data`."""
+    data: Any = None
+    """All that it shows besides the section's rows. It is sent again when this compares unequal."""
 
 
 class Losses(NamedTuple):
@@ -82,3 +90,9 @@ class GamePages:
 
 def game_pages(ruleset: str) -> GamePages:
     return plugins()[ruleset].load("pages") or GamePages()
+
+
+def all_page_parts() -> list[Any]:
+    """Every game's `pages` and `advice_pages`. Each may name its `urls` and its `templates`."""
+    parts = (plugin.load(name) for plugin in plugins().values() for name in ("pages", "advice_pages"))
+    return [part for part in parts if part]
