@@ -1,26 +1,20 @@
-"""The server on loopback: its start, a long journal, and a club's evening, on SQLite and PostgreSQL."""
+"""The server on loopback: its start and a long journal, on SQLite and PostgreSQL."""
 
-import asyncio
 import sqlite3
 import statistics
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import psutil
 import psycopg
 
-from benchmarks.club import Evening, Result, Table, seat_tables
-from benchmarks.common import Measurement, percentile
+from benchmarks.common import Measurement
+from benchmarks.evening import seat_tables
 from tests.server.postgres import Postgres, programs
 from tests.server.running import Server, ok
 
-TABLES, EVERY_SECONDS, WITHIN_MS = 200, 5, 100
-SECONDS, STEP_SECONDS = 20, 6
-STEPS = (10, 15, 20, 25, 30, 40, 60, 80, 110, 150, 200, 270, 360)
-"""Actions a second. From the club's rate they are tried upwards, or downwards if it was too much."""
 SHORT, LONG = 100, 100_000
 
 Options = Callable[[], tuple[str, ...]]
@@ -49,25 +43,11 @@ def run() -> Iterator[Measurement]:
                     return "--database", postgres.new_database()
 
                 yield from _measure("PostgreSQL", Path(scratch, "postgres"), fresh)
-                yield from _clubs("PostgreSQL, 2 processes", Path(scratch, "two"), *fresh(), "--workers", "2")
 
 
 def _measure(name: str, folder: Path, fresh: Options) -> Iterator[Measurement]:
     yield from _start(name, folder / "start", fresh)
     yield from _journal(name, folder, fresh)
-    yield from _clubs(name, folder / "club", *fresh())
-
-
-def _clubs(name: str, data: Path, *options: str) -> Iterator[Measurement]:
-    with Server(data, *options) as server:
-        tables = seat_tables(server.owner, TABLES)
-        for pages in (False, True):
-            label = f"{name}, {'pages' if pages else 'API'}"
-            yield from asyncio.run(_collect(_club(label, server, tables, pages)))
-
-
-async def _collect(measurements: AsyncIterator[Measurement]) -> list[Measurement]:
-    return [one async for one in measurements]
 
 
 def _start(name: str, data: Path, fresh: Options) -> Iterator[Measurement]:
@@ -120,48 +100,3 @@ def _with_journal(server: Server, size: int) -> str:
             sqlite.executescript(script)
     assert server.owner.log(table.id, character=hero)[0]["seq"] == size
     return hero
-
-
-async def _club(label: str, server: Server, tables: list[Table], pages: bool) -> AsyncIterator[Measurement]:
-    rate = TABLES / EVERY_SECONDS
-    top = psutil.Process(server.process.pid)
-    processes = [top, *top.children()]
-    async with Evening(server.port, tables, pages=pages) as evening:
-        await evening.play(rate, 3)
-        spent = _cpu_seconds(processes)
-        result = await evening.play(rate, SECONDS)
-        spent = _cpu_seconds(processes) - spent
-        delay = percentile(result.delays_ms, 0.95)
-        note = (
-            f"{TABLES} tables of 5 devices, each acting every {EVERY_SECONDS} s for {SECONDS} s; "
-            f"median {statistics.median(result.delays_ms):.0f} ms; "
-            f"{spent * 1000 / (rate * SECONDS):.1f} ms of the server's CPU for each action"
-        )
-        yield Measurement(f"{label}: action seen, 95th percentile", delay, "ms", at_most=WITHIN_MS, note=note)
-        yield Measurement(f"{label}: errors and missed events", result.errors, "", at_most=0)
-        memory = sum(process.memory_info().rss for process in processes) / 10**6
-        yield Measurement(
-            f"{label}: memory", memory, "MB", at_most=400, note="resident, without PostgreSQL's own"
-        )
-        yield await _giving_way(label, evening, rate, result)
-
-
-def _holds(result: Result) -> bool:
-    return not result.errors and percentile(result.delays_ms, 0.95) <= WITHIN_MS
-
-
-async def _giving_way(label: str, evening: Evening, rate: float, first: Result) -> Measurement:
-    results, upwards = {rate: first}, _holds(first)
-    for step in [s for s in STEPS if s > rate] if upwards else [s for s in reversed(STEPS) if s < rate]:
-        results[step] = await evening.play(step, STEP_SECONDS)
-        if _holds(results[step]) != upwards:
-            break
-    tried = (f"{step:g}/s: {percentile(one.delays_ms, 0.95):.0f} ms" for step, one in sorted(results.items()))
-    held = max((step for step, one in results.items() if _holds(one)), default=0)
-    return Measurement(
-        f"{label}: highest rate within {WITHIN_MS} ms", held, "actions/s", note=", ".join(tried)
-    )
-
-
-def _cpu_seconds(processes: list[psutil.Process]) -> float:
-    return sum(sum(process.cpu_times()[:2]) for process in processes)
