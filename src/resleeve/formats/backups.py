@@ -5,9 +5,9 @@ Only a game whose character names a `backup_model` has either.
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
-from typing import Any
+from collections.abc import Callable, Sequence
+from itertools import pairwise, takewhile
+from typing import Any, NamedTuple
 
 from resleeve.core import limits
 from resleeve.core.errors import InputError
@@ -34,40 +34,54 @@ def as_changes(backups: Sequence[Any]) -> list[Patch]:
     return list(map(difference, [{}, *backups], backups))
 
 
-def revised_changes(backups: Sequence[Model], old: Sequence[Model], old_changes: list[Patch]) -> list[Patch]:
-    """`backup_changes` for these backups. What they share with `old` is taken from `old_changes`."""
+class ReadBackup(NamedTuple):
+    """One of `backup_changes` with the backup that it leads to."""
+
+    patch: Patch
+    data: Any
+    model: Model
+    total_bytes: int
+    """Of this backup and all before it, written out in full."""
+
+
+def revised_changes(
+    backups: Sequence[Model], old: Sequence[Model], read: Sequence[ReadBackup]
+) -> list[Patch]:
+    """`backup_changes` for these backups. Those among `old`, which was `read`, are not dumped again."""
+    known = {id(model): one.data for model, one in zip(old, read, strict=True)}
     start: dict[str, Any] = {}
-    known = dict(zip(map(id, old), _expanded(old_changes), strict=True))
-    patches = dict(zip(pairwise(map(id, [start, *known.values()])), old_changes, strict=True))
+    earlier = [start, *known.values()]
+    patches = {(id(before), id(one.data)): one.patch for before, one in zip(earlier, read, strict=False)}
     whole = [start, *(known.get(id(backup)) or backup.to_data() for backup in backups)]
     return [patches.get((id(one), id(other))) or difference(one, other) for one, other in pairwise(whole)]
 
 
-def read_changes(changes: Any, build: Callable[[Any], Model]) -> tuple[Model, ...]:
-    """The backups, each made from its data by `build`. They share their equal parts. Raises `InputError`."""
-    backups: list[Model] = []
-    earlier, size = None, 0
-    for index, data in enumerate(_expanded(changes)):
-        if (size := size + len(json.dumps(data, default=str))) > EXPANDED_BYTES:
-            raise InputError(msg("backups.too_large", megabytes=EXPANDED_BYTES // 2**20)).inside(BACKUPS)
-        try:
-            backups.append(build(_reusing(data, earlier, backups[-1]) if backups else data))
-        except InputError as error:
-            raise error.inside(BACKUPS, index) from None
-        earlier = data
-    return tuple(backups)
+def read_changes(
+    changes: Any, build: Callable[[Any], Model], known: Sequence[ReadBackup] = ()
+) -> list[ReadBackup]:
+    """The backups, each made from its data by `build`. They share their equal parts. Raises `InputError`.
 
-
-def _expanded(changes: Any) -> Iterator[Any]:
-    """The data of each backup."""
+    As far as the changes begin like those that are `known`, they are not read again.
+    """
     if not isinstance(changes, list) or len(changes) > limits.ENTRIES:
         raise InputError(msg("backups.bad_change")).inside(CHANGES)
-    data: Any = {}
-    for index, patch in enumerate(changes):
+    read = [
+        one for one, _ in takewhile(lambda pair: pair[0].patch == pair[1], zip(known, changes, strict=False))
+    ]
+    for index, patch in enumerate(changes[len(read) :], len(read)):
+        earlier, built, size = read[-1][1:] if read else ({}, None, 0)
         try:
-            yield (data := patched(data, patch))
-        except ValueError:
+            data = patched(earlier, patch)
+            size += len(json.dumps(data, default=str))
+        except (ValueError, TypeError, RecursionError):
             raise InputError(msg("backups.bad_change")).inside(CHANGES, index) from None
+        if size > EXPANDED_BYTES:
+            raise InputError(msg("backups.too_large", megabytes=EXPANDED_BYTES // 2**20)).inside(BACKUPS)
+        try:
+            read.append(ReadBackup(patch, data, build(_reusing(data, earlier, built)), size))
+        except InputError as error:
+            raise error.inside(BACKUPS, index) from None
+    return read
 
 
 def _reusing(data: Any, earlier: Any, built: Any) -> Any:

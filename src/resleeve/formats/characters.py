@@ -1,7 +1,7 @@
 """The versioned character document, as files, the server's storage and its API all hold it."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Path
 from resleeve.core.messages import msg
-from resleeve.core.validation import validate
-from resleeve.formats.backups import BACKUPS, CHANGES, as_changes, read_changes
+from resleeve.core.validation import unknown, validate
+from resleeve.formats.backups import BACKUPS, CHANGES, ReadBackup, as_changes, read_changes
 from resleeve.rules.common.character import Character
 from resleeve.rules.games import build_character, game, tag
 
@@ -39,14 +39,17 @@ def from_document(data: Any) -> Character:
         current["ruleset"] = "".join(current["ruleset"].lower().split())
     for migrate in MIGRATIONS[version_of(data, VERSION) - 1 :]:
         current = migrate(current)
-    if (
-        CHANGES in current
-        and BACKUPS not in current
-        and (model := game(tag(current, "ruleset")).character.backup_model)
-    ):
-        build = partial(blanks_as_defaults, partial(validate, model))
-        current[BACKUPS] = read_changes(current.pop(CHANGES), build)
+    if CHANGES in current and BACKUPS not in current:
+        read = read_backups(tag(current, "ruleset"), current.pop(CHANGES))
+        current[BACKUPS] = tuple(one.model for one in read)
     return blanks_as_defaults(build_character, current)
+
+
+def read_backups(ruleset: str, changes: Any, known: Sequence[ReadBackup] = ()) -> list[ReadBackup]:
+    """`read_changes` for a game's backups."""
+    if not (model := game(ruleset).character.backup_model):
+        raise InputError(unknown(CHANGES, ())).inside(CHANGES)
+    return read_changes(changes, partial(blanks_as_defaults, partial(validate, model)), known)
 
 
 def blanks_as_defaults(build: Callable[[Any], T], data: Any) -> T:

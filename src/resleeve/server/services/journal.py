@@ -25,6 +25,7 @@ from resleeve.server.errors import Busy, not_found
 from resleeve.server.services.access import CampaignAccess, confined, view_of
 from resleeve.server.services.authentication import checked_id
 from resleeve.server.services.namesakes import with_number
+from resleeve.server.services.parsing import forget
 from resleeve.server.services.records import (
     SUMMARY_COLUMNS,
     Campaign,
@@ -138,6 +139,7 @@ class Journal:
         record = self.record(revised.id)
         if revised.stored == record.stored or not (patch := revised.stored.difference_to(record.stored)):
             return CharacterChange(record, stands)
+        forget(record.stored, record.stored_options)
         row, (document, backups) = CharacterRow.objects.filter(pk=record.id), revised.stored
         self.defer(row.update, document=document, name=revised.name, revision=revised.revision)
         if backups != record.stored.backups:

@@ -1,14 +1,13 @@
 """Converts between a character and its stored form, and caches the characters that were parsed lately."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
-from resleeve.core.model import Model
-from resleeve.formats.backups import BACKUPS, backups_of, revised_changes, without_backups
-from resleeve.formats.characters import from_document, version_for
+from resleeve.formats.backups import BACKUPS, ReadBackup, backups_of, revised_changes, without_backups
+from resleeve.formats.characters import from_document, read_backups, version_for
 from resleeve.formats.files import check_size
 from resleeve.outline import outline_of
 from resleeve.rules import games
@@ -21,7 +20,7 @@ from resleeve.server.store.stored_character import StoredCharacter
 
 # Both caches are keyed by content, so nothing in them can be out of date. Their sizes are lengths of JSON.
 _characters: LruCache[tuple[StoredCharacter, str], Character] = LruCache(10 * 2**20)
-_backups: LruCache[str, tuple[Model, ...]] = LruCache(10 * 2**20)
+_backups: LruCache[tuple[str, str], list[ReadBackup]] = LruCache(10 * 2**20)
 _OVERHEAD = 2000
 """What a parsed character or backup counts for beyond its JSON."""
 
@@ -31,28 +30,43 @@ def parsed(stored: StoredCharacter, stored_options: str) -> Character:
     if character := _characters.get((stored, stored_options)):
         return character
     try:
-        known = _backups.get(stored.backups)
-        data = {**json.loads(stored.document), BACKUPS: known} if known else stored.data()
-        character = from_document({**data, "options": json.loads(stored_options)})
-    except (ValueError, TypeError, RecursionError):
+        data = {**json.loads(stored.document), "options": json.loads(stored_options)}
+        if stored.backups:
+            data[BACKUPS] = tuple(one.model for one in _read(data["ruleset"], stored.backups))
+        character = from_document(data)
+    except (ValueError, TypeError, LookupError, RecursionError):
         raise damaged() from None
-    size = len(stored.backups) + _OVERHEAD * len(backups_of(character))
-    if stored.backups:
-        _backups.put(stored.backups, backups_of(character), size)
-    _characters.put((stored, stored_options), character, len(stored.document) + _OVERHEAD + size)
+    size = sum(map(len, stored)) + _OVERHEAD * (1 + len(backups_of(character)))
+    _characters.put((stored, stored_options), character, size)
     return character
+
+
+def forget(stored: StoredCharacter, stored_options: str) -> None:
+    """Frees the cache of a character that has been replaced."""
+    _characters.drop((stored, stored_options))
+
+
+def _read(ruleset: str, changes: str, known: Sequence[ReadBackup] = ()) -> list[ReadBackup]:
+    if not (read := _backups.get((ruleset, changes))):
+        read = read_backups(ruleset, json.loads(changes), known)
+        _backups.put((ruleset, changes), read, len(changes) + _OVERHEAD * len(read))
+    return read
 
 
 def serialized(character: Character, earlier: Character | None = None, changes: str = "") -> StoredCharacter:
     """The stored form. Backups that `earlier` has too are taken from its stored `changes`.
 
-    Raises `InputError` if the character is too large.
+    Raises `InputError` if the character is too large, or a new backup is not valid.
     """
     data = without_backups(character).to_data()
     data.pop("options", None)
     backups, old = backups_of(character), backups_of(earlier) if earlier and changes else ()
-    if backups != old:
-        changes = as_text(revised_changes(backups, old, json.loads(changes or "[]"))) if backups else ""
+    if not backups:
+        changes = ""
+    elif backups != old:
+        read = _read(character.ruleset, changes) if old else []
+        changes = as_text(revised_changes(backups, old, read))
+        _read(character.ruleset, changes, read)
     stored = StoredCharacter(as_text({"version": version_for(character), **data}), changes)
     check_size(max(map(len, stored)), limits.CHARACTER_BYTES, character.name)
     return stored

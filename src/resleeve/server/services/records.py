@@ -143,9 +143,9 @@ class Record(CharacterSummary):
         """The next revision, after an action. Raises `Refused` unless it loads again and has a sheet."""
         if character is self.character:
             return self
-        stored = serialized(character, self.character, self.stored.backups)
-        record = replace(self, stored=stored, name=character.name, revision=self.revision + 1)
         with refusing_invalid(character.name):
+            stored = serialized(character, self.character, self.stored.backups)
+            record = replace(self, stored=stored, name=character.name, revision=self.revision + 1)
             record.sheet.report()
         return record
 

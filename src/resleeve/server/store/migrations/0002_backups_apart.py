@@ -32,7 +32,12 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             "BackupsRow",
             [
-                ("character", models.OneToOneField("store.CharacterRow", models.CASCADE, primary_key=True)),
+                (
+                    "character",
+                    models.OneToOneField(
+                        "store.CharacterRow", models.CASCADE, primary_key=True, serialize=False
+                    ),
+                ),
                 ("changes", models.TextField()),
             ],
             options={"db_table": "character_backups"},
