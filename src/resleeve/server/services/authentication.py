@@ -10,7 +10,8 @@ from resleeve.server.errors import NotSignedIn, not_found
 from resleeve.server.services.access import CampaignAccess, Visitor, confined
 from resleeve.server.services.records import Campaign, Member
 from resleeve.server.services.tokens import attempts
-from resleeve.server.store.models import ID_LENGTH, CampaignRow, CharacterRow, TokenRow
+from resleeve.server.store import queries
+from resleeve.server.store.models import ID_LENGTH, CampaignRow, CharacterRow, MemberRow, TokenRow
 from resleeve.server.store.serialization import digest
 
 _ID = re.compile(f"[a-z]{{{ID_LENGTH}}}")
@@ -40,21 +41,17 @@ def by_bearer(token: str, address: str) -> Visitor:
 
 
 def _visitor(token_digest: str, kinds: Collection[str]) -> Visitor:
-    tokens = _tokens(digest=token_digest, kind__in=kinds)
-    owner = next((token.id for token in tokens if token.member is None), "")
-    accesses = {access.campaign.id: access for access in _accesses(tokens)}
+    rows = [row for row in queries.tokens("digest", [token_digest]) if row[0].kind in kinds]
+    owner = next((token.id for token, member, _ in rows if member is None), "")
+    accesses = {access.campaign.id: access for access in _accesses(rows)}
     return Visitor(bool(owner), accesses, owner, token_digest)
 
 
-def _tokens(**conditions: object) -> list[TokenRow]:
-    return list(TokenRow.objects.select_related("member__campaign").filter(**conditions))
-
-
-def _accesses(tokens: Iterable[TokenRow]) -> list[CampaignAccess]:
+def _accesses(rows: Iterable[tuple[TokenRow, MemberRow | None, CampaignRow | None]]) -> list[CampaignAccess]:
     return [
-        CampaignAccess(Campaign.of(token.member.campaign), Member.of(token.member), token.id)
-        for token in tokens
-        if token.member
+        CampaignAccess(Campaign.of(campaign), Member.of(member), token.id)
+        for token, member, campaign in rows
+        if member and campaign
     ]
 
 
@@ -67,7 +64,7 @@ def campaign_access(visitor: Visitor, campaign_id: str, *, deleted_too: bool = F
     """Raises `NotSignedIn` or `NotFound`. With `deleted_too`, a GM also finds a deleted campaign."""
     require_signed_in(visitor)
     if visitor.owner:
-        row = CampaignRow.objects.filter(pk=checked_id(campaign_id)).first()
+        row = queries.campaign(checked_id(campaign_id))
         campaign = Campaign.of(row) if row else None
     else:
         campaign = visitor.accesses[campaign_id].campaign if campaign_id in visitor.accesses else None
@@ -98,7 +95,7 @@ def renewed(campaign: Campaign, token_ids: Collection[str]) -> dict[str, Campaig
     """Today's seat for each of these tokens, leaving out those that no longer have one."""
     if campaign.deleted:
         return {}
-    tokens = _tokens(pk__in=token_ids)
-    owners = ["", *(token.id for token in tokens if token.member is None)]
-    accesses = [*(CampaignAccess(campaign, None, token_id) for token_id in owners), *_accesses(tokens)]
+    rows = queries.tokens("id", token_ids)
+    owners = ["", *(token.id for token, member, _ in rows if member is None)]
+    accesses = [*(CampaignAccess(campaign, None, token_id) for token_id in owners), *_accesses(rows)]
     return {access.token_id: _with_own(replace(access, campaign=campaign)) for access in accesses}

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import Max, QuerySet
 
 from resleeve.core.errors import InputError, NeedsGM, Refused
 from resleeve.core.messages import Message, msg
@@ -29,7 +29,7 @@ from resleeve.server.services.access import (
 from resleeve.server.services.authentication import access_at, checked_id, require_signed_in
 from resleeve.server.services.conflicts import require_no_conflict
 from resleeve.server.services.journal import CharacterChange, Journal, writing
-from resleeve.server.services.namesakes import numbered, summaries, with_number
+from resleeve.server.services.namesakes import numbered, read_character, summaries, with_number
 from resleeve.server.services.people import member_row
 from resleeve.server.services.records import (
     Campaign,
@@ -38,7 +38,7 @@ from resleeve.server.services.records import (
     without_last_roll,
 )
 from resleeve.server.store.models import CharacterRow, EntryRow, new_id
-from resleeve.server.store.stored_character import StoredCharacter, with_backups
+from resleeve.server.store.stored_character import StoredCharacter
 
 
 def find(
@@ -46,17 +46,8 @@ def find(
 ) -> tuple[CampaignAccess, Record]:
     """A character by its id alone, with the visitor's access to its campaign, in one query."""
     require_signed_in(visitor)
-    namesakes = CharacterRow.objects.filter(
-        Q(pk=checked_id(character_id)) | Q(deleted=False),
-        campaign__characterrow=character_id,
-        name=F("campaign__characterrow__name"),
-    )
-    if not (rows := list(with_backups(namesakes).select_related("campaign").order_by("created", "id"))):
-        raise not_found()
-    access = access_at(visitor, Campaign.of(rows[0].campaign))
-    [record] = (
-        one for one in numbered([Record.of(row, access.campaign) for row in rows]) if one.id == character_id
-    )
+    record, campaign = read_character(checked_id(character_id))
+    access = access_at(visitor, campaign)
     require_sight(access, record, level)
     if not deleted_too:
         require_present(record)
@@ -65,10 +56,11 @@ def find(
 
 def load(access: CampaignAccess, character_id: str, level: Sight = Sight.SHEET) -> Record:
     """A character of the seat's campaign."""
-    if not (found := Record.load(_rows(access).filter(pk=checked_id(character_id)), access.campaign)):
+    record, campaign = read_character(checked_id(character_id))
+    if record.deleted or campaign.id != access.campaign.id:
         raise not_found()
-    require_sight(access, found[0], level)
-    return as_seen(access, with_number(found[0], access.campaign.id))
+    require_sight(access, record, level)
+    return as_seen(access, record)
 
 
 def require_present(card: CharacterSummary) -> None:

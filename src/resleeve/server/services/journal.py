@@ -24,7 +24,7 @@ from resleeve.server import limits
 from resleeve.server.errors import Busy, not_found
 from resleeve.server.services.access import CampaignAccess, confined, view_of
 from resleeve.server.services.authentication import checked_id
-from resleeve.server.services.namesakes import with_number
+from resleeve.server.services.namesakes import read_character, with_number
 from resleeve.server.services.parsing import forget
 from resleeve.server.services.records import (
     SUMMARY_COLUMNS,
@@ -35,6 +35,7 @@ from resleeve.server.services.records import (
     Participant,
     Record,
 )
+from resleeve.server.store import queries
 from resleeve.server.store.models import (
     ARRIVING,
     BackupsRow,
@@ -108,10 +109,10 @@ class Journal:
     def record(self, character_id: str) -> Record:
         """A character of this campaign, with its secrets."""
         if character_id not in self._records:
-            rows = CharacterRow.objects.filter(pk=checked_id(character_id), campaign_id=self.campaign.id)
-            if not (found := Record.load(rows, self.campaign)):
+            record, campaign = read_character(checked_id(character_id))
+            if campaign.id != self.campaign.id:
                 raise not_found()
-            self._keep(found[0], renumber=True)
+            self._records[character_id] = record
         return self._records[character_id]
 
     def _keep(self, record: Record, *, renumber: bool) -> Record:
@@ -172,7 +173,7 @@ class Journal:
 
     def earlier(self, key: str | None) -> tuple[Entry, Any] | None:
         """The entry that was made under a key, with its stored reply."""
-        if not (row := EntryRow.objects.filter(key=key).first() if key else None):
+        if not (row := queries.entry_with_key(key) if key else None):
             return None
         if not (entry := view_of(self.access, Entry.of(row))):
             raise not_found()
@@ -282,7 +283,7 @@ def writing(access: CampaignAccess, *, deleted_too: bool = False) -> Iterator[Jo
         return
     with ExitStack() as scope:
         scope.enter_context(_lock(access.campaign.id) if is_sqlite() else atomic())
-        row = CampaignRow.objects.select_for_update(no_key=True).filter(pk=access.campaign.id).first()
+        row = queries.campaign(access.campaign.id, lock=True)
         if row is None or row.seq == ARRIVING or (row.deleted and not deleted_too):
             raise not_found()
         journal = Journal(access, Campaign.of(row), scope)

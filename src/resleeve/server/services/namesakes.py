@@ -12,7 +12,9 @@ from typing import TypeVar
 from django.db.models import Min, Q, QuerySet
 
 from resleeve.core.model import EMPTY
-from resleeve.server.services.records import SUMMARY_COLUMNS, CharacterSummary
+from resleeve.server.errors import not_found
+from resleeve.server.services.records import SUMMARY_COLUMNS, Campaign, CharacterSummary, Record
+from resleeve.server.store import queries
 from resleeve.server.store.models import CharacterRow, ParticipantRow
 
 K = TypeVar("K", bound=CharacterSummary)
@@ -67,3 +69,12 @@ def with_number(
     cards = {one.id: one for one in summaries(rows)} | dict(unsaved)
     namesakes = [one for one in cards.values() if one.name == card.name and not one.deleted]
     return _given(card, _numbers(namesakes, card.id if revealing else ""))
+
+
+def read_character(id: str) -> tuple[Record, Campaign]:
+    """A numbered character with its campaign, read in one statement. It checks no permission."""
+    if not (rows := queries.character_and_namesakes(id)):
+        raise not_found()
+    campaign = Campaign.of(rows[0][2])
+    records = numbered([Record.of(row, backups, campaign) for row, backups, _ in rows])
+    return next(one for one in records if one.id == id), campaign

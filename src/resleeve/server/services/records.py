@@ -17,9 +17,9 @@ from resleeve.rules.common.events import Event
 from resleeve.rules.common.game import Game
 from resleeve.rules.common.sheet import Sheet
 from resleeve.server.services.parsing import check_workable, parsed, refusing_invalid, serialized
-from resleeve.server.store.models import CampaignRow, CharacterRow, EntryRow, MemberRow
+from resleeve.server.store.models import BackupsRow, CampaignRow, CharacterRow, EntryRow, MemberRow
 from resleeve.server.store.serialization import digest
-from resleeve.server.store.stored_character import StoredCharacter, with_backups
+from resleeve.server.store.stored_character import StoredCharacter
 
 Role = Literal["gm", "player", "spectator"]
 Openness = Literal["nothing", "summary", "sheet"]
@@ -107,13 +107,16 @@ class Record(CharacterSummary):
     @staticmethod
     def load(rows: QuerySet[CharacterRow], campaign: Campaign) -> list["Record"]:
         """These characters of the campaign, not yet numbered among their namesakes."""
-        return [Record.of(row, campaign) for row in with_backups(rows)]
+        return [
+            Record.of(row, getattr(row, "backupsrow", None), campaign)
+            for row in rows.select_related("backupsrow")
+        ]
 
     @staticmethod
-    def of(row: CharacterRow, campaign: Campaign) -> "Record":
-        """From a row of `with_backups`."""
+    def of(row: CharacterRow, backups: BackupsRow | None, campaign: Campaign) -> "Record":
         summary = {column: getattr(row, column) for column in SUMMARY_COLUMNS}
-        return Record(**summary, stored=StoredCharacter.in_row(row), stored_options=campaign.stored_options)
+        stored = StoredCharacter(row.document, backups.changes if backups else "")
+        return Record(**summary, stored=stored, stored_options=campaign.stored_options)
 
     @cached_property
     def character(self) -> Character:

@@ -11,6 +11,7 @@ from resleeve.core.errors import Refused
 from resleeve.core.messages import Message
 from resleeve.server.errors import status_of
 from resleeve.server.services.access import CampaignAccess
+from resleeve.server.store import queries
 from resleeve.server.store.models import RefusalRow
 from resleeve.server.store.serialization import as_text, digest
 from resleeve.server.store.transactions import atomic
@@ -26,7 +27,7 @@ def remembered(access: CampaignAccess, key: str | None, request: str) -> Iterato
         return
     # With the role in it, a former GM is not told again what only a GM may read.
     scoped = digest(as_text([access.campaign.id, access.member_id, access.role, key, request]))
-    if earlier := RefusalRow.objects.filter(pk=scoped).first():
+    if earlier := queries.refusal(scoped):
         raise Refused(Message.from_json(json.loads(earlier.message)))
     try:
         yield

@@ -8,8 +8,9 @@ from resleeve.server.errors import not_found
 from resleeve.server.services.access import CampaignAccess, view_of
 from resleeve.server.services.authentication import checked_id
 from resleeve.server.services.journal import entries_of
-from resleeve.server.services.namesakes import with_number
+from resleeve.server.services.namesakes import read_character
 from resleeve.server.services.records import Campaign, Entry, Record
+from resleeve.server.store import queries
 from resleeve.server.store.models import CampaignRow, CharacterRow
 
 PAGE = 200
@@ -45,8 +46,7 @@ class CampaignUpdate:
 
 def entries_after(campaign: Campaign, seq: int) -> tuple[Entry, ...]:
     """The next page of entries, up to `campaign.seq`."""
-    rows = entries_of(campaign.id).filter(seq__gt=seq, seq__lte=campaign.seq).order_by("seq")
-    return tuple(map(Entry.of, rows[:PAGE]))
+    return tuple(map(Entry.of, queries.entries_between(campaign.id, seq, campaign.seq, PAGE)))
 
 
 def update_after(campaign: Campaign, seq: int) -> CampaignUpdate:
@@ -54,14 +54,13 @@ def update_after(campaign: Campaign, seq: int) -> CampaignUpdate:
     ids = {part.id for entry in entries for part in entry.cast}
     undone = [entry.undoes for entry in entries if entry.undoes]
     undone_rows = entries_of(campaign.id).filter(seq__in=undone) if undone else ()
-    found = Record.load(CharacterRow.objects.filter(pk__in=ids), campaign)
-    records = {one.id: with_number(one, campaign.id) for one in found}
+    records = {id: read_character(id)[0] for id in ids}
     return CampaignUpdate(campaign, entries, records, tuple(Entry.of(row) for row in undone_rows))
 
 
 def current_campaign(campaign_id: str) -> Campaign | None:
     """The campaign as it is now, or `None` if it has been deleted."""
-    row = CampaignRow.objects.filter(pk=campaign_id).first()
+    row = queries.campaign(campaign_id)
     return Campaign.of(row) if row and not row.deleted else None
 
 

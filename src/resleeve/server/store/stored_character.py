@@ -3,12 +3,9 @@
 import json
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet
-
 from resleeve.formats.backups import BACKUPS, CHANGES, as_changes
 from resleeve.formats.differences import Patch, difference, patched
 from resleeve.rules.games import game
-from resleeve.server.store.models import CharacterRow
 from resleeve.server.store.serialization import as_text, damaged, unpack
 
 
@@ -27,11 +24,6 @@ class StoredCharacter(NamedTuple):
             changes = as_changes(document.pop(BACKUPS))
         return StoredCharacter(as_text(document), as_text(changes) if changes else "")
 
-    @staticmethod
-    def in_row(row: Any) -> "StoredCharacter":
-        """From a row of `with_backups`."""
-        return StoredCharacter(row.document, row.backups or "")
-
     def data(self) -> dict[str, Any]:
         """Both parts as one document. The journal's differences refer to this."""
         return {**json.loads(self.document), **({CHANGES: json.loads(self.backups)} if self.backups else {})}
@@ -40,10 +32,6 @@ class StoredCharacter(NamedTuple):
         if self.backups == other.backups:
             return difference(json.loads(self.document), json.loads(other.document))
         return difference(self.data(), other.data())
-
-
-def with_backups(rows: QuerySet[CharacterRow]) -> QuerySet[CharacterRow]:
-    return rows.annotate(backups=F("backupsrow__changes"))
 
 
 def before_change(data: dict[str, Any], before: bytes | memoryview) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from resleeve.core.model import Model
 from resleeve.server.services.access import CampaignAccess, require_gm
 from resleeve.server.services.links import token_rows
+from resleeve.server.services.records import Campaign, Record
 from resleeve.server.store.models import (
     CampaignRow,
     CharacterRow,
@@ -21,7 +22,6 @@ from resleeve.server.store.models import (
     PortraitRow,
 )
 from resleeve.server.store.serialization import unpack
-from resleeve.server.store.stored_character import StoredCharacter, with_backups
 from resleeve.server.store.transactions import snapshot
 from resleeve.server.transfer import layout
 
@@ -34,7 +34,7 @@ def export_campaign(access: CampaignAccess, file: IO[bytes]) -> None:
     require_gm(access)
     with snapshot(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         campaign = CampaignRow.objects.get(pk=access.campaign.id)
-        for name, content in _parts(campaign.id):
+        for name, content in _parts(access.campaign):
             archive.writestr(name, content)
         archive.writestr(layout.MANIFEST, _manifest(campaign, len(archive.namelist())))
 
@@ -64,18 +64,18 @@ def _manifest(campaign: CampaignRow, files: int) -> str:
     )
 
 
-def _parts(campaign_id: str) -> Iterator[tuple[str, str | bytes]]:
-    for row in with_backups(CharacterRow.objects.filter(campaign_id=campaign_id)).iterator(50):
-        document = StoredCharacter.in_row(row).data()
+def _parts(campaign: Campaign) -> Iterator[tuple[str, str | bytes]]:
+    for row in CharacterRow.objects.filter(campaign_id=campaign.id).select_related("backupsrow").iterator(50):
+        document = Record.of(row, getattr(row, "backupsrow", None), campaign).stored.data()
         yield f"characters/{row.id}.json", _text(_data(row, layout.Character, document=document))
-    for portrait in PortraitRow.objects.filter(character__campaign_id=campaign_id).iterator(50):
+    for portrait in PortraitRow.objects.filter(character__campaign_id=campaign.id).iterator(50):
         yield f"portraits/{portrait.pk}.webp", bytes(portrait.image)
-    for number, one in enumerate(DocumentRow.objects.filter(campaign_id=campaign_id).iterator(50), 1):
+    for number, one in enumerate(DocumentRow.objects.filter(campaign_id=campaign.id).iterator(50), 1):
         yield (
             f"documents/{number:06}.json",
             _text(_data(one, layout.Document, content=json.loads(one.content))),
         )
-    for number, entries in enumerate(_journal_parts(campaign_id), 1):
+    for number, entries in enumerate(_journal_parts(campaign.id), 1):
         yield f"journal/{number:06}.json", '{"entries":[\n' + ",\n".join(entries) + "\n]}"
 
 
