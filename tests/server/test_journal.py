@@ -4,8 +4,9 @@ import pytest
 from django.db import connection
 
 from resleeve.core.limits import AMOUNT
-from resleeve.server.services import authentication, characters, journal
+from resleeve.server.services import authentication, characters
 from resleeve.server.services.conflicts import differences
+from resleeve.server.services.log import latest_entries
 from tests.server.running import ADA, KESTREL, ok, sqlite_statements
 
 
@@ -162,7 +163,7 @@ def test_the_log_filters_and_pages(table):
 def test_a_sheet_with_its_log_takes_three_queries(table):
     with sqlite_statements() as queries:
         access, record = characters.find(authentication.by_bearer(table.player.token, ""), table.ada)
-        assert record.sheet and journal.log(access, character=table.ada)
+        assert record.sheet and latest_entries(access, character=table.ada)
     assert len(queries) == 3
     with connection.cursor() as cursor:
         plan = str(cursor.execute("EXPLAIN QUERY PLAN " + queries[-1]).fetchall())

@@ -17,6 +17,7 @@ RULESETS = tuple(plugins())
 
 @cache
 def game(ruleset: str) -> Game[Any]:
+    """A game's rules. Raises `InputError` for an unknown ruleset."""
     if ruleset not in RULESETS:
         raise InputError(unknown(ruleset, RULESETS)).inside("ruleset")
     found: Game[Any] = plugins()[ruleset].load("rules")

@@ -1,4 +1,4 @@
-"""What was worked out lately and is worth keeping, within a bound on its size."""
+"""A cache with a bound on the total size of its values."""
 
 import threading
 from collections import OrderedDict

@@ -17,7 +17,7 @@ from resleeve.server.api import shapes
 from resleeve.server.services import characters
 from resleeve.server.services.access import CampaignAccess, Sight, require_gm
 from resleeve.server.services.authentication import campaign_access
-from resleeve.server.services.journal import LARGEST_SEQ
+from resleeve.server.services.log import LARGEST_SEQ
 from resleeve.server.services.records import Record
 from resleeve.server.web.requests import visitor_of
 

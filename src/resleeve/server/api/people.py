@@ -58,7 +58,7 @@ def _link(request: HttpRequest, made: people.Link) -> LinkData:
     return {"id": made.id, "token": made.token, "url": link(request, made.path)}
 
 
-def _passes(passes: Iterable[people.Pass]) -> list[PassData]:
+def _passes(passes: Iterable[people.TokenInfo]) -> list[PassData]:
     return [
         {
             "id": one.id,

@@ -39,8 +39,9 @@ from resleeve.server.api.shapes import (
     sheet_data,
     sheet_of,
 )
-from resleeve.server.services import journal, play, refusals, revealing, undo
+from resleeve.server.services import play, refusals, revealing, undo
 from resleeve.server.services.documents import Notes
+from resleeve.server.services.log import latest_entries
 from resleeve.server.services.records import Kind, Record
 from resleeve.server.web.requests import language_of
 from resleeve.text import plain
@@ -165,7 +166,7 @@ def undo_last(request: HttpRequest, found: AnyCharacter, key: Key) -> SheetData:
 @router.get("/campaigns/{id}/log")
 def read_log(request: HttpRequest, access: Campaign, query: Params[Filters]) -> Log:
     """The entries that you may read, newest first."""
-    entries = journal.log(
+    entries = latest_entries(
         access,
         character=query.character,
         author=query.member,

@@ -9,8 +9,9 @@ from markupsafe import Markup
 from resleeve.core.messages import Message, msg
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.templating import render_macro
-from resleeve.server.services import journal, revealing, undo
+from resleeve.server.services import revealing, undo
 from resleeve.server.services.access import CampaignAccess, may_reveal, may_undo
+from resleeve.server.services.log import latest_entries
 from resleeve.server.services.records import Entry
 
 PAGE = 12
@@ -36,7 +37,7 @@ def listing(
     access: CampaignAccess, language: str, character: str = "", kind: str = "", before: int | None = None
 ) -> Markup:
     """The entries before the one numbered `before`, newest first, and a button for older ones."""
-    entries = journal.log(
+    entries = latest_entries(
         access, character=character or None, before=before, limit=PAGE, **_KINDS.get(kind, {})
     )
     older = ""

@@ -46,20 +46,20 @@ class ActionContext:
     others: Mapping[str, Record]
     """By the references that the action uses."""
     approved: bool = False
-    """It is a player's action, to which this seat has agreed."""
+    """It is a player's action, which the GM has approved."""
 
     @staticmethod
     def of(
         access: CampaignAccess, actor: Record, action: Action[Any], load: Callable[[str], Record]
     ) -> "ActionContext":
-        """A reference is the id or the name of a character that the seat knows of."""
+        """Loads the characters that the action refers to, by id or name, among those the asker knows of."""
         require_control(access, actor)
         action, others = action.completed(actor.character), {}
         known = cards(access) if action.references() else []
         for reference in action.references():
-            found = [card for card in known if card.id == reference]
-            found = found or [card for card in known if card.name.casefold() == reference.casefold()]
-            found = found or [card for card in known if card.label.casefold() == reference.casefold()]
+            found = [one for one in known if one.id == reference]
+            found = found or [one for one in known if one.name.casefold() == reference.casefold()]
+            found = found or [one for one in known if one.label.casefold() == reference.casefold()]
             if len(found) != 1:
                 code = "common.ambiguous_character" if found else "common.no_such_character"
                 raise Refused(msg(code, name=reference))
@@ -82,7 +82,7 @@ class ActionContext:
         return events_for(self.access, [Participant.of(record) for record in self.cast], events)
 
     def played(self, *, secret: bool) -> tuple[Changes, tuple[Event, ...]]:
-        """The changes to store, and their events without the names of the hidden, if any have a part.
+        """The changes to store, and their events without the names of hidden characters, if any take part.
 
         Secret dice and those names also stay out of the documents that players can open.
         """
@@ -104,7 +104,7 @@ class ActionContext:
         return _with(true, {one.id: kept(one) for one in open_to_players}), masked.events if mixed else ()
 
     def _applied(self, dice: Dice | None, *, secret: bool = False, masked: bool = False) -> Changes:
-        """Each character goes by its label, except in an action that may give it another name."""
+        """Characters are called by their labels (`Ghoul (2)`), except in an action that may rename them."""
         cast = self.cast
         labelled = [] if self.action.overwrites else cast
         names = {one.id: _UNSEEN if masked and one.hidden else one.label for one in labelled}

@@ -1,4 +1,4 @@
-"""What waits for the GM's one tap: a player's request, or the mark on a character that came over the budget.
+"""What waits for the GM's approval: a player's action, or a mark on a character that came over the budget.
 
 Each is a document of the campaign, so the character stays as it is meanwhile. `play.approve` grants one.
 """
@@ -51,9 +51,9 @@ def _rows(campaign_id: str) -> QuerySet[DocumentRow]:
     return DocumentRow.objects.filter(campaign_id=campaign_id, kind=KIND).order_by("revision", "id")
 
 
-def waiting(access: CampaignAccess, cards: Sequence[CharacterSummary]) -> list[Request]:
-    """For those of these characters that the seat controls, oldest first. Marks are for GMs."""
-    ids = {card.id for card in cards if controls(access, card)}
+def waiting(access: CampaignAccess, characters: Sequence[CharacterSummary]) -> list[Request]:
+    """For those of these characters that the asker controls, oldest first. Marks are for GMs."""
+    ids = {one.id for one in characters if controls(access, one)}
     found = map(Request.of, _rows(access.campaign.id)) if ids else ()
     return [one for one in found if one.character_id in ids and (one.action or access.gm)]
 
@@ -61,7 +61,7 @@ def waiting(access: CampaignAccess, cards: Sequence[CharacterSummary]) -> list[R
 def _store(
     journal: Journal, record: Record, action: dict[str, Any] | None, reasons: Sequence[Message]
 ) -> bool:
-    """False if the very same is waiting already."""
+    """Stores a request or a mark. False if an equal one is waiting already."""
     content = {
         "version": VERSION,
         "character": record.id,
@@ -90,7 +90,7 @@ def _store(
 def request(
     journal: Journal, record: Record, action: Action[Any], held: NeedsApproval, key: str | None
 ) -> Requested:
-    """Puts a player's action before the GM, once for each key. Raise the result after the transaction."""
+    """Puts a player's action before the GM, once for each key. Raise the result after `writing`."""
     data = action.to_data()
     scoped = journal.key(key, f"request {record.id} {as_text(data)}")
     if not journal.earlier(scoped) and _store(journal, record, data, held.reasons):
@@ -100,7 +100,7 @@ def request(
 
 
 def mark(journal: Journal, record: Record, earlier: Record | None) -> None:
-    """For a character that came as a file: with more than a new one has, or than its earlier copy had."""
+    """Marks an uploaded character that has more than a new one has, or than its earlier copy had."""
     campaign, character = journal.campaign, record.character
     rules, reasons = campaign.game, []
     blank = rules.new(character.name, campaign.options)

@@ -1,4 +1,4 @@
-"""From a token to a visitor, and from a visitor to a seat."""
+"""Finds the visitor that a token belongs to, and their access to a campaign."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -18,14 +18,14 @@ _ID = re.compile(f"[a-z]{{{ID_LENGTH}}}")
 
 
 def checked_id(text: str) -> str:
-    """Keeps text that cannot be an id away from the database."""
+    """Raises `NotFound` for text that cannot be an id, so that it never reaches the database."""
     if not _ID.fullmatch(text):
         raise not_found()
     return text
 
 
 def by_cookie(token: str) -> Visitor:
-    """A cookie that has stopped working is simply nobody."""
+    """A missing or revoked cookie gives a visitor who is not signed in."""
     return _visitor(digest(token), ("device",)) if token else Visitor()
 
 
@@ -92,7 +92,7 @@ def _with_own(access: CampaignAccess) -> CampaignAccess:
 
 
 def renewed(campaign: Campaign, token_ids: Collection[str]) -> dict[str, CampaignAccess]:
-    """Today's seat for each of these tokens, leaving out those that no longer have one."""
+    """The current access of each of these tokens, without those that have lost it."""
     if campaign.deleted:
         return {}
     rows = queries.tokens("id", token_ids)

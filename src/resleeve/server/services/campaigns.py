@@ -83,7 +83,7 @@ def create(visitor: Visitor, data: Any, *, key: str | None = None) -> CampaignAc
         )
         with writing(CampaignAccess(Campaign.of(row), None, visitor.token_id)) as journal:
             journal.add("campaign", "create", [msg("journal.campaign_created", name=new.name)], key=scoped)
-            return _settle(journal)
+            return _save_settings(journal)
 
 
 def editable(access: CampaignAccess) -> Campaign:
@@ -114,7 +114,7 @@ def change(access: CampaignAccess, data: Any, *, base_revision: int | None = Non
         if base_revision not in (None, old.revision):
             raise Conflict(msg("server.conflict_whole", name=old.name))
         journal.add("campaign", "change", events)
-        return _settle(journal, name=name, openness=openness, options=options)
+        return _save_settings(journal, name=name, openness=openness, options=options)
 
 
 def _require_fit(record: Record, options: str) -> None:
@@ -127,11 +127,11 @@ def _require_fit(record: Record, options: str) -> None:
 
 
 def delete(access: CampaignAccess) -> None:
-    """Nothing is erased: `restore` brings it all back."""
+    """Marks the campaign as deleted. `restore` brings it back."""
     require_gm(access)
     with writing(access) as journal:
         journal.add("campaign", "delete", [msg("journal.campaign_deleted")])
-        _settle(journal, deleted=True)
+        _save_settings(journal, deleted=True)
 
 
 def restore(access: CampaignAccess) -> CampaignAccess:
@@ -141,7 +141,7 @@ def restore(access: CampaignAccess) -> CampaignAccess:
         if not journal.campaign.deleted:
             return journal.access
         journal.add("campaign", "restore", [msg("journal.campaign_restored")])
-        return _settle(journal, deleted=False)
+        return _save_settings(journal, deleted=False)
 
 
 def backup_alert(asker: Visitor | CampaignAccess) -> Message | None:
@@ -149,7 +149,7 @@ def backup_alert(asker: Visitor | CampaignAccess) -> Message | None:
     return backups.alert() if asker.owner else None
 
 
-def _settle(journal: Journal, **columns: Any) -> CampaignAccess:
+def _save_settings(journal: Journal, **columns: Any) -> CampaignAccess:
     rows = CampaignRow.objects.filter(pk=journal.campaign.id)
     journal.begin()
     rows.update(**columns, settled=journal.seq)

@@ -1,4 +1,4 @@
-"""What a campaign can draw on: its homebrew, the starter data and the server's libraries."""
+"""A campaign's catalogues: its homebrew, the starter data and the server's libraries."""
 
 import json
 from collections.abc import Callable
@@ -25,27 +25,27 @@ from resleeve.text import say
 
 HOMEBREW = "homebrew"
 FOES = "foes"
-"""The kind of entry that is the GM's to know."""
+"""The kind of entry that only GMs see."""
 _MOST_NAMESAKES = 50
 _KEYS = {True: "table", False: "gm"}
 
 
 def catalogue_set(access: CampaignAccess) -> CatalogueSet:
-    """A GM's also holds the homebrew that they keep to themselves."""
+    """All catalogues that the asker may use. A GM's include the secret homebrew."""
     return CatalogueSet(
         *_catalogues(access, *((True, False) if access.gm else (True,))), libraries=libraries()
     )
 
 
 def catalogue_namesakes(access: CampaignAccess, kind: str, entry: Named) -> list[Any]:
-    """The shelf's entry that equals this one, or else those that have its id or its name."""
-    stock, found = catalogue_set(access), []
+    """The catalogues' entry that equals this one, or else those that have its id or its name."""
+    available, found = catalogue_set(access), []
     with suppress(InputError):
-        found.append(stock.get(kind, getattr(entry, "id", entry.name)))
+        found.append(available.get(kind, getattr(entry, "id", entry.name)))
     if entry in found:
         return found
     name = entry.name.casefold()
-    alike = stock.search(None, entry.name, kind, limit=_MOST_NAMESAKES)
+    alike = available.search(None, entry.name, kind, limit=_MOST_NAMESAKES)
     return found + [
         one.entry for one in alike if any(say(one.label, code).casefold() == name for code in LANGUAGES)
     ]

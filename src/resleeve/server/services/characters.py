@@ -55,7 +55,7 @@ def find(
 
 
 def load(access: CampaignAccess, character_id: str, level: Sight = Sight.SHEET) -> Record:
-    """A character of the seat's campaign."""
+    """A character of this campaign, which the asker must be able to see at `level`."""
     record, campaign = read_character(checked_id(character_id))
     if record.deleted or campaign.id != access.campaign.id:
         raise not_found()
@@ -63,9 +63,9 @@ def load(access: CampaignAccess, character_id: str, level: Sight = Sight.SHEET) 
     return as_seen(access, record)
 
 
-def require_present(card: CharacterSummary) -> None:
-    if card.deleted:
-        raise NotFound(msg("server.character_deleted", name=card.name))
+def require_present(summary: CharacterSummary) -> None:
+    if summary.deleted:
+        raise NotFound(msg("server.character_deleted", name=summary.name))
 
 
 def _rows(access: CampaignAccess, *, deleted: bool = False) -> QuerySet[CharacterRow]:
@@ -75,15 +75,19 @@ def _rows(access: CampaignAccess, *, deleted: bool = False) -> QuerySet[Characte
 
 
 def party(access: CampaignAccess) -> list[Record]:
-    """The characters that the seat knows of, oldest first. Ask `sight` before showing more than a name."""
+    """The characters that the asker knows of, oldest first. Ask `sight` before showing more than a name."""
     records = numbered(Record.load(_rows(access), access.campaign))
     return [as_seen(access, record) for record in records if sight(access, record)]
 
 
 def cards(access: CampaignAccess, *, deleted: bool = False) -> list[CharacterSummary]:
-    """The party without its documents, or the deleted characters that the seat could restore."""
+    """The party without its documents, or the deleted characters that the asker could restore."""
     found = summaries(_rows(access, deleted=deleted))
-    return [card for card in numbered(found) if (controls(access, card) if deleted else sight(access, card))]
+    return [
+        summary
+        for summary in numbered(found)
+        if (controls(access, summary) if deleted else sight(access, summary))
+    ]
 
 
 def fitted(campaign: Campaign, given: Any) -> Character:
@@ -98,7 +102,7 @@ def fitted(campaign: Campaign, given: Any) -> Character:
 
 
 def exported(access: CampaignAccess, record: Record) -> Character:
-    """The character as the seat may take it away in a file."""
+    """The character as the asker may download it."""
     require_sight(access, record)
     return record.character if access.gm else without_last_roll(record.character)
 
@@ -106,7 +110,7 @@ def exported(access: CampaignAccess, record: Record) -> Character:
 def insert(
     journal: Journal, character: Character, *, owner_id: str | None, npc: bool, hidden: bool
 ) -> Record:
-    """For other services, which have checked the permission and will write the entry."""
+    """Stores a new character. The caller checks the permission and adds the entry."""
     unsaved = sum(one.made for _, changes in journal.written for one in changes)
     require_room(_rows(journal.access).count() + unsaved, limits.CHARACTERS)
     blank = Record(
@@ -125,7 +129,7 @@ def insert(
 
 
 def create(access: CampaignAccess, given: Any, *, npc: bool = False, key: str | None = None) -> Record:
-    """`given` is a `Character` or a file's data. It belongs to the seat; an NPC starts hidden."""
+    """`given` is a `Character` or a file's data. It belongs to the asker; an NPC starts hidden."""
     require_player(access)
     if npc:
         require_gm(access)
@@ -145,7 +149,7 @@ def create(access: CampaignAccess, given: Any, *, npc: bool = False, key: str | 
 
 
 def controlled(journal: Journal, character_id: str, *, deleted_too: bool = False) -> Record:
-    """For other services: the current record of a character that the journal's seat may change."""
+    """The current record of a character that the journal's writer may change."""
     record = journal.record(character_id)
     require_control(journal.access, record)
     if not deleted_too:
@@ -190,7 +194,7 @@ def note(
 
 
 def delete(access: CampaignAccess, character_id: str) -> None:
-    """Nothing is erased: `restore` brings it back."""
+    """Marks the character as deleted. `restore` brings it back."""
     with writing(access) as journal:
         record = controlled(journal, character_id, deleted_too=True)
         note(journal, record, "delete", msg("journal.character_deleted", name=record.label), deleted=True)
@@ -225,6 +229,7 @@ def reveal(access: CampaignAccess, character_id: str, *, revealed: bool = True) 
 
 
 def _keep_secret(record: Record) -> None:
+    """Makes the character's entries secret, back to when it was last revealed."""
     entries = EntryRow.objects.filter(participants__character_id=record.id)
     shown = entries.filter(kind="character", do="reveal").aggregate(last=Max("seq", default=0))["last"]
     entries.filter(seq__gte=shown, secret=False).update(secret=True)

@@ -1,4 +1,4 @@
-"""Two people editing one character never silently overwrite each other."""
+"""Detects and merges changes that two people have made to one character."""
 
 from collections.abc import Iterator
 from typing import Any

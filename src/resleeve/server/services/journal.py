@@ -14,7 +14,6 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from resleeve.core.errors import InputError
@@ -22,10 +21,9 @@ from resleeve.core.messages import Message, msg
 from resleeve.rules.common.events import Event
 from resleeve.server import limits
 from resleeve.server.errors import Busy, not_found
-from resleeve.server.services.access import CampaignAccess, confined, view_of
+from resleeve.server.services.access import CampaignAccess, view_of
 from resleeve.server.services.authentication import checked_id
 from resleeve.server.services.namesakes import read_character, with_number
-from resleeve.server.services.parsing import forget
 from resleeve.server.services.records import (
     SUMMARY_COLUMNS,
     Campaign,
@@ -48,7 +46,6 @@ from resleeve.server.store.serialization import as_text, digest, pack, unpack
 from resleeve.server.store.stored_character import before_change
 from resleeve.server.store.transactions import atomic, is_sqlite, notify_other_processes
 
-LARGEST_SEQ = 2**62
 _WAIT_SECONDS = 60
 
 
@@ -116,6 +113,7 @@ class Journal:
         return self._records[character_id]
 
     def _keep(self, record: Record, *, renumber: bool) -> Record:
+        """Makes this the record that `record` returns."""
         if renumber:
             record = with_number(record, self.campaign.id, unsaved=self._records | {record.id: record})
         self._records[record.id] = record
@@ -140,7 +138,6 @@ class Journal:
         record = self.record(revised.id)
         if revised.stored == record.stored or not (patch := revised.stored.difference_to(record.stored)):
             return CharacterChange(record, stands)
-        forget(record.stored, record.stored_options)
         row, (document, backups) = CharacterRow.objects.filter(pk=record.id), revised.stored
         self.defer(row.update, document=document, name=revised.name, revision=revised.revision)
         if backups != record.stored.backups:
@@ -306,57 +303,3 @@ def _lock(campaign_id: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def entries_of(campaign_id: str) -> QuerySet[EntryRow]:
-    return EntryRow.objects.filter(campaign_id=campaign_id).defer("action", "reply")
-
-
-def entry_row(access: CampaignAccess, seq: int) -> EntryRow:
-    """The entry with this number, if the reader may read it."""
-    row = entries_of(access.campaign.id).filter(seq=seq).first() if 0 < seq < LARGEST_SEQ else None
-    if row is None or not view_of(access, Entry.of(row)):
-        raise not_found()
-    return row
-
-
-def log(
-    access: CampaignAccess,
-    *,
-    character: str | None = None,
-    author: str | None = None,
-    kinds: Sequence[Kind] = (),
-    do: str | None = None,
-    rolls_only: bool = False,
-    before: int | None = None,
-    limit: int = 30,
-) -> list[Entry]:
-    """The newest entries that the reader may read, newest first. The next page is `before` the last `seq`."""
-    limit, character = max(1, min(limit, limits.LOG_PAGE)), checked_id(character) if character else None
-    found: list[Entry] = []
-    rows = entries_of(access.campaign.id).order_by("-seq")
-    if character:
-        # Within a campaign, row ids rise with `seq`; this order is the one that an index has.
-        rows = rows.filter(participants__character_id=character).order_by("-participants__entry_id")
-    if not access.gm:
-        rows = rows.filter(secret=False)
-    if confined(access):
-        parts = ParticipantRow.objects.filter(entry=OuterRef("pk"))
-        rows = rows.filter(~Exists(parts) | Exists(parts.filter(character_id__in=access.own)))
-    if author:
-        rows = rows.filter(author=checked_id(author))
-    if kinds:
-        rows = rows.filter(kind__in=kinds)
-    if do:
-        rows = rows.filter(do=do) if do.isascii() and do.isidentifier() else rows.none()
-    if rolls_only:
-        rows = rows.filter(rolled=True)
-    before = LARGEST_SEQ if before is None else max(0, min(before, LARGEST_SEQ))
-    # Only `view_of` knows that some entries are not for this reader, so a page can take several queries.
-    while len(found) < limit and (page := list(rows.filter(seq__lt=before)[:limit])):
-        views = filter(None, (view_of(access, Entry.of(row)) for row in page))
-        found += (one for one in views if not character or any(part.id == character for part in one.cast))
-        if len(page) < limit:
-            break
-        before = page[-1].seq
-    return found[:limit]

@@ -12,7 +12,8 @@ from django.db.models import QuerySet
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Map, Model
 from resleeve.core.validation import validate
-from resleeve.server.services.journal import Journal, entries_of
+from resleeve.server.services.journal import Journal
+from resleeve.server.services.log import entries_of
 from resleeve.server.services.records import Entry, Role
 from resleeve.server.store.models import LINKS, DocumentRow, MemberRow, TokenRow
 from resleeve.server.store.serialization import as_text
@@ -20,8 +21,8 @@ from resleeve.server.store.serialization import as_text
 _RANKS = ("spectator", "player", "gm")
 
 
-class Use(Model):
-    """What is known of one link."""
+class LinkUse(Model):
+    """Who has held one link, and whether it is still open."""
 
     holders: tuple[str, ...] = ()
     """The members who made it or came in by it."""
@@ -33,9 +34,9 @@ class Use(Model):
     """Nobody can join by it any more. It still works as a bearer token."""
 
 
-class Uses(Model):
+class LinkUses(Model):
     version: int
-    tokens: Map[str, Use] = EMPTY
+    tokens: Map[str, LinkUse] = EMPTY
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,9 @@ def _links(campaign_id: str) -> list[tuple[TokenRow, MemberRow]]:
     return [(row, row.member) for row in rows if row.member]
 
 
-def _stored(campaign_id: str) -> dict[str, Use] | None:
+def _stored(campaign_id: str) -> dict[str, LinkUse] | None:
     row = DocumentRow.objects.filter(campaign_id=campaign_id, kind=LINKS).first()
-    return dict(validate(Uses, json.loads(row.content)).tokens) if row else None
+    return dict(validate(LinkUses, json.loads(row.content)).tokens) if row else None
 
 
 def closed_invites(campaign_id: str) -> set[str]:
@@ -75,14 +76,14 @@ def closed_invites(campaign_id: str) -> set[str]:
 
 
 @contextmanager
-def recording(journal: Journal) -> Iterator[dict[str, Use]]:
+def recording(journal: Journal) -> Iterator[dict[str, LinkUse]]:
     """The use of each link by its id, to be changed in place. Enter it before members or links change."""
     campaign_id = journal.campaign.id
     stored = _stored(campaign_id)
     uses = _from_log(campaign_id) if stored is None else stored
     yield uses
     kept = {row.id: uses[row.id] for row, _ in _links(campaign_id) if row.id in uses}
-    content = as_text(Uses(version=1, tokens=kept).to_data())
+    content = as_text(LinkUses(version=1, tokens=kept).to_data())
     DocumentRow.objects.update_or_create(
         {"shared": False, "revision": journal.seq, "content": content},
         campaign_id=campaign_id,
@@ -91,17 +92,17 @@ def recording(journal: Journal) -> Iterator[dict[str, Use]]:
     )
 
 
-def note_made(journal: Journal, uses: dict[str, Use], token_id: str, *, for_people: bool = False) -> None:
+def note_made(journal: Journal, uses: dict[str, LinkUse], token_id: str, *, for_people: bool = False) -> None:
     """If an invite's bearer made the link, anyone who holds that invite may have been the bearer."""
     access = journal.access
-    bearers = uses.get(access.token_id, Use()).holders
-    uses[token_id] = Use(
+    bearers = uses.get(access.token_id, LinkUse()).holders
+    uses[token_id] = LinkUse(
         holders=(*bearers, access.member_id) if access.member_id else (), for_people=for_people
     )
 
 
-def note_joined(uses: dict[str, Use], token_id: str, member_id: str) -> None:
-    use = uses.get(token_id, Use())
+def note_joined(uses: dict[str, LinkUse], token_id: str, member_id: str) -> None:
+    use = uses.get(token_id, LinkUse())
     uses[token_id] = use.replace(holders=tuple(dict.fromkeys((*use.holders, member_id))), joined=True)
 
 
@@ -112,7 +113,7 @@ def has_admitted(journal: Journal, token_id: str) -> bool:
 
 
 def lock_out(journal: Journal, member: MemberRow, *, new_role: Role | None = None) -> Lockout:
-    """Ends the links that would give the member a seat again, or with `new_role` a higher role than that.
+    """Ends the links that would let the member in again, or with `new_role` a higher role than that.
 
     Any invite may have been passed round, so none lets people join any more. One that the member never held
     still works for a program.
@@ -121,7 +122,7 @@ def lock_out(journal: Journal, member: MemberRow, *, new_role: Role | None = Non
     roles: set[str] = set()
     with recording(journal) as uses:
         for row, holder in _links(journal.campaign.id):
-            use, own = uses.get(row.id, Use()), holder.id == member.id
+            use, own = uses.get(row.id, LinkUse()), holder.id == member.id
             held = own or member.id in use.holders
             if row.kind == "recovery":
                 if held and not (own and new_role):
@@ -155,7 +156,7 @@ def _serves_a_program(journal: Journal, guest: MemberRow) -> bool:
     )
 
 
-def _from_log(campaign_id: str) -> dict[str, Use]:
+def _from_log(campaign_id: str) -> dict[str, LinkUse]:
     """For a campaign from before links were recorded: everyone who may have held each of them."""
     rows = entries_of(campaign_id).filter(kind="member", do__in=("invite", "recovery", "join", "device"))
     entries = [Entry.of(row) for row in rows.order_by("at", "seq")]
@@ -165,7 +166,9 @@ def _from_log(campaign_id: str) -> dict[str, Use]:
     uses = {}
     for row, holder in _links(campaign_id):
         users = [one.id for one, own in visits.items() if _may_have_used(row, holder.role, one, own)]
-        uses[row.id] = Use(holders=(*_maker(row, made[row.kind]), *(users if row.kind == "invite" else ())))
+        uses[row.id] = LinkUse(
+            holders=(*_maker(row, made[row.kind]), *(users if row.kind == "invite" else ()))
+        )
     return uses
 
 

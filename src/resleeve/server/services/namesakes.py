@@ -1,6 +1,6 @@
 """Characters of the same name are numbered in the order in which the players came to know them.
 
-So no number gives a hidden one away, and showing or hiding one changes no number that players have seen.
+No number gives a hidden one away, and showing or hiding one changes no number that players have seen.
 """
 
 from collections import Counter
@@ -22,38 +22,44 @@ _NOW = 2.0**63
 """After every entry that is stored."""
 
 
-def _numbers(cards: Sequence[CharacterSummary], revealing: str = "") -> dict[str, int]:
-    """By id, for those of the cards that share a name."""
-    counts = Counter(card.name for card in cards)
-    namesakes = {card.id: card for card in cards if counts[card.name] > 1}
+def _numbers(characters: Sequence[CharacterSummary], revealing: str = "") -> dict[str, int]:
+    """By id, for those of the characters that share a name."""
+    counts = Counter(character.name for character in characters)
+    namesakes = {character.id: character for character in characters if counts[character.name] > 1}
     if not namesakes:
         return {}
     parts = ParticipantRow.objects.filter(character_id__in=namesakes).values_list("character_id")
     made = dict(parts.filter(made=True).annotate(Min("entry_id")))
     shown = dict(parts.filter(entry__kind="character", entry__do="reveal").annotate(Min("entry_id")))
 
-    def known_since(card: CharacterSummary) -> float:
-        if card.id in shown:
-            return float(shown[card.id])
-        return _NOW if card.id == revealing else inf if card.hidden else made.get(card.id, _NOW)
+    def known_since(character: CharacterSummary) -> float:
+        if character.id in shown:
+            return float(shown[character.id])
+        return (
+            _NOW if character.id == revealing else inf if character.hidden else made.get(character.id, _NOW)
+        )
 
     seen: Counter[str] = Counter()
     numbers = {}
-    for card in sorted(namesakes.values(), key=known_since):
-        seen[card.name] += 1
-        numbers[card.id] = seen[card.name]
+    for character in sorted(namesakes.values(), key=known_since):
+        seen[character.name] += 1
+        numbers[character.id] = seen[character.name]
     return numbers
 
 
-def _given(card: K, numbers: dict[str, int]) -> K:
-    number = card.namesake if card.deleted and card.id not in numbers else numbers.get(card.id, 1)
-    return card if number == card.namesake else replace(card, namesake=number)
+def _given(character: K, numbers: dict[str, int]) -> K:
+    number = (
+        character.namesake
+        if character.deleted and character.id not in numbers
+        else numbers.get(character.id, 1)
+    )
+    return character if number == character.namesake else replace(character, namesake=number)
 
 
-def numbered(cards: Sequence[K]) -> list[K]:
+def numbered(characters: Sequence[K]) -> list[K]:
     """For a whole list of a campaign's characters, oldest first."""
-    numbers = _numbers(cards)
-    return [_given(card, numbers) for card in cards]
+    numbers = _numbers(characters)
+    return [_given(character, numbers) for character in characters]
 
 
 def summaries(rows: QuerySet[CharacterRow]) -> list[CharacterSummary]:
@@ -62,13 +68,19 @@ def summaries(rows: QuerySet[CharacterRow]) -> list[CharacterSummary]:
 
 
 def with_number(
-    card: K, campaign_id: str, *, revealing: bool = False, unsaved: Mapping[str, CharacterSummary] = EMPTY
+    character: K,
+    campaign_id: str,
+    *,
+    revealing: bool = False,
+    unsaved: Mapping[str, CharacterSummary] = EMPTY,
 ) -> K:
     """With `revealing`, the number that a hidden character has from now on. `unsaved` overrides rows."""
-    rows = CharacterRow.objects.filter(Q(name=card.name) | Q(pk__in=list(unsaved)), campaign_id=campaign_id)
-    cards = {one.id: one for one in summaries(rows)} | dict(unsaved)
-    namesakes = [one for one in cards.values() if one.name == card.name and not one.deleted]
-    return _given(card, _numbers(namesakes, card.id if revealing else ""))
+    rows = CharacterRow.objects.filter(
+        Q(name=character.name) | Q(pk__in=list(unsaved)), campaign_id=campaign_id
+    )
+    characters = {one.id: one for one in summaries(rows)} | dict(unsaved)
+    namesakes = [one for one in characters.values() if one.name == character.name and not one.deleted]
+    return _given(character, _numbers(namesakes, character.id if revealing else ""))
 
 
 def read_character(id: str) -> tuple[Record, Campaign]:

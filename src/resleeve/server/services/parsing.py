@@ -1,4 +1,4 @@
-"""Converts between a character and its stored form, and caches the characters that were parsed lately."""
+"""Converts between a character and its stored form, and checks that its sheet can be computed."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -18,38 +18,26 @@ from resleeve.server.lru_cache import LruCache
 from resleeve.server.store.serialization import as_text, damaged
 from resleeve.server.store.stored_character import StoredCharacter
 
-# Both caches are keyed by content, so nothing in them can be out of date. Their sizes are lengths of JSON.
-_characters: LruCache[tuple[StoredCharacter, str], Character] = LruCache(10 * 2**20)
-_backups: LruCache[tuple[str, str], list[ReadBackup]] = LruCache(10 * 2**20)
-_OVERHEAD = 2000
-"""What a parsed character or backup counts for beyond its JSON."""
+_backups: LruCache[tuple[str, str], list[ReadBackup]] = LruCache(20 * 2**20)
+"""By ruleset and stored changes, so never out of date. Reading 150 backups costs as much as eight actions."""
+_BYTES_PER_BACKUP = 2000
 
 
 def parsed(stored: StoredCharacter, stored_options: str) -> Character:
     """The character under a campaign's options. Raises `InputError`, or `Refused` if it is damaged."""
-    if character := _characters.get((stored, stored_options)):
-        return character
     try:
         data = {**json.loads(stored.document), "options": json.loads(stored_options)}
         if stored.backups:
             data[BACKUPS] = tuple(one.model for one in _read(data["ruleset"], stored.backups))
-        character = from_document(data)
+        return from_document(data)
     except (ValueError, TypeError, LookupError, RecursionError):
         raise damaged() from None
-    size = sum(map(len, stored)) + _OVERHEAD * (1 + len(backups_of(character)))
-    _characters.put((stored, stored_options), character, size)
-    return character
-
-
-def forget(stored: StoredCharacter, stored_options: str) -> None:
-    """Frees the cache of a character that has been replaced."""
-    _characters.drop((stored, stored_options))
 
 
 def _read(ruleset: str, changes: str, known: Sequence[ReadBackup] = ()) -> list[ReadBackup]:
     if not (read := _backups.get((ruleset, changes))):
         read = read_backups(ruleset, json.loads(changes), known)
-        _backups.put((ruleset, changes), read, len(changes) + _OVERHEAD * len(read))
+        _backups.put((ruleset, changes), read, len(changes) + _BYTES_PER_BACKUP * len(read))
     return read
 
 

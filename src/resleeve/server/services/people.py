@@ -42,7 +42,7 @@ class MemberChange(Model):
 
 
 @dataclass(frozen=True)
-class Pass:
+class TokenInfo:
     """An invite or a device, without its token."""
 
     id: str
@@ -56,7 +56,7 @@ class Pass:
 
 @dataclass(frozen=True)
 class Link:
-    """The only time that its token is known. `addresses.link` puts the server's address before `path`."""
+    """A new invite or recovery link with its token, which is not stored."""
 
     id: str
     token: str = field(repr=False)
@@ -65,7 +65,7 @@ class Link:
 
 @contextmanager
 def changing_access(access: CampaignAccess, *, deleted_too: bool = False) -> Iterator[Journal]:
-    """`writing`, for a change of members or tokens. The campaign's roster is saved after it."""
+    """`writing`, for a change of members or tokens. It writes directly, and saves the roster after."""
     with writing(access, deleted_too=deleted_too) as journal:
         journal.begin()
         yield journal
@@ -166,9 +166,11 @@ def remove_member(access: CampaignAccess, member_id: str) -> Lockout:
     return lockout
 
 
-def _passes(rows: QuerySet[TokenRow], closed: Collection[str] = ()) -> list[Pass]:
+def _token_infos(rows: QuerySet[TokenRow], closed: Collection[str] = ()) -> list[TokenInfo]:
     return [
-        Pass(row.id, row.label, row.created, cast(Role, row.member.role), row.member.id, row.id in closed)
+        TokenInfo(
+            row.id, row.label, row.created, cast(Role, row.member.role), row.member.id, row.id in closed
+        )
         for row in rows.order_by("created", "id")
         if row.member
     ]
@@ -191,17 +193,17 @@ def invite(access: CampaignAccess, data: Any, *, for_people: bool = False) -> Li
     return Link(row.id, token, f"/join/{token}")
 
 
-def invites(access: CampaignAccess) -> list[Pass]:
+def invites(access: CampaignAccess) -> list[TokenInfo]:
     require_gm(access)
-    return _passes(
+    return _token_infos(
         token_rows(access.campaign.id).filter(kind="invite"), links.closed_invites(access.campaign.id)
     )
 
 
-def devices(access: CampaignAccess) -> list[Pass]:
+def devices(access: CampaignAccess) -> list[TokenInfo]:
     """Everyone's for a GM, else the asker's own. The one that asks has the id `access.token_id`."""
     rows = token_rows(access.campaign.id).filter(kind="device")
-    return _passes(rows if access.gm else rows.filter(member_id=access.member_id))
+    return _token_infos(rows if access.gm else rows.filter(member_id=access.member_id))
 
 
 def revoke(access: CampaignAccess, token_id: str) -> Lockout:

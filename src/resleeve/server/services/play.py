@@ -1,6 +1,6 @@
-"""Actions and rolls. Each is one transaction and one entry."""
+"""Playing actions and rolling dice. Each makes one journal entry."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -37,8 +37,10 @@ Reply = Callable[[Result, Record, Sequence[Event]], Any]
 
 @dataclass(frozen=True)
 class Played:
+    """The outcome of `act`."""
+
     entry: Entry
-    """As the seat may read it."""
+    """As the asker may read it."""
     record: Record
     """The character as it is now."""
     result: Result
@@ -46,6 +48,17 @@ class Played:
     reply: Any = None
     replayed: bool = False
     """The key had been used, so nothing was done this time."""
+
+
+@dataclass(frozen=True)
+class _PlayOptions:
+    """How an action was asked for. See `act`."""
+
+    key: str | None
+    secret: bool = False
+    reply: Reply | None = None
+    base_revision: int | None = None
+    batch: int | None = None
 
 
 def act(
@@ -58,18 +71,16 @@ def act(
     base_revision: int | None = None,
     reply: Reply | None = None,
 ) -> Played:
-    """`data` is `{"do": NAME, ...}` or an `Action`. Only a GM acts in secret.
+    """Plays an action. `data` is `{"do": NAME, ...}` or an `Action`. Only a GM acts in secret.
 
     What needs the GM's approval is put before them, and raises `approvals.Requested`.
     """
-    require_player(access)
-    if secret:
-        require_gm(access)
+    _require_may_act(access, secret)
     action = _built(access, data)
     with writing(access) as journal:
         journal.reuse(record, access.campaign)
         try:
-            return _act(journal, record.id, action, key, secret, base_revision, reply)
+            return _act(journal, record.id, action, _PlayOptions(key, secret, reply, base_revision))
         except NeedsApproval as held:
             assert isinstance(action, Action)
             requested = approvals.request(journal, journal.record(record.id), action, held, key)
@@ -89,7 +100,7 @@ def approve(access: CampaignAccess, request_id: str, *, key: str | None = None) 
         told = msg("journal.approved", reasons=request.reasons)
         journal.add("character", "request", [told], [CharacterChange(actor)])
         staged = ActionContext.of(journal.access, actor, build(access, request.action), journal.record)
-        return _play(journal, replace(staged, approved=True), scoped).entry
+        return _play(journal, replace(staged, approved=True), _PlayOptions(scoped)).entry
 
 
 def act_together(
@@ -106,22 +117,20 @@ def act_together(
 
     `each` adds arguments by character, such as their dice. Bad input stops it all.
     """
-    require_player(access)
-    if secret:
-        require_gm(access)
+    _require_may_act(access, secret)
     if len(character_ids) > limits.AT_ONCE:
         raise InputError(msg("input.list_too_long", limit=limits.AT_ONCE)).inside("characters")
     actions = {id: _built(access, {**data, **each[id]} if id in each else data) for id in character_ids}
     outcomes: dict[str, Played | Refused] = {}
     with writing(access) as journal:
-        batch = journal.seq + 1
+        options = _PlayOptions(key, secret, reply, batch=journal.seq + 1)
         done = {id for id in actions if journal.earlier(journal.key(key, id))}
         for id, action in actions.items():
             try:
                 if done and id not in done:
                     raise Refused(msg("server.left_out_before"))
                 with journal.savepoint():
-                    outcomes[id] = _act(journal, id, action, key, secret, None, reply, batch)
+                    outcomes[id] = _act(journal, id, action, options)
             except Refused as refusal:
                 outcomes[id] = refusal
     return outcomes
@@ -142,9 +151,7 @@ def stage(access: CampaignAccess, record: Record, data: Any) -> ActionContext:
 
 def roll(access: CampaignAccess, data: Any, *, key: str | None = None, secret: bool = False) -> Entry:
     """A free roll without a character: `{"expression": "3d6+2"}`, with `dice` if they fell on the table."""
-    require_player(access)
-    if secret:
-        require_gm(access)
+    _require_may_act(access, secret)
     wanted = validate(RollDice, data)
     with writing(access) as journal:
         scoped = journal.key(key, "roll")
@@ -159,7 +166,7 @@ def roll(access: CampaignAccess, data: Any, *, key: str | None = None, secret: b
 
 
 def _built(access: CampaignAccess, data: Any) -> Action[Any] | InputError:
-    """Built before the lock is taken. An error waits, since a repeated key is answered whatever it brings."""
+    """An error is returned, since a repeated key gets its first reply whatever action it brings."""
     try:
         return build(access, data)
     except InputError as error:
@@ -167,72 +174,59 @@ def _built(access: CampaignAccess, data: Any) -> Action[Any] | InputError:
 
 
 def _act(
-    journal: Journal,
-    character_id: str,
-    action: Action[Any] | InputError,
-    key: str | None,
-    secret: bool,
-    base_revision: int | None,
-    reply: Reply | None,
-    batch: int | None = None,
+    journal: Journal, character_id: str, action: Action[Any] | InputError, options: _PlayOptions
 ) -> Played:
     actor = controlled(journal, character_id)
-    scoped = journal.key(key, character_id)
+    scoped = journal.key(options.key, character_id)
     if earlier := journal.earlier(scoped):
-        entry, first = earlier
+        entry, reply = earlier
         seen = as_seen(journal.access, actor)
-        return Played(entry, seen, {}, first or (reply and reply({}, seen, entry.events)), replayed=True)
+        return Played(
+            entry, seen, {}, reply or (options.reply and options.reply({}, seen, entry.events)), True
+        )
     if isinstance(action, InputError):
         raise action
     staged = ActionContext.of(journal.access, actor, action, journal.record)
-    return _play(journal, staged, scoped, secret, base_revision, reply, batch)
+    return _play(journal, staged, replace(options, key=scoped))
 
 
-def _play(
-    journal: Journal,
-    staged: ActionContext,
-    key: str | None,
-    secret: bool = False,
-    base_revision: int | None = None,
-    reply: Reply | None = None,
-    batch: int | None = None,
-) -> Played:
+def _play(journal: Journal, staged: ActionContext, options: _PlayOptions) -> Played:
     access, action = journal.access, staged.action
-    changes, masked = staged.played(secret=secret)
+    changes, masked = staged.played(secret=options.secret)
     if action.overwrites:
-        require_no_conflict(journal, staged.actor, base_revision, changes.character)
-    written = _store(journal, staged, changes)
+        require_no_conflict(journal, staged.actor, options.base_revision, changes.character)
+    written = list(_store(journal, staged, changes))
     record = as_seen(access, written[0].record)
-    answer = reply and reply(changes.result, record, staged.readable(changes.events))
+    reply = options.reply and options.reply(changes.result, record, staged.readable(changes.events))
     entry = journal.add(
         "action",
         action.do,
         changes.events,
         written,
-        secret=secret or changes.secret,
-        key=key,
+        secret=options.secret or changes.secret,
+        key=options.key,
         action=action.to_data(),
-        reply=answer,
-        batch=batch,
+        reply=reply,
+        batch=options.batch,
         masked=masked,
     )
-    return Played(view_of(access, entry) or replace(entry, events=()), record, changes.result, answer)
+    return Played(view_of(access, entry) or replace(entry, events=()), record, changes.result, reply)
 
 
-def _store(journal: Journal, staged: ActionContext, changes: Changes) -> list[CharacterChange]:
-    actor, written = staged.actor, []
+def _store(journal: Journal, staged: ActionContext, changes: Changes) -> Iterator[CharacterChange]:
+    actor = staged.actor
     for record in staged.cast:
-        if record is not actor and record.id not in changes.changed:
-            written.append(CharacterChange(record))
-            continue
-        written.append(journal.rewrite(record.revised(changes.table[record.id])))
+        if record is actor or record.id in changes.changed:
+            yield journal.rewrite(record.revised(changes.table[record.id]))
+        else:
+            yield CharacterChange(record)
     for id in changes.created:
-        record = insert(
-            journal,
-            changes.table[id],
-            owner_id=actor.owner_id,
-            npc=actor.npc,
-            hidden=actor.npc or actor.hidden,
-        )
-        written.append(CharacterChange(record, stands=True, made=True))
-    return written
+        hidden = actor.npc or actor.hidden
+        record = insert(journal, changes.table[id], owner_id=actor.owner_id, npc=actor.npc, hidden=hidden)
+        yield CharacterChange(record, stands=True, made=True)
+
+
+def _require_may_act(access: CampaignAccess, secret: bool) -> None:
+    require_player(access)
+    if secret:
+        require_gm(access)

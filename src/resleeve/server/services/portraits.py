@@ -14,9 +14,9 @@ from resleeve.server.workers.pictures import as_portrait
 CONTENT_TYPE = "image/webp"
 
 
-def portrait(access: CampaignAccess, card: CharacterSummary) -> bytes:
-    require_sight(access, card, Sight.NAME)
-    if not (row := PortraitRow.objects.filter(pk=card.id).first()):
+def portrait(access: CampaignAccess, character: CharacterSummary) -> bytes:
+    require_sight(access, character, Sight.NAME)
+    if not (row := PortraitRow.objects.filter(pk=character.id).first()):
         raise not_found()
     return bytes(row.image)
 

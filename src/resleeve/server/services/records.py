@@ -1,4 +1,4 @@
-"""What the services hand out: immutable values that never reach back into the database."""
+"""What the services hand out: immutable values, which make no further queries."""
 
 import json
 from dataclasses import dataclass, field, replace
@@ -62,7 +62,7 @@ class Member:
     name: str
     role: Role
     guest: bool = False
-    """Nobody who joined by name, but whoever uses an invite's token with the API."""
+    """Stands for whoever uses an invite's token with the API, without having joined by name."""
 
     @staticmethod
     def of(row: MemberRow) -> "Member":
@@ -148,6 +148,8 @@ class Record(CharacterSummary):
             return self
         with refusing_invalid(character.name):
             stored = serialized(character, self.character, self.stored.backups)
+            if stored == self.stored:
+                return self
             record = replace(self, stored=stored, name=character.name, revision=self.revision + 1)
             record.sheet.report()
         return record
@@ -174,11 +176,12 @@ class Record(CharacterSummary):
 
 
 def without_last_roll(character: Character) -> Character:
-    """A roll that can be settled again is kept with its faces, and with the state of all it touched."""
+    """Drops the roll that could still be rerolled, which holds its dice and the state of its targets."""
     return character.replace(last_roll=None) if getattr(character, "last_roll", None) else character
 
 
 def with_last_roll_of(character: Character, earlier: Character) -> Character:
+    """The character with the last roll that `earlier` has, or with none."""
     kept = getattr(earlier, "last_roll", None)
     return character.replace(last_roll=kept) if kept else without_last_roll(character)
 
@@ -194,8 +197,8 @@ class Participant(NamedTuple):
     hidden: bool = False
 
     @staticmethod
-    def of(card: CharacterSummary, *, changed: bool = False) -> "Participant":
-        return Participant(card.id, card.label, card.npc, changed, card.hidden)
+    def of(character: CharacterSummary, *, changed: bool = False) -> "Participant":
+        return Participant(character.id, character.label, character.npc, changed, character.hidden)
 
 
 @dataclass(frozen=True)
@@ -221,7 +224,7 @@ class Entry:
     batch: int | None
     """Entries that were made in one step share this number."""
     masked: tuple[Event, ...] = ()
-    """The events without the names of the hidden, if any had a part."""
+    """The events without the names of hidden characters, if any took part."""
     reader: str | None = None
     """The only member besides the GMs who may read it: the player of a hidden character."""
     revealed: bool = False

@@ -1,4 +1,4 @@
-"""The GM tells the table of a secret roll or a note. That is a new entry, which undo makes secret again."""
+"""The GM reveals a secret roll or a note to the table, in a new entry that can be undone."""
 
 import json
 from dataclasses import replace
@@ -8,7 +8,8 @@ from resleeve.core.messages import msg
 from resleeve.core.validation import validate
 from resleeve.server.services.access import CampaignAccess, may_reveal, require_gm
 from resleeve.server.services.documents import Notes
-from resleeve.server.services.journal import Journal, entry_row, writing
+from resleeve.server.services.journal import Journal, writing
+from resleeve.server.services.log import entry_row
 from resleeve.server.services.records import Entry
 from resleeve.server.store.models import EntryRow
 from resleeve.server.store.serialization import as_text, unpack

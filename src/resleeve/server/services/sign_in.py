@@ -32,10 +32,10 @@ class Joining(Model):
 
 @dataclass(frozen=True)
 class Browser:
-    """Who is at the door. `web.requests.browser_of` makes one."""
+    """The browser that follows a link."""
 
     visitor: Visitor
-    """Whoever its cookie already is."""
+    """Whom its cookie signs in already."""
     address: str = ""
     user_agent: str = ""
 
@@ -69,7 +69,7 @@ def peek(browser: Browser, kind: TokenKind, token: str) -> CampaignAccess:
 
 
 def join(browser: Browser, token: str, name: str, *, key: str | None = None) -> Admission:
-    """Takes a new seat, or keeps this browser's. The same `key` never makes a second member."""
+    """Joins as a new member, unless this browser is one. The same `key` never makes a second member."""
     invitation = peek(browser, "invite", token)
     name = validate(Joining, {"name": name}).name
     with changing_access(invitation) as journal, links.recording(journal) as uses:
@@ -112,7 +112,7 @@ def recover(browser: Browser, token: str, *, sign_out_others: bool = False) -> A
 
 
 def enter_as_owner(browser: Browser, token: str) -> str:
-    """The token for the cookie."""
+    """Follows the owner's link, and returns the token for the cookie."""
     if not by_bearer(token, browser.address).owner:
         raise attempts.failed(browser.address)
     with atomic():
@@ -122,7 +122,7 @@ def enter_as_owner(browser: Browser, token: str) -> str:
 
 
 def sign_out(visitor: Visitor) -> None:
-    """Gives up every seat of this browser. A player then needs a recovery link to get theirs back."""
+    """Signs this browser out of every campaign. A player then needs a recovery link to get back in."""
     for access in visitor.accesses.values():
         with changing_access(access, deleted_too=True) as journal:
             TokenRow.objects.filter(pk=access.token_id, kind="device").delete()

@@ -1,4 +1,4 @@
-"""Secrets that open doors. Only their digests are stored."""
+"""Sign-in tokens. Only their digests are stored."""
 
 import hashlib
 import hmac
@@ -43,7 +43,7 @@ def owner_token(*, reset: bool = False) -> str:
         if chosen:
             last = SettingRow.objects.filter(name="owner").values_list("value", flat=True).first()
             salt = last.partition(":")[0] if last else new_token()
-            # Slow to try, as a person may have thought this token up.
+            # A slow hash, because a chosen token may be as weak as a password.
             hashed = hashlib.pbkdf2_hmac("sha256", digest(chosen).encode(), salt.encode(), 50_000).hex()
             if last != f"{salt}:{hashed}":
                 reset = reset or last is not None

@@ -1,4 +1,4 @@
-"""Taking an entry back. That is a new entry, which puts every character it touched as it was before."""
+"""Undo: a new entry that puts every character in an earlier entry back as it was."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,8 @@ from resleeve.server.services.access import (
 )
 from resleeve.server.services.characters import bring_back, controlled, require_present
 from resleeve.server.services.conflicts import reverted
-from resleeve.server.services.journal import CharacterChange, Journal, entries_of, entry_row, writing
+from resleeve.server.services.journal import CharacterChange, Journal, writing
+from resleeve.server.services.log import entries_of, entry_row
 from resleeve.server.services.records import Entry, Record
 from resleeve.server.store.models import EntryRow, ParticipantRow
 
@@ -106,7 +107,7 @@ def _undo(journal: Journal, row: EntryRow, key: str | None) -> Entry:
 
 
 def _told(events: Sequence[Event]) -> list[Event]:
-    """An undo repeats the first event, and keeps its figures from the same readers."""
+    """An undo repeats the first event, whose figures stay hidden from the same readers."""
     return [
         Event(
             msg("journal.undone", what=event.message),

@@ -7,7 +7,7 @@ from resleeve.core.lazy import cached_property
 from resleeve.server.errors import not_found
 from resleeve.server.services.access import CampaignAccess, view_of
 from resleeve.server.services.authentication import checked_id
-from resleeve.server.services.journal import entries_of
+from resleeve.server.services.log import entries_of
 from resleeve.server.services.namesakes import read_character
 from resleeve.server.services.records import Campaign, Entry, Record
 from resleeve.server.store import queries

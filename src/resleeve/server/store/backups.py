@@ -82,7 +82,7 @@ def _flag(name: str, raised: bool) -> None:
 
 
 def alert() -> Message | None:
-    """What the owner has to know about the database and its backups. It reads neither."""
+    """The owner's warning of a damaged database or a failed backup, from the flag files."""
     if config().database:
         return None
     if (config().data / _DAMAGED).exists():
@@ -91,7 +91,7 @@ def alert() -> Message | None:
 
 
 def advice() -> Message:
-    """Names the newest backup that is whole."""
+    """Advice that names the newest undamaged backup."""
     for path in listed():
         with suppress(sqlite3.Error, OSError):
             if is_whole(path, "ro"):
@@ -140,7 +140,7 @@ def worth_keeping(moments: Iterable[datetime]) -> set[datetime]:
 
 
 def _state(path: Path, mode: str) -> object:
-    """Every change to a campaign raises its number. Nothing for a file that is not whole."""
+    """Each campaign's latest entry number, which every change raises. `None` for a damaged file."""
     with suppress(sqlite3.Error):
         if is_whole(path, mode):
             with connect(path, mode) as database:
@@ -164,7 +164,7 @@ def rotate() -> None:
 
 
 def keep_rotating(stop: threading.Event) -> None:
-    """At the start, then every hour."""
+    """Calls `rotate` now and then every hour, until `stop`."""
     while True:
         try:
             rotate()

@@ -1,4 +1,4 @@
-"""Writing to the database, and what to say when that fails."""
+"""Transactions, and the errors that people get when the database fails."""
 
 import errno
 import secrets

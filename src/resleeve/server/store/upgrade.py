@@ -93,7 +93,7 @@ def _newer(source: str, found: str, known: str) -> InputError:
 
 @contextmanager
 def _alone() -> Iterator[None]:
-    """Servers that start together take turns."""
+    """A lock, so that of servers that start together only one migrates at a time."""
     if is_sqlite():
         with files.locked([config().sqlite_file]):
             yield

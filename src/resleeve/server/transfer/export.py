@@ -30,7 +30,7 @@ _JOURNAL_PART_BYTES = 2**20
 
 
 def export_campaign(access: CampaignAccess, file: IO[bytes]) -> None:
-    """It holds the GM's secrets. Of tokens it holds the digests, so that everyone keeps their seat."""
+    """The file holds the GM's secrets. Of tokens it holds the digests, so that everyone stays signed in."""
     require_gm(access)
     with snapshot(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         campaign = CampaignRow.objects.get(pk=access.campaign.id)
@@ -99,7 +99,7 @@ def _entries(campaign_id: str) -> Iterator[dict[str, Any]]:
         touches = defaultdict(list)
         for touch in ParticipantRow.objects.filter(entry_id__in=[row.pk for row in rows]).order_by("id"):
             before = None if touch.before is None else b64encode(touch.before).decode()
-            touches[touch.entry_id].append(_data(touch, layout.Touch, before=before))
+            touches[touch.entry_id].append(_data(touch, layout.Participant, before=before))
         for row in rows:
             action = None if row.action is None else unpack(row.action)
             yield _data(

@@ -1,4 +1,4 @@
-"""Takes a campaign in, in many short transactions so that other tables play on. It shows only once whole."""
+"""Imports a campaign in many short transactions, so that other tables play on. It shows once complete."""
 
 import json
 import re
@@ -23,14 +23,13 @@ from resleeve.formats.files import check_size
 from resleeve.rules.games import game
 from resleeve.server import limits
 from resleeve.server.errors import Unavailable
-from resleeve.server.services.access import CampaignAccess, Visitor, require_owner
-from resleeve.server.services.authentication import require_signed_in
-from resleeve.server.services.campaigns import stored_options
+from resleeve.server.services.access import CampaignAccess, Visitor
+from resleeve.server.services.campaigns import require_may_create, stored_options
 from resleeve.server.services.catalogues import HOMEBREW
 from resleeve.server.services.characters import fitted
 from resleeve.server.services.documents import NOTES, Notes
 from resleeve.server.services.journal import writing
-from resleeve.server.services.links import Uses
+from resleeve.server.services.links import LinkUses
 from resleeve.server.services.parsing import is_workable
 from resleeve.server.services.records import Campaign, Entry
 from resleeve.server.store import models, rosters
@@ -52,8 +51,7 @@ def import_campaign(visitor: Visitor, file: IO[bytes], source: str = "") -> Camp
     Then this one becomes a copy beside it, whose members need recovery links. What an interrupted import has
     left of the campaign is replaced.
     """
-    require_signed_in(visitor)
-    require_owner(visitor)
+    require_may_create(visitor)
     export = Export(file, source)
     unfinished = models.CampaignRow.objects.filter(seq=models.ARRIVING)
     abandoned = Q(arrived__lt=timezone.now() - _ABANDONED_AFTER) | Q(pk=export.manifest.id)
@@ -63,13 +61,13 @@ def import_campaign(visitor: Visitor, file: IO[bytes], source: str = "") -> Camp
             taken = unfinished.filter(pk=campaign_id).update(arrived=claim.since)
         if taken:
             claim.purge()
-    arrival = _Arrival(export)
+    work = _Import(export)
     try:
-        arrival.fill()
-        return arrival.finish(visitor)
+        work.fill()
+        return work.finish(visitor)
     except BaseException as error:
         with suppress(Unavailable, Refused), explained():
-            arrival.claim.purge()
+            work.claim.purge()
         if isinstance(error, IntegrityError):
             raise InputError(msg("hosting.bad_part"), source=source) from None
         raise
@@ -100,11 +98,11 @@ class _Claim:
             models.CampaignRow.objects.filter(pk=self.campaign_id).delete()
 
 
-class _Arrival:
+class _Import:
     def __init__(self, export: Export) -> None:
         self._export, manifest = export, export.manifest
         self._seq = 0
-        self._put_away: list[Message] = []
+        self._unworkable: list[Message] = []
         with export.inside(layout.MANIFEST):
             options = stored_options(validate(game(manifest.ruleset).options, {}), manifest.options)
         with atomic():
@@ -165,7 +163,7 @@ class _Arrival:
             version_of(one.document, CHARACTER_VERSION)
         elif not is_workable(fitted(self.campaign, one.document)):  # an earlier release may have stored it
             one = one.replace(deleted=True)
-            self._put_away.append(msg("hosting.put_away", name=one.name))
+            self._unworkable.append(msg("hosting.put_away", name=one.name))
         owner_id = self._members[one.owner_id] if one.owner_id else None
         changed = {"id": self._characters[one.id], "owner_id": owner_id, "document": stored.document}
         with self.claim.atomic():
@@ -188,7 +186,7 @@ class _Arrival:
         if one.kind == HOMEBREW:
             Catalogue.from_data(content)
         if one.kind == models.LINKS:
-            validate(Uses, content)
+            validate(LinkUses, content)
         if one.kind == NOTES:
             validate(Notes, {"text": content["text"]})
         changed = {"key": self._ids.get(one.key, one.key), "content": self._text(content)}
@@ -201,7 +199,7 @@ class _Arrival:
         with self.claim.atomic():
             models.EntryRow.objects.bulk_create(rows)
             models.ParticipantRow.objects.bulk_create(
-                self._touch(row, touch)
+                self._participant(row, touch)
                 for row, entry in zip(rows, entries, strict=True)
                 for touch in entry.touches
             )
@@ -224,7 +222,7 @@ class _Arrival:
             say((event.message, event.outwardly or "", *event.why)).encode()
         return row
 
-    def _touch(self, row: models.EntryRow, touch: layout.Touch) -> models.ParticipantRow:
+    def _participant(self, row: models.EntryRow, touch: layout.Participant) -> models.ParticipantRow:
         before = None if touch.before is None else b64decode(touch.before, validate=True)
         changed = {"character_id": self._characters[touch.character_id], "before": before}
         return models.ParticipantRow(**dict(touch) | changed, entry_id=row.pk)
@@ -242,6 +240,6 @@ class _Arrival:
             told = [msg("journal.campaign_imported"), *([msg("hosting.a_copy")] if self._copy else [])]
             with writing(access) as journal:
                 journal.add("campaign", "import", told)
-                if self._put_away:
-                    journal.add("campaign", "import", self._put_away, secret=True)
+                if self._unworkable:
+                    journal.add("campaign", "import", self._unworkable, secret=True)
             return replace(access, campaign=Campaign.of(rows.get()))

@@ -89,7 +89,7 @@ class Document(Model):
     content: object
 
 
-class Part(Model):
+class CastMember(Model):
     id: Id
     name: Name
     npc: bool
@@ -108,14 +108,14 @@ class Event(Model):
 
 class Story(Model):
     author: Label
-    cast: list[Part]
+    cast: list[CastMember]
     events: list[Event]
     masked: tuple[Event, ...] = ()
     reader: Id | None = None
     revealed: bool = False
 
 
-class Touch(Model):
+class Participant(Model):
     character_id: Id
     revision: Serial
     stands: bool
@@ -138,7 +138,7 @@ class Entry(Model):
     key: Digest | None
     story: Story
     action: object
-    touches: list[Touch]
+    touches: list[Participant]
 
 
 class Journal(Model):

@@ -17,8 +17,9 @@ from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.table.tools import tools
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.pages.viewer import Viewer
-from resleeve.server.services import actors, characters, documents, journal, play, revealing
+from resleeve.server.services import actors, characters, documents, play, revealing
 from resleeve.server.services.access import CampaignAccess, owns
+from resleeve.server.services.log import latest_entries
 from resleeve.server.services.records import Record
 from resleeve.text import action_title
 
@@ -47,12 +48,12 @@ def _whose_turn(access: CampaignAccess, order: list[Record]) -> str:
     if not (order and join and turn):
         return ""
     fighting = {record.id for record in order}
-    turns = journal.log(access, do=turn, kinds=["action"], limit=10)
+    turns = latest_entries(access, do=turn, kinds=["action"], limit=10)
     last = next((one for one in turns if not one.undone and one.cast[0].id in fighting), None)
     if last is None:
         return ""
     # Others may have joined since. Only this character's own start tells that the turn was in another fight.
-    starts = journal.log(access, character=last.cast[0].id, do=join, kinds=["action"], limit=10)
+    starts = latest_entries(access, character=last.cast[0].id, do=join, kinds=["action"], limit=10)
     return "" if any(start.seq > last.seq and not start.undone for start in starts) else last.cast[0].id
 
 

@@ -1,314 +1,173 @@
-import django.db.models.deletion
-import django.utils.timezone
-from django.db import migrations, models
+"""Version 1 of the database."""
 
-import resleeve.server.store.models
+from typing import Any
+
+from django.db import migrations, models
+from django.utils.timezone import now
+
+from resleeve.server.store.models import new_id
+
+
+def table(model: str, name: str, /, **fields: Any) -> migrations.CreateModel:
+    return migrations.CreateModel(model, list(fields.items()), options={"db_table": name})
+
+
+def random_id() -> dict[str, Any]:
+    return {
+        "id": models.CharField(default=new_id, max_length=14, primary_key=True, serialize=False),
+        "created": models.DateTimeField(default=now),
+    }
+
+
+def serial_id() -> Any:
+    return models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")
 
 
 class Migration(migrations.Migration):
     initial = True
-
-    dependencies = []
-
-    operations = [
-        migrations.CreateModel(
-            name="CampaignRow",
-            fields=[
-                (
-                    "id",
-                    models.CharField(
-                        default=resleeve.server.store.models.new_id,
-                        max_length=14,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
-                ("name", models.TextField()),
-                ("ruleset", models.TextField()),
-                ("options", models.TextField()),
-                ("openness", models.TextField()),
-                ("seq", models.BigIntegerField(default=0)),
-                ("settled", models.BigIntegerField(default=0)),
-                ("deleted", models.BooleanField(default=False)),
-                ("arrived", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-            options={
-                "db_table": "campaign",
-            },
+    operations = (
+        table(
+            "CampaignRow",
+            "campaign",
+            **random_id(),
+            name=models.TextField(),
+            ruleset=models.TextField(),
+            options=models.TextField(),
+            openness=models.TextField(),
+            seq=models.BigIntegerField(default=0),
+            settled=models.BigIntegerField(default=0),
+            deleted=models.BooleanField(default=False),
+            arrived=models.DateTimeField(default=now),
         ),
-        migrations.CreateModel(
-            name="CharacterRow",
-            fields=[
-                (
-                    "id",
-                    models.CharField(
-                        default=resleeve.server.store.models.new_id,
-                        max_length=14,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
-                ("name", models.TextField()),
-                ("npc", models.BooleanField(default=False)),
-                ("hidden", models.BooleanField(default=False)),
-                ("deleted", models.BooleanField(default=False)),
-                ("revision", models.BigIntegerField(default=1)),
-                ("portrait", models.TextField(default="")),
-                ("document", models.TextField()),
-                (
-                    "campaign",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="store.campaignrow"),
-                ),
-            ],
-            options={
-                "db_table": "character",
-            },
+        table(
+            "MemberRow",
+            "member",
+            **random_id(),
+            name=models.TextField(),
+            role=models.TextField(),
+            guest=models.BooleanField(default=False),
+            removed=models.BooleanField(default=False),
+            campaign=models.ForeignKey("store.campaignrow", models.CASCADE),
         ),
-        migrations.CreateModel(
-            name="JobRow",
-            fields=[
-                (
-                    "id",
-                    models.CharField(
-                        default=resleeve.server.store.models.new_id,
-                        max_length=14,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
-                ("asker", models.TextField()),
-                ("state", models.TextField(default="running")),
-                ("beat", models.DateTimeField(default=django.utils.timezone.now)),
-                ("report", models.TextField()),
-            ],
-            options={
-                "db_table": "job",
-            },
+        table(
+            "TokenRow",
+            "token",
+            **random_id(),
+            digest=models.CharField(db_index=True, max_length=64),
+            kind=models.TextField(),
+            label=models.TextField(default=""),
+            expires=models.DateTimeField(null=True),
+            member=models.ForeignKey("store.memberrow", models.CASCADE, null=True),
         ),
-        migrations.CreateModel(
-            name="LibraryRow",
-            fields=[
-                ("name", models.TextField(primary_key=True, serialize=False)),
-                ("digest", models.TextField()),
-                ("content", models.BinaryField()),
-            ],
-            options={
-                "db_table": "library",
-            },
+        table(
+            "CharacterRow",
+            "character",
+            **random_id(),
+            name=models.TextField(),
+            npc=models.BooleanField(default=False),
+            hidden=models.BooleanField(default=False),
+            deleted=models.BooleanField(default=False),
+            revision=models.BigIntegerField(default=1),
+            portrait=models.TextField(default=""),
+            document=models.TextField(),
+            campaign=models.ForeignKey("store.campaignrow", models.CASCADE),
+            owner=models.ForeignKey("store.memberrow", models.SET_NULL, null=True),
         ),
-        migrations.CreateModel(
-            name="RefusalRow",
-            fields=[
-                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
-                ("created", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ("message", models.TextField()),
-            ],
-            options={
-                "db_table": "refusal",
-            },
-        ),
-        migrations.CreateModel(
-            name="SettingRow",
-            fields=[
-                ("name", models.TextField(primary_key=True, serialize=False)),
-                ("value", models.TextField()),
-            ],
-            options={
-                "db_table": "setting",
-            },
-        ),
-        migrations.CreateModel(
-            name="PortraitRow",
-            fields=[
-                (
-                    "character",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="store.characterrow",
-                    ),
-                ),
-                ("image", models.BinaryField()),
-            ],
-            options={
-                "db_table": "portrait",
-            },
-        ),
-        migrations.CreateModel(
-            name="EntryRow",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("seq", models.BigIntegerField()),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("kind", models.TextField()),
-                ("do", models.TextField(default="")),
-                ("author", models.CharField(max_length=14, null=True)),
-                ("secret", models.BooleanField(default=False)),
-                ("rolled", models.BooleanField(default=False)),
-                ("undone", models.BooleanField(default=False)),
-                ("undoes", models.BigIntegerField(null=True)),
-                ("batch", models.BigIntegerField(null=True)),
-                ("key", models.CharField(max_length=64, null=True)),
-                ("story", models.TextField()),
-                ("action", models.BinaryField(null=True)),
-                ("reply", models.BinaryField(null=True)),
-                (
-                    "campaign",
-                    models.ForeignKey(
-                        db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.campaignrow"
-                    ),
-                ),
-            ],
-            options={
-                "db_table": "entry",
-            },
-        ),
-        migrations.CreateModel(
-            name="MemberRow",
-            fields=[
-                (
-                    "id",
-                    models.CharField(
-                        default=resleeve.server.store.models.new_id,
-                        max_length=14,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
-                ("name", models.TextField()),
-                ("role", models.TextField()),
-                ("guest", models.BooleanField(default=False)),
-                ("removed", models.BooleanField(default=False)),
-                (
-                    "campaign",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="store.campaignrow"),
-                ),
-            ],
-            options={
-                "db_table": "member",
-            },
-        ),
-        migrations.AddField(
-            model_name="characterrow",
-            name="owner",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, to="store.memberrow"
+        table(
+            "PortraitRow",
+            "portrait",
+            character=models.OneToOneField(
+                "store.characterrow", models.CASCADE, primary_key=True, serialize=False
             ),
+            image=models.BinaryField(),
         ),
-        migrations.CreateModel(
-            name="TokenRow",
-            fields=[
-                (
-                    "id",
-                    models.CharField(
-                        default=resleeve.server.store.models.new_id,
-                        max_length=14,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
-                ("digest", models.CharField(db_index=True, max_length=64)),
-                ("kind", models.TextField()),
-                ("label", models.TextField(default="")),
-                ("expires", models.DateTimeField(null=True)),
-                (
-                    "member",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.CASCADE, to="store.memberrow"
-                    ),
-                ),
-            ],
-            options={
-                "db_table": "token",
-            },
+        table(
+            "EntryRow",
+            "entry",
+            id=serial_id(),
+            seq=models.BigIntegerField(),
+            at=models.DateTimeField(default=now),
+            kind=models.TextField(),
+            do=models.TextField(default=""),
+            author=models.CharField(max_length=14, null=True),
+            secret=models.BooleanField(default=False),
+            rolled=models.BooleanField(default=False),
+            undone=models.BooleanField(default=False),
+            undoes=models.BigIntegerField(null=True),
+            batch=models.BigIntegerField(null=True),
+            key=models.CharField(max_length=64, null=True),
+            story=models.TextField(),
+            action=models.BinaryField(null=True),
+            reply=models.BinaryField(null=True),
+            campaign=models.ForeignKey("store.campaignrow", models.CASCADE, db_index=False),
         ),
-        migrations.CreateModel(
-            name="ParticipantRow",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("revision", models.BigIntegerField()),
-                ("stands", models.BooleanField(default=False)),
-                ("made", models.BooleanField(default=False)),
-                ("before", models.BinaryField(null=True)),
-                (
-                    "character",
-                    models.ForeignKey(
-                        db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.characterrow"
-                    ),
-                ),
-                (
-                    "entry",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="participants",
-                        to="store.entryrow",
-                    ),
-                ),
-            ],
-            options={
-                "db_table": "touch",
-            },
+        table(
+            "ParticipantRow",
+            "touch",
+            id=serial_id(),
+            revision=models.BigIntegerField(),
+            stands=models.BooleanField(default=False),
+            made=models.BooleanField(default=False),
+            before=models.BinaryField(null=True),
+            character=models.ForeignKey("store.characterrow", models.CASCADE, db_index=False),
+            entry=models.ForeignKey("store.entryrow", models.CASCADE, related_name="participants"),
         ),
-        migrations.CreateModel(
-            name="DocumentRow",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("kind", models.TextField()),
-                ("key", models.TextField()),
-                ("shared", models.BooleanField()),
-                ("revision", models.BigIntegerField()),
-                ("content", models.TextField()),
-                (
-                    "campaign",
-                    models.ForeignKey(
-                        db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.campaignrow"
-                    ),
-                ),
-            ],
-            options={
-                "db_table": "document",
-                "constraints": [
-                    models.UniqueConstraint(fields=("campaign", "kind", "key"), name="document_once")
-                ],
-            },
+        table(
+            "DocumentRow",
+            "document",
+            id=serial_id(),
+            kind=models.TextField(),
+            key=models.TextField(),
+            shared=models.BooleanField(),
+            revision=models.BigIntegerField(),
+            content=models.TextField(),
+            campaign=models.ForeignKey("store.campaignrow", models.CASCADE, db_index=False),
+        ),
+        table(
+            "JobRow",
+            "job",
+            **random_id(),
+            asker=models.TextField(),
+            state=models.TextField(default="running"),
+            beat=models.DateTimeField(default=now),
+            report=models.TextField(),
+        ),
+        table(
+            "LibraryRow",
+            "library",
+            name=models.TextField(primary_key=True, serialize=False),
+            digest=models.TextField(),
+            content=models.BinaryField(),
+        ),
+        table(
+            "RefusalRow",
+            "refusal",
+            key=models.CharField(max_length=64, primary_key=True, serialize=False),
+            created=models.DateTimeField(db_index=True, default=now),
+            message=models.TextField(),
+        ),
+        table(
+            "SettingRow",
+            "setting",
+            name=models.TextField(primary_key=True, serialize=False),
+            value=models.TextField(),
         ),
         migrations.AddConstraint(
-            model_name="entryrow",
-            constraint=models.UniqueConstraint(fields=("campaign", "seq"), name="entry_in_order"),
+            "documentrow", models.UniqueConstraint(fields=("campaign", "kind", "key"), name="document_once")
         ),
         migrations.AddConstraint(
-            model_name="entryrow",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("key__isnull", False)), fields=("key",), name="entry_once"
+            "entryrow", models.UniqueConstraint(fields=("campaign", "seq"), name="entry_in_order")
+        ),
+        migrations.AddConstraint(
+            "entryrow",
+            models.UniqueConstraint(
+                condition=models.Q(key__isnull=False), fields=("key",), name="entry_once"
             ),
         ),
         migrations.AddIndex(
-            model_name="participantrow",
-            index=models.Index(fields=["character", "entry"], name="touch_by_character"),
+            "participantrow", models.Index(fields=["character", "entry"], name="touch_by_character")
         ),
         migrations.AddIndex(
-            model_name="participantrow",
-            index=models.Index(fields=["character", "revision"], name="touch_by_revision"),
+            "participantrow", models.Index(fields=["character", "revision"], name="touch_by_revision")
         ),
-    ]
+    )
