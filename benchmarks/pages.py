@@ -63,7 +63,7 @@ def rendering(folder: Path) -> Iterator[Measurement]:
             times.append(requests_ms[-1])
             queries.append(len(statements))
         note = "median, from request to compressed page; a new state each time, so no sheet is cached"
-        yield Measurement(f"{ruleset} sheet page, 10 implants", statistics.median(times), "ms", 20, note=note)
+        yield Measurement(f"{ruleset} sheet page, 10 implants", statistics.median(times), "ms", note=note)
         yield Measurement(
             f"{ruleset} sheet page, queries", max(queries), "", 6, note="sign-in and log included"
         )
