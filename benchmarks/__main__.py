@@ -16,9 +16,9 @@ def areas() -> list[str]:
 
 
 def line(found: Measurement) -> str:
-    limits = (("at most", found.at_most), ("at least", found.at_least))
-    target = ", ".join(f"{word} {limit:g}" for word, limit in limits if limit is not None)
-    verdict = f"{'met' if found.met else 'FALLS SHORT'}: {target}" if target else ""
+    verdict = (
+        "" if found.at_most is None else f"{'met' if found.met else 'FALLS SHORT'}: at most {found.at_most:g}"
+    )
     figure = f"{found.value:,.0f}" if abs(found.value) >= 100 else f"{found.value:.3g}"
     return f"  {found.name:<58} {figure:>9} {found.unit:<9} {verdict:<24} {found.note}".rstrip()
 

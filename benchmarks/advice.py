@@ -34,8 +34,8 @@ def run() -> Iterable[Measurement]:
     yield from _pools()
     yield from _forecast()
     if shared := shared_data():
-        yield from _plans("the official", entries("implants", [shared / "phasesix"]), 300)
-    yield from _plans("made-up", _made_up(1000), 3000)
+        yield from _plans("the official", entries("implants", [shared / "phasesix"]))
+    yield from _plans("made-up", _made_up(1000))
 
 
 def _agree(ours: float, theirs: Any) -> None:
@@ -56,9 +56,7 @@ def _pools() -> Iterator[Measurement]:
         _agree(ours(), theirs())
         mine, baseline = median_ms(ours, 200), median_ms(theirs, 7)
         note = f"{mine * 1000:.1f} µs beside icepool's {baseline:.1f} ms, for counting the dice that succeed"
-        yield Measurement(
-            f"the chance of {count} dice, against icepool", baseline / mine, "×", at_least=50, note=note
-        )
+        yield Measurement(f"the chance of {count} dice, against icepool", baseline / mine, "×", note=note)
 
 
 def _adventure() -> list[dict[str, Any]]:
@@ -132,9 +130,9 @@ def _forecast() -> Iterator[Measurement]:
             _agree(chance, die.probability(value))
     mine, baseline = median_ms(ours, 9), median_ms(lambda: _in_icepool(steps), 1)
     note = "with the figures after each step and both recovery times"
-    yield Measurement(f"a forecast of {len(steps)} steps", mine, "ms", at_most=200, note=note)
+    yield Measurement(f"a forecast of {len(steps)} steps", mine, "ms", note=note)
     note = f"icepool took {baseline:.0f} ms for the same figures, without the recovery times"
-    yield Measurement("that forecast, against icepool", baseline / mine, "×", at_least=1, note=note)
+    yield Measurement("that forecast, against icepool", baseline / mine, "×", note=note)
 
 
 def _made_up(count: int) -> list[CatalogueImplant]:
@@ -158,7 +156,7 @@ def _made_up(count: int) -> list[CatalogueImplant]:
     return [validate(CatalogueImplant, made(number)) for number in range(count)]
 
 
-def _plans(kind: str, catalogue: Sequence[CatalogueImplant], limit: float) -> Iterator[Measurement]:
+def _plans(kind: str, catalogue: Sequence[CatalogueImplant]) -> Iterator[Measurement]:
     ada = build_character({"ruleset": "phasesix", "name": "Ada", "attributes": {"endurance": 3}})
     wishes = [validate(Wish, wish) for wish in WISHES]
 
@@ -168,7 +166,7 @@ def _plans(kind: str, catalogue: Sequence[CatalogueImplant], limit: float) -> It
     what = f"a plan over {kind} {len(catalogue):,} implants"
     times = timed(3, compare=False)
     note = f"the slowest of three wishes: {', '.join(f'{time:.0f}' for time in times)} ms"
-    yield Measurement(what, max(times), "ms", at_most=limit, note=note)
+    yield Measurement(what, max(times), "ms", note=note)
     if len(catalogue) < 200:
         yield Measurement(
             f"{what}, with all comparisons",

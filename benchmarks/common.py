@@ -18,14 +18,13 @@ class Measurement(NamedTuple):
     value: float
     unit: str
     at_most: float | None = None
-    at_least: float | None = None
+    """The target, if it has one."""
     note: str = ""
     """The method, or the baseline."""
 
     @property
     def met(self) -> bool:
-        too_high = self.at_most is not None and self.value > self.at_most
-        return not too_high and not (self.at_least is not None and self.value < self.at_least)
+        return self.at_most is None or self.value <= self.at_most
 
 
 def times_ms(

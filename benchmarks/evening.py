@@ -1,4 +1,4 @@
-"""A club's evening against a running server: many tables, each with a GM and four players connected.
+"""An evening of play against a running server: many tables, each with a GM and four players connected.
 
 The devices are bare sockets in one event loop, so that they take little of the machine from the server.
 """

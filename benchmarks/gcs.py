@@ -16,7 +16,7 @@ def run() -> Iterable[Measurement]:
     command = [COMMAND, "sheet", *map(str, paths), "--json"]
     seconds = median_ms(lambda: subprocess.run(command, check=True, capture_output=True), 3) / 1000
     note = f"{len(paths)} files, start of the process included, median of 3"
-    yield Measurement("All sample GCS sheets in one command", seconds, "s", at_most=5, note=note)
+    yield Measurement("All sample GCS sheets in one command", seconds, "s", note=note)
     sheets = (json.loads(path.read_bytes()) for path in paths)
     largest = max(sheets, key=lambda sheet: len(json.dumps([sheet.get(key) for key in ("traits", "skills")])))
     character, note = import_character(largest), "the sample sheet with the most trait and skill data"

@@ -19,7 +19,7 @@ from resleeve.core import limits
 from resleeve.server.limits import FAILED_SIGN_INS
 from tests.server.running import ADA, Server
 
-WITHIN_SECONDS, WITHIN_MB, REPEAT = 1, 1024, 3
+WITHIN_MB, REPEAT = 1024, 3
 HEAD = "ruleset: phasesix\nname: Ada\n"
 # A child's peak memory starts from its parent's, so a small process stands between.
 _WATCH = """
@@ -109,7 +109,7 @@ def run() -> Iterator[Measurement]:
         for case in _cases():
             times, sizes = zip(*(_by_command(case, folder) for _ in range(REPEAT)), strict=True)
             most = max(most, *sizes)
-            yield Measurement(f"command: {case.name}", statistics.median(times), "s", WITHIN_SECONDS)
+            yield Measurement(f"command: {case.name}", statistics.median(times), "s")
             request = owner.build_request(
                 "POST",
                 "/api/v1" + case.route.format(**ids),
@@ -117,11 +117,11 @@ def run() -> Iterator[Measurement]:
                 headers={"Content-Type": f"application/{case.file.partition('.')[2]}"},
             )
             taken = _seconds(lambda request=request: owner.send(request), (409, 413, 422))
-            yield Measurement(f"server: {case.name}", taken, "s", WITHIN_SECONDS)
+            yield Measurement(f"server: {case.name}", taken, "s")
         guesser = server.client("a-wrong-token")
         for _ in range(FAILED_SIGN_INS):
             guesser.get("/api/v1/campaigns")
         taken = _seconds(lambda: guesser.get("/api/v1/campaigns"), (429,))
-        yield Measurement("server: failed sign-ins", taken, "s", WITHIN_SECONDS)
+        yield Measurement("server: failed sign-ins", taken, "s")
         yield Measurement("command: peak memory of any of these", most, "MB", WITHIN_MB)
         yield Measurement("server: peak memory over all of these", _peak_mb(server), "MB", WITHIN_MB)

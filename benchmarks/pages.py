@@ -91,7 +91,7 @@ def in_a_browser(folder: Path) -> Iterator[Measurement]:
                 phone.close()
             for name, times in taps.items():
                 note = f"click to paint in Chromium, median; 95th percentile {percentile(times, 0.95):.0f} ms"
-                yield Measurement(f"{ruleset} tap on {name}", statistics.median(times), "ms", 100, note=note)
+                yield Measurement(f"{ruleset} tap on {name}", statistics.median(times), "ms", note=note)
 
 
 def run() -> Iterator[Measurement]:

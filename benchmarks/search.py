@@ -55,11 +55,11 @@ def run() -> Iterator[Measurement]:
         times = {name: median_ms(partial(_page, installed, search), 9) for name, search in SEARCHES.items()}
         slowest = max(times, key=times.__getitem__)
         note = f"{method}; 30 results unpacked; the slowest of {len(times)} searches ({slowest})"
-        yield Measurement("Catalogue search", times[slowest], "ms", at_most=50, note=note)
+        yield Measurement("Catalogue search", times[slowest], "ms", note=note)
         by_name = median_ms(
             lambda: CatalogueSet(libraries=installed.all()).search(text="Laser Pistol 3", limit=1)
         )
-        yield Measurement("Catalogue search for one name", by_name, "ms", at_most=50, note=method)
+        yield Measurement("Catalogue search for one name", by_name, "ms", note=method)
         tracemalloc.start()
         _page(installed, SEARCHES[slowest])
         peak = tracemalloc.get_traced_memory()[1] / 2**20

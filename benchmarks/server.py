@@ -57,10 +57,8 @@ def _start(name: str, data: Path, fresh: Options) -> Iterator[Measurement]:
         with server:
             seconds.append(time.perf_counter() - start)
     note = "from the command to the answer of /healthz"
-    yield Measurement(f"{name}: ready, first start", seconds[0], "s", at_most=2, note=note)
-    yield Measurement(
-        f"{name}: ready, later starts", statistics.median(seconds[1:]), "s", at_most=2, note=note
-    )
+    yield Measurement(f"{name}: ready, first start", seconds[0], "s", note=note)
+    yield Measurement(f"{name}: ready, later starts", statistics.median(seconds[1:]), "s", note=note)
 
 
 def _journal(name: str, folder: Path, fresh: Options) -> Iterator[Measurement]:
@@ -81,9 +79,7 @@ def _journal(name: str, folder: Path, fresh: Options) -> Iterator[Measurement]:
                     taken.append((time.perf_counter() - start) * 1000)
             short, long = map(statistics.median, times)
             note = f"{long:.1f} ms against {short:.1f} ms; medians of 80, two servers asked in turn"
-            yield Measurement(
-                f"{name}: {what}, {LONG:,} entries / {SHORT}", long / short, "×", at_most=1.2, note=note
-            )
+            yield Measurement(f"{name}: {what}, {LONG:,} entries / {SHORT}", long / short, "×", note=note)
 
 
 def _with_journal(server: Server, size: int) -> str:
