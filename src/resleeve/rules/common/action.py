@@ -167,6 +167,8 @@ class Action(Model, Generic[C]):
     """Its name in scripts, commands and the API."""
     menu: ClassVar[Menu]
     """The menu that lists it."""
+    menu_order: ClassVar[int] = 0
+    """Lower numbers come first in that menu. Equal ones keep the order of their definitions."""
     rare: ClassVar[bool] = False
     """It is seldom used, so a row of the sheet shows its button only in the row's dialog."""
     immediate: ClassVar[bool] = False

@@ -43,6 +43,7 @@ class GiveMoney(Action[Character]):
 
     do = "give_money"
     menu = "rewards"
+    menu_order = -1
     reads = NOTHING
     deliberate = False
     for_party = posthumous = keeps_last_roll = True

@@ -19,7 +19,6 @@ class EclipsePages(GamePages):
     urls = "resleeve.games.eclipse.pages.urls"
     templates = "resleeve.games.eclipse.pages"
     demo_options = EMPTY
-    first_tools = ("fright", "shake", "change_health", "give_money", "give_points")
     builder = EclipseBuilder
     editors = MappingProxyType(
         {

@@ -14,7 +14,6 @@ class PhaseSixPages(GamePages):
     templates = "resleeve.games.phasesix.pages"
     demo_options = MappingProxyType({"epoch": "victorian", "magic": True})
     main_options = (*GamePages.main_options, "magic", "horror")
-    first_tools = ("change_stress", "change_health", "take_hits", "give_money", "give_points")
     builder = PhaseSixBuilder
     editors = MappingProxyType({"implants": PhaseSixImplantEditor, **dict.fromkeys(_KINDS, PhaseSixEditor)})
     result_sections = ("last_roll",)

@@ -83,6 +83,7 @@ class TakeDamage(FightAction):
 
     do = "take_damage"
     menu = "harm"
+    menu_order = 1
     deliberate = False
     for_party = rolls = True
     damage: Formula

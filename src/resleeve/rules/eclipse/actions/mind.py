@@ -24,6 +24,7 @@ class Fright(MindAction):
 
     do = "fright"
     menu = "rolls"
+    menu_order = -1
     reads = frozenset({"mind"})
     deliberate = False
     for_party = rolls = odds_step = True

@@ -151,6 +151,7 @@ class GiveMorph(SleeveAction):
 
     do = "give_morph"
     menu = "rewards"
+    menu_order = 1
     reads = NOTHING
     for_party = gm_only = posthumous = True
     morph: Annotated[Morph, FromCatalogue("morphs")]

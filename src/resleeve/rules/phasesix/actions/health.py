@@ -93,6 +93,7 @@ class SetCondition(PhaseSixAction):
 
     do = "set_condition"
     menu = "harm"
+    menu_order = 1
     for_party = True
     condition: Literal["shocked", "bleeding", "poisoned", "burning", "unconscious", "dying"]
     level: Count = 1

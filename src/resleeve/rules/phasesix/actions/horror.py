@@ -77,6 +77,7 @@ class ChangeStress(HorrorAction):
 
     do = "change_stress"
     menu = "harm"
+    menu_order = -1
     for_party = rolls = True
     amount: Whole = 0
     dread: Annotated[bool, Advanced()] = False

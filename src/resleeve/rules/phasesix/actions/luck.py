@@ -186,6 +186,7 @@ class GiveDestinyDice(PhaseSixAction):
 
     do = "give_destiny_dice"
     menu = "rewards"
+    menu_order = 1
     for_party = gm_only = True
     count: Annotated[Count, Field(ge=1)] = 1
 

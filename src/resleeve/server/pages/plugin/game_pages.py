@@ -58,8 +58,6 @@ class GamePages:
     """The options of the demo campaign, which has the ready characters. Without them there is no demo."""
     main_options: Collection[str] = ("epoch", "budget", "starting_money")
     """The options that a new campaign's form shows unfolded."""
-    first_tools: Sequence[str] = ()
-    """The actions that lead their menus among the GM's tools for several characters, in this order."""
     builder: type[Builder] | None = None
     editors: Mapping[str, type[Editor]] = EMPTY
     """The homebrew form for each kind of catalogue entry that has one."""

@@ -5,7 +5,6 @@ from urllib.parse import urlencode
 
 from resleeve.core.messages import Message
 from resleeve.rules.common.action import Action, Menu
-from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.pages.templating import action_url, preset
 from resleeve.server.services.records import Campaign, Record
 from resleeve.text import action_title
@@ -19,8 +18,7 @@ def tools(campaign: Campaign, party: list[Record]) -> dict[str, list[tuple[Messa
             return action_url(min(party, key=lambda record: record.npc).id, {"do": kind.do})
         return f"/campaigns/{campaign.id}/together?{urlencode({'a': preset({'do': kind.do})})}"
 
-    actions = campaign.game.actions
-    ordered = (actions[do] for do in dict.fromkeys((*game_pages(campaign.ruleset).first_tools, *actions)))
+    ordered = sorted(campaign.game.actions.values(), key=lambda kind: kind.menu_order)
     kinds = [kind for kind in ordered if kind.for_party and kind.exists(campaign.options)]
     menus = {menu: [kind for kind in kinds if kind.menu == menu] for menu in get_args(Menu)}
     return {menu: [(action_title(kind), address(kind)) for kind in its] for menu, its in menus.items() if its}
