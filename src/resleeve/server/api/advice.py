@@ -13,7 +13,7 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message
 from resleeve.core.model import Count, Foreign, Map, Model
-from resleeve.server.api.parameters import Json, Params, Sheet
+from resleeve.server.api.parameters import Json, Params, SheetArg
 from resleeve.server.api.routing import Routes
 from resleeve.server.services import advice
 from resleeve.server.services.access import CampaignAccess
@@ -86,27 +86,27 @@ class Comparing(Model):
 
 
 @router.post("/characters/{id}/odds")
-def get_odds(request: HttpRequest, found: Sheet, body: Json[Script]) -> Odds:
+def get_odds(request: HttpRequest, target: SheetArg, body: Json[Script]) -> Odds:
     """The exact odds of a list of actions."""
-    return cast(Odds, plain(advice.odds(*found, body.actions(found.access)).report(), language_of(request)))
+    return cast(Odds, plain(advice.odds(*target, body.actions(target.access)).report(), language_of(request)))
 
 
 @router.post("/characters/{id}/forecast")
-def get_forecast(request: HttpRequest, found: Sheet, body: Json[Adventure]) -> Forecast:
+def get_forecast(request: HttpRequest, target: SheetArg, body: Json[Adventure]) -> Forecast:
     """An ego's sanity after each step of an adventure, and the quiet days that recovery takes."""
-    [answer] = advice.forecast(found.access, [found.record], body.actions(found.access), body.therapist)
+    [answer] = advice.forecast(target.access, [target.record], body.actions(target.access), body.therapist)
     if isinstance(answer, Message):
         raise Refused(answer)
     return cast(Forecast, plain(answer.report(), language_of(request)))
 
 
 @router.post("/characters/{id}/plan")
-def get_plan(request: HttpRequest, found: Sheet, body: Json[Wish], query: Params[Comparing]) -> Plan:
+def get_plan(request: HttpRequest, target: SheetArg, body: Json[Wish], query: Params[Comparing]) -> Plan:
     """The best implants to add from the campaign's catalogue, in a safe order."""
-    return cast(Plan, plain(advice.plan(*found, body, compare=query.compare).report(), language_of(request)))
+    return cast(Plan, plain(advice.plan(*target, body, compare=query.compare).report(), language_of(request)))
 
 
 @router.post("/characters/{id}/morphs")
-def find_morphs(request: HttpRequest, found: Sheet, body: MorphSearch) -> Morphs:
+def find_morphs(request: HttpRequest, target: SheetArg, body: MorphSearch) -> Morphs:
     """The morphs that an ego owns or can afford, the best for its skills first."""
-    return cast(Morphs, plain(advice.morphs(*found, body).report(), language_of(request)))
+    return cast(Morphs, plain(advice.morphs(*target, body).report(), language_of(request)))

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 from typing_extensions import TypedDict
 
-from resleeve.server.api.parameters import Campaign, Key
+from resleeve.server.api.parameters import CampaignArg, Key
 from resleeve.server.api.routing import Routes
 from resleeve.server.api.shapes import Done, EntryData, entry_data
 from resleeve.server.services import approvals, characters, play
@@ -27,7 +27,7 @@ class Requests(TypedDict):
 
 
 @router.get("/campaigns/{id}/requests")
-def list_requests(request: HttpRequest, access: Campaign) -> Requests:
+def list_requests(request: HttpRequest, access: CampaignArg) -> Requests:
     """Players' actions that wait for the GM. One without an action marks a character, as over the budget."""
     found = [
         {"id": one.id, "character": one.character_id, "action": one.action, "reasons": one.reasons}
@@ -37,13 +37,13 @@ def list_requests(request: HttpRequest, access: Campaign) -> Requests:
 
 
 @router.post("/campaigns/{id}/requests/{request_id}/approve")
-def approve_request(request: HttpRequest, access: Campaign, request_id: str, key: Key) -> EntryData:
+def approve_request(request: HttpRequest, access: CampaignArg, request_id: str, key: Key) -> EntryData:
     """Play the action that a player has asked for. For GMs."""
     return entry_data(access, play.approve(access, request_id, key=key), language_of(request))
 
 
 @router.delete("/campaigns/{id}/requests/{request_id}")
-def drop_request(request: HttpRequest, access: Campaign, request_id: str, key: Key) -> Done:
+def drop_request(request: HttpRequest, access: CampaignArg, request_id: str, key: Key) -> Done:
     """Decline a request or take a mark off, as a GM; or withdraw your own request."""
     approvals.drop(access, request_id, key=key)
     return {}

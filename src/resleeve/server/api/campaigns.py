@@ -13,7 +13,7 @@ from resleeve.core.model import Model
 from resleeve.formats.catalogue import Catalogue
 from resleeve.server.api.parameters import (
     AnyCampaign,
-    Campaign,
+    CampaignArg,
     CampaignAsGM,
     Edit,
     Json,
@@ -73,21 +73,21 @@ def create_campaign(request: HttpRequest, body: RawJson[campaigns.NewCampaign]) 
 
 
 @router.get("/campaigns/{id}")
-def get_campaign(request: HttpRequest, access: Campaign) -> CampaignData:
+def get_campaign(request: HttpRequest, access: CampaignArg) -> CampaignData:
     """A campaign's settings, and your role in it."""
     return campaign_data(access)
 
 
 @router.patch("/campaigns/{id}")
 def change_campaign(
-    request: HttpRequest, access: Campaign, body: RawJson[campaigns.CampaignChange], query: Params[Edit]
+    request: HttpRequest, access: CampaignArg, body: RawJson[campaigns.CampaignChange], query: Params[Edit]
 ) -> CampaignData:
     """Change the name, some options, or what players see of each other. For GMs."""
     return campaign_data(campaigns.change(access, body, base_revision=query.base_revision))
 
 
 @router.delete("/campaigns/{id}")
-def delete_campaign(request: HttpRequest, access: Campaign) -> Done:
+def delete_campaign(request: HttpRequest, access: CampaignArg) -> Done:
     """Delete a campaign, so that it can still be restored. For GMs."""
     campaigns.delete(access)
     return {}
@@ -100,7 +100,7 @@ def restore_campaign(request: HttpRequest, access: AnyCampaign) -> CampaignData:
 
 
 @router.get("/campaigns/{id}/export", openapi_extra=file_reply("application/zip"))
-def export(request: HttpRequest, access: Campaign) -> FileResponse:
+def export(request: HttpRequest, access: CampaignArg) -> FileResponse:
     """The whole campaign as one file. For GMs."""
     file = TemporaryFile()  # noqa: SIM115 (the reply closes it)
     export_campaign(access, file)
@@ -118,7 +118,7 @@ def import_(request: HttpRequest) -> CampaignData:
 
 
 @router.get("/campaigns/{id}/notes")
-def get_campaign_notes(request: HttpRequest, access: Campaign) -> NotesData:
+def get_campaign_notes(request: HttpRequest, access: CampaignArg) -> NotesData:
     """The GM's notes on the campaign. For GMs."""
     text, revision = documents.notes(access)
     return {"text": text, "revision": revision}
@@ -134,7 +134,7 @@ def write_campaign_notes(
 
 
 @router.get("/campaigns/{id}/homebrew")
-def get_homebrew(request: HttpRequest, access: Campaign, query: Params[Sharing]) -> Data:
+def get_homebrew(request: HttpRequest, access: CampaignArg, query: Params[Sharing]) -> Data:
     """The campaign's own catalogue, as in a catalogue file."""
     return catalogues.homebrew(access, shared=query.shared).to_data()
 
@@ -150,7 +150,7 @@ def add_homebrew(
 
 @router.delete("/campaigns/{id}/homebrew/{kind}/{entry}")
 def remove_homebrew(
-    request: HttpRequest, access: Campaign, kind: str, entry: str, query: Params[Sharing]
+    request: HttpRequest, access: CampaignArg, kind: str, entry: str, query: Params[Sharing]
 ) -> Data:
     """Take one entry out of the campaign's catalogue. Characters keep their copies. For GMs."""
     left = catalogues.change_homebrew(access, lambda old: old.without(kind, entry), shared=query.shared)
@@ -158,7 +158,9 @@ def remove_homebrew(
 
 
 @router.get("/campaigns/{id}/catalogue")
-def search_catalogue(request: HttpRequest, access: Campaign, query: Params[CatalogueSearch]) -> SearchResults:
+def search_catalogue(
+    request: HttpRequest, access: CampaignArg, query: Params[CatalogueSearch]
+) -> SearchResults:
     """Search the homebrew, the starter data and the installed libraries. Actions take the ids found here."""
     language = language_of(request)
     found = catalogues.search(access, query.text, query.kind, limit=query.limit, language=language)

@@ -10,8 +10,8 @@ from resleeve.core.model import Model, Name
 from resleeve.formats.characters import to_document
 from resleeve.server.api.parameters import (
     AnyCharacter,
-    Campaign,
-    Character,
+    CampaignArg,
+    CharacterArg,
     CharacterAsGM,
     CharacterJson,
     Edit,
@@ -19,7 +19,7 @@ from resleeve.server.api.parameters import (
     Key,
     Listing,
     Params,
-    Sheet,
+    SheetArg,
 )
 from resleeve.server.api.routing import FILE_BODY, Routes, file_reply
 from resleeve.server.api.shapes import CardData, Done, NotesData, SheetData, card_data, sheet_data
@@ -47,29 +47,29 @@ class Standing(Model):
 
 
 @router.get("/campaigns/{id}/characters")
-def list_characters(request: HttpRequest, access: Campaign, query: Params[Listing]) -> Cards:
+def list_characters(request: HttpRequest, access: CampaignArg, query: Params[Listing]) -> Cards:
     """The characters that you may know of."""
     return {"characters": [card_data(access, one) for one in characters.cards(access, deleted=query.deleted)]}
 
 
 @router.post("/campaigns/{id}/characters")
 def create_character(
-    request: HttpRequest, access: Campaign, body: CharacterJson, query: Params[Creation], key: Key
+    request: HttpRequest, access: CampaignArg, body: CharacterJson, query: Params[Creation], key: Key
 ) -> SheetData:
     """Add a character, as in a file. It belongs to you, and the campaign's options replace its own."""
     return sheet_data(access, characters.create(access, body, npc=query.npc, key=key), language_of(request))
 
 
 @router.get("/characters/{id}")
-def get_character(request: HttpRequest, found: Sheet) -> SheetData:
+def get_character(request: HttpRequest, target: SheetArg) -> SheetData:
     """A character's sheet."""
-    return sheet_data(*found, language_of(request))
+    return sheet_data(*target, language_of(request))
 
 
 @router.patch("/characters/{id}")
-def change_standing(request: HttpRequest, found: CharacterAsGM, body: Json[Standing]) -> CardData:
+def change_standing(request: HttpRequest, target: CharacterAsGM, body: Json[Standing]) -> CardData:
     """Hand a character to a member, make it an NPC, or reveal or hide an NPC. For GMs."""
-    access, record = found
+    access, record = target
     with writing(access):
         if "owner" in body.model_fields_set:
             record = characters.hand_over(access, record.id, body.owner)
@@ -81,63 +81,65 @@ def change_standing(request: HttpRequest, found: CharacterAsGM, body: Json[Stand
 
 
 @router.delete("/characters/{id}")
-def delete_character(request: HttpRequest, found: AnyCharacter) -> Done:
+def delete_character(request: HttpRequest, target: AnyCharacter) -> Done:
     """Delete a character, so that it can still be restored."""
-    characters.delete(found.access, found.record.id)
+    characters.delete(target.access, target.record.id)
     return {}
 
 
 @router.post("/characters/{id}/restore")
-def restore_character(request: HttpRequest, found: AnyCharacter) -> SheetData:
+def restore_character(request: HttpRequest, target: AnyCharacter) -> SheetData:
     """Bring a deleted character back."""
-    return sheet_data(found.access, characters.restore(found.access, found.record.id), language_of(request))
+    return sheet_data(
+        target.access, characters.restore(target.access, target.record.id), language_of(request)
+    )
 
 
 @router.get("/characters/{id}/document")
-def get_document(request: HttpRequest, found: Character) -> dict[str, Any]:
+def get_document(request: HttpRequest, target: CharacterArg) -> dict[str, Any]:
     """The character as in a file, with the campaign's options."""
-    return to_document(characters.exported(*found))
+    return to_document(characters.exported(*target))
 
 
 @router.put("/characters/{id}/document")
 def replace_document(
-    request: HttpRequest, found: Character, body: CharacterJson, query: Params[Edit]
+    request: HttpRequest, target: CharacterArg, body: CharacterJson, query: Params[Edit]
 ) -> SheetData:
     """Put another copy in the character's place. It can be undone."""
-    record = characters.replace(found.access, found.record.id, body, base_revision=query.base_revision)
-    return sheet_data(found.access, record, language_of(request))
+    record = characters.replace(target.access, target.record.id, body, base_revision=query.base_revision)
+    return sheet_data(target.access, record, language_of(request))
 
 
 @router.get("/characters/{id}/notes")
-def get_character_notes(request: HttpRequest, found: Character) -> NotesData:
+def get_character_notes(request: HttpRequest, target: CharacterArg) -> NotesData:
     """The GM's notes on a character. For GMs."""
-    text, revision = documents.notes(found.access, found.record.id)
+    text, revision = documents.notes(target.access, target.record.id)
     return {"text": text, "revision": revision}
 
 
 @router.put("/characters/{id}/notes")
 def write_character_notes(
-    request: HttpRequest, found: CharacterAsGM, body: Json[documents.Notes], query: Params[Edit]
+    request: HttpRequest, target: CharacterAsGM, body: Json[documents.Notes], query: Params[Edit]
 ) -> NotesData:
     """Replace the GM's notes on a character. For GMs."""
-    access, record = found
+    access, record = target
     revision = documents.write_notes(access, body.text, record.id, base_revision=query.base_revision)
     return {"text": body.text, "revision": revision}
 
 
 @router.get("/characters/{id}/portrait", openapi_extra=file_reply(portraits.CONTENT_TYPE))
-def get_portrait(request: HttpRequest, found: Character) -> HttpResponse:
+def get_portrait(request: HttpRequest, target: CharacterArg) -> HttpResponse:
     """The portrait."""
-    return HttpResponse(portraits.portrait(*found), content_type=portraits.CONTENT_TYPE)
+    return HttpResponse(portraits.portrait(*target), content_type=portraits.CONTENT_TYPE)
 
 
 @router.put("/characters/{id}/portrait", openapi_extra=FILE_BODY)
-def set_portrait(request: HttpRequest, found: Character) -> CardData:
+def set_portrait(request: HttpRequest, target: CharacterArg) -> CardData:
     """Set the portrait from a JPEG, PNG, WebP or GIF file."""
-    return card_data(found.access, portraits.set_portrait(found.access, found.record.id, request.body))
+    return card_data(target.access, portraits.set_portrait(target.access, target.record.id, request.body))
 
 
 @router.delete("/characters/{id}/portrait")
-def remove_portrait(request: HttpRequest, found: Character) -> CardData:
+def remove_portrait(request: HttpRequest, target: CharacterArg) -> CardData:
     """Take the portrait away."""
-    return card_data(found.access, portraits.set_portrait(found.access, found.record.id, None))
+    return card_data(target.access, portraits.set_portrait(target.access, target.record.id, None))

@@ -4,6 +4,8 @@ Ninja reads a route's parameters in their order. Put the campaign or the charact
 not know of it gets 404 whatever else they send.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from ninja import Body, Header, Path, Query
@@ -24,25 +26,32 @@ from resleeve.server.web.requests import visitor_of
 T = TypeVar("T")
 
 
-class Found(NamedTuple):
-    """A character, with the visitor's access to its campaign."""
+class Target(NamedTuple):
+    """The character that a route is about, with the visitor's access to its campaign."""
 
     access: CampaignAccess
     record: Record
 
 
-def _lookup(level: Sight | None = None, *, gm: bool = False, deleted_too: bool = False) -> GetPydanticSchema:
-    """Asks the services for the campaign with the path's id or, with a `level`, for the character."""
+def _campaign(id: str, info: Any, *, gm: bool = False, deleted_too: bool = False) -> CampaignAccess:
+    access = campaign_access(visitor_of(info.context["request"]), id, deleted_too=deleted_too)
+    if gm:
+        require_gm(access)
+    return access
 
-    def find(id: str, info: Any) -> CampaignAccess | Found:
-        visitor = visitor_of(info.context["request"])
-        found = level and Found(*characters.find(visitor, id, level, deleted_too=deleted_too))
-        access = found.access if found else campaign_access(visitor, id, deleted_too=deleted_too)
-        if gm:
-            require_gm(access)
-        return found or access
 
-    schema = core_schema.with_info_after_validator_function(find, core_schema.str_schema())
+def _character(id: str, info: Any, *, level: Sight = Sight.NAME, gm: bool = False, **options: bool) -> Target:
+    target = Target(*characters.find(visitor_of(info.context["request"]), id, level, **options))
+    if gm:
+        require_gm(target.access)
+    return target
+
+
+def _by_id(find: Callable[..., Any], **options: Any) -> GetPydanticSchema:
+    """Replaces the id in the path with what `find` returns for it."""
+    schema = core_schema.with_info_after_validator_function(
+        partial(find, **options), core_schema.str_schema()
+    )
     return GetPydanticSchema(lambda *_: schema)
 
 
@@ -60,14 +69,14 @@ def _query(model: type[Model], handler: GetCoreSchemaHandler) -> CoreSchema:
 
 
 _ID = Path(..., alias="id")  # type: ignore[type-arg]
-Campaign = Annotated[CampaignAccess, _lookup(), _ID]
-CampaignAsGM = Annotated[CampaignAccess, _lookup(gm=True), _ID]
-AnyCampaign = Annotated[CampaignAccess, _lookup(deleted_too=True), _ID]
+CampaignArg = Annotated[CampaignAccess, _by_id(_campaign), _ID]
+CampaignAsGM = Annotated[CampaignAccess, _by_id(_campaign, gm=True), _ID]
+AnyCampaign = Annotated[CampaignAccess, _by_id(_campaign, deleted_too=True), _ID]
 """It may have been deleted."""
-Character = Annotated[Found, _lookup(Sight.NAME), _ID]
-CharacterAsGM = Annotated[Found, _lookup(Sight.NAME, gm=True), _ID]
-AnyCharacter = Annotated[Found, _lookup(Sight.NAME, deleted_too=True), _ID]
-Sheet = Annotated[Found, _lookup(Sight.SHEET), _ID]
+CharacterArg = Annotated[Target, _by_id(_character), _ID]
+CharacterAsGM = Annotated[Target, _by_id(_character, gm=True), _ID]
+AnyCharacter = Annotated[Target, _by_id(_character, deleted_too=True), _ID]
+SheetArg = Annotated[Target, _by_id(_character, level=Sight.SHEET), _ID]
 """A character whose sheet the visitor may see."""
 
 Params = Annotated[T, GetPydanticSchema(_query), Query(...)]

@@ -19,9 +19,9 @@ from resleeve.server import limits
 from resleeve.server.api.parameters import (
     ActionJson,
     AnyCharacter,
-    Campaign,
+    CampaignArg,
     CampaignAsGM,
-    Character,
+    CharacterArg,
     Edit,
     Json,
     Key,
@@ -108,21 +108,23 @@ def _step(language: str, result: Result, record: Record, events: Sequence[Event]
 
 
 @router.post("/characters/{id}/actions")
-def act(request: HttpRequest, found: Character, query: Params[Acting], body: ActionJson, key: Key) -> Step:
+def act(
+    request: HttpRequest, target: CharacterArg, query: Params[Acting], body: ActionJson, key: Key
+) -> Step:
     """Do one action. Another character is named by its id, and a catalogue entry by its id or name."""
     reply = partial(_step, language_of(request))
-    with refusals.remembered(found.access, key, request.get_full_path() + sha256(request.body).hexdigest()):
+    with refusals.remembered(target.access, key, request.get_full_path() + sha256(request.body).hexdigest()):
         played = play.act(
-            *found, body, key=key, secret=query.secret, base_revision=query.base_revision, reply=reply
+            *target, body, key=key, secret=query.secret, base_revision=query.base_revision, reply=reply
         )
     step: Step = played.reply
     return step
 
 
 @router.post("/characters/{id}/preview")
-def preview(request: HttpRequest, found: Character, body: ActionJson) -> Step:
+def preview(request: HttpRequest, target: CharacterArg, body: ActionJson) -> Step:
     """Try an action, and store nothing."""
-    outcome, language = play.preview(*found, body), language_of(request)
+    outcome, language = play.preview(*target, body), language_of(request)
     return {
         "result": plain(outcome.result, language),
         "sheet": plain(sheet(outcome.character).report(), language),
@@ -132,7 +134,7 @@ def preview(request: HttpRequest, found: Character, body: ActionJson) -> Step:
 
 @router.post("/campaigns/{id}/actions")
 def act_together(
-    request: HttpRequest, access: Campaign, body: Json[Together], query: Params[Secrecy], key: Key
+    request: HttpRequest, access: CampaignArg, body: Json[Together], query: Params[Secrecy], key: Key
 ) -> Steps:
     """Do one action for several characters. A refusal for one does not stop the others."""
     language = language_of(request)
@@ -150,21 +152,21 @@ def act_together(
 
 @router.post("/campaigns/{id}/rolls")
 def roll(
-    request: HttpRequest, access: Campaign, body: RawJson[RollDice], query: Params[Secrecy], key: Key
+    request: HttpRequest, access: CampaignArg, body: RawJson[RollDice], query: Params[Secrecy], key: Key
 ) -> EntryData:
     """Roll any dice, without a character."""
     return entry_data(access, play.roll(access, body, key=key, secret=query.secret), language_of(request))
 
 
 @router.post("/characters/{id}/undo")
-def undo_last(request: HttpRequest, found: AnyCharacter, key: Key) -> SheetData:
+def undo_last(request: HttpRequest, target: AnyCharacter, key: Key) -> SheetData:
     """Undo the character's latest action, or its deletion. Only a GM undoes a roll or another's action."""
-    undone = undo.undo_last(found.access, found.record.id, key=key)
-    return sheet_data(found.access, undone.record, language_of(request))
+    undone = undo.undo_last(target.access, target.record.id, key=key)
+    return sheet_data(target.access, undone.record, language_of(request))
 
 
 @router.get("/campaigns/{id}/log")
-def read_log(request: HttpRequest, access: Campaign, query: Params[Filters]) -> Log:
+def read_log(request: HttpRequest, access: CampaignArg, query: Params[Filters]) -> Log:
     """The entries that you may read, newest first."""
     entries = latest_entries(
         access,
@@ -181,7 +183,7 @@ def read_log(request: HttpRequest, access: Campaign, query: Params[Filters]) -> 
 
 @router.post("/campaigns/{id}/log/{int:seq}/undo")
 def undo_entry(
-    request: HttpRequest, access: Campaign, seq: int, query: Params[Undoing], key: Key
+    request: HttpRequest, access: CampaignArg, seq: int, query: Params[Undoing], key: Key
 ) -> EntryData:
     """Undo an entry's step. It is refused while a later one stands on any of its characters."""
     entry = undo.undo_entry(access, seq, whole_batch=query.whole_batch, key=key)
@@ -189,7 +191,7 @@ def undo_entry(
 
 
 @router.post("/campaigns/{id}/log/{int:seq}/reveal")
-def reveal_entry(request: HttpRequest, access: Campaign, seq: int, key: Key) -> EntryData:
+def reveal_entry(request: HttpRequest, access: CampaignArg, seq: int, key: Key) -> EntryData:
     """Repeat a secret action or roll for everyone. For GMs."""
     return entry_data(access, revealing.reveal_entry(access, seq, key=key), language_of(request))
 
