@@ -1,6 +1,5 @@
 """Numbers the duplicate names in a list: Knife, Knife (2)."""
 
-from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -19,14 +18,16 @@ def _spellings(label: Message) -> list[tuple[str, str]]:
 
 def numbered(rows: Iterable[T]) -> list[T]:
     """Named tuples with a `label`, where each that repeats an earlier label has a number behind it."""
-    seen: Counter[tuple[str, str]] = Counter()
+    seen: dict[tuple[str, str], int] = {}
     found = []
     for row in rows:
-        spellings = _spellings(row.label)
-        seen.update(spellings)
-        number = max(seen[spelling] for spelling in spellings)
-        label = msg("common.namesake", name=row.label, number=number)
-        found.append(row._replace(label=label) if number > 1 else row)
+        number = 1
+        for spelling in _spellings(row.label):
+            seen[spelling] = seen.get(spelling, 0) + 1
+            number = max(number, seen[spelling])
+        if number > 1:
+            row = row._replace(label=msg("common.namesake", name=row.label, number=number))
+        found.append(row)
     return found
 
 

@@ -54,6 +54,8 @@ class Section(NamedTuple):
     buttons: Sequence[ActionButton] = ()
     tiles: bool = False
     """Short figures side by side, not a list."""
+    alphabetical: bool = False
+    """The pages sort its rows in the reader's language."""
 
 
 class Outline(NamedTuple):

@@ -41,7 +41,7 @@ def requests_region(access: CampaignAccess, characters: Sequence[CharacterSummar
         title = action_title(game.actions[one.action["do"]]) if one.action else None
         details = list(_details(game.key, one.action)) if one.action else []
         listed.append((one, by_id[one.character_id], title, details))
-    return render_macro("macros/approvals.html", "requests", language, listed, access.campaign, access.gm)
+    return render_macro("macros/approvals.html", "region", language, listed, access.campaign, access.gm)
 
 
 @view("POST")

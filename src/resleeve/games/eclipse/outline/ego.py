@@ -30,7 +30,7 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
     yield Section("backups", msg("eclipse.field.backups"), "play", list(_backups(sheet)), [button("backup")])
     rows = [_skill(sheet, ability) for ability in sheet.skills]
     buttons = [button("set_skill", msg("eclipse_outline.new_skill")), button("learn_skill")]
-    yield Section("skills", msg("eclipse.field.skills"), "play", rows, buttons)
+    yield Section("skills", msg("eclipse.field.skills"), "play", rows, buttons, alphabetical=True)
     rows = list(trait_rows(sheet, sheet.build.traits[: len(me.ego.traits)], "ego"))
     buttons = [button("add_trait"), button("new_trait"), *([button("add_modifier")] if rows else [])]
     yield Section("traits", msg("eclipse.field.traits"), "play", rows, buttons)

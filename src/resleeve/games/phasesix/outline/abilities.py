@@ -94,7 +94,7 @@ def sections(sheet: PhaseSixSheet) -> Iterator[Section]:
     if sheet.left("rerolls") or sheet.left("destiny_dice"):
         buttons.append(button("reroll", msg("phasesix.offer.reroll_for")))
     rows = [check_row(sheet, key) for key in sheet.skills]
-    yield Section("skills", msg("phasesix.section.skills"), "play", rows, buttons)
+    yield Section("skills", msg("phasesix.section.skills"), "play", rows, buttons, alphabetical=True)
     if sheet.knowledge:
         rows = [check_row(sheet, key) for key in sheet.knowledge]
         yield Section("knowledge", msg("phasesix.section.knowledge"), "play", rows)
