@@ -10,7 +10,7 @@ import psutil
 from resleeve.server.gateway.database_threads import DatabaseThreads
 from resleeve.server.live.feeds import EntryFeed, event
 from resleeve.server.live.hub import Hub
-from resleeve.server.live.subscribers import Subscriber
+from resleeve.server.live.subscribers import Subscriber, next_events
 from resleeve.server.services import authentication
 from tests.server.running import events_in, ok
 
@@ -120,6 +120,19 @@ def test_a_stream_whose_update_fails_is_ended_so_that_its_client_comes_back(tabl
     monkeypatch.setattr(EntryFeed, "render", broken)
     assert asyncio.run(listening()) == (b"", True)
     assert "no events" in caplog.text
+
+
+def test_equal_streams_share_one_rendering_and_no_others_do(table):
+    def subscriber(person, language):
+        access = authentication.campaign_access(authentication.by_bearer(person.token, ""), table.id)
+        return Subscriber(access, EntryFeed(language))
+
+    streams = [(table.gm, "en"), (table.gm, "en"), (table.gm, "de"), (table.player, "en")]
+    subscribers = [subscriber(*one) for one in streams]
+    ok(table.gm.act(table.ada, "give_money", amount=7, query={"secret": True}))
+    first, second, german, players = map(next_events(table.id, subscribers)[0].get, subscribers)
+    assert first is second
+    assert (b"Geld" in first, b"Geld" in german, players) == (False, True, b"")
 
 
 def test_a_stream_needs_a_seat_and_a_readable_place(live_table, server):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import cache
 
 from resleeve.server.live.feeds import Feed
 from resleeve.server.services import updates
@@ -56,9 +57,12 @@ def next_events(campaign_id: str, subscribers: Sequence[Subscriber]) -> tuple[Ev
     behind = [one for one in subscribers if one.seen < campaign.seq]
     after = {seen: updates.update_after(campaign, seen) for seen in {one.seen for one in behind}}
     accesses = renewed(campaign, {one.access.token_id for one in behind}) if behind else {}
-    for one in behind:
-        access = accesses.get(one.access.token_id)
-        events[one] = one.feed.render(after[one.seen], access) if access else None
+
+    @cache  # one token can have thousands of streams
+    def render(feed: Feed, seen: int, token_id: str) -> bytes | None:
+        return feed.render(after[seen], accesses[token_id]) if token_id in accesses else None
+
+    events |= {one: render(one.feed, one.seen, one.access.token_id) for one in behind}
     # Only now that nothing can fail, or a second try would skip these entries.
     for one in behind:
         one.seen = after[one.seen].seq
