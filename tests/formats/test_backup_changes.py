@@ -5,6 +5,7 @@ import pytest
 from resleeve.core.errors import InputError
 from resleeve.formats.character_files import load_character, save_character
 from resleeve.formats.characters import from_document, to_document
+from resleeve.rules.play import build_action, run_action
 from tests.formats.egos import described_ego
 
 
@@ -29,6 +30,16 @@ def test_a_yaml_file_holds_150_backups_and_keeps_its_comments(tmp_path):
         save_character(character := many.replace(backups=backups), path)
         assert load_character(path) == character
         assert path.read_text().startswith("# mine\n") and path.stat().st_size < 250_000
+
+
+def test_setting_a_value_keeps_the_backups_unless_it_is_in_one():
+    me = from_document(described_ego(backups=2, skills=2))
+    outside, inside = (
+        run_action(me, build_action("eclipse", {"do": "set", "path": path, "value": 14})).character
+        for path in ("ego.iq", "backups.1.ego.iq")
+    )
+    assert outside.ego.iq == 14 and outside.backups[1] is me.backups[1]
+    assert [backup.ego.iq for backup in inside.backups] == [12, 14]
 
 
 FIRST = [{"op": "add", "path": "", "value": {"label": "one", "ego": {}}}]

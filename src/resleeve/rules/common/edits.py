@@ -111,8 +111,11 @@ class Set(Action[Character]):
     value: Foreign
 
     def run(self, state: ActionState[Character]) -> None:
-        data = state.me.model_dump(mode="json", by_alias=True)
         *steps, last = self.path.split(".")
+        # Backups can be a hundred times the rest, so they stay models unless the path leads into them.
+        kept = {"backups"} - {*steps} if state.me.backup_model else set()
+        data = state.me.model_dump(mode="json", by_alias=True, exclude=kept)
+        data |= {name: getattr(state.me, name) for name in kept}
         holder = data
         for step in steps:
             holder = holder[_place(holder, step, must_exist=True)]
