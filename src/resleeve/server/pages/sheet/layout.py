@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from threading import Lock
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
@@ -61,24 +63,26 @@ class Layout:
 
 _latest: LruCache[tuple[str, bool], Layout] = LruCache(10 * 2**20)
 """By character and whether it is redacted, up to a total length of their documents."""
+_locks: WeakValueDictionary[str, Lock] = WeakValueDictionary()
+"""By character. An action's reply and the streams ask at the same moment, and only one should do the work."""
 
 
 def layout_of(record: Record) -> Layout:
     key = record.id, record.redacted
-    state = record.digest
-    earlier = _latest.get(key)
-    if earlier and earlier.state == state:
-        return earlier
-    layout = _laid_out(record, state)
-    if earlier:
-        layout = replace(layout, delta=_delta(earlier, layout))
-    _latest.put(key, layout, sum(map(len, record.stored)) + 2000)
-    return layout
+    with _locks.setdefault(record.id, Lock()):
+        earlier = _latest.get(key)
+        if earlier and earlier.state == record.digest:
+            return earlier
+        layout = _laid_out(record)
+        if earlier:
+            layout = replace(layout, delta=_delta(earlier, layout))
+        _latest.put(key, layout, sum(map(len, record.stored)) + 2000)
+        return layout
 
 
-def _laid_out(record: Record, state: str) -> Layout:
+def _laid_out(record: Record) -> Layout:
     """An earlier release may have stored a character whose sheet cannot be worked out. It gets a bare one."""
-    me = record.character
+    me, state = record.character, record.digest
     try:
         outline = outline_of(me, record.sheet)
         drawings = {**implant_drawings(me), **game_pages(me.ruleset).drawings(outline)}
