@@ -2,10 +2,13 @@
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from resleeve.formats.characters import from_document
+from resleeve.server.store.integrity import is_whole
 from tests.server.running import ok
 from tests.server.stored.history import contents
 from tests.server.stored.make import HERE, todays_folder
@@ -64,3 +67,12 @@ def test_stored_exports_import(folder, owner, client):
     for export in folder.glob("*.resleeve"):
         ok(owner.post("/api/v1/imports", content=export.read_bytes()))
     check(folder, owner, client)
+
+
+def test_damage_within_a_characters_backups_is_noticed(tmp_path):
+    path = tmp_path / "copy.sqlite3"
+    path.write_bytes(gzip.decompress((todays_folder() / "database.sqlite3.gz").read_bytes()))
+    assert is_whole(path)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE character_backups SET changes = substr(changes, 2)")
+    assert not is_whole(path)

@@ -32,12 +32,12 @@ def is_whole(path: Path, mode: str = "rw") -> bool:
         if not is_set_up(path, mode):
             return False
         with connect(path, mode) as database:
-            return (
-                database.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
-                and not database.execute(
-                    'SELECT 1 FROM "character" WHERE NOT json_valid(document)'
-                ).fetchone()
-            )
+            checks = ['SELECT 1 FROM "character" WHERE NOT json_valid(document)']
+            # Version 1 of the database has no such table.
+            if database.execute("SELECT 1 FROM sqlite_master WHERE name = 'character_backups'").fetchone():
+                checks.append("SELECT 1 FROM character_backups WHERE NOT json_valid(changes)")
+            sound = database.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+            return sound and not any(database.execute(check).fetchone() for check in checks)
     except sqlite3.OperationalError as error:
         # Only the general error code, such as for a table that is missing, says something about the content.
         if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
