@@ -13,7 +13,7 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.core.model import Model
-from resleeve.formats.differences import Patch, difference, patched
+from resleeve.formats.differences import Patch, difference, patched, reusing
 from resleeve.rules.common.character import Character
 
 BACKUPS, CHANGES = "backups", "backup_changes"
@@ -78,17 +78,7 @@ def read_changes(
         if size > EXPANDED_BYTES:
             raise InputError(msg("backups.too_large", megabytes=EXPANDED_BYTES // 2**20)).inside(BACKUPS)
         try:
-            read.append(ReadBackup(patch, data, build(_reusing(data, earlier, built)), size))
+            read.append(ReadBackup(patch, data, build(reusing(data, earlier, built)), size))
         except InputError as error:
             raise error.inside(BACKUPS, index) from None
     return read
-
-
-def _reusing(data: Any, earlier: Any, built: Any) -> Any:
-    """`data`, where each list entry that it shares with `earlier` is the model `built` from that."""
-    if isinstance(data, dict) and isinstance(earlier, dict) and isinstance(built, Model):
-        return {key: _reusing(data[key], earlier.get(key), vars(built).get(key)) for key in data}
-    if isinstance(data, list) and isinstance(earlier, list) and isinstance(built, tuple):
-        known = dict(zip(map(id, earlier), built, strict=True)) if len(earlier) == len(built) else {}
-        return [model if isinstance(model := known.get(id(entry)), Model) else entry for entry in data]
-    return data

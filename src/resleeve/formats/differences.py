@@ -8,6 +8,8 @@ from typing import Any
 import jsonpatch
 from jsonpointer import JsonPointer, JsonPointerException, escape
 
+from resleeve.core.model import Model
+
 Step = dict[str, Any]
 Patch = list[Step]
 
@@ -71,4 +73,20 @@ def patched(data: Any, patch: Any) -> Any:
             data = jsonpatch.apply_patch(data, [step], in_place=True)
     except (jsonpatch.JsonPatchException, JsonPointerException, LookupError, TypeError, AttributeError):
         raise ValueError("the patch does not fit") from None
+    return data
+
+
+def reusing(data: Any, earlier: Any, built: Any) -> Any:
+    """`data`, with the models that were `built` from `earlier` in place of its unchanged parts.
+
+    Validating the result checks only what has changed, and gives a model that shares the rest with `built`.
+    """
+
+    def part(new: Any, old: Any, model: Any) -> Any:
+        return model if isinstance(model, Model) and new == old else reusing(new, old, model)
+
+    if isinstance(data, dict) and isinstance(earlier, dict) and isinstance(built, Model):
+        return {key: part(data[key], earlier.get(key), vars(built).get(key)) for key in data}
+    if isinstance(data, list) and isinstance(earlier, list) and isinstance(built, tuple):
+        return [*map(part, data, earlier, built), *data[min(len(earlier), len(built)) :]]
     return data

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from resleeve.core.messages import Message
 from resleeve.core.model import Number
@@ -23,6 +23,8 @@ class Sheet(ABC):
     values: Mapping[str, Figure]
     """Every derived number with its reasons, under the key by which the GM can override it."""
     warnings: Sequence[Message]
+    may_fail: ClassVar[bool] = False
+    """Computing it can raise `InputError`, so it is tried before a changed character is stored."""
 
     @property
     def over_budget(self) -> Number:

@@ -53,6 +53,8 @@ def total(value: Value | None) -> Number | None:
 class EclipseSheet(Sheet):
     """Computes each value when it is first read, on top of the GURPS engine."""
 
+    may_fail = True  # the engine refuses traits whose bonuses are too intricate
+
     def __init__(self, character: EclipseCharacter) -> None:
         self.character = character
         self.body = character.body()

@@ -24,7 +24,7 @@ def require_no_conflict(
     base = journal.data_at(record, base_revision)
     if base is None:
         raise Conflict(msg("server.conflict_whole", name=record.name))
-    earlier = parsed(StoredCharacter.of(base), record.stored_options)
+    earlier = parsed(record.id, StoredCharacter.of(base), record.stored_options)
     then, now, new = map(_fields, (earlier, record.character, wanted))
     theirs = list(differences(then, now))
     clashes = [path for path in differences(now, new) if any(_overlap(path, other) for other in theirs)]

@@ -34,14 +34,7 @@ from resleeve.server.services.records import (
     Record,
 )
 from resleeve.server.store import queries
-from resleeve.server.store.models import (
-    ARRIVING,
-    BackupsRow,
-    CampaignRow,
-    CharacterRow,
-    EntryRow,
-    ParticipantRow,
-)
+from resleeve.server.store.models import ARRIVING, BackupsRow, CharacterRow, EntryRow, ParticipantRow
 from resleeve.server.store.serialization import as_text, digest, pack, unpack
 from resleeve.server.store.stored_character import before_change
 from resleeve.server.store.transactions import atomic, is_sqlite, notify_other_processes
@@ -138,8 +131,8 @@ class Journal:
         record = self.record(revised.id)
         if revised.stored == record.stored or not (patch := revised.stored.difference_to(record.stored)):
             return CharacterChange(record, stands)
-        row, (document, backups) = CharacterRow.objects.filter(pk=record.id), revised.stored
-        self.defer(row.update, document=document, name=revised.name, revision=revised.revision)
+        document, backups = revised.stored
+        self.defer(queries.rewrite_character, record.id, document, revised.name, revised.revision)
         if backups != record.stored.backups:
             self.defer(BackupsRow(character_id=record.id, changes=backups).save)
         revised = self._keep(revised, renumber=revised.name != record.name)
@@ -229,18 +222,17 @@ class Journal:
         if not self._writes:
             return
         self.begin()
-        unchanged = CampaignRow.objects.filter(pk=self.campaign.id, seq=self.campaign.seq)
-        if not unchanged.update(seq=self.seq):  # a command has written to the SQLite file meanwhile
-            raise Busy(msg("server.busy"))
+        if not queries.advance_campaign(self.campaign.id, self.campaign.seq, self.seq):
+            raise Busy(msg("server.busy"))  # a command has written to the SQLite file meanwhile
         for write in self._writes:
             write()
         notify_other_processes(self.campaign.id)
 
 
 def _save_entry(row: EntryRow, changes: Sequence[CharacterChange]) -> None:
-    row.save()
+    queries.insert(row)
     for change in changes:
-        ParticipantRow.objects.create(
+        participant = ParticipantRow(
             entry_id=row.pk,
             character_id=change.record.id,
             revision=change.record.revision,
@@ -248,6 +240,7 @@ def _save_entry(row: EntryRow, changes: Sequence[CharacterChange]) -> None:
             made=change.made,
             before=change.before,
         )
+        queries.insert(participant)
 
 
 def _is_for_gm_alone(characters: Sequence[CharacterSummary], *, masked: bool) -> bool:

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.formats.backups import BACKUPS, ReadBackup, backups_of, revised_changes, without_backups
 from resleeve.formats.characters import from_document, read_backups, version_for
+from resleeve.formats.differences import reusing
 from resleeve.formats.files import check_size
 from resleeve.outline import outline_of
 from resleeve.rules import games
@@ -18,26 +20,49 @@ from resleeve.server.lru_cache import LruCache
 from resleeve.server.store.serialization import as_text, damaged
 from resleeve.server.store.stored_character import StoredCharacter
 
+
+class _Parsed(NamedTuple):
+    stored: StoredCharacter
+    options: str
+    character: Character
+
+
+_latest: LruCache[str, _Parsed] = LruCache(16 * 2**20)
+"""By character. An entry is compared with the stored text before it is used, so it is never out of date."""
 _backups: LruCache[tuple[str, str], list[ReadBackup]] = LruCache(20 * 2**20)
 """By ruleset and stored changes, so never out of date. Reading 150 backups costs as much as eight actions."""
-_BYTES_PER_BACKUP = 2000
+_OVERHEAD_BYTES = 2000
 
 
-def parsed(stored: StoredCharacter, stored_options: str) -> Character:
-    """The character under a campaign's options. Raises `InputError`, or `Refused` if it is damaged."""
+def parsed(id: str, stored: StoredCharacter, stored_options: str) -> Character:
+    """The character under a campaign's options. Raises `InputError`, or `Refused` if it is damaged.
+
+    It shares its unchanged parts with the one that was last parsed under this id.
+    """
+    latest = _latest.get(id)
+    if latest and (latest.stored, latest.options) == (stored, stored_options):
+        return latest.character
     try:
-        data = {**json.loads(stored.document), "options": json.loads(stored_options)}
+        data = _data(stored, stored_options)
+        if latest:
+            data = reusing(data, _data(latest.stored, latest.options), latest.character)
         if stored.backups:
             data[BACKUPS] = tuple(one.model for one in _read(data["ruleset"], stored.backups))
-        return from_document(data)
+        character = from_document(data)
     except (ValueError, TypeError, LookupError, RecursionError):
         raise damaged() from None
+    _latest.put(id, _Parsed(stored, stored_options, character), sum(map(len, stored)) + _OVERHEAD_BYTES)
+    return character
+
+
+def _data(stored: StoredCharacter, stored_options: str) -> dict[str, Any]:
+    return {**json.loads(stored.document), "options": json.loads(stored_options)}
 
 
 def _read(ruleset: str, changes: str, known: Sequence[ReadBackup] = ()) -> list[ReadBackup]:
     if not (read := _backups.get((ruleset, changes))):
         read = read_backups(ruleset, json.loads(changes), known)
-        _backups.put((ruleset, changes), read, len(changes) + _BYTES_PER_BACKUP * len(read))
+        _backups.put((ruleset, changes), read, len(changes) + _OVERHEAD_BYTES * len(read))
     return read
 
 

@@ -121,7 +121,7 @@ class Record(CharacterSummary):
     @cached_property
     def character(self) -> Character:
         """With the campaign's options."""
-        return parsed(self.stored, self.stored_options)
+        return parsed(self.id, self.stored, self.stored_options)
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -151,7 +151,8 @@ class Record(CharacterSummary):
             if stored == self.stored:
                 return self
             record = replace(self, stored=stored, name=character.name, revision=self.revision + 1)
-            record.sheet.report()
+            if record.sheet.may_fail:
+                record.sheet.report()
         return record
 
     def restored(self, stored: StoredCharacter) -> "Record":

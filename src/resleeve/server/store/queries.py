@@ -1,4 +1,4 @@
-"""The reads of every action and live update, in plain SQL.
+"""The reads and writes of every action and live update, in plain SQL.
 
 The ORM takes several times as long to build such a query as the database takes to answer it.
 """
@@ -77,3 +77,27 @@ def entry_with_key(key: str) -> EntryRow | None:
 
 def refusal(key: str) -> RefusalRow | None:
     return next((row for (row,) in _select([RefusalRow], 'refusal WHERE "key" = %s', key)), None)
+
+
+def insert(row: models.Model) -> None:
+    """Stores a new row whose id is a serial number, and sets that id."""
+    fields = [field for field in row._meta.fields if not field.primary_key]
+    columns, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
+    values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+    returning = "" if is_sqlite() else " RETURNING id"
+    with connection.cursor() as cursor:
+        cursor.execute(f'INSERT INTO "{row._meta.db_table}" ({columns}) VALUES ({marks}){returning}', values)
+        row.pk = cursor.fetchone()[0] if returning else cursor.lastrowid
+
+
+def rewrite_character(id: str, document: str, name: str, revision: int) -> None:
+    statement = 'UPDATE "character" SET document = %s, name = %s, revision = %s WHERE id = %s'
+    with connection.cursor() as cursor:
+        cursor.execute(statement, [document, name, revision, id])
+
+
+def advance_campaign(id: str, seq: int, new_seq: int) -> bool:
+    """Sets the number of the latest entry. Returns false if that was no longer `seq`."""
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE campaign SET seq = %s WHERE id = %s AND seq = %s", [new_seq, id, seq])
+        return bool(cursor.rowcount)

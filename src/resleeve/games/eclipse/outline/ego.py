@@ -15,6 +15,8 @@ from resleeve.rules.eclipse.sheet import Ability, EclipseSheet, total
 
 MOST_CHANGES = 8
 """How many of the differences from a backup its row lists."""
+RECENT = 10
+"""How many backups stand among the sections for play. Older ones are listed with the story."""
 
 
 def sections(sheet: EclipseSheet) -> Iterator[Section]:
@@ -27,7 +29,10 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
     buttons = [button(do) for do in ("roll", "contest", "influence", "reaction", "roll_dice")]
     yield Section("ego", msg("eclipse.field.ego"), "play", rows, buttons, tiles=True)
     yield _sanity(sheet)
-    yield Section("backups", msg("eclipse.field.backups"), "play", list(_backups(sheet)), [button("backup")])
+    backups = list(_backups(sheet))
+    yield Section("backups", msg("eclipse.field.backups"), "play", backups[:RECENT], [button("backup")])
+    if older := backups[RECENT:]:
+        yield Section("older_backups", msg("eclipse_outline.older_backups"), "story", older)
     rows = [_skill(sheet, ability) for ability in sheet.skills]
     buttons = [button("set_skill", msg("eclipse_outline.new_skill")), button("learn_skill")]
     yield Section("skills", msg("eclipse.field.skills"), "play", rows, buttons, alphabetical=True)

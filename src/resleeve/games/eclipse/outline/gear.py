@@ -12,7 +12,7 @@ from resleeve.rules.gurps.rows import Equipment, walk
 from resleeve.rules.gurps.units import weight
 
 
-def _money(sheet: EclipseSheet) -> Section:
+def money(sheet: EclipseSheet) -> Section:
     me, engine, metric = sheet.character, sheet.engine, sheet.character.options.metric
     rows = [SheetRow(msg("eclipse.field.credits"), msg("numbers.money", amount=me.credits))]
     if me.shell:
@@ -31,7 +31,7 @@ def _money(sheet: EclipseSheet) -> Section:
 
 def sections(sheet: EclipseSheet) -> Iterator[Section]:
     me, metric = sheet.character, sheet.character.options.metric
-    yield _money(sheet)
+    yield money(sheet)
     buying = [button("buy_gear"), button("new_gear")]
     yield Section("gear", msg("eclipse.field.equipment"), "gear", list(_items(me.equipment, metric)), buying)
     if me.shell and me.shell.equipment:

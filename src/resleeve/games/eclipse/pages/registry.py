@@ -5,6 +5,7 @@ from types import MappingProxyType
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY
+from resleeve.games.eclipse.outline import gear
 from resleeve.games.eclipse.pages import editors as forms
 from resleeve.games.eclipse.pages import previews
 from resleeve.games.eclipse.pages.builder import EclipseBuilder
@@ -32,6 +33,10 @@ class EclipsePages(GamePages):
     homebrew_suffixes = (".gct", ".adq", ".adm", ".skl", ".spl", ".eqp")
     losses = staticmethod(previews.losses)
     comparison = staticmethod(previews.comparison)
+    incidental_fields = ("credits",)
+
+    def incidental_sections(self, sheet: EclipseSheet) -> Mapping[str, Section]:
+        return {"money": gear.money(sheet)}
 
     def tab_title(self, tab: Tab) -> Message:
         return msg("sheet.tab." + {"play": "ego", "body": "morph"}.get(tab, tab))
@@ -39,7 +44,7 @@ class EclipsePages(GamePages):
     def section_classes(self, section: Section) -> str:
         if section.tab == "body":
             return "marked morph"
-        return "marked ego" if section.tab == "play" or section.key in ("backups", "points") else ""
+        return "marked ego" if section.tab == "play" or section.key in ("older_backups", "points") else ""
 
     def drawings(self, outline: Outline) -> Mapping[str, Drawing]:
         sheet = outline.sheet
@@ -56,6 +61,7 @@ class EclipsePages(GamePages):
             "sanity": Drawing("eclipse/sanity.html", (ego.stress, ego.derangement, max(0, sheet.nerve.will))),
             "morphs": Drawing("eclipse/morphs.html"),
             "backups": Drawing("eclipse/backups.html"),
+            "older_backups": Drawing("eclipse/backups.html"),
         }
 
 

@@ -28,7 +28,7 @@ def outline(sheet: PhaseSixSheet) -> Outline:
         *gear_and_story.pending(sheet),
     ]
     sections = [
-        *last_roll.sections(character),
+        *filter(None, [last_roll.section(character)]),
         *abilities.sections(sheet),
         *magic_and_horror.sections(sheet),
         *implant_sections(GAME, character, sheet.body, _effect_label),

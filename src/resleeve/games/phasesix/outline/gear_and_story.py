@@ -72,7 +72,7 @@ def _gear_row(thing: Belonging) -> SheetRow:
     return SheetRow(thing.label, count, note=note(thing, *_facts(thing)), buttons=list(_buttons(thing)))
 
 
-def _money(sheet: PhaseSixSheet) -> Section:
+def money(sheet: PhaseSixSheet) -> Section:
     me = sheet.character
     weight = sum(thing.weight * (thing.count if isinstance(thing, OwnItem) else 1) for thing in me.gear)
     rows = [
@@ -85,7 +85,7 @@ def _money(sheet: PhaseSixSheet) -> Section:
 
 
 def gear_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
-    yield _money(sheet)
+    yield money(sheet)
     for key, buy in (("weapons", "buy_weapon"), ("armour", "buy_armour"), ("items", "buy_item")):
         rows = [_gear_row(thing) for thing in getattr(sheet.character, key)]
         yield Section(key, msg(f"phasesix_life.section.{key}"), "gear", rows, [button(buy)])

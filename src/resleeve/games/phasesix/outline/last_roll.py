@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from resleeve.core.messages import Message, msg
+from resleeve.core.namesakes import numbered
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.common.events import Tone
 from resleeve.rules.common.waiting import checksum
@@ -52,8 +53,9 @@ def _check_row(kept: LastRoll, index: int, minimum: int) -> SheetRow:
     return row._replace(buttons=list(_buttons(kept, index, minimum)))
 
 
-def sections(me: PhaseSixCharacter) -> Iterator[Section]:
-    if (kept := me.last_roll) and kept.throws:
-        minimums = enumerate(thrown.minimum for thrown in kept.throws)
-        rows = [_check_row(kept, index, minimum) for index, minimum in minimums if minimum is not None]
-        yield Section("last_roll", msg("phasesix.section.last_roll"), "play", rows)
+def section(me: PhaseSixCharacter) -> Section | None:
+    if not ((kept := me.last_roll) and kept.throws):
+        return None
+    minimums = enumerate(thrown.minimum for thrown in kept.throws)
+    rows = [_check_row(kept, index, minimum) for index, minimum in minimums if minimum is not None]
+    return Section("last_roll", msg("phasesix.section.last_roll"), "play", numbered(rows))

@@ -1,9 +1,13 @@
 """What Phase Six adds to the pages."""
 
+from collections.abc import Mapping
 from types import MappingProxyType
 
+from resleeve.games.phasesix.outline import gear_and_story, last_roll
 from resleeve.games.phasesix.pages.builder import PhaseSixBuilder
 from resleeve.games.phasesix.pages.editors import PhaseSixEditor, PhaseSixImplantEditor
+from resleeve.outline.parts import Section
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
 from resleeve.server.pages.plugin.game_pages import GamePages
 
 _KINDS = ("lineages", "templates", "weapons", "armour", "items", "spells", "quirks", "foes")
@@ -17,6 +21,10 @@ class PhaseSixPages(GamePages):
     builder = PhaseSixBuilder
     editors = MappingProxyType({"implants": PhaseSixImplantEditor, **dict.fromkeys(_KINDS, PhaseSixEditor)})
     result_sections = ("last_roll",)
+    incidental_fields = ("last_roll", "money")
+
+    def incidental_sections(self, sheet: PhaseSixSheet) -> Mapping[str, Section | None]:
+        return {"last_roll": last_roll.section(sheet.character), "money": gear_and_story.money(sheet)}
 
 
 PAGES = PhaseSixPages()

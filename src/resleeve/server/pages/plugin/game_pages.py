@@ -65,6 +65,12 @@ class GamePages:
     """Of the catalogue files that it reads, besides spreadsheets, YAML and JSON."""
     result_sections: Collection[str] = ()
     """The keys of the sections whose buttons also stand beneath an action's result."""
+    incidental_fields: Collection[str] = ()
+    """Fields that change often, and on which nothing but `incidental_sections` depends after creation."""
+
+    def incidental_sections(self, sheet: Any) -> Mapping[str, Section | None]:
+        """The sections that show those fields, by key. Each is the first of its tab."""
+        return {}
 
     def tab_title(self, tab: Tab) -> Message:
         return msg(f"sheet.tab.{tab}")

@@ -1,4 +1,4 @@
-"""Each character's latest outline. It is kept so that a page can be sent just the sections that changed."""
+"""Each character's latest outline. It is kept so that only what changed is laid out and sent again."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Number
 from resleeve.outline import outline_of
 from resleeve.outline.parts import ActionButton, Section, SheetRow
+from resleeve.rules.common.character import Character
 from resleeve.server.lru_cache import LruCache
 from resleeve.server.pages.plugin.game_pages import Drawing, game_pages
 from resleeve.server.pages.sheet.drawings import implant_drawings
@@ -44,6 +45,7 @@ class Layout:
 
     state: str
     """A digest of the character, which is the same in every process."""
+    character: Character
     header: Header
     pending: Sequence[SheetRow] = ()
     sections: Sequence[Section] = ()
@@ -73,11 +75,25 @@ def layout_of(record: Record) -> Layout:
         earlier = _latest.get(key)
         if earlier and earlier.state == record.digest:
             return earlier
-        layout = _laid_out(record)
+        layout = _updated(earlier, record) if earlier and _still_holds(earlier, record) else _laid_out(record)
         if earlier:
             layout = replace(layout, delta=_delta(earlier, layout))
         _latest.put(key, layout, sum(map(len, record.stored)) + 2000)
         return layout
+
+
+def _still_holds(earlier: Layout, record: Record) -> bool:
+    """Whether only incidental fields have changed, as after a roll or a payment."""
+    old, new = earlier.character, record.character
+    fields = type(new).model_fields.keys() - set(game_pages(new.ruleset).incidental_fields)
+    same = all(getattr(old, name) == getattr(new, name) for name in fields)
+    return same and bool(earlier.sections) and not new.creating
+
+
+def _updated(earlier: Layout, record: Record) -> Layout:
+    fresh = game_pages(record.character.ruleset).incidental_sections(record.sheet)
+    sections = [*filter(None, fresh.values()), *(one for one in earlier.sections if one.key not in fresh)]
+    return replace(earlier, state=record.digest, character=record.character, sections=sections)
 
 
 def _laid_out(record: Record) -> Layout:
@@ -89,10 +105,10 @@ def _laid_out(record: Record) -> Layout:
         warnings, over = outline.sheet.warnings, outline.sheet.over_budget
     except InputError as error:
         return Layout(
-            state, Header(me.name, msg("hosting.unworkable", name=record.name, cause=error.message))
+            state, me, Header(me.name, msg("hosting.unworkable", name=record.name, cause=error.message))
         )
     header = Header(me.name, outline.subtitle, me.creating, outline.vitals, warnings, drawings.get("header"))
-    return Layout(state, header, outline.pending, outline.sections, drawings, outline.initiative, over)
+    return Layout(state, me, header, outline.pending, outline.sections, drawings, outline.initiative, over)
 
 
 def _delta(before: Layout, after: Layout) -> LayoutDelta:
