@@ -67,8 +67,6 @@ def until_stopped() -> Iterator[None]:
 def serve(listener: socket.socket) -> None:
     """Serves until the process is interrupted or terminated."""
     _allow_many_streams()
-    # A thread gives way at each SQL statement. Beside a long computation it would wait 5 ms each time.
-    sys.setswitchinterval(0.001)
     with until_stopped():
         get_resolver().resolve("/healthz")  # imports every view now, not in several threads at once
         # No daemon: Python ends those wherever they are, and one that is inside Pydantic aborts the process.
