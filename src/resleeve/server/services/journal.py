@@ -191,10 +191,10 @@ class Journal:
         story: dict[str, Any] = {
             "author": self.access.member.name if self.access.member else "",
             "cast": [Participant.of(one.record, changed=bool(one.before))._asdict() for one in changes],
-            "events": [event.to_json() for event in events],
+            "events": events,
         }
         if masked:
-            story["masked"] = [event.to_json() for event in masked]
+            story["masked"] = masked
         if reader := reader or (records[0].owner_id if records and records[0].hidden else None):
             story["reader"] = reader
         row = EntryRow(

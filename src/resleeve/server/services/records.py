@@ -202,6 +202,11 @@ class Participant(NamedTuple):
         return Participant(character.id, character.label, character.npc, changed, character.hidden)
 
 
+def _event_or_data(data: dict[str, Any]) -> Any:
+    """Makes each event as soon as it is read, so that a long entry is never in memory twice."""
+    return Event.from_json(data) if data.keys() >= {"message", "tone", "faces", "why"} else data
+
+
 @dataclass(frozen=True)
 class Entry:
     """One change to a campaign."""
@@ -233,7 +238,7 @@ class Entry:
 
     @staticmethod
     def of(row: EntryRow) -> "Entry":
-        story = json.loads(row.story)
+        story = json.loads(row.story, object_hook=_event_or_data)
         return Entry(
             seq=row.seq,
             at=row.at,
@@ -242,13 +247,13 @@ class Entry:
             author_id=row.author,
             author=story["author"],
             cast=tuple(Participant(**part) for part in story["cast"]),
-            events=tuple(Event.from_json(event) for event in story["events"]),
+            events=tuple(story["events"]),
             secret=row.secret,
             rolled=row.rolled,
             undone=row.undone,
             undoes=row.undoes,
             batch=row.batch,
-            masked=tuple(Event.from_json(event) for event in story.get("masked", ())),
+            masked=tuple(story.get("masked", ())),
             reader=story.get("reader"),
             revealed=story.get("revealed", False),
         )

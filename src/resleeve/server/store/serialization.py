@@ -4,6 +4,7 @@ import hashlib
 import json
 import zlib
 from contextlib import suppress
+from operator import methodcaller
 from typing import Any
 
 from resleeve.core.errors import Refused
@@ -13,7 +14,8 @@ _UNPACKED_BYTES = 64 * 2**20
 
 
 def as_text(data: Any) -> str:
-    return json.dumps(data, separators=(",", ":"))
+    """Events and messages may stand in the data as they are."""
+    return json.dumps(data, separators=(",", ":"), default=methodcaller("to_json"))
 
 
 def pack(data: Any) -> bytes:
