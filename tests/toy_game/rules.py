@@ -9,12 +9,13 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Exact, Whole
 from resleeve.core.values import Value
 from resleeve.dice import Sum
+from resleeve.rules.common import edits
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character, Options
-from resleeve.rules.common.edits import EDITS
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.game import Game
 from resleeve.rules.common.guards import need
+from resleeve.rules.common.registry import actions_in
 from resleeve.rules.common.sheet import Figure, Sheet
 from resleeve.rules.common.trial import Trial, Verdict
 
@@ -143,7 +144,7 @@ class Lighthouse(Game[Keeper]):
         return Keeper(name=name, options=options)
 
     def action_types(self):
-        return (Light, Signal, Storm, *EDITS)
+        return (Light, Signal, Storm, *actions_in(edits))
 
     def in_fight(self, character):
         return False

@@ -30,7 +30,7 @@ def read_script(path: Path) -> documents.Document:
     return documents.read(path)
 
 
-def actions_in(
+def script_actions(
     script: documents.Document, ruleset: str, catalogues: tuple[Path, ...] = ()
 ) -> list[Action[Any]]:
     catalogue_set = cache(lambda: catalogue_set_with(catalogues))

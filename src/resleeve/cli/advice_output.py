@@ -9,7 +9,7 @@ from resleeve.advice.distribution_summary import Summary
 from resleeve.advice.odds.script import StepRefused
 from resleeve.advice.odds_results import Odds
 from resleeve.cli import output
-from resleeve.cli.action_input import actions_in
+from resleeve.cli.action_input import script_actions
 from resleeve.cli.character_files import open_files
 from resleeve.core.errors import InputError, Problem, Refused
 from resleeve.core.messages import Message, msg
@@ -53,7 +53,7 @@ def load_script(
     file: Path, script: Path, document: Document, catalogues: Sequence[Path] | None
 ) -> tuple[Character, list[Action[Any]], Mapping[str, Character]]:
     """The character, the actions, and the other characters that those name."""
-    actions = actions_in(document, load_character(file).ruleset, tuple(catalogues or ()))
+    actions = script_actions(document, load_character(file).ruleset, tuple(catalogues or ()))
     with open_files(file, actions, None, saving=False, script=script) as table:
         return table.character, actions, table.others
 

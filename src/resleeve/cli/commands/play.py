@@ -20,13 +20,13 @@ def command(
 ) -> None:
     """Play a list of actions. The first that the rules forbid ends it."""
     from resleeve.cli import display, step_output
-    from resleeve.cli.action_input import actions_in, read_script
+    from resleeve.cli.action_input import read_script, script_actions
     from resleeve.cli.character_files import open_files
     from resleeve.formats.character_files import load_character
     from resleeve.text import action_title
 
     ruleset, document = load_character(file).ruleset, read_script(script)
-    actions = actions_in(document, ruleset, tuple(catalogue or ()))
+    actions = script_actions(document, ruleset, tuple(catalogue or ()))
     steps, events, refusal = [], [], None
     with open_files(file, actions, seed, saving=save, script=script) as table:
         for index, action in enumerate(actions):

@@ -142,6 +142,3 @@ def _place(holder: Any, step: str, *, must_exist: bool) -> Any:
             return index
         known += names
     raise InputError(unknown(step, known)).inside("path")
-
-
-EDITS = (Describe, GiveMoney, RollDice, Override, Set)
