@@ -123,7 +123,9 @@ def install_library(visitor: Visitor, name: str, blob: bytes) -> None:
     if is_sqlite():
         Installed(config().data).put(Library.from_blob(name, blob))
     else:
-        LibraryRow(name=name, digest=digest(blob)[:16], content=blob).save()
+        LibraryRow.objects.update_or_create(
+            name=name, defaults={"digest": digest(blob)[:16], "content": blob}
+        )
 
 
 def remove_library(visitor: Visitor, name: str) -> None:

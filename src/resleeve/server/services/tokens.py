@@ -41,16 +41,20 @@ def owner_token(*, reset: bool = False) -> str:
     chosen = config().owner_token
     with atomic():
         if chosen:
-            last = SettingRow.objects.filter(name="owner").values_list("value", flat=True).first()
-            salt = last.partition(":")[0] if last else new_token()
-            # A slow hash, because a chosen token may be as weak as a password.
-            hashed = hashlib.pbkdf2_hmac("sha256", digest(chosen).encode(), salt.encode(), 50_000).hex()
-            if last != f"{salt}:{hashed}":
-                reset = reset or last is not None
-                SettingRow(name="owner", value=f"{salt}:{hashed}").save()
+            # Servers that start together may both find no row, which `get_or_create` allows for.
+            fresh = {"value": lambda: _hashed(chosen, new_token())}
+            last, created = SettingRow.objects.get_or_create(name="owner", defaults=fresh)
+            if not created and last.value != (value := _hashed(chosen, last.value.partition(":")[0])):
+                reset, last.value = True, value
+                last.save()
         if reset:
             TokenRow.objects.filter(member=None).delete()
         return chosen or issue("owner", None)[0]
+
+
+def _hashed(token: str, salt: str) -> str:
+    """The salt and a slow hash, because a chosen token may be as weak as a password."""
+    return f"{salt}:{hashlib.pbkdf2_hmac('sha256', digest(token).encode(), salt.encode(), 50_000).hex()}"
 
 
 class Attempts:
