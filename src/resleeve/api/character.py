@@ -31,7 +31,12 @@ from resleeve.text import plain, say
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Step:
-    """What `Character.act` returns. Printed, it tells what happened."""
+    """What `Character.act` returns. Printed, it tells what happened.
+
+    >>> step = new("eclipse", "Kestrel").act("roll", attribute="iq", dice=[1, 2, 3])
+    >>> step.result["success"], step.sheet["stress"]
+    (True, 0)
+    """
 
     result: dict[str, Any]
     """The action's figures, as `resleeve play --json` gives them."""
@@ -304,7 +309,14 @@ def _referred(value: Any, others: dict[str, Character]) -> Any:
 
 
 def load(path: str | PathLike[str], *, seed: int | None = None, language: str = "en") -> Character:
-    """The character in a YAML or JSON file. Raises `InputError`, with the line and the cause."""
+    """The character in a YAML or JSON file. Raises `InputError`, with the line and the cause.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     new("eclipse", "Kestrel").save(f"{folder}/kestrel.yaml")
+    ...     load(f"{folder}/kestrel.yaml").name
+    'Kestrel'
+    """
     character = Character(to_document(load_character(Path(path))), seed=seed, language=language)
     character._path = Path(path).absolute()
     return character
