@@ -56,11 +56,12 @@ class EclipsePages(GamePages):
             if section.key in ("ego", "morph")
         }
         header = figures["ego"], figures.get("morph"), morph and morph.label
+        older = sum(len(section.rows) for section in outline.sections if section.key == "older_backups")
         return {
             "header": Drawing("eclipse/header.html", header),
             "sanity": Drawing("eclipse/sanity.html", (ego.stress, ego.derangement, max(0, sheet.nerve.will))),
             "morphs": Drawing("eclipse/morphs.html"),
-            "backups": Drawing("eclipse/backups.html"),
+            "backups": Drawing("eclipse/backups.html", older),
             "older_backups": Drawing("eclipse/backups.html"),
         }
 
