@@ -95,6 +95,21 @@ def test_a_fork_is_stored_and_its_undo_removes_it(owner):
     assert len(ok(owner.api("GET", listing))["characters"]) == 1
 
 
+def test_only_the_gm_brings_back_a_fork_whose_fee_was_undone(owner):
+    campaign = owner.campaign("eclipse")
+    player = owner.invite(campaign)
+    kestrel = player.character(campaign, KESTREL)
+    ok(player.act(kestrel, "backup", label="monday"))
+    ok(player.act(kestrel, "fork", label="monday"))
+    ok(undo(player, kestrel))
+    listing = f"/campaigns/{campaign}/characters"
+    assert ok(player.api("GET", listing, deleted=True))["characters"] == []
+    [fork] = ok(owner.api("GET", listing, deleted=True))["characters"]
+    for way in ("restore", "undo"):
+        assert player.api("POST", f"/characters/{fork['id']}/{way}").status_code in (403, 404)
+    ok(owner.api("POST", f"/characters/{fork['id']}/restore"))
+
+
 def test_one_action_for_several_reports_each_refusal_and_is_undone_as_one(table):
     third = table.gm.character(table.id)
     for character in (table.ada, third):

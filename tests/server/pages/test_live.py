@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.server.running import ok, wait_for
+from tests.server.running import KESTREL, ok, wait_for
 
 LAMP = {"id": "lamp", "name": "Lamp", "activation": "active", "state": "running", "charges": 2}
 
@@ -50,6 +50,28 @@ def test_a_phone_that_lost_its_connection_catches_up(server, seated):
     expect(health(seated)).to_contain_text("6/10")
     expect(seated.log).to_contain_text("Ada is now called Adele")
     expect(seated.page.locator("#offline")).to_be_hidden()
+
+
+def test_the_open_sheet_of_a_fork_says_that_it_was_undone(server, gm):
+    campaign = server.owner.campaign("eclipse")
+    kestrel = server.owner.character(campaign, KESTREL)
+    ok(server.owner.act(kestrel, "backup", label="monday"))
+    ok(server.owner.act(kestrel, "fork", label="monday"))
+    listed = ok(server.owner.api("GET", f"/campaigns/{campaign}/characters"))["characters"]
+    [fork] = (one["id"] for one in listed if one["id"] != kestrel)
+    gm.open(f"/characters/{fork}")
+    ok(server.owner.api("POST", f"/characters/{kestrel}/undo"))
+    expect(gm.page.locator("main")).to_contain_text("has been deleted")
+
+
+def test_the_newest_backups_say_where_the_older_ones_are(server, gm):
+    kestrel = server.owner.character(server.owner.campaign("eclipse"), KESTREL)
+    gm.open(f"/characters/{kestrel}")
+    for number in range(12):
+        ok(server.owner.act(kestrel, "backup", label=f"Day {number}"))
+    expect(gm.section("backups")).to_contain_text("The Story tab has 2 more.")
+    gm.tab("story")
+    expect(gm.section("older_backups").locator("b")).to_have_text(["Day 1", "Day 0"])
 
 
 SHEET = """() => [...document.querySelectorAll("[data-state]")].map((region) => region.innerHTML)"""

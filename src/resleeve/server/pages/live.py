@@ -18,7 +18,8 @@ def render(change: CampaignUpdate, access: CampaignAccess, view: str, language: 
     page, _, character_id = view.partition(".")
     noticed = (e for e in change.entries if e.do in REVELATIONS or may_notice(access, e, change.records))
     parts: list[Markup] = []
-    if any(_needs_refetch(entry, access, page, character_id) for entry in noticed):
+    deleted = character_id in change.records and change.records[character_id].deleted
+    if any(deleted or _needs_refetch(entry, access, page, character_id) for entry in noticed):
         parts.append(REFETCH)
     else:
         for id in change.rewritten if page == "table" else change.rewritten & {character_id}:

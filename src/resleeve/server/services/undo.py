@@ -127,7 +127,8 @@ def _put_back(journal: Journal, part: ParticipantRow) -> CharacterChange:
     if _latest(journal, record.id) != part.entry_id:
         raise Refused(msg("server.undo_later_first", name=record.label))
     if part.made:
-        return CharacterChange(journal.update(record, deleted=True))
+        # Its price has been given back, so only a GM may bring it back.
+        return CharacterChange(journal.update(record, deleted=True, owner_id=None))
     if part.before is None:
         return CharacterChange(record)
     require_present(record)
