@@ -155,7 +155,8 @@ class Evening(RuleBasedStateMachine):
             self.reload(name, int(name == "noor"))
         self.answer("gm", fresh=True, row=1, which=-1, lost=True)
         self.frighten(random.randrange(2), secret=True, lost=False)
-        self.treat_the_foe(random.randrange(2), lost=False)
+        for pc in (0, 1):  # one of them is a doctor, and only a success tells of the foe's health
+            self.treat_the_foe(pc, lost=False)
         self.name_a_price(random.randrange(2), approve=True, lost=False)
 
     @rule(name=people, place=st.integers(0, 3))
@@ -220,7 +221,7 @@ class Evening(RuleBasedStateMachine):
         name = PEOPLE[1 + pc]
         if self.ruleset == "phasesix":
             self.reload(name, pc)
-            person, answers = self.people[name], {"patient": self.foe, "difficulty": "-3"}
+            person, answers = self.people[name], {"patient": self.foe, "difficulty": "-9"}
         else:
             person, answers = self.at(f"/characters/{self.foe}"), {"healer": self.pcs[pc], "difficulty": "-9"}
         for pressed in offering(person.page, "first_aid" if self.ruleset == "phasesix" else "doctor")[:1]:
