@@ -1,7 +1,6 @@
 import resleeve
 from resleeve.formats.characters import from_document
-from resleeve.outline import outline_of
-from resleeve.rules.games import sheet
+from resleeve.outline import outline
 from tests.formats.egos import described_ego
 
 
@@ -9,8 +8,7 @@ def backup_rows(count):
     ego = resleeve.Character(described_ego(skills=1))
     for number in range(count):
         ego.act("backup", label=f"Day {number}")
-    character = from_document(ego.to_data())
-    sections = outline_of(character, sheet(character)).sections
+    sections = outline(from_document(ego.to_data())).sections
     return {section.key: section.rows for section in sections if "backups" in section.key}
 
 

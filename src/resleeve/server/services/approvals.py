@@ -66,7 +66,7 @@ def _store(
         "version": VERSION,
         "character": record.id,
         "action": action,
-        "reasons": [reason.to_json() for reason in reasons[:_MOST_REASONS]],
+        "reasons": reasons[:_MOST_REASONS],
     }
     id = digest(as_text([record.id, action or content["reasons"]]))[:16]
     standing = [one for one in map(Request.of, _rows(journal.campaign.id)) if one.character_id == record.id]

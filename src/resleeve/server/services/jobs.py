@@ -88,7 +88,7 @@ def _requesters(visitor: Visitor) -> list[str]:
 def _report(
     message: Message | None = None, done: float = 0, total: float | None = None, result: Any = None
 ) -> str:
-    return as_text({"message": message and message.to_json(), "done": done, "total": total, "result": result})
+    return as_text({"message": message, "done": done, "total": total, "result": result})
 
 
 def _write(job_id: str, report: str, state: State = "running") -> bool:

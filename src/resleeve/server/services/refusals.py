@@ -33,7 +33,7 @@ def remembered(access: CampaignAccess, key: str | None, request: str) -> Iterato
         yield
     except Refused as refusal:
         if status_of(refusal) == 409:
-            row = RefusalRow(key=scoped, message=as_text(refusal.message.to_json()))
+            row = RefusalRow(key=scoped, message=as_text(refusal.message))
             with atomic():
                 RefusalRow.objects.filter(created__lt=timezone.now() - _KEPT).delete()
                 RefusalRow.objects.bulk_create([row], ignore_conflicts=True)
