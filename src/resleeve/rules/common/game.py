@@ -13,6 +13,7 @@ from resleeve.rules.common.events import Event
 
 if TYPE_CHECKING:
     from resleeve.rules.common.action import Action, ActionState, Result
+    from resleeve.rules.common.tactics import Tactics
 
 
 class Game(CharacterRules[C]):
@@ -36,6 +37,12 @@ class Game(CharacterRules[C]):
     @cached_property
     def actions(self) -> "Mapping[str, type[Action[Any]]]":
         return {action.do: action for action in self.action_types()}
+
+    @cached_property
+    def tactics(self) -> "Tactics[C]":
+        from resleeve.rules.common.tactics import Tactics
+
+        return Tactics()
 
     def perform(self, state: "ActionState[C]", action: "Action[C]") -> "Result | None":
         """Runs an action. A game puts here what holds for all of its actions."""

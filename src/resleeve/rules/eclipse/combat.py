@@ -162,11 +162,15 @@ def tolerance(sheet: EclipseSheet) -> wounds.Tolerance:
     return next((kind for kind in kinds if kind in named), "living")
 
 
+def dr_against(sheet: EclipseSheet, type: wounds.DamageType, location: wounds.Location) -> int:
+    return int(sheet.dr(location, _DAMAGE_WORDS.get(type, "piercing")))
+
+
 def wound_from(
     sheet: EclipseSheet, damage: int, type: wounds.DamageType, location: wounds.Location, divisor: Number = 1
 ) -> wounds.Wound:
     """The injury that this damage does to the character, through their DR."""
-    dr = int(sheet.dr(location, _DAMAGE_WORDS.get(type, "piercing")))
+    dr = dr_against(sheet, type, location)
     hp = int(rolls.require_attribute(sheet, "hp"))
     return wounds.wound(damage, type, location, dr=dr, hp=hp, divisor=divisor, tolerance=tolerance(sheet))
 

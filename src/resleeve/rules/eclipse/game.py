@@ -1,6 +1,7 @@
 """The `Game` for Eclipse Phase. It imports actions only where it uses them, since a sheet needs none."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from resleeve.core import limits
@@ -23,6 +24,7 @@ from resleeve.rules.implants.implant import Implant
 
 if TYPE_CHECKING:
     from resleeve.rules.common.action import Action, ActionState, Result
+    from resleeve.rules.eclipse.tactics import EclipseTactics
 
 
 class Eclipse(ImplantGame[EclipseCharacter]):
@@ -45,6 +47,12 @@ class Eclipse(ImplantGame[EclipseCharacter]):
         from resleeve.rules.eclipse.actions.registry import ACTIONS
 
         return ACTIONS
+
+    @cached_property
+    def tactics(self) -> "EclipseTactics":
+        from resleeve.rules.eclipse.tactics import EclipseTactics
+
+        return EclipseTactics()
 
     def perform(
         self, state: "ActionState[EclipseCharacter]", action: "Action[EclipseCharacter]"

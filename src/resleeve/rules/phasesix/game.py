@@ -1,6 +1,7 @@
 """The `Game` for Phase Six. It imports actions only where it uses them, since a sheet needs none."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from resleeve.core.messages import Message, msg
@@ -16,6 +17,7 @@ from resleeve.rules.phasesix.sheet import PhaseSixSheet
 if TYPE_CHECKING:
     from resleeve.rules.common.action import Action, Result
     from resleeve.rules.phasesix.actions.base import Play
+    from resleeve.rules.phasesix.tactics import PhaseSixTactics
 
 
 class PhaseSix(ImplantGame[PhaseSixCharacter]):
@@ -39,6 +41,12 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
         from resleeve.rules.phasesix.actions.registry import ACTIONS
 
         return ACTIONS
+
+    @cached_property
+    def tactics(self) -> "PhaseSixTactics":
+        from resleeve.rules.phasesix.tactics import PhaseSixTactics
+
+        return PhaseSixTactics()
 
     def perform(self, state: "Play", action: "Action[PhaseSixCharacter]") -> "Result | None":
         from resleeve.rules.phasesix.actions.runner import perform

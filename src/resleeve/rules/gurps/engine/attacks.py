@@ -219,10 +219,14 @@ class Attack(WeaponBonuses):
         return max(self._figure(first_mode, "weapon_rof_mode_1_secondary_bonus", 1), 1)
 
     @property
+    def thrown(self) -> bool:
+        return self.weapon.shots.strip().lower().startswith("t")
+
+    @property
     def shots(self) -> int:
         """Shots before reloading, with one in the chamber; 1 if it is thrown, 0 if it never runs out."""
         text = self.weapon.shots.partition("(")[0].lower().partition("x")[0]
-        if text.strip().startswith("t"):
+        if self.thrown:
             return 1
         chamber = self._figure(text, "weapon_chamber_shots_bonus", 1)
         return max(self._figure(text, "weapon_non_chamber_shots_bonus") + chamber, 0)

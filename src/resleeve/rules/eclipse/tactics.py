@@ -1,0 +1,144 @@
+"""Eclipse Phase tactics: plain attacks on the torso from close by, and the likeliest defence."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, get_args
+
+from resleeve.core import limits
+from resleeve.core.errors import Refused
+from resleeve.core.model import Number
+from resleeve.dice import Sum
+from resleeve.rules.common.action import Action
+from resleeve.rules.common.tactics import Tactics, harm_rate
+from resleeve.rules.eclipse import combat, rolls
+from resleeve.rules.eclipse.actions.attacks import Defend, MakeAttack
+from resleeve.rules.eclipse.actions.fight import Reload
+from resleeve.rules.eclipse.actions.frights import Recover
+from resleeve.rules.eclipse.actions.injury import HealthCheck
+from resleeve.rules.eclipse.character import MOST_BLOWS, EclipseCharacter
+from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.state import HELPLESS, REELING, Blow, Condition
+from resleeve.rules.gurps.engine import Attack
+from resleeve.rules.gurps.engine.damage import DamageDice
+from resleeve.rules.gurps.play import ranged, wounds
+from resleeve.rules.gurps.play.success import THREE_DICE, margin, succeeds
+from resleeve.rules.implants.power import Activate
+from resleeve.rules.implants.tactics import can_switch_on, pick_failures
+
+Option = tuple[float, Action[Any]]
+"""An action, and the injury a turn that it leads to."""
+
+
+class EclipseTactics(Tactics[EclipseCharacter]):
+    def answer(self, me: EclipseCharacter) -> Action[Any] | None:
+        shell = me.shell
+        if shell is None or me.life != "alive":
+            return None
+        if me.blows:
+            return _best_defence(me, me.blows[0])
+        if shell.checks:
+            return HealthCheck()
+        return pick_failures(me.body()) if shell.pending_failures else None
+
+    def attack(
+        self, me: EclipseCharacter, reference: str, target: EclipseCharacter, weapon: str | None = None
+    ) -> Action[Any] | None:
+        if me.fight is None or me.fight.busy or me.shell is None or me.life != "alive":
+            return None
+        if hindrance := me.suffers(*HELPLESS) or me.suffers(*REELING) or me.suffers("knocked_down"):
+            return Recover(condition=hindrance.key) if _can_recover(me, hindrance) else None
+        if target is me or target.shell is None or len(target.blows) >= MOST_BLOWS:
+            return None
+        sheet, victim = EclipseSheet(me), EclipseSheet(target)
+        options = list(_attacks(sheet, reference, victim, weapon))
+        if weapon is None:
+            options += _activations(sheet, victim)
+        return max(options, key=lambda option: option[0])[1] if options else None
+
+
+def _best_defence(me: EclipseCharacter, blow: Blow) -> Defend:
+    levels: dict[combat.Defence, int] = {}
+    if not blow.critical:
+        sheet = EclipseSheet(me)
+        for defence in ("dodge",) if blow.ranged else get_args(combat.Defence):
+            try:
+                levels[defence] = int(combat.defence_roll(sheet, defence).target)
+            except Refused:
+                continue
+    return Defend(defence=max(levels, key=levels.__getitem__) if levels else "none")
+
+
+def _can_recover(me: EclipseCharacter, condition: Condition) -> bool:
+    due = condition.unit == "seconds" and not condition.duration
+    ends = condition.kind not in HELPLESS or condition.recovery is not None
+    return due and ends and not rolls.why_waiting_fails(EclipseSheet(me), condition)
+
+
+def _attacks(
+    sheet: EclipseSheet, reference: str, victim: EclipseSheet, weapon: str | None
+) -> Iterator[Option]:
+    """For each weapon, an attack at its full rate of fire, or reloading. What is thrown is gone."""
+    wanted = None if weapon is None else combat.require_weapon(sheet, weapon)
+    for key, attack in sheet.attacks.items():
+        left = combat.shots_left(sheet, attack)
+        if wanted not in (None, attack) or (left == 0 and attack.thrown and not wanted):
+            continue
+        shots = _burst(attack, left or attack.shots)
+        if (injury := _mean_injury(sheet, attack, shots, victim)) is None:
+            continue
+        if left == 0:
+            yield harm_rate(injury, 1, max(1, attack.reload), attack.shots // shots), Reload(weapon=key)
+        else:
+            yield injury, MakeAttack(weapon=key, target=reference, shots=shots)
+
+
+def _activations(sheet: EclipseSheet, victim: EclipseSheet) -> Iterator[Option]:
+    """Switching on each weapon implant that is off."""
+    body = sheet.body
+    for implant in body.implants:
+        if implant.attack and can_switch_on(body, implant):
+            running = body.with_implant(implant.replace(state="running"))
+            armed = EclipseSheet(sheet.character.with_body(running))
+            for key, attack in armed.attacks.items():
+                if key not in sheet.attacks and (injury := _mean_injury(armed, attack, 1, victim)):
+                    rate = harm_rate(injury, 1, implant.action_cost)
+                    yield rate, Activate(implant=implant.id)
+
+
+def _burst(attack: Attack, loaded: int) -> int:
+    return min(attack.rate_of_fire, loaded or limits.POOL, limits.POOL) if attack.weapon.is_ranged else 1
+
+
+def _mean_injury(sheet: EclipseSheet, attack: Attack, shots: int, victim: EclipseSheet) -> float | None:
+    """The mean injury of an attack that is not defended against, or `None` if it cannot be made."""
+    if attack.level is None:
+        return None
+    trial = combat.attack_roll(sheet, attack, combat.AttackOptions(shots=shots))
+    damage, kind = attack.damage, combat.damage_type(attack)
+    if not trial.possible or (damage and damage.dice > limits.POOL):
+        return None
+    if damage is None or kind is None:
+        return 0
+    bullets = shots * attack.projectiles if attack.weapon.is_ranged else 1
+    dr = combat.dr_against(victim, kind, "torso")
+    each = _mean_wound(damage, kind, dr, attack.armor_divisor, combat.tolerance(victim))
+    return _mean_hits(int(trial.target), bullets, attack.recoil) * each
+
+
+@lru_cache(maxsize=1024)
+def _mean_hits(target: int, bullets: int, recoil: int) -> float:
+    totals = ((sum(faces), chance) for faces, chance in THREE_DICE.outcomes())
+    hitting = ((margin(target, total), chance) for total, chance in totals if succeeds(target, total))
+    return sum(chance * ranged.hits(by, bullets, recoil) for by, chance in hitting)
+
+
+@lru_cache(maxsize=1024)
+def _mean_wound(
+    damage: DamageDice, kind: wounds.DamageType, dr: int, divisor: Number, tolerance: wounds.Tolerance
+) -> float:
+    mean = 0.0
+    for faces, chance in Sum(damage.dice).outcomes():
+        rolled = max(int(kind != "cr"), (sum(faces) + damage.adds) * damage.multiplier)
+        wound = wounds.wound(rolled, kind, "torso", dr=dr, hp=1, divisor=divisor, tolerance=tolerance)
+        mean += chance * int(wound.injury)
+    return mean
