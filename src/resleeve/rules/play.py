@@ -48,6 +48,8 @@ def run_action(
     if action.gm_only or action.overrule:
         state.require_gm()
     require_possible_now(state, action)
+    if action.restful and character.options.gm_keeps_time:
+        state.ask_gm(msg("clock.gm_keeps_time"))
     result = rules.perform(state, action)
     if given:
         given.finish()

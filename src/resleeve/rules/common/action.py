@@ -16,6 +16,7 @@ from resleeve.core.model import Model, Named, Number, Whole
 from resleeve.dice import Dice, Faces, Throw
 from resleeve.rules.common.character import C, Character, Options
 from resleeve.rules.common.character_rules import CharacterRules
+from resleeve.rules.common.durations import MORNING
 from resleeve.rules.common.events import Event, Tone
 from resleeve.rules.common.trial import Trial, Verdict
 
@@ -57,7 +58,9 @@ class Context:
     """What an action needs to know from outside the rules: the date, and who asks for it."""
 
     date: str = ""
-    """Today, as an ISO date."""
+    """Today, as an ISO date. In a campaign it is the clock's."""
+    time: int = MORNING
+    """The time of day, in seconds since midnight."""
     gm: bool = True
     """Whether the GM asks. Whoever holds a character's file is its GM."""
     secret: bool = False
@@ -175,6 +178,8 @@ class Action(Model, Generic[C]):
     """It is harmless and has nothing to ask or roll, so its button needs no dialog."""
     for_party: ClassVar[bool] = False
     """The GM's screen offers it for several characters at once."""
+    asked_with: ClassVar[tuple[str, ...]] = ()
+    """The GM can ask players for this roll, and sets these arguments. The others are the player's."""
     joint: ClassVar[bool] = False
     """It is one action that involves several characters, not one for each of them."""
     turn_order: ClassVar[Literal["join", "turn", "leave"] | None] = None
@@ -206,6 +211,8 @@ class Action(Model, Generic[C]):
     """It repeats its rolls day after day, so none of them is the action's own."""
     keeps_last_roll: ClassVar[bool] = False
     """Luck can still be spent on the previous roll afterwards."""
+    revises_last_roll: ClassVar[bool] = False
+    """It spends luck on the previous roll, and its result replaces that one's."""
 
     reads: ClassVar[Set[Part]] = EVERYTHING
     """The parts on which it depends. The default is always right; a smaller set makes the odds faster."""
@@ -236,6 +243,10 @@ class Action(Model, Generic[C]):
 
     def is_lengthy(self, me: C) -> bool:
         return self.lengthy
+
+    def seconds_taken(self, context: Context) -> int:
+        """How long a break, a rest or the like lasts (C4)."""
+        return 0
 
     def enough_successes_for(self, me: C) -> int | None:
         """`enough_successes`, for an action in which it depends on the arguments or the character."""

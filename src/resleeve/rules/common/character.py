@@ -11,6 +11,9 @@ from resleeve.core.model import EMPTY, Exact, Map, Model, Name, Prose
 class Options(Model):
     """A campaign's settings. On the server they replace the character's own."""
 
+    gm_keeps_time: bool = False
+    """A player's break, rest, end of day or downtime is a request that the GM grants (C4)."""
+
 
 class Character(Model):
     backup_model: ClassVar[type[Model] | None] = None

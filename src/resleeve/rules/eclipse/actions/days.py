@@ -8,7 +8,8 @@ from resleeve.core import limits
 from resleeve.core.lazy import cached_property
 from resleeve.core.messages import msg
 from resleeve.core.model import AS_WRITTEN
-from resleeve.rules.common.action import Result
+from resleeve.rules.common.action import Context, Result
+from resleeve.rules.common.durations import DAY, HOUR, until_morning
 from resleeve.rules.common.participants import Helper, person
 from resleeve.rules.eclipse import rolls, sanity
 from resleeve.rules.eclipse.actions.base import Play
@@ -103,6 +104,9 @@ class Rest(MindAction):
     deliberate = False
     for_party = lengthy = restful = rolls = odds_step = True
 
+    def seconds_taken(self, context: Context) -> int:
+        return 8 * HOUR
+
     def run(self, state: Play) -> Result:
         _require_peace(state)
         state.say(msg("eclipse_mind.event.rests"))
@@ -123,6 +127,9 @@ class EndDay(MindAction):
     for_party = lengthy = restful = rolls = odds_step = True
     therapist: Helper = None
 
+    def seconds_taken(self, context: Context) -> int:
+        return until_morning(context.time)
+
     def run(self, state: Play) -> Result:
         state.say(msg("eclipse_mind.event.day_ends"))
         result = close_day(state, EclipseSheet(state.me), _therapist(state, self.therapist), self.therapist)
@@ -142,6 +149,9 @@ class Downtime(MindAction):
     days: Annotated[int, Field(ge=1, le=MOST_DAYS), AS_WRITTEN] = 7
     healer: Helper = None
     therapist: Helper = None
+
+    def seconds_taken(self, context: Context) -> int:
+        return self.days * DAY
 
     def run(self, state: Play) -> Result:
         _require_peace(state)

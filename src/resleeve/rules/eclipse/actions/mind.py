@@ -4,7 +4,8 @@ from resleeve.core import limits
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Whole
 from resleeve.core.values import Value
-from resleeve.rules.common.action import EVERYTHING, Result
+from resleeve.rules.common.action import EVERYTHING, Context, Result
+from resleeve.rules.common.durations import MINUTE
 from resleeve.rules.eclipse import fright_table, rolls, sanity
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.effects import refresh, set_mind, shake
@@ -28,6 +29,7 @@ class Fright(MindAction):
     reads = frozenset({"mind"})
     deliberate = False
     for_party = rolls = odds_step = True
+    asked_with = ("modifier", "sanity_blasting")
     modifier: Whole = 0
     sanity_blasting: bool = False
 
@@ -90,6 +92,9 @@ class Relax(MindAction):
     for_party = lengthy = restful = rolls = odds_step = True
     minutes: Count
     indulgence: bool = False
+
+    def seconds_taken(self, context: Context) -> int:
+        return self.minutes * MINUTE
 
     def run(self, state: Play) -> Result:
         state.say(msg("eclipse_mind.event.relaxes", minutes=self.minutes))

@@ -82,6 +82,7 @@ class Roll(SkillOrAttributeRoll):
 
     do = "roll"
     for_party = odds_step = True
+    asked_with = ("skill", "attribute", "modifier", "kind")
 
     def is_deliberate(self, me: EclipseCharacter) -> bool:
         return self.attribute != "ht" and self.kind not in rolls.ALWAYS_MADE

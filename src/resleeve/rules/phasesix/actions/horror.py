@@ -63,6 +63,7 @@ class StressTest(Rolling, HorrorAction):
     do = "stress_test"
     menu = "rolls"
     for_party = True
+    asked_with = ("passed", "failed", "difficulty")
     passed: Count = 0
     failed: Count = 1
 

@@ -28,7 +28,7 @@ class SettleAgain(PhaseSixAction):
     """The base of the actions that undo the last action, change the dice of a check, and replay it."""
 
     menu = "rolls"
-    reaches_others = rolls = keeps_last_roll = True
+    reaches_others = rolls = keeps_last_roll = revises_last_roll = True
     deliberate = False
     patient: Annotated[Name | None, Other()] = None
     """The character whose last roll it is, if the actor rolled it as their surgeon or healer."""

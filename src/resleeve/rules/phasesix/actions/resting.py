@@ -8,7 +8,8 @@ from pydantic import Field
 from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import Count
-from resleeve.rules.common.action import Result
+from resleeve.rules.common.action import Context, Result
+from resleeve.rules.common.durations import DAY, HOUR, until_morning
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.participants import Helper, person
 from resleeve.rules.implants import timers
@@ -99,6 +100,9 @@ class Rest(PhaseSixAction):
     def enough_successes_for(self, me: PhaseSixCharacter) -> int:
         return max(1, me.dying, me.wounds, me.spent.get("arcana", 0))
 
+    def seconds_taken(self, context: Context) -> int:
+        return 6 * HOUR
+
     def run(self, state: Play) -> Result:
         _require_able_to_rest(state)
         state.say(msg("phasesix.event.rests", name=state.me.name))
@@ -115,6 +119,9 @@ class EndDay(PhaseSixAction):
     menu = "time"
     deliberate = False
     for_party = lengthy = restful = True
+
+    def seconds_taken(self, context: Context) -> int:
+        return until_morning(context.time)
 
     def run(self, state: Play) -> None:
         state.say(msg("phasesix.event.day_ends"))
@@ -135,6 +142,9 @@ class Downtime(PhaseSixAction):
 
     def enough_successes_for(self, me: PhaseSixCharacter) -> int:
         return max(1, me.dying, 2 * me.wounds, me.spent.get("arcana", 0))
+
+    def seconds_taken(self, context: Context) -> int:
+        return self.days * DAY
 
     def run(self, state: Play) -> Result:
         wounds = state.me.wounds

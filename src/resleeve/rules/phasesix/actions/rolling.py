@@ -61,6 +61,7 @@ class MakeCheck(Rolling):
     reads = frozenset({"shocked"})
     enough_successes = 0
     for_party = odds_step = True
+    asked_with = ("attribute", "difficulty", "extra_dice")
     attribute: Annotated[Rollable, Field(validation_alias=AliasChoices("attribute", "skill", "knowledge"))]
     using: Using = ()
     extra_dice: Annotated[Whole, Advanced()] = 0
