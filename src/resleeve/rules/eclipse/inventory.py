@@ -1,0 +1,89 @@
+"""Gear as things that change hands, with its contents and the shots that it has fired."""
+
+from collections.abc import Iterable, Iterator
+
+from resleeve.core import limits
+from resleeve.core.model import Number
+from resleeve.rules.common.inventory import Thing, no_room
+from resleeve.rules.eclipse import rows
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.ego import MOST_ROWS
+from resleeve.rules.gurps.rows import Equipment, walk
+from resleeve.rules.implants.inventory import SPARES, SpareInventory
+
+AT_HAND = "equipment"
+"""The place of the character's own gear and of the worn morph's, which share no id."""
+NATURAL = "Natural"
+"""The tag of a row that stands for a part of the body, such as a foe's claws."""
+
+
+def gear_things(gear: Iterable[Equipment], place: str = AT_HAND, contained: bool = False) -> Iterator[Thing]:
+    """Each of a stack of containers has the listed contents, so these move only with their container."""
+    for item in gear:
+        if item.quantity:
+            yield Thing(place, item, item.quantity, contained)
+        if item.children and item.quantity == 1:
+            yield from gear_things(item.children, place, contained=True)
+
+
+def _replaced(gear: tuple[Equipment, ...], id: str, new: Equipment | None) -> tuple[Equipment, ...]:
+    old = next((item for item in walk(gear) if item.id == id), None)
+    return gear if old is None else rows.replaced(gear, old, new)
+
+
+def _stacks_with(own: Equipment, new: Equipment) -> bool:
+    alike = new.replace(id=own.id, quantity=own.quantity, equipped=own.equipped, foreign=own.foreign)
+    return own.children is None and own == alike and own.quantity + new.quantity <= limits.AMOUNT
+
+
+def _fired(owner: EclipseCharacter, thing: Thing, quantity: Number) -> dict[str, int]:
+    """The fired shots that go with the thing, by the ids of it and its contents."""
+    moving = walk([thing.entry]) if quantity == thing.quantity else ()
+    return {item.id: owner.fired[item.id] for item in moving if item.id in owner.fired}
+
+
+class EclipseInventory(SpareInventory[EclipseCharacter]):
+    """Whoever gives part of a stack keeps the weapon that is in use."""
+
+    def things(self, owner: EclipseCharacter) -> Iterator[Thing]:
+        yield from gear_things(owner.equipment + (owner.shell.equipment if owner.shell else ()))
+        yield from super().things(owner)
+
+    def loot(self, owner: EclipseCharacter, *, fallen: bool) -> Iterator[Thing]:
+        """A dead morph keeps its gear, even after its ego has gone on in another."""
+        things = list(super().loot(owner, fallen=fallen))
+        for number, morph in enumerate(owner.morphs):
+            if morph.dead and morph is not owner.shell:
+                things += gear_things(morph.equipment, f"morphs.{number}")
+        return (thing for thing in things if NATURAL not in getattr(thing.entry, "tags", ()))
+
+    def removed(self, owner: EclipseCharacter, thing: Thing, quantity: Number) -> EclipseCharacter:
+        if thing.place == SPARES:
+            return super().removed(owner, thing, quantity)
+        id, gone = thing.entry.id, _fired(owner, thing, quantity)
+        rest = thing.entry.replace(quantity=thing.quantity - quantity) if quantity < thing.quantity else None
+        morph = owner.shell if thing.place == AT_HAND else owner.morphs[int(thing.place.partition(".")[2])]
+        if morph:
+            owner = owner.with_morph(morph.replace(equipment=_replaced(morph.equipment, id, rest)))
+        fired = {id: shots for id, shots in owner.fired.items() if id not in gone}
+        return owner.replace(equipment=_replaced(owner.equipment, id, rest), fired=fired)
+
+    def added(
+        self, receiver: EclipseCharacter, owner: EclipseCharacter, thing: Thing, quantity: Number
+    ) -> EclipseCharacter:
+        if thing.place == SPARES:
+            return super().added(receiver, owner, thing, quantity)
+        new, fired = thing.entry.replace(quantity=quantity), _fired(owner, thing, quantity)
+        for own in receiver.equipment:
+            if _stacks_with(own, new) and not (fired and own.id in receiver.fired):
+                merged = own.replace(quantity=own.quantity + quantity)
+                shots = {**receiver.fired, own.id: fired[new.id]} if fired else dict(receiver.fired)
+                return receiver.replace(equipment=rows.replaced(receiver.equipment, own, merged), fired=shots)
+        if len(receiver.equipment) >= MOST_ROWS:
+            raise no_room(receiver)
+        owned = receiver.equipment + tuple(item for morph in receiver.morphs for item in morph.equipment)
+        copy = rows.appended(owned, new)[-1]
+        ids = {item.id: old.id for item, old in zip(walk([copy]), walk([new]), strict=True)}
+        shots = {id: count for id, count in receiver.fired.items() if id not in ids}
+        shots |= {id: fired[old] for id, old in ids.items() if old in fired}
+        return receiver.replace(equipment=(*receiver.equipment, copy), fired=shots)
