@@ -6,6 +6,7 @@ from typing import Generic
 from resleeve.core.messages import Message
 from resleeve.core.model import Number
 from resleeve.rules.common.character import C
+from resleeve.rules.common.inventory import Inventory
 from resleeve.rules.common.sheet import Sheet
 
 
@@ -14,6 +15,7 @@ class CharacterRules(ABC, Generic[C]):
 
     purse: str
     """The character's field that holds their money."""
+    inventory: Inventory[C] = Inventory()
 
     @abstractmethod
     def sheet(self, character: C) -> Sheet: ...

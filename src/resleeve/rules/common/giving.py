@@ -78,7 +78,8 @@ class _Transfer:
     def named(self, things: Callable[[Character], Sequence[Thing]], item: str, wanted: Number | None) -> None:
         """So many of an item, from as many stacks of that name as it takes. `None` is the first stack."""
         found = matching(things(self.owner), item)
-        left = found[0].quantity if wanted is None else wanted
+        # One of a stack of less than one is what there is.
+        left = found[0].quantity if wanted is None or wanted == 1 > found[0].quantity else wanted
         if left > (count := sum(thing.quantity for thing in found)):
             raise Refused(msg("giving.refused.too_few", item=found[0].label, count=count))
         while left:

@@ -13,6 +13,7 @@ from resleeve.rules.common.events import Event
 from resleeve.rules.eclipse import secrets
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, MOST_ROWS
+from resleeve.rules.eclipse.inventory import EclipseInventory
 from resleeve.rules.eclipse.options import NEW_CAMPAIGN, EclipseOptions
 from resleeve.rules.eclipse.points import ego_points, morph_points
 from resleeve.rules.eclipse.rolls import discharge_roll, surgery_roll
@@ -32,6 +33,7 @@ class Eclipse(ImplantGame[EclipseCharacter]):
     character = EclipseCharacter
     options = EclipseOptions
     purse = "credits"
+    inventory = EclipseInventory()
 
     def sheet(self, character: EclipseCharacter) -> EclipseSheet:
         return EclipseSheet(character)

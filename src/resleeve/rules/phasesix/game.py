@@ -11,6 +11,7 @@ from resleeve.rules.implants.implant import Implant
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.dice_pool import Check
+from resleeve.rules.phasesix.inventory import PhaseSixInventory
 from resleeve.rules.phasesix.options import PhaseSixOptions
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
@@ -25,6 +26,7 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
     character = PhaseSixCharacter
     options = PhaseSixOptions
     purse = "money"
+    inventory = PhaseSixInventory()
 
     def sheet(self, character: PhaseSixCharacter) -> PhaseSixSheet:
         return PhaseSixSheet(character)

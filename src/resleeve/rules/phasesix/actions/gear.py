@@ -24,8 +24,8 @@ from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry, req
 from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnWeapon, copy_of
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Armour, Gear, Item, Weapon, WeaponModification
+from resleeve.rules.phasesix.inventory import PLACES
 
-_FIELDS: dict[type[Belonging], str] = {OwnWeapon: "weapons", OwnArmour: "armour", OwnItem: "items"}
 AnyGear = Annotated[Name, one_of(lambda me: me.gear)]
 
 
@@ -60,8 +60,8 @@ class Purchase(GearAction):
     def add(self, state: Play, entry: Gear, kind: type[Belonging], **fields: Any) -> Result:
         self.pay(state, entry, fields.get("count", 1))
         id = copy_id(entry.id, (thing.id for thing in (*state.me.gear, *state.me.implants)))
-        owned = getattr(state.me, _FIELDS[kind])
-        state.change(**{_FIELDS[kind]: (*owned, copy_of(entry, kind, id, **fields))})
+        owned = getattr(state.me, PLACES[kind])
+        state.change(**{PLACES[kind]: (*owned, copy_of(entry, kind, id, **fields))})
         return {"id": id}
 
 
@@ -167,7 +167,7 @@ class SellGear(GearAction):
     def run(self, state: Play) -> None:
         thing = require_entry(state.me.gear, self.gear)
         price = prices.sale_price(state, thing.label, _worth(thing), self.price)
-        replace_entry(state, _FIELDS[type(thing)], thing, _one_fewer(thing))
+        replace_entry(state, PLACES[type(thing)], thing, _one_fewer(thing))
         state.pay(-price)
         state.say(msg("phasesix_life.event.sold", entry=thing.label, price=price))
 
@@ -185,7 +185,7 @@ class Stow(GearAction):
         if thing.stowed and not self.away:
             actions = max(0, thing.figure("preparation")) if isinstance(thing, OwnWeapon) else 1
             spend_across_turns(state, actions)
-        replace_entry(state, _FIELDS[type(thing)], thing, thing.replace(stowed=self.away))
+        replace_entry(state, PLACES[type(thing)], thing, thing.replace(stowed=self.away))
         code = "phasesix_life.event.stowed" if self.away else "phasesix_life.event.readied"
         state.say(msg(code, entry=thing.label))
 
