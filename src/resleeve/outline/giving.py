@@ -11,5 +11,5 @@ def give_button(thing: Thing) -> ActionButton:
     return button("give", item=thing.id, money=None, **single)
 
 
-def give_money_button() -> ActionButton:
-    return button("give", msg("giving.pay_someone"), item=None, quantity=None)
+def money_buttons() -> list[ActionButton]:
+    return [button("give", msg("giving.pay_someone"), item=None, quantity=None), button("loot")]

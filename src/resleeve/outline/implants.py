@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from resleeve.core.messages import Message, msg, verbatim
+from resleeve.outline.giving import give_button
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.common.events import Tone
+from resleeve.rules.common.inventory import Thing
 from resleeve.rules.implants.body import DISCHARGE_FROM, Body, counted_in, discharge_balance, region_label
 from resleeve.rules.implants.game_interface import Augmented, ImplantGame
 from resleeve.rules.implants.implant import TYPES, Implant
+from resleeve.rules.implants.inventory import SPARES
 
 Labels = Callable[[str], Message | None]
 """Names an effect's key, or gives `None` for one that belongs to the other game."""
@@ -78,7 +81,11 @@ def spare_sections(character: Augmented, labels: Labels = verbatim) -> list[Sect
         SheetRow(
             spare.label,
             note=_note(spare, bare, labels),
-            buttons=[button("install", implant=spare.id), button("sell_implant", implant=spare.id)],
+            buttons=[
+                button("install", implant=spare.id),
+                give_button(Thing(SPARES, spare)),
+                button("sell_implant", implant=spare.id),
+            ],
         )
         for spare in character.spares
     ]

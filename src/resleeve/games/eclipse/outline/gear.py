@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from resleeve.core.messages import msg
 from resleeve.games.eclipse.outline.common_rows import row_note
+from resleeve.outline.giving import give_button, money_buttons
 from resleeve.outline.parts import Section, SheetRow, button
+from resleeve.rules.eclipse.inventory import gear_things
 from resleeve.rules.eclipse.rows import place_label
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.engine.load import total_weight
@@ -26,7 +28,7 @@ def money(sheet: EclipseSheet) -> Section:
             SheetRow(msg("eclipse_outline.swing"), str(engine.swing)),
         ]
     title = msg("eclipse_outline.money")
-    return Section("money", title, "gear", rows, [button("give_money")], tiles=True)
+    return Section("money", title, "gear", rows, [button("give_money"), *money_buttons()], tiles=True)
 
 
 def sections(sheet: EclipseSheet) -> Iterator[Section]:
@@ -40,8 +42,13 @@ def sections(sheet: EclipseSheet) -> Iterator[Section]:
 
 
 def _items(gear: Sequence[Equipment], metric: bool) -> Iterator[SheetRow]:
+    giving = {thing.entry.id: [give_button(thing)] for thing in gear_things(gear)}
     for item in walk(gear):
         facts = [place_label(item), weight(total_weight(item), metric)]
-        buttons = [button("move_gear", item=item.id), button("sell_gear", item=item.id)]
+        buttons = [
+            button("move_gear", item=item.id),
+            *giving.get(item.id, ()),
+            button("sell_gear", item=item.id),
+        ]
         count = msg("eclipse_outline.count", count=item.quantity)
         yield SheetRow(item.label, count, note=row_note(facts, item), buttons=buttons)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.model import Named
 from resleeve.games.phasesix.outline.abilities import figure_row
+from resleeve.outline.giving import give_button, money_buttons
 from resleeve.outline.parts import ActionButton, Section, SheetRow, button
 from resleeve.rules.common.events import Tone
 from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnWeapon
@@ -12,6 +13,7 @@ from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.combat.protection import units
 from resleeve.rules.phasesix.entries import Armour, Item, Lineage, Quirk
 from resleeve.rules.phasesix.entries.keys import key_label
+from resleeve.rules.phasesix.inventory import as_thing
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 
 
@@ -64,6 +66,7 @@ def _buttons(thing: Belonging) -> Iterator[ActionButton]:
         yield button("modify_weapon", weapon=thing.id)
         if thing.modifications:
             yield button("unmodify_weapon", weapon=thing.id)
+    yield give_button(as_thing(thing))
     yield button("sell_gear", gear=thing.id)
 
 
@@ -81,7 +84,7 @@ def money(sheet: PhaseSixSheet) -> Section:
         figure_row(sheet, "concealment"),
     ]
     title = msg("phasesix_life.section.money")
-    return Section("money", title, "gear", rows, [button("give_money")], tiles=True)
+    return Section("money", title, "gear", rows, [button("give_money"), *money_buttons()], tiles=True)
 
 
 def gear_sections(sheet: PhaseSixSheet) -> Iterator[Section]:
