@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated, Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
 
 from pydantic import (
@@ -125,6 +125,11 @@ Name: TypeAlias = Annotated[str, Field(min_length=1, max_length=limits.NAME), Af
 Prose: TypeAlias = Annotated[str, Field(max_length=limits.PROSE)]
 
 
+@cache
+def _field_names(kind: type[BaseModel]) -> frozenset[str]:
+    return frozenset(kind.model_fields)
+
+
 class Model(BaseModel):
     """Frozen, with no unknown keys, and built on first use so that importing stays quick."""
 
@@ -135,12 +140,13 @@ class Model(BaseModel):
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed. The new values are trusted, not validated."""
-        fields = type(self).model_fields.keys()
+        fields = _field_names(type(self))
         if unknown := changes.keys() - fields:
             raise TypeError(f"{type(self).__name__} has no field {sorted(unknown)}")
         copy = self.model_copy(update={key: freeze(value) for key, value in changes.items()})
-        for cached in vars(copy).keys() - fields:
-            delattr(copy, cached)
+        if len(vars(copy)) > len(fields):
+            for cached in vars(copy).keys() - fields:
+                delattr(copy, cached)
         return copy
 
     def to_data(self, *, without: dict[str, Any] | None = None) -> dict[str, Any]:

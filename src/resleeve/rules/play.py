@@ -6,6 +6,7 @@ from typing import Any
 from resleeve.core.errors import InputError, NeedsApproval, Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import EMPTY
+from resleeve.core.reuse import reusing
 from resleeve.core.validation import unknown, validate
 from resleeve.dice import Dice, Given, Rolled
 from resleeve.rules.common.action import Action, ActionState, Context, Outcome
@@ -47,10 +48,11 @@ def run_action(
     state.overrule = action.overrule
     if action.gm_only or action.overrule:
         state.require_gm()
-    require_possible_now(state, action)
-    if action.restful and character.options.gm_keeps_time:
-        state.ask_gm(msg("clock.gm_keeps_time"))
-    result = rules.perform(state, action)
+    with reusing():
+        require_possible_now(state, action)
+        if action.restful and character.options.gm_keeps_time:
+            state.ask_gm(msg("clock.gm_keeps_time"))
+        result = rules.perform(state, action)
     if given:
         given.finish()
     if state.to_approve:

@@ -4,6 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar, get_args
 
 from pydantic import BeforeValidator, Field
@@ -258,13 +259,18 @@ class Action(Model, Generic[C]):
 
     def references(self, *, helpers_only: bool = False) -> tuple[str, ...]:
         """The other characters that this action needs."""
-        marks = ((name, hint(info, Other)) for name, info in type(self).model_fields.items())
-        given = [getattr(self, name) for name, mark in marks if mark and (mark.helps or not helpers_only)]
+        given = [getattr(self, name) for name in _fields_for_others(type(self), helpers_only)]
         flat = [one for value in given for one in (value if isinstance(value, tuple) else (value,))]
         return tuple(dict.fromkeys(one for one in flat if isinstance(one, str)))
 
     def to_data(self, *, without: dict[str, Any] | None = None) -> dict[str, Any]:
         return {"do": self.do, **super().to_data(without=without)}
+
+
+@cache
+def _fields_for_others(kind: type[Model], helpers_only: bool) -> tuple[str, ...]:
+    marks = ((name, hint(info, Other)) for name, info in kind.model_fields.items())
+    return tuple(name for name, mark in marks if mark and (mark.helps or not helpers_only))
 
 
 @dataclass(frozen=True)

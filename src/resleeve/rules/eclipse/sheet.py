@@ -7,19 +7,18 @@ from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number, half
 from resleeve.core.values import Term, Value
-from resleeve.rules.common.character import free_id
-from resleeve.rules.common.ids import slug
 from resleeve.rules.common.sheet import Figure, Sheet
 from resleeve.rules.eclipse import sanity
 from resleeve.rules.eclipse.attributes import attribute_label
-from resleeve.rules.eclipse.build import build_of, unknown_bonus_warnings
+from resleeve.rules.eclipse.build import unknown_bonus_warnings
 from resleeve.rules.eclipse.builtin_catalogue import FRIGHT_TRAITS, known_skill, known_trait
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, PHYSICAL, named_skills
+from resleeve.rules.eclipse.figures import EclipseFigures
 from resleeve.rules.eclipse.points import budget_problems, ego_points, points_left
-from resleeve.rules.gurps.engine import Attack, Figures
+from resleeve.rules.gurps.engine import Attack
 from resleeve.rules.gurps.play.wounds import is_low
-from resleeve.rules.gurps.rows import Skill, Trait, active
+from resleeve.rules.gurps.rows import Skill, Trait
 
 ATTRIBUTE_KEYS = (*EGO_COSTS, *PHYSICAL, "hp", "fp")
 
@@ -57,11 +56,13 @@ class EclipseSheet(Sheet):
 
     def __init__(self, character: EclipseCharacter) -> None:
         self.character = character
-        self.body = character.body()
         self._shell = character.shell
-        self.build = build_of(character, self.body)
-        self.engine = Figures(self.build)
-        self.mind = sanity.Mind.of(character.ego)
+        self.engine = EclipseFigures.of(character)
+        self.body, self.build = self.engine.body, self.engine.build
+
+    @cached_property
+    def mind(self) -> sanity.Mind:
+        return sanity.Mind.of(self.character.ego)
 
     def _overridden(self, value: Value, key: str) -> Value:
         return value.overridden(self.character.overrides, key)
@@ -73,10 +74,10 @@ class EclipseSheet(Sheet):
         """The value of an attribute that a character has even without a body."""
         return self.attribute(id) or Value.of(0)
 
-    @cached_property
+    @property
     def traits(self) -> Mapping[str, Trait]:
         """The enabled traits of the ego and the morph, by their English names."""
-        return {trait.title: trait for trait in active(self.build.traits)}
+        return self.engine.traits_by_title
 
     def trait_level(self, name: str) -> int:
         return int(self.engine.trait_level(name))
@@ -148,17 +149,9 @@ class EclipseSheet(Sheet):
         key = "dr" if location == "torso" else f"dr.{location}"
         return self._overridden(self.engine.dr(location, against), key)
 
-    @cached_property
+    @property
     def attacks(self) -> Mapping[str, Attack]:
-        """The attacks, by keys that stay the same from one sheet to the next."""
-        attacks: dict[str, Attack] = {}
-        for attack in self.engine.attacks if self._shell else ():
-            key = free_id(slug(f"{attack.owner.title} {attack.usage}"), attacks)
-            for part in ("level", "parry", "block"):
-                if f"{part}.{key}" in self.character.overrides and (value := getattr(attack, part)):
-                    setattr(attack, part, self._overridden(value, f"{part}.{key}"))
-            attacks[key] = attack
-        return attacks
+        return self.engine.attacks_by_key if self._shell else {}
 
     @cached_property
     def fright_terms(self) -> tuple[Term, ...]:

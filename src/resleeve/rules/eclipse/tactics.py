@@ -7,6 +7,7 @@ from typing import Any, get_args
 from resleeve.core import limits
 from resleeve.core.errors import Refused
 from resleeve.core.model import Number
+from resleeve.core.reuse import reused
 from resleeve.dice import Sum
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.tactics import Tactics, harm_rate
@@ -22,6 +23,8 @@ from resleeve.rules.gurps.engine import Attack
 from resleeve.rules.gurps.engine.damage import DamageDice
 from resleeve.rules.gurps.play import ranged, wounds
 from resleeve.rules.gurps.play.success import THREE_DICE, margin, succeeds
+from resleeve.rules.implants.body import Body
+from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.power import Activate
 from resleeve.rules.implants.tactics import can_switch_on, pick_failures
 
@@ -94,15 +97,19 @@ def _attacks(
 
 def _activations(sheet: EclipseSheet, victim: EclipseSheet) -> Iterator[Option]:
     """Switching on each weapon implant that is off."""
-    body = sheet.body
-    for implant in body.implants:
-        if implant.attack and can_switch_on(body, implant):
-            running = body.with_implant(implant.replace(state="running"))
+    for implant in sheet.body.implants:
+        if implant.attack and can_switch_on(sheet.body, implant):
+            running = reused(_switched_on, (sheet.body, implant), (sheet.body, implant))
             armed = EclipseSheet(sheet.character.with_body(running))
             for key, attack in armed.attacks.items():
                 if key not in sheet.attacks and (injury := _mean_injury(armed, attack, 1, victim)):
                     rate = harm_rate(injury, 1, implant.action_cost)
                     yield rate, Activate(implant=implant.id)
+
+
+def _switched_on(installed: tuple[Body, Implant]) -> Body:
+    body, implant = installed
+    return body.with_implant(implant.replace(state="running"))
 
 
 def _burst(attack: Attack, loaded: int) -> int:

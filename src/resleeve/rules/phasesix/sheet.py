@@ -8,8 +8,10 @@ from typing import Any
 from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Named, half
+from resleeve.core.reuse import fields_except, reused
 from resleeve.core.values import ZERO, Term, Value
 from resleeve.rules.common.sheet import Figure, Sheet
+from resleeve.rules.implants.body import Body
 from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
 from resleeve.rules.phasesix.entries import Armour, Item, Lineage, Quirk
 from resleeve.rules.phasesix.entries.keys import (
@@ -78,19 +80,32 @@ def basis(key: str) -> str | None:
 NO_LINEAGE = msg("phasesix.warning.no_lineage")
 
 
+_PASSING = frozenset({*CONDITIONS, "wounds", "boosts", "spent", "weapons", "fight", "attacks", "last_roll"})
+"""Sheets that differ only in these fields share their values."""
+_FROM_PASSING = frozenset({"walk", "run", "crawl", "concealment"})
+"""The only values that may depend on those fields. They are computed each time."""
+
+
+def _no_values(character: PhaseSixCharacter) -> dict[str, Value]:
+    return {}
+
+
 class PhaseSixSheet(Sheet):
     """`sheet[key]` gives a value's total, and `sheet.value(key)` the value with its reasons."""
 
     def __init__(self, character: PhaseSixCharacter) -> None:
         self.character = character
-        self.body = character.body()
-        self._computed: dict[str, Value] = {}
+        self._computed = reused(_no_values, character, fields_except(character, _PASSING))
+
+    @cached_property
+    def body(self) -> Body:
+        return self.character.body()
 
     def __getitem__(self, key: str) -> int:
         return int(self.value(key).total)
 
     def value(self, key: str) -> Value:
-        if key not in self._computed:
+        if key not in self._computed or key in _FROM_PASSING:
             value = self._base_value(key).plus_all(self.effects.get(key, ()))
             if key in ("endurance", "rest_dice"):
                 value = self._with_strain(key, value)

@@ -200,7 +200,7 @@ class Attack(WeaponBonuses):
         """The number at position `place` in a weapon's text, with the bonuses of this type."""
         return int(self._adjusted((numbers_in(text)[place : place + 1] or [0])[0], type))
 
-    @property
+    @cached_property
     def accuracy(self) -> int:
         """Acc, including any built-in scope."""
         text = self.weapon.accuracy
@@ -208,21 +208,21 @@ class Attack(WeaponBonuses):
             self._figure(text, "weapon_acc_bonus") + self._figure(text, "weapon_scope_acc_bonus", 1), 0
         )
 
-    @property
+    @cached_property
     def rate_of_fire(self) -> int:
         return max(self._figure(self.weapon.rate_of_fire, "weapon_rof_mode_1_shots_bonus"), 1)
 
-    @property
+    @cached_property
     def projectiles(self) -> int:
         """The projectiles in each shot: the 9 of `3x9`."""
         first_mode = self.weapon.rate_of_fire.partition("/")[0]
         return max(self._figure(first_mode, "weapon_rof_mode_1_secondary_bonus", 1), 1)
 
-    @property
+    @cached_property
     def thrown(self) -> bool:
         return self.weapon.shots.strip().lower().startswith("t")
 
-    @property
+    @cached_property
     def shots(self) -> int:
         """Shots before reloading, with one in the chamber; 1 if it is thrown, 0 if it never runs out."""
         text = self.weapon.shots.partition("(")[0].lower().partition("x")[0]
@@ -231,12 +231,12 @@ class Attack(WeaponBonuses):
         chamber = self._figure(text, "weapon_chamber_shots_bonus", 1)
         return max(self._figure(text, "weapon_non_chamber_shots_bonus") + chamber, 0)
 
-    @property
+    @cached_property
     def reload(self) -> int:
         """The time to reload, in seconds."""
         return max(self._figure(self.weapon.shots.partition("(")[2], "weapon_reload_time_bonus"), 0)
 
-    @property
+    @cached_property
     def recoil(self) -> int:
         return max(self._figure(self.weapon.recoil, "weapon_recoil_bonus"), 1)
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, get_args
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import FrozenMap
+from resleeve.core.reuse import reused
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.implants.special_rules import AttackSkill, Condition, ImplantAttack
 from resleeve.rules.phasesix import checks
@@ -76,7 +77,7 @@ _FISTS = Armament(
 
 def armaments(me: PhaseSixCharacter) -> Iterator[Armament]:
     """The character's weapons, weapon implants and bare hands, ready or not."""
-    yield from map(_from_weapon, me.weapons)
+    yield from (reused(_from_weapon, weapon) for weapon in me.weapons)
     taken = {UNARMED, *(weapon.id for weapon in me.weapons)}
     for implant in me.implants:
         if implant.attack:

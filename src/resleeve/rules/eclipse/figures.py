@@ -1,0 +1,56 @@
+"""The part of a sheet that stays the same while a character fights, is hurt or is frightened."""
+
+from collections.abc import Mapping
+
+from resleeve.core.lazy import cached_property
+from resleeve.core.reuse import fields_except, reused
+from resleeve.core.values import Value
+from resleeve.rules.common.character import free_id
+from resleeve.rules.common.ids import slug
+from resleeve.rules.eclipse.build import build_of
+from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.gurps.engine import Attack, Figures
+from resleeve.rules.gurps.rows import Trait, active
+
+_UNREAD = frozenset({"ego", "morphs", "fight", "blows", "fired", "credits"})
+_UNREAD_IN_EGO = frozenset({"stress", "derangement", "conditions"})
+_UNREAD_IN_MORPH = frozenset({"injury", "fatigue", "conditions", "checks"})
+"""The fields that `EclipseFigures` must not depend on. It reads the ego and the worn morph apart."""
+
+
+class EclipseFigures(Figures):
+    """The GURPS engine's figures for an ego in its morph."""
+
+    def __init__(self, character: EclipseCharacter) -> None:
+        self.body = character.body()
+        super().__init__(build_of(character, self.body))
+        self._overrides = character.overrides
+        self._drs: dict[tuple[str, str], Value] = {}
+
+    @staticmethod
+    def of(character: EclipseCharacter) -> "EclipseFigures":
+        inputs = fields_except(character, _UNREAD) + fields_except(character.ego, _UNREAD_IN_EGO)
+        if morph := character.morph:
+            inputs += fields_except(morph, _UNREAD_IN_MORPH)
+        return reused(EclipseFigures, character, inputs)
+
+    def dr(self, location: str = "torso", against: str = "") -> Value:
+        if (location, against) not in self._drs:
+            self._drs[location, against] = super().dr(location, against)
+        return self._drs[location, against]
+
+    @cached_property
+    def traits_by_title(self) -> Mapping[str, Trait]:
+        return {trait.title: trait for trait in active(self.build.traits)}
+
+    @cached_property
+    def attacks_by_key(self) -> Mapping[str, Attack]:
+        """The attacks with the GM's overrides, by keys that stay the same from one sheet to the next."""
+        attacks: dict[str, Attack] = {}
+        for attack in self.attacks:
+            key = free_id(slug(f"{attack.owner.title} {attack.usage}"), attacks)
+            for part in ("level", "parry", "block"):
+                if f"{part}.{key}" in self._overrides and (value := getattr(attack, part)):
+                    setattr(attack, part, value.overridden(self._overrides, f"{part}.{key}"))
+            attacks[key] = attack
+        return attacks
