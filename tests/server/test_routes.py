@@ -200,6 +200,15 @@ LOWEST_ROLE = {
     "GET /campaigns/{id}/requests": ("spectator", None),
     "POST /campaigns/{id}/requests/{request_id}/approve": ("gm", None),
     "DELETE /campaigns/{id}/requests/{request_id}": ("player", None),
+    "GET /campaigns/{id}/encounter": ("spectator", None),
+    "POST /campaigns/{id}/encounter": ("gm", "joining"),
+    "PATCH /campaigns/{id}/encounter": ("gm", {"automatic": False}),
+    "DELETE /campaigns/{id}/encounter": ("gm", None),
+    "POST /campaigns/{id}/encounter/next": ("player", "turn"),
+    "POST /campaigns/{id}/encounter/delay": ("player", "turn"),
+    "POST /campaigns/{id}/encounter/attack": ("gm", "attack"),
+    "POST /campaigns/{id}/encounter/settle": ("player", None),
+    "POST /campaigns/{id}/encounter/leave": ("player", "leaving"),
     "GET /characters/{id}": ("spectator", None),
     "PATCH /characters/{id}": ("gm", {"npc": True}),
     "DELETE /characters/{id}": ("player", None),
@@ -221,6 +230,20 @@ LOWEST_ROLE = {
 }
 
 
+def in_a_fight(world):
+    """Makes it the turn of the player's character, with a foe to come. Returns the routes' bodies."""
+    gm, turn = world.people["gm"], {"from": world.own, "round": 1}
+    for id, initiative in ((world.own, 9), (world.npcs[1], 1)):
+        ok(gm.act(id, "start_fight", initiative=initiative))
+    ok(gm.act(world.own, "next_turn"))
+    return {
+        "joining": {"characters": [world.npcs[0]]},
+        "turn": turn,
+        "attack": {**turn, "targets": {world.own: world.npcs[1]}},
+        "leaving": {"character": world.own},
+    }
+
+
 @pytest.mark.parametrize("name", [f"{route.method} {route.path}" for route in ROUTES])
 def test_each_api_route_opens_from_exactly_one_role_upwards(make_world, name):
     (method, path), (lowest, body) = name.split(), LOWEST_ROLE[name]
@@ -233,6 +256,8 @@ def test_each_api_route_opens_from_exactly_one_role_upwards(make_world, name):
         world.people["player"].act(world.own, "buy_item", item={"name": "Gift"})
         [request] = ok(world.people["gm"].api("GET", f"/campaigns/{world.id}/requests"))["requests"]
         world.values["request_id"] = request["id"]
+    if isinstance(body, str) or path.endswith("/settle"):
+        body = in_a_fight(world).get(body)
     url = address(PREFIX + path.replace("/characters/{id}", "/characters/<id>"), world, world.own)
     sent = {"content": body(world)} if callable(body) else {"json": body}
     before = state(world)

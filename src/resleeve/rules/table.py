@@ -1,7 +1,7 @@
 """The table: the characters who play together. Pages, API, CLI and Python all change it through `apply`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from resleeve.core.errors import Refused
@@ -13,8 +13,10 @@ from resleeve.rules.common.character import Character, Options, free_id
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.guards import is_legal
 from resleeve.rules.common.trial import Trial, Verdict
+from resleeve.rules.encounter import Encounter
 from resleeve.rules.games import game
 from resleeve.rules.play import run_action
+from resleeve.rules.table_state import TableState
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Table:
     """The campaign's, which replace each character's own."""
     aliases: Mapping[str, str] = EMPTY
     """Other words by which actions refer to characters, such as a file's name, and the id for each."""
+    state: TableState = field(default_factory=TableState.model_construct)
+    """Its encounter and its clock."""
+    foes: frozenset[str] = frozenset()
+    """The ids of the GM's characters."""
 
     def __getitem__(self, id: str) -> Character:
         character = self.characters[id]
@@ -59,13 +65,45 @@ class Table:
         self, actor: str, action: Action[Any], dice: Dice | None = None, context: Context | None = None
     ) -> "Changes":
         """Plays one action of the character with the id `actor`. Raises `Refused`."""
+        if action.turn_order == "turn" and game(self[actor].ruleset).in_fight(self[actor]):
+            return self._begin_turn(actor, action, dice, context or Context())
+        return self._played(actor, action, dice, context)
+
+    def _begin_turn(self, actor: str, action: Action[Any], dice: Dice | None, context: Context) -> "Changes":
+        """Makes it the actor's turn (C2), unless this is a second request for the same one (C1)."""
+        me, rules = self[actor], game(self[actor].ruleset)
+        state = self.state.following(actor, me)
+        if self.state.encounter is None:
+            state = state.replace(encounter=Encounter.of({actor: me}, actor))
+        if not (encounter := state.encounter) or actor not in encounter:
+            return self._played(actor, action, dice, context)
+        acted = rules.has_acted(me)
+        again = encounter.managed or not (acted or encounter.begun_by in ("", context.asker))
+        if again and encounter.current == actor and len(encounter.order) > 1:
+            told = Event(msg("encounter.event.already_turn", name=me.name))
+            return self._merged(actor, {}, Outcome(me, {}, (told,), {}, (), ()))
+        if actor in encounter.begun or (acted and not (encounter.begun or encounter.managed)):
+            state = state.next_round(rules.round_seconds)
+        assert state.encounter
+        turn = state.encounter.with_turn_of(actor, context.asker)
+        table = replace(self, state=state.replace(encounter=turn))
+        return table._played(actor, action, dice, replace(context, round=turn.round))
+
+    def _played(
+        self, actor: str, action: Action[Any], dice: Dice | None, context: Context | None
+    ) -> "Changes":
         me = self[actor]
         if all(map(self._meant_by, (completed := action.completed(me)).references())):
             action = completed
         ids = {reference: self.find(reference) for reference in action.references()}
         before = {id: self[id] for id in ids.values()} | {actor: me}
         others = {reference: before[id] for reference, id in ids.items()}
-        return self._merged(actor, ids, run_action(me, action, others=others, dice=dice, context=context))
+        outcome = run_action(me, action, others=others, dice=dice, context=context)
+        # The dead keep their place until they are taken out.
+        table = (
+            replace(self, state=self.state.following(actor, None)) if action.turn_order == "leave" else self
+        )
+        return table._merged(actor, ids, outcome)
 
     def _merged(self, actor: str, ids: Mapping[str, str], outcome: Outcome) -> "Changes":
         changed = {} if outcome.character == self[actor] else {actor: outcome.character}
@@ -76,9 +114,11 @@ class Table:
         created: dict[str, Character] = {}
         for character in outcome.created:
             created[free_id(character.name, [*self.characters, *created])] = character
-        about = {"": actor, **ids}
+        about, state = {"": actor, **ids}, self.state
+        for id, character in changed.items():
+            state = state.following(id, character)
         return Changes(
-            table=replace(self, characters={**self.characters, **changed, **created}),
+            table=replace(self, characters={**self.characters, **changed, **created}, state=state),
             actor=actor,
             changed=tuple(changed),
             created=tuple(created),

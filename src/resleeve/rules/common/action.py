@@ -18,7 +18,7 @@ from resleeve.dice import Dice, Faces, Throw
 from resleeve.rules.common.character import C, Character, Options
 from resleeve.rules.common.character_rules import CharacterRules
 from resleeve.rules.common.durations import MORNING
-from resleeve.rules.common.events import Event, Tone
+from resleeve.rules.common.events import INVISIBLE, Event, Tone
 from resleeve.rules.common.trial import Trial, Verdict
 
 Result = dict[str, Any]
@@ -70,6 +70,10 @@ class Context:
     """The GM has agreed to what a player asks."""
     catalogue: Callable[[str, Named], Sequence[Any]] | None = None
     """In a campaign: its catalogues' entries of one kind that have the id or the name of the given one."""
+    asker: str = ""
+    """Tells apart the people who ask, so that two of them do not begin the same turn twice."""
+    round: int = 0
+    """For an action that begins a turn: the encounter's round, if the table has one."""
 
 
 @dataclass
@@ -118,13 +122,18 @@ class ActionState(Generic[C]):
         """Dice that neither succeed nor fail, such as damage. The caller logs them."""
         return self.dice.roll(throw, purpose)
 
-    def attempt(self, trial: Trial[V], by: int | str | None = None) -> V:
-        """Rolls a check or a success roll, and logs it. `by` refers to another character who rolls it."""
+    def attempt(self, trial: Trial[V], by: int | str | None = None, *, visible: bool = True) -> V:
+        """Rolls a check or a success roll, and logs it. `by` refers to another character who rolls it.
+
+        Unless it is `visible`, those who may not know the roller's figures learn nothing of it.
+        """
         verdict = trial.roll(self.dice)
         self.trials.append((trial, verdict))
         outwardly = msg("common.succeeds" if verdict.success else "common.fails", label=trial.label)
         about = by if isinstance(by, str) else ""
-        self.events.append(replace(verdict.event(), about=about, outwardly=outwardly))
+        self.events.append(
+            replace(verdict.event(), about=about, outwardly=outwardly if visible else INVISIBLE)
+        )
         return verdict
 
     def other(self, reference: str) -> C:
@@ -248,6 +257,11 @@ class Action(Model, Generic[C]):
     def seconds_taken(self, context: Context) -> int:
         """How long a break, a rest or the like lasts (C4)."""
         return 0
+
+    def is_observable(self, *, in_fight: bool) -> bool:
+        """Whether players see a revealed foe do this, though not with what figures (C3)."""
+        menus = ("fight", "harm", "magic") if in_fight else ("fight",)
+        return self.menu in menus and not self.gm_only and self.turn_order != "join"
 
     def enough_successes_for(self, me: C) -> int | None:
         """`enough_successes`, for an action in which it depends on the arguments or the character."""

@@ -27,6 +27,10 @@ class CharacterRules(ABC, Generic[C]):
     def helplessness(self, character: C) -> Message | None:
         """Why the character can start nothing, if they are dead, dying or unconscious (C6)."""
 
+    def is_dead(self, character: C) -> bool:
+        """Whether the body in which they would fight is dead."""
+        return False
+
     def between_lives(self, character: C) -> Message | None:
         """Why only `posthumous` actions are open to the character, in a game where death is not the end."""
         return None

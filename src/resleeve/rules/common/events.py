@@ -7,6 +7,8 @@ from typing import Any, Literal
 from resleeve.core.messages import Message
 
 Tone = Literal["plain", "good", "bad"]
+INVISIBLE = Message("encounter.event.invisible", {})
+"""For `Event.outwardly`: others learn nothing of the event."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +27,7 @@ class Event:
     def without_figures(self) -> "Event | None":
         """The event for a reader who may not know its figures, or `None` if nothing is left of it."""
         message = self.outwardly or self.message
-        return None if _has_figures(message) else Event(message, self.tone)
+        return None if message == INVISIBLE or _has_figures(message) else Event(message, self.tone)
 
     def __str__(self) -> str:
         return str(self.message)

@@ -5,18 +5,19 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from resleeve.core.messages import Message
+from resleeve.core.errors import Refused
+from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.rules.common.character import C, Options
-from resleeve.rules.common.character_rules import CharacterRules
 from resleeve.rules.common.events import Event
+from resleeve.rules.common.fight_rules import FightRules
 
 if TYPE_CHECKING:
     from resleeve.rules.common.action import Action, ActionState, Result
     from resleeve.rules.common.tactics import Tactics
 
 
-class Game(CharacterRules[C]):
+class Game(FightRules[C]):
     """A game's models and actions. It imports the actions inside its methods, so a sheet is quick to read."""
 
     key: str
@@ -43,6 +44,21 @@ class Game(CharacterRules[C]):
         from resleeve.rules.common.tactics import Tactics
 
         return Tactics()
+
+    def turn_action(self, role: str, **arguments: Any) -> "Action[Any]":
+        """The action that declares this `turn_order`. Raises `Refused` in a game without fights."""
+        for kind in self.actions.values():
+            if kind.turn_order == role:
+                return kind.model_construct(**arguments)
+        raise Refused(msg("encounter.refused.no_fights"))
+
+    def joining(self, like: C | None = None) -> "Action[Any]":
+        """The action with which the table brings someone into a fight, beside a like foe if any."""
+        return self.turn_action("join")
+
+    def leaving(self) -> "Action[Any]":
+        """The action with which the table takes someone out of a fight, whatever still waits on them."""
+        return self.turn_action("leave", overrule=True)
 
     def perform(self, state: "ActionState[C]", action: "Action[C]") -> "Result | None":
         """Runs an action. A game puts here what holds for all of its actions."""

@@ -26,6 +26,8 @@ def need(test: Callable[[Any], object], refusal: Message) -> Need:
 def require_possible_now(state: ActionState[C], action: Action[C]) -> None:
     """Refuses an action whose declarations do not fit the state of the character or of their helpers."""
     game, me = state.game, state.me
+    if action.turn_order == "join" and game.is_dead(me):
+        raise Refused(msg("encounter.refused.dead", name=me.name))
     helpers = [state.other(reference) for reference in action.references(helpers_only=True)]
     for who in [me, *helpers] if action.is_deliberate(me) else helpers:
         if reason := game.helplessness(who):

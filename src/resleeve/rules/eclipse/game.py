@@ -17,7 +17,7 @@ from resleeve.rules.eclipse.inventory import EclipseInventory
 from resleeve.rules.eclipse.options import NEW_CAMPAIGN, EclipseOptions
 from resleeve.rules.eclipse.points import ego_points, morph_points
 from resleeve.rules.eclipse.rolls import discharge_roll, surgery_roll
-from resleeve.rules.eclipse.sheet import EclipseSheet
+from resleeve.rules.eclipse.sheet import EclipseSheet, total
 from resleeve.rules.eclipse.state import HELPLESS
 from resleeve.rules.gurps.play.success import SuccessRoll
 from resleeve.rules.implants.game_interface import ImplantGame
@@ -34,6 +34,7 @@ class Eclipse(ImplantGame[EclipseCharacter]):
     options = EclipseOptions
     purse = "credits"
     inventory = EclipseInventory()
+    round_seconds = 1
 
     def sheet(self, character: EclipseCharacter) -> EclipseSheet:
         return EclipseSheet(character)
@@ -106,6 +107,23 @@ class Eclipse(ImplantGame[EclipseCharacter]):
         if condition := character.suffers(*HELPLESS):
             return msg("eclipse.refused.helpless", name=character.name, condition=condition.label)
         return None
+
+    def is_dead(self, character: EclipseCharacter) -> bool:
+        return character.life != "alive"
+
+    def initiative(self, character: EclipseCharacter) -> tuple[float, ...]:
+        sheet = EclipseSheet(character)
+        return float(sheet.mental("basic_speed").total), float(total(sheet.attribute("dx")) or 0)
+
+    def turns_begun(self, character: EclipseCharacter) -> int:
+        return character.fight.turn if character.fight else 0
+
+    def has_acted(self, character: EclipseCharacter) -> bool:
+        return bool(character.fight and character.fight.busy)
+
+    def rolls_while_down(self, character: EclipseCharacter) -> bool:
+        due = character.shell.checks if character.shell else ()
+        return bool(due) or any(one.recovery and one.unit == "seconds" for one in character.conditions)
 
     def between_lives(self, character: EclipseCharacter) -> Message | None:
         return None if character.life == "alive" else character.fate

@@ -74,11 +74,12 @@ class Check(Model):
 
 class Fight(Model):
     turn: Count = 1
+    """The round of the character's latest turn, or 0 before their first."""
     busy: Count = 0
     """The turns, this one included, whose manoeuvre is already spent."""
     shock: Count = 0
     next_shock: Count = 0
-    """The shock for the next turn, from injuries that came after this turn's manoeuvre."""
+    """The shock for the next turn, from injuries that no manoeuvre has suffered from yet."""
     aimed: Count = 0
     """The turns spent aiming."""
     stance: Literal["normal", "all_out_attack", "all_out_defence"] = "normal"

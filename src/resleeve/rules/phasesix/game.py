@@ -27,6 +27,7 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
     options = PhaseSixOptions
     purse = "money"
     inventory = PhaseSixInventory()
+    round_seconds = 5
 
     def sheet(self, character: PhaseSixCharacter) -> PhaseSixSheet:
         return PhaseSixSheet(character)
@@ -68,6 +69,32 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
         if hurt and PhaseSixSheet(character).helpless:
             return msg("phasesix.refused.helpless", name=character.name)
         return None
+
+    def is_dead(self, character: PhaseSixCharacter) -> bool:
+        return character.dead
+
+    def initiative(self, character: PhaseSixCharacter) -> tuple[float, ...]:
+        sheet = PhaseSixSheet(character)
+        return character.fight.initiative if character.fight else 0, sheet["quickness"], sheet["deftness"]
+
+    def joining(self, like: PhaseSixCharacter | None = None) -> "Action[Any]":
+        return self.turn_action("join", initiative=like.fight.initiative if like and like.fight else None)
+
+    def turns_begun(self, character: PhaseSixCharacter) -> int:
+        return character.fight.round if character.fight else 0
+
+    def has_acted(self, character: PhaseSixCharacter) -> bool:
+        return bool(character.fight and character.fight.round and character.fight.used)
+
+    def rolls_while_down(self, character: PhaseSixCharacter) -> bool:
+        return any(getattr(character, condition) for condition in checks.SAVES)
+
+    def may_change_attack(self, character: PhaseSixCharacter) -> bool:
+        return character.last_roll is not None and character.last_roll.target_checksum is not None
+
+    def why_unable_to_flee(self, character: PhaseSixCharacter) -> Message | None:
+        waiting = msg("phasesix.refused.answer_first") if character.attacks else None
+        return self.helplessness(character) or waiting
 
     def is_dying(self, character: PhaseSixCharacter) -> bool:
         return character.dying > 0 and not character.dead

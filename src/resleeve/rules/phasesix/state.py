@@ -21,7 +21,7 @@ StoredFaces = Annotated[tuple[Annotated[Count, Field(ge=1)], ...], Field(max_len
 class Fight(Model):
     initiative: Count = 0
     round: Count = 0
-    """How many of the character's turns have begun."""
+    """The round of the character's latest turn, or 0 before their first."""
     used: Count = 0
     """The actions spent since the turn began."""
     gained: Count = 0

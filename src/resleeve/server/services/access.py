@@ -166,11 +166,12 @@ def view_of(access: CampaignAccess, entry: Entry) -> Entry | None:
         return None
     if not entry.cast:
         return entry
-    if confined(access) and not any(part.id in access.own for part in entry.cast):
+    foes_alone = entry.kind in ("action", "undo") and all(part.npc for part in entry.cast)
+    if confined(access) and not (foes_alone or any(part.id in access.own for part in entry.cast)):
         return None
     mine = access.member_id in (entry.author_id, entry.reader) or entry.cast[0].id in access.own
     open_sheet = access.campaign.openness == "sheet" and not any(part.npc for part in entry.cast)
-    if len(entry.cast) > 1:
+    if len(entry.cast) > 1 or entry.cast[0].npc:
         events = events_for(access, entry.cast, entry.masked or entry.events, own_actor=mine)
         if entry.events and not events:
             return None
@@ -181,7 +182,7 @@ def view_of(access: CampaignAccess, entry: Entry) -> Entry | None:
 
 def may_notice(access: CampaignAccess, entry: Entry, characters: Mapping[str, Record]) -> bool:
     """Whether an entry may change the reader's pages. A secret one does if it lists or hides a character."""
-    if access.gm or not entry.secret or entry.do in ("hide", "hand_over"):
+    if access.gm or not entry.secret or entry.changes_table or entry.do in ("hide", "hand_over"):
         return True
     return entry.kind == "character" and any(not characters[part.id].hidden for part in entry.cast)
 

@@ -15,6 +15,7 @@ from resleeve.rules.common.action import Action, Context
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.events import Event
 from resleeve.rules.table import Changes, Table
+from resleeve.rules.table_state import TableState
 from resleeve.server.errors import Forbidden
 from resleeve.server.services.access import (
     CampaignAccess,
@@ -45,12 +46,19 @@ class ActionContext:
     action: Action[Any]
     others: Mapping[str, Record]
     """By the references that the action uses."""
+    state: TableState
+    """The table's, before the action."""
     approved: bool = False
     """It is a player's action, which the GM has approved."""
+    asker: str = ""
 
     @staticmethod
     def of(
-        access: CampaignAccess, actor: Record, action: Action[Any], load: Callable[[str], Record]
+        access: CampaignAccess,
+        actor: Record,
+        action: Action[Any],
+        load: Callable[[str], Record],
+        state: TableState,
     ) -> "ActionContext":
         """Loads the characters that the action refers to, by id or name, among those the asker knows of."""
         require_control(access, actor)
@@ -66,7 +74,7 @@ class ActionContext:
             # Borrowing someone's skill shows what it is; aiming at them does not.
             require_sight(access, found[0], Sight.NAME if action.reaches_others else Sight.SUMMARY)
             others[reference] = actor if found[0].id == actor.id else load(found[0].id)
-        return ActionContext(access, actor, action, others)
+        return ActionContext(access, actor, action, others, state, asker=access.member_id or "owner")
 
     @property
     def cast(self) -> list[Record]:
@@ -112,12 +120,14 @@ class ActionContext:
             {one.id: _named(one.character, names.get(one.id, one.name)) for one in cast},
             self.access.campaign.options,
             {reference: record.id for reference, record in self.others.items()},
+            self.state,
         )
         context = Context(
             date=date.today().isoformat(),
             gm=self.access.gm and not self.approved,
             secret=secret,
             approved=self.approved,
+            asker=self.asker,
             catalogue=partial(catalogue_namesakes, self.access),
         )
         changes = table.apply(self.actor.id, self.action, dice, context)
@@ -126,7 +136,7 @@ class ActionContext:
                 self.action.reaches_others or controls(self.access, record)
             ):
                 raise Forbidden(msg("server.not_yours", name=record.label))
-        if len(cast) == 1:
+        if len(cast) == 1 and not self.actor.npc:
             events = tuple(replace(one, about="") if one.about else one for one in changes.events)
             changes = replace(changes, events=events)
         return _with(changes, {one.id: _named(changes.table[one.id], one.name) for one in labelled})

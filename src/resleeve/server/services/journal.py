@@ -18,6 +18,7 @@ from django.utils import timezone
 
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
+from resleeve.formats.table_states import change_data, state_data
 from resleeve.rules.common.events import Event
 from resleeve.server import limits
 from resleeve.server.errors import Busy, not_found
@@ -33,6 +34,7 @@ from resleeve.server.services.records import (
     Participant,
     Record,
 )
+from resleeve.server.services.table_states import state_of
 from resleeve.server.store import queries
 from resleeve.server.store.models import ARRIVING, BackupsRow, CharacterRow, EntryRow, ParticipantRow
 from resleeve.server.store.serialization import as_text, digest, pack, unpack
@@ -62,6 +64,9 @@ class Journal:
         self.access = replace(access, campaign=campaign)
         self.campaign = campaign
         self.written: list[tuple[Entry, Sequence[CharacterChange]]] = []
+        self.state = self._logged_state = state_of(campaign)
+        """The table's. A change of it is stored with the next entry, and undone with that."""
+        self._rows: dict[int, EntryRow] = {}
         self._records: dict[str, Record] = {}
         self._writes: list[Callable[[], object]] = []
         self._scope, self._begun = scope, False
@@ -70,6 +75,10 @@ class Journal:
     def seq(self) -> int:
         """The number of the latest entry."""
         return self.campaign.seq + len(self.written)
+
+    @property
+    def stored_state(self) -> str:
+        return as_text(state_data(self.state))
 
     def defer(self, write: Callable[..., object], /, *arguments: Any, **keywords: Any) -> None:
         """Calls `write` in the transaction that stores the entries."""
@@ -84,11 +93,11 @@ class Journal:
     @contextmanager
     def savepoint(self) -> Iterator[None]:
         """An error inside discards the entries and deferred writes that the block has added."""
-        state = list(self.written), dict(self._records), list(self._writes)
+        state = list(self.written), dict(self._records), list(self._writes), self.state, self._logged_state
         try:
             yield
         except BaseException:
-            self.written, self._records, self._writes = state
+            self.written, self._records, self._writes, self.state, self._logged_state = state
             raise
 
     def reuse(self, record: Record, read_at: Campaign) -> None:
@@ -105,8 +114,10 @@ class Journal:
             self._records[character_id] = record
         return self._records[character_id]
 
-    def _keep(self, record: Record, *, renumber: bool) -> Record:
-        """Makes this the record that `record` returns."""
+    def _keep(self, record: Record, *, renumber: bool, follow: bool = True) -> Record:
+        """Makes this the record that `record` returns, and has the encounter `follow` its change."""
+        if follow:
+            self.state = self.state.following(record.id, None if record.deleted else record.character)
         if renumber:
             record = with_number(record, self.campaign.id, unsaved=self._records | {record.id: record})
         self._records[record.id] = record
@@ -124,7 +135,9 @@ class Journal:
     def update(self, record: Record, **columns: Any) -> Record:
         """Changes what is stored beside a character's document."""
         self.defer(CharacterRow.objects.filter(pk=record.id).update, **columns)
-        return self._keep(replace(record, **columns), renumber="deleted" in columns)
+        return self._keep(
+            replace(record, **columns), renumber="deleted" in columns, follow="deleted" in columns
+        )
 
     def rewrite(self, revised: Record, *, stands: bool = True) -> CharacterChange:
         """Stores a character's next revision, unless nothing in it has changed."""
@@ -161,6 +174,9 @@ class Journal:
             raise InputError(msg("input.text_too_long", limit=limits.KEY), source="Idempotency-Key")
         return digest(as_text([self.campaign.id, self.access.member_id, subject, key]))
 
+    def has_used(self, key: str | None) -> bool:
+        return bool(key and queries.entry_with_key(key))
+
     def earlier(self, key: str | None) -> tuple[Entry, Any] | None:
         """The entry that was made under a key, with its stored reply."""
         if not (row := queries.entry_with_key(key) if key else None):
@@ -178,18 +194,25 @@ class Journal:
         *,
         secret: bool = False,
         key: str | None = None,
+        observable: bool = False,
+        signed: bool = True,
         action: Any = None,
-        reply: Any = None,
         undoes: int | None = None,
         batch: int | None = None,
         masked: Sequence[Event] = (),
         reader: str | None = None,
     ) -> Entry:
-        """Adds an entry; see `Entry`. Without `masked`, one that involves a hidden character is secret."""
+        """Adds an entry; see `Entry`. Without `masked`, one that involves a hidden character is secret.
+
+        So is one that involves only NPCs, unless it is `observable`. One that is not `signed` has no author.
+        """
+        author = self.access.member if signed else None
+        state_change = change_data(self._logged_state, self.state)
+        self._logged_state = self.state
         events = [event if isinstance(event, Event) else Event(event) for event in events]
         records = [change.record for change in changes]
         story: dict[str, Any] = {
-            "author": self.access.member.name if self.access.member else "",
+            "author": author.name if author else "",
             "cast": [Participant.of(one.record, changed=bool(one.before))._asdict() for one in changes],
             "events": events,
         }
@@ -203,26 +226,32 @@ class Journal:
             at=timezone.now(),
             kind=kind,
             do=do,
-            author=self.access.member_id,
-            secret=secret or _is_for_gm_alone(records, masked=bool(masked)),
+            author=author.id if author else None,
+            secret=secret or _is_for_gm_alone(records, masked=bool(masked), observable=observable),
             rolled=any(event.faces for event in events),
             undoes=undoes,
             batch=batch,
             key=key,
             story=as_text(story),
             action=None if action is None else pack(action),
-            reply=None if reply is None or key is None else pack(reply),
+            state_before=state_change and pack(state_change),
         )
+        self._rows[row.seq] = row
         self.defer(_save_entry, row, changes)
         self.written.append((entry := Entry.of(row), changes))
         return entry
+
+    def keep_reply(self, entry: Entry, reply: Any) -> None:
+        """Stores the reply with an entry of this journal, for whoever repeats its key."""
+        if (row := self._rows[entry.seq]).key and reply is not None:
+            row.reply = pack(reply)
 
     def commit(self) -> None:
         """Stores everything. Only `writing` calls this."""
         if not self._writes:
             return
         self.begin()
-        if not queries.advance_campaign(self.campaign.id, self.campaign.seq, self.seq):
+        if not queries.advance_campaign(self.campaign.id, self.campaign.seq, self.seq, self.stored_state):
             raise Busy(msg("server.busy"))  # a command has written to the SQLite file meanwhile
         for write in self._writes:
             write()
@@ -243,14 +272,16 @@ def _save_entry(row: EntryRow, changes: Sequence[CharacterChange]) -> None:
         queries.insert(participant)
 
 
-def _is_for_gm_alone(characters: Sequence[CharacterSummary], *, masked: bool) -> bool:
+def _is_for_gm_alone(characters: Sequence[CharacterSummary], *, masked: bool, observable: bool) -> bool:
     """True for what the GM's hidden characters do, and for what NPCs do among themselves."""
     if not characters:
         return False
     actor, *others = characters
     if not masked and any(one.hidden for one in others):
         return True
-    return actor.owner_id is None if actor.hidden else all(one.npc or one.hidden for one in characters)
+    if actor.hidden:
+        return actor.owner_id is None
+    return not observable and all(one.npc or one.hidden for one in characters)
 
 
 listeners: list[Callable[[Journal], None]] = []

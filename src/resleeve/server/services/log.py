@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from resleeve.server import limits
 from resleeve.server.errors import not_found
@@ -48,7 +48,9 @@ def latest_entries(
         rows = rows.filter(secret=False)
     if confined(access):
         parts = ParticipantRow.objects.filter(entry=OuterRef("pk"))
-        rows = rows.filter(~Exists(parts) | Exists(parts.filter(character_id__in=access.own)))
+        rows = rows.filter(
+            ~Exists(parts) | Exists(parts.filter(Q(character_id__in=access.own) | Q(character__npc=True)))
+        )
     if author:
         rows = rows.filter(author=checked_id(author))
     if kinds:

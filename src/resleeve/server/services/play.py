@@ -1,7 +1,7 @@
 """Playing actions and rolling dice. Each makes one journal entry."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from resleeve.core.errors import InputError, NeedsApproval, Refused
@@ -10,6 +10,7 @@ from resleeve.core.model import EMPTY
 from resleeve.core.validation import validate
 from resleeve.dice import Dice, Given, Rolled
 from resleeve.dice.expression import parse
+from resleeve.rules import fights
 from resleeve.rules.common.action import Action, Result
 from resleeve.rules.common.edits import RollDice
 from resleeve.rules.common.events import Event
@@ -26,9 +27,11 @@ from resleeve.server.services.access import (
     view_of,
 )
 from resleeve.server.services.action_context import ActionContext, build
-from resleeve.server.services.characters import controlled, insert, load
+from resleeve.server.services.batches import JournalBatch
+from resleeve.server.services.characters import controlled, load
 from resleeve.server.services.conflicts import require_no_conflict
 from resleeve.server.services.journal import CharacterChange, Journal, writing
+from resleeve.server.services.recording import record_action
 from resleeve.server.services.records import Entry, Record
 
 Reply = Callable[[Result, Record, Sequence[Event]], Any]
@@ -48,6 +51,10 @@ class Played:
     reply: Any = None
     replayed: bool = False
     """The key had been used, so nothing was done this time."""
+    followed: tuple[Entry, ...] = ()
+    """What the table did in the same step, such as a foe's defence, as the asker may read it."""
+    changes: Changes | None = field(default=None, repr=False)
+    """Unfiltered, so it is for the services alone."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +106,9 @@ def approve(access: CampaignAccess, request_id: str, *, key: str | None = None) 
         actor = controlled(journal, request.character_id)
         told = msg("journal.approved", reasons=request.reasons)
         journal.add("character", "request", [told], [CharacterChange(actor)])
-        staged = ActionContext.of(journal.access, actor, build(access, request.action), journal.record)
+        staged = ActionContext.of(
+            journal.access, actor, build(access, request.action), journal.record, journal.state
+        )
         return _play(journal, replace(staged, approved=True), _PlayOptions(scoped)).entry
 
 
@@ -133,6 +142,9 @@ def act_together(
                     outcomes[id] = _act(journal, id, action, options)
             except Refused as refusal:
                 outcomes[id] = refusal
+        played = [one.changes for one in outcomes.values() if isinstance(one, Played) and one.changes]
+        if played:
+            _follow_up(journal, options.batch, played, secret=secret)
     return outcomes
 
 
@@ -146,7 +158,9 @@ def preview(
 
 def stage(access: CampaignAccess, record: Record, data: Any) -> ActionContext:
     """The action with the characters that it needs, to be tried as often as one likes."""
-    return ActionContext.of(access, record, build(access, data), lambda id: load(access, id, Sight.NAME))
+    return ActionContext.of(
+        access, record, build(access, data), lambda id: load(access, id, Sight.NAME), access.campaign.state
+    )
 
 
 def roll(access: CampaignAccess, data: Any, *, key: str | None = None, secret: bool = False) -> Entry:
@@ -186,44 +200,37 @@ def _act(
         )
     if isinstance(action, InputError):
         raise action
-    staged = ActionContext.of(journal.access, actor, action, journal.record)
+    staged = ActionContext.of(journal.access, actor, action, journal.record, journal.state)
     return _play(journal, staged, replace(options, key=scoped))
 
 
 def _play(journal: Journal, staged: ActionContext, options: _PlayOptions) -> Played:
-    access, action = journal.access, staged.action
     changes, masked = staged.played(secret=options.secret)
-    if action.overwrites:
+    if staged.action.overwrites:
         require_no_conflict(journal, staged.actor, options.base_revision, changes.character)
-    written = list(_store(journal, staged, changes))
-    record = as_seen(access, written[0].record)
-    reply = options.reply and options.reply(changes.result, record, staged.readable(changes.events))
-    entry = journal.add(
-        "action",
-        action.do,
-        changes.events,
-        written,
-        secret=options.secret or changes.secret,
-        key=options.key,
-        action=action.to_data(),
-        reply=reply,
-        batch=options.batch,
-        masked=masked,
+    encounter, alone = journal.state.encounter, options.batch is None
+    batch = options.batch or (journal.seq + 1 if encounter and encounter.managed else None)
+    entry = record_action(
+        journal, staged, changes, masked, secret=options.secret, key=options.key, batch=batch
     )
-    return Played(view_of(access, entry) or replace(entry, events=()), record, changes.result, reply)
+    followed = _follow_up(journal, batch, [changes], secret=options.secret) if alone else ()
+    record = as_seen(journal.access, journal.record(staged.actor.id))
+    events = (*staged.readable(changes.events), *(event for later in followed for event in later.events))
+    reply = options.reply and options.reply(changes.result, record, events)
+    journal.keep_reply(entry, reply)
+    seen = view_of(journal.access, entry) or replace(entry, events=())
+    return Played(seen, record, changes.result, reply, followed=followed, changes=changes)
 
 
-def _store(journal: Journal, staged: ActionContext, changes: Changes) -> Iterator[CharacterChange]:
-    actor = staged.actor
-    for record in staged.cast:
-        if record is actor or record.id in changes.changed:
-            yield journal.rewrite(record.revised(changes.table[record.id]))
-        else:
-            yield CharacterChange(record)
-    for id in changes.created:
-        hidden = actor.npc or actor.hidden
-        record = insert(journal, changes.table[id], owner_id=actor.owner_id, npc=actor.npc, hidden=hidden)
-        yield CharacterChange(record, stands=True, made=True)
+def _follow_up(
+    journal: Journal, number: int | None, played: Sequence[Changes], *, secret: bool
+) -> tuple[Entry, ...]:
+    """Lets foes answer, in the same step. Returns what the asker may read of that."""
+    if number is None:
+        return ()
+    batch = JournalBatch(journal, number=number, secret=secret)
+    fights.follow_up(batch, *played)
+    return batch.readable()
 
 
 def _require_may_act(access: CampaignAccess, secret: bool) -> None:

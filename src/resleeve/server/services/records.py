@@ -11,11 +11,13 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.lazy import cached_property
 from resleeve.core.validation import validate
+from resleeve.formats.table_states import read_state
 from resleeve.rules import games
 from resleeve.rules.common.character import Character, Options
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.game import Game
 from resleeve.rules.common.sheet import Sheet
+from resleeve.rules.table_state import TableState
 from resleeve.server.services.parsing import check_workable, parsed, refusing_invalid, serialized
 from resleeve.server.store.models import BackupsRow, CampaignRow, CharacterRow, EntryRow, MemberRow
 from resleeve.server.store.serialization import digest
@@ -39,12 +41,13 @@ class Campaign:
     """Changes with the name, the options and the openness."""
     deleted: bool
     stored_options: str = field(repr=False)
+    stored_state: str | None = field(default=None, repr=False)
 
     @staticmethod
     def of(row: CampaignRow) -> "Campaign":
         openness = cast(Openness, row.openness)
         return Campaign(
-            row.id, row.name, row.ruleset, openness, row.seq, row.settled, row.deleted, row.options
+            row.id, row.name, row.ruleset, openness, row.seq, row.settled, row.deleted, row.options, row.state
         )
 
     @property
@@ -54,6 +57,11 @@ class Campaign:
     @cached_property
     def options(self) -> Options:
         return validate(self.game.options, json.loads(self.stored_options))
+
+    @cached_property
+    def state(self) -> TableState:
+        """For its encounter ask `table_states.state_of`, which also knows the fights of version 1."""
+        return read_state(json.loads(self.stored_state or "{}"))
 
 
 @dataclass(frozen=True)
@@ -235,6 +243,8 @@ class Entry:
     """The only member besides the GMs who may read it: the player of a hidden character."""
     revealed: bool = False
     """It is secret, and a later entry has told everyone of it."""
+    changes_table: bool = False
+    """It changed the table's own state, such as the turn or the clock."""
 
     @staticmethod
     def of(row: EntryRow) -> "Entry":
@@ -256,6 +266,7 @@ class Entry:
             masked=tuple(story.get("masked", ())),
             reader=story.get("reader"),
             revealed=story.get("revealed", False),
+            changes_table=row.state_before is not None,
         )
 
     @cached_property

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from resleeve.core.errors import NeedsGM, Refused
 from resleeve.core.messages import msg
+from resleeve.formats.table_states import read_change
 from resleeve.rules.common.events import Event
 from resleeve.server.services import revealing
 from resleeve.server.services.access import (
@@ -23,6 +24,7 @@ from resleeve.server.services.journal import CharacterChange, Journal, writing
 from resleeve.server.services.log import entries_of, entry_row
 from resleeve.server.services.records import Entry, Record
 from resleeve.server.store.models import EntryRow, ParticipantRow
+from resleeve.server.store.serialization import unpack
 
 
 class Undone(NamedTuple):
@@ -88,6 +90,8 @@ def _undo(journal: Journal, row: EntryRow, key: str | None) -> Entry:
         raise NeedsGM(msg("server.undo_needs_gm"))
     if entry.cast:
         controlled(journal, entry.cast[0].id)
+    if row.state_before is not None:
+        journal.state = journal.state.reverted(*read_change(unpack(row.state_before)))
     changes = [_put_back(journal, part) for part in row.participants.order_by("id")]
     journal.defer(row.participants.update, stands=False)
     journal.defer(EntryRow.objects.filter(pk=row.pk).update, undone=True)
@@ -99,6 +103,7 @@ def _undo(journal: Journal, row: EntryRow, key: str | None) -> Entry:
         _told(entry.events) or [msg("journal.undone", what=entry.do)],
         changes,
         secret=entry.secret or revelation,
+        observable=True,
         undoes=entry.seq,
         key=key,
         masked=_told(entry.masked),

@@ -37,6 +37,11 @@ class CampaignUpdate:
         """The characters whose document has changed."""
         return frozenset(part.id for entry in self.entries for part in entry.cast if part.changed)
 
+    @property
+    def changes_table(self) -> bool:
+        """Whether the table's own state has changed, such as the turn or the clock."""
+        return any(entry.changes_table for entry in self.entries)
+
     def entries_for(self, access: CampaignAccess) -> list[Entry]:
         return [view for entry in self.entries if (view := view_of(access, entry))]
 

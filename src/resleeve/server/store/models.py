@@ -43,7 +43,7 @@ class CampaignRow(BaseRow):
     arrived = models.DateTimeField(default=timezone.now)
     """When it was made or imported here."""
     state = models.TextField(null=True)
-    """Reserved for what the table has besides its characters, such as an encounter and a clock, as JSON."""
+    """The `TableState` as JSON. A campaign from version 1 has none until it is next written to."""
 
     class Meta:
         db_table = "campaign"
@@ -129,7 +129,7 @@ class EntryRow(models.Model):
     action = models.BinaryField(null=True)
     reply = models.BinaryField(null=True)
     state_before = models.BinaryField(null=True)
-    """Reserved for the JSON Patch that takes back a change of `CampaignRow.state`, compressed."""
+    """If the entry changed `CampaignRow.state`: those parts of it, before and after, compressed."""
 
     class Meta:
         db_table = "entry"

@@ -96,8 +96,9 @@ def rewrite_character(id: str, document: str, name: str, revision: int) -> None:
         cursor.execute(statement, [document, name, revision, id])
 
 
-def advance_campaign(id: str, seq: int, new_seq: int) -> bool:
-    """Sets the number of the latest entry. Returns false if that was no longer `seq`."""
+def advance_campaign(id: str, seq: int, new_seq: int, state: str) -> bool:
+    """Sets the number of the latest entry, and the state. False if that number was no longer `seq`."""
+    statement = "UPDATE campaign SET seq = %s, state = %s WHERE id = %s AND seq = %s"
     with connection.cursor() as cursor:
-        cursor.execute("UPDATE campaign SET seq = %s WHERE id = %s AND seq = %s", [new_seq, id, seq])
+        cursor.execute(statement, [new_seq, state, id, seq])
         return bool(cursor.rowcount)

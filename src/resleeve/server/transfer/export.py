@@ -60,6 +60,7 @@ def _manifest(campaign: CampaignRow, files: int) -> str:
             members=[_data(row, layout.Member) for row in members],
             tokens=[_data(row, layout.Token) for row in tokens],
             files=files,
+            state=campaign.state and json.loads(campaign.state),
         )
     )
 
@@ -102,7 +103,13 @@ def _entries(campaign_id: str) -> Iterator[dict[str, Any]]:
             touches[touch.entry_id].append(_data(touch, layout.Participant, before=before))
         for row in rows:
             action = None if row.action is None else unpack(row.action)
+            change = None if row.state_before is None else unpack(row.state_before)
             yield _data(
-                row, layout.Entry, story=json.loads(row.story), action=action, touches=touches[row.pk]
+                row,
+                layout.Entry,
+                story=json.loads(row.story),
+                action=action,
+                touches=touches[row.pk],
+                state_change=change,
             )
         seq = rows[-1].seq

@@ -20,6 +20,7 @@ from resleeve.formats.catalogue import Catalogue
 from resleeve.formats.characters import VERSION as CHARACTER_VERSION
 from resleeve.formats.characters import version_of
 from resleeve.formats.files import check_size
+from resleeve.formats.table_states import read_change, read_state
 from resleeve.rules.games import game
 from resleeve.server import limits
 from resleeve.server.errors import Unavailable
@@ -210,13 +211,16 @@ class _Import:
             raise ValueError(entry.seq)
         self._seq = entry.seq
         row = models.EntryRow(
-            **entry.model_dump(exclude={"author", "key", "story", "action", "touches"}),
+            **entry.model_dump(exclude={"author", "key", "story", "action", "touches", "state_change"}),
             campaign_id=self.campaign.id,
             author=self._members[entry.author] if entry.author else None,
             key=None if self._copy else entry.key,
             story=self._text(entry.story.model_dump(exclude_unset=True)),
             action=None if entry.action is None else pack(json.loads(self._text(entry.action))),
         )
+        if entry.state_change is not None:
+            read_change(entry.state_change)
+            row.state_before = pack(json.loads(self._text(entry.state_change)))
         told = Entry.of(row)
         for event in (*told.events, *told.masked):  # a line that cannot be put into words would break the log
             say((event.message, event.outwardly or "", *event.why)).encode()
@@ -227,6 +231,14 @@ class _Import:
         changed = {"character_id": self._characters[touch.character_id], "before": before}
         return models.ParticipantRow(**dict(touch) | changed, entry_id=row.pk)
 
+    def _state(self) -> str | None:
+        if (data := self._export.manifest.state) is None:
+            return None
+        encounter = read_state(data).encounter
+        if encounter and not {*encounter.ids, encounter.current} <= {*self._characters, None}:
+            raise ValueError(encounter.ids)
+        return self._text(data)
+
     def finish(self, visitor: Visitor) -> CampaignAccess:
         rows = models.CampaignRow.objects.filter(pk=self.campaign.id)
         with self._export.inside(layout.MANIFEST), self.claim.atomic():
@@ -235,7 +247,7 @@ class _Import:
             # If the campaign was here before, people may have been locked out since the export.
             if (roster := rosters.saved(self.campaign.id)) and roster["seq"] > self._seq:
                 rosters.apply(self.campaign.id, roster)
-            rows.update(seq=self._seq, settled=self._seq, deleted=False)
+            rows.update(seq=self._seq, settled=self._seq, deleted=False, state=self._state())
             access = CampaignAccess(self.campaign, None, visitor.token_id)
             told = [msg("journal.campaign_imported"), *([msg("hosting.a_copy")] if self._copy else [])]
             with writing(access) as journal:

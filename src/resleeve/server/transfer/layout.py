@@ -67,6 +67,8 @@ class Manifest(Model):
     tokens: tuple[Token, ...] = Field(max_length=limits.TOKENS)
     files: Serial
     """How many others the archive holds, so that a missing one is noticed."""
+    state: dict[str, object] | None = None
+    """The table's encounter and clock."""
 
 
 class Character(Model):
@@ -139,6 +141,7 @@ class Entry(Model):
     story: Story
     action: object
     touches: list[Participant]
+    state_change: dict[str, object] | None = None
 
 
 class Journal(Model):

@@ -152,8 +152,11 @@ class Defend(FightAction):
             result = roll.figures()
             if roll.success:
                 hits = 0 if roll.critical else max(0, hits - 1 - roll.margin)
-        told = "eclipse_fight.event.struck" if hits else "eclipse_fight.event.avoided"
-        state.say(msg(told, attacker=blow.attacker, weapon=blow.label, hits=hits), "bad" if hits else "good")
+        code = "eclipse_fight.event.struck" if hits else "eclipse_fight.event.avoided"
+        told = msg(code, attacker=blow.attacker, weapon=blow.label, hits=hits)
+        code = "eclipse_fight.event.is_hit" if hits else "eclipse_fight.event.avoided"
+        outwardly = msg(code, attacker=blow.attacker, weapon=blow.label, name=state.me.name)
+        state.say(told, "bad" if hits else "good", outwardly=outwardly)
         injury = 0
         for damage in [roll_damage(state, blow) for _ in range(hits)]:
             if state.me.shell:

@@ -43,4 +43,6 @@ def manoeuvre(state: Play, turns: int = 1, *, able: bool = True) -> None:
     if fight := state.me.fight:
         if fight.busy:
             raise Refused(msg("eclipse_fight.refused.busy"))
-        state.change(fight=fight.replace(busy=turns, aimed=0, stance="normal"))
+        state.change(
+            fight=fight.replace(turn=max(1, fight.turn), busy=turns, next_shock=0, aimed=0, stance="normal")
+        )

@@ -1,6 +1,7 @@
 """Applies and logs injury, healing, fatigue, Stress, conditions and death, for any action."""
 
 from resleeve.core.messages import Message, msg
+from resleeve.rules.common.events import INVISIBLE
 from resleeve.rules.eclipse import sanity
 from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.sheet import EclipseSheet
@@ -68,7 +69,8 @@ def queue_check(state: Play, check: Check) -> None:
         return
     if check.kind != "consciousness" or check not in checks:
         state.me = state.me.with_shell(checks=(*checks, check))
-        state.say(msg("eclipse_fight.event.check_due", check=msg(f"eclipse_fight.check.{check.kind}")), "bad")
+        told = msg("eclipse_fight.event.check_due", check=msg(f"eclipse_fight.check.{check.kind}"))
+        state.say(told, "bad", outwardly=INVISIBLE)
 
 
 def injure(state: Play, amount: int, *why: Message, sheet: EclipseSheet | None = None) -> None:
@@ -81,9 +83,11 @@ def injure(state: Play, amount: int, *why: Message, sheet: EclipseSheet | None =
     state.say(told, "bad", (), *why, outwardly=msg("eclipse_fight.event.looks_hurt", name=state.me.name))
     if (fight := state.me.fight) and not sheet.trait_level("High Pain Threshold"):
         doubling = 2 if sheet.trait_level("Low Pain Threshold") else 1
-        slot = "next_shock" if fight.busy else "shock"
-        shock = min(wounds.MOST_SHOCK * doubling, getattr(fight, slot) + wounds.shock(amount, hp) * doubling)
-        state.change(fight=fight.replace(**{slot: shock}))
+        most, more = wounds.MOST_SHOCK * doubling, wounds.shock(amount, hp) * doubling
+        # It counts on the next turn (C2), unless the manoeuvre of this one is still to come and is then made.
+        shock = min(most, fight.next_shock + more)
+        now = fight.shock if fight.busy else min(most, fight.shock + more)
+        state.change(fight=fight.replace(shock=now, next_shock=shock))
         if shock:
             state.say(msg("eclipse_fight.event.shock", penalty=-shock), "bad")
     before, after = (min(CERTAIN_DEATH, wounds.multiples_below_zero(n, hp)) for n in (shell.injury, injury))

@@ -54,7 +54,7 @@ class StartFight(FightAction):
     for_party = True
 
     def run(self, state: Play) -> None:
-        state.change(fight=Fight())
+        state.change(fight=Fight(turn=0))
         speed = EclipseSheet(state.me).mental("basic_speed").total
         state.say(msg("eclipse_fight.event.started", name=state.me.name, speed=speed))
 
@@ -71,11 +71,13 @@ class NextTurn(FightAction):
         old = _require_fight(state.me)
         # A stance lasts until the next manoeuvre, or through one turn without any.
         stance = old.stance if old.busy else "normal"
+        turn = state.context.round or old.turn + 1
         new = Fight.model_construct(
-            turn=old.turn + 1, busy=max(0, old.busy - 1), shock=old.next_shock, aimed=old.aimed, stance=stance
+            turn=turn, busy=max(0, old.busy - 1), shock=old.next_shock, aimed=old.aimed, stance=stance
         )
         state.change(fight=new)
-        state.say(msg("eclipse_fight.event.turn", turn=new.turn))
+        outwardly = msg("encounter.event.turn", name=state.me.name)
+        state.say(msg("eclipse_fight.event.turn", turn=turn), outwardly=outwardly)
         for condition in state.me.conditions:
             if condition.unit == "seconds" and condition.duration:
                 over = condition.duration == 1 and condition.recovery is None

@@ -178,7 +178,7 @@ class HealthCheck(DueCheckAction):
         if effects.is_past_saving(state):
             effects.die(state)
             return {}
-        roll = state.attempt(combat.check_roll(EclipseSheet(state.me), check))
+        roll = state.attempt(combat.check_roll(EclipseSheet(state.me), check), visible=False)
         if not roll.success:
             _apply_failure(state, check, roll)
         return roll.figures()

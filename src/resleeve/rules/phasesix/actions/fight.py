@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from resleeve.core.errors import Refused
+from resleeve.core.hints import Hidden
 from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name
 from resleeve.dice import Pool
@@ -52,16 +53,22 @@ class StartFight(FightAction):
     turn_order = "join"
     needs = (need(lambda me: not me.fight, msg("phasesix_fight.refused.fighting")),)
     for_party = rolls = True
+    initiative: Annotated[Count | None, Hidden()] = None
+    """For the GM: the initiative of a like foe, in place of a roll."""
 
     def run(self, state: Play) -> Result:
         sheet = PhaseSixSheet(state.me)
-        quickness = checks.check_on(sheet, "quickness")
-        faces = state.throw(Pool(quickness.pool, 1), msg("phasesix_fight.initiative"))
-        told = msg("phasesix_fight.event.initiative", name=state.me.name, total=sum(faces))
-        state.say(told, "plain", faces, quickness.why()[0])
+        if (total := self.initiative) is None:
+            quickness = checks.check_on(sheet, "quickness")
+            faces = state.throw(Pool(quickness.pool, 1), msg("phasesix_fight.initiative"))
+            told = msg("phasesix_fight.event.initiative", name=state.me.name, total=(total := sum(faces)))
+            state.say(told, "plain", faces, quickness.why()[0])
+        else:
+            state.require_gm()
+            state.say(msg("phasesix_fight.event.initiative", name=state.me.name, total=total))
         alert = state.attempt(checks.check_on(sheet, "apprehension", "quick_reaction"))
-        state.change(fight=Fight().replace(initiative=sum(faces), gained=int(alert.success)))
-        return {"initiative": sum(faces), "quick_reaction": alert.figures()}
+        state.change(fight=Fight().replace(initiative=total, gained=int(alert.success)))
+        return {"initiative": total, "quick_reaction": alert.figures()}
 
 
 class NextTurn(FightAction):
@@ -76,13 +83,15 @@ class NextTurn(FightAction):
     def run(self, state: Play) -> Result:
         fight = state.me.fight
         code = "phasesix_fight.event.turn" if fight else "phasesix_fight.event.moment"
-        state.say(msg(code, name=state.me.name, round=fight.round + 1 if fight else 0))
+        round = (state.context.round or fight.round + 1) if fight else 0
+        outwardly = msg("encounter.event.turn", name=state.me.name) if fight else None
+        state.say(msg(code, name=state.me.name, round=round), outwardly=outwardly)
         saves = roll_saves(state, self.using)
         timers.after_round(state)
         if fight is None:
             return {"saves": saves}
         worn = {key: count for key, count in fight.protection_used.items() if not comes_back_each_round(key)}
-        change_fight(state, round=fight.round + 1, used=0, gained=0, recoil=0, protection_used=worn)
+        change_fight(state, round=round, used=0, gained=0, recoil=0, protection_used=worn)
         due = min(fight.owed, PhaseSixSheet(state.me).actions_left)
         change_fight(state, used=due, owed=fight.owed - due)
         return {"saves": saves, **_log_actions_left(state)}
@@ -100,7 +109,7 @@ class EndFight(FightAction):
     def run(self, state: Play) -> None:
         require_able_to_leave(state)
         if state.me.attacks:
-            raise Refused(msg("phasesix.refused.answer_first"))
+            state.forbid(msg("phasesix.refused.answer_first"), strictly=True)
         state.change(fight=None, hunkered=False)
         state.say(msg("phasesix_fight.event.ended", name=state.me.name))
         timers.after_fight(state)

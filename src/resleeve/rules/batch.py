@@ -1,0 +1,85 @@
+"""Several actions and changes of the table that are made, and undone, as one step.
+
+A command such as starting a fight is a function over a `Batch`, so every shell plays it alike.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from resleeve.core.messages import Message
+from resleeve.dice import Dice, Rolled
+from resleeve.rules.common.action import Action, Context
+from resleeve.rules.common.character import Character
+from resleeve.rules.common.events import Event
+from resleeve.rules.table import Changes, Table
+from resleeve.rules.table_state import TableState
+
+THE_TABLE = "table"
+"""The `Context.asker` of a batch's actions."""
+
+
+class Batch(ABC):
+    """Its actions are played with the GM's authority. Whoever runs a command has checked the permission."""
+
+    @property
+    @abstractmethod
+    def state(self) -> TableState: ...
+
+    @abstractmethod
+    def change(self, state: TableState) -> None:
+        """Replaces the table's state. The next action or note is logged with that change."""
+
+    @abstractmethod
+    def ids(self) -> Sequence[str]:
+        """Those of all characters at the table."""
+
+    @abstractmethod
+    def character(self, id: str) -> Character: ...
+
+    @abstractmethod
+    def is_foe(self, id: str) -> bool: ...
+
+    @abstractmethod
+    def play(self, id: str, action: Action[Any]) -> Changes:
+        """Plays one action, which refers to others by id. After `Refused` the batch can go on."""
+
+    @abstractmethod
+    def note(self, do: str, *messages: Message, about: str | None = None) -> None:
+        """Logs what the table itself did. Only those who know of the character `about` may read it."""
+
+
+class TableBatch(Batch):
+    """A batch in memory. `table` is the table so far, and `events` all that has happened."""
+
+    def __init__(self, table: Table, dice: Dice | None = None, context: Context | None = None) -> None:
+        self.table = table
+        self.events: list[Event] = []
+        self._dice = dice or Rolled()
+        self._context = replace(context or Context(), asker=THE_TABLE)
+
+    @property
+    def state(self) -> TableState:
+        return self.table.state
+
+    def change(self, state: TableState) -> None:
+        self.table = replace(self.table, state=state)
+
+    def ids(self) -> Sequence[str]:
+        return list(self.table.characters)
+
+    def character(self, id: str) -> Character:
+        return self.table[id]
+
+    def is_foe(self, id: str) -> bool:
+        return id in self.table.foes
+
+    def play(self, id: str, action: Action[Any]) -> Changes:
+        changes = self.table.apply(id, action, self._dice, self._context)
+        self.table = changes.table
+        self.events += changes.events
+        return changes
+
+    def note(self, do: str, *messages: Message, about: str | None = None) -> None:
+        self.events += (Event(message, about=None) for message in messages)

@@ -1,0 +1,32 @@
+"""What an encounter asks a game about a combatant. The defaults suit a game without fights."""
+
+from resleeve.core.messages import Message
+from resleeve.rules.common.character import C
+from resleeve.rules.common.character_rules import CharacterRules
+
+
+class FightRules(CharacterRules[C]):
+    round_seconds: int = 0
+
+    def initiative(self, character: C) -> tuple[float, ...]:
+        """Their place in the order of the fight that they are in: the highest goes first."""
+        return ()
+
+    def turns_begun(self, character: C) -> int:
+        """The round of their latest turn, or 0 before their first."""
+        return 0
+
+    def has_acted(self, character: C) -> bool:
+        """Whether they have spent any of their latest turn."""
+        return False
+
+    def rolls_while_down(self, character: C) -> bool:
+        """Whether the rules still roll for this helpless character in each of their turns."""
+        return False
+
+    def may_change_attack(self, character: C) -> bool:
+        """Whether they can still spend luck on their last attack, as long as its target does not answer."""
+        return False
+
+    def why_unable_to_flee(self, character: C) -> Message | None:
+        return self.helplessness(character)

@@ -1,0 +1,133 @@
+"""An encounter: a round, an order of combatants, and whose turn it is (C1)."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+from resleeve.core.model import Count, Model
+from resleeve.rules.common.character import Character
+from resleeve.rules.games import game
+
+Status = Literal["up", "down", "out", "dead"]
+"""The helpless are `down` while the rules still roll for them each turn, and otherwise `out`."""
+
+
+def status_of(character: Character) -> Status:
+    rules = game(character.ruleset)
+    if rules.is_dead(character):
+        return "dead"
+    if not rules.helplessness(character):
+        return "up"
+    return "down" if rules.rolls_while_down(character) else "out"
+
+
+class Combatant(Model):
+    id: str
+    initiative: tuple[float, ...] = ()
+    """The highest goes first."""
+    status: Status = "up"
+    target: str | None = None
+    weapon: str | None = None
+    """Both as in the last attack that the table made for them."""
+
+    @property
+    def takes_turns(self) -> bool:
+        return self.status in ("up", "down")
+
+
+class Encounter(Model):
+    round: Count = 1
+    order: tuple[Combatant, ...] = ()
+    current: str | None = None
+    """Whose turn it is."""
+    begun: tuple[str, ...] = ()
+    """Those whose turn has begun in this round."""
+    begun_by: str = ""
+    """Who asked for the current turn: a `Context.asker`."""
+    delayed: tuple[str, ...] = ()
+    """Those who have put off the rest of their turn."""
+    managed: bool = False
+    """The table passes the turn on. Otherwise each turn waits for a character's own action to begin it."""
+
+    @staticmethod
+    def of(characters: Mapping[str, Character], current: str | None = None) -> "Encounter | None":
+        """The encounter of characters who come with a fight of their own, as from files."""
+        encounter: Encounter | None = None
+        for id, character in characters.items():
+            encounter = following(encounter, id, character)
+        if encounter is None or current is None:
+            return encounter
+        turns = {id: game(one.ruleset).turns_begun(one) for id, one in characters.items() if id in encounter}
+        if not (round := turns.get(current)):
+            return encounter
+        begun = tuple(id for id, count in turns.items() if count >= round)
+        return encounter.replace(round=round, current=current, begun=begun)
+
+    def __contains__(self, id: object) -> bool:
+        return any(one.id == id for one in self.order)
+
+    def __getitem__(self, id: str) -> Combatant:
+        return self.order[self.ids.index(id)]
+
+    @property
+    def ids(self) -> list[str]:
+        return [one.id for one in self.order]
+
+    def still_to_act(self) -> list[Combatant]:
+        """The living whose turn is yet to come in this round. A latecomer who has missed theirs is not."""
+        passed = [self.current] if self.current else {*self.begun} - {*self.delayed}
+        start = max((index + 1 for index, id in enumerate(self.ids) if id in passed), default=0)
+        waiting = (one for one in self.order[start:] if one.id not in self.begun or one.id in self.delayed)
+        return [one for one in waiting if one.status != "dead"]
+
+    def upcoming(self) -> Iterator[Combatant]:
+        """Those who take the next turns, to the end of the next round."""
+        return (one for one in (*self.still_to_act(), *self.order) if one.takes_turns)
+
+    def next_round(self) -> "Encounter":
+        return self.replace(round=self.round + 1, current=None, begun=(), delayed=())
+
+    def with_turn_of(self, id: str, asker: str) -> "Encounter":
+        begun = self.begun if id in self.begun else (*self.begun, id)
+        delayed = tuple(one for one in self.delayed if one != id)
+        return self.replace(current=id, begun=begun, begun_by=asker, delayed=delayed)
+
+    def joined_by(self, newcomer: Combatant) -> "Encounter":
+        """The newcomer goes behind all whose initiative is as high."""
+        slower = (index for index, one in enumerate(self.order) if one.initiative < newcomer.initiative)
+        index = next(slower, len(self.order))
+        return self.replace(order=(*self.order[:index], newcomer, *self.order[index:]))
+
+    def with_combatant(self, id: str, **changes: Any) -> "Encounter":
+        return self.replace(
+            order=tuple(one.replace(**changes) if one.id == id else one for one in self.order)
+        )
+
+    def with_delay(self, id: str, after: str) -> "Encounter":
+        """`id` takes the place behind `after`, for good, and has the rest of their turn there."""
+        rest = [one for one in self.order if one.id != id]
+        rest.insert(rest.index(self[after]) + 1, self[id].replace(initiative=self[after].initiative))
+        return self.replace(order=tuple(rest), current=None, delayed=(*self.delayed, id))
+
+    def without(self, id: str) -> "Encounter | None":
+        """There is none once only the dead are left."""
+        order = tuple(one for one in self.order if one.id != id)
+        if all(one.status == "dead" for one in order):
+            return None
+        return self.replace(order=order, current=None if self.current == id else self.current)
+
+
+def following(encounter: Encounter | None, id: str, character: Character | None) -> Encounter | None:
+    """The encounter once this character has changed, or is gone. The dead keep their place."""
+    listed = encounter is not None and id in encounter
+    fighting = character is not None and game(character.ruleset).in_fight(character)
+    if character is None or not (listed or fighting):
+        return encounter.without(id) if encounter and listed else encounter
+    status = status_of(character)
+    if encounter is None or not listed:
+        if status == "dead":
+            return encounter
+        place = game(character.ruleset).initiative(character)
+        return (encounter or Encounter()).joined_by(Combatant(id=id, initiative=place, status=status))
+    if not fighting and status != "dead":
+        return encounter.without(id)
+    return encounter if encounter[id].status == status else encounter.with_combatant(id, status=status)
