@@ -67,7 +67,7 @@ def changes_a_morph(key):
         "items": 10,
         "spells": 8,
         "quirks": 5,
-        "foes": 5,
+        "foes": 25,
     }.items(),
 )
 def test_there_is_enough_of_each_kind_and_no_name_comes_twice(kind, least):

@@ -26,6 +26,8 @@ class Plugin:
     """Its typed sheet: a subclass of the Python API's `Stats`."""
     catalogue: str = ""
     """Its kinds of catalogue entry, its starter data and the libraries that it can install."""
+    foes: str = ""
+    """How it makes characters of its catalogue's foes, and reads stat blocks."""
     files: str = ""
     """The other programs' character files that it reads and writes."""
     advice: str = ""

@@ -12,21 +12,26 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model
 from resleeve.core.validation import unknown, validate
 from resleeve.formats.characters import SCHEMA_KEY, blanks_as_defaults, version_of
-from resleeve.formats.game_catalogues import Kind, game_catalogues, owner_of
+from resleeve.formats.game_catalogues import Kind, game_catalogues, owner_of, variant_of, variants
 from resleeve.rules.common.character import check_unique
 
-VERSION = 1
+VERSION = 2
 KINDS: Mapping[str, Kind] = {
-    name: kind for game in game_catalogues().values() for name, kind in game.kinds.items()
+    name: owner_of(name).kinds[name] for game in game_catalogues().values() for name in game.kinds
 }
 KINDS_OF: Mapping[str, tuple[str, ...]] = {key: tuple(game.kinds) for key, game in game_catalogues().items()}
 _NOT_ENTRIES = ("version", "report", SCHEMA_KEY)
 
 
 @cache
-def entry_model(kind: str) -> type[Model]:
-    model: type[Model] = resolve_name(KINDS[kind].model)
+def entry_model(kind: str, ruleset: str | None = None) -> type[Model]:
+    model: type[Model] = resolve_name(owner_of(kind, ruleset).kinds[kind].model)
     return model
+
+
+def version_for(entry: Model) -> int:
+    """The earliest version that holds the entry, so that as many releases as possible can read it."""
+    return VERSION if variant_of(entry) else 1
 
 
 def kind_label(kind: str) -> Message:
@@ -76,6 +81,11 @@ class Catalogue:
         latest = {(kind, entry.id): entry for kind, entry in (*self, *newer)}
         return Catalogue.gather((kind, entry) for (kind, _), entry in latest.items())
 
+    def for_game(self, ruleset: str) -> "Catalogue":
+        """Only what that game can use."""
+        own = (pair for pair in self if pair[0] in KINDS_OF[ruleset])
+        return Catalogue.gather(pair for pair in own if isinstance(pair[1], entry_model(pair[0], ruleset)))
+
     def without(self, kind: str, *ids: str) -> "Catalogue":
         gone = {(kind, id) for id in ids}
         return Catalogue.gather(pair for pair in self if (pair[0], pair[1].id) not in gone)
@@ -86,7 +96,7 @@ class Catalogue:
             kind: [spelled_out(kind, entry) if full else entry.to_data() for entry in self.of(kind)]
             for kind in (KINDS if full else self.by_kind)
         }
-        return {"version": VERSION, **lists}
+        return {"version": max((version_for(entry) for _, entry in self), default=1), **lists}
 
     @staticmethod
     def from_data(data: Any) -> "Catalogue":
@@ -130,14 +140,23 @@ def with_unique_ids(
 
 def build_entry(kind: str, data: Any) -> Any:
     """One entry of this kind. Raises `InputError`."""
-    return blanks_as_defaults(partial(validate, entry_model(kind)), data)
+    return blanks_as_defaults(partial(validate, _model_for(kind, data)), data)
+
+
+def _model_for(kind: str, data: Any) -> type[Model]:
+    """Of the games' models for this kind, the first of those that know most of the data's keys."""
+    first = entry_model(kind)
+    if not isinstance(data, Mapping) or data.keys() <= first.model_fields.keys():
+        return first
+    models = (first, *(entry_model(kind, ruleset) for ruleset in variants(kind)))
+    return max(models, key=lambda model: len(data.keys() & model.model_fields.keys()))
 
 
 def spelled_out(kind: str, entry: Model) -> dict[str, Any]:
     """An entry's data with its own defaults, but not those of its parts."""
     given = entry.to_data()
     defaults = entry.model_dump(mode="json", by_alias=True, exclude=set(given))
-    defaults |= dict.fromkeys(owner_of(kind).absent_fields(entry))
+    defaults |= dict.fromkeys(owner_of(kind, variant_of(entry)).absent_fields(entry))
     order = ("id", "name", *type(entry).model_fields, *given)
     return {key: given.get(key, defaults.get(key)) for key in order if key in given or key in defaults}
 

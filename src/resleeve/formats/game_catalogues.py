@@ -20,7 +20,10 @@ MIRROR = "RESLEEVE_LIBRARY_MIRROR"
 
 @dataclass(frozen=True)
 class Kind:
-    """One kind of catalogue entry, such as weapons."""
+    """One kind of catalogue entry, such as weapons.
+
+    Where an earlier game has another model for the same kind, this one's entries state their `ruleset`.
+    """
 
     model: str
     """As `module:class`, so that one game's catalogue does not load the other games."""
@@ -152,6 +155,18 @@ def game_catalogues() -> Mapping[str, GameCatalogue]:
     return {key: plugin.load("catalogue") or GameCatalogue() for key, plugin in plugins().items()}
 
 
-def owner_of(kind: str) -> GameCatalogue:
-    """The first game that has this kind of entry."""
-    return next(game for game in game_catalogues().values() if kind in game.kinds)
+def owner_of(kind: str, ruleset: str | None = None) -> GameCatalogue:
+    """That game if it has this kind of entry, and else the first that has."""
+    games = game_catalogues()
+    return next(game for game in (games.get(ruleset or ""), *games.values()) if game and kind in game.kinds)
+
+
+def variants(kind: str) -> list[str]:
+    """The games whose model for this kind differs from that of the first game which has it."""
+    first = owner_of(kind).kinds[kind]
+    return [key for key, game in game_catalogues().items() if game.kinds.get(kind, first) != first]
+
+
+def variant_of(entry: Any) -> str | None:
+    """The game that an entry states, if it is of one of the `variants`."""
+    return getattr(entry, "ruleset", None)

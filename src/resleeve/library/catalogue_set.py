@@ -12,7 +12,7 @@ from resleeve.core.hints import FromCatalogue, hint
 from resleeve.core.messages import LANGUAGES, msg
 from resleeve.core.validation import nearest, unknown
 from resleeve.formats.catalogue import KINDS, KINDS_OF, Catalogue, kind_label
-from resleeve.library.index import STARTER, Found, Library
+from resleeve.library.index import STARTER, Found, Library, stored_kinds
 from resleeve.library.installed import HOMEBREW, Installed
 from resleeve.library.starter import starter_entries
 from resleeve.library.summaries import Filters
@@ -37,24 +37,28 @@ class CatalogueSet:
     """Several catalogues, searched together. Nothing is read before the first query.
 
     A starter entry's id is bare. Any other starts with its source, as in `phasesix:solar-skin` or
-    `homebrew:brass-dynamo`. `libraries` defaults to those in the user's data folder.
+    `homebrew:brass-dynamo`. `libraries` defaults to those in the user's data folder. With a `ruleset`,
+    another game's entries of the same kind are left out.
     """
 
-    def __init__(self, *homebrew: Catalogue, libraries: Iterable[Library] | None = None) -> None:
+    def __init__(
+        self, *homebrew: Catalogue, libraries: Iterable[Library] | None = None, ruleset: str | None = None
+    ) -> None:
+        self.ruleset = ruleset
         self.homebrew = tuple(catalogue for catalogue in homebrew if catalogue)
         self.libraries = tuple(Installed().all() if libraries is None else libraries)
 
     def get(self, kind: str, reference: str) -> Any:
         """The entry with this id, or with this name in either language. Raises `InputError`."""
         sources = list(self._sources(self._kinds(None, kind)))
+        stored = stored_kinds([kind], self.ruleset)
         named = [source for source in sources if source.prefix and reference.startswith(source.prefix)]
         for source in named or [source for source in sources if not source.prefix]:
-            if found := source.by_id(kind, reference):
+            if found := source.by_id(stored, reference):
                 return found[0].entry
         for source in named or sources:
-            found = source.by_name(kind, reference.removeprefix(source.prefix)) or source.by_id(
-                kind, reference
-            )
+            name = reference.removeprefix(source.prefix)
+            found = source.by_name(stored, name) or source.by_id(stored, reference)
             if len({one.entry.replace(id="") for one in found}) > 1:
                 raise InputError(msg("library.ambiguous", name=reference, ids=[one.id for one in found[:8]]))
             if found:
@@ -79,12 +83,13 @@ class CatalogueSet:
     ) -> list[Found]:
         """The best matches in either language. `language` only decides the alphabetical order."""
         kinds = self._kinds(ruleset, kind)
+        stored = stored_kinds(kinds, ruleset or self.ruleset)
         found = [
             one
             for source in self._sources(kinds)
             if filters.source in (None, source.name)
             for one in source.search(
-                kinds, text, epoch, filters, language, sys.maxsize if limit is None else limit
+                stored, text, epoch, filters, language, sys.maxsize if limit is None else limit
             )
         ]
         return sorted(found, key=lambda one: one.rank)[:limit]
@@ -94,7 +99,8 @@ class CatalogueSet:
         return tuple(one.entry for one in self.search(None, "", kind, epoch, filters, None))
 
     def categories(self, kind: str) -> list[str]:
-        return sorted({category for source in self._sources([kind]) for category in source.categories(kind)})
+        stored = stored_kinds([kind], self.ruleset)
+        return sorted({one for source in self._sources([kind]) for one in source.categories(stored)})
 
     def resolve(self, ruleset: str, data: Any) -> Any:
         """An action's data with each id or name of a catalogue entry swapped for the entry's data."""

@@ -7,7 +7,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model, Named
 from resleeve.formats.catalogue import kind_label
 from resleeve.formats.effects import effect_label, game_of
-from resleeve.formats.game_catalogues import game_catalogues, owner_of
+from resleeve.formats.game_catalogues import game_catalogues, owner_of, variant_of
 from resleeve.library.summaries import word_label
 from resleeve.rules.implants.body import region_label
 from resleeve.text import choice_label, field_label, known
@@ -29,7 +29,7 @@ _SIGNED = ("effects", "changes")
 def facts(kind: str, entry: Any, ruleset: str | None = None) -> list[Message]:
     """The entry's figures, without its price. Of an implant's effects, only those of `ruleset`."""
     if kind != "implants":
-        own = owner_of(kind).facts(kind, entry)
+        own = owner_of(kind, variant_of(entry)).facts(kind, entry)
         return list(field_facts(entry) if own is None else own)
     effects = {k: n for k, n in entry.effects.items() if ruleset in (None, game_of(k))}
     places = [

@@ -16,10 +16,10 @@ from resleeve.core import limits
 from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.validation import validate
-from resleeve.formats.catalogue import KINDS, VERSION, entry_model, with_unique_ids
-from resleeve.formats.game_catalogues import owner_of
+from resleeve.formats.catalogue import KINDS, VERSION, entry_model, version_for, with_unique_ids
+from resleeve.formats.game_catalogues import owner_of, variant_of, variants
 from resleeve.formats.vocabulary import fold
-from resleeve.library.queries import SPELLED, filter_conditions, match_levels
+from resleeve.library.queries import SPELLED, filter_conditions, kind_among, match_levels
 from resleeve.library.summaries import EntrySummary, Filters, searched_text, summarise
 
 FORMAT = 1
@@ -54,24 +54,38 @@ class Found:
     rank: tuple[int, str] = field(repr=False)
     packed: bytes = field(repr=False)
     packed_glance: bytes | None = field(repr=False)
+    variant: str | None = field(default=None, repr=False)
 
     @cached_property
     def entry(self) -> Any:
-        return validate(entry_model(self.kind), self._unpacked(self.packed))
+        return validate(entry_model(self.kind, self.variant), self._unpacked(self.packed))
 
     @cached_property
     def glance(self) -> Any:
         """An abridged entry for a line in a list, much quicker to unpack than a large whole one."""
         if not self.packed_glance:
             return self.entry
-        return owner_of(self.kind).from_abridged(entry_model(self.kind), self._unpacked(self.packed_glance))
+        model = entry_model(self.kind, self.variant)
+        return owner_of(self.kind, self.variant).from_abridged(model, self._unpacked(self.packed_glance))
 
     def _unpacked(self, packed: bytes) -> dict[str, Any]:
         return {**json.loads(zlib.decompress(packed)), "id": self.id}
 
 
+def stored_kinds(kinds: Iterable[str], ruleset: str | None = None) -> list[str]:
+    """These kinds as the index names them, for one game or for all. A variant's is `eclipse:foes`."""
+    stored = []
+    for kind in kinds:
+        own = [f"{key}:{kind}" for key in variants(kind) if ruleset in (None, key)]
+        stored += own if own and ruleset else [kind, *own]
+    return stored
+
+
 class Library:
-    """A searchable catalogue. Its entries' ids start with its name and a colon, which makes them unique."""
+    """A searchable catalogue. Its entries' ids start with its name and a colon, which makes them unique.
+
+    Its searches take kinds as `stored_kinds` gives them.
+    """
 
     def __init__(self, name: str, storage: Path | sqlite3.Connection) -> None:
         self.name = name
@@ -86,8 +100,8 @@ class Library:
         """Builds a library in memory. `about` is called once all entries have been read."""
         database = sqlite3.connect(":memory:", check_same_thread=False)
         database.executescript(_SCHEMA)
-        counts = _fill(database, with_unique_ids(entries, limits.NAME - len(name) - 1))
-        stored = {**about(), "counts": counts, "catalogue_version": VERSION}
+        filled = _fill(database, with_unique_ids(entries, limits.NAME - len(name) - 1))
+        stored = {**about(), **filled}
         database.execute("INSERT INTO about VALUES (?)", [json.dumps(stored)])
         database.executescript(_INDEXES)
         return Library(name, database)
@@ -123,15 +137,16 @@ class Library:
 
     def entries(self, kinds: Sequence[str]) -> Iterator[tuple[str, Any]]:
         """Its entries of these kinds, with the ids that they had before they were installed."""
-        for kind in kinds:
+        for kind in stored_kinds(kinds):
             for found in self._select("kind = ?", [kind]):
-                yield kind, found.entry.replace(id=found.id.removeprefix(self.prefix))
+                yield found.kind, found.entry.replace(id=found.id.removeprefix(self.prefix))
 
-    def by_id(self, kind: str, id: str) -> list[Found]:
-        return self._select("kind = ? AND id = ?", [kind, id.removeprefix(self.prefix)])
+    def by_id(self, kinds: Sequence[str], id: str) -> list[Found]:
+        return self._select(f"{kind_among(kinds)} AND id = ?", [*kinds, id.removeprefix(self.prefix)])
 
-    def by_name(self, kind: str, name: str) -> list[Found]:
-        return self._select(f"+kind = ? AND {SPELLED} = ?)", [kind, fold(name[: 2 * limits.NAME])], limit=50)
+    def by_name(self, kinds: Sequence[str], name: str) -> list[Found]:
+        folded = fold(name[: 2 * limits.NAME])
+        return self._select(f"+{kind_among(kinds)} AND {SPELLED} = ?)", [*kinds, folded], limit=50)
 
     def search(
         self, kinds: Sequence[str], text: str, epoch: str | None, filters: Filters, language: str, limit: int
@@ -148,9 +163,9 @@ class Library:
                     found.setdefault((one.kind, one.id), one)
         return list(found.values())[:limit]
 
-    def categories(self, kind: str) -> list[str]:
-        rows = self._query("SELECT DISTINCT category FROM cards WHERE kind = ? AND category != ''", [kind])
-        return [category for (category,) in rows]
+    def categories(self, kinds: Sequence[str]) -> list[str]:
+        query = f"SELECT DISTINCT category FROM cards WHERE {kind_among(kinds)} AND category != ''"
+        return [category for (category,) in self._query(query, kinds)]
 
     def _select(
         self, test: str, values: list[Any], limit: int = -1, language: str = "en", closeness: int = 0
@@ -162,10 +177,12 @@ class Library:
                 ) JOIN entries USING (row) ORDER BY {order}, row""",
             [*values, limit],
         )
-        return [
-            Found(kind, self.prefix + id, verbatim(en, de=de), self.name, (closeness, place), *packed)
-            for kind, id, en, de, place, *packed in rows
-        ]
+        found = []
+        for stored, id, en, de, place, data, glance in rows:
+            variant, _, kind = stored.rpartition(":")
+            label, rank = verbatim(en, de=de), (closeness, place)
+            found.append(Found(kind, self.prefix + id, label, self.name, rank, data, glance, variant or None))
+        return found
 
     def _query(self, query: str, values: Sequence[Any] = ()) -> list[Any]:
         values = [v.encode(errors="replace").decode() if isinstance(v, str) else v for v in values]
@@ -185,13 +202,15 @@ def _packed(data: dict[str, Any]) -> bytes:
     return zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 3)
 
 
-def _fill(database: sqlite3.Connection, entries: Iterable[tuple[str, Any]]) -> dict[str, int]:
+def _fill(database: sqlite3.Connection, entries: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Returns what `Library.about` tells of the entries."""
     counts: Counter[str] = Counter()
+    version = 1
     for row, (kind, entry) in enumerate(entries):
-        data = entry.to_data()
-        glance = None if (short := owner_of(kind).abridged(data)) == data else _packed(short)
+        data, variant = entry.to_data(), variant_of(entry)
+        glance = None if (short := owner_of(kind, variant).abridged(data)) == data else _packed(short)
         about = summarise(kind, entry)
-        facts = (row, kind, entry.id, *about)
+        facts = (row, f"{variant}:{kind}" if variant else kind, entry.id, *about)
         names = [(name, row) for name in about.names.strip("|").split("|")]
         database.executemany("INSERT INTO spellings VALUES (?, ?)", names)
         database.execute(f"INSERT INTO cards VALUES ({', '.join('?' * len(facts))})", facts)
@@ -202,4 +221,5 @@ def _fill(database: sqlite3.Connection, entries: Iterable[tuple[str, Any]]) -> d
             (row, f"{about.names} {searched_text(kind, entry)}"),
         )
         counts[kind] += 1
-    return {kind: counts[kind] for kind in KINDS if counts[kind]}
+        version = max(version, version_for(entry))
+    return {"counts": {kind: counts[kind] for kind in KINDS if counts[kind]}, "catalogue_version": version}

@@ -31,11 +31,15 @@ def match_levels(text: str) -> Iterator[Conditions]:
         yield ["row IN (SELECT rowid FROM texts WHERE texts MATCH ?)"], [query]
 
 
+def kind_among(kinds: Sequence[str]) -> str:
+    return f"kind IN ({', '.join('?' * len(kinds))})"
+
+
 def filter_conditions(kinds: Sequence[str], epoch: str | None, filters: Filters) -> Conditions:
-    tests = [f"+kind IN ({', '.join('?' * len(kinds))})"]
+    tests = [f"+{kind_among(kinds)}"]
     values: list[Any] = [*kinds]
     for kind in kinds:
-        if unlisted := KINDS[kind].unlisted_category:
+        if kind in KINDS and (unlisted := KINDS[kind].unlisted_category):
             tests.append("(+kind != ? OR category != ?)")
             values += (kind, unlisted)
     for test, value in (

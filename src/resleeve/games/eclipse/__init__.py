@@ -9,6 +9,7 @@ PLUGIN = Plugin(
     wording="resleeve.games.eclipse.wording",
     stats="resleeve.games.eclipse.stats:EclipseStats",
     catalogue="resleeve.games.eclipse.catalogue:CATALOGUE",
+    foes="resleeve.games.eclipse.foes:FOES",
     files="resleeve.games.eclipse.files:FILES",
     advice="resleeve.games.eclipse.advice.registry:ADVICE",
     advice_pages="resleeve.games.eclipse.advice_pages.registry:ADVICE_PAGES",

@@ -9,6 +9,7 @@ PLUGIN = Plugin(
     wording="resleeve.games.phasesix.wording",
     stats="resleeve.games.phasesix.stats:PhaseSixStats",
     catalogue="resleeve.games.phasesix.catalogue:CATALOGUE",
+    foes="resleeve.games.phasesix.foes:FOES",
     advice="resleeve.games.phasesix.advice.registry:ADVICE",
     pages="resleeve.games.phasesix.pages.registry:PAGES",
 )

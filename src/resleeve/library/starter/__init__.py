@@ -6,19 +6,21 @@ from pathlib import Path
 
 from resleeve.formats.catalogue import KINDS_OF, Catalogue
 from resleeve.formats.characters import from_document
-from resleeve.formats.game_catalogues import game_catalogues, owner_of
+from resleeve.formats.game_catalogues import game_catalogues, owner_of, variants
 from resleeve.rules.common.character import Character
 
 
 @cache
-def starter_entries(kind: str) -> Catalogue:
+def starter_entries(kind: str, ruleset: str | None = None) -> Catalogue:
+    """Those of one game, or of all."""
     if kind == "implants":
         return Catalogue.from_data(json.loads(Path(__file__).with_name("implants.json").read_bytes()))
-    return Catalogue.from_data({kind: owner_of(kind).starter_entries(kind)})
+    games = [owner_of(kind, key) for key in ([ruleset] if ruleset else (None, *variants(kind)))]
+    return Catalogue.from_data({kind: [entry for game in games for entry in game.starter_entries(kind)]})
 
 
 def starter_catalogue(ruleset: str) -> Catalogue:
-    return Catalogue.gather(pair for kind in KINDS_OF[ruleset] for pair in starter_entries(kind))
+    return Catalogue.gather(pair for kind in KINDS_OF[ruleset] for pair in starter_entries(kind, ruleset))
 
 
 def ready_characters(ruleset: str | None = None) -> dict[str, Character]:

@@ -65,6 +65,11 @@ def damage_type(attack: Attack) -> wounds.DamageType | None:
     return cast(wounds.DamageType | None, found or (None if words else "cr"))
 
 
+def damage_word(type: wounds.DamageType) -> str:
+    """The type's full name, by which armour says what it stops."""
+    return _DAMAGE_WORDS.get(type, "piercing")
+
+
 def shots_left(sheet: EclipseSheet, attack: Attack) -> int | None:
     """The shots until the weapon needs reloading, or `None` if it never does."""
     if not (attack.weapon.is_ranged and attack.shots):
@@ -163,7 +168,7 @@ def tolerance(sheet: EclipseSheet) -> wounds.Tolerance:
 
 
 def dr_against(sheet: EclipseSheet, type: wounds.DamageType, location: wounds.Location) -> int:
-    return int(sheet.dr(location, _DAMAGE_WORDS.get(type, "piercing")))
+    return int(sheet.dr(location, damage_word(type)))
 
 
 def wound_from(

@@ -32,9 +32,8 @@ _KEYS = {True: "table", False: "gm"}
 
 def catalogue_set(access: CampaignAccess) -> CatalogueSet:
     """All catalogues that the asker may use. A GM's include the secret homebrew."""
-    return CatalogueSet(
-        *_catalogues(access, *((True, False) if access.gm else (True,))), libraries=libraries()
-    )
+    own = _catalogues(access, *((True, False) if access.gm else (True,)))
+    return CatalogueSet(*own, libraries=libraries(), ruleset=access.campaign.ruleset)
 
 
 def catalogue_namesakes(access: CampaignAccess, kind: str, entry: Named) -> list[Any]:

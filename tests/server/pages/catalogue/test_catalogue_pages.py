@@ -34,7 +34,7 @@ def test_every_kind_is_listed_shown_and_has_its_form(owner, ruleset, language):
     owner.headers["Accept-Language"] = language
     pages = ["", "/homebrew", "/libraries", "/homebrew/upload", "/libraries/upload?name=gcs"]
     for kind in KINDS_OF[ruleset]:
-        ids = [entry.id for entry in starter_entries(kind).of(kind)[:1]]
+        ids = [entry.id for entry in starter_entries(kind, ruleset).of(kind)[:1]]
         pages += [f"/found?kind={kind}", *(f"/entry?kind={kind}&id={id}" for id in ids)]
         if kind in game_pages(ruleset).editors:
             pages += [
@@ -51,7 +51,7 @@ def test_every_kind_is_listed_shown_and_has_its_form(owner, ruleset, language):
 def test_a_form_sent_back_untouched_loses_nothing(ruleset, kind, language):
     editor = game_pages(ruleset).editors[kind](kind)
     controls = editor.controls()
-    for entry in starter_entries(kind).of(kind)[::3]:
+    for entry in starter_entries(kind, ruleset).of(kind)[::3]:
         old = entry.to_data()
         posted = QueryDict(mutable=True)
         for name, texts in Form.showing(controls, editor.values(old), language).texts.items():

@@ -21,6 +21,7 @@ _KINDS = {
     "traits": Kind("resleeve.rules.gurps.rows:Trait"),
     "trait_modifiers": Kind("resleeve.rules.gurps.rows:TraitModifier"),
     "equipment": Kind("resleeve.rules.gurps.rows:Equipment"),
+    "foes": Kind("resleeve.rules.eclipse.foe:Foe"),
 }
 
 
@@ -37,7 +38,7 @@ class EclipseCatalogue(GameCatalogue):
         ),
     )
     starter = Path(__file__).with_name("starter")
-    wording_areas = ("eclipse",)
+    wording_areas = ("eclipse", "eclipse_foes")
     effects = "resleeve.games.eclipse.catalogue.effects:EFFECT_KEYS"
     suffixes = (".gct", ".adq", ".adm", ".skl", ".spl", ".eqp", ".eqm", ".attr", ".gcs")
 
@@ -67,7 +68,7 @@ class EclipseCatalogue(GameCatalogue):
     def abridged(self, data: dict[str, Any]) -> dict[str, Any]:
         from resleeve.games.eclipse.catalogue.facts import abridged
 
-        return abridged(data)
+        return data if "ruleset" in data else abridged(data)
 
     def from_abridged(self, model: type[Model], data: dict[str, Any]) -> Any:
         """A package would refuse a skill that is only a name, so its skills are added afterwards."""

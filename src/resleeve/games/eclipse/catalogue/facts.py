@@ -91,7 +91,17 @@ def _equipment(gear: Any) -> Iterator[Message]:
     yield from _row(gear)
 
 
+def _foe(foe: Any) -> Iterator[Message]:
+    for key in ("hp", "dodge", "dr"):
+        if amount := getattr(foe, key):
+            yield figure(effect_label(key), amount)
+    for attack in foe.attacks:
+        code = "eclipse_foes.attack" if attack.level is None else "eclipse_foes.attack_at"
+        yield msg(code, name=attack.label, level=attack.level, damage=attack.damage)
+
+
 FACTS = {
+    "foes": _foe,
     "morphs": _morph,
     "ego_packages": _package,
     "skills": _skill,

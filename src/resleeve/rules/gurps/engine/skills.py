@@ -16,9 +16,9 @@ from resleeve.rules.gurps.engine.physique import Physique
 from resleeve.rules.gurps.rows import Default, Match, Skill
 from resleeve.rules.gurps.rows.criteria import accepts, accepts_list, filled
 
-_FIRST_LEVEL = {"easy": 0, "average": -1, "hard": -2, "very_hard": -3, "wildcard": -3}
+FIRST_LEVEL = {"easy": 0, "average": -1, "hard": -2, "very_hard": -3, "wildcard": -3}
 _DIFFICULTY = {
-    key: Value.sum([(start, msg(f"gurps.choice.{key}"))]).terms for key, start in _FIRST_LEVEL.items()
+    key: Value.sum([(start, msg(f"gurps.choice.{key}"))]).terms for key, start in FIRST_LEVEL.items()
 }
 _DEFAULT, _ENCUMBRANCE = msg("gurps.default"), msg("gurps.encumbrance")
 _DEEPEST_CHAIN = 50
@@ -61,7 +61,7 @@ class Skills:
 
     def _rough_level(self, skill: Skill) -> Number:
         base = self.figures.attributes.current(skill.attribute or "") or 0
-        return base + _FIRST_LEVEL[skill.difficulty or "average"] + steps_for(skill.points)
+        return base + FIRST_LEVEL[skill.difficulty or "average"] + steps_for(skill.points)
 
     def points(self, skill: Skill) -> Number:
         """The points in a skill, including those that features give for free."""
@@ -113,7 +113,7 @@ class Skills:
             base = base // 2 + 5
         difficulty = skill.difficulty or "average"
         points = paid = self.points(skill)
-        start, terms = base + _FIRST_LEVEL[difficulty], _DIFFICULTY[difficulty]
+        start, terms = base + FIRST_LEVEL[difficulty], _DIFFICULTY[difficulty]
         if difficulty == "wildcard":
             points, routes = points // 3, ()
         elif (

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
 from resleeve.formats import documents
-from resleeve.formats.catalogue import KINDS_OF, Catalogue, kind_label
+from resleeve.formats.catalogue import Catalogue, kind_label
 from resleeve.formats.text_output import dump_readable
 from resleeve.library import exporting
 from resleeve.library.facts import counted
@@ -19,7 +19,6 @@ from resleeve.server.pages.form_dialog import file_dialog
 from resleeve.server.pages.page_request import PageRequest, download, view
 from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.services import homebrew
-from resleeve.server.services.access import CampaignAccess
 
 _PREVIEWED = 100
 _NOTES_SHOWN = 50
@@ -32,10 +31,6 @@ _CONTENT_TYPES = {
 }
 
 
-def _of_this_game(access: CampaignAccess, catalogue: Catalogue) -> Catalogue:
-    return Catalogue.gather(pair for pair in catalogue if pair[0] in KINDS_OF[access.campaign.ruleset])
-
-
 @view("GET", "POST")
 def upload(request: PageRequest, campaign_id: str) -> HttpResponse:
     """Stores nothing. The preview's form carries what was read, so that exactly this is imported."""
@@ -44,7 +39,7 @@ def upload(request: PageRequest, campaign_id: str) -> HttpResponse:
 
     def preview(name: str, content: bytes) -> HttpResponse:
         reading = workers.run(read_file, content, name, ruleset)
-        usable, notes = _of_this_game(access, reading.catalogue), list(reading.report)
+        usable, notes = reading.catalogue.for_game(ruleset), list(reading.report)
         if others := [kind_label(kind) for kind in reading.catalogue.counts() if not usable.of(kind)]:
             notes.insert(0, msg("catalogue.other_game", kinds=others))
         if not usable:
@@ -75,7 +70,7 @@ def upload(request: PageRequest, campaign_id: str) -> HttpResponse:
 def import_(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = homebrew.author(request.visitor, campaign_id)
     data = documents.parse(request.text("entries"), json_only=True).data
-    entries = _of_this_game(access, workers.run(Catalogue.from_data, data))
+    entries = workers.run(Catalogue.from_data, data).for_game(access.campaign.ruleset)
     told = msg("catalogue.imported", counts=counted(entries.counts()))
     homebrew.add(access, entries, secret=bool(request.text("secret")), told=told)
     return request.close_dialog(toast=told)
