@@ -39,6 +39,7 @@ _CAMPAIGN: list[URLPattern | URLResolver] = [
     path("roll", table.free_roll),
     path("notes", table.notes),
     path("together", bulk_actions.act),
+    path("", include("resleeve.server.pages.fight.urls")),
     path("new", new_character.new),
     path("new/file", new_character.from_file),
     path("catalogue", browsing.page),
