@@ -19,7 +19,8 @@ def render(change: CampaignUpdate, access: CampaignAccess, view: str, language: 
     noticed = (e for e in change.entries if e.do in REVELATIONS or may_notice(access, e, change.records))
     parts: list[Markup] = []
     deleted = character_id in change.records and change.records[character_id].deleted
-    if any(deleted or _needs_refetch(entry, access, page, character_id) for entry in noticed):
+    asked = page not in ("character", "campaign") and _changes_roll_requests(change, access)
+    if asked or any(deleted or _needs_refetch(entry, access, page, character_id) for entry in noticed):
         parts.append(REFETCH)
     else:
         for id in change.rewritten if page == "table" else change.rewritten & {character_id}:
@@ -35,6 +36,15 @@ def render(change: CampaignUpdate, access: CampaignAccess, view: str, language: 
         entries = (*change.undone_for(access), *change.entries_for(access))
         parts += [log.entry_html(entry, access, language) for entry in entries]
     return "".join(parts)
+
+
+def _changes_roll_requests(change: CampaignUpdate, access: CampaignAccess) -> bool:
+    """A secret answer counts too, as it takes the request off the player's phone."""
+    actions = access.campaign.game.actions
+    return access.plays and any(
+        entry.request or (access.gm and entry.do in actions and actions[entry.do].revises_last_roll)
+        for entry in (*change.entries, *change.undone)
+    )
 
 
 def _needs_refetch(entry: Entry, access: CampaignAccess, page: str, character_id: str) -> bool:

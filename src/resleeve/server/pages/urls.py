@@ -3,7 +3,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from resleeve.server.pages import approvals, home, log, sign_in, transfer
-from resleeve.server.pages.actions import body_region, bulk_actions
+from resleeve.server.pages.actions import asked_rolls, body_region, bulk_actions
 from resleeve.server.pages.actions import views as actions
 from resleeve.server.pages.builders import new_character
 from resleeve.server.pages.builders import views as builder
@@ -35,6 +35,11 @@ _CAMPAIGN: list[URLPattern | URLResolver] = [
     path("reveal/<int:seq>", log.reveal_entry),
     path("requests/<request_id>/approve", approvals.approve),
     path("requests/<request_id>/drop", approvals.drop),
+    path("ask", asked_rolls.ask),
+    path("ask/<int:number>/answer/<character_id>", asked_rolls.answer),
+    path("ask/<int:number>/answer/<character_id>/dice", asked_rolls.answer_with_dice),
+    path("ask/<int:number>/rest", asked_rolls.answer_for_the_rest),
+    path("ask/<int:number>/close", asked_rolls.close),
     path("notes/reveal", table.reveal_note),
     path("roll", table.free_roll),
     path("notes", table.notes),

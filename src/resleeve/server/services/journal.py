@@ -201,6 +201,7 @@ class Journal:
         batch: int | None = None,
         masked: Sequence[Event] = (),
         reader: str | None = None,
+        request: int | None = None,
     ) -> Entry:
         """Adds an entry; see `Entry`. Without `masked`, one that involves a hidden character is secret.
 
@@ -220,6 +221,8 @@ class Journal:
             story["masked"] = masked
         if reader := reader or (records[0].owner_id if records and records[0].hidden else None):
             story["reader"] = reader
+        if request:
+            story["request"] = request
         row = EntryRow(
             campaign_id=self.campaign.id,
             seq=self.seq + 1,

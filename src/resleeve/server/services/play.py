@@ -66,6 +66,7 @@ class _PlayOptions:
     reply: Reply | None = None
     base_revision: int | None = None
     batch: int | None = None
+    request: int | None = None
 
 
 def act(
@@ -110,6 +111,19 @@ def approve(access: CampaignAccess, request_id: str, *, key: str | None = None) 
             journal.access, actor, build(access, request.action), journal.record, journal.state
         )
         return _play(journal, replace(staged, approved=True), _PlayOptions(scoped)).entry
+
+
+def answer(
+    journal: Journal,
+    record: Record,
+    action: Action[Any],
+    request: int,
+    secret: bool,
+    batch: int | None = None,
+) -> Played:
+    """Plays the roll that the GM has asked for. If the request is secret, so is even a player's answer."""
+    staged = ActionContext.of(journal.access, record, action, journal.record)
+    return _play(journal, staged, _PlayOptions(None, secret, batch=batch, request=request))
 
 
 def act_together(
@@ -211,7 +225,7 @@ def _play(journal: Journal, staged: ActionContext, options: _PlayOptions) -> Pla
     encounter, alone = journal.state.encounter, options.batch is None
     batch = options.batch or (journal.seq + 1 if encounter and encounter.managed else None)
     entry = record_action(
-        journal, staged, changes, masked, secret=options.secret, key=options.key, batch=batch
+        journal, staged, changes, masked, secret=options.secret, key=options.key, batch=batch, request=options.request
     )
     followed = _follow_up(journal, batch, [changes], secret=options.secret) if alone else ()
     record = as_seen(journal.access, journal.record(staged.actor.id))

@@ -245,6 +245,8 @@ class Entry:
     """It is secret, and a later entry has told everyone of it."""
     changes_table: bool = False
     """It changed the table's own state, such as the turn or the clock."""
+    request: int | None = None
+    """The GM's request for a roll that it makes, answers or closes."""
 
     @staticmethod
     def of(row: EntryRow) -> "Entry":
@@ -267,6 +269,7 @@ class Entry:
             reader=story.get("reader"),
             revealed=story.get("revealed", False),
             changes_table=row.state_before is not None,
+            request=story.get("request"),
         )
 
     @cached_property

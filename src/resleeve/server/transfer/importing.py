@@ -24,6 +24,7 @@ from resleeve.formats.table_states import read_change, read_state
 from resleeve.rules.games import game
 from resleeve.server import limits
 from resleeve.server.errors import Unavailable
+from resleeve.server.services import roll_requests
 from resleeve.server.services.access import CampaignAccess, Visitor
 from resleeve.server.services.campaigns import require_may_create, stored_options
 from resleeve.server.services.catalogues import HOMEBREW
@@ -188,6 +189,8 @@ class _Import:
             Catalogue.from_data(content)
         if one.kind == models.LINKS:
             validate(LinkUses, content)
+        if one.kind == roll_requests.KIND:
+            roll_requests.asked_action(self.campaign, validate(roll_requests.Stored, content).action)
         if one.kind == NOTES:
             validate(Notes, {"text": content["text"]})
         changed = {"key": self._ids.get(one.key, one.key), "content": self._text(content)}

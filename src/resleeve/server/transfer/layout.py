@@ -115,6 +115,7 @@ class Story(Model):
     masked: tuple[Event, ...] = ()
     reader: Id | None = None
     revealed: bool = False
+    request: Serial | None = None
 
 
 class Participant(Model):

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 
 from resleeve.server.errors import not_found
-from resleeve.server.pages import log
+from resleeve.server.pages import log, roll_requests
 from resleeve.server.pages.approvals import requests_region
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.pages.sheet.layout import layout_of
@@ -24,6 +24,7 @@ def page(request: PageRequest, character_id: str) -> HttpResponse:
         tabs=TABS,
         regions=regions(record, Viewer.of(access, record), request.language, access.campaign.seq),
         requests=requests_region(access, [record], request.language),
+        asked=roll_requests.waiting_region(access, [record], request.language),
         characters=characters.cards(access),
         log=log.listing(access, request.language),
     )

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from resleeve.core.messages import msg
 from resleeve.rules.common.edits import RollDice
-from resleeve.server.pages import log
+from resleeve.server.pages import log, roll_requests
 from resleeve.server.pages.approvals import requests_region
 from resleeve.server.pages.form_dialog import form_dialog
 from resleeve.server.pages.forms import FormContext, controls_for
@@ -70,6 +70,8 @@ def page(request: PageRequest, campaign_id: str) -> HttpResponse:
         party=party,
         cards=cards,
         requests=requests_region(access, party, request.language),
+        asked=roll_requests.waiting_region(access, [r for r in party if owns(access, r)], request.language),
+        asking=roll_requests.asking_region(access, party, request.language),
         has_own=any(owns(access, record) for record in party),
         order=order,
         acting=_whose_turn(access, order),
