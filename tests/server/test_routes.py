@@ -165,6 +165,7 @@ def picture():
 
 
 TEXT, ROLL = {"text": "x"}, {"do": "roll_dice"}
+ASKED = {"action": {"do": "check", "attribute": "logic"}}
 LOWEST_ROLE = {
     "GET /campaigns": ("stranger", None),
     "POST /campaigns": ("owner", {"name": "New", "ruleset": "eclipse"}),
@@ -200,6 +201,10 @@ LOWEST_ROLE = {
     "GET /campaigns/{id}/requests": ("spectator", None),
     "POST /campaigns/{id}/requests/{request_id}/approve": ("gm", None),
     "DELETE /campaigns/{id}/requests/{request_id}": ("player", None),
+    "GET /campaigns/{id}/roll-requests": ("spectator", None),
+    "POST /campaigns/{id}/roll-requests": ("gm", ASKED),
+    "POST /campaigns/{id}/roll-requests/{number}/answers": ("player", None),
+    "DELETE /campaigns/{id}/roll-requests/{number}": ("gm", None),
     "GET /campaigns/{id}/encounter": ("spectator", None),
     "POST /campaigns/{id}/encounter": ("gm", "joining"),
     "PATCH /campaigns/{id}/encounter": ("gm", {"automatic": False}),
@@ -256,6 +261,9 @@ def test_each_api_route_opens_from_exactly_one_role_upwards(make_world, name):
         world.people["player"].act(world.own, "buy_item", item={"name": "Gift"})
         [request] = ok(world.people["gm"].api("GET", f"/campaigns/{world.id}/requests"))["requests"]
         world.values["request_id"] = request["id"]
+    if "roll-requests/" in path:
+        asked = ok(world.people["gm"].api("POST", f"/campaigns/{world.id}/roll-requests", ASKED))
+        world.values["number"], body = asked["id"], {"character": world.own}
     if isinstance(body, str) or path.endswith("/settle"):
         body = in_a_fight(world).get(body)
     url = address(PREFIX + path.replace("/characters/{id}", "/characters/<id>"), world, world.own)

@@ -60,8 +60,6 @@ class Context:
 
     date: str = ""
     """Today, as an ISO date. In a campaign it is the clock's."""
-    time: int = MORNING
-    """The time of day, in seconds since midnight."""
     gm: bool = True
     """Whether the GM asks. Whoever holds a character's file is its GM."""
     secret: bool = False
@@ -74,6 +72,8 @@ class Context:
     """Tells apart the people who ask, so that two of them do not begin the same turn twice."""
     round: int = 0
     """For an action that begins a turn: the encounter's round, if the table has one."""
+    time: int = MORNING
+    """The time of day, in seconds since midnight."""
 
 
 @dataclass

@@ -41,7 +41,16 @@ def _unreadable_body(request: HttpRequest, error: Any) -> NoReturn:
 api = NinjaAPI(title="Resleeve", version=VERSION, openapi_url=None, auth=_signed_in, parser=_JsonOrYaml())
 api.add_exception_handler(HttpError, _unreadable_body)
 api.add_exception_handler(ValidationError, _unreadable_body)
-for tag in ("advice", "approvals", "campaigns", "characters", "encounters", "people", "play", "roll_requests"):
+for tag in (
+    "advice",
+    "approvals",
+    "campaigns",
+    "characters",
+    "encounters",
+    "people",
+    "play",
+    "roll_requests",
+):
     api.add_router("", f"{__package__}.{tag}.router", tags=[tag])
 
 

@@ -122,7 +122,7 @@ def answer(
     batch: int | None = None,
 ) -> Played:
     """Plays the roll that the GM has asked for. If the request is secret, so is even a player's answer."""
-    staged = ActionContext.of(journal.access, record, action, journal.record)
+    staged = ActionContext.of(journal.access, record, action, journal.record, journal.state)
     return _play(journal, staged, _PlayOptions(None, secret, batch=batch, request=request))
 
 
@@ -225,7 +225,14 @@ def _play(journal: Journal, staged: ActionContext, options: _PlayOptions) -> Pla
     encounter, alone = journal.state.encounter, options.batch is None
     batch = options.batch or (journal.seq + 1 if encounter and encounter.managed else None)
     entry = record_action(
-        journal, staged, changes, masked, secret=options.secret, key=options.key, batch=batch, request=options.request
+        journal,
+        staged,
+        changes,
+        masked,
+        secret=options.secret,
+        key=options.key,
+        batch=batch,
+        request=options.request,
     )
     followed = _follow_up(journal, batch, [changes], secret=options.secret) if alone else ()
     record = as_seen(journal.access, journal.record(staged.actor.id))

@@ -250,10 +250,7 @@ def ask(access: CampaignAccess, data: Any, *, key: str | None = None) -> int:
         if earlier := journal.earlier(scoped := journal.key(key, KIND)):
             return earlier[0].seq
         records = _asked(journal.access, wanted.characters)
-        prospects = [_prospect(journal.access, record, action.to_data()) for record in records]
-        if not (able := next((one.record for one in prospects if not one.refusal), None)):
-            reasons = list(dict.fromkeys(str(one.refusal) for one in prospects))
-            raise Refused(prospects[0].refusal if len(reasons) == 1 else msg("roll_requests.nobody_can"))
+        able = _one_who_can(journal.access, records, action)
         _make_room(journal)
         told = [msg("roll_requests.asked", what=_title(action, able.character))]
         if details := _details(type(action), action.to_data()):
@@ -276,6 +273,17 @@ def _asked(access: CampaignAccess, ids: Sequence[str] | None) -> list[Record]:
     if len(records) > limits.AT_ONCE:
         raise InputError(msg("input.list_too_long", limit=limits.AT_ONCE)).inside("characters")
     return records
+
+
+def _one_who_can(access: CampaignAccess, records: Sequence[Record], action: Action[Any]) -> Record:
+    reasons = []
+    for record in records:
+        if not (refusal := _prospect(access, record, action.to_data()).refusal):
+            return record
+        reasons.append(refusal)
+    raise Refused(
+        reasons[0] if reasons.count(reasons[0]) == len(reasons) else msg("roll_requests.nobody_can")
+    )
 
 
 def _make_room(journal: Journal) -> None:
@@ -313,7 +321,7 @@ def answer(
                 msg("roll_requests.set_by_gm") if name in kind.asked_with else unknown(name, allowed)
             ).inside(name)
         action = build_action(journal.campaign.ruleset, {**request.action, **arguments})
-        played = None
+        played, seq = None, journal.seq + 1
         try:
             with journal.savepoint():
                 played = play.answer(journal, record, action, request=id, secret=secret)
@@ -323,7 +331,7 @@ def answer(
             # Its reason may give the modifier away, so the GM gets it as the answer.
             cast = [CharacterChange(record, stands=True)]
             journal.add("action", action.do, [refusal.message], cast, secret=True, request=id)
-        _save(journal, request.replace(answers={**request.answers, record.id: journal.seq}))
+        _save(journal, request.replace(answers={**request.answers, record.id: seq}))
         return None if blind else played
 
 
