@@ -19,7 +19,7 @@ if _TYPE_CHECKING:
     from resleeve.api.advice import find_morphs, forecast, odds, plan
     from resleeve.api.character import Character, Step, load, new
     from resleeve.api.stats import Stats
-    from resleeve.api.table import Table
+    from resleeve.api.table import Encounter, Table
     from resleeve.games.eclipse.stats import EclipseStats
     from resleeve.games.phasesix.stats import PhaseSixStats
 
@@ -27,6 +27,7 @@ __version__ = _release.VERSION
 __all__ = [
     "Character",
     "EclipseStats",
+    "Encounter",
     "InputError",
     "PhaseSixStats",
     "Refused",

@@ -16,8 +16,8 @@ def test_the_public_surface():
     def parameters(function):
         return " ".join(inspect.signature(function).parameters)
 
-    classes = ["Character", "EclipseStats", "InputError", "PhaseSixStats", "Refused", "ResleeveError"]
-    classes += ["Stats", "Step", "Table"]
+    classes = ["Character", "EclipseStats", "Encounter", "InputError", "PhaseSixStats", "Refused"]
+    classes += ["ResleeveError", "Stats", "Step", "Table"]
     assert resleeve.__all__ == [*classes, "find_morphs", "forecast", "load", "new", "odds", "plan"]
     assert all(hasattr(resleeve, name) for name in resleeve.__all__)
     members = {name: member for name, member in vars(resleeve.Character).items() if not name.startswith("_")}

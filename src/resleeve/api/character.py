@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass, field
-from datetime import date
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from warnings import warn
 
+from resleeve.api.party import Member, Party
 from resleeve.api.stats import Stats
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import LANGUAGES, msg
@@ -21,9 +21,10 @@ from resleeve.formats.files import locked
 from resleeve.formats.reports import sheet_report
 from resleeve.library.actions import action_from
 from resleeve.library.new_characters import new_character
-from resleeve.rules.common.action import Action, Context
+from resleeve.rules import fights
+from resleeve.rules.batch import TableBatch
+from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character as State
-from resleeve.rules.common.character import Options
 from resleeve.rules.games import game, sheet
 from resleeve.rules.table import Table
 from resleeve.text import plain, say
@@ -54,36 +55,13 @@ class Step:
         return f"<Step: {' '.join(self.log)}>"
 
 
-@dataclass(eq=False)
-class _Undo:
-    """What it takes to undo one action."""
-
-    actor: "Character"
-    before: list[tuple["Character", State]]
-    created: tuple["Character", ...]
-
-
-@dataclass
-class Party:
-    """What the members of a `Table` share. A character who sits at none has an empty one."""
-
-    members: list["Character"] = field(default_factory=list)
-    history: list[_Undo] = field(default_factory=list)
-    options: Options | None = None
-    dice: Rolled | None = None
-
-    def seat(self, character: "Character") -> None:
-        character._party, character._dice = self, self.dice or character._dice
-        self.members.append(character)
-
-
 def dice_from(seed: int | None) -> Rolled:
     if not (seed is None or isinstance(seed, int | float | str | bytes | bytearray)):
         raise InputError(msg("input.whole_number")).inside("seed")
     return Rolled(seed)
 
 
-class Character:
+class Character(Member):
     """A character of any game. Two are equal if their files would hold the same.
 
     Args:
@@ -104,7 +82,7 @@ class Character:
         self._dice = dice_from(seed)
         self._state = from_document(data)
         self._language = language
-        self._history: list[_Undo] = []
+        self._history = []
         self._path: Path | None = None
         self._met: dict[str, Character] = {}
         self._party = Party()
@@ -199,24 +177,18 @@ class Character:
         others: dict[str, Character] = {}
         action = _action({**arguments, "do": do}, self.ruleset, others)
         self._met |= others
-        cast = {str(id(who)): who for who in (self, *self._party.members, *self._met.values())}
-        aliases = {reference: str(id(who)) for reference, who in self._met.items()}
-        table = Table({key: who._state for key, who in cast.items()}, self._party.options, aliases)
-        changes = table.apply(str(id(self)), action, self._dice, Context(date=date.today().isoformat()))
-        for reason in changes.warnings:
+        played = []
+
+        def command(batch: TableBatch) -> None:
+            played.append(batch.play(self._party.id_of(self), action))
+            fights.follow_up(batch, *played)
+
+        batch, undo = self._party.play(self, command, self._met)
+        for reason in played[0].warnings:
             warn(say(msg("common.overruled", reason=reason), self._language), stacklevel=2)
-        touched = {key: cast[key] for key in (changes.actor, *changes.changed)}
-        created = tuple(self._with(changes.table[key]) for key in changes.created)
-        undo = _Undo(self, [(who, who._state) for who in touched.values()], created)
-        for key, who in touched.items():
-            who._state = changes.table[key]
-            who._history.append(undo)
-        if self._party.members:
-            self._party.history.append(undo)
-            for newcomer in created:
-                self._party.seat(newcomer)
-        log = tuple(say(event.message, self._language) for event in changes.events)
-        return Step(result=plain(changes.result, self._language), sheet=self.sheet, log=log, created=created)
+        log = tuple(say(event.message, self._language) for event in batch.events)
+        result = plain(played[0].result, self._language)
+        return Step(result=result, sheet=self.sheet, log=log, created=undo.created)
 
     def copy(self) -> "Character":
         """An equal character on which to try something out. It has no file, no table and nothing to undo.
@@ -232,8 +204,7 @@ class Character:
         """
         return self._with(self._state)
 
-    def _with(self, state: State) -> "Character":
-        """Another character with the same dice and language."""
+    def _with(self, state: State) -> Self:
         other = copy(self)
         other._state, other._history, other._path, other._met, other._party = state, [], None, {}, Party()
         return other
@@ -250,22 +221,7 @@ class Character:
         """
         if not self._history:
             raise Refused(msg("cli.nothing_to_undo"))
-        last = self._history[-1]
-        for who, _ in last.before:
-            if who._history[-1] is not last:
-                raise Refused(msg("cli.undo_other_first", name=who.name))
-        party = last.actor._party
-        if last in party.history:
-            for newcomer in last.created:
-                if newcomer._history:
-                    raise Refused(msg("cli.undo_other_first", name=newcomer.name))
-            party.history.remove(last)
-            for newcomer in last.created:
-                newcomer._party = Party()
-            party.members = [member for member in party.members if member._party is party]
-        for who, state in last.before:
-            who._state = state
-            who._history.pop()
+        self._history[-1].apply()
 
     def to_data(self) -> dict[str, Any]:
         """The data of a character file, as `Character` takes it.

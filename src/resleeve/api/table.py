@@ -1,14 +1,33 @@
 """A group of characters to play with from Python."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from resleeve.api.character import Character, Party, Step, dice_from
+from resleeve.api.character import Character, Step, dice_from
+from resleeve.api.party import Party
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.core.validation import validate
 from resleeve.formats.characters import from_document
+from resleeve.rules import fights
+from resleeve.rules.batch import TableBatch
 from resleeve.rules.games import game
+from resleeve.text import say
+
+
+@dataclass(frozen=True, kw_only=True)
+class Encounter:
+    """A table's fight at one moment. Without a fight, `round` is 0."""
+
+    round: int = 0
+    current: Character | None = None
+    """Whose turn it is."""
+    order: tuple[Character, ...] = ()
+    down: tuple[Character, ...] = ()
+    """Those in the order who are helpless or dead."""
+    log: tuple[str, ...] = ()
+    """What the command that returned this did, in words."""
 
 
 class Table:
@@ -31,7 +50,7 @@ class Table:
     def __init__(
         self, *characters: Character, options: Mapping[str, Any] | None = None, seed: int | None = None
     ) -> None:
-        self._party = Party(dice=None if seed is None else dice_from(seed))
+        self._party = Party[Character](dice=None if seed is None else dice_from(seed))
         self._options = options
         self.add(*characters)
 
@@ -63,10 +82,17 @@ class Table:
         return found[0]
 
     def __eq__(self, other: object) -> bool:
-        return list(self) == list(other) if isinstance(other, Table) else NotImplemented
+        if not isinstance(other, Table):
+            return NotImplemented
+        mine, theirs = ((list(one), one.encounter, one._party.state.clock) for one in (self, other))
+        return mine == theirs
 
-    def add(self, *characters: Character) -> None:
+    def add(self, *characters: Character, foes: bool = False) -> None:
         """Seats characters: all of them, or after an error none.
+
+        Args:
+            characters: The new members.
+            foes: They are the GM's. In a fight they defend by themselves, and like ones act together.
 
         Raises:
             Refused: One of them plays another game, or already sits at a table.
@@ -85,7 +111,7 @@ class Table:
             self._party.options = validate(game(characters[0].ruleset).options, self._options)
         for one, state in zip(characters, states, strict=True):
             one._state = state
-            self._party.seat(one)
+            self._party.seat(one, foe=foes)
 
     def act(self, who: Character | str, do: str, /, **arguments: Any) -> Step:
         """Does one action, as `Character.act` does. A character whom it creates joins the table.
@@ -95,16 +121,96 @@ class Table:
             do: The action's name.
             arguments: Its arguments. Another member can be given by name.
         """
+        return self._member(who).act(do, **arguments)
+
+    def _member(self, who: Character | str) -> Character:
         if who not in self:
             raise Refused(msg("common.no_such_character", name=getattr(who, "name", str(who))))
         try:
-            actor = self[who] if isinstance(who, str) else who
+            return self[who] if isinstance(who, str) else who
         except KeyError:
             raise Refused(msg("common.ambiguous_character", name=who)) from None
-        return actor.act(do, **arguments)
+
+    def _id(self, who: Character | str) -> str:
+        return self._party.id_of(self._member(who))
+
+    @property
+    def encounter(self) -> Encounter:
+        """The fight as it stands."""
+        return self._encounter()
+
+    @property
+    def minutes(self) -> int:
+        """The time that has passed on the table's clock."""
+        return self._party.state.clock.minutes
+
+    def _encounter(self, log: tuple[str, ...] = ()) -> Encounter:
+        if (fight := self._party.state.encounter) is None:
+            return Encounter(log=log)
+        members = {self._party.id_of(member): member for member in self}
+        return Encounter(
+            round=fight.round,
+            current=members.get(fight.current or ""),
+            order=tuple(members[id] for id in fight.ids),
+            down=tuple(members[one.id] for one in fight.order if one.status != "up"),
+            log=log,
+        )
+
+    def _run(self, command: Callable[[TableBatch], None]) -> Encounter:
+        """Plays a command as one step, which `undo` takes back."""
+        if not (members := self._party.members):
+            raise Refused(msg("encounter.refused.nobody"))
+        batch, _ = self._party.play(members[0], command)
+        return self._encounter(tuple(say(event.message, members[0]._language) for event in batch.events))
+
+    def start_fight(self, *who: Character | str, automatic: bool | None = None) -> Encounter:
+        """Starts a fight and begins its first turn, or adds latecomers. The dead stay out.
+
+        Args:
+            who: Members, or their names. By default all.
+            automatic: Whether foes roll by themselves, from now on. At first they do.
+
+        >>> quick = Character({"ruleset": "eclipse", "name": "Kestrel", "ego": {"iq": 14, "per": 14}})
+        >>> table = Table(Character({"ruleset": "eclipse", "name": "Plover"}), quick)
+        >>> table.start_fight().current
+        <Character 'Kestrel' (eclipse)>
+        >>> table.next_turn().current.name, table.next_turn().round
+        ('Plover', 2)
+        """
+
+        def command(batch: TableBatch) -> None:
+            if automatic is not None:
+                fights.set_automatic(batch, automatic)
+            fights.start(batch, [self._id(one) for one in who or self])
+
+        return self._run(command)
+
+    def next_turn(self) -> Encounter:
+        """Ends the current turn, and begins the next."""
+        return self._run(fights.next_turn)
+
+    def attack(self, *targets: Character | str) -> Encounter:
+        """Plays out the current turn as an attack, and those of the like foes who come straight after.
+
+        Args:
+            targets: One for all, or one for each in their order.
+        """
+        return self._run(lambda batch: fights.attack_in_order(batch, [self._id(one) for one in targets]))
+
+    def delay(self, after: Character | str | None = None) -> Encounter:
+        """Puts the current turn off until `after` has acted, by default the next in the order."""
+        return self._run(lambda batch: fights.delay(batch, None if after is None else self._id(after)))
+
+    def leave_fight(self, who: Character | str) -> Encounter:
+        """Takes one member out of the fight. If it was their turn, the next begins."""
+        return self._run(lambda batch: fights.leave(batch, self._id(who)))
+
+    def end_fight(self) -> Encounter:
+        """Ends the fight for everyone."""
+        return self._run(fights.end)
 
     def undo(self) -> None:
-        """Takes back the last action of any member.
+        """Takes back the last action of any member, or the last command.
 
         >>> table = Table(Character({"ruleset": "eclipse", "name": "Kestrel"}))
         >>> before = table.copy()
@@ -117,7 +223,7 @@ class Table:
         """
         if not self._party.history:
             raise Refused(msg("cli.nothing_to_undo"))
-        self._party.history[-1].actor.undo()
+        self._party.history[-1].apply()
 
     def copy(self) -> "Table":
         """A table of copies, on which to try something out. It has nothing to undo."""
@@ -125,8 +231,10 @@ class Table:
         for member in self:
             known = ((reference, id(met)) for reference, met in member._met.items())
             copies[id(member)]._met = {reference: copies[key] for reference, key in known if key in copies}
-        table = Table(*copies.values(), options=self._options)
-        table._party.dice = self._party.dice
+        table = Table(options=self._options)
+        table._party = replace(self._party, members=[], history=[])
+        for member in self:
+            table._party.seat(copies[id(member)], seat=member._seat)
         return table
 
     __copy__ = copy

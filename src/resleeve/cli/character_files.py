@@ -1,7 +1,7 @@
 """The character files that one command plays on. Nothing is written until everything has run."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from itertools import count
@@ -50,23 +50,35 @@ class CharacterFiles:
 
     def save(self) -> list[Path]:
         """Writes the characters that have changed, and new ones beside the first. Returns their files."""
-        changed: dict[Path, Character] = {}
-        for id, character in self._table.characters.items():
-            if character != self._read.get(id):
-                changed[Path(id) if id in self._read else self._free_path(character.name, list(changed))] = (
-                    character
-                )
-        contents = {path: content_for(character, path) for path, character in changed.items()}
-        for path in contents:
-            check_writable(path)
-        for path, content in contents.items():
-            write_atomically(path, content)
+        files = {id: Path(id) for id in self._read}
+        write_all(contents := changed_files(self._table, self._read, files, self._file))
         return list(contents)
 
-    def _free_path(self, name: str, taken: Sequence[Path]) -> Path:
-        stems = (file_stem(name) + (f"-{number}" if number > 1 else "") for number in count(1))
-        paths = (self._file.with_name(stem + self._file.suffix) for stem in stems)
-        return next(path for path in paths if path not in taken and not os.path.lexists(path))
+
+def changed_files(
+    table: Table, read: Mapping[str, Character], files: Mapping[str, Path], beside: Path
+) -> dict[Path, bytes]:
+    """The content for each character who differs from what was read. New files go `beside` another."""
+    contents: dict[Path, bytes] = {}
+    for id, character in table.characters.items():
+        if character != read.get(id):
+            path = files.get(id) or _free_path(character.name, beside, list(contents))
+            contents[path] = content_for(character, path)
+    return contents
+
+
+def write_all(contents: Mapping[Path, bytes]) -> None:
+    """Writes none unless all can be written."""
+    for path in contents:
+        check_writable(path)
+    for path, content in contents.items():
+        write_atomically(path, content)
+
+
+def _free_path(name: str, beside: Path, taken: Sequence[Path]) -> Path:
+    stems = (file_stem(name) + (f"-{number}" if number > 1 else "") for number in count(1))
+    paths = (beside.with_name(stem + beside.suffix) for stem in stems)
+    return next(path for path in paths if path not in taken and not os.path.lexists(path))
 
 
 @contextmanager

@@ -35,7 +35,7 @@ def show_vitals(sheet: Printout) -> None:
     print(" · ".join(figures))
 
 
-def show_pending(outline: Outline, file: str) -> None:
+def show_pending(outline: Outline, file: str, command: str = "act") -> None:
     """Each waiting choice, with the commands that settle it."""
     for row in outline.pending:
         parts = (say(part, language()) for part in (row.label, row.value, row.note or ""))
@@ -44,7 +44,10 @@ def show_pending(outline: Outline, file: str) -> None:
             given = [
                 f"{key}={_typed(value)}" for key, value in button.action.items() if key not in ("do", "seen")
             ]
-            show("    " + shlex.join(["resleeve", "act", file, button.action["do"], *given]), "faint")
+            show(
+                "    " + shlex.join(["resleeve", *command.split(), file, button.action["do"], *given]),
+                "faint",
+            )
 
 
 def _typed(value: Any) -> str:

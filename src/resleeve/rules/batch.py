@@ -56,6 +56,8 @@ class TableBatch(Batch):
     def __init__(self, table: Table, dice: Dice | None = None, context: Context | None = None) -> None:
         self.table = table
         self.events: list[Event] = []
+        self.touched: dict[str, None] = {}
+        """The ids of those who have acted or changed."""
         self._dice = dice or Rolled()
         self._context = replace(context or Context(), asker=THE_TABLE)
 
@@ -79,6 +81,7 @@ class TableBatch(Batch):
         changes = self.table.apply(id, action, self._dice, self._context)
         self.table = changes.table
         self.events += changes.events
+        self.touched |= dict.fromkeys((id, *changes.changed))
         return changes
 
     def note(self, do: str, *messages: Message, about: str | None = None) -> None:

@@ -1,10 +1,14 @@
 """An encounter: a round, an order of combatants, and whose turn it is (C1)."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
+from pydantic import model_validator
+
+from resleeve.core.errors import Invalid
 from resleeve.core.model import Count, Model
-from resleeve.rules.common.character import Character
+from resleeve.core.validation import unknown
+from resleeve.rules.common.character import Character, check_unique
 from resleeve.rules.games import game
 
 Status = Literal["up", "down", "out", "dead"]
@@ -48,17 +52,24 @@ class Encounter(Model):
     managed: bool = False
     """The table passes the turn on. Otherwise each turn waits for a character's own action to begin it."""
 
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        check_unique(self.ids, "order")
+        if self.current is not None and self.current not in self:
+            raise Invalid(unknown(self.current, self.ids), "current")
+        return self
+
     @staticmethod
     def of(characters: Mapping[str, Character], current: str | None = None) -> "Encounter | None":
         """The encounter of characters who come with a fight of their own, as from files."""
         encounter: Encounter | None = None
         for id, character in characters.items():
             encounter = following(encounter, id, character)
-        if encounter is None or current is None:
-            return encounter
+        if encounter is None:
+            return None
         turns = {id: game(one.ruleset).turns_begun(one) for id, one in characters.items() if id in encounter}
-        if not (round := turns.get(current)):
-            return encounter
+        if not (round := turns.get(current or "")):
+            return encounter.replace(begun=())
         begun = tuple(id for id, count in turns.items() if count >= round)
         return encounter.replace(round=round, current=current, begun=begun)
 
@@ -124,10 +135,17 @@ def following(encounter: Encounter | None, id: str, character: Character | None)
         return encounter.without(id) if encounter and listed else encounter
     status = status_of(character)
     if encounter is None or not listed:
-        if status == "dead":
-            return encounter
-        place = game(character.ruleset).initiative(character)
-        return (encounter or Encounter()).joined_by(Combatant(id=id, initiative=place, status=status))
+        return encounter if status == "dead" else _joined(encounter, id, character, status)
     if not fighting and status != "dead":
         return encounter.without(id)
     return encounter if encounter[id].status == status else encounter.with_combatant(id, status=status)
+
+
+def _joined(encounter: Encounter | None, id: str, character: Character, status: Status) -> Encounter:
+    """Someone who comes from a file, or back by an undo, may have had their turn in this round."""
+    rules = game(character.ruleset)
+    turns = rules.turns_begun(character)
+    encounter = encounter or Encounter(round=max(1, turns))
+    if turns >= encounter.round and id not in encounter.begun:
+        encounter = encounter.replace(begun=(*encounter.begun, id))
+    return encounter.joined_by(Combatant(id=id, initiative=rules.initiative(character), status=status))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import cycle, takewhile
 from typing import Any, NamedTuple
 
 from resleeve.core import limits
@@ -141,6 +141,14 @@ def act_together(batch: Batch, orders: Mapping[str, Order]) -> None:
             if id in orders:
                 attack(batch, id, orders[id])
             next_turn(batch)
+
+
+def attack_in_order(batch: Batch, targets: Sequence[str]) -> None:
+    """`act_together` against one target for all, or one for each."""
+    group = acting_together(batch)
+    if len(targets) not in (1, len(group)):
+        raise Refused(msg("encounter.refused.targets", count=len(group)))
+    act_together(batch, dict(zip(group, map(Order, cycle(targets)), strict=False)))
 
 
 def attack(batch: Batch, id: str, order: Order) -> None:

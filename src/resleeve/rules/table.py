@@ -13,7 +13,6 @@ from resleeve.rules.common.character import Character, Options, free_id
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.guards import is_legal
 from resleeve.rules.common.trial import Trial, Verdict
-from resleeve.rules.encounter import Encounter
 from resleeve.rules.games import game
 from resleeve.rules.play import run_action
 from resleeve.rules.table_state import TableState
@@ -73,8 +72,6 @@ class Table:
         """Makes it the actor's turn (C2), unless this is a second request for the same one (C1)."""
         me, rules = self[actor], game(self[actor].ruleset)
         state = self.state.following(actor, me)
-        if self.state.encounter is None:
-            state = state.replace(encounter=Encounter.of({actor: me}, actor))
         if not (encounter := state.encounter) or actor not in encounter:
             return self._played(actor, action, dice, context)
         acted = rules.has_acted(me)

@@ -10,7 +10,7 @@ from keyword import iskeyword
 from types import ModuleType
 
 GROUPS = {
-    "Characters": ("new", "sheet", "act", "play", "actions"),
+    "Characters": ("new", "sheet", "act", "play", "actions", "table"),
     "Advice": ("odds", "forecast", "plan", "morphs"),
     "Files and catalogues": ("library", "import", "convert", "export", "schema"),
     "The table": ("serve", "campaign", "backup", "restore"),

@@ -238,7 +238,7 @@ class _Import:
         if (data := self._export.manifest.state) is None:
             return None
         encounter = read_state(data).encounter
-        if encounter and not {*encounter.ids, encounter.current} <= {*self._characters, None}:
+        if encounter and not {*encounter.ids} <= {*self._characters}:
             raise ValueError(encounter.ids)
         return self._text(data)
 

@@ -1,0 +1,149 @@
+"""`resleeve table`."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from resleeve.cli import output
+from resleeve.cli.options import AsJson, Catalogues, Seed
+from resleeve.core.errors import Refused
+
+if TYPE_CHECKING:
+    from resleeve.rules.batch import TableBatch
+
+app = typer.Typer(help="Run a fight among character files. A table file keeps the order and the clock.")
+
+TablePath = Annotated[Path, typer.Option("--table", metavar="FILE", help="The table file.")]
+Who = Annotated[str, typer.Argument(help="A character's name, or their file's.")]
+_TABLE = Path("table.yaml")
+
+
+def _run(
+    path: Path,
+    command: "Callable[[TableBatch], object] | None",
+    as_json: bool,
+    seed: int | None = None,
+    **files: Sequence[Path],
+) -> None:
+    from resleeve.cli.table_file import open_table
+    from resleeve.cli.table_output import show_table
+
+    with open_table(path, seed, **files) as table:
+        if command:
+            try:
+                command(table.batch)
+            except Refused as refusal:
+                if as_json:
+                    output.show_json({"refused": refusal.message})
+                raise
+            table.save()
+    show_table(table.batch, as_json=as_json)
+
+
+@app.command()
+def start(
+    files: Annotated[list[Path] | None, typer.Argument(help="Default: all at the table.")] = None,
+    foe: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="One of the GM's foes.")] = None,
+    automatic: Annotated[
+        bool | None, typer.Option("--automatic/--manual", help="Whether foes roll by themselves.")
+    ] = None,
+    table: TablePath = _TABLE,
+    as_json: AsJson = False,
+    seed: Seed = None,
+) -> None:
+    """Start a fight, or add latecomers. The table file is made if there is none."""
+    from resleeve.cli.table_file import id_of
+    from resleeve.rules import fights
+
+    def command(batch: "TableBatch") -> None:
+        if automatic is not None:
+            fights.set_automatic(batch, automatic)
+        fights.start(batch, [id_of(file, table) for file in (*(files or ()), *(foe or ()))] or batch.ids())
+
+    _run(table, command, as_json, seed, characters=files or (), foes=foe or ())
+
+
+@app.command()
+def show(table: TablePath = _TABLE, as_json: AsJson = False) -> None:
+    """Show the round, the order and what waits."""
+    _run(table, None, as_json)
+
+
+@app.command()
+def act(
+    who: Who,
+    action: Annotated[str, typer.Argument(help="`resleeve actions FILE` lists them.")],
+    arguments: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...")] = None,
+    table: TablePath = _TABLE,
+    as_json: AsJson = False,
+    seed: Seed = None,
+    catalogue: Catalogues = None,
+) -> None:
+    """Do one action at the table. Foes answer it by themselves."""
+    from resleeve.cli.action_input import catalogue_set_with
+    from resleeve.cli.arguments import action_data
+    from resleeve.library.actions import action_from
+    from resleeve.rules import fights
+    from resleeve.rules.play import action_type
+
+    def command(batch: "TableBatch") -> None:
+        ruleset = batch.character(id := batch.table.find(who)).ruleset
+        data = action_data(action_type(ruleset, action.replace("-", "_")), arguments or ())
+        asked = action_from(data, ruleset, lambda: catalogue_set_with(tuple(catalogue or ())))
+        fights.follow_up(batch, batch.play(id, asked))
+
+    _run(table, command, as_json, seed)
+
+
+@app.command("next")
+def next_(table: TablePath = _TABLE, as_json: AsJson = False, seed: Seed = None) -> None:
+    """End the current turn, and begin the next."""
+    from resleeve.rules import fights
+
+    _run(table, fights.next_turn, as_json, seed)
+
+
+@app.command()
+def attack(
+    targets: Annotated[
+        list[str], typer.Argument(metavar="TARGET...", help="One for all, or one for each in their order.")
+    ],
+    table: TablePath = _TABLE,
+    as_json: AsJson = False,
+    seed: Seed = None,
+) -> None:
+    """Play out the current turn as an attack, and those of the like foes who come straight after."""
+    from resleeve.rules import fights
+
+    _run(table, lambda batch: fights.attack_in_order(batch, [*map(batch.table.find, targets)]), as_json, seed)
+
+
+@app.command()
+def delay(
+    after: Annotated[str | None, typer.Argument(help="Whom to wait for. Default: the next.")] = None,
+    table: TablePath = _TABLE,
+    as_json: AsJson = False,
+    seed: Seed = None,
+) -> None:
+    """Put the current turn off until someone later has acted."""
+    from resleeve.rules import fights
+
+    _run(table, lambda batch: fights.delay(batch, after and batch.table.find(after)), as_json, seed)
+
+
+@app.command()
+def leave(who: Who, table: TablePath = _TABLE, as_json: AsJson = False, seed: Seed = None) -> None:
+    """Take one character out of the fight."""
+    from resleeve.rules import fights
+
+    _run(table, lambda batch: fights.leave(batch, batch.table.find(who)), as_json, seed)
+
+
+@app.command()
+def end(table: TablePath = _TABLE, as_json: AsJson = False, seed: Seed = None) -> None:
+    """End the fight for everyone."""
+    from resleeve.rules import fights
+
+    _run(table, fights.end, as_json, seed)

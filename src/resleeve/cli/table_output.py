@@ -1,0 +1,38 @@
+"""Prints what a command did at a table, and how the fight stands."""
+
+from resleeve.cli import display, output
+from resleeve.core.messages import msg
+from resleeve.outline import outline
+from resleeve.rules.batch import TableBatch
+
+
+def show_table(batch: TableBatch, *, as_json: bool) -> None:
+    encounter = batch.state.encounter
+    order, current = (encounter.order, encounter.current) if encounter else ((), None)
+    if as_json:
+        places = [
+            {"id": one.id, "name": batch.character(one.id).name, "down": one.status != "up"} for one in order
+        ]
+        fight = {"round": encounter.round if encounter else 0, "current": current, "order": places}
+        events = [event.report() for event in batch.events]
+        output.show_json({**fight, "minutes": batch.state.clock.minutes, "events": events})
+        return
+    display.show_events(batch.events)
+    if encounter is None:
+        if not batch.events:
+            output.show(msg("encounter.refused.no_fight"))
+        return
+    outlines = {one.id: outline(batch.character(one.id)) for one in order}
+    output.show(msg("encounter.round", round=encounter.round), "title")
+    output.show_table(
+        (
+            ">" if one.id == current else "",
+            batch.character(one.id).name,
+            *(msg("common.figure", label=row.label, total=row.value) for row in outlines[one.id].vitals[:1]),
+            "" if one.status == "up" else msg("encounter.dead" if one.status == "dead" else "encounter.down"),
+        )
+        for one in order
+    )
+    for one in order:
+        if one.status != "dead":
+            display.show_pending(outlines[one.id], one.id, "table act")

@@ -1,0 +1,78 @@
+"""`resleeve table`."""
+
+from pathlib import Path
+
+import pytest
+
+FIGHTER = "ruleset: eclipse\nname: {}   # mine\nmorphs: [{{id: body, name: Body, st: 20, dx: {}, hp: 50}}]\n"
+START = "table start kestrel.yaml --foe foes/g1.yaml --foe foes/g2.yaml"
+
+
+@pytest.fixture
+def fight(typed):
+    Path("foes").mkdir()
+    for file, name, dx in (("kestrel", "Kestrel", 18), ("foes/g1", "Ghoul 1", 9), ("foes/g2", "Ghoul 2", 9)):
+        Path(f"{file}.yaml").write_text(FIGHTER.format(name, dx))
+    return typed
+
+
+def turn(answer):
+    return answer.json["round"], answer.json["current"]
+
+
+def test_a_fight_goes_on_from_command_to_command(fight):
+    assert turn(fight(f"{START} --json")) == (1, "kestrel.yaml")
+    hit = fight("table act kestrel attack weapon=punch target=g1 dice=1,1,1")
+    assert "Kestrel lands 1 hit" in hit.out
+    assert fight("sheet foes/g1.yaml --json").json["injury"] > 0
+    assert turn(fight("table next --json")) == (1, "foes/g1.yaml")
+    assert turn(fight("table attack Kestrel --json")) == (2, "kestrel.yaml")
+    assert turn(fight("table delay g2 --json")) == (2, "foes/g1.yaml")
+    assert turn(fight("table leave g1 --json")) == (2, "foes/g2.yaml")
+    assert "Runde 2" in fight("table show --language de").out
+    assert turn(fight("table end --json")) == (0, None)
+    assert "# mine" in Path("kestrel.yaml").read_text()
+    assert len(fight("table start --json").json["order"]) == 3
+
+
+def test_the_table_follows_what_was_done_to_a_file_and_works_from_any_folder(fight, monkeypatch):
+    fight(START)
+    fight("act foes/g2.yaml end_fight")
+    monkeypatch.chdir("foes")
+    assert [one["name"] for one in fight("table show --json --table ../table.yaml").json["order"]] == [
+        "Kestrel",
+        "Ghoul 1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "cause"),
+    [
+        ("table next --table none.yaml", 2, "none.yaml"),
+        ("table start ada.yaml", 1, "Ada"),
+        ("table start missing.yaml", 2, "missing.yaml"),
+        ("table start ada.yaml --table kestrel.yaml", 2, "kestrel.yaml, line 1"),
+        ("table attack nobody", 1, "nobody"),
+    ],
+)
+def test_bad_input_names_its_cause_and_changes_no_file(fight, command, status, cause):
+    fight(START)
+    before = {path: path.read_bytes() for path in Path().rglob("*.yaml")}
+    answer = fight(command)
+    assert (answer.status, cause in answer.err) == (status, True), answer.err
+    assert {path: path.read_bytes() for path in Path().rglob("*.yaml")} == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("version: 1", "version: 9", "9"),
+        ("managed:", "manged:", "state.encounter.manged"),
+        ("current: kestrel.yaml", "current: x", "state.encounter"),
+    ],
+)
+def test_a_damaged_or_newer_table_file_is_refused(fight, old, new, cause):
+    fight(START)
+    Path("table.yaml").write_text(Path("table.yaml").read_text().replace(old, new, 1))
+    answer = fight("table next")
+    assert (answer.status, cause in answer.err) == (2, True), answer.err
