@@ -30,6 +30,20 @@ class SlotUse(TypedDict):
     capacity: int
 
 
+class EffectStatus(TypedDict):
+    """Something that lasts for a while. `minutes` and `seconds` each give all the time that is left."""
+
+    id: str
+    name: str
+    kind: Literal["effect", "implant", "spell", "condition"]
+    modifiers: dict[str, int]
+    rounds: int | None
+    minutes: int | None
+    seconds: int | None
+    until: str
+    left: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class ImplantStats(Stats):
     """The figures of every game that has implants."""
@@ -43,3 +57,5 @@ class ImplantStats(Stats):
     pending_failures: int
     implants: dict[str, ImplantStatus]
     slots: dict[str, SlotUse]
+    effects: list[EffectStatus]
+    clock: int | None

@@ -168,6 +168,7 @@ def test_every_action_is_offered_somewhere():
         fired={"gun": 1},
         spares=[{"id": "spare"}],
         fight={},
+        effects=[{"name": "Focused", "rounds": 2}],
     )
     dying = {"conditions": [{"kind": "mortally_wounded"}], "implants": implants, "pending_failures": 1}
     states = [busy, character(morph=dying, creating=True), busy.replace(life="in_stack", sleeved=None)]

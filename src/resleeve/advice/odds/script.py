@@ -11,6 +11,7 @@ from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY
 from resleeve.rules.common.character import Character
+from resleeve.rules.common.effects import Affected
 from resleeve.rules.implants.power import Activate
 from resleeve.text import action_title
 
@@ -36,6 +37,8 @@ def evaluator_for(
     for index, action in enumerate(script):
         if action.dice is not None:
             raise InputError(msg("advice.invalid.dice")).inside(index, "dice")
+    if isinstance(character, Affected):  # No rule reads the clock, and it would make each step's states new.
+        character = character.replace(clock=None)
     kind = advice_for(character.ruleset).evaluator(character, script) or WholeCharacterEvaluator
     return kind(character, script, others, budget or WorkBudget(), each_step)
 

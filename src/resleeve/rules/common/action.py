@@ -74,6 +74,8 @@ class Context:
     """For an action that begins a turn: the encounter's round, if the table has one."""
     time: int = MORNING
     """The time of day, in seconds since midnight."""
+    table_clock: bool = False
+    """Minutes pass only when the table's clock moves, and not by a character's own break or rest (C4)."""
 
 
 @dataclass

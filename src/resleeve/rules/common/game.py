@@ -1,12 +1,12 @@
 """The interface that the rules of a game implement."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from resleeve.core.errors import Refused
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.model import Number
 from resleeve.rules.common.character import C, Options
 from resleeve.rules.common.events import Event
@@ -67,6 +67,31 @@ class Game(FightRules[C]):
     @abstractmethod
     def points(self, character: C) -> Number:
         """All the points that the character has, spent or not. A new one has the campaign's budget."""
+
+    def has_timers(self, character: C) -> bool:
+        """Whether anything on the character runs out as time passes. If so, the game has `pass_time`."""
+        return False
+
+    def age(self, state: "ActionState[C]", seconds: int) -> None:
+        """Lets time pass for what is timed but is no effect, such as implants and conditions."""
+
+    def modifier_keys(self, character: C) -> Sequence[str]:
+        """The keys of the figures that an effect on this character can change."""
+        return ()
+
+    def modifier_key(self, character: C, word: str) -> str | None:
+        """The key that someone means by this word, if an effect can change such a figure."""
+        return next((key for key in self.modifier_keys(character) if key.casefold() == word.casefold()), None)
+
+    def modifier_label(self, key: str) -> Message | None:
+        """The name of what a modifier changes. `None` for a key of another game."""
+        return verbatim(key)
+
+    def modifier_facts(self, modifiers: Mapping[str, int]) -> Iterator[Message]:
+        """Each modifier in words: `Strength +2`."""
+        for key, amount in modifiers.items():
+            if label := self.modifier_label(key):
+                yield msg("effects.modifier", label=label, amount=amount)
 
     def irregularities(self, character: C) -> list[Message]:
         """What a character from a file has that a player could not have chosen without the GM."""

@@ -25,7 +25,7 @@ from resleeve.rules.implants.special_rules import ImplantAttack
 
 FIGURES = (*EGO_COSTS, *PHYSICAL, *SENSES, "hp", "fp", "move", "basic_speed", "fright_check")
 FIGURES += ("dr", "dodge", "parry", "block")
-"""The keys, besides skills, that a morph's bonus or an implant's effect can change."""
+"""The keys, besides skills, that a morph's bonus, an implant or an effect can change."""
 _ENGINE_KEYS = {"move": "basic_move"}
 
 
@@ -52,13 +52,14 @@ def _morph_attributes(shell: Morph | None) -> Mapping[str, Value | None]:
     return given
 
 
-def _bonuses(morph: Morph | None, body: Body, traits: tuple[Trait, ...]) -> Iterator[tuple[str, Term]]:
-    """The bonuses from the morph, its implants and Charisma, each with the key of what it changes."""
-    if morph:
+def _bonuses(me: EclipseCharacter, body: Body, traits: tuple[Trait, ...]) -> Iterator[tuple[str, Term]]:
+    """The bonuses from the morph, implants, effects and Charisma, each with the key of what it changes."""
+    if morph := me.morph:
         yield from ((key, Term(amount, morph.label)) for key, amount in morph.bonuses.items())
         if morph.physical and morph.dr:
             yield "dr", Term(morph.dr, morph.label)
     yield from ((key, term) for key, terms in body.effects.items() if effect_label(key) for term in terms)
+    yield from me.effect_terms()
     if tier := body.tier.total:
         yield "fp", Term(-tier, msg("implants.tier"))
     for trait in active(traits):
@@ -108,7 +109,7 @@ def build_of(character: EclipseCharacter, body: Body) -> Build:
     ego, morph, shell = character.ego, character.morph, character.shell
     traits = tuple(map(completed_trait, ego.traits + (morph.traits if morph else ())))
     bonuses: dict[str, list[Term]] = {}
-    for key, term in _bonuses(morph, body, traits):
+    for key, term in _bonuses(character, body, traits):
         bonuses.setdefault(_engine_key(key), []).append(term)
     if shell and all(trait.name != "Natural Attacks" for trait in traits):
         traits += _bare_hands()

@@ -1,7 +1,7 @@
 """One ego, and the morphs, backups and money that it has (E1)."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -10,8 +10,10 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Count, Foreign, Map, Money, Name, Prose
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import check_unique
+from resleeve.rules.common.effects import Change, Effect, EffectStatus, changed
+from resleeve.rules.common.effects import with_distinct_ids as distinct_effects
 from resleeve.rules.common.ids import own_id
-from resleeve.rules.eclipse.ego import Backup, Ego, Gear, with_distinct_ids
+from resleeve.rules.eclipse.ego import PHYSICAL, Backup, Ego, Gear, with_distinct_ids
 from resleeve.rules.eclipse.morph import Morph
 from resleeve.rules.eclipse.options import EclipseOptions
 from resleeve.rules.eclipse.state import Ailment, Blow, Condition, Fight
@@ -21,6 +23,7 @@ from resleeve.rules.implants.game_interface import Augmented
 MOST_MORPHS = 500
 MOST_BACKUPS = 1_000
 MOST_BLOWS = 200
+_BODY_FIGURES = {*PHYSICAL, "hp", "fp", "move", "dr"}
 
 
 class EclipseCharacter(Augmented):
@@ -97,6 +100,34 @@ class EclipseCharacter(Augmented):
     def conditions(self) -> tuple[Condition, ...]:
         return self.ego.conditions + (shell.conditions if (shell := self.shell) else ())
 
+    @property
+    def active_effects(self) -> tuple[Effect, ...]:
+        """The ego's, which are the character's own `effects`, and those of the morph that is worn."""
+        return self.effects + (morph.effects if (morph := self.morph) else ())
+
+    def with_effect(self, effect: Effect, *, of_body: bool | None = None) -> Self:
+        of_body = not _BODY_FIGURES.isdisjoint(effect.modifiers) if of_body is None else of_body
+        if of_body and (morph := self.morph):
+            return self.with_morph(morph.replace(effects=(*morph.effects, effect)))
+        # A stored morph may be under an effect with this id.
+        stored = (one for morph in self.morphs for one in morph.effects)
+        return super().with_effect(distinct_effects((effect,), stored)[0])
+
+    def with_effects_changed(self, change: Change) -> Self:
+        me = super().with_effects_changed(change)
+        if (morph := self.morph) and (effects := changed(morph.effects, change)) != morph.effects:
+            return me.with_morph(morph.replace(effects=effects))
+        return me
+
+    def effect_statuses(self) -> Iterator[EffectStatus]:
+        yield from super().effect_statuses()
+        yield from (condition.status for condition in self.conditions if condition.duration)
+
+    def fits_version_1(self) -> bool:
+        egos = (self.ego, *(backup.ego for backup in self.backups if backup.ego.conditions))
+        parts: tuple[Ego | Morph, ...] = (*egos, *self.morphs)
+        return super().fits_version_1() and all(part.fits_version_1() for part in parts)
+
     def suffers(self, *kinds: Ailment) -> Condition | None:
         return next((condition for condition in self.conditions if condition.kind in kinds), None)
 
@@ -120,7 +151,7 @@ class EclipseCharacter(Augmented):
     def with_ego(self, **changes: Any) -> "EclipseCharacter":
         return self.replace(ego=self.ego.replace(**changes))
 
-    def with_morph(self, morph: Morph) -> "EclipseCharacter":
+    def with_morph(self, morph: Morph) -> Self:
         return self.replace(morphs=tuple(morph if old.id == morph.id else old for old in self.morphs))
 
     def with_shell(self, **changes: Any) -> "EclipseCharacter":

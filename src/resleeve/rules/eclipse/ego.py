@@ -115,6 +115,9 @@ class Ego(Model):
     frights: tuple[FrightResult, ...] = ()
     conditions: tuple[Condition, ...] = ()
 
+    def fits_version_1(self) -> bool:
+        return not any(condition.seconds_gone for condition in self.conditions)
+
 
 class Backup(Model):
     label: Name

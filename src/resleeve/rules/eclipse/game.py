@@ -11,6 +11,8 @@ from resleeve.core.model import Number
 from resleeve.core.validation import validate
 from resleeve.rules.common.events import Event
 from resleeve.rules.eclipse import secrets
+from resleeve.rules.eclipse.build import FIGURES, effect_label
+from resleeve.rules.eclipse.builtin_catalogue import entries, known_skill
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.ego import EGO_COSTS, MOST_ROWS
 from resleeve.rules.eclipse.inventory import EclipseInventory
@@ -20,6 +22,7 @@ from resleeve.rules.eclipse.rolls import discharge_roll, surgery_roll
 from resleeve.rules.eclipse.sheet import EclipseSheet, total
 from resleeve.rules.eclipse.state import HELPLESS
 from resleeve.rules.gurps.play.success import SuccessRoll
+from resleeve.rules.gurps.rows import walk
 from resleeve.rules.implants.game_interface import ImplantGame
 from resleeve.rules.implants.implant import Implant
 
@@ -63,6 +66,30 @@ class Eclipse(ImplantGame[EclipseCharacter]):
         result = action.run(state)
         _require_storable(state.me)
         return result
+
+    def has_timers(self, character: EclipseCharacter) -> bool:
+        stored = any(effect.timed for morph in character.morphs for effect in morph.effects)
+        return stored or any(one.duration for one in character.conditions) or super().has_timers(character)
+
+    def age(self, state: "ActionState[EclipseCharacter]", seconds: int) -> None:
+        from resleeve.rules.eclipse.actions.effects import age_conditions, age_stored_morphs
+        from resleeve.rules.implants.timers import count_down
+
+        age_conditions(state, seconds)
+        age_stored_morphs(state, seconds)
+        count_down(state, seconds)
+
+    def modifier_keys(self, character: EclipseCharacter) -> Sequence[str]:
+        skills = [skill for skill in walk(character.ego.skills) if skill.children is None]
+        own = (name for skill in skills for name in (skill.title, skill.parts[0]))
+        return tuple(dict.fromkeys((*FIGURES, *own, *(entry["name"] for entry in entries("skills")))))
+
+    def modifier_key(self, character: EclipseCharacter, word: str) -> str | None:
+        known = None if word.lower() in FIGURES else known_skill(word)
+        return known.title if known else super().modifier_key(character, word)
+
+    def modifier_label(self, key: str) -> Message | None:
+        return effect_label(key)
 
     def require_body(self, character: EclipseCharacter) -> None:
         if not character.options.implants:

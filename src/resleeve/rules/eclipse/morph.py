@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from resleeve.core.hints import Advanced, Hidden
 from resleeve.core.model import EMPTY, Count, Exact, Foreign, Map, Money, Name, Named, Whole
+from resleeve.rules.common.effects import Effects
 from resleeve.rules.common.ids import with_id
 from resleeve.rules.eclipse.ego import PHYSICAL, Gear, Traits
 from resleeve.rules.eclipse.state import Check, Condition
@@ -47,6 +48,8 @@ class Morph(Named):
     treated: Annotated[Count, Hidden()] = 0
     """The part of the injury that has already had first aid."""
     conditions: Annotated[tuple[Condition, ...], Hidden()] = ()
+    effects: Annotated[Effects, Hidden()] = ()
+    """Those that stay with this body, such as a drug's. They run on while it is stored."""
     checks: Annotated[tuple[Check, ...], Hidden()] = ()
     owed_points: Annotated[Count, Hidden()] = 0
     """The points of physical disadvantages that are still to be taken."""
@@ -64,6 +67,9 @@ class Morph(Named):
             absent = (*PHYSICAL, "move", "dr")
             data = {key: value for key, value in data.items() if value is not None or key not in absent}
         return with_id(data)
+
+    def fits_version_1(self) -> bool:
+        return not self.effects and not any(condition.seconds_gone for condition in self.conditions)
 
     @property
     def physical(self) -> bool:

@@ -269,6 +269,7 @@ class EclipseSheet(Sheet):
         me, shell = self.character, self._shell
         return {
             **self.body.figures(),
+            **me.effect_figures(),
             "attributes": {id: total(self.attribute(id)) for id in ATTRIBUTE_KEYS},
             "basic_speed": float(self.mental("basic_speed").total),
             "dodge": total(self.dodge),

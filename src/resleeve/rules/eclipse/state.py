@@ -10,6 +10,8 @@ from pydantic import Field
 from resleeve.core import limits
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.model import AS_WRITTEN, EMPTY, Count, Map, Model, Money, Name, Prose, Whole
+from resleeve.rules.common.durations import DAY, HOUR, MINUTE
+from resleeve.rules.common.effects import EffectStatus
 from resleeve.rules.gurps.play.wounds import DamageType, Location, location_label
 
 MOST_HITS = 100
@@ -33,6 +35,7 @@ HELPLESS: tuple[Ailment, ...] = ("catatonic", "seizure", "unconscious", "coma", 
 REELING: tuple[Ailment, ...] = ("stunned", "retching", "panicking")
 """The conditions that allow a defence, but no manoeuvre."""
 CheckKind = Literal["death", "knockdown", "consciousness"]
+_SECONDS = {"seconds": 1, "minutes": MINUTE, "hours": HOUR, "days": DAY}
 
 
 class Condition(Model):
@@ -47,6 +50,8 @@ class Condition(Model):
     """A failed recovery roll brings another 1d units of it."""
     elapsed: Count = 0
     """The units of time that it has already lasted."""
+    seconds_gone: Count = 0
+    """The part of the next unit that has passed."""
     location: Location | None = None
 
     @property
@@ -63,6 +68,23 @@ class Condition(Model):
     @property
     def time(self) -> Message:
         return msg(f"eclipse.time.{self.unit}", count=self.duration)
+
+    @property
+    def seconds_left(self) -> int:
+        return max(1, self.duration * _SECONDS[self.unit] - self.seconds_gone) if self.duration else 0
+
+    def aged(self, seconds: int) -> "Condition":
+        units, gone = divmod(self.seconds_gone + seconds, _SECONDS[self.unit])
+        units = min(units, self.duration)
+        elapsed = self.elapsed if self.unit == "seconds" else min(limits.FIGURE, self.elapsed + units)
+        left = self.duration - units
+        return self.replace(duration=left, elapsed=elapsed, seconds_gone=gone if left else 0)
+
+    @property
+    def status(self) -> EffectStatus:
+        until: Literal["recovery", "lifted"] = "recovery" if self.recovery else "lifted"
+        lift = {"do": "end_condition", "condition": self.key}
+        return EffectStatus("condition", self.key, self.label, lift, seconds=self.seconds_left, until=until)
 
 
 class Check(Model):

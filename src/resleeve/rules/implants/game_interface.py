@@ -1,12 +1,13 @@
 """The character and game base classes that a game must derive from to use the implant rules."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from pydantic import Field
 
 from resleeve.core import limits
-from resleeve.rules.common.character import Character
+from resleeve.rules.common.effects import Affected, EffectStatus
 from resleeve.rules.common.game import Game
 from resleeve.rules.implants.body import Body
 from resleeve.rules.implants.implant import Implant
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 Implants = Annotated[tuple[Implant, ...], Field(max_length=limits.IMPLANTS)]
 
 
-class Augmented(Character):
+class Augmented(Affected):
     """A character who can own implants."""
 
     spares: Implants = ()
@@ -32,12 +33,25 @@ class Augmented(Character):
     def with_body(self, body: Body) -> Any:
         """The character with that body's implants and pending failures."""
 
+    def effect_statuses(self) -> Iterator[EffectStatus]:
+        yield from super().effect_statuses()
+        for one in self.body().running:
+            if one.activation == "active" and one.lasts in ("rounds", "fight"):
+                lift, rounds = {"do": "deactivate", "implant": one.id}, one.rounds_left
+                yield EffectStatus(
+                    "implant", one.id, one.label, lift, one.effects, rounds, until="fight_ends"
+                )
+
 
 A = TypeVar("A", bound=Augmented)
 
 
 class ImplantGame(Game[A]):
     """The parts of the implant rules that differ from game to game."""
+
+    def has_timers(self, character: A) -> bool:
+        timed = any(effect.timed for effect in character.active_effects)
+        return timed or any(implant.rounds_left is not None for implant in character.body().running)
 
     @abstractmethod
     def require_body(self, character: A) -> None:

@@ -1,9 +1,10 @@
-"""Ends timed implants and resets their uses as rounds, fights, rests and days pass."""
+"""Ends timed implants and effects, and resets uses, as rounds, fights, rests and days pass."""
 
 from collections.abc import Callable
 
 from resleeve.core.messages import msg
 from resleeve.rules.common.action import ActionState
+from resleeve.rules.common.timing import end_effects
 from resleeve.rules.implants.game_interface import A
 from resleeve.rules.implants.implant import Implant
 
@@ -32,25 +33,27 @@ def _expired(implant: Implant, *periods: str) -> Implant:
     return implant.replace(used=0) if implant.used and implant.uses_per in periods else implant
 
 
-def after_round(state: ActionState[A]) -> None:
-    """Counts down timed implants, at the start of the character's turn."""
+def count_down(state: ActionState[A], rounds: int) -> None:
+    """Takes rounds off the implants that run for some."""
 
     def tick(implant: Implant) -> Implant:
         if implant.rounds_left is None or not implant.running:
             return implant
-        left = implant.rounds_left - 1
+        left = implant.rounds_left - rounds
         return implant.replace(rounds_left=left) if left > 0 else _expired(implant)
 
     _change_each(state, tick)
 
 
 def after_fight(state: ActionState[A]) -> None:
-    """Switches timed implants off, and restores the uses that count per fight."""
+    """Switches timed implants off, ends a fight's effects, and restores the uses that count per fight."""
+    end_effects(state, lambda effect: effect.until == "fight_ends")
     _change_each(state, lambda implant: _expired(implant, "fight"))
 
 
 def after_rest(state: ActionState[A]) -> None:
     """As `after_fight`, and also restores the uses and charges that a rest brings back."""
+    end_effects(state, lambda effect: effect.until != "lifted")
 
     def rest(implant: Implant) -> Implant:
         implant = _expired(implant, "fight", "rest")
@@ -61,4 +64,5 @@ def after_rest(state: ActionState[A]) -> None:
 
 def after_day(state: ActionState[A]) -> None:
     """As `after_fight`, and also restores the uses that count per day."""
+    end_effects(state, lambda effect: effect.until == "fight_ends")
     _change_each(state, lambda implant: _expired(implant, "fight", "day"))

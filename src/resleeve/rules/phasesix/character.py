@@ -8,10 +8,11 @@ from typing import Annotated, Literal, Self, TypeAlias, TypeVar
 from pydantic import AfterValidator, Field, model_validator
 
 from resleeve.core.errors import Invalid
-from resleeve.core.messages import msg
+from resleeve.core.messages import msg, verbatim
 from resleeve.core.model import EMPTY, Count, Map, Money, Name, Named, Whole
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import check_unique
+from resleeve.rules.common.effects import Change, EffectStatus
 from resleeve.rules.implants.body import Body
 from resleeve.rules.implants.game_interface import Augmented, Implants
 from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnSpell, OwnWeapon
@@ -120,6 +121,9 @@ class PhaseSixCharacter(Augmented):
         for index, key in islice((one for one in keys if not is_effect_key(one[1])), _MOST_SPELLINGS):
             if _misspelt(key):
                 raise Invalid(unknown(key, EFFECT_KEYS), "implants", index, "effects", key)
+        for index, effect in enumerate(self.effects):
+            if foreign := next((key for key in effect.modifiers if not is_effect_key(key)), None):
+                raise Invalid(unknown(foreign, EFFECT_KEYS), "effects", index, "modifiers", foreign)
         if self.dying > DEAD_AT:
             raise Invalid(msg("input.at_most", limit=DEAD_AT), "dying")
         return self
@@ -129,6 +133,21 @@ class PhaseSixCharacter(Augmented):
 
     def with_body(self, body: Body) -> Self:
         return self.replace(implants=body.implants, pending_failures=body.pending_failures)
+
+    def with_effects_changed(self, change: Change) -> Self:
+        """Concentration ends with the effect that needs it."""
+        after = super().with_effects_changed(change)
+        return after.replace(concentrating=None) if self._upkeep and not after._upkeep else after
+
+    @property
+    def _upkeep(self) -> bool:
+        return any(effect.concentration for effect in self.effects)
+
+    def effect_statuses(self) -> Iterator[EffectStatus]:
+        yield from super().effect_statuses()
+        if (id := self.concentrating) and not self._upkeep:
+            label = next((spell.label for spell in self.spells if spell.id == id), verbatim(id))
+            yield EffectStatus("spell", id, label, {"do": "end_spell"}, until="concentration")
 
     @property
     def dead(self) -> bool:

@@ -11,9 +11,10 @@ from resleeve.rules.implants.implant import Implant
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.dice_pool import Check
+from resleeve.rules.phasesix.entries.keys import EFFECT_KEYS, is_effect_key, key_label
 from resleeve.rules.phasesix.inventory import PhaseSixInventory
 from resleeve.rules.phasesix.options import PhaseSixOptions
-from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from resleeve.rules.phasesix.sheet import PhaseSixSheet, knowledge_key, plain_key
 
 if TYPE_CHECKING:
     from resleeve.rules.common.action import Action, Result
@@ -26,8 +27,8 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
     character = PhaseSixCharacter
     options = PhaseSixOptions
     purse = "money"
+    round_seconds = 5  # a ruling: the rulebook gives no length
     inventory = PhaseSixInventory()
-    round_seconds = 5
 
     def sheet(self, character: PhaseSixCharacter) -> PhaseSixSheet:
         return PhaseSixSheet(character)
@@ -55,6 +56,20 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
         from resleeve.rules.phasesix.actions.runner import perform
 
         return perform(state, action)
+
+    def age(self, state: "Play", seconds: int) -> None:
+        from resleeve.rules.implants.timers import count_down
+
+        count_down(state, seconds // self.round_seconds)
+
+    def modifier_keys(self, character: PhaseSixCharacter) -> Sequence[str]:
+        return tuple(dict.fromkeys((*EFFECT_KEYS, *map(knowledge_key, character.knowledge))))
+
+    def modifier_key(self, character: PhaseSixCharacter, word: str) -> str | None:
+        return next(filter(is_effect_key, (word, plain_key(word))), super().modifier_key(character, word))
+
+    def modifier_label(self, key: str) -> Message | None:
+        return key_label(key) if is_effect_key(key) else None
 
     def require_body(self, character: PhaseSixCharacter) -> None:
         """Every Phase Six character has one."""

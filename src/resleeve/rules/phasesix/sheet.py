@@ -118,7 +118,7 @@ class PhaseSixSheet(Sheet):
 
     @cached_property
     def effects(self) -> Mapping[str, list[Term]]:
-        """The terms that learning, templates, gear, quirks and implants add, by the value's key."""
+        """The terms that learning, templates, gear, quirks, implants and effects add, by the value's key."""
         me, found = self.character, dict[str, list[Term]]()
         for key, amount in (*me.skills.items(), *((knowledge_key(k), n) for k, n in me.knowledge.items())):
             found.setdefault(key, []).append(Term(amount, msg("phasesix.reason.learned")))
@@ -130,6 +130,8 @@ class PhaseSixSheet(Sheet):
                 found.setdefault(key, []).append(Term(amount, source.label))
         for key, terms in self.body.effects.items():
             found.setdefault(key, []).extend(terms)
+        for key, term in me.effect_terms():
+            found.setdefault(key, []).append(term)
         return found
 
     def _base_value(self, key: str) -> Value:
@@ -293,6 +295,7 @@ class PhaseSixSheet(Sheet):
             "pending_attacks": len(me.attacks),
             "actions_left": self.actions_left if me.fight else None,
             **self.body.figures(),
+            **me.effect_figures(),
         }
         if me.options.magic:
             figures |= {"arcana": self.left("arcana"), "spell_points_left": self["spell_points_left"]}

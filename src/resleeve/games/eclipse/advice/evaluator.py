@@ -24,6 +24,7 @@ from resleeve.rules.eclipse.actions.backups import MakeBackup, Restore
 from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.actions.days import DAILY_RELIEF, Downtime, DowntimeRun
 from resleeve.rules.eclipse.character import EclipseCharacter
+from resleeve.rules.eclipse.game import GAME
 from resleeve.rules.eclipse.sanity import Mind
 from resleeve.rules.play import run_action
 
@@ -55,6 +56,7 @@ class EclipseEvaluator(Evaluator[EclipseCharacter]):
         self._equivalence = StateEquivalence(self.script, implants)
         check_size(self, character, self._equivalence)
         self._transitions = cache(self._make_transitions)
+        self._days = cache(self._downtime)
         base, mind, saved, owed = _split(character, self._labels[0])
         keys = {"base": self._base_key} if self._equivalence else {}
         self.states = StateDistribution({"base": base, "saved": saved, "mind": mind}, owed, keys, self.budget)
@@ -66,8 +68,13 @@ class EclipseEvaluator(Evaluator[EclipseCharacter]):
         elif not (self._owed_is_read[index] or self.each_step):
             self.states.reset(tally=0)
         labels = self._labels[index + 1] if _reads_all(action) else Labels()
-        chances = [self.states.advance(step) for step in self._transitions(action, labels)]
-        return None if type(action) is Downtime else chances[-1]
+        if type(action) is Downtime:
+            wears_off = any(_wears_off(base) for (base,) in self.states.chances("base"))
+            for step in self._days(action, wears_off):
+                self.states.advance(step)
+            return None
+        first, *_ = [self.states.advance(step) for step in self._transitions(action, labels)]
+        return first
 
     def figures(self) -> Figures:
         found = {name: self.states.distribution("mind", read) for name, read in _FIGURES.items()}
@@ -77,10 +84,8 @@ class EclipseEvaluator(Evaluator[EclipseCharacter]):
         return sanity.rule_of(action, {}) is None
 
     def _make_transitions(self, action: Action[Any], labels: Labels) -> Sequence[Transition]:
-        if type(action) is Downtime:
-            return self._downtime(action)
         if rule := sanity.rule_of(action, self.others):
-            return [Transition(("base",), ("base",), partial(self._side_effects, action)), _on_mind(rule)]
+            return [_on_mind(rule), Transition(("base",), ("base",), partial(self._side_effects, action))]
         if _reads_all(action) and (type(action) is not MakeBackup or _is_read(action.label, labels)):
             parts = "base", "mind", "saved"
             return [Transition((*parts, TALLY), parts, partial(self._played, action, labels), costly=True)]
@@ -90,7 +95,7 @@ class EclipseEvaluator(Evaluator[EclipseCharacter]):
             ]
         return [self._on_base(action)]
 
-    def _downtime(self, action: Downtime) -> Sequence[Transition]:
+    def _downtime(self, action: Downtime, wears_off: bool) -> Sequence[Transition]:
         """Day by day. The mind and the body recover independently of each other."""
 
         def only_refusals(base: EclipseCharacter) -> Iterator[Move]:
@@ -105,11 +110,12 @@ class EclipseEvaluator(Evaluator[EclipseCharacter]):
             stage("rest", enough=1),
             *(() if action.healer is None else (stage("treat"),)),
             _on_mind(sanity.Rule(sanity.end_day, (sanity.therapist_level(action.therapist, self.others),))),
+            *((stage("sleep"),) if wears_off else ()),
         ]
         return [Transition(("base",), (), only_refusals), *day * action.days, stage("finish")]
 
     def _side_effects(self, action: Action[Any], base: EclipseCharacter) -> Iterator[Move]:
-        """What else a sanity action does or refuses: a break restores FP, and the day's end brings rent."""
+        """What else a sanity action does or refuses: a break restores FP, and time ends effects."""
         self.budget.play()
         after = run_action(base, action, others=self.others, dice=Given((1, 1, 1))).character
         assert isinstance(after, EclipseCharacter)
@@ -142,6 +148,10 @@ class EclipseEvaluator(Evaluator[EclipseCharacter]):
         splits = [self._equivalence.split(morph.implants) for morph in base.morphs]
         morphs = tuple(m.replace(implants=single) for m, (single, _) in zip(base.morphs, splits, strict=True))
         return base.replace(morphs=morphs), *(sums for _, sums in splits)
+
+
+def _wears_off(me: EclipseCharacter) -> bool:
+    return bool(me.conditions or me.active_effects) or GAME.has_timers(me)
 
 
 def _reads_all(action: Action[Any]) -> bool:

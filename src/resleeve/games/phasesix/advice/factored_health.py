@@ -19,9 +19,11 @@ from resleeve.advice.odds_results import Figures
 from resleeve.dice import Faces, Given, Pool
 from resleeve.games.phasesix.advice.evaluator import FIGURES, state_key
 from resleeve.rules.common.action import Action
+from resleeve.rules.common.timing import AddEffect
 from resleeve.rules.implants.implant import Implant
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.dice_pool import CheckResult
+from resleeve.rules.phasesix.game import GAME
 from resleeve.rules.play import run_action
 
 
@@ -51,6 +53,10 @@ def can_be_factored(me: PhaseSixCharacter, script: Script) -> bool:
     new = [implant for action in script if isinstance(implant := getattr(action, "implant", None), Implant)]
     implants = (*me.implants, *me.spares, *new)
     affects_health = any(i.heals or i.heals_at_rest or "max_health" in i.effects for i in implants)
+    added = [action.modifiers for action in script if isinstance(action, AddEffect)]
+    modifiers = (*added, *(effect.modifiers for effect in me.effects))
+    keys = (GAME.modifier_key(me, key) for amounts in modifiers for key in amounts)
+    affects_health = affects_health or "max_health" in keys
     conditions = (me.bleeding, me.poisoned, me.burning, me.unconscious, me.hunkered, me.concentrating)
     independent = all(action.reads <= {"wounded", "shocked"} for action in script)
     return independent and not (affects_health or me.fight or any(conditions))

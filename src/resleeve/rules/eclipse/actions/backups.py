@@ -72,7 +72,7 @@ class Restore(SleeveAction):
         was_alive = state.me.life == "alive"
         if was_alive:
             state.require_gm()
-        state.change(ego=state.me.backup(self.label).ego)
+        state.change(ego=state.me.backup(self.label).ego, effects=())
         state.say(msg("eclipse_sleeves.event.restored", label=self.label), "good")
         if not was_alive or self.morph not in (None, state.me.sleeved):
             move_into(state, self.morph)

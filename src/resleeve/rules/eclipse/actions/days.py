@@ -11,10 +11,11 @@ from resleeve.core.model import AS_WRITTEN
 from resleeve.rules.common.action import Context, Result
 from resleeve.rules.common.durations import DAY, HOUR, until_morning
 from resleeve.rules.common.participants import Helper, person
+from resleeve.rules.common.timing import end_effects, take_time
 from resleeve.rules.eclipse import rolls, sanity
 from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.actions.care import doctor
-from resleeve.rules.eclipse.actions.effects import heal, refresh, replace_condition
+from resleeve.rules.eclipse.actions.effects import age_conditions, heal, refresh, replace_condition
 from resleeve.rules.eclipse.actions.mind import MindAction, close_day, relax
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sheet import EclipseSheet
@@ -54,28 +55,27 @@ def _recover(state: Play, sheet: EclipseSheet, trial: SuccessRoll | None) -> Res
     return roll.figures()
 
 
-def _wear_off(state: Play, hours: int) -> None:
-    """Short conditions end by themselves. A long one with a recovery roll still waits for that."""
+def _wear_off(state: Play, seconds: int) -> None:
+    """Sleep ends the conditions that it outlasts. A coma or catatonia still waits for its recovery roll."""
     for condition in state.me.conditions:
-        if condition.kind in ("mortally_wounded", "crippled"):
-            continue
-        passed = {"hours": hours, "days": hours // 24}.get(condition.unit, condition.duration)
-        if passed < condition.duration or condition.kind in ("coma", "catatonic"):
-            gone = min(passed, condition.duration)
-            elapsed = min(limits.FIGURE, condition.elapsed + gone)
-            replace_condition(
-                state, condition, condition.replace(duration=condition.duration - gone, elapsed=elapsed)
-            )
-        else:
+        outlasted = condition.unit in ("seconds", "minutes") or condition.seconds_left <= seconds
+        if outlasted and condition.kind not in ("mortally_wounded", "crippled", "coma", "catatonic"):
             replace_condition(state, condition, None)
+    if state.context.table_clock:
+        age_conditions(state, seconds)
 
 
-def _wake(state: Play, hours: int) -> int:
+def _sleep(state: Play, seconds: int) -> None:
+    _wear_off(state, seconds)
+    end_effects(state, lambda effect: effect.until != "lifted")
+    take_time(state, seconds)
+
+
+def _wake(state: Play) -> int:
     """The end of any rest. Returns the implant failures that it brings."""
     if (shell := state.me.shell) and shell.injury and rolls.needs_repair(EclipseSheet(state.me)):
         state.say(msg("eclipse_fight.needs_repair", morph=shell.label))
     refresh(state, limits.FIGURE)
-    _wear_off(state, hours)
     return recover_implants(state)
 
 
@@ -113,7 +113,8 @@ class Rest(MindAction):
         sheet = EclipseSheet(state.me)
         result = _recover(state, sheet, rolls.healing_roll(sheet))
         heal_at_rest(state)
-        failures = _wake(state, hours=8)
+        _sleep(state, self.seconds_taken(state.context))
+        failures = _wake(state)
         return {**result, "failures": failures} if state.me.options.passive_deficit else result
 
 
@@ -133,6 +134,7 @@ class EndDay(MindAction):
     def run(self, state: Play) -> Result:
         state.say(msg("eclipse_mind.event.day_ends"))
         result = close_day(state, EclipseSheet(state.me), _therapist(state, self.therapist), self.therapist)
+        take_time(state, self.seconds_taken(state.context))
         after_day(state)
         _collect_rent(state, 1)
         return result
@@ -158,14 +160,17 @@ class Downtime(MindAction):
         state.say(msg("eclipse_mind.event.downtime", days=self.days))
         therapist, before = _therapist(state, self.therapist), state.me
         days = DowntimeRun(self, state)
-        for _ in range(self.days):
+        for day in range(self.days):
             ego = state.me.ego
             if ego.quiet and not (days.is_healing or ego.stress or ego.derangement):
+                days.sleep(self.days - day)
                 break
             relax(state, days.sheet, DAILY_RELIEF)
             days.rest()
             days.treat()
             close_day(state, days.sheet, therapist, self.therapist)
+            if days.sleep():
+                days = DowntimeRun(self, state)
         failures = days.finish()
         shed = {
             "healed": (before.shell.injury - state.me.require_shell().injury) if before.shell else 0,
@@ -180,7 +185,7 @@ class DowntimeRun:
     """The stages of a downtime that concern the body.
 
     Days change injury, Stress and Derangement, but no attribute or skill. So the sheet and the targets are
-    worked out once.
+    worked out once, and again only when an effect has ended.
     """
 
     def __init__(self, action: Downtime, state: Play) -> None:
@@ -222,8 +227,14 @@ class DowntimeRun:
         if healer is not None and self._heals_naturally and self._is_injured and self._doctors_roll.possible:
             doctor(self._state, self._state.attempt(self._doctors_roll, healer), self.sheet)
 
+    def sleep(self, days: int = 1) -> bool:
+        """Lets the time pass. Returns whether that has ended anything."""
+        logged = len(self._state.events)
+        _sleep(self._state, days * DAY)
+        return len(self._state.events) > logged
+
     def finish(self) -> int:
         """What happens only once, at the end. Returns the implant failures that it brings."""
         after_day(self._state)
         _collect_rent(self._state, self._action.days)
-        return _wake(self._state, hours=24 * self._action.days)
+        return _wake(self._state)

@@ -1,6 +1,7 @@
 """Applies and logs injury, healing, fatigue, Stress, conditions and death, for any action."""
 
 from resleeve.core.messages import Message, msg
+from resleeve.rules.common.effects import changed
 from resleeve.rules.common.events import INVISIBLE
 from resleeve.rules.eclipse import sanity
 from resleeve.rules.eclipse.actions.base import Play
@@ -54,6 +55,24 @@ def replace_condition(state: Play, old: Condition, new: Condition | None) -> Non
         state.me = state.me.with_shell(conditions=replaced(shell.conditions))
     if new is None:
         state.say(msg("eclipse_mind.event.over", condition=old.label), "good")
+
+
+def age_conditions(state: Play, seconds: int) -> None:
+    """A condition whose time is up ends, or comes up for its recovery roll."""
+    for condition in state.me.conditions:
+        if not condition.duration:
+            continue
+        aged = condition.aged(seconds)
+        replace_condition(state, condition, aged if aged.duration or aged.recovery else None)
+        if aged.recovery and not aged.duration and not state.me.fight:
+            state.say(msg("effects.event.recovery_due", condition=condition.label))
+
+
+def age_stored_morphs(state: Play, seconds: int) -> None:
+    for morph in state.me.morphs:
+        if morph.effects and morph.id != state.me.sleeved:
+            effects = changed(morph.effects, lambda effect: effect.aged(seconds, seconds))
+            state.me = state.me.with_morph(morph.replace(effects=effects))
 
 
 def hit_points(state: Play, sheet: EclipseSheet | None = None) -> int:
@@ -142,7 +161,7 @@ def is_past_saving(state: Play) -> bool:
 def die(state: Play, *, stack_lost: bool = False) -> None:
     """The morph dies, and the ego waits to be recovered or restored (E7)."""
     if morph := state.me.morph:
-        state.me = state.me.with_morph(morph.replace(dead=True, checks=(), conditions=()))
+        state.me = state.me.with_morph(morph.replace(dead=True, checks=(), conditions=(), effects=()))
         state.say(msg("eclipse_sleeves.event.died", morph=morph.label), "bad")
     state.change(life="stack_lost" if stack_lost else "in_stack", sleeved=None, fight=None, blows=())
     state.say(state.me.fate, "bad")

@@ -10,14 +10,15 @@ from resleeve.core.model import Name
 from resleeve.core.namesakes import numbered
 from resleeve.rules.common.action import EVERYTHING, Menu
 from resleeve.rules.common.guards import need, require_able_to_leave
+from resleeve.rules.common.timing import pass_round
 from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play, manoeuvre
-from resleeve.rules.eclipse.actions.effects import hit_points, queue_check, replace_condition
+from resleeve.rules.eclipse.actions.effects import hit_points, queue_check
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.eclipse.state import Check, Fight
 from resleeve.rules.gurps.engine import Attack
-from resleeve.rules.implants.timers import after_fight, after_round
+from resleeve.rules.implants.timers import after_fight
 
 LONGEST_AIM = 3
 
@@ -78,12 +79,7 @@ class NextTurn(FightAction):
         state.change(fight=new)
         outwardly = msg("encounter.event.turn", name=state.me.name)
         state.say(msg("eclipse_fight.event.turn", turn=turn), outwardly=outwardly)
-        for condition in state.me.conditions:
-            if condition.unit == "seconds" and condition.duration:
-                over = condition.duration == 1 and condition.recovery is None
-                shorter = condition.replace(duration=condition.duration - 1)
-                replace_condition(state, condition, None if over else shorter)
-        after_round(state)
+        pass_round(state)
         if (shell := state.me.shell) and shell.injury and shell.injury >= hit_points(state):
             queue_check(state, Check(kind="consciousness"))
 

@@ -6,6 +6,7 @@ from resleeve.core.model import Count, Whole
 from resleeve.core.values import Value
 from resleeve.rules.common.action import EVERYTHING, Context, Result
 from resleeve.rules.common.durations import MINUTE
+from resleeve.rules.common.timing import take_time
 from resleeve.rules.eclipse import fright_table, rolls, sanity
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.effects import refresh, set_mind, shake
@@ -100,6 +101,7 @@ class Relax(MindAction):
         state.say(msg("eclipse_mind.event.relaxes", minutes=self.minutes))
         shed = relax(state, EclipseSheet(state.me), sanity.relief(self.minutes, self.indulgence))
         refresh(state, sanity.relief(self.minutes))
+        take_time(state, self.seconds_taken(state.context))
         return {"shed": shed}
 
 

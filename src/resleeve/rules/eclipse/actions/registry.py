@@ -1,6 +1,6 @@
 """Lists the game's actions, in the order in which menus and help show them."""
 
-from resleeve.rules.common import edits, giving
+from resleeve.rules.common import edits, giving, timing
 from resleeve.rules.common.registry import actions_in
 from resleeve.rules.eclipse.actions import (
     advancement,
@@ -21,5 +21,5 @@ from resleeve.rules.implants import power, surgery
 
 ACTIONS = (
     *actions_in(rolling, mind, frights, days, care, sleeves, backups, fight, attacks, injury),
-    *actions_in(advancement, traits, gear, giving, power, surgery, edits),
+    *actions_in(advancement, traits, gear, giving, power, surgery, timing, edits),
 )

@@ -12,7 +12,9 @@ from resleeve.core.namesakes import choices_of
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import NOTHING, Menu, Result
 from resleeve.rules.common.character import free_id
+from resleeve.rules.common.durations import HOUR
 from resleeve.rules.common.ids import own_id
+from resleeve.rules.common.timing import take_time
 from resleeve.rules.eclipse.actions.base import EclipseAction, Play
 from resleeve.rules.eclipse.actions.effects import shake
 from resleeve.rules.eclipse.character import MOST_MORPHS, EclipseCharacter
@@ -62,6 +64,7 @@ def pay_toll(state: Play, procedure: Procedure, *, on_credit: bool = False) -> R
     state.say(msg("eclipse_sleeves.event.toll", fee=fee, hours=toll.hours))
     if fee < toll.fee:
         state.say(msg("eclipse_sleeves.event.debt", amount=toll.fee - fee), "bad")
+    take_time(state, int(toll.hours * HOUR))
     shake(state, toll.stress)
     return {"fee": fee, "hours": toll.hours, "stress": toll.stress}
 

@@ -11,6 +11,7 @@ from resleeve.core.model import Count, Name
 from resleeve.dice import Pool
 from resleeve.rules.common.action import Menu, Result
 from resleeve.rules.common.guards import need, require_able_to_leave
+from resleeve.rules.common.timing import pass_round
 from resleeve.rules.implants import timers
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.actions.action_costs import change_fight, spend_across_turns, spend_actions
@@ -87,7 +88,7 @@ class NextTurn(FightAction):
         outwardly = msg("encounter.event.turn", name=state.me.name) if fight else None
         state.say(msg(code, name=state.me.name, round=round), outwardly=outwardly)
         saves = roll_saves(state, self.using)
-        timers.after_round(state)
+        pass_round(state)
         if fight is None:
             return {"saves": saves}
         worn = {key: count for key, count in fight.protection_used.items() if not comes_back_each_round(key)}

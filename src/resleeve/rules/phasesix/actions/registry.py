@@ -1,6 +1,6 @@
 """Lists the game's actions, in the order in which menus and help show them."""
 
-from resleeve.rules.common import edits, giving
+from resleeve.rules.common import edits, giving, timing
 from resleeve.rules.common.registry import actions_in
 from resleeve.rules.implants import power, surgery
 from resleeve.rules.phasesix.actions import (
@@ -19,5 +19,5 @@ from resleeve.rules.phasesix.actions import (
 
 ACTIONS = (
     *actions_in(rolling, luck, health, resting, power, surgery, fight, attack, defence),
-    *actions_in(career, gear, giving, magic, horror, edits),
+    *actions_in(career, gear, giving, magic, horror, timing, edits),
 )

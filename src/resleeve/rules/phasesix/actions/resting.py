@@ -12,6 +12,7 @@ from resleeve.rules.common.action import Context, Result
 from resleeve.rules.common.durations import DAY, HOUR, until_morning
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.participants import Helper, person
+from resleeve.rules.common.timing import end_effects, take_time
 from resleeve.rules.implants import timers
 from resleeve.rules.implants.power import heal_at_rest, recover_implants, settled_body
 from resleeve.rules.phasesix import checks, harm
@@ -108,6 +109,7 @@ class Rest(PhaseSixAction):
         state.say(msg("phasesix.event.rests", name=state.me.name))
         result = _sleep(state)
         heal_at_rest(state)
+        take_time(state, self.seconds_taken(state.context))
         failures = recover_implants(state)
         return {**result, "failures": failures} if state.me.options.passive_deficit else result
 
@@ -125,6 +127,7 @@ class EndDay(PhaseSixAction):
 
     def run(self, state: Play) -> None:
         state.say(msg("phasesix.event.day_ends"))
+        take_time(state, self.seconds_taken(state.context))
         timers.after_day(state)
 
 
@@ -165,12 +168,15 @@ class Downtime(PhaseSixAction):
         state.say(msg("phasesix.event.downtime", name=state.me.name, days=self.days))
         self._treat(state)
         _sleep(state)
+        end_effects(state, lambda effect: effect.until != "lifted")
+        take_time(state, DAY)
 
     def _further_day(self, state: Play) -> None:
         if state.me.wounds:
             heal_at_rest(state)
         self._treat(state)
         _roll_recovery(state)
+        take_time(state, DAY)
 
     def _finish(self, state: Play) -> None:
         if self.therapy and state.me.options.horror:

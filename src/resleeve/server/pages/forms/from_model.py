@@ -101,7 +101,9 @@ def _control(model: type[Model], name: str, context: FormContext, within: Models
     if hint(field, Other):
         kind = c.Checkboxes if several else c.CharacterOrNumber if int in types else c.Select
         return kind(**common, choices=context.others)
-    if pick := hint(field, Pick):
+    if (pick := hint(field, Pick)) and get_origin(types[0]) is Mapping:
+        return c.Pairs(**common, choices=list(pick.choices(context.character)) if context.character else ())
+    if pick:
         if context.character is None:
             return (c.CommaList if several else c.Autocomplete)(
                 **common, choices=context.suggestions.get(name, ())
