@@ -32,13 +32,21 @@ def test_the_public_surface():
     }
     assert parameters(resleeve.Character) == "data seed language"
     members = {name: member for name, member in vars(resleeve.Table).items() if not name.startswith("_")}
-    assert {name: parameters(member) for name, member in members.items()} == {
-        "add": "self characters",
+    assert {name: parameters(member) if callable(member) else None for name, member in members.items()} == {
+        **dict.fromkeys(["encounter", "minutes"]),
+        "add": "self characters foes",
+        "start_fight": "self who automatic",
+        "next_turn": "self",
+        "attack": "self targets",
+        "delay": "self after",
+        "leave_fight": "self who",
+        "end_fight": "self",
         "act": "self who do arguments",
         "undo": "self",
         "copy": "self",
     }
     assert parameters(resleeve.Table) == "characters options seed"
+    assert parameters(resleeve.Encounter) == "round current order down log"
     assert parameters(resleeve.Step) == "result sheet log created"
     assert parameters(resleeve.load) == "path seed language"
     assert parameters(resleeve.new) == "start name seed language"
