@@ -2,12 +2,24 @@
 
 from typing import Any, Generic
 
+from resleeve.core.messages import Message
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import C
 
 
 class Tactics(Generic[C]):
     """Picks actions, and plays none. This base does nothing, which suits a game without fights."""
+
+    described: tuple[Message, ...] = ()
+    """The game's own choices, in words."""
+
+    def can_fight(self, me: C) -> bool:
+        """Whether the character has a living body that can be attacked."""
+        return True
+
+    def injury_since(self, earlier: C, me: C) -> int:
+        """The wounds or the injury that the body in which they were `earlier` has taken since."""
+        return 0
 
     def answer(self, me: C) -> Action[Any] | None:
         """The best action for the first thing that waits on the character, such as an attack."""

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from resleeve.core import limits
 from resleeve.core.errors import Refused
+from resleeve.core.messages import msg
 from resleeve.core.model import Number
 from resleeve.core.reuse import reused
 from resleeve.dice import Sum
@@ -33,9 +34,18 @@ Option = tuple[float, Action[Any]]
 
 
 class EclipseTactics(Tactics[EclipseCharacter]):
+    described = (msg("fight_forecast.tactic.eclipse"),)
+
+    def can_fight(self, me: EclipseCharacter) -> bool:
+        return me.shell is not None and me.life == "alive"
+
+    def injury_since(self, earlier: EclipseCharacter, me: EclipseCharacter) -> int:
+        shell = earlier.require_shell()
+        return max(0, me.owned(shell.id).injury - shell.injury)
+
     def answer(self, me: EclipseCharacter) -> Action[Any] | None:
         shell = me.shell
-        if shell is None or me.life != "alive":
+        if shell is None or not self.can_fight(me):
             return None
         if me.blows:
             return _best_defence(me, me.blows[0])
@@ -46,7 +56,7 @@ class EclipseTactics(Tactics[EclipseCharacter]):
     def attack(
         self, me: EclipseCharacter, reference: str, target: EclipseCharacter, weapon: str | None = None
     ) -> Action[Any] | None:
-        if me.fight is None or me.fight.busy or me.shell is None or me.life != "alive":
+        if me.fight is None or me.fight.busy or not self.can_fight(me):
             return None
         if hindrance := me.suffers(*HELPLESS) or me.suffers(*REELING) or me.suffers("knocked_down"):
             return Recover(condition=hindrance.key) if _can_recover(me, hindrance) else None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from resleeve.core import limits
+from resleeve.core.messages import msg
 from resleeve.dice.throws import reach
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.tactics import Tactics, harm_rate
@@ -42,6 +43,14 @@ class Option(NamedTuple):
 
 
 class PhaseSixTactics(Tactics[PhaseSixCharacter]):
+    described = (msg("fight_forecast.tactic.phasesix"),)
+
+    def can_fight(self, me: PhaseSixCharacter) -> bool:
+        return not me.dead
+
+    def injury_since(self, earlier: PhaseSixCharacter, me: PhaseSixCharacter) -> int:
+        return max(0, me.wounds - me.boosts - (earlier.wounds - earlier.boosts))
+
     def answer(self, me: PhaseSixCharacter) -> Action[Any] | None:
         if me.attacks:
             stopped = dict(_reactions(PhaseSixSheet(me), me.attacks[0]))
