@@ -16,7 +16,7 @@ from resleeve.core.errors import Refused
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import AS_WRITTEN, EMPTY, Count, Map, Model
 from resleeve.core.reuse import reusing
-from resleeve.formats.game_catalogues import Progress
+from resleeve.formats.game_catalogues import Progress, silently
 from resleeve.rules.games import game
 
 FIGHTS = 400
@@ -96,15 +96,14 @@ def tactic(ruleset: str) -> list[Message]:
 
 
 def forecast(
-    sides: Sides, sample: Sample, *, seconds_allowed: float = inf, progress: Progress | None = None
+    sides: Sides, sample: Sample, *, seconds_allowed: float = inf, progress: Progress = silently
 ) -> Tally:
     """Plays all the fights. Raises `Refused` as soon as it is clear that they take too long."""
     tally, start = Tally(), time.monotonic()
     with reusing():
         while tally.fights < sample.fights:
             tally = _with_next_fight(tally, sides, sample)
-            if progress:
-                progress(msg("fight_forecast.playing"), tally.fights, sample.fights)
+            progress(msg("fight_forecast.playing"), tally.fights, sample.fights)
             spent = time.monotonic() - start
             if (
                 spent > _SAMPLE_SECONDS

@@ -41,7 +41,8 @@ class Sides:
                 raise InputError(msg("fight_forecast.refused.empty_side")).inside(field)
             if stranger := next((one for one in side if one.ruleset != party[0].ruleset), None):
                 raise Refused(msg("common.different_games", name=stranger.name))
-            sides.append(tuple(filter(game(party[0].ruleset).tactics.can_fight, side)))
+            tactics = game(party[0].ruleset).tactics
+            sides.append(tuple(tactics.without_reserves(one) for one in side if tactics.can_fight(one)))
             if not sides[-1]:
                 raise Refused(msg("fight_forecast.refused.nobody_fights", names=[one.name for one in side]))
         return Sides(*sides)

@@ -141,9 +141,12 @@ class Model(BaseModel):
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed. The new values are trusted, not validated."""
         fields = _field_names(type(self))
-        if unknown := changes.keys() - fields:
-            raise TypeError(f"{type(self).__name__} has no field {sorted(unknown)}")
-        copy = self.model_copy(update={key: freeze(value) for key, value in changes.items()})
+        for key, value in changes.items():
+            if key not in fields:
+                raise TypeError(f"{type(self).__name__} has no field {sorted(changes.keys() - fields)}")
+            if isinstance(value, (dict, list)):
+                changes[key] = freeze(value)
+        copy = self.model_copy(update=changes)
         if len(vars(copy)) > len(fields):
             for cached in vars(copy).keys() - fields:
                 delattr(copy, cached)

@@ -121,7 +121,8 @@ class Table:
             created=tuple(created),
             result=outcome.result,
             events=tuple(
-                one if one.about is None else replace(one, about=about[one.about]) for one in outcome.events
+                one if one.about is None else one.told_of(about[one.about], one.outwardly)
+                for one in outcome.events
             ),
             trials=outcome.trials,
             warnings=outcome.warnings,

@@ -3,7 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar, get_args
 
@@ -133,9 +133,7 @@ class ActionState(Generic[C]):
         self.trials.append((trial, verdict))
         outwardly = msg("common.succeeds" if verdict.success else "common.fails", label=trial.label)
         about = by if isinstance(by, str) else ""
-        self.events.append(
-            replace(verdict.event(), about=about, outwardly=outwardly if visible else INVISIBLE)
-        )
+        self.events.append(verdict.event().told_of(about, outwardly if visible else INVISIBLE))
         return verdict
 
     def other(self, reference: str) -> C:
@@ -275,7 +273,8 @@ class Action(Model, Generic[C]):
 
     def references(self, *, helpers_only: bool = False) -> tuple[str, ...]:
         """The other characters that this action needs."""
-        given = [getattr(self, name) for name in _fields_for_others(type(self), helpers_only)]
+        if not (given := [getattr(self, name) for name in _fields_for_others(type(self), helpers_only)]):
+            return ()
         flat = [one for value in given for one in (value if isinstance(value, tuple) else (value,))]
         return tuple(dict.fromkeys(one for one in flat if isinstance(one, str)))
 

@@ -24,6 +24,10 @@ class Event:
     outwardly: Message | None = field(default=None, compare=False)
     """What someone learns who may not know those figures."""
 
+    def told_of(self, about: str | None, outwardly: Message | None) -> "Event":
+        """A copy with these two fields. It is several times as quick as `dataclasses.replace`."""
+        return Event(self.message, self.tone, self.faces, self.why, about, outwardly)
+
     def without_figures(self) -> "Event | None":
         """The event for a reader who may not know its figures, or `None` if nothing is left of it."""
         message = self.outwardly or self.message

@@ -47,10 +47,13 @@ class Game(FightRules[C]):
 
     def turn_action(self, role: str, **arguments: Any) -> "Action[Any]":
         """The action that declares this `turn_order`. Raises `Refused` in a game without fights."""
-        for kind in self.actions.values():
-            if kind.turn_order == role:
-                return kind.model_construct(**arguments)
-        raise Refused(msg("encounter.refused.no_fights"))
+        if role not in self._turn_actions:
+            raise Refused(msg("encounter.refused.no_fights"))
+        return self._turn_actions[role].replace(**arguments) if arguments else self._turn_actions[role]
+
+    @cached_property
+    def _turn_actions(self) -> "Mapping[str, Action[Any]]":
+        return {kind.turn_order: kind.model_construct() for kind in self.actions.values() if kind.turn_order}
 
     def joining(self, like: C | None = None) -> "Action[Any]":
         """The action with which the table brings someone into a fight, beside a like foe if any."""

@@ -17,6 +17,10 @@ class Tactics(Generic[C]):
         """Whether the character has a living body that can be attacked."""
         return True
 
+    def without_reserves(self, me: C) -> C:
+        """The character without what these tactics never spend, so that the rules keep no record for it."""
+        return me
+
     def injury_since(self, earlier: C, me: C) -> int:
         """The wounds or the injury that the body in which they were `earlier` has taken since."""
         return 0

@@ -129,7 +129,10 @@ class EclipseCharacter(Augmented):
         return super().fits_version_1() and all(part.fits_version_1() for part in parts)
 
     def suffers(self, *kinds: Ailment) -> Condition | None:
-        return next((condition for condition in self.conditions if condition.kind in kinds), None)
+        for condition in self.conditions:
+            if condition.kind in kinds:
+                return condition
+        return None
 
     def require_shell(self) -> Morph:
         if shell := self.shell:

@@ -1,6 +1,7 @@
 """Builds the rolls of a fight: attacks, defences, and the HT rolls after an injury."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple, cast, get_args
 
 from resleeve.core.errors import Refused
@@ -60,7 +61,12 @@ def require_weapon(sheet: EclipseSheet, name: str) -> Attack:
 
 def damage_type(attack: Attack) -> wounds.DamageType | None:
     """The type of an attack's damage, or `None` if it deals none, as an affliction does."""
-    words = re.findall(r"pi\+\+|pi[+-]|[a-z]+", attack.damage_type.lower())
+    return _damage_type(attack.damage_type)
+
+
+@lru_cache(maxsize=256)
+def _damage_type(text: str) -> wounds.DamageType | None:
+    words = re.findall(r"pi\+\+|pi[+-]|[a-z]+", text.lower())
     found = next((word for word in words if word in get_args(wounds.DamageType)), None)
     return cast(wounds.DamageType | None, found or (None if words else "cr"))
 

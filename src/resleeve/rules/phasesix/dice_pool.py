@@ -110,11 +110,13 @@ class Check(Trial["CheckResult"]):
 
     def more_dice(self, *terms: tuple[Number, Message]) -> Self:
         """A copy with these terms added to the pool."""
-        return replace(self, dice=self.dice.plus_all(terms))
+        dice = self.dice.plus_all(terms)
+        return self if dice is self.dice else replace(self, dice=dice)
 
     def harder(self, *terms: tuple[Number, Message]) -> Self:
         """A copy with these terms added to the minimum roll."""
-        return replace(self, threshold=self.threshold.plus_all(terms))
+        threshold = self.threshold.plus_all(terms)
+        return self if threshold is self.threshold else replace(self, threshold=threshold)
 
     def throws(self) -> tuple[Pool, Pool]:
         """The plain dice and the destiny dice."""

@@ -1,6 +1,7 @@
 """Phase Six tactics: every action goes into attacks, and any that is left over into the best reaction."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from resleeve.core import limits
@@ -27,7 +28,7 @@ from resleeve.rules.phasesix.combat.armaments import (
     piercing_of,
 )
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
-from resleeve.rules.phasesix.state import Incoming
+from resleeve.rules.phasesix.state import LUCK, Incoming
 
 Reaction = Literal["none", "dodge", "parry", "shield"]
 
@@ -37,7 +38,7 @@ class Option(NamedTuple):
 
     hits: float
     """The mean hits for each action."""
-    step: Action[Any]
+    step: Callable[[], Action[Any]]
     cost: int
     """The actions that must be left for that step."""
 
@@ -47,6 +48,10 @@ class PhaseSixTactics(Tactics[PhaseSixCharacter]):
 
     def can_fight(self, me: PhaseSixCharacter) -> bool:
         return not me.dead
+
+    def without_reserves(self, me: PhaseSixCharacter) -> PhaseSixCharacter:
+        spent = {**me.spent, **dict.fromkeys(LUCK, limits.FIGURE)}
+        return me.replace(spent=spent, awarded_destiny_dice=0, last_roll=None)
 
     def injury_since(self, earlier: PhaseSixCharacter, me: PhaseSixCharacter) -> int:
         return max(0, me.wounds - me.boosts - (earlier.wounds - earlier.boosts))
@@ -79,7 +84,7 @@ class PhaseSixTactics(Tactics[PhaseSixCharacter]):
             and max(option.cost, arms.figures.actions) <= most
         )
         best = max(options, key=lambda option: option.hits, default=None)
-        return best.step if best and best.cost <= left else None
+        return best.step() if best and best.cost <= left else None
 
 
 def _reactions(sheet: PhaseSixSheet, attack: Incoming) -> Iterator[tuple[Reaction, float]]:
@@ -110,10 +115,10 @@ def _option(sheet: PhaseSixSheet, arms: Armament, mode: Mode, reference: str, un
         if not can_switch_on(sheet.body, implant):
             return None
         rate = harm_rate(hits, figures.actions, implant.action_cost)
-        return Option(rate, Activate(implant=implant.id), implant.action_cost)
+        return Option(rate, partial(Activate, implant=implant.id), implant.action_cost)
     if weapon and weapon.stowed:
         rate = harm_rate(hits, figures.actions, max(0, weapon.figure("preparation")))
-        return Option(rate, Stow(gear=weapon.id, away=False), 1)
+        return Option(rate, partial(Stow, gear=weapon.id, away=False), 1)
     if weapon and weapon.ammunition is not None and mode in AMMUNITION:
         capacity = weapon.figure("capacity")
         rounds = min(AMMUNITION[mode], max(1, capacity))
@@ -122,6 +127,6 @@ def _option(sheet: PhaseSixSheet, arms: Armament, mode: Mode, reference: str, un
         if weapon.ammunition < rounds:
             attacks = capacity // rounds
             rate = harm_rate(hits, figures.actions, max(0, weapon.figure("reload_actions")), attacks)
-            return Option(rate, Reload(weapon=weapon.id), 1)
-    attack = Attack(weapon=arms.id, target=reference, mode=None if mode == arms.modes[0] else mode)
+            return Option(rate, partial(Reload, weapon=weapon.id), 1)
+    attack = partial(Attack, weapon=arms.id, target=reference, mode=None if mode == arms.modes[0] else mode)
     return Option(harm_rate(hits, figures.actions, 0), attack, figures.actions)

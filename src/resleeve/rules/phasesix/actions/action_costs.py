@@ -32,5 +32,5 @@ def spend_across_turns(state: Play, count: int) -> None:
 
 def change_fight(state: Play, **changes: Any) -> None:
     """Changes fields of the character's `Fight`, if they are in one."""
-    if state.me.fight:
-        state.change(fight=state.me.fight.replace(**changes))
+    if (fight := state.me.fight) and not changes.items() <= vars(fight).items():
+        state.change(fight=fight.replace(**changes))

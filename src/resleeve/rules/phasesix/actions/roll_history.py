@@ -64,7 +64,8 @@ def record(check: Check, faces: Faces, destiny: Faces = ()) -> Thrown:
 
 
 def changed_fields(before: PhaseSixCharacter, after: PhaseSixCharacter) -> set[str]:
-    changed = {field for field in _FIELDS if getattr(before, field) != getattr(after, field)}
+    old, new = vars(before), vars(after)
+    changed = {field for field in _FIELDS if old[field] is not new[field] and old[field] != new[field]}
     # Pending failures can only be validated together with the implants.
     return changed | {"implants"} if "pending_failures" in changed else changed
 

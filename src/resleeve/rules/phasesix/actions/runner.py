@@ -1,5 +1,6 @@
 """Runs any Phase Six action: records its dice for later luck, and checks that the result can be stored."""
 
+from functools import lru_cache
 from typing import Any
 
 from resleeve.core.errors import InputError, Refused
@@ -8,7 +9,10 @@ from resleeve.core.messages import msg
 from resleeve.rules.common.action import Action, Result
 from resleeve.rules.phasesix.actions.base import Play
 from resleeve.rules.phasesix.actions.roll_history import changed_fields, data_of, read_fields, run_recorded
-from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
+
+_SMALL = frozenset({"fight", "attacks", "wounds", "boosts", *CONDITIONS})
+"""Fields that are valid or not by themselves, and that take the same few values again and again."""
 
 
 def perform(state: Play, action: Action[PhaseSixCharacter]) -> Result | None:
@@ -38,7 +42,14 @@ def _require_storable(before: PhaseSixCharacter, after: PhaseSixCharacter) -> No
         return
     fields = changed_fields(before, after) | ({"last_roll"} if after.last_roll else set())
     try:
-        if fields:
-            read_fields(data_of(after, fields))
+        for field in sorted(fields & _SMALL):
+            _check_small(field, getattr(after, field))
+        if rest := fields - _SMALL:
+            read_fields(data_of(after, rest))
     except InputError as error:
         raise Refused(msg("phasesix.refused.out_of_bounds", cause=error.message)) from None
+
+
+@lru_cache(maxsize=1024)
+def _check_small(field: str, value: object) -> None:
+    read_fields(data_of(read_fields({}).replace(**{field: value}), {field}))

@@ -58,8 +58,11 @@ def _modes(skill: AttackSkill, listed: tuple[str, ...] = ()) -> tuple[Mode, ...]
     return tuple(mode for mode in modes if mode in listed) or (modes[0],)
 
 
+_BLANK = ImplantAttack.model_construct()
+
+
 def _from_weapon(weapon: OwnWeapon) -> Armament:
-    figures = ImplantAttack.model_construct(
+    figures = _BLANK.replace(
         skill=weapon.skill,
         damage=weapon.figure("damage"),
         piercing=max(0, weapon.figure("piercing")),
