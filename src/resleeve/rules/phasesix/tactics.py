@@ -50,7 +50,7 @@ class PhaseSixTactics(Tactics[PhaseSixCharacter]):
         return not me.dead
 
     def without_reserves(self, me: PhaseSixCharacter) -> PhaseSixCharacter:
-        spent = {**me.spent, **dict.fromkeys(LUCK, limits.FIGURE)}
+        spent = {**me.spent, **{str(key): limits.FIGURE for key in LUCK}}
         return me.replace(spent=spent, awarded_destiny_dice=0, last_roll=None)
 
     def injury_since(self, earlier: PhaseSixCharacter, me: PhaseSixCharacter) -> int:
