@@ -1,0 +1,1 @@
+"""What changes hands at the table: handouts, loot and shares of money."""

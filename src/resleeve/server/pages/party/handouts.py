@@ -1,0 +1,103 @@
+"""The dialogs in which the GM sends handouts and whispers, and everyone reads theirs."""
+
+from collections.abc import Sequence
+
+from django.http import HttpResponse
+from markupsafe import Markup
+
+from resleeve.core.errors import InputError, Refused
+from resleeve.core.hints import Choice
+from resleeve.core.messages import msg, verbatim
+from resleeve.core.validation import validate
+from resleeve.server.errors import status_of
+from resleeve.server.pages.forms import Form
+from resleeve.server.pages.forms.controls import Checkboxes, Control, TextArea
+from resleeve.server.pages.page_request import REFETCH, PageRequest, view, with_status
+from resleeve.server.pages.templating import render_macro
+from resleeve.server.services import characters, handouts, undo
+from resleeve.server.services.access import CampaignAccess, require_gm
+from resleeve.server.services.portraits import CONTENT_TYPE
+from resleeve.server.services.updates import CampaignUpdate
+
+_EVERYONE = "everyone"
+_A_YEAR = 365 * 24 * 3600
+
+
+def _cookie(access: CampaignAccess) -> str:
+    """Holds the `seq` of the newest handout that this browser has shown."""
+    return f"read_{access.campaign.id}"
+
+
+def unread(
+    request: PageRequest, access: CampaignAccess, listed: Sequence[handouts.Handout]
+) -> list[handouts.Handout]:
+    read = request.http.COOKIES.get(_cookie(access), "")
+    seq = int(read) if read.isascii() and read.isdigit() and len(read) < 18 else 0
+    return [] if access.gm else [one for one in listed if one.seq > seq]
+
+
+def arrivals(change: CampaignUpdate, access: CampaignAccess, language: str) -> list[Markup]:
+    """What a live page is sent when its reader gets or loses a handout. Nobody else's page stirs."""
+    if all(entry.do != handouts.HANDOUT for entry in change.entries):
+        return []
+    mine = [entry for entry in change.entries_for(access) if entry.do == handouts.HANDOUT]
+    if not mine or access.gm:
+        return [REFETCH] if mine else []
+    return [REFETCH, render_macro("party/macros.html", "toast", language, mine[-1].events[0].message)]
+
+
+@view("GET")
+def listing(request: PageRequest, campaign_id: str) -> HttpResponse:
+    """A dialog, or a page of its own for a browser that opens the address."""
+    access = request.access(campaign_id)
+    listed = handouts.every(access)
+    values = {"handouts": listed, "new": unread(request, access, listed)}
+    if "HX-Request" in request.http.headers:
+        response = request.fragment("party/handouts_dialog.html", REFETCH, access=access, **values)
+    else:
+        response = request.page("party/handouts_page.html", access, live="campaign", **values)
+    if values["new"]:
+        response.set_cookie(_cookie(access), str(listed[0].seq), _A_YEAR, samesite="Lax", httponly=True)
+    return response
+
+
+@view("GET")
+def picture(request: PageRequest, campaign_id: str, handout: str) -> HttpResponse:
+    return HttpResponse(handouts.picture(request.access(campaign_id), handout), content_type=CONTENT_TYPE)
+
+
+def _controls(access: CampaignAccess, *, whisper: bool) -> list[Control]:
+    party = [Choice(one.id, verbatim(one.label)) for one in characters.cards(access) if not one.npc]
+    choices = [Choice(_EVERYONE, msg("handouts.everyone")), *party]
+    to = Checkboxes(name="to", label=msg("handouts.to"), choices=choices, required=True)
+    text = TextArea(name="text", label=msg("handouts.text"))
+    return [to, text] if whisper else [to, Control(name="title", label=msg("handouts.title")), text]
+
+
+@view("GET", "POST")
+def send(request: PageRequest, campaign_id: str) -> HttpResponse:
+    """With `whisper` it asks only for a text. `to` is a character to start with."""
+    require_gm(access := request.access(campaign_id))
+    whisper = bool(request.text("whisper"))
+    controls = _controls(access, whisper=whisper)
+    if not request.posted:
+        form = Form.showing(controls, {"to": [request.text("to")]}, request.language)
+        return request.fragment("party/send.html", form=form, whisper=whisper)
+    form, upload = Form.received(controls, request.http.POST, request.language), None
+    try:
+        data = form.data()
+        if request.http.FILES.get("file"):
+            upload = request.file().read()
+        draft = validate(handouts.Draft, data | ({"to": None} if _EVERYONE in data["to"] else {}))
+        handouts.send(access, draft, upload, key=request.key)
+    except (InputError, Refused) as error:
+        form.add_error(error)
+        return with_status(request.fragment("party/send.html", form=form, whisper=whisper), status_of(error))
+    return request.close_dialog(toast=msg("handouts.sent"))
+
+
+@view("POST")
+def take_back(request: PageRequest, campaign_id: str, handout: str) -> HttpResponse:
+    access = request.access(campaign_id)
+    undo.undo_entry(access, handouts.standing_entry(access, handout), key=request.key)
+    return request.close_dialog(toast=msg("handouts.taken_back"))
