@@ -1,0 +1,75 @@
+"""The table's commands that loot the fallen and share money out."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from resleeve.core.errors import Refused
+from resleeve.core.messages import msg
+from resleeve.core.model import Model, Money, Name, Number, exact
+from resleeve.core.validation import validate
+from resleeve.rules.batch import Batch
+from resleeve.rules.common.edits import GiveMoney
+from resleeve.rules.common.giving import Loot, Quantity
+from resleeve.rules.common.inventory import has_loot, loot_of
+from resleeve.rules.games import game
+
+OPEN_LOOT = "open_loot"
+
+
+class Take(Model):
+    """Money or an item of one of the fallen, or else all that they have, for one character."""
+
+    body: Name
+    to: Name
+    money: Money | None = None
+    item: Name | None = None
+    quantity: Quantity | None = None
+
+
+def shares(amount: Number, count: int) -> list[Number]:
+    """Equal whole shares. What is left over goes to the first ones, at most 1 to each.
+
+    >>> shares(11, 3)
+    [4, 4, 3]
+    """
+    each, rest = divmod(amount, count)
+    return [exact(each + min(1, max(0, rest - place))) for place in range(count)]
+
+
+def loot(batch: Batch, takes: Sequence[Take], by: str | None = None) -> None:
+    """The character `by` takes them and hands them out. Without one, the GM does."""
+    for take in takes:
+        data: dict[str, Any] = {**dict(take), "to": take.to if by else None, "overrule": by is None}
+        batch.play(by or take.to, validate(Loot, data))
+
+
+def split(
+    batch: Batch, among: Sequence[str], money: Number = 0, bodies: Sequence[str] = (), by: str | None = None
+) -> list[Number]:
+    """Shares out `money` from the GM together with all that the fallen `bodies` have. Returns the shares."""
+    purses = {id: loot_of(game((one := batch.character(id)).ruleset), one)[0] for id in bodies}
+    if not (total := money + sum(purses.values())):
+        raise Refused(msg("giving.refused.nothing_to_split"))
+    parts = shares(total, len(among))
+    batch.note("split", msg("giving.event.split", amount=total, count=len(among)))
+    for id, owed in zip(among, parts, strict=True):
+        for body, left in purses.items():
+            if taken := min(owed, left):
+                loot(batch, [Take(body=body, to=id, money=taken)], by)
+                purses[body], owed = left - taken, owed - taken
+        if owed:
+            batch.play(id, GiveMoney(amount=owed))
+    return parts
+
+
+def set_open(batch: Batch, body: str, opened: bool) -> None:
+    """Lets players see and take what one of the fallen has, or ends that."""
+    character, before = batch.character(body), batch.state.open_to_loot
+    if opened == (body in before):
+        return
+    if opened and not has_loot(game(character.ruleset), character):
+        raise Refused(msg("giving.refused.nothing_left", name=character.name))
+    after = (*before, body) if opened else tuple(id for id in before if id != body)
+    batch.change(batch.state.replace(open_to_loot=after))
+    told = msg("giving.event.opened" if opened else "giving.event.closed", name=character.name)
+    batch.note(OPEN_LOOT, told, about=body)
