@@ -62,7 +62,10 @@ def test_the_gm_sees_who_got_it_and_a_player_only_themselves(table):
     ok(send(table, text="Psst", to=[table.ada, table.bob, table.ada]))
     assert kept(table.gm, table.id)[0]["to"] == [table.ada, table.bob]
     assert kept(table.other, table.id)[0]["to"] == [table.bob]
-    assert ["Ada" in event["text"] for event in table.other.log(table.id, do="handout")[0]["events"]] == [0, 0]
+    assert ["Ada" in event["text"] for event in table.other.log(table.id, do="handout")[0]["events"]] == [
+        0,
+        0,
+    ]
 
 
 def test_a_handout_stays_with_its_character(table):
@@ -152,7 +155,9 @@ def test_a_copy_of_the_campaign_has_its_handouts_and_can_take_them_back(table, o
     assert (len(kept(owner, copy)), len(kept(owner, table.id))) == (0, 1)
 
 
-@pytest.mark.parametrize(("old", "new"), [(b'"picture":true', b'"picture":[]'), (b'"webp":"Ukl', b'"webp":"PHN')])
+@pytest.mark.parametrize(
+    ("old", "new"), [(b'"picture":true', b'"picture":[]'), (b'"webp":"Ukl', b'"webp":"PHN')]
+)
 def test_an_export_with_a_damaged_handout_is_refused(table, owner, old, new):
     ok(send(table, picture=photo((8, 8))))
     export = ZipFile(BytesIO(table.gm.api("GET", f"/campaigns/{table.id}/export").content))

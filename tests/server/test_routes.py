@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 from collections import Counter
 from io import BytesIO
 from types import SimpleNamespace
@@ -198,6 +199,13 @@ LOWEST_ROLE = {
     "POST /campaigns/{id}/log/{seq}/undo": ("player", None),
     "POST /campaigns/{id}/log/{seq}/reveal": ("gm", None),
     "POST /campaigns/{id}/notes/reveal": ("gm", TEXT),
+    "GET /campaigns/{id}/handouts": ("spectator", None),
+    "POST /campaigns/{id}/handouts": ("gm", TEXT),
+    "GET /campaigns/{id}/handouts/{handout}/picture": ("spectator", None),
+    "DELETE /campaigns/{id}/handouts/{handout}": ("gm", None),
+    "GET /campaigns/{id}/loot": ("spectator", None),
+    "POST /campaigns/{id}/loot": ("other", {}),
+    "POST /campaigns/{id}/split": ("gm", lambda w: json.dumps({"among": [w.own], "money": 5})),
     "GET /campaigns/{id}/requests": ("spectator", None),
     "POST /campaigns/{id}/requests/{request_id}/approve": ("gm", None),
     "DELETE /campaigns/{id}/requests/{request_id}": ("player", None),
@@ -257,6 +265,11 @@ def test_each_api_route_opens_from_exactly_one_role_upwards(make_world, name):
         ok(world.people["gm"].put(f"/api/v1/characters/{world.own}/portrait", content=picture()))
     if path.endswith("{seq}/reveal"):
         world.values["seq"] -= 1  # the secret roll
+    if "{handout}" in path:
+        sent = {"picture": b64encode(picture()).decode()}
+        world.values["handout"] = ok(world.people["gm"].api("POST", f"/campaigns/{world.id}/handouts", sent))[
+            "id"
+        ]
     if "{request_id}" in path:
         world.people["player"].act(world.own, "buy_item", item={"name": "Gift"})
         [request] = ok(world.people["gm"].api("GET", f"/campaigns/{world.id}/requests"))["requests"]

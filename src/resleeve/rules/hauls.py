@@ -10,7 +10,6 @@ from resleeve.core.validation import validate
 from resleeve.rules.batch import Batch
 from resleeve.rules.common.edits import GiveMoney
 from resleeve.rules.common.giving import Loot, Quantity
-from resleeve.rules.common.inventory import has_loot, loot_of
 from resleeve.rules.games import game
 
 OPEN_LOOT = "open_loot"
@@ -47,16 +46,17 @@ def split(
     batch: Batch, among: Sequence[str], money: Number = 0, bodies: Sequence[str] = (), by: str | None = None
 ) -> list[Number]:
     """Shares out `money` from the GM together with all that the fallen `bodies` have. Returns the shares."""
-    purses = {id: loot_of(game((one := batch.character(id)).ruleset), one)[0] for id in bodies}
+    purses = {id: game((one := batch.character(id)).ruleset).loot(one)[0] for id in bodies}
     if not (total := money + sum(purses.values())):
         raise Refused(msg("giving.refused.nothing_to_split"))
     parts = shares(total, len(among))
     batch.note("split", msg("giving.event.split", amount=total, count=len(among)))
     for id, owed in zip(among, parts, strict=True):
         for body, left in purses.items():
-            if taken := min(owed, left):
+            taken = min(owed, left)
+            purses[body], owed = left - taken, owed - taken
+            if taken and body != id:
                 loot(batch, [Take(body=body, to=id, money=taken)], by)
-                purses[body], owed = left - taken, owed - taken
         if owed:
             batch.play(id, GiveMoney(amount=owed))
     return parts
@@ -67,7 +67,7 @@ def set_open(batch: Batch, body: str, opened: bool) -> None:
     character, before = batch.character(body), batch.state.open_to_loot
     if opened == (body in before):
         return
-    if opened and not has_loot(game(character.ruleset), character):
+    if opened and not any(game(character.ruleset).loot(character)):
         raise Refused(msg("giving.refused.nothing_left", name=character.name))
     after = (*before, body) if opened else tuple(id for id in before if id != body)
     batch.change(batch.state.replace(open_to_loot=after))

@@ -4,10 +4,11 @@ from typing import Any
 
 from resleeve.core.errors import Refused
 from resleeve.core.messages import msg
-from resleeve.core.model import Model
+from resleeve.core.model import Model, Name
 from resleeve.rules.clock import Clock
 from resleeve.rules.common.character import Character
 from resleeve.rules.encounter import Encounter, following
+from resleeve.rules.games import game
 
 _TURN = ("round", "current", "begun", "begun_by", "delayed")
 
@@ -17,10 +18,15 @@ class TableState(Model):
     automatic: bool = True
     """In a managed encounter, foes defend and make their health checks by themselves."""
     clock: Clock = Clock.model_construct()
+    open_to_loot: tuple[Name, ...] = ()
+    """The fallen whose things players may see and take. That ends when they get up, or have nothing left."""
 
     def following(self, id: str, character: Character | None) -> "TableState":
         """The state once this character has changed, or is gone."""
         encounter = following(self.encounter, id, character)
+        if id in self.open_to_loot and not (character and any(game(character.ruleset).loot(character))):
+            rest = tuple(one for one in self.open_to_loot if one != id)
+            return self.replace(encounter=encounter, open_to_loot=rest)
         return self if encounter is self.encounter else self.replace(encounter=encounter)
 
     def next_round(self, seconds: int) -> "TableState":
@@ -43,6 +49,8 @@ class TableState(Model):
 def _merged(part: str, old: Any, new: Any, now: Any) -> Any:
     if part == "clock" and old.replace(seconds=new.seconds) == new:
         return now.later(old.seconds - new.seconds)
+    if part == "open_to_loot":
+        return tuple(sorted(set(now) - (set(new) - set(old)) | (set(old) - set(new))))
     if part == "encounter":
         return _merged_encounter(old, new, now)
     raise Refused(msg("encounter.refused.undo_later_first"))

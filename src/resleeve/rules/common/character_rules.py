@@ -6,7 +6,7 @@ from typing import Generic
 from resleeve.core.messages import Message
 from resleeve.core.model import Number
 from resleeve.rules.common.character import C
-from resleeve.rules.common.inventory import Inventory
+from resleeve.rules.common.inventory import Inventory, Thing
 from resleeve.rules.common.sheet import Sheet
 
 
@@ -37,6 +37,16 @@ class CharacterRules(ABC, Generic[C]):
 
     @abstractmethod
     def is_dying(self, character: C) -> bool: ...
+
+    def is_fallen(self, character: C) -> bool:
+        """Whether the character is dead or helpless."""
+        return bool(self.helplessness(character) or self.between_lives(character))
+
+    def loot(self, character: C) -> tuple[Number, list[Thing]]:
+        """The money and the things that others can take from the character."""
+        fallen = self.is_fallen(character)
+        money = max(0, self.funds(character)) if fallen else 0
+        return money, list(self.inventory.loot(character, fallen=fallen))
 
     def funds(self, character: C) -> Number:
         amount: Number = getattr(character, self.purse)

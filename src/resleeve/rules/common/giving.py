@@ -1,7 +1,7 @@
 """Actions by which money and things change hands."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -14,20 +14,9 @@ from resleeve.core.plugins import plugins
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import Action, ActionState, Result
 from resleeve.rules.common.character import Character
-from resleeve.rules.common.character_rules import CharacterRules
 from resleeve.rules.common.inventory import Thing, matching, no_room
 
 Quantity = Annotated[Count, Field(ge=1)]
-
-
-def is_fallen(game: CharacterRules[Any], character: Character) -> bool:
-    return bool(game.helplessness(character) or game.between_lives(character))
-
-
-def loot_of(game: CharacterRules[Any], character: Character) -> tuple[Number, list[Thing]]:
-    """The money and the things that can be taken from the character."""
-    fallen = is_fallen(game, character)
-    return max(0, game.funds(character)) if fallen else 0, list(game.inventory.loot(character, fallen=fallen))
 
 
 class _Transfer:
@@ -154,17 +143,17 @@ class Loot(_Handover):
 
     def run(self, state: ActionState[Character]) -> None:
         game, body = state.game, state.other(self.body)
-        money, things = loot_of(game, body)
-        if not (things or is_fallen(game, body)) or (self.money and not is_fallen(game, body)):
+        money, things = game.loot(body)
+        if not (things or game.is_fallen(body)) or (self.money and not game.is_fallen(body)):
             raise Refused(msg("giving.refused.not_fallen", name=body.name))
         state.ask_gm(msg("giving.wants_to_loot", name=state.me.name, body=body.name))
         if state.to_approve:
             return  # Any further refusal would tell a player what the body has.
         transfer = _Transfer(state, self.body, self.to)
-        if transfer.receiver is body and (body is not state.me or is_fallen(game, body)):
+        if transfer.receiver is body and (body is not state.me or game.is_fallen(body)):
             raise Refused(msg("common.same_character", name=body.name))
         if self.item:
-            transfer.named(lambda owner: loot_of(game, owner)[1], self.item, self.quantity)
+            transfer.named(lambda owner: game.loot(owner)[1], self.item, self.quantity)
         elif amount := self.money or money:
             transfer.money(amount)
         for thing in () if self.item or self.money else things:

@@ -47,6 +47,8 @@ for tag in (
     "campaigns",
     "characters",
     "encounters",
+    "handouts",
+    "hauls",
     "people",
     "play",
     "roll_requests",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.http import HttpResponse
 from markupsafe import Markup
 
-from resleeve.core.hints import FromCatalogue, Pick, hint
+from resleeve.core.hints import FromCatalogue, Other, Pick, hint
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.library.facts import facts, texts
 from resleeve.rules.play import build_action
@@ -28,7 +28,7 @@ def _details(ruleset: str, data: dict[str, object]) -> Iterator[Message]:
         if name in fields and (mark := hint(fields[name], FromCatalogue)):
             yield from facts(mark.kind, getattr(action, name), ruleset)
             yield from texts(getattr(action, name))
-        elif name not in _NOT_DETAILS and not hint(fields[name], Pick):
+        elif name not in _NOT_DETAILS and not (hint(fields[name], Pick) or hint(fields[name], Other)):
             shown = verbatim(value) if isinstance(value, str) else value
             yield msg("page.detail", label=field_label(type(action), name), value=shown)
 

@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from resleeve.server.pages import log
 from resleeve.server.pages.page_request import REFETCH
+from resleeve.server.pages.party import region as party
 from resleeve.server.pages.sheet.regions import sheet_update
 from resleeve.server.pages.table.views import party_card
 from resleeve.server.pages.viewer import Viewer
@@ -17,7 +18,7 @@ def render(change: CampaignUpdate, access: CampaignAccess, view: str, language: 
     """A view is `sheet.ID`, `table`, `character.ID` or `campaign`. The last two only refetch themselves."""
     page, _, character_id = view.partition(".")
     noticed = (e for e in change.entries if e.do in REVELATIONS or may_notice(access, e, change.records))
-    parts: list[Markup] = []
+    parts: list[Markup] = party.update(change, access, language)
     deleted = character_id in change.records and change.records[character_id].deleted
     asked = page not in ("character", "campaign") and _changes_roll_requests(change, access)
     if asked or any(deleted or _needs_refetch(entry, access, page, character_id) for entry in noticed):

@@ -8,6 +8,7 @@ from resleeve.server.pages.actions import views as actions
 from resleeve.server.pages.builders import new_character
 from resleeve.server.pages.builders import views as builder
 from resleeve.server.pages.catalogue import browsing, files, homebrew, libraries
+from resleeve.server.pages.party import handouts, hauls
 from resleeve.server.pages.plugin.game_pages import all_page_parts
 from resleeve.server.pages.sheet import manage
 from resleeve.server.pages.sheet import views as sheet
@@ -43,6 +44,12 @@ _CAMPAIGN: list[URLPattern | URLResolver] = [
     path("notes/reveal", table.reveal_note),
     path("roll", table.free_roll),
     path("notes", table.notes),
+    path("handouts", handouts.listing),
+    path("handouts/new", handouts.send),
+    path("handouts/<handout>/picture", handouts.picture),
+    path("handouts/<handout>/take-back", handouts.take_back),
+    path("loot", hauls.loot),
+    path("split", hauls.split),
     path("together", bulk_actions.act),
     path("", include("resleeve.server.pages.fight.urls")),
     path("new", new_character.new),

@@ -21,15 +21,23 @@ from resleeve.server.services.records import Entry
 class JournalBatch(Batch):
     """Its entries share the number `number`, by which one undo finds them. The first one holds `key`.
 
-    With `secret`, players read none of its actions but the turns.
+    With `secret`, players read none of its actions but the turns. With `signed`, a player who asks for it is
+    the author of its entries, and can undo them.
     """
 
     def __init__(
-        self, journal: Journal, *, key: str | None = None, number: int | None = None, secret: bool = False
+        self,
+        journal: Journal,
+        *,
+        key: str | None = None,
+        number: int | None = None,
+        secret: bool = False,
+        signed: bool = False,
     ) -> None:
         self.journal = journal
         self.number = number or journal.seq + 1
         self._key, self._secret, self._start = key, secret, len(journal.written)
+        self._signed = signed or journal.access.gm
         self._as_gm = replace(journal.access, member=None)
 
     @property
@@ -68,7 +76,7 @@ class JournalBatch(Batch):
     def _entry_fields(self) -> dict[str, Any]:
         """A player is not the author of what the table does after them, which would let them read it all."""
         first = len(self.journal.written) == self._start
-        return {"batch": self.number, "key": self._key if first else None, "signed": self.journal.access.gm}
+        return {"batch": self.number, "key": self._key if first else None, "signed": self._signed}
 
     def readable(self) -> tuple[Entry, ...]:
         """The batch's entries so far, as the asker may read them."""
@@ -77,11 +85,16 @@ class JournalBatch(Batch):
 
 
 def run(
-    access: CampaignAccess, subject: str, command: Callable[[JournalBatch], object], *, key: str | None = None
+    access: CampaignAccess,
+    subject: str,
+    command: Callable[[JournalBatch], object],
+    *,
+    key: str | None = None,
+    signed: bool = False,
 ) -> JournalBatch:
     """Runs the command as one step, unless this member has already used the key for this subject."""
     with writing(access) as journal:
-        batch = JournalBatch(journal, key=(scoped := journal.key(key, subject)))
+        batch = JournalBatch(journal, key=(scoped := journal.key(key, subject)), signed=signed)
         if not journal.has_used(scoped):
             command(batch)
         return batch

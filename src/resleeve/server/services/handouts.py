@@ -131,17 +131,17 @@ def send(access: CampaignAccess, draft: Draft, upload: bytes | None = None, *, k
         batch = journal.seq + 1 if chosen and len(chosen) > 1 else None
         for character in chosen or [None]:
             reader = character.owner_id if character and not character.npc else None
-            journal.add(
+            entry = journal.add(
                 "action",
                 HANDOUT,
                 _told(draft, character, whisper=not (draft.title or image)),
                 secret=bool(character and not reader),
                 reader=reader,
                 key=scoped,
-                reply=id,
                 action={"handout": id, "character": character and character.id},
                 batch=batch,
             )
+            journal.keep_reply(entry, id)
             scoped = None
         return id
 

@@ -1,6 +1,6 @@
 """Looting and splitting money: the GM's to do, and a player's with what the GM has opened."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -9,7 +9,7 @@ from resleeve.core.errors import InputError, NeedsGM
 from resleeve.core.messages import msg
 from resleeve.core.model import EMPTY, Map, Model, Money, Name, Number
 from resleeve.rules import hauls
-from resleeve.rules.common.inventory import Thing, loot_of
+from resleeve.rules.common.inventory import Thing
 from resleeve.server import limits
 from resleeve.server.errors import not_found
 from resleeve.server.services import batches, characters
@@ -47,7 +47,7 @@ def bodies(access: CampaignAccess) -> list[Body]:
     opened, game = access.campaign.state.open_to_loot, access.campaign.game
     known = characters.party(access) if access.gm or opened else ()
     shown = (one for one in known if access.gm or one.id in opened)
-    found = (Body(one, *loot_of(game, one.character), one.id in opened) for one in shown)
+    found = (Body(one, *game.loot(one.character), one.id in opened) for one in shown)
     return [body for body in found if body.money or body.things]
 
 

@@ -9,9 +9,10 @@ from resleeve.server.services.journal import writing
 from resleeve.server.services.records import CharacterSummary, Record
 from resleeve.server.store.models import PortraitRow
 from resleeve.server.store.serialization import digest
-from resleeve.server.workers.pictures import as_portrait
+from resleeve.server.workers.pictures import as_webp
 
 CONTENT_TYPE = "image/webp"
+SIDE = 512
 
 
 def portrait(access: CampaignAccess, character: CharacterSummary) -> bytes:
@@ -24,7 +25,7 @@ def portrait(access: CampaignAccess, character: CharacterSummary) -> bytes:
 def set_portrait(access: CampaignAccess, character_id: str, upload: bytes | None) -> Record:
     """`None` takes it away."""
     require_control(access, load(access, character_id, Sight.NAME))
-    image = None if upload is None else workers.run(as_portrait, upload)
+    image = None if upload is None else workers.run(as_webp, upload, SIDE)
     with writing(access) as journal:
         record = controlled(journal, character_id)
         journal.begin()

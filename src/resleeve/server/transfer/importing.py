@@ -24,7 +24,7 @@ from resleeve.formats.table_states import read_change, read_state
 from resleeve.rules.games import game
 from resleeve.server import limits
 from resleeve.server.errors import Unavailable
-from resleeve.server.services import roll_requests
+from resleeve.server.services import handouts, roll_requests
 from resleeve.server.services.access import CampaignAccess, Visitor
 from resleeve.server.services.campaigns import require_may_create, stored_options
 from resleeve.server.services.catalogues import HOMEBREW
@@ -40,6 +40,7 @@ from resleeve.server.store.stored_character import StoredCharacter
 from resleeve.server.store.transactions import atomic, explained
 from resleeve.server.transfer import layout
 from resleeve.server.transfer.reading import Export
+from resleeve.server.workers.pictures import is_webp
 from resleeve.text import say
 
 _PORTRAIT_BYTES = 2**20
@@ -176,7 +177,7 @@ class _Import:
     def _portrait(self, name: str) -> None:
         id = self._characters[name.removeprefix("portraits/").removesuffix(".webp")]
         image = self._export.content(name, _PORTRAIT_BYTES)
-        if (image[:4], image[8:12]) != (b"RIFF", b"WEBP"):
+        if not is_webp(image):
             raise InputError(msg("server.not_a_picture"))
         with self.claim.atomic():
             models.PortraitRow.objects.create(character_id=id, image=image)
@@ -191,6 +192,7 @@ class _Import:
             validate(LinkUses, content)
         if one.kind == roll_requests.KIND:
             roll_requests.asked_action(self.campaign, validate(roll_requests.Stored, content).action)
+        handouts.check_imported(one.kind, content)
         if one.kind == NOTES:
             validate(Notes, {"text": content["text"]})
         changed = {"key": self._ids.get(one.key, one.key), "content": self._text(content)}

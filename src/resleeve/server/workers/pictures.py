@@ -1,4 +1,4 @@
-"""Turns an uploaded picture into a portrait."""
+"""Turns an uploaded picture into a portrait or a handout."""
 
 from io import BytesIO
 
@@ -8,11 +8,14 @@ from resleeve.core.messages import msg
 from resleeve.formats.files import check_size
 from resleeve.server import limits
 
-SIDE = 512
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "AVIF")
 
 
-def as_portrait(upload: bytes) -> bytes:
+def is_webp(image: bytes) -> bool:
+    return (image[:4], image[8:12]) == (b"RIFF", b"WEBP")
+
+
+def as_webp(upload: bytes, side: int) -> bytes:
     """Upright, small, and without the metadata in which a phone notes where a photo was taken."""
     from PIL import Image, ImageOps
 
@@ -22,11 +25,11 @@ def as_portrait(upload: bytes) -> bytes:
     Image.init()
     try:
         picture: Image.Image = Image.open(BytesIO(upload), formats=[f for f in _FORMATS if f in Image.OPEN])
-        picture.draft("RGB", (SIDE, SIDE))
+        picture.draft("RGB", (side, side))
         if picture.width * picture.height > limits.PORTRAIT_PIXELS:
             raise too_large
         picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
-        picture.thumbnail((SIDE, SIDE))
+        picture.thumbnail((side, side))
         picture = ImageOps.exif_transpose(picture)
         picture.info.clear()
         picture.save(written := BytesIO(), "WEBP", quality=80)

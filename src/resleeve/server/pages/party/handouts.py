@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from django.http import HttpResponse
-from markupsafe import Markup
 
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.hints import Choice
@@ -13,11 +12,9 @@ from resleeve.server.errors import status_of
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.forms.controls import Checkboxes, Control, TextArea
 from resleeve.server.pages.page_request import REFETCH, PageRequest, view, with_status
-from resleeve.server.pages.templating import render_macro
 from resleeve.server.services import characters, handouts, undo
 from resleeve.server.services.access import CampaignAccess, require_gm
 from resleeve.server.services.portraits import CONTENT_TYPE
-from resleeve.server.services.updates import CampaignUpdate
 
 _EVERYONE = "everyone"
 _A_YEAR = 365 * 24 * 3600
@@ -34,16 +31,6 @@ def unread(
     read = request.http.COOKIES.get(_cookie(access), "")
     seq = int(read) if read.isascii() and read.isdigit() and len(read) < 18 else 0
     return [] if access.gm else [one for one in listed if one.seq > seq]
-
-
-def arrivals(change: CampaignUpdate, access: CampaignAccess, language: str) -> list[Markup]:
-    """What a live page is sent when its reader gets or loses a handout. Nobody else's page stirs."""
-    if all(entry.do != handouts.HANDOUT for entry in change.entries):
-        return []
-    mine = [entry for entry in change.entries_for(access) if entry.do == handouts.HANDOUT]
-    if not mine or access.gm:
-        return [REFETCH] if mine else []
-    return [REFETCH, render_macro("party/macros.html", "toast", language, mine[-1].events[0].message)]
 
 
 @view("GET")

@@ -84,7 +84,9 @@ def split(request: PageRequest, campaign_id: str) -> HttpResponse:
     if purses or request.posted:
         controls.append(Checkboxes(name="bodies", label=msg("giving.from_the_fallen"), choices=purses))
     rule = msg("giving.remainder")
-    controls.append(Checkboxes(name="among", label=msg("giving.among"), help=rule, choices=among, required=True))
+    controls.append(
+        Checkboxes(name="among", label=msg("giving.among"), help=rule, choices=among, required=True)
+    )
 
     def share(data: dict[str, Any]) -> HttpResponse:
         entries = hauls.split(access, validate(hauls.Splitting, data), key=request.key)

@@ -4,16 +4,37 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from resleeve.server.pages.page_request import PageRequest
+from resleeve.rules.common.giving import Loot
+from resleeve.rules.hauls import OPEN_LOOT
+from resleeve.server.pages.page_request import REFETCH, PageRequest
 from resleeve.server.pages.party.handouts import unread
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.services import handouts
 from resleeve.server.services.access import CampaignAccess
-from resleeve.server.services.records import CharacterSummary
+from resleeve.server.services.records import CharacterSummary, Entry
+from resleeve.server.services.updates import CampaignUpdate
+
+_MACROS = "party/macros.html"
 
 
 def party_region(request: PageRequest, access: CampaignAccess, party: Sequence[CharacterSummary]) -> Markup:
     """For a player or a spectator. It is empty until there is something to read or to take."""
     listed = [] if access.gm else handouts.every(access, party)
     new = unread(request, access, listed)
-    return render_macro("party/macros.html", "region", request.language, access.campaign, listed, new, [])
+    lootable = access.campaign.state.open_to_loot if access.role == "player" else ()
+    opened = [one for one in party if one.id in lootable]
+    return render_macro(_MACROS, "region", request.language, access.campaign, listed, new, opened)
+
+
+def update(change: CampaignUpdate, access: CampaignAccess, language: str) -> list[Markup]:
+    """What a page is sent when its reader gets or loses a handout, or what is open for looting changes."""
+    if not any(map(_concerns_region, change.entries)):
+        return []
+    mine = list(filter(_concerns_region, change.entries_for(access)))
+    news = [one for one in mine if one.do == handouts.HANDOUT and not access.gm][-1:]
+    toasts = [render_macro(_MACROS, "toast", language, one.events[0].message) for one in news]
+    return [REFETCH, *toasts] if mine else []
+
+
+def _concerns_region(entry: Entry) -> bool:
+    return entry.do in (handouts.HANDOUT, OPEN_LOOT) or (entry.do == Loot.do and entry.changes_table)

@@ -6,6 +6,7 @@ from resleeve.server.errors import not_found
 from resleeve.server.pages import log, roll_requests
 from resleeve.server.pages.approvals import requests_region
 from resleeve.server.pages.page_request import PageRequest, view
+from resleeve.server.pages.party.region import party_region
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.sheet.regions import TABS, regions
 from resleeve.server.pages.templating import preset
@@ -16,6 +17,7 @@ from resleeve.server.services import characters
 @view("GET")
 def page(request: PageRequest, character_id: str) -> HttpResponse:
     access, record = characters.find(request.visitor, character_id)
+    cards = characters.cards(access)
     return request.page(
         "sheet/page.html",
         access,
@@ -25,7 +27,8 @@ def page(request: PageRequest, character_id: str) -> HttpResponse:
         regions=regions(record, Viewer.of(access, record), request.language, access.campaign.seq),
         requests=requests_region(access, [record], request.language),
         asked=roll_requests.waiting_region(access, [record], request.language),
-        characters=characters.cards(access),
+        handed=party_region(request, access, cards),
+        characters=cards,
         log=log.listing(access, request.language),
     )
 

@@ -13,6 +13,7 @@ from resleeve.server.pages.form_dialog import form_dialog
 from resleeve.server.pages.forms import FormContext, controls_for
 from resleeve.server.pages.forms.controls import Checkbox, TextArea
 from resleeve.server.pages.page_request import PageRequest, view
+from resleeve.server.pages.party.region import party_region
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.table.tools import tools
 from resleeve.server.pages.templating import render_macro
@@ -72,6 +73,7 @@ def page(request: PageRequest, campaign_id: str) -> HttpResponse:
         requests=requests_region(access, party, request.language),
         asked=roll_requests.waiting_region(access, [r for r in party if owns(access, r)], request.language),
         asking=roll_requests.asking_region(access, party, request.language),
+        handed=party_region(request, access, party),
         has_own=any(owns(access, record) for record in party),
         order=order,
         acting=_whose_turn(access, order),
