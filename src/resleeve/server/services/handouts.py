@@ -122,14 +122,14 @@ def send(access: CampaignAccess, draft: Draft, upload: bytes | None = None, *, k
     with writing(access) as journal:
         if earlier := journal.earlier(scoped := journal.key(key, HANDOUT)):
             return str(earlier[1] or "")
-        chosen = None if draft.to is None else _chosen(access, draft.to)
-        id, to = new_id(), chosen and [one.id for one in chosen]
+        chosen = _chosen(access, draft.to) if draft.to else []
+        id, to = new_id(), [one.id for one in chosen] or None
         content = {**draft.to_data(), "to": to, "at": timezone.now().isoformat(), "picture": bool(image)}
         _store(journal, HANDOUT, id, content, limits.HANDOUTS)
         if image:
             _store(journal, PICTURE, id, {"webp": b64encode(image).decode()}, limits.HANDOUT_PICTURES)
-        batch = journal.seq + 1 if chosen and len(chosen) > 1 else None
-        for character in chosen or [None]:
+        batch = journal.seq + 1 if len(chosen) > 1 else None
+        for character in chosen or (None,):
             reader = character.owner_id if character and not character.npc else None
             entry = journal.add(
                 "action",
