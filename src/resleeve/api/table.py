@@ -1,6 +1,6 @@
 """A group of characters to play with from Python."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.core.validation import validate
 from resleeve.formats.characters import from_document
-from resleeve.rules import fights
+from resleeve.rules import fights, hauls
 from resleeve.rules.batch import TableBatch
 from resleeve.rules.games import game
 from resleeve.text import say
@@ -208,6 +208,24 @@ class Table:
     def end_fight(self) -> Encounter:
         """Ends the fight for everyone."""
         return self._run(fights.end)
+
+    def split(
+        self, *among: Character | str, money: float = 0, bodies: Iterable[Character | str] = ()
+    ) -> None:
+        """Shares money out in equal whole amounts. What is left goes to the first ones, 1 to each.
+
+        Args:
+            among: Members, or their names.
+            money: New money, from the GM.
+            bodies: Dead or helpless members, whose money is added.
+
+        >>> table = Table(*(Character({"ruleset": "eclipse", "name": name}) for name in ("Ada", "Bob")))
+        >>> table.split("Ada", "Bob", money=101)
+        >>> [member.stats.credits for member in table]
+        [51, 50]
+        """
+        ids = {"among": [*map(self._id, among)], "bodies": [*map(self._id, bodies)]}
+        self._run(lambda batch: hauls.split(batch, validate(hauls.Haul, {**ids, "money": money})))
 
     def undo(self) -> None:
         """Takes back the last action of any member, or the last command.

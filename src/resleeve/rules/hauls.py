@@ -1,9 +1,11 @@
 """The table's commands that loot the fallen and share money out."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
-from resleeve.core.errors import Refused
+from pydantic import Field
+
+from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.core.model import Model, Money, Name, Number, exact
 from resleeve.core.validation import validate
@@ -13,6 +15,7 @@ from resleeve.rules.common.giving import Loot, Quantity
 from resleeve.rules.games import game
 
 OPEN_LOOT = "open_loot"
+Ids = Annotated[tuple[str, ...], Field(max_length=100)]
 
 
 class Take(Model):
@@ -23,6 +26,14 @@ class Take(Model):
     money: Money | None = None
     item: Name | None = None
     quantity: Quantity | None = None
+
+
+class Haul(Model):
+    """Money to share out."""
+
+    among: Ids = Field(description="What cannot be split evenly goes to the first of them, 1 to each.")
+    money: Money = Field(0, description="New money, from the GM.")
+    bodies: Ids = Field((), description="The fallen whose money is added.")
 
 
 def shares(amount: Number, count: int) -> list[Number]:
@@ -42,16 +53,16 @@ def loot(batch: Batch, takes: Sequence[Take], by: str | None = None) -> None:
         batch.play(by or take.to, validate(Loot, data))
 
 
-def split(
-    batch: Batch, among: Sequence[str], money: Number = 0, bodies: Sequence[str] = (), by: str | None = None
-) -> list[Number]:
-    """Shares out `money` from the GM together with all that the fallen `bodies` have. Returns the shares."""
-    purses = {id: game((one := batch.character(id)).ruleset).loot(one)[0] for id in bodies}
-    if not (total := money + sum(purses.values())):
+def split(batch: Batch, haul: Haul, by: str | None = None) -> None:
+    """`by` is as in `loot`."""
+    among = list(dict.fromkeys(haul.among))
+    if not among:
+        raise InputError(msg("handouts.nobody_chosen")).inside("among")
+    purses = {id: game((one := batch.character(id)).ruleset).loot(one)[0] for id in haul.bodies}
+    if not (total := haul.money + sum(purses.values())):
         raise Refused(msg("giving.refused.nothing_to_split"))
-    parts = shares(total, len(among))
     batch.note("split", msg("giving.event.split", amount=total, count=len(among)))
-    for id, owed in zip(among, parts, strict=True):
+    for id, owed in zip(among, shares(total, len(among)), strict=True):
         for body, left in purses.items():
             taken = min(owed, left)
             purses[body], owed = left - taken, owed - taken
@@ -59,7 +70,6 @@ def split(
                 loot(batch, [Take(body=body, to=id, money=taken)], by)
         if owed:
             batch.play(id, GiveMoney(amount=owed))
-    return parts
 
 
 def set_open(batch: Batch, body: str, opened: bool) -> None:

@@ -147,3 +147,24 @@ def end(table: TablePath = _TABLE, as_json: AsJson = False, seed: Seed = None) -
     from resleeve.rules import fights
 
     _run(table, fights.end, as_json, seed)
+
+
+@app.command()
+def split(
+    among: Annotated[list[str], typer.Argument(metavar="WHO...", help="The first ones get the remainder.")],
+    money: Annotated[str, typer.Option(metavar="AMOUNT", help="New money, from the GM.")] = "0",
+    body: Annotated[
+        list[str] | None, typer.Option(metavar="WHO", help="Add this fallen one's money.")
+    ] = None,
+    table: TablePath = _TABLE,
+    as_json: AsJson = False,
+) -> None:
+    """Share money out evenly."""
+    from resleeve.core.validation import validate
+    from resleeve.rules import hauls
+
+    def command(batch: "TableBatch") -> None:
+        ids = {"among": [*map(batch.table.find, among)], "bodies": [*map(batch.table.find, body or ())]}
+        hauls.split(batch, validate(hauls.Haul, {**ids, "money": money}))
+
+    _run(table, command, as_json)

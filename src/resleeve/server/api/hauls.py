@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.http import HttpRequest
 from typing_extensions import TypedDict
 
+from resleeve.rules.hauls import Haul
 from resleeve.server.api.parameters import CampaignArg, Json, Key
 from resleeve.server.api.play import Log
 from resleeve.server.api.routing import Routes
@@ -67,6 +68,6 @@ def loot(request: HttpRequest, access: CampaignArg, body: Json[hauls.Looting], k
 
 
 @router.post("/campaigns/{id}/split")
-def split(request: HttpRequest, access: CampaignArg, body: Json[hauls.Splitting], key: Key) -> Log:
+def split(request: HttpRequest, access: CampaignArg, body: Json[Haul], key: Key) -> Log:
     """Share out money from the GM or from the fallen, in one step."""
     return _log(request, access, hauls.split(access, body, key=key))

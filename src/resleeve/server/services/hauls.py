@@ -1,13 +1,13 @@
 """Looting and splitting money: the GM's to do, and a player's with what the GM has opened."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from pydantic import Field
 
-from resleeve.core.errors import InputError, NeedsGM
+from resleeve.core.errors import NeedsGM
 from resleeve.core.messages import msg
-from resleeve.core.model import EMPTY, Map, Model, Money, Name, Number
+from resleeve.core.model import EMPTY, Map, Model, Name, Number
 from resleeve.rules import hauls
 from resleeve.rules.common.inventory import Thing
 from resleeve.server import limits
@@ -17,20 +17,12 @@ from resleeve.server.services.access import CampaignAccess, owns, require_gm, re
 from resleeve.server.services.batches import JournalBatch
 from resleeve.server.services.records import CharacterSummary, Entry
 
-Ids = Annotated[tuple[Name, ...], Field(max_length=limits.AT_ONCE)]
-
 
 class Looting(Model):
     takes: tuple[hauls.Take, ...] = Field((), max_length=limits.TAKES)
     open: Map[Name, bool] = Field(
         EMPTY, max_length=limits.AT_ONCE, description="By id, whether players may loot them. For GMs."
     )
-
-
-class Splitting(Model):
-    among: Ids = Field(description="What cannot be split evenly goes to the first of them, 1 to each.")
-    money: Money = Field(0, description="New money. For GMs.")
-    bodies: Ids = Field((), description="The fallen whose money is added.")
 
 
 class Body(NamedTuple):
@@ -90,15 +82,12 @@ def loot(access: CampaignAccess, wanted: Looting, *, key: str | None = None) -> 
     return _run(access, "loot", command, key)
 
 
-def split(access: CampaignAccess, wanted: Splitting, *, key: str | None = None) -> tuple[Entry, ...]:
+def split(access: CampaignAccess, wanted: hauls.Haul, *, key: str | None = None) -> tuple[Entry, ...]:
     """One step, as `loot` is."""
     if wanted.money:
         require_gm(access)
 
     def command(batch: JournalBatch) -> None:
-        if not wanted.among:
-            raise InputError(msg("handouts.nobody_chosen")).inside("among")
-        by = _looter(batch, wanted.bodies, wanted.among)
-        hauls.split(batch, list(dict.fromkeys(wanted.among)), wanted.money, wanted.bodies, by)
+        hauls.split(batch, wanted, _looter(batch, wanted.bodies, wanted.among))
 
     return _run(access, "split", command, key)

@@ -9,6 +9,7 @@ from resleeve.core.errors import InputError, Refused
 from resleeve.core.hints import Choice
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.validation import validate
+from resleeve.rules.hauls import Haul
 from resleeve.server.errors import status_of
 from resleeve.server.pages.form_dialog import form_dialog
 from resleeve.server.pages.forms.controls import Checkboxes, Control, NumberInput
@@ -89,7 +90,7 @@ def split(request: PageRequest, campaign_id: str) -> HttpResponse:
     )
 
     def share(data: dict[str, Any]) -> HttpResponse:
-        entries = hauls.split(access, validate(hauls.Splitting, data), key=request.key)
+        entries = hauls.split(access, validate(Haul, data), key=request.key)
         return request.close_dialog(toast=_toast(entries[:1]))
 
     foes = [body.character.id for body in bodies if body.character.npc and not body.character.hidden]
