@@ -2,7 +2,7 @@
 
 from resleeve.core.namesakes import numbered
 from resleeve.core.plugins import plugins
-from resleeve.outline.effects import effects_section
+from resleeve.outline.effects import effect_rows, effects_section
 from resleeve.outline.parts import Outline
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.effects import Affected
@@ -18,5 +18,6 @@ def outline_of(character: Character, its_sheet: Sheet) -> Outline:
     laid_out: Outline = plugins()[character.ruleset].load("outline").outline(its_sheet)
     sections = [section._replace(rows=numbered(section.rows)) for section in laid_out.sections]
     if isinstance(character, Affected):
-        sections.append(effects_section(character))
+        laid_out = laid_out._replace(effects=effect_rows(character))
+        sections.append(effects_section(character, laid_out.effects))
     return laid_out._replace(pending=numbered(laid_out.pending), sections=sections)

@@ -1,6 +1,6 @@
 """The section that lists a character's effects with the time left (C5)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from resleeve.core.messages import msg
 from resleeve.core.namesakes import numbered
@@ -23,8 +23,8 @@ def _rows(character: Affected) -> Iterator[SheetRow]:
         )
 
 
-def effects_section(character: Affected) -> Section:
-    rows = effect_rows(character)
+def effects_section(character: Affected, effects: Sequence[SheetRow]) -> Section:
+    rows = list(effects)
     if character.clock is not None:
         rows.append(SheetRow(msg("effects.clock"), duration(character.clock)))
     return Section("effects", msg("effects.title"), "play", rows, [button("add_effect"), button("pass_time")])

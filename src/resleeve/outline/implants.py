@@ -1,11 +1,11 @@
 """The implant sections and pending rows that both games' outlines use."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.outline.giving import give_button
-from resleeve.outline.parts import ActionButton, Section, SheetRow, button
+from resleeve.outline.parts import ActionButton, Section, SheetRow, button, one_tap, rows_of
 from resleeve.rules.common.events import Tone
 from resleeve.rules.common.inventory import Thing
 from resleeve.rules.implants.body import DISCHARGE_FROM, Body, counted_in, discharge_balance, region_label
@@ -73,6 +73,16 @@ def implant_sections(
     ]
 
 
+def implant_switches(sections: Sequence[Section]) -> list[SheetRow]:
+    """The rows for `Outline.switches`, from those of `implant_sections`."""
+    return [
+        SheetRow(row.label, roll=one, tone="good" if one.action["do"] == "deactivate" else "plain")
+        for row in rows_of(sections, "implants")
+        for one in row.buttons
+        if one.at_once
+    ]
+
+
 def spare_sections(character: Augmented, labels: Labels = verbatim) -> list[Section]:
     if not character.spares:
         return []
@@ -99,9 +109,9 @@ def _buttons(
         if implant.state == "idle" and implant.charges != 0:
             yield _switch_on(host, character, body, implant)
         elif implant.running and implant.activation == "active":
-            yield button("deactivate", implant=implant.id)
+            yield one_tap("deactivate", implant=implant.id)
         elif implant.running and implant.usable and implant.charges != 0:
-            yield button("use_implant", implant=implant.id)
+            yield one_tap("use_implant", implant=implant.id)
     if implant.charges != implant.max_charges:
         yield button("recharge", implant=implant.id)
     if not body.pending_failures:
@@ -118,7 +128,7 @@ def _switch_on(host: ImplantGame[Any], character: Augmented, body: Body, implant
     if (balance := discharge_balance(body, after)) is not None:
         label = msg("implants.offer.risk_discharge", balance=balance)
         chance = host.discharge_trial(character.with_body(after), balance).chance * (5 / 6) ** missing
-    return button("activate", label, chance, implant=implant.id)
+    return one_tap("activate", label, chance, implant=implant.id)
 
 
 def _note(implant: Implant, body: Body, labels: Labels) -> Message:

@@ -5,6 +5,7 @@ from markupsafe import Markup
 from resleeve.server.pages import log
 from resleeve.server.pages.page_request import REFETCH
 from resleeve.server.pages.party import region as party
+from resleeve.server.pages.sheet.fight import fight_update
 from resleeve.server.pages.sheet.regions import sheet_update
 from resleeve.server.pages.table.views import party_card
 from resleeve.server.pages.viewer import Viewer
@@ -36,6 +37,8 @@ def render(change: CampaignUpdate, access: CampaignAccess, view: str, language: 
     if page in ("sheet", "table"):
         entries = (*change.undone_for(access), *change.entries_for(access))
         parts += [log.entry_html(entry, access, language) for entry in entries]
+        if page == "sheet":
+            parts += fight_update(change, access, entries, character_id, language)
     return "".join(parts)
 
 

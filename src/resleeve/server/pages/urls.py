@@ -10,7 +10,7 @@ from resleeve.server.pages.builders import views as builder
 from resleeve.server.pages.catalogue import browsing, files, homebrew, libraries
 from resleeve.server.pages.party import handouts, hauls
 from resleeve.server.pages.plugin.game_pages import all_page_parts
-from resleeve.server.pages.sheet import manage
+from resleeve.server.pages.sheet import manage, search
 from resleeve.server.pages.sheet import views as sheet
 from resleeve.server.pages.table import people, settings
 from resleeve.server.pages.table import views as table
@@ -78,6 +78,7 @@ _CHARACTER = [
     path("build/found", builder.search),
     path("build/finish", builder.finish),
     path("region/<region>", body_region.dialog),
+    path("actions", search.dialog),
     path("menu", manage.menu),
     path("portrait", manage.portrait),
     path("portrait/change", manage.change_portrait),

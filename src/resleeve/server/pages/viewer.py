@@ -1,9 +1,11 @@
 """The buttons and links that one viewer gets on one character."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from resleeve.core.hints import Hidden, hint
 from resleeve.core.messages import Message
 from resleeve.outline.parts import ActionButton, SheetRow
 from resleeve.rules.common.action import Action
@@ -11,6 +13,12 @@ from resleeve.rules.games import game
 from resleeve.server.pages.templating import action_url, preset
 from resleeve.server.services.access import ViewerPermissions
 from resleeve.text import action_title
+
+
+@cache
+def _asked_for(kind: type[Action[Any]]) -> frozenset[str]:
+    shown = (name for name, field in kind.model_fields.items() if hint(field, Hidden) is None)
+    return frozenset(name for name in shown if kind.rolls or name != "dice")
 
 
 class Viewer(ViewerPermissions):
@@ -33,7 +41,14 @@ class Viewer(ViewerPermissions):
 
     def acts_at_once(self, button: ActionButton) -> bool:
         """Whether the button needs no dialog."""
-        return self._kind(button).immediate and len(button.action) > 1
+        return button.at_once or (self._kind(button).immediate and len(button.action) > 1)
+
+    def has_options(self, button: ActionButton) -> bool:
+        """Whether its form would ask for anything, such as one's own dice."""
+        return not _asked_for(self._kind(button)) <= button.action.keys()
+
+    def gm_buttons(self, row: SheetRow) -> list[ActionButton]:
+        return [button for button in self.allowed(row.buttons) if self._kind(button).gm_only]
 
     def row_url(self, row: SheetRow) -> str:
         """The address of the dialog that rolls or explains a row, if it has one."""

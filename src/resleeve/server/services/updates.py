@@ -8,8 +8,8 @@ from resleeve.server.errors import not_found
 from resleeve.server.services.access import CampaignAccess, view_of
 from resleeve.server.services.authentication import checked_id
 from resleeve.server.services.log import entries_of
-from resleeve.server.services.namesakes import read_character
-from resleeve.server.services.records import Campaign, Entry, Record
+from resleeve.server.services.namesakes import numbered, read_character, summaries
+from resleeve.server.services.records import Campaign, CharacterSummary, Entry, Record
 from resleeve.server.store import queries
 from resleeve.server.store.models import CampaignRow, CharacterRow
 
@@ -41,6 +41,11 @@ class CampaignUpdate:
     def changes_table(self) -> bool:
         """Whether the table's own state has changed, such as the turn or the clock."""
         return any(entry.changes_table for entry in self.entries)
+
+    @cached_property
+    def characters(self) -> list[CharacterSummary]:
+        """All of the campaign's, hidden ones too."""
+        return numbered(summaries(CharacterRow.objects.filter(campaign_id=self.campaign.id, deleted=False)))
 
     def entries_for(self, access: CampaignAccess) -> list[Entry]:
         return [view for entry in self.entries if (view := view_of(access, entry))]

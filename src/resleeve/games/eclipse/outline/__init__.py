@@ -1,8 +1,9 @@
 """The outline of an Eclipse Phase character: the sections and buttons of the ego and of the morph."""
 
 from resleeve.core.messages import Message, msg
-from resleeve.games.eclipse.outline import ego, fight, gear, morph, pending
+from resleeve.games.eclipse.outline import ego, fight, gear, morph, pending, play
 from resleeve.games.eclipse.outline.common_rows import figure_rows
+from resleeve.outline.implants import implant_switches
 from resleeve.outline.parts import Outline, SheetRow
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sheet import EclipseSheet, total
@@ -15,7 +16,17 @@ def outline(sheet: EclipseSheet) -> Outline:
         sections = [pending.posthumous(section) for section in sections]
     order = (float(sheet.mental("basic_speed").total), float(total(sheet.attribute("dx")) or 0))
     initiative = order if character.fight else None
-    return Outline(sheet, _subtitle(character), _vitals(sheet), [*pending.rows(sheet)], sections, initiative)
+    return Outline(
+        sheet,
+        _subtitle(character),
+        _vitals(sheet),
+        [*pending.rows(sheet)],
+        sections,
+        initiative,
+        usual=play.usual_rolls(sheet, sections),
+        switches=implant_switches(sections),
+        fight=play.fight_options(sheet, sections),
+    )
 
 
 def _subtitle(me: EclipseCharacter) -> Message:

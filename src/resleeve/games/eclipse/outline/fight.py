@@ -1,4 +1,4 @@
-"""The fight's sections: health, defences, weapons and the turn."""
+"""The fight's sections: health, weapons and defences."""
 
 from collections.abc import Iterator
 from typing import Any, get_args
@@ -6,49 +6,22 @@ from typing import Any, get_args
 from resleeve.core.errors import Refused
 from resleeve.core.messages import Message, msg
 from resleeve.games.eclipse.outline.common_rows import figure_rows, row_note
-from resleeve.outline.parts import ActionButton, Section, SheetRow, button
+from resleeve.outline.parts import ActionButton, Section, SheetRow, button, one_tap
 from resleeve.rules.eclipse import combat, rolls
 from resleeve.rules.eclipse.attributes import attribute_label
 from resleeve.rules.eclipse.sheet import EclipseSheet
-from resleeve.rules.eclipse.state import Fight
 from resleeve.rules.gurps.engine import Attack
 from resleeve.rules.gurps.play.wounds import Location, location_label
 from resleeve.rules.gurps.units import distance
 
 
 def sections(sheet: EclipseSheet) -> Iterator[Section]:
-    yield _turn(sheet)
     if sheet.character.shell:
         yield _health(sheet)
         weapons = [_weapon(sheet, key, attack) for key, attack in sheet.attacks.items()]
         yield Section("weapons", msg("eclipse_outline.weapons"), "fight", weapons)
         yield _defences(sheet)
         yield from _armour(sheet)
-
-
-def _turn(sheet: EclipseSheet) -> Section:
-    fight, rows = sheet.character.fight, figure_rows(sheet, "basic_speed")
-    buttons = [button("start_fight")]
-    if fight:
-        rows += _turn_rows(fight)
-        buttons = [] if fight.busy else [button("aim"), button("all_out_defence")]
-        buttons += [button("next_turn"), button("end_fight")]
-    return Section("fight", msg("eclipse_outline.fight"), "fight", rows, buttons, tiles=True)
-
-
-def _turn_rows(fight: Fight) -> Iterator[SheetRow]:
-    yield SheetRow(msg("eclipse_outline.turn"), fight.turn)
-    manoeuvre = msg("eclipse_outline.spent" if fight.busy else "eclipse_outline.open")
-    yield SheetRow(msg("eclipse_fight.field.manoeuvre"), manoeuvre)
-    if fight.shock:
-        yield SheetRow(msg("eclipse_outline.shock"), -fight.shock, tone="bad")
-    if fight.aimed:
-        aimed = msg("eclipse.time.seconds", count=fight.aimed)
-        yield SheetRow(msg("eclipse_fight.do.aim"), aimed, tone="good")
-    if fight.stance == "all_out_attack":
-        yield SheetRow(msg("eclipse_outline.stance"), msg("eclipse_fight.all_out_attack"))
-    elif fight.stance == "all_out_defence":
-        yield SheetRow(msg("eclipse_outline.stance"), msg("eclipse_fight.do.all_out_defence"))
 
 
 def pool_rows(sheet: EclipseSheet) -> Iterator[SheetRow]:
@@ -82,13 +55,18 @@ def _health(sheet: EclipseSheet) -> Section:
     return Section("health", msg("eclipse_outline.health"), "fight", rows, buttons)
 
 
-def defence_button(sheet: EclipseSheet, defence: combat.Defence, **arguments: Any) -> ActionButton | None:
+def defence_button(
+    sheet: EclipseSheet, defence: combat.Defence, *, retreat: bool = False, **arguments: Any
+) -> ActionButton | None:
     """The button for a defence, or `None` if the character cannot make it now."""
     try:
-        roll = combat.defence_roll(sheet, defence)
+        roll = combat.defence_roll(sheet, defence, retreat=retreat)
     except Refused:
         return None
-    return button("defend", roll.label, roll.chance, defence=defence, **arguments)
+    if retreat:
+        label = msg("eclipse_outline.retreating", defence=roll.label)
+        return one_tap("defend", label, roll.chance, defence=defence, retreat=True, **arguments)
+    return one_tap("defend", roll.label, roll.chance, defence=defence, **arguments)
 
 
 def _defences(sheet: EclipseSheet) -> Section:
@@ -123,7 +101,7 @@ def _weapon(sheet: EclipseSheet, key: str, attack: Attack) -> SheetRow:
             facts.append(msg(code, half=attack.half_range, most=reach))
         if (left := combat.shots_left(sheet, attack)) is not None:
             facts.append(msg("eclipse_outline.shots", left=left, most=attack.shots))
-            buttons += [button("reload", weapon=key)] if left < attack.shots else []
+            buttons += [one_tap("reload", weapon=key)] if left < attack.shots else []
     elif attack.reach:
         facts.append(msg("eclipse_outline.reach", reach=attack.reach))
     if attack.level is None:

@@ -6,12 +6,12 @@ from typing import get_args
 from resleeve.core.messages import msg
 from resleeve.games.eclipse.outline.fight import defence_button
 from resleeve.outline.implants import implant_pending
-from resleeve.outline.parts import ActionButton, Section, SheetRow, button, waiting_at
+from resleeve.outline.parts import ActionButton, Section, SheetRow, button, one_tap, waiting_at
 from resleeve.rules.eclipse import combat, fright_table, rolls
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.game import GAME
 from resleeve.rules.eclipse.sheet import EclipseSheet
-from resleeve.rules.eclipse.state import Blow
+from resleeve.rules.eclipse.state import Blow, Condition
 from resleeve.rules.gurps.play.wounds import location_label
 
 
@@ -35,27 +35,32 @@ def rows(sheet: EclipseSheet) -> Iterator[SheetRow]:
         for number, check in enumerate(shell.checks):
             roll = combat.check_roll(sheet, check)
             which = waiting_at(shell.checks, number)
-            buttons = [button("health_check", None, roll.chance, **which), button("waive_check", **which)]
+            buttons = [one_tap("health_check", None, roll.chance, **which), button("waive_check", **which)]
             yield SheetRow(roll.label, roll.target.total, buttons=buttons, tone="bad")
     yield from implant_pending(sheet.body)
     for number, result in enumerate(me.ego.frights):
         which = waiting_at(me.ego.frights, number)
         note = msg("eclipse_mind.secret_result") if result.secret else None
         buttons = [button("apply_fright", **which), button("waive_fright", **which)]
-        yield SheetRow(fright_table.result_label(result.total), note=note, buttons=buttons, tone="bad")
+        label = fright_table.result_label(result.total)
+        yield SheetRow(label, note=note, buttons=buttons, tone="bad")
     if owed := me.ego.owed_points:
         buttons = [button("take_disadvantage", holder="ego")]
-        yield SheetRow(msg("eclipse_outline.owed", points=owed), buttons=buttons, tone="bad")
+        yield SheetRow(msg("eclipse_outline.owed", points=owed), buttons=buttons, urgency="later")
     if shell and (owed := shell.owed_points):
         buttons = [button("take_disadvantage", holder="morph")]
-        yield SheetRow(msg("eclipse_outline.body_owes", points=owed), buttons=buttons, tone="bad")
+        yield SheetRow(msg("eclipse_outline.body_owes", points=owed), buttons=buttons, urgency="later")
     for condition in me.conditions:
-        recovery = rolls.recovery_roll(sheet, condition)
-        recover = button("recover", None, recovery.chance if recovery else None, condition=condition.key)
         lasting = rolls.why_waiting_fails(sheet, condition)
-        buttons = [*([] if lasting else [recover]), button("end_condition", condition=condition.key)]
+        buttons = [] if lasting else [recover_button(sheet, condition)]
+        buttons.append(button("end_condition", condition=condition.key))
         time = condition.time if condition.duration else ""
-        yield SheetRow(lasting or condition.label, time, buttons=buttons, tone="bad")
+        yield SheetRow(lasting or condition.label, time, buttons=buttons, tone="bad", urgency="lasting")
+
+
+def recover_button(sheet: EclipseSheet, condition: Condition) -> ActionButton:
+    recovery = rolls.recovery_roll(sheet, condition)
+    return button("recover", None, recovery.chance if recovery else None, condition=condition.key)
 
 
 def _after_death(me: EclipseCharacter) -> SheetRow:
@@ -68,7 +73,10 @@ def _blow(sheet: EclipseSheet, number: int, blow: Blow) -> SheetRow:
     defences = () if blow.critical else ("dodge",) if blow.ranged else get_args(combat.Defence)
     which = waiting_at(sheet.character.blows, number)
     buttons = [found for defence in defences if (found := defence_button(sheet, defence, **which))]
-    buttons.append(button("defend", msg("eclipse_outline.take_it"), defence="none", **which))
+    if buttons and not blow.ranged:
+        retreats = filter(None, (defence_button(sheet, one, retreat=True, **which) for one in defences))
+        buttons += sorted(retreats, key=lambda one: -(one.chance or 0))[:1]
+    buttons.append(one_tap("defend", msg("eclipse_outline.take_it"), defence="none", **which))
     buttons.append(button("waive_attack", **which))
     attacker, where = blow.attacker, location_label(blow.location)
     label = msg("eclipse_outline.blow", attacker=attacker, weapon=blow.label, hits=blow.hits, location=where)

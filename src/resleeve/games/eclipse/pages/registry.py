@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY
-from resleeve.games.eclipse.outline import gear
+from resleeve.games.eclipse.outline import gear, play
 from resleeve.games.eclipse.pages import editors as forms
 from resleeve.games.eclipse.pages import previews
 from resleeve.games.eclipse.pages.builder import EclipseBuilder
@@ -33,6 +33,7 @@ class EclipsePages(GamePages):
     homebrew_suffixes = (".gct", ".adq", ".adm", ".skl", ".spl", ".eqp")
     losses = staticmethod(previews.losses)
     comparison = staticmethod(previews.comparison)
+    untrained_rolls = staticmethod(play.untrained_rolls)
     incidental_fields = ("credits",)
 
     def incidental_sections(self, sheet: EclipseSheet) -> Mapping[str, Section]:

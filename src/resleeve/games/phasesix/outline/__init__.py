@@ -1,8 +1,15 @@
 """The outline of a Phase Six character."""
 
 from resleeve.core.messages import Message, msg
-from resleeve.games.phasesix.outline import abilities, fight, gear_and_story, last_roll, magic_and_horror
-from resleeve.outline.implants import implant_pending, implant_sections
+from resleeve.games.phasesix.outline import (
+    abilities,
+    fight,
+    gear_and_story,
+    last_roll,
+    magic_and_horror,
+    play,
+)
+from resleeve.outline.implants import implant_pending, implant_sections, implant_switches
 from resleeve.outline.parts import Outline
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.entries.keys import is_effect_key, key_label
@@ -39,4 +46,14 @@ def outline(sheet: PhaseSixSheet) -> Outline:
     initiative = None
     if character.fight:
         initiative = (character.fight.initiative, sheet["quickness"], sheet["deftness"])
-    return Outline(sheet, _subtitle(character), abilities.vitals(sheet), pending, sections, initiative)
+    return Outline(
+        sheet,
+        _subtitle(character),
+        abilities.vitals(sheet),
+        pending,
+        sections,
+        initiative,
+        usual=play.usual_rolls(sheet, sections),
+        switches=implant_switches(sections),
+        fight=play.fight_options(sheet, sections),
+    )

@@ -1,10 +1,10 @@
-"""The fight's sections: turn, weapons, protection, and the attacks that wait for an answer."""
+"""The fight's sections: figures, weapons, protection, and the attacks that wait for an answer."""
 
 from collections.abc import Iterator
 
 from resleeve.core.messages import Message, msg
 from resleeve.games.phasesix.outline.abilities import check_row, figure_row, implant_help
-from resleeve.outline.parts import ActionButton, Section, SheetRow, button, waiting_at
+from resleeve.outline.parts import ActionButton, Section, SheetRow, button, one_tap, waiting_at
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.combat import defending, protection
 from resleeve.rules.phasesix.combat.armaments import (
@@ -13,11 +13,13 @@ from resleeve.rules.phasesix.combat.armaments import (
     Armament,
     armaments,
     attack_check,
-    has_pair,
     piercing_of,
 )
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
-from resleeve.rules.phasesix.state import Fight, Incoming
+from resleeve.rules.phasesix.state import Incoming
+
+_USUAL_COVER = 5
+"""The cover roll with which the form for taking cover starts."""
 
 
 def _reactions(sheet: PhaseSixSheet, attack: Incoming) -> Iterator[tuple[str, float | None]]:
@@ -38,51 +40,34 @@ def pending(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
     for number, attack in enumerate(attacks):
         which = waiting_at(attacks, number)
         buttons = [
-            button("defend", msg(f"phasesix_fight.choice.{reaction}"), chance, reaction=reaction, **which)
+            one_tap("defend", msg(f"phasesix_fight.choice.{reaction}"), chance, reaction=reaction, **which)
             for reaction, chance in _reactions(sheet, attack)
         ]
-        buttons.append(button("defend", msg("phasesix_fight.offer.take"), reaction="none", **which))
+        buttons.append(one_tap("defend", msg("phasesix_fight.offer.take"), reaction="none", **which))
+        if attack.resisted_at is None:
+            cover = msg("phasesix_fight.offer.cover")
+            buttons.append(button("defend", cover, reaction="none", cover=_USUAL_COVER, **which))
         buttons.append(button("waive_attack", **which))
         label = msg("phasesix_fight.pending", attacker=attack.attacker)
         yield SheetRow(label, protection.summary(attack), buttons=buttons, tone="bad")
 
 
-def _stance(stance: str, held: bool) -> ActionButton:
+def stance_button(stance: str, held: bool) -> ActionButton:
     name = msg(f"phasesix_fight.choice.{stance}")
     label = msg("phasesix_fight.offer.leave", stance=name) if held else name
-    return button("stance", label, stance=stance, leave=held)
+    return one_tap("stance", label, stance=stance, leave=held)
 
 
-def _turn_buttons(sheet: PhaseSixSheet, fight: Fight) -> Iterator[ActionButton]:
+def _figures(sheet: PhaseSixSheet) -> Section:
     me = sheet.character
-    yield from (button("next_turn"), button("take_hits"), button("aim"), button("spend_action"))
-    yield _stance("hunkered", me.hunkered)
-    possible = {
-        "shield_block": protection.shield_cover(me) is not None,
-        "two_weapons": has_pair(me),
-        "supported": any(weapon.skill == "shooting" for weapon in me.weapons),
-    }
-    held = fight.stances
-    yield from (_stance(key, key in held) for key in possible if possible[key] or key in held)
-    if sheet.left("bonus_dice") or sheet.left("destiny_dice"):
-        yield button("gain_action")
-    yield button("end_fight")
-
-
-def _turn(sheet: PhaseSixSheet) -> Section:
-    me, fight = sheet.character, sheet.character.fight
     rows = [figure_row(sheet, "actions"), check_row(sheet, "evasion")]
     rows += [figure_row(sheet, key) for key in ("walk", "run", "crawl")]
-    if fight is None:
-        buttons = [button("start_fight"), button("take_hits")]
-        buttons += [_stance("hunkered", True)] if me.hunkered else []
-    else:
-        buttons = list(_turn_buttons(sheet, fight))
+    buttons = [button("take_hits")]
+    if me.fight:
         rows[0] = rows[0]._replace(value=msg("common.of", have=sheet.actions_left, most=sheet["actions"]))
-        rows[:0] = [
-            SheetRow(msg("phasesix_fight.initiative"), fight.initiative),
-            SheetRow(msg("phasesix_fight.round"), fight.round),
-        ]
+        rows.insert(0, SheetRow(msg("phasesix_fight.initiative"), me.fight.initiative))
+    elif me.hunkered:
+        buttons.append(stance_button("hunkered", True))
     return Section("fight", msg("phasesix_fight.section.fight"), "fight", rows, buttons, tiles=True)
 
 
@@ -115,7 +100,7 @@ def _attack_buttons(sheet: PhaseSixSheet, arms: Armament) -> Iterator[ActionButt
 def _armament_row(sheet: PhaseSixSheet, arms: Armament) -> SheetRow:
     roll, *buttons = _attack_buttons(sheet, arms) if arms.ready else (None,)
     if arms.weapon and arms.weapon.fired:
-        buttons.append(button("reload", weapon=arms.id))
+        buttons.append(one_tap("reload", weapon=arms.id))
     if arms.weapon and not arms.ready:
         buttons.append(button("stow", msg("phasesix_life.offer.ready"), gear=arms.id, away=False))
     elif arms.implant and arms.implant.state == "idle":
@@ -140,7 +125,7 @@ def _protection(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
 
 
 def sections(sheet: PhaseSixSheet) -> Iterator[Section]:
-    yield _turn(sheet)
+    yield _figures(sheet)
     rows = [_armament_row(sheet, arms) for arms in armaments(sheet.character)]
     yield Section("attacks", msg("phasesix_fight.section.attacks"), "fight", rows, [button("throw")])
     if rows := list(_protection(sheet)):

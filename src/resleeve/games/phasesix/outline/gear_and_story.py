@@ -35,7 +35,7 @@ def pending(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
         budget = msg("phasesix_life.budget", reputation=sheet["reputation_left"], money=sheet.character.money)
         buttons = [button("add_template"), button("finish_creation")]
         tone: Tone = "bad" if sheet.obstacles else "plain"
-        yield SheetRow(msg("phasesix_life.creating"), budget, buttons=buttons, tone=tone)
+        yield SheetRow(msg("phasesix_life.creating"), budget, buttons=buttons, tone=tone, urgency="later")
 
 
 def _facts(thing: Belonging) -> Iterator[Message]:

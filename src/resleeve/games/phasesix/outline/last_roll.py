@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.namesakes import numbered
-from resleeve.outline.parts import ActionButton, Section, SheetRow, button
+from resleeve.outline.parts import ActionButton, Section, SheetRow, one_tap
 from resleeve.rules.common.events import Tone
 from resleeve.rules.common.waiting import checksum
 from resleeve.rules.phasesix.character import PhaseSixCharacter
@@ -32,15 +32,15 @@ def _buttons(kept: LastRoll, index: int, minimum: int) -> Iterator[ActionButton]
 
     if left := kept.left.get("bonus_dice"):
         chance = chance_of(missing, 1, 0, minimum)
-        yield button("add_dice", label("bonus_die", left=left), chance, **which)
+        yield one_tap("add_dice", label("bonus_die", left=left), chance, **which)
     if (left := kept.left.get("rerolls")) and plain + destined:
-        yield button("reroll", label("reroll", left=left), reroll_chance(plain, destined), **which)
+        yield one_tap("reroll", label("reroll", left=left), reroll_chance(plain, destined), **which)
     if left := kept.left.get("destiny_dice"):
         chance = chance_of(missing, 0, 1, minimum)
-        yield button("add_dice", label("destiny_die", left=left), chance, destiny=True, **which)
+        yield one_tap("add_dice", label("destiny_die", left=left), chance, destiny=True, **which)
         if plain + destined:
             destiny_chance = reroll_chance(0, plain + destined)
-            yield button("reroll", label("destiny_reroll"), destiny_chance, destiny=True, **which)
+            yield one_tap("reroll", label("destiny_reroll"), destiny_chance, destiny=True, **which)
 
 
 def _check_row(kept: LastRoll, index: int, minimum: int) -> SheetRow:

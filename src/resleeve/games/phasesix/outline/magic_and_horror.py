@@ -15,7 +15,7 @@ def pending(sheet: PhaseSixSheet) -> Iterator[SheetRow]:
     me = sheet.character
     if me.options.horror and me.owed_quirks:
         buttons = [button("take_quirk"), button("cure_quirk", msg("phasesix_beyond.offer.waive"))]
-        yield SheetRow(msg("phasesix_beyond.pending", count=me.owed_quirks), buttons=buttons, tone="bad")
+        yield SheetRow(msg("phasesix_beyond.pending", count=me.owed_quirks), buttons=buttons, urgency="later")
 
 
 def _facts(spell: OwnSpell) -> Iterator[Message]:

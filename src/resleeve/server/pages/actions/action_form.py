@@ -9,6 +9,7 @@ from resleeve.core.errors import InputError
 from resleeve.core.hints import Choice, FromCatalogue, Hidden, Other, Pick, hint
 from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg, verbatim
+from resleeve.core.model import EMPTY
 from resleeve.core.namesakes import numbered
 from resleeve.library.facts import facts, texts
 from resleeve.outline.parts import ActionButton, SheetRow
@@ -28,6 +29,7 @@ from resleeve.server.services.catalogues import catalogue_set
 from resleeve.text import action_title, choice_label, known
 
 _LONGEST = 20_000
+_AIM = ("target", "weapon")
 TYPED_IN_DEPTH = 2
 """How many models deep the form goes for a catalogue entry that is typed in."""
 
@@ -41,6 +43,8 @@ class ActionForm:
     """The character whose belongings the form lists."""
     typed_in: bool = False
     """The person wants to describe a catalogue entry themselves."""
+    aim: Mapping[str, str] = EMPTY
+    """The `target` and the `weapon` that the page has in mind, should the action be an attack."""
 
     @staticmethod
     def of(request: PageRequest, access: CampaignAccess, character: Character | None) -> "ActionForm":
@@ -49,7 +53,8 @@ class ActionForm:
         except (ValueError, RecursionError):
             raise InputError(msg("input.mapping"), source="a") from None
         tag(given, "do")
-        return ActionForm(access, given, character, bool(request.http.GET.get("own")))
+        aim = {name: text for name in _AIM if (text := str(request.http.GET.get(name, "")))}
+        return ActionForm(access, given, character, bool(request.http.GET.get("own")), aim)
 
     @cached_property
     def kind(self) -> type[Action[Any]]:
@@ -80,8 +85,19 @@ class ActionForm:
         return next((pair for pair in found if pair[1].action == self.given), next(iter(found), None))
 
     @property
+    def _is_attack(self) -> bool:
+        return self.kind.model_fields.keys() >= {*_AIM}
+
+    @property
+    def at_one_tap(self) -> dict[str, Any]:
+        """The action of a button that sends no form."""
+        return {**(self.aim if self._is_attack else {}), **self.given}
+
+    @property
     def suggested(self) -> dict[str, Any]:
-        return {**(self.kind.current(self.character) if self.character else {}), **self.given}
+        lists = (one for one in self.controls if self._is_attack and one.name in self.aim)
+        aim = {one.name: self.aim[one.name] for one in lists if self.aim[one.name] in dict(one.choices)}
+        return {**(self.kind.current(self.character) if self.character else {}), **aim, **self.given}
 
     def _from_catalogue(self) -> Iterator[tuple[str, str]]:
         for name, info in self.kind.model_fields.items():

@@ -12,21 +12,18 @@ from resleeve.core.messages import msg
 from resleeve.outline.parts import ActionButton, button
 from resleeve.rules.common.edits import Override
 from resleeve.server.errors import Conflict, status_of
-from resleeve.server.pages import log
+from resleeve.server.pages.actions import results
 from resleeve.server.pages.actions.action_form import ActionForm
 from resleeve.server.pages.actions.picker import picker
 from resleeve.server.pages.actions.preview import Preview, preview
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.forms.controls import Select
-from resleeve.server.pages.page_request import REFETCH, PageRequest, view, with_status
-from resleeve.server.pages.plugin.game_pages import game_pages
-from resleeve.server.pages.sheet.layout import Layout, layout_of
-from resleeve.server.pages.sheet.regions import sheet_update
+from resleeve.server.pages.page_request import PageRequest, view, with_status
+from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services import actors, characters, play, undo
-from resleeve.server.services.access import CampaignAccess, may_undo
 from resleeve.server.services.approvals import Requested
-from resleeve.server.services.records import Entry, Record
+from resleeve.server.services.records import Record
 
 
 def _action_form(request: PageRequest, character_id: str) -> tuple[ActionForm, Record]:
@@ -38,7 +35,7 @@ def _action_form(request: PageRequest, character_id: str) -> tuple[ActionForm, R
 
 def _action_data(action_form: ActionForm, form: Form, *, filled_in: bool = True) -> dict[str, Any]:
     """On the pages, even the GM keeps to the rules until they tick the box. Raises `InputError`."""
-    data = {**form.data(), **action_form.settled} if filled_in else action_form.given
+    data = {**form.data(), **action_form.settled} if filled_in else action_form.at_one_tap
     return {**data, **({"overrule": bool(form.text("overrule"))} if action_form.access.gm else {})}
 
 
@@ -93,7 +90,9 @@ def act(request: PageRequest, character_id: str) -> HttpResponse:
         if isinstance(error, Conflict) or not filled_in:
             revision = record.revision
         return with_status(_dialog(request, action_form, record, form, revision), status_of(error))
-    return _result(request, action_form, before, played)
+    if not filled_in:
+        return results.in_tray(request, action_form.access, played)
+    return results.in_dialog(request, action_form.access, played, action_form.title, before)
 
 
 def _dialog(
@@ -122,41 +121,6 @@ def _figure_buttons(record: Record, key: str) -> list[ActionButton]:
     if key not in record.sheet.values:
         return []
     return [*layout_of(record).buttons_for(key), button(Override.do, key=key)]
-
-
-def _changes(request: PageRequest, access: CampaignAccess, record: Record, entry: Entry) -> str:
-    """The sheet comes with the reply, so that whoever tapped never waits for the stream."""
-    viewer = Viewer.of(access, record)
-    if request.sending_page != viewer.url or entry.seq <= access.campaign.seq:
-        return REFETCH
-    return sheet_update(record, viewer, request.language, entry.seq) if entry.cast[0].changed else ""
-
-
-def _result(
-    request: PageRequest, action_form: ActionForm, before: Layout, played: play.Played
-) -> HttpResponse:
-    """A dialog with the outcome, or only a toast if nothing was rolled and nothing new waits."""
-    access, entry, record = action_form.access, played.entry, played.record
-    changes = (_changes(request, access, record, entry), log.entry_html(entry, access, request.language))
-    layout = layout_of(record)
-    repeated = game_pages(access.campaign.ruleset).result_sections
-    sections = [section for section in layout.sections if section.key in repeated]
-    pending = layout.pending if entry.cast[0].changed or sections else ()
-    quiet = not any(event.faces or event.why for event in entry.events) and len(entry.events) < 3
-    if quiet and len(pending) <= len(before.pending):
-        return request.close_dialog(*changes, toast=log.toast(entry, repeated=played.replayed))
-    return request.fragment(
-        "actions/result.html",
-        *changes,
-        title=action_form.title,
-        record=record,
-        viewer=Viewer.of(access, record),
-        entry=entry,
-        replayed=played.replayed,
-        pending=pending,
-        sections=sections,
-        undo=f"/campaigns/{access.campaign.id}/undo/{entry.seq}" if may_undo(access, entry) else "",
-    )
 
 
 @view("POST")

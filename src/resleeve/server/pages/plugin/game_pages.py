@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY
 from resleeve.core.plugins import plugins
-from resleeve.outline.parts import Outline, Section, Tab
+from resleeve.outline.parts import Outline, Section, SheetRow, Tab
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
 from resleeve.server.pages.plugin.builder import Builder
@@ -64,13 +64,17 @@ class GamePages:
     homebrew_suffixes: Sequence[str] = ()
     """Of the catalogue files that it reads, besides spreadsheets, YAML and JSON."""
     result_sections: Collection[str] = ()
-    """The keys of the sections whose buttons also stand beneath an action's result."""
+    """The keys of the sections whose rows' buttons also stand beneath an action's result."""
     incidental_fields: Collection[str] = ()
     """Fields that change often, and on which nothing but `incidental_sections` depends after creation."""
 
     def incidental_sections(self, sheet: Any) -> Mapping[str, Section | None]:
         """The sections that show those fields, by key. Each is the first of its tab."""
         return {}
+
+    def untrained_rolls(self, sheet: Any) -> Sequence[SheetRow]:
+        """Rolls that the sheet does not list, and that a search finds all the same."""
+        return ()
 
     def tab_title(self, tab: Tab) -> Message:
         return msg(f"sheet.tab.{tab}")

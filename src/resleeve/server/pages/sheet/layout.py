@@ -10,7 +10,7 @@ from resleeve.core.errors import InputError
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY, Number
 from resleeve.outline import outline_of
-from resleeve.outline.parts import ActionButton, Section, SheetRow
+from resleeve.outline.parts import ActionButton, FightOptions, Section, SheetRow
 from resleeve.rules.common.character import Character
 from resleeve.server.lru_cache import LruCache
 from resleeve.server.pages.plugin.game_pages import Drawing, game_pages
@@ -27,6 +27,9 @@ class Header(NamedTuple):
     vitals: Sequence[SheetRow] = ()
     warnings: Sequence[Message] = ()
     drawing: Drawing | None = None
+    lasting: Sequence[SheetRow] = ()
+    """The conditions, which wait for nobody."""
+    fighting: bool = False
 
 
 class LayoutDelta(NamedTuple):
@@ -34,7 +37,7 @@ class LayoutDelta(NamedTuple):
 
     earlier_state: str
     regions: frozenset[str]
-    """`top`, `waiting` and the tabs, as far as anything in them has changed."""
+    """`top`, `waiting`, `usual`, `options` and the tabs, as far as anything in them has changed."""
     sections: frozenset[str]
     """The keys of the sections that are new, changed or gone."""
 
@@ -52,6 +55,10 @@ class Layout:
     drawings: Mapping[str, Drawing] = EMPTY
     initiative: tuple[float, ...] | None = None
     over_budget: Number = 0
+    usual: Sequence[SheetRow] = ()
+    switches: Sequence[SheetRow] = ()
+    fight: FightOptions | None = None
+    effects: Sequence[SheetRow] = ()
     delta: LayoutDelta | None = None
 
     @property
@@ -107,8 +114,30 @@ def _laid_out(record: Record) -> Layout:
         return Layout(
             state, me, Header(me.name, msg("hosting.unworkable", name=record.name, cause=error.message))
         )
-    header = Header(me.name, outline.subtitle, me.creating, outline.vitals, warnings, drawings.get("header"))
-    return Layout(state, me, header, outline.pending, outline.sections, drawings, outline.initiative, over)
+    header = Header(
+        me.name,
+        outline.subtitle,
+        me.creating,
+        outline.vitals,
+        warnings,
+        drawings.get("header"),
+        lasting=[row for row in outline.pending if row.urgency == "lasting"],
+        fighting=outline.fight is not None,
+    )
+    return Layout(
+        state,
+        me,
+        header,
+        outline.pending,
+        outline.sections,
+        drawings,
+        outline.initiative,
+        over,
+        usual=outline.usual,
+        switches=outline.switches,
+        fight=outline.fight,
+        effects=outline.effects,
+    )
 
 
 def _delta(before: Layout, after: Layout) -> LayoutDelta:
@@ -122,4 +151,8 @@ def _delta(before: Layout, after: Layout) -> LayoutDelta:
         regions.append("top")
     if before.pending != after.pending:
         regions.append("waiting")
+    if (before.usual, before.switches, before.effects) != (after.usual, after.switches, after.effects):
+        regions.append("usual")
+    if before.fight != after.fight:
+        regions.append("options")
     return LayoutDelta(before.state, frozenset(regions), keys)

@@ -10,7 +10,6 @@ from resleeve.core.namesakes import numbered
 from resleeve.formats.characters import to_document
 from resleeve.formats.pdf import render_pdf
 from resleeve.formats.text_output import dump_readable
-from resleeve.outline.parts import button
 from resleeve.server import workers
 from resleeve.server.errors import not_found
 from resleeve.server.pages.form_dialog import file_dialog, form_dialog
@@ -29,7 +28,6 @@ def menu(request: PageRequest, character_id: str) -> HttpResponse:
         record=record,
         viewer=Viewer.of(access, record),
         campaign=access.campaign,
-        actions=[button(name) for name in access.campaign.game.actions],
         notes=documents.notes(access, record.id)[0] if access.gm else "",
     )
 

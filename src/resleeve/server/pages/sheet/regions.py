@@ -15,7 +15,7 @@ from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services.records import Record
 
 TABS: tuple[Tab, ...] = get_args(Tab)
-_NAMES = ("top", "waiting", *TABS)
+_NAMES = ("top", "waiting", "options", "usual", *TABS)
 _MACROS = "sheet/macros.html"
 _cards: LruCache[tuple[Viewer, str, str], tuple[object, Markup]] = LruCache(16 * 2**20)
 """Each section's latest HTML, with what it was rendered from, by viewer, language and the section's key."""

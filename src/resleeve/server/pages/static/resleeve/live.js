@@ -71,6 +71,14 @@ const live = (() => {
     log.insertBefore(entry, [...log.children].find((other) => !(Number(other.dataset.entry) > Number(entry.dataset.entry))));
   }
 
+  // A fight's last results, newest first. One that was taken back comes hidden.
+  function addResult(result) {
+    const list = document.getElementById("results");
+    const others = [...list.children].filter((other) => other.dataset.result !== result.dataset.result);
+    const newest = [...others, result].filter((one) => !one.hidden).sort((a, b) => b.dataset.result - a.dataset.result);
+    list.replaceChildren(...newest.slice(0, list.dataset.most));
+  }
+
   function replaceLog(fresh) {
     const log = document.getElementById("log");
     log.replaceChildren(...fresh.children);
@@ -100,6 +108,7 @@ const live = (() => {
     for (const part of [...fragment.children]) {
       if ("from" in part.dataset && applyDelta(part)) continue;
       if ("entry" in part.dataset) addToLog(part);
+      else if ("result" in part.dataset) addResult(part);
       else if ("toast" in part.dataset) toast(part.textContent);
       else if ("refetch" in part.dataset) catchUp(seq);
       else if (document.getElementById(part.id)) replace(document.getElementById(part.id), part);

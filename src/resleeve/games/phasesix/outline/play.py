@@ -1,0 +1,123 @@
+"""What a sheet leads with: the usual rolls, and what can be done in a fight."""
+
+from collections.abc import Iterator, Sequence
+
+from resleeve.core.messages import Message, msg
+from resleeve.games.phasesix.outline.fight import stance_button
+from resleeve.outline.parts import (
+    USUAL_SKILLS,
+    ActionButton,
+    FightOptions,
+    Section,
+    SheetRow,
+    button,
+    one_tap,
+    rows_of,
+)
+from resleeve.rules.phasesix import checks
+from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
+from resleeve.rules.phasesix.combat import protection
+from resleeve.rules.phasesix.combat.armaments import AMMUNITION, Armament, armaments, has_pair
+from resleeve.rules.phasesix.sheet import PhaseSixSheet, basis
+from resleeve.rules.phasesix.state import Fight
+
+
+def _trained(me: PhaseSixCharacter, key: str) -> int:
+    """A skill's or attribute's value without implants, gear and whatever else comes and goes."""
+    career = sum(stage.effects.get(key, 0) for stage in me.career)
+    under = basis(key)
+    return career + (me.skills.get(key, 0) + _trained(me, under) if under else me.attributes.get(key, 1))
+
+
+def usual_rolls(sheet: PhaseSixSheet, sections: Sequence[Section]) -> list[SheetRow]:
+    """The best skills, and Perception."""
+    if sheet.helpless:
+        return []
+    rows = sorted(rows_of(sections, "skills"), key=lambda row: -_trained(sheet.character, row.key))
+    others = [row for row in rows if row.key != "perception"][:USUAL_SKILLS]
+    return [row._replace(buttons=()) for row in rows if row in others or row.key == "perception"]
+
+
+def fight_options(sheet: PhaseSixSheet, sections: Sequence[Section]) -> FightOptions | None:
+    me = sheet.character
+    if me.fight is None:
+        return None
+    options = FightOptions(
+        health=(sheet.health, sheet["max_health"]),
+        status=list(_status(sheet, me.fight)),
+        conditions=[checks.condition_level(key, level) for key in CONDITIONS if (level := getattr(me, key))],
+        weapons=[row for row in rows_of(sections, "attacks") if row.roll],
+        defences=[row for row in rows_of(sections, "fight") if row.roll],
+        harm=[button("take_hits"), button("change_health")],
+    )
+    if sheet.helpless:
+        return options
+    weapons = list(zip(armaments(me), rows_of(sections, "attacks"), strict=True))
+    return options._replace(
+        attacks=[one for arms, row in weapons for one in _attacks(sheet, arms, row)],
+        on_turn=list(_on_turn(sheet, me.fight, weapons, sections)) if sheet.actions_left else (),
+        any_time=list(_gaining_an_action(sheet)),
+    )
+
+
+def _status(sheet: PhaseSixSheet, fight: Fight) -> Iterator[Message]:
+    yield msg("phasesix_fight.part.actions", count=sheet.actions_left)
+    if fight.aimed or fight.steadied:
+        yield msg("phasesix_fight.status.aimed")
+    if sheet.character.hunkered:
+        yield checks.condition_label("hunkered")
+    yield from (msg(f"phasesix_fight.choice.{stance}") for stance in fight.stances)
+
+
+def _attacks(sheet: PhaseSixSheet, arms: Armament, row: SheetRow) -> Iterator[SheetRow]:
+    """A row for each way of attacking with it that its ammunition, charges and the actions left allow."""
+    if not row.roll or arms.figures.actions > sheet.actions_left or _is_used_up(arms):
+        return
+    left = arms.weapon.ammunition if arms.weapon else None
+    note = msg("phasesix_fight.part.ammunition", left=left, most=arms.keyword("capacity"))
+    for one in (row.roll, *row.buttons):
+        if one.action["do"] == "attack" and (left is None or left or one.action["mode"] not in AMMUNITION):
+            label = msg("phasesix_fight.offer.variant", weapon=row.label, variant=one.label)
+            yield SheetRow(label if one.label else row.label, note=None if left is None else note, roll=one)
+
+
+def _is_used_up(arms: Armament) -> bool:
+    implant = arms.implant
+    if not (implant and implant.usable):
+        return False
+    return implant.charges == 0 or (implant.uses is not None and implant.used >= implant.uses)
+
+
+def _on_turn(
+    sheet: PhaseSixSheet,
+    fight: Fight,
+    weapons: Sequence[tuple[Armament, SheetRow]],
+    sections: Sequence[Section],
+) -> Iterator[ActionButton]:
+    me = sheet.character
+    for arms, row in weapons:
+        for one in row.buttons:
+            if code := {"reload": "reload", "stow": "ready"}.get(one.action["do"]):
+                yield one._replace(label=msg(f"phasesix_fight.offer.{code}", weapon=arms.label), at_once=True)
+    if not me.concentrating:
+        affordable = {spell.id for spell in me.spells if spell.figure("arcana") <= sheet.left("arcana")}
+        for row in rows_of(sections, "magic"):
+            if row.roll and row.roll.action["spell"] in affordable:
+                yield row.roll._replace(label=row.label)
+    yield one_tap("aim")
+    held = {*fight.stances, *["hunkered"] * me.hunkered}
+    possible = {
+        "hunkered": True,
+        "shield_block": protection.shield_cover(me) is not None,
+        "two_weapons": has_pair(me),
+        "supported": any(weapon.skill == "shooting" for weapon in me.weapons),
+    }
+    yield from (stance_button(key, key in held) for key in possible if possible[key] or key in held)
+    yield button("spend_action")
+
+
+def _gaining_an_action(sheet: PhaseSixSheet) -> Iterator[ActionButton]:
+    if sheet.left("bonus_dice"):
+        yield button("gain_action")
+    elif sheet.left("destiny_dice"):
+        yield button("gain_action", destiny=True)

@@ -1,0 +1,91 @@
+"""The reply to an action that was played: a toast, the tray at the foot of the page, or a dialog."""
+
+from collections.abc import Sequence
+
+from django.http import HttpResponse
+
+from resleeve.core.messages import Message
+from resleeve.outline.parts import SheetRow
+from resleeve.server.pages import log
+from resleeve.server.pages.page_request import REFETCH, PageRequest
+from resleeve.server.pages.plugin.game_pages import game_pages
+from resleeve.server.pages.sheet.layout import Layout, layout_of
+from resleeve.server.pages.sheet.regions import sheet_update
+from resleeve.server.pages.templating import render
+from resleeve.server.pages.viewer import Viewer
+from resleeve.server.services.access import CampaignAccess, may_undo
+from resleeve.server.services.play import Played
+from resleeve.server.services.records import Entry
+
+
+def in_tray(request: PageRequest, access: CampaignAccess, played: Played) -> HttpResponse:
+    """After one tap: the outcome beside the page, where nobody has to dismiss it."""
+    changes = _changes(request, access, played)
+    if _is_quiet(played):
+        return request.close_dialog(*changes, toast=log.toast(played.entry, repeated=played.replayed))
+    return request.close_dialog(
+        *changes, render("actions/tray.html", request.language, **_shown(access, played))
+    )
+
+
+def step_in_tray(request: PageRequest, entries: Sequence[Entry]) -> HttpResponse:
+    """What the table did at a tap, such as a foe's answer."""
+    nothing = dict.fromkeys(("events", "undo", "replayed", "settle", "luck"), ())
+    tray = render("actions/tray.html", request.language, followed=entries, **nothing)
+    return request.close_dialog(*[tray] * bool(entries))
+
+
+def in_dialog(
+    request: PageRequest, access: CampaignAccess, played: Played, title: Message, before: Layout
+) -> HttpResponse:
+    """After a form: a dialog with the outcome, or a toast if nothing was rolled and nothing new waits."""
+    entry, changes, shown = played.entry, _changes(request, access, played), _shown(access, played)
+    pending = layout_of(played.record).pending if entry.cast[0].changed or shown["luck"] else ()
+    if _is_quiet(played) and len(pending) <= len(before.pending):
+        return request.close_dialog(*changes, toast=log.toast(entry, repeated=played.replayed))
+    return request.fragment("actions/result.html", *changes, title=title, pending=pending, **shown)
+
+
+def _is_quiet(played: Played) -> bool:
+    events = played.entry.events
+    return not (played.followed or any(event.faces or event.why for event in events)) and len(events) < 3
+
+
+def _changes(request: PageRequest, access: CampaignAccess, played: Played) -> tuple[str, ...]:
+    """The sheet comes with the reply, so that whoever tapped never waits for the stream."""
+    entry, viewer = played.entry, Viewer.of(access, played.record)
+    logged = log.entry_html(entry, access, request.language)
+    if request.sending_page != viewer.url or entry.seq <= access.campaign.seq:
+        return REFETCH, logged
+    if entry.cast[0].changed:
+        seq = max(one.seq for one in (entry, *played.followed))
+        return sheet_update(played.record, viewer, request.language, seq), logged
+    return (logged,)
+
+
+def _shown(access: CampaignAccess, played: Played) -> dict[str, object]:
+    entry = played.entry
+    return {
+        "record": played.record,
+        "viewer": Viewer.of(access, played.record),
+        "events": entry.events,
+        "replayed": played.replayed,
+        "followed": played.followed,
+        "luck": _luck(access, played),
+        "settle": f"/campaigns/{access.campaign.id}/fight/settle" if _foe_waits(access, played) else "",
+        "undo": f"/campaigns/{access.campaign.id}/undo/{entry.seq}" if may_undo(access, entry) else "",
+    }
+
+
+def _foe_waits(access: CampaignAccess, played: Played) -> bool:
+    """Whether a foe holds its answer back until the attacker has spent luck, or does not want to."""
+    state, at_a_foe = access.campaign.state, any(one.npc for one in played.entry.cast[1:])
+    automatic = at_a_foe and state.automatic and state.encounter is not None and state.encounter.managed
+    return automatic and access.campaign.game.may_change_attack(played.record.character)
+
+
+def _luck(access: CampaignAccess, played: Played) -> list[SheetRow]:
+    """A row for each throw that can still be changed."""
+    keys = game_pages(access.campaign.ruleset).result_sections
+    sections = (section for section in layout_of(played.record).sections if section.key in keys)
+    return [row for section in sections for row in section.rows if row.buttons]

@@ -1,0 +1,76 @@
+"""The live regions of a sheet that follow the encounter: the turn with its targets, and the last results."""
+
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+
+from markupsafe import Markup
+
+from resleeve.server.pages.templating import render_macro
+from resleeve.server.services import encounters
+from resleeve.server.services.access import CampaignAccess, controls, may_notice
+from resleeve.server.services.encounters import EncounterView
+from resleeve.server.services.log import latest_entries
+from resleeve.server.services.records import Entry
+from resleeve.server.services.updates import CampaignUpdate
+
+RESULTS = 3
+"""How many of the last results are in view."""
+_SEARCHED = 20
+"""Among how many of the newest entries a page that loads looks for them."""
+_START = "start_encounter"
+_MACROS = "sheet/fight.html"
+
+
+def fight_regions(access: CampaignAccess, character_id: str, language: str) -> dict[str, Markup]:
+    view, seq = encounters.view(access), access.campaign.seq
+    newest = latest_entries(access, kinds=["action"], limit=_SEARCHED) if view.round else ()
+    results = [one for one in takewhile(lambda entry: entry.do != _START, newest) if _is_result(access, one)]
+    return {
+        "turn": _turn(access, view, character_id, language, seq),
+        "results": _results([entry for entry in results if not entry.undone][:RESULTS], language, seq),
+    }
+
+
+def fight_update(
+    change: CampaignUpdate, access: CampaignAccess, entries: Iterable[Entry], character_id: str, language: str
+) -> Iterator[Markup]:
+    """`entries` are those of the change that the reader may read, with any that it has taken back."""
+    state = change.campaign.state
+    if any(
+        _moves_the_fight(change, one) and may_notice(access, one, change.records) for one in change.entries
+    ):
+        view = encounters.view_of_state(access, state, change.characters if state.encounter else ())
+        yield _turn(access, view, character_id, language, change.seq)
+    for entry in entries if state.encounter else ():
+        if entry.do == _START:
+            yield _results([], language, change.seq)
+        elif _is_result(access, entry):
+            yield render_macro(_MACROS, "result", language, entry)
+
+
+def _moves_the_fight(change: CampaignUpdate, entry: Entry) -> bool:
+    """Whether it may have changed the turn, or a combatant's name or who can see them."""
+    if entry.changes_table or change.campaign.state.encounter is None:
+        return entry.changes_table
+    action = change.campaign.game.actions.get(entry.do)
+    return entry.kind == "character" or entry.do == "replace" or bool(action and action.overwrites)
+
+
+def _is_result(access: CampaignAccess, entry: Entry) -> bool:
+    """Whether something went well or badly for someone. Initiative is no result."""
+    action = access.campaign.game.actions.get(entry.do)
+    played = entry.kind == "action" and action is not None and action.turn_order != "join"
+    return played and any(event.tone != "plain" or event.faces for event in entry.events)
+
+
+def _results(entries: list[Entry], language: str, seq: int) -> Markup:
+    return render_macro(_MACROS, "results", language, entries, RESULTS, seq)
+
+
+def _turn(access: CampaignAccess, view: EncounterView, character_id: str, language: str, seq: int) -> Markup:
+    me = next((place for place in view.order if place.id == character_id), None)
+    acting = me if me and me == view.current and controls(access, me.character) else None
+    standing = [one.character for one in view.order if acting and one is not acting and not one.down]
+    foes = [one for one in standing if acting and one.npc != acting.character.npc]
+    allies = [one for one in standing if one not in foes]
+    return render_macro(_MACROS, "turn", language, access, view, character_id, acting, foes, allies, seq)

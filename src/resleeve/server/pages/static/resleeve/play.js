@@ -1,0 +1,98 @@
+// What play needs on any page: the queue of waiting things, the result's tray, the search, and the last aim.
+"use strict";
+(() => {
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const tray = document.getElementById("result");
+
+  function arrangeQueue(queue) {
+    const items = [...all(".pending:not(.later)", queue), ...all(".pending.later", queue)];
+    const fold = queue.querySelector(":scope > details");
+    const count = fold.querySelector(".badge");
+    fold.hidden = items.length < 2;
+    if (fold.hidden) fold.open = false;
+    if (count.textContent !== `${items.length - 1}`) count.textContent = items.length - 1;
+    items.forEach((item, index) => {
+      item.hidden = index > 0 && !fold.open;
+      item.classList.toggle("first", index === 0);
+    });
+  }
+
+  // Each character's last target and weapon, on this device.
+  const aims = {
+    KEPT: 50,
+    read: () => JSON.parse(localStorage.aims ?? "[]"),
+    of: (id) => aims.read().find((aim) => aim.id === id) ?? {},
+    keep(id, changes) {
+      const others = this.read().filter((aim) => aim.id !== id);
+      localStorage.aims = JSON.stringify([{ ...this.of(id), ...changes, id }, ...others].slice(0, this.KEPT));
+    },
+  };
+  const parsed = (path) => new URL(path, location);
+  const actionIn = (url) => JSON.parse(url.searchParams.get("a") ?? "{}");
+
+  // The attacks go to the last target while that stands, and else to the first foe.
+  function showAim(fight) {
+    const aim = aims.of(fight.dataset.character);
+    const targets = all("[data-target]", fight);
+    const chosen = targets.find((one) => one.dataset.target === aim.target) ?? fight.querySelector("[data-foes] [data-target]");
+    for (const one of targets) one.setAttribute("aria-pressed", one === chosen);
+    chosen?.closest("details")?.setAttribute("open", "");
+    for (const button of all("[data-attacks] button", fight)) {
+      const way = "post" in button.dataset ? "post" : "open";
+      const url = parsed(button.dataset[way]);
+      url.searchParams.set("target", chosen?.dataset.target ?? "");
+      button.dataset[way] = url.pathname + url.search;
+    }
+    const attacks = all("[data-attacks] [data-post]", fight);
+    const last = attacks.find((one) => actionIn(parsed(one.dataset.post)).weapon === aim.weapon) ?? attacks[0];
+    for (const one of attacks) one.classList.toggle("main", one === last);
+  }
+
+  function arrange() {
+    all("[data-queue]").forEach(arrangeQueue);
+    all(".fight[data-character]").forEach(showAim);
+  }
+
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ß", "ss");
+
+  function filter(input) {
+    const words = plain(input.value).split(/\s+/).filter(Boolean);
+    const groups = all("[data-group]", input.parentElement);
+    for (const group of groups) {
+      const items = [...group.lastElementChild.children];
+      const title = group.firstElementChild.textContent;
+      for (const item of items) item.hidden = !words.every((word) => plain(`${item.textContent} ${title}`).includes(word));
+      group.hidden = words.length ? items.every((item) => item.hidden) : group.dataset.group === "found";
+    }
+    input.parentElement.querySelector("[data-nothing]").hidden = groups.some((group) => !group.hidden);
+  }
+
+  document.addEventListener("input", ({ target }) => target.matches("[data-filter]") && filter(target));
+  document.addEventListener("toggle", arrange, true);
+  document.addEventListener("click", (event) => {
+    if (event.defaultPrevented) return;
+    if (event.target.closest("[data-dismiss]")) tray.replaceChildren();
+    const target = event.target.closest(".fight [data-target]");
+    if (!target) return;
+    aims.keep(target.closest(".fight").dataset.character, { target: target.dataset.target });
+    arrange();
+  });
+  // An attack's form opens with the last aim, and an attack that is made becomes that.
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    const url = parsed(detail.path);
+    const id = url.pathname.match(/^\/characters\/([^/]+)\/do$/)?.[1];
+    if (!id) return;
+    const given = (name) => detail.formData.get(name) ?? actionIn(url)[name] ?? url.searchParams.get(name);
+    if (detail.verb === "get") {
+      for (const name of ["target", "weapon"]) if (given(name) === null && aims.of(id)[name]) detail.formData.set(name, aims.of(id)[name]);
+    } else if (given("weapon") && given("target") !== null) {
+      aims.keep(id, { target: given("target"), weapon: given("weapon") });
+    }
+  });
+  // Any later answer outdates the tray.
+  document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+    if (detail.requestConfig.parameters.key && detail.target.id === "dialog-body" && detail.xhr.status < 400) tray.replaceChildren();
+  });
+  new MutationObserver(arrange).observe(document.body, { childList: true, subtree: true });
+  arrange();
+})();
