@@ -80,7 +80,7 @@ def test_an_evening_of_phase_six(gm, gather):
 
     # A deficit: the choice is Tom's, and everyone sees that it waits.
     tom.tab("body")
-    tom.press("Switch on", tom.row("implants", "Piston Fist"))
+    tom.press("Options: Switch on", tom.row("implants", "Piston Fist"))
     tom.submit(dice="1 4 4 4")
     expect(card(gm, "Barnaby").locator(".pending")).to_be_visible()
     tom.press("Pick what fails")
@@ -115,7 +115,7 @@ def test_an_evening_of_eclipse_phase(gm, gather):
     expect(tom.page.locator(".track.derangement .used")).to_have_count(3)
     gm.press("Waive", card(gm, "Juno"))
     gm.submit()
-    expect(tom.page.locator(".waiting")).to_be_hidden()
+    expect(tom.page.locator("[data-queue]")).to_be_hidden()
 
     # The GM corrects a figure and takes the correction back from the log.
     gm.press("Dodge", card(gm, "Imre"))

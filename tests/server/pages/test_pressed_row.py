@@ -27,7 +27,7 @@ def sheet(owner):
 def test_the_second_attack_is_answered(owner, sheet, base, key, attacks, label):
     gm = sheet(base, **{key: attacks})
     row = gm.waiting()[1]
-    dialog = gm.press(buttons(row)[-1] if label == "Waive" else button(row, label))
+    dialog = gm.form_of(buttons(row)[-1] if label == "Waive" else button(row, label))
     assert "Ben" in words(dialog.html.select_one("[data-pressed]"))
     assert words(dialog.html.select_one("#dialog-title")) != "None"
     assert gm.submit(dialog).status == 200
@@ -37,17 +37,26 @@ def test_the_second_attack_is_answered(owner, sheet, base, key, attacks, label):
 @pytest.mark.parametrize(("base", "key", "attacks"), [(KESTREL, "blows", BLOWS), (ADA, "attacks", HITS)])
 def test_a_row_is_found_after_it_has_moved_and_refused_once_it_has_gone(owner, sheet, base, key, attacks):
     gm = sheet(base, **{key: attacks})
-    first, second = (gm.press(button(row, "Take")) for row in gm.waiting()[:2])
+    first, second = (gm.form_of(button(row, "Take")) for row in gm.waiting()[:2])
     ok(owner.act(gm.id, "waive_attack"))
     assert "in the meantime" in gm.submit(first).reason
     assert gm.submit(second).status == 200
     assert [one["attacker"] for one in owner.document(gm.id)[key]] == ["Cid"]
 
 
+@pytest.mark.parametrize(("base", "key", "attacks"), [(KESTREL, "blows", BLOWS), (ADA, "attacks", HITS)])
+def test_one_tap_answers_its_own_row_once(owner, sheet, base, key, attacks):
+    gm = sheet(base, **{key: attacks})
+    take = button(gm.waiting()[1], "Take")
+    assert gm.press(take).status == 200
+    assert "in the meantime" in gm.press(take).reason
+    assert [one["attacker"] for one in owner.document(gm.id)[key]] == ["Ann", "Cid"]
+
+
 def test_two_people_who_answer_one_of_two_equal_attacks_answer_one(owner, sheet):
     gm = sheet(KESTREL, blows=[BLOWS[0]] * 2)
     assert words(gm.waiting()[0].b) != words(gm.waiting()[1].b)
-    dialogs = [gm.press(button(gm.waiting()[0], "Take")) for _ in "ab"]
+    dialogs = [gm.form_of(button(gm.waiting()[0], "Take")) for _ in "ab"]
     assert [gm.submit(dialog).status for dialog in dialogs] == [200, 409]
 
 
@@ -56,7 +65,7 @@ def test_the_second_health_check_and_fright_result(owner, sheet, which):
     checks = [{"kind": "death"}, {"kind": "knockdown"}]
     gm = sheet(KESTREL, morphs=[MORPH | {"checks": checks}], ego={"frights": [{"total": 13}, {"total": 23}]})
     rows = gm.waiting()
-    assert gm.do(buttons(rows[1])[which], **({} if which else {"dice": "2 2 2"})).status == 200
+    assert gm.do(buttons(rows[1])[-which], **({} if which else {"dice": "2 2 2"})).status == 200
     assert gm.do(buttons(rows[3])[which]).status == 200
     left = owner.document(gm.id)
     assert (left["morphs"][0]["checks"], left["ego"]["frights"]) == (checks[:1], [{"total": 13}])
@@ -66,7 +75,7 @@ def test_a_reroll_is_for_the_roll_that_it_stood_beside(owner, sheet):
     gm = sheet(ADA, figures={"rerolls": 2})
     ok(owner.act(gm.id, "start_fight", dice=[3, 1]))
     ok(owner.act(gm.id, "check", attribute="endurance", dice=[1, 2, 3]))
-    dialog = gm.press(button(gm.open(gm.path).select_one("[data-section=last_roll]"), "Reroll"))
+    dialog = gm.form_of(button(gm.open(gm.path).select_one("[data-section=last_roll]"), "Reroll"))
     ok(owner.act(gm.id, "check", attribute="resistance", dice=[1, 2]))
     assert "in the meantime" in gm.submit(dialog).reason
 
@@ -140,7 +149,7 @@ def test_a_bonus_die_on_first_aid_for_somebody_else(table, way, first):
     if way == "page":
         player = Visitor(table.player)
         last_roll = player.open(f"/characters/{medic}").select_one("[data-section=last_roll]")
-        dialog = player.press(buttons(last_roll)[0])
+        dialog = player.form_of(buttons(last_roll)[0])
         assert "patient" not in fields(dialog.form)
         assert player.submit(dialog, dice="17").status == 200
     else:

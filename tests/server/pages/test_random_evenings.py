@@ -178,7 +178,7 @@ class Evening(RuleBasedStateMachine):
 
     def strike(self, tab, pc, weapon, lost):
         if attacks := offering(tab.page, "attack"):
-            dialog = tab.press(pick(attacks, weapon))
+            dialog = tab.form_of(pick(attacks, weapon))
             easy = {"modifier": "9"} if self.ruleset == "eclipse" else {"difficulty": "-3"}
             self.finish(tab, tab.submit(dialog, target=self.pcs[pc], **easy), lost)
 
@@ -248,7 +248,10 @@ class Evening(RuleBasedStateMachine):
             return
         kind, meant, place, offered = pick(rows, row)
         before = self.waiting_on(id)[kind]
-        reply = self.finish(person, person.do(pick(offered, which)), lost)
+        pressed = pick(offered, which)
+        reply = self.finish(
+            person, (person.press if pressed.has_attr("data-post") else person.do)(pressed), lost
+        )
         after = self.waiting_on(id)
         if reply.status >= 400:
             assert after[kind] == before

@@ -28,7 +28,7 @@ def test_every_button_of_a_sheet_and_of_the_table_opens_its_dialog(owner, ready,
     id = owner.character(campaign, to_document(character))
     ok(owner.act(id, "start_fight"))
     owner.headers["Accept-Language"] = language
-    pages = (f"/characters/{id}", f"/characters/{id}/menu", f"/campaigns/{campaign}")
+    pages = (*(f"/characters/{id}{part}" for part in ("", "/menu", "/actions")), f"/campaigns/{campaign}")
     urls = [url for page in pages for url in dialogs_on(owner.get(page))]
     assert len(urls) > 100
     replies = {url: owner.get(url) for url in urls}
@@ -54,7 +54,7 @@ def test_a_preview_changes_nothing(table):
 def test_a_player_gets_no_gm_button_and_no_npc(table):
     table.gm.character(table.id, name="The Butler", npc=True)
     pages = (f"/characters/{table.ada}", f"/characters/{table.ada}/menu", f"/campaigns/{table.id}")
-    pages += (action_url(table.ada, {"do": "heal"}),)
+    pages += (action_url(table.ada, {"do": "heal"}), f"/characters/{table.ada}/actions")
     for words in ("The Butler", "Override a value"):
         assert any(words in table.gm.get(page).text for page in pages)
         assert not any(words in table.player.get(page).text for page in pages)

@@ -100,6 +100,10 @@ class Visitor:
             return self.send("GET", button["data-open"])
         return self.send("POST", button["data-post"], {"key": f"tap-{next(_KEYS)}"})
 
+    def form_of(self, button):
+        """A button that plays at one tap has its form behind its neighbour."""
+        return self.press(button.find_next_sibling(class_="options") or button)
+
     def submit(self, dialog, **answers):
         """Only inputs that the form has can be filled in."""
         form = dialog.form
@@ -107,4 +111,4 @@ class Visitor:
         return self.send("POST", form["hx-post"], fields(form) | answers)
 
     def do(self, button, **answers):
-        return self.submit(self.press(button), **answers)
+        return self.submit(self.form_of(button), **answers)

@@ -30,7 +30,7 @@ def usual_rolls(sheet: EclipseSheet, sections: Sequence[Section]) -> list[SheetR
         return []
     skills = zip(sheet.skills, rows_of(sections, "skills"), strict=True)
     best = [row for _, row in sorted(skills, key=lambda pair: -pair[0].skill.points) if row.roll]
-    perception = (row for row in rows_of(sections, "ego") if row.key == "per")
+    perception = (row for row in rows_of(sections, "ego") if row.key == "per" and row.roll)
     return [
         SheetRow(row.label, row.value, row.key, roll=row.roll) for row in (*best[:USUAL_SKILLS], *perception)
     ]
