@@ -4,7 +4,7 @@ A command such as starting a fight is a function over a `Batch`, so every shell 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,8 @@ from resleeve.dice import Dice, Rolled
 from resleeve.rules.common.action import Action, Context
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.events import Event
+from resleeve.rules.common.timing import PassTime
+from resleeve.rules.games import game
 from resleeve.rules.table import Changes, Table
 from resleeve.rules.table_state import TableState
 
@@ -49,6 +51,18 @@ class Batch(ABC):
     def note(self, do: str, *messages: Message, about: str | None = None) -> None:
         """Logs what the table itself did. Only those who know of the character `about` may read it."""
 
+    def timed(self, but: Collection[str] = ()) -> list[str]:
+        """The ids of the characters on whom something runs out as time passes."""
+        return [id for id in self.ids() if id not in but and has_timers(self.character(id))]
+
+    def age(self, id: str, seconds: int) -> None:
+        """Ages a character by time that has passed on the table's clock."""
+        self.play(id, PassTime(seconds=seconds))
+
+
+def has_timers(character: Character) -> bool:
+    return game(character.ruleset).has_timers(character)
+
 
 class TableBatch(Batch):
     """A batch in memory. `table` is the table so far, and `events` all that has happened."""
@@ -78,7 +92,14 @@ class TableBatch(Batch):
         return id in self.table.foes
 
     def play(self, id: str, action: Action[Any]) -> Changes:
-        changes = self.table.apply(id, action, self._dice, self._context)
+        context = self.state.clock.dating(self._context) if self._context.date else self._context
+        return self._play(id, action, context)
+
+    def age(self, id: str, seconds: int) -> None:
+        self._play(id, PassTime(seconds=seconds), replace(self._context, table_clock=True))
+
+    def _play(self, id: str, action: Action[Any], context: Context) -> Changes:
+        changes = self.table.apply(id, action, self._dice, context)
         self.table = changes.table
         self.events += changes.events
         self.touched |= dict.fromkeys((id, *changes.changed))

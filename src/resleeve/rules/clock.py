@@ -57,12 +57,8 @@ class Clock(Model):
         return start + timedelta(seconds=min(self.seconds, _seconds_to_the_end(start)))
 
     @property
-    def now(self) -> datetime | None:
-        return self.start and self._since(self.start)
-
-    @property
     def date(self) -> str | None:
-        """`now` as ISO text, to the minute."""
+        """The date and time that it is now, as ISO text, once there is a start."""
         return _as_text(self._since(self.start)) if self.start else None
 
     @property
@@ -78,14 +74,19 @@ class Clock(Model):
         """
         if self.start:
             return msg("clock.date", at=self.date)
-        days, seconds = divmod(MORNING + self.seconds, DAY)
-        return msg("clock.day", day=days + 1, at=_as_text(datetime.min + timedelta(seconds=seconds)))
+        day = (MORNING + self.seconds) // DAY + 1
+        return msg("clock.day", day=day, at=_as_text(datetime.min + timedelta(seconds=self.time)))
 
     def dating(self, context: Context) -> Context:
         """The context at this clock's date and time. Without a start, days count from the context's date."""
-        now = self._since(self.start or _read_moment(context.date or date.min))
-        today = now.date().isoformat() if self.start or context.date else ""
-        return replace(context, date=today, time=now.hour * HOUR + now.minute * MINUTE + now.second)
+        now = self._since(self.start or datetime.combine(date.fromisoformat(context.date), _MORNING))
+        return replace(context, date=now.date().isoformat(), time=self.time)
+
+    @property
+    def time(self) -> int:
+        """The time of day, in seconds since midnight."""
+        first = self.start.hour * HOUR + self.start.minute * MINUTE if self.start else MORNING
+        return (first + self.seconds) % DAY
 
 
 def _seconds_to_the_end(start: datetime) -> int:

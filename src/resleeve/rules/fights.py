@@ -14,6 +14,7 @@ from resleeve.rules.common.game import Game
 from resleeve.rules.encounter import Encounter
 from resleeve.rules.games import game
 from resleeve.rules.table import Changes
+from resleeve.rules.time_passing import age_onlookers
 
 _MOST_ACTIONS = 50
 """How many actions in a row a foe does by itself."""
@@ -181,6 +182,7 @@ def follow_up(batch: Batch, *played: Changes) -> None:
     A foe does not answer an attack on which its attacker can still spend luck, until `settle`.
     """
     for changes in played:
+        age_onlookers(batch, changes.seconds)
         patient = _rules(batch, changes.actor).may_change_attack(batch.character(changes.actor))
         settle(batch, [changes.actor] if patient else [changes.actor, *changes.changed])
     encounter = batch.state.encounter
@@ -211,11 +213,13 @@ def answer(batch: Batch, id: str) -> None:
 def _advance(batch: Batch) -> None:
     """Begins turns until one is someone's to play. Time passes in their turn for those who are out, too."""
     for _ in require_encounter(batch).order:
+        before = batch.state.clock.seconds
         if (id := _next_in_order(batch)) is None:
             _change(batch, require_encounter(batch).replace(current=None))
             batch.note("no_turn", msg("encounter.event.nobody_left"))
             return
         _begin_turn(batch, id)
+        age_onlookers(batch, batch.state.clock.seconds - before)
         if require_encounter(batch)[id].takes_turns:
             return
 

@@ -1,8 +1,8 @@
 """The commands that move the table's clock, and age every character by it (C4)."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -11,9 +11,9 @@ from resleeve.core.messages import msg
 from resleeve.core.model import AS_WRITTEN, EMPTY, Model
 from resleeve.rules.batch import Batch
 from resleeve.rules.clock import Clock, Moment
+from resleeve.rules.common.action import Action, Context
 from resleeve.rules.common.durations import MINUTE, duration
 from resleeve.rules.common.effects import MOST_MINUTES
-from resleeve.rules.common.timing import PassTime
 from resleeve.rules.table_state import TableState
 
 MOVES, STARTS = "move_clock", "set_start_date"
@@ -27,6 +27,11 @@ class Passing(Model):
 
 class Start(Model):
     start: Moment
+
+
+def seconds_for(state: TableState, action: Action[Any]) -> int:
+    """How far the clock moves if the GM has the party do this."""
+    return action.seconds_taken(Context(time=state.clock.time)) if action.restful else 0
 
 
 def require_peace(state: TableState, overrule: bool | None) -> None:
@@ -50,13 +55,15 @@ def move_clock(batch: Batch, seconds: int, spent: Mapping[str, int] = EMPTY) -> 
         told.append(msg("common.overruled", reason=msg("clock.refused.in_fight")))
     batch.note(MOVES, *told)
     for id in batch.timed():
-        _age(batch, id, seconds - spent.get(id, 0))
+        if left := seconds - spent.get(id, 0):
+            batch.age(id, left)
 
 
-def age_onlookers(batch: Batch, seconds: int, fighting: Collection[str]) -> None:
-    """A round has passed. Those in the fight age as their own turns begin, and the others now."""
-    for id in batch.timed(but=fighting):
-        _age(batch, id, seconds)
+def age_onlookers(batch: Batch, seconds: int) -> None:
+    """After a round has moved the clock. Those who have turns age as these begin, and all others now."""
+    if seconds and (encounter := batch.state.encounter):
+        for id in batch.timed(but={one.id for one in encounter.order if one.status != "dead"}):
+            batch.age(id, seconds)
 
 
 def set_start(batch: Batch, start: datetime) -> None:
@@ -70,8 +77,3 @@ def _set(batch: Batch, clock: Clock) -> None:
     if clock.overrun:
         raise Refused(msg("clock.refused.overrun"))
     batch.change(batch.state.replace(clock=clock))
-
-
-def _age(batch: Batch, id: str, seconds: int) -> None:
-    if seconds > 0:
-        batch.play(id, PassTime(seconds=seconds))

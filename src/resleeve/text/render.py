@@ -14,6 +14,7 @@ from resleeve.core.messages import LANGUAGES, VERBATIM, Message
 from resleeve.core.model import json_number
 from resleeve.core.plugins import plugins
 from resleeve.core.values import Value
+from resleeve.text.dates import FORMS, moment
 from resleeve.text.numbers import money, number, percent
 
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
@@ -99,7 +100,7 @@ def _value(value: Any, form: str, language: str) -> str:
     if "|" in form:
         return form.split("|")[value not in (1, -1)]
     if isinstance(value, str):
-        return value
+        return moment(value, form, language) if form in FORMS else value
     if isinstance(value, Message):
         return say(value, language)
     if isinstance(value, Value):

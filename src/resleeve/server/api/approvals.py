@@ -3,9 +3,11 @@
 from typing import Any
 
 from django.http import HttpRequest
+from pydantic import Field
 from typing_extensions import TypedDict
 
-from resleeve.server.api.parameters import CampaignArg, Key
+from resleeve.core.model import Model
+from resleeve.server.api.parameters import CampaignArg, Key, Params
 from resleeve.server.api.routing import Routes
 from resleeve.server.api.shapes import Done, EntryData, entry_data
 from resleeve.server.services import approvals, characters, play
@@ -26,6 +28,10 @@ class Requests(TypedDict):
     requests: list[RequestData]
 
 
+class Approving(Model):
+    together: bool = Field(False, description="Also grant others' equal requests for time, in one passing.")
+
+
 @router.get("/campaigns/{id}/requests")
 def list_requests(request: HttpRequest, access: CampaignArg) -> Requests:
     """Players' actions that wait for the GM. One without an action marks a character, as over the budget."""
@@ -37,9 +43,10 @@ def list_requests(request: HttpRequest, access: CampaignArg) -> Requests:
 
 
 @router.post("/campaigns/{id}/requests/{request_id}/approve")
-def approve_request(request: HttpRequest, access: CampaignArg, request_id: str, key: Key) -> EntryData:
+def approve_request(request: HttpRequest, access: CampaignArg, request_id: str, query: Params[Approving], key: Key) -> EntryData:
     """Play the action that a player has asked for. For GMs."""
-    return entry_data(access, play.approve(access, request_id, key=key), language_of(request))
+    entry = play.approve(access, request_id, together=query.together, key=key)
+    return entry_data(access, entry, language_of(request))
 
 
 @router.delete("/campaigns/{id}/requests/{request_id}")

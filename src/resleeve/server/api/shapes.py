@@ -87,6 +87,8 @@ class PartData(TypedDict):
 class EntryData(TypedDict):
     seq: int
     at: str
+    minutes: int
+    date: str | None
     kind: Kind
     do: str
     member: str | None
@@ -160,6 +162,8 @@ def entry_data(access: CampaignAccess, entry: Entry, language: str) -> EntryData
     return {
         "seq": entry.seq,
         "at": entry.at.isoformat(),
+        "minutes": entry.clock.minutes if entry.clock else 0,
+        "date": entry.clock.date if entry.clock else None,
         "kind": entry.kind,
         "do": entry.do,
         "member": entry.author_id,

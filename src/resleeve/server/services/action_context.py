@@ -51,6 +51,8 @@ class ActionContext:
     approved: bool = False
     """It is a player's action, which the GM has approved."""
     asker: str = ""
+    moves_clock: bool = False
+    """The table's clock is moved for this action, which therefore ages its own character."""
 
     @staticmethod
     def of(
@@ -128,9 +130,10 @@ class ActionContext:
             secret=secret,
             approved=self.approved,
             asker=self.asker,
+            table_clock=not self.moves_clock,
             catalogue=partial(catalogue_namesakes, self.access),
         )
-        changes = table.apply(self.actor.id, self.action, dice, context)
+        changes = table.apply(self.actor.id, self.action, dice, self.state.clock.dating(context))
         for record in cast[1:]:
             if record.id in changes.changed and not (
                 self.action.reaches_others or controls(self.access, record)

@@ -4,7 +4,7 @@ Each is a document of the campaign, so the character stays as it is meanwhile. `
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,11 +14,13 @@ from resleeve.core.errors import NeedsApproval, NeedsGM, Refused
 from resleeve.core.messages import Message, msg
 from resleeve.formats.characters import version_of
 from resleeve.rules.common.action import Action
+from resleeve.rules.play import build_action
+from resleeve.rules.time_passing import seconds_for
 from resleeve.server import limits
 from resleeve.server.errors import require_room
 from resleeve.server.services.access import CampaignAccess, controls, require_control, require_gm
 from resleeve.server.services.journal import CharacterChange, Journal, writing
-from resleeve.server.services.records import CharacterSummary, Record
+from resleeve.server.services.records import Campaign, CharacterSummary, Record
 from resleeve.server.store.models import DocumentRow
 from resleeve.server.store.serialization import as_text, digest
 
@@ -56,6 +58,38 @@ def waiting(access: CampaignAccess, characters: Sequence[CharacterSummary]) -> l
     ids = {one.id for one in characters if controls(access, one)}
     found = map(Request.of, _rows(access.campaign.id)) if ids else ()
     return [one for one in found if one.character_id in ids and (one.action or access.gm)]
+
+
+def seconds_asked(campaign: Campaign, request: Request) -> int:
+    """How far granting it would move the clock."""
+    kind = campaign.game.actions.get(request.action["do"]) if request.action else None
+    if not (kind and kind.restful):
+        return 0
+    return seconds_for(campaign.state, build_action(campaign.ruleset, request.action))
+
+
+def grouped(campaign: Campaign, requests: Iterable[Request]) -> list[list[Request]]:
+    """Several characters' requests for the same passing of time form one group. Any other stands alone."""
+    groups: list[tuple[object, list[Request]]] = []
+    for one in requests:
+        seconds = seconds_asked(campaign, one)
+        what = (one.action["do"], seconds) if one.action and seconds else one.id
+        for other, group in groups:
+            if other == what and all(member.character_id != one.character_id for member in group):
+                group.append(one)
+                break
+        else:
+            groups.append((what, [one]))
+    return [group for _, group in groups]
+
+
+def settle(journal: Journal, character_ids: Collection[str], do: str) -> None:
+    """Removes these characters' requests for an action that the GM has just had them do."""
+    for one in map(Request.of, _rows(journal.campaign.id)):
+        if one.character_id in character_ids and one.action and one.action["do"] == do:
+            take(journal, one.id)
+            told = msg("journal.approved", reasons=one.reasons)
+            journal.add("character", "request", [told], [CharacterChange(journal.record(one.character_id))])
 
 
 def _store(

@@ -221,6 +221,8 @@ class Journal:
             story["masked"] = masked
         if reader := reader or (records[0].owner_id if records and records[0].hidden else None):
             story["reader"] = reader
+        if clock := self.state.clock.to_data():
+            story["clock"] = clock
         if request:
             story["request"] = request
         row = EntryRow(

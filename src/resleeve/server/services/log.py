@@ -62,7 +62,7 @@ def latest_entries(
     before = LARGEST_SEQ if before is None else max(0, min(before, LARGEST_SEQ))
     # Only `view_of` knows that some entries are not for this reader, so a page can take several queries.
     while len(found) < limit and (page := list(rows.filter(seq__lt=before)[:limit])):
-        views = filter(None, (view_of(access, Entry.of(row)) for row in page))
+        views = filter(None, (view_of(access, one) for one in map(Entry.of, page) if not one.silent))
         found += (one for one in views if not character or any(part.id == character for part in one.cast))
         if len(page) < limit:
             break

@@ -10,7 +10,7 @@ from resleeve.core.model import EMPTY
 from resleeve.core.validation import validate
 from resleeve.dice import Dice, Given, Rolled
 from resleeve.dice.expression import parse
-from resleeve.rules import fights
+from resleeve.rules import fights, time_passing
 from resleeve.rules.common.action import Action, Result
 from resleeve.rules.common.edits import RollDice
 from resleeve.rules.common.events import Event
@@ -28,7 +28,7 @@ from resleeve.server.services.access import (
 )
 from resleeve.server.services.action_context import ActionContext, build
 from resleeve.server.services.batches import JournalBatch
-from resleeve.server.services.characters import controlled, load
+from resleeve.server.services.characters import cards, controlled, load
 from resleeve.server.services.conflicts import require_no_conflict
 from resleeve.server.services.journal import CharacterChange, Journal, writing
 from resleeve.server.services.recording import record_action
@@ -67,6 +67,7 @@ class _PlayOptions:
     base_revision: int | None = None
     batch: int | None = None
     request: int | None = None
+    moves_clock: bool = False
 
 
 def act(
@@ -95,22 +96,50 @@ def act(
     raise requested
 
 
-def approve(access: CampaignAccess, request_id: str, *, key: str | None = None) -> Entry:
-    """Plays what a player has asked for, under all the other rules that hold for players."""
+def approve(
+    access: CampaignAccess, request_id: str, *, together: bool = False, key: str | None = None
+) -> Entry:
+    """Plays what a player has asked for, under all the other rules that hold for players.
+
+    Time that it takes passes on the clock. With `together`, others' equal requests share that time; one of
+    those that the rules refuse goes on waiting.
+    """
     require_gm(access)
     with writing(access) as journal:
         if earlier := journal.earlier(scoped := journal.key(key, f"approve {request_id}")):
             return earlier[0]
-        request = approvals.take(journal, request_id)
-        if request.action is None:
-            raise not_found()
-        actor = controlled(journal, request.character_id)
-        told = msg("journal.approved", reasons=request.reasons)
-        journal.add("character", "request", [told], [CharacterChange(actor)])
-        staged = ActionContext.of(
-            journal.access, actor, build(access, request.action), journal.record, journal.state
-        )
-        return _play(journal, replace(staged, approved=True), _PlayOptions(scoped)).entry
+        waiting = approvals.waiting(access, cards(access)) if together else []
+        groups = ([one.id for one in group] for group in approvals.grouped(journal.campaign, waiting))
+        ids = next((group for group in groups if request_id in group), [request_id])
+        step, granted, refusals = journal.seq + 1, list[Played](), []
+        spent: dict[str, int] = {}
+        for id in ids:
+            try:
+                with journal.savepoint():
+                    played, seconds = _grant(journal, id, None if granted else scoped, step)
+            except Refused as refusal:
+                refusals.append(refusal)
+            else:
+                granted.append(played)
+                spent[played.record.id] = seconds
+        if not granted:
+            raise refusals[0]
+        time_passing.move_clock(JournalBatch(journal, number=step), max(spent.values()), spent)
+        return granted[0].entry
+
+
+def _grant(journal: Journal, request_id: str, key: str | None, step: int) -> tuple[Played, int]:
+    """Also returns the seconds that the action takes."""
+    request = approvals.take(journal, request_id)
+    if request.action is None:
+        raise not_found()
+    actor, action = controlled(journal, request.character_id), build(journal.access, request.action)
+    told = msg("journal.approved", reasons=request.reasons)
+    journal.add("character", "request", [told], [CharacterChange(actor)])
+    staged = ActionContext.of(journal.access, actor, action, journal.record, journal.state)
+    seconds = time_passing.seconds_for(journal.state, action)
+    staged = replace(staged, approved=True, moves_clock=bool(seconds))
+    return _play(journal, staged, _PlayOptions(key, batch=step if seconds else None)), seconds
 
 
 def answer(
@@ -138,7 +167,8 @@ def act_together(
 ) -> dict[str, Played | Refused]:
     """One action for several characters, who each get an entry or a refusal.
 
-    `each` adds arguments by character, such as their dice. Bad input stops it all.
+    `each` adds arguments by character, such as their dice. Bad input stops it all. If the GM has them rest
+    or the like, the clock moves once.
     """
     _require_may_act(access, secret)
     if len(character_ids) > limits.AT_ONCE:
@@ -148,15 +178,22 @@ def act_together(
     with writing(access) as journal:
         options = _PlayOptions(key, secret, reply, batch=journal.seq + 1)
         done = {id for id in actions if journal.earlier(journal.key(key, id))}
+        spent: dict[str, int] = {}
         for id, action in actions.items():
+            seconds = time_passing.seconds_for(journal.state, action) if access.gm and isinstance(action, Action) else 0
             try:
                 if done and id not in done:
                     raise Refused(msg("server.left_out_before"))
                 with journal.savepoint():
-                    outcomes[id] = _act(journal, id, action, options)
+                    outcomes[id] = _act(journal, id, action, replace(options, moves_clock=bool(seconds)))
+                if seconds and not done:
+                    spent[id] = seconds
             except Refused as refusal:
                 outcomes[id] = refusal
         played = [one.changes for one in outcomes.values() if isinstance(one, Played) and one.changes]
+        if spent:
+            approvals.settle(journal, spent, data["do"])
+            time_passing.move_clock(JournalBatch(journal, number=options.batch), max(spent.values()), spent)
         if played:
             _follow_up(journal, options.batch, played, secret=secret)
     return outcomes
@@ -215,6 +252,10 @@ def _act(
     if isinstance(action, InputError):
         raise action
     staged = ActionContext.of(journal.access, actor, action, journal.record, journal.state)
+    if options.moves_clock:
+        staged = replace(staged, moves_clock=True)
+        if actor.id not in (journal.state.encounter or ()):  # The action itself refuses those in the fight.
+            time_passing.require_peace(journal.state, action.overrule)
     return _play(journal, staged, replace(options, key=scoped))
 
 

@@ -13,10 +13,12 @@ from resleeve.core.lazy import cached_property
 from resleeve.core.validation import validate
 from resleeve.formats.table_states import read_state
 from resleeve.rules import games
+from resleeve.rules.clock import Clock
 from resleeve.rules.common.character import Character, Options
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.game import Game
 from resleeve.rules.common.sheet import Sheet
+from resleeve.rules.common.timing import PassTime
 from resleeve.rules.table_state import TableState
 from resleeve.server.services.parsing import check_workable, parsed, refusing_invalid, serialized
 from resleeve.server.store.models import BackupsRow, CampaignRow, CharacterRow, EntryRow, MemberRow
@@ -247,6 +249,8 @@ class Entry:
     """It changed the table's own state, such as the turn or the clock."""
     request: int | None = None
     """The GM's request for a roll that it makes, answers or closes."""
+    clock: Clock | None = None
+    """The table's, unless it had never been set or moved."""
 
     @staticmethod
     def of(row: EntryRow) -> "Entry":
@@ -270,7 +274,13 @@ class Entry:
             revealed=story.get("revealed", False),
             changes_table=row.state_before is not None,
             request=story.get("request"),
+            clock=validate(Clock, story["clock"]) if "clock" in story else None,
         )
+
+    @property
+    def silent(self) -> bool:
+        """It only counted a character's effects down as the clock moved, so the log leaves it out."""
+        return self.do == PassTime.do and not self.events and bool(self.batch or self.undoes)
 
     @cached_property
     def without_reasons(self) -> Self:

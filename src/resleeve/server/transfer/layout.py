@@ -116,6 +116,7 @@ class Story(Model):
     reader: Id | None = None
     revealed: bool = False
     request: Serial | None = None
+    clock: Map[str, Foreign] | None = None
 
 
 class Participant(Model):
