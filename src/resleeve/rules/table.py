@@ -84,7 +84,9 @@ class Table:
         assert state.encounter
         turn = state.encounter.with_turn_of(actor, context.asker)
         table = replace(self, state=state.replace(encounter=turn))
-        return table._played(actor, action, dice, replace(context, round=turn.round))
+        changes = table._played(actor, action, dice, replace(context, round=turn.round))
+        passed = state.clock.seconds - self.state.clock.seconds
+        return replace(changes, seconds=passed) if passed else changes
 
     def _played(
         self, actor: str, action: Action[Any], dice: Dice | None, context: Context | None
@@ -149,6 +151,8 @@ class Changes:
     """The rules that the GM has overruled. Each is also one of the events."""
     secret: bool
     """The events tell of something that only the GM knows."""
+    seconds: int = 0
+    """How far it has moved the clock, by beginning a round."""
 
     @property
     def character(self) -> Character:

@@ -43,7 +43,9 @@ def list_requests(request: HttpRequest, access: CampaignArg) -> Requests:
 
 
 @router.post("/campaigns/{id}/requests/{request_id}/approve")
-def approve_request(request: HttpRequest, access: CampaignArg, request_id: str, query: Params[Approving], key: Key) -> EntryData:
+def approve_request(
+    request: HttpRequest, access: CampaignArg, request_id: str, query: Params[Approving], key: Key
+) -> EntryData:
     """Play the action that a player has asked for. For GMs."""
     entry = play.approve(access, request_id, together=query.together, key=key)
     return entry_data(access, entry, language_of(request))

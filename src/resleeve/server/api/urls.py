@@ -46,6 +46,7 @@ for tag in (
     "approvals",
     "campaigns",
     "characters",
+    "clock",
     "encounters",
     "handouts",
     "hauls",

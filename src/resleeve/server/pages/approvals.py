@@ -8,6 +8,7 @@ from markupsafe import Markup
 from resleeve.core.hints import FromCatalogue, Other, Pick, hint
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.library.facts import facts, texts
+from resleeve.rules.common.durations import duration
 from resleeve.rules.play import build_action
 from resleeve.server.pages import log
 from resleeve.server.pages.page_request import PageRequest, view
@@ -37,17 +38,21 @@ def requests_region(access: CampaignAccess, characters: Sequence[CharacterSummar
     """The live region of all that waits for the GM about these characters."""
     by_id, game = {character.id: character for character in characters}, access.campaign.game
     listed = []
-    for one in approvals.waiting(access, characters):
-        title = action_title(game.actions[one.action["do"]]) if one.action else None
-        details = list(_details(game.key, one.action)) if one.action else []
-        listed.append((one, by_id[one.character_id], title, details))
+    for group in approvals.grouped(access.campaign, approvals.waiting(access, characters)):
+        action, seconds = group[0].action, approvals.seconds_asked(access.campaign, group[0])
+        askers = [
+            (one, by_id[one.character_id], list(_details(game.key, one.action)) if one.action else [])
+            for one in group
+        ]
+        title = action_title(game.actions[action["do"]]) if action else None
+        listed.append((askers, title, duration(seconds) if seconds else None))
     return render_macro("macros/approvals.html", "region", language, listed, access.campaign, access.gm)
 
 
 @view("POST")
 def approve(request: PageRequest, campaign_id: str, request_id: str) -> HttpResponse:
     access = request.access(campaign_id)
-    entry = play.approve(access, request_id, key=request.key)
+    entry = play.approve(access, request_id, together=bool(request.text("together")), key=request.key)
     return request.close_dialog(toast=log.toast(entry, repeated=entry.seq <= access.campaign.seq))
 
 

@@ -14,6 +14,9 @@ from resleeve.server.pages.table.settings import campaign_controls, campaign_dat
 from resleeve.server.services import campaigns, new_characters
 from resleeve.text import say
 
+_ON_THE_PAGES = {"gm_keeps_time": True}
+"""The options in which a campaign that is made here differs from one made through the API."""
+
 
 @view("GET")
 def page(request: PageRequest) -> HttpResponse:
@@ -37,7 +40,7 @@ def new_campaign(request: PageRequest, ruleset: str) -> HttpResponse:
         )
         return request.redirect(f"/campaigns/{access.campaign.id}")
 
-    values = {"openness": "sheet", **rules.campaign_options().model_dump(mode="json")}
+    values = {"openness": "sheet", **rules.campaign_options().model_dump(mode="json"), **_ON_THE_PAGES}
     title = msg("home.new_campaign_of", game=msg(f"common.game.{ruleset}"))
     return form_dialog(
         request, title, campaign_controls(rules), create, values=values, submit=msg("home.start")
@@ -49,5 +52,5 @@ def demo(request: PageRequest, ruleset: str) -> HttpResponse:
     if (options := game_pages(game(ruleset).key).demo_options) is None:
         raise not_found()
     name = say(msg(f"home.demo_name.{ruleset}"), request.language)
-    access = new_characters.demo(request.visitor, ruleset, name, options)
+    access = new_characters.demo(request.visitor, ruleset, name, {**options, **_ON_THE_PAGES})
     return request.redirect(f"/campaigns/{access.campaign.id}")

@@ -1,8 +1,11 @@
 """The HTML that each open page is sent for a change."""
 
+from dataclasses import replace
+
 from markupsafe import Markup
 
 from resleeve.server.pages import log
+from resleeve.server.pages.clock import clock_region
 from resleeve.server.pages.page_request import REFETCH
 from resleeve.server.pages.party import region as party
 from resleeve.server.pages.sheet.fight import fight_update
@@ -25,6 +28,8 @@ def render(change: CampaignUpdate, access: CampaignAccess, view: str, language: 
     if asked or any(deleted or _needs_refetch(entry, access, page, character_id) for entry in noticed):
         parts.append(REFETCH)
     else:
+        if page == "table" and change.changes_table:
+            parts.append(clock_region(replace(access, campaign=change.campaign), language))
         for id in change.rewritten if page == "table" else change.rewritten & {character_id}:
             record = as_seen(access, change.records[id])
             viewer = Viewer.of(access, record)

@@ -23,6 +23,8 @@ _KINDS: dict[str, dict[str, Any]] = {
 
 
 def entry_html(entry: Entry, access: CampaignAccess, language: str) -> Markup:
+    if entry.silent:
+        return Markup()
     permitted = may_undo(access, entry), may_reveal(access, entry)
     return render_macro("macros/log.html", "entry", language, entry, access.campaign.id, *permitted)
 

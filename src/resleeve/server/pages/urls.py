@@ -2,7 +2,7 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from resleeve.server.pages import approvals, home, log, sign_in, transfer
+from resleeve.server.pages import approvals, clock, home, log, sign_in, transfer
 from resleeve.server.pages.actions import asked_rolls, body_region, bulk_actions
 from resleeve.server.pages.actions import views as actions
 from resleeve.server.pages.builders import new_character
@@ -36,6 +36,9 @@ _CAMPAIGN: list[URLPattern | URLResolver] = [
     path("reveal/<int:seq>", log.reveal_entry),
     path("requests/<request_id>/approve", approvals.approve),
     path("requests/<request_id>/drop", approvals.drop),
+    path("clock", clock.pass_time),
+    path("clock/start", clock.set_start),
+    path("clock/<int:minutes>", clock.skip),
     path("ask", asked_rolls.ask),
     path("ask/<int:number>/answer/<character_id>", asked_rolls.answer),
     path("ask/<int:number>/answer/<character_id>/dice", asked_rolls.answer_with_dice),

@@ -1,11 +1,13 @@
 """Runs a command of the table on stored characters, with a journal entry for each of its actions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from resleeve.core.errors import ResleeveError
 from resleeve.core.messages import Message
-from resleeve.rules.batch import THE_TABLE, Batch
+from resleeve.rules.batch import THE_TABLE, Batch, has_timers
 from resleeve.rules.common.action import Action
 from resleeve.rules.common.character import Character
 from resleeve.rules.table import Changes
@@ -15,7 +17,8 @@ from resleeve.server.services.action_context import ActionContext
 from resleeve.server.services.characters import cards, require_present
 from resleeve.server.services.journal import CharacterChange, Journal, writing
 from resleeve.server.services.recording import record_action
-from resleeve.server.services.records import Entry
+from resleeve.server.services.records import Entry, Record
+from resleeve.server.store.models import CharacterRow
 
 
 class JournalBatch(Batch):
@@ -50,6 +53,18 @@ class JournalBatch(Batch):
     def ids(self) -> Sequence[str]:
         made = (one.record.id for _, changes in self.journal.written for one in changes if one.made)
         return list(dict.fromkeys([*(one.id for one in cards(self._as_gm)), *made]))
+
+    def timed(self, but: Collection[str] = ()) -> list[str]:
+        """In one query, since every round asks. A damaged character holds nobody up."""
+        rows = CharacterRow.objects.filter(campaign_id=self.journal.campaign.id, deleted=False)
+        stored = Record.load(rows.exclude(pk__in=but).order_by("created", "id"), self.journal.campaign)
+        unsaved = {one.record.id: one.record for _, changes in self.journal.written for one in changes}
+        found = []
+        for record in (unsaved.get(one.id, one) for one in stored):
+            with suppress(ResleeveError):
+                if has_timers(record.character):
+                    found.append(record.id)
+        return found
 
     def character(self, id: str) -> Character:
         return self.journal.record(id).character

@@ -180,7 +180,11 @@ def act_together(
         done = {id for id in actions if journal.earlier(journal.key(key, id))}
         spent: dict[str, int] = {}
         for id, action in actions.items():
-            seconds = time_passing.seconds_for(journal.state, action) if access.gm and isinstance(action, Action) else 0
+            seconds = (
+                time_passing.seconds_for(journal.state, action)
+                if access.gm and isinstance(action, Action)
+                else 0
+            )
             try:
                 if done and id not in done:
                     raise Refused(msg("server.left_out_before"))

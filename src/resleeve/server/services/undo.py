@@ -102,7 +102,7 @@ def _undo(journal: Journal, row: EntryRow, key: str | None) -> Entry:
     return journal.add(
         "undo",
         entry.do,
-        _told(entry.events) or [msg("journal.undone", what=entry.do)],
+        _told(entry.events) or ([] if entry.silent else [msg("journal.undone", what=entry.do)]),
         changes,
         secret=entry.secret or revelation,
         observable=True,

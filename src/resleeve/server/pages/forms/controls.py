@@ -129,6 +129,14 @@ class CommaList(Control):
         return [word.strip() for word in first(texts, at).split(",") if word.strip()] or ABSENT
 
 
+class DateInput(Control):
+    kind = "date"
+
+
+class TimeInput(Control):
+    kind = "time"
+
+
 class DiceInput(Control):
     kind = "dice"
 

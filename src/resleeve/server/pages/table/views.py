@@ -9,6 +9,7 @@ from resleeve.core.messages import msg
 from resleeve.rules.common.edits import RollDice
 from resleeve.server.pages import log, roll_requests
 from resleeve.server.pages.approvals import requests_region
+from resleeve.server.pages.clock import clock_region
 from resleeve.server.pages.form_dialog import form_dialog
 from resleeve.server.pages.forms import FormContext, controls_for
 from resleeve.server.pages.forms.controls import Checkbox, TextArea
@@ -72,6 +73,7 @@ def page(request: PageRequest, campaign_id: str) -> HttpResponse:
         cards=cards,
         requests=requests_region(access, party, request.language),
         asked=roll_requests.waiting_region(access, [r for r in party if owns(access, r)], request.language),
+        clock=clock_region(access, request.language),
         asking=roll_requests.asking_region(access, party, request.language),
         handed=party_region(request, access, party),
         has_own=any(owns(access, record) for record in party),
