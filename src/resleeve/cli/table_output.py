@@ -15,7 +15,8 @@ def show_table(batch: TableBatch, *, as_json: bool) -> None:
         ]
         fight = {"round": encounter.round if encounter else 0, "current": current, "order": places}
         events = [event.report() for event in batch.events]
-        output.show_json({**fight, "minutes": batch.state.clock.minutes, "events": events})
+        clock = {"minutes": batch.state.clock.minutes, "date": batch.state.clock.date}
+        output.show_json({**fight, **clock, "events": events})
         return
     display.show_events(batch.events)
     if encounter is None:

@@ -76,3 +76,12 @@ def test_a_damaged_or_newer_table_file_is_refused(fight, old, new, cause):
     Path("table.yaml").write_text(Path("table.yaml").read_text().replace(old, new, 1))
     answer = fight("table next")
     assert (answer.status, cause in answer.err) == (2, True), answer.err
+
+
+def test_the_clock_ages_every_file_and_dates_a_backup(fight):
+    fight("act kestrel.yaml add_effect name=Haze minutes=30")
+    assert "Day 1" in fight("table clock --add kestrel.yaml").out
+    assert fight("table clock 29 --start 1888-08-31T23:45 --json").json["date"] == "1888-09-01T00:14"
+    assert "Haze" in fight("table clock 1").out
+    assert fight("sheet kestrel.yaml --json").json["effects"] == []
+    assert "1888-09-01" in fight("table act kestrel backup").out

@@ -142,6 +142,31 @@ def leave(who: Who, table: TablePath = _TABLE, as_json: AsJson = False, seed: Se
 
 
 @app.command()
+def clock(
+    minutes: Annotated[str, typer.Argument(help="How much time passes.")] = "0",
+    start: Annotated[str | None, typer.Option(metavar="DATE", help="When the campaign began.")] = None,
+    add: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Seat this character first.")] = None,
+    table: TablePath = _TABLE,
+    as_json: AsJson = False,
+) -> None:
+    """Show the clock, or let minutes pass for everyone's effects."""
+    from resleeve.core.validation import validate
+    from resleeve.rules import time_passing
+
+    passing = validate(time_passing.Passing, {"minutes": minutes})
+    moment = None if start is None else validate(time_passing.Start, {"start": start}).start
+
+    def command(batch: "TableBatch") -> None:
+        if moment:
+            time_passing.set_start(batch, moment)
+        time_passing.pass_time(batch, passing)
+        if not batch.events:
+            batch.note(time_passing.MOVES, batch.state.clock.label)
+
+    _run(table, command, as_json, characters=add or ())
+
+
+@app.command()
 def end(table: TablePath = _TABLE, as_json: AsJson = False, seed: Seed = None) -> None:
     """End the fight for everyone."""
     from resleeve.rules import fights

@@ -268,7 +268,9 @@ def _play(journal: Journal, staged: ActionContext, options: _PlayOptions) -> Pla
     if staged.action.overwrites:
         require_no_conflict(journal, staged.actor, options.base_revision, changes.character)
     encounter, alone = journal.state.encounter, options.batch is None
-    batch = options.batch or (journal.seq + 1 if encounter and encounter.managed else None)
+    batch = options.batch or (
+        journal.seq + 1 if changes.seconds or (encounter and encounter.managed) else None
+    )
     entry = record_action(
         journal,
         staged,
