@@ -98,6 +98,7 @@ def test_text_stays_text(table):
     [
         ({"text": " "}, "text"),
         ({"text": "x" * (limits.HANDOUT_TEXT + 1)}, "text"),
+        ({"text": "x", "title": "two\nlines"}, "title"),
         ({"text": "x", "to": []}, "to"),
         ({"text": "x", "to": ["nobody"]}, "to"),
         ({"picture": "not base64!"}, "picture"),

@@ -71,7 +71,7 @@ def test_a_player_reads_what_an_npc_gives_them(scene):
     merchant = scene.make(scene.gm, "Merchant", 900, npc=True)
     ok(scene.gm.api("PATCH", f"/characters/{merchant}", {"hidden": False}))
     ok(scene.gm.act(merchant, "give", to=scene.ada, money=50))
-    assert scene.player.log(scene.id)[0]["events"][0]["text"] == "Merchant gives Ada: 50."
+    assert scene.player.log(scene.id)[0]["events"][0]["text"] == "Merchant gives Ada: 50 in money."
 
 
 def test_the_gm_loots_in_one_step_that_counts_once_and_one_undo_takes_back(scene):

@@ -11,7 +11,6 @@ from resleeve.core.hints import Choice, Hidden, Other, Pick
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Count, Money, Name, Number, exact, json_number
 from resleeve.core.plugins import plugins
-from resleeve.rules.common import prices
 from resleeve.rules.common.action import Action, ActionState, Result
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.inventory import Thing, matching, no_room
@@ -55,7 +54,7 @@ class _Transfer:
             raise Refused(msg("giving.refused.too_fine"))
         self._put(self._source, self.owner.replace(**{self._game.purse: funds - amount}))
         self._put(self._target, self.receiver.replace(**{self._game.purse: total}))
-        self.moved.append(prices.money(amount))
+        self.moved.append(msg("giving.money", amount=amount))
 
     def thing(self, thing: Thing, quantity: Number) -> None:
         inventory, owner = self._game.inventory, self.owner

@@ -78,5 +78,5 @@ def get_handout_picture(request: HttpRequest, access: CampaignArg, handout: str)
 @router.delete("/campaigns/{id}/handouts/{handout}")
 def take_handout_back(request: HttpRequest, access: CampaignAsGM, handout: str) -> Done:
     """Take a handout back from everyone who got it. For GMs."""
-    undo.undo_entry(access, handouts.standing_entry(access, handout))
+    undo.undo_entry(access, handouts.get(access, handout).seq)
     return {}

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import AwareDatetime, Field
 
@@ -61,7 +61,7 @@ class _StoredPicture(Model):
 class Handout:
     id: str
     seq: int
-    """The number of its first entry."""
+    """The number of its first entry that stands. Undoing that takes it back."""
     content: _Stored
     to: tuple[CharacterSummary, ...] | None
     """Those of its characters of whom the reader may know that they got it. `None` is everyone."""
@@ -176,27 +176,20 @@ def _told(draft: Draft, character: CharacterSummary | None, *, whisper: bool) ->
     return [*lines, msg("handouts.quoted", text=content)] if content else lines
 
 
-def standing_entry(access: CampaignAccess, id: str) -> int:
-    """The number of an entry whose undo takes the handout back."""
-    require_gm(access)
-    seq = get(access, id).seq
-    step = entries_of(access.campaign.id).filter(Q(seq=seq) | Q(batch=seq), seq__gte=seq, undone=False)
-    if not (row := step.order_by("seq").first()):
-        raise not_found()
-    return row.seq
-
-
 def take_back(journal: Journal, row: EntryRow) -> None:
     """For undo: takes the handout from this entry's reader, and hides the entry from them."""
     journal.defer(EntryRow.objects.filter(pk=row.pk).update, secret=True)
     if isinstance(given := row.action and unpack(row.action), dict):
-        journal.defer(_withdraw, journal.campaign.id, str(given.get("handout")), given.get("character"))
+        journal.defer(_withdraw, row, str(given.get("handout")), given.get("character"))
 
 
-def _withdraw(campaign_id: str, id: str, character_id: object) -> None:
+def _withdraw(entry: EntryRow, id: str, character_id: object) -> None:
+    campaign_id = entry.campaign_id
     for row in _rows(campaign_id, HANDOUT).filter(key=id):
         content = json.loads(row.content)
         if rest := [one for one in content.get("to") or () if one != character_id]:
+            step = entries_of(campaign_id).filter(seq__gte=row.revision, batch=entry.batch, undone=False)
+            row.revision = step.order_by("seq").values_list("seq", flat=True).first() or row.revision
             row.content = as_text({**content, "to": rest})
             row.save()
         else:

@@ -12,7 +12,7 @@ from resleeve.server.errors import status_of
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.forms.controls import Checkboxes, Control, TextArea
 from resleeve.server.pages.page_request import REFETCH, PageRequest, view, with_status
-from resleeve.server.services import characters, handouts, undo
+from resleeve.server.services import characters, handouts
 from resleeve.server.services.access import CampaignAccess, require_gm
 from resleeve.server.services.portraits import CONTENT_TYPE
 
@@ -81,10 +81,3 @@ def send(request: PageRequest, campaign_id: str) -> HttpResponse:
         form.add_error(error)
         return with_status(request.fragment("party/send.html", form=form, whisper=whisper), status_of(error))
     return request.close_dialog(toast=msg("handouts.sent"))
-
-
-@view("POST")
-def take_back(request: PageRequest, campaign_id: str, handout: str) -> HttpResponse:
-    access = request.access(campaign_id)
-    undo.undo_entry(access, handouts.standing_entry(access, handout), key=request.key)
-    return request.close_dialog(toast=msg("handouts.taken_back"))
