@@ -50,7 +50,6 @@ _CAMPAIGN: list[URLPattern | URLResolver] = [
     path("handouts", handouts.listing),
     path("handouts/new", handouts.send),
     path("handouts/<handout>/picture", handouts.picture),
-    path("handouts/<handout>/take-back", handouts.take_back),
     path("loot", hauls.loot),
     path("split", hauls.split),
     path("together", bulk_actions.act),
