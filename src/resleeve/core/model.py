@@ -152,6 +152,10 @@ class Model(BaseModel):
                 delattr(copy, cached)
         return copy
 
+    def fits_version_1(self) -> bool:
+        """Whether it uses only fields that the first version of its file format has."""
+        return True
+
     def to_data(self, *, without: dict[str, Any] | None = None) -> dict[str, Any]:
         """Plain JSON data that validates back to an equal model. Defaults are left out.
 

@@ -31,7 +31,7 @@ def entry_model(kind: str, ruleset: str | None = None) -> type[Model]:
 
 def version_for(entry: Model) -> int:
     """The earliest version that holds the entry, so that as many releases as possible can read it."""
-    return VERSION if variant_of(entry) else 1
+    return VERSION if variant_of(entry) or not entry.fits_version_1() else 1
 
 
 def kind_label(kind: str) -> Message:

@@ -23,7 +23,7 @@ _IMPLANT_FIELDS = (
     *("type", "strain", "energy", "placements", "uses", "uses_per", "rounds", "lasts", "heals"),
     *("attack", "situation", "cover", "cover_against"),
 )
-_SIGNED = ("effects", "changes")
+_SIGNED = ("effects", "changes", "modifiers")
 
 
 def facts(kind: str, entry: Any, ruleset: str | None = None) -> list[Message]:
@@ -88,7 +88,7 @@ def field_facts(model: Model, *skipped: str) -> Iterator[Message]:
         if name in _NOT_FACTS or name in skipped or (value == info.default and name not in _SHOWN_IF_DEFAULT):
             continue
         if name in _SIGNED:
-            yield from (msg("implants.fact.effect", label=_key(name, k), amount=n) for k, n in value.items())
+            yield from _signed(name, value)
         elif name in ("keywords", "conditions"):
             yield from _amounts(value)
         elif name in _AS_A_WORD:
@@ -99,8 +99,12 @@ def field_facts(model: Model, *skipped: str) -> Iterator[Message]:
             yield figure(field_label(kind, name), _value(model, name, value))
 
 
+def _signed(field: str, amounts: Mapping[str, int]) -> list[Message]:
+    return [msg("implants.fact.effect", label=_key(field, key), amount=n) for key, n in amounts.items()]
+
+
 def _key(field: str, key: str) -> Message:
-    if field == "effects":
+    if field != "changes":
         return effect_label(key)
     return msg(f"entries.field.{key}") if known(f"entries.field.{key}") else word_label(key)
 
@@ -113,6 +117,8 @@ def _value(model: Model, name: str, value: Any) -> Any:
     if isinstance(value, Model):
         label = [value.label] if isinstance(value, Named) else []
         return msg("library.fact.inside", items=[*label, *field_facts(value)])
+    if name == "effects_per_power":
+        return msg("library.fact.inside", items=_signed(name, value))
     if isinstance(value, Mapping):
         return msg("library.fact.inside", items=_amounts(value))
     if isinstance(value, tuple):

@@ -164,7 +164,7 @@ def test_every_action_is_offered_somewhere():
         morphs=[SPLICER | hurt, CASE, GHOST | {"rent": 1}],
         backups=[{"label": "monday", "ego": {}}],
         blows=[{"attacker": "A", "weapon": "B"}],
-        equipment=[gun],
+        equipment=[gun, {"name": "Pill", "dose": {"minutes": 5}}],
         fired={"gun": 1},
         spares=[{"id": "spare"}],
         fight={},

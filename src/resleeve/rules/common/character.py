@@ -28,10 +28,6 @@ class Character(Model):
     overrides: Map[Name, Exact] = EMPTY
     """Figures that the GM has put in place of the sheet's, by the keys of `Sheet.values`."""
 
-    def fits_version_1(self) -> bool:
-        """Whether the character uses only fields that the first version of the document has."""
-        return True
-
     def to_data(self, *, without: dict[str, Any] | None = None) -> dict[str, Any]:
         return {"ruleset": self.ruleset, **super().to_data(without=without)}
 

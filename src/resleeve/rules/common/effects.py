@@ -136,16 +136,16 @@ class EffectStatus(NamedTuple):
         }
 
 
-def with_distinct_ids(effects: tuple[Effect, ...], beside: Iterable[Effect] = ()) -> tuple[Effect, ...]:
-    """The effects with each repeated id numbered, also against `beside`, so that actions can pick them."""
-    taken, distinct = {effect.id for effect in beside}, list[Effect]()
+def _with_distinct_ids(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    """The effects with each repeated id numbered, so that actions can pick them."""
+    taken, distinct = set[str](), list[Effect]()
     for effect in effects:
         distinct.append(effect.replace(id=free_id(effect.id, taken)) if effect.id in taken else effect)
         taken.add(distinct[-1].id)
     return tuple(distinct)
 
 
-Effects = Annotated[tuple[Effect, ...], Field(max_length=MOST_EFFECTS), AfterValidator(with_distinct_ids)]
+Effects = Annotated[tuple[Effect, ...], Field(max_length=MOST_EFFECTS), AfterValidator(_with_distinct_ids)]
 Change = Callable[[Effect], Effect | None]
 """Gives what is left of an effect, or `None` to end it."""
 
@@ -164,6 +164,10 @@ class Affected(Character):
     @property
     def active_effects(self) -> tuple[Effect, ...]:
         return self.effects
+
+    def effect_ids(self) -> set[str]:
+        """Those that are taken."""
+        return {effect.id for effect in self.effects}
 
     def with_effect(self, effect: Effect, *, of_body: bool | None = None) -> Self:
         """A copy under one more effect. `of_body` matters only in a game where bodies can be changed."""

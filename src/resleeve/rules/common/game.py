@@ -9,6 +9,7 @@ from resleeve.core.errors import Refused
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.core.model import Number
 from resleeve.rules.common.character import C, Options
+from resleeve.rules.common.effects import Dose
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.fight_rules import FightRules
 
@@ -95,6 +96,11 @@ class Game(FightRules[C]):
         for key, amount in modifiers.items():
             if label := self.modifier_label(key):
                 yield msg("effects.modifier", label=label, amount=amount)
+
+    def dose_fact(self, dose: Dose) -> Message:
+        """What a drug does, and for how long."""
+        left = dose.effect("", "").status.left
+        return msg("effects.dose", facts=[*self.modifier_facts(dose.modifiers), left])
 
     def irregularities(self, character: C) -> list[Message]:
         """What a character from a file has that a player could not have chosen without the GM."""

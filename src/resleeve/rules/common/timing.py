@@ -43,16 +43,19 @@ def _game(state: ActionState[F]) -> Game[F]:
     return state.game
 
 
+def under(who: F, effect: Effect, *, of_body: bool | None = None) -> F:
+    """The character under an effect, which replaces one with the same id. Raises `Refused`."""
+    who = who.with_effects_changed(lambda one: None if one.id == effect.id else one)
+    if len(who.active_effects) >= MOST_EFFECTS:
+        raise Refused(msg("effects.refused.too_many", name=who.name, limit=MOST_EFFECTS))
+    return who.with_effect(effect, of_body=of_body)
+
+
 def start_effect(
     state: ActionState[F], effect: Effect, *, of_body: bool | None = None, on: str | None = None
 ) -> None:
-    """Puts the actor, or the character `on`, under an effect. It replaces one with the same id."""
-    who = state.me if on is None else state.other(on)
-    earlier = [one for one in who.active_effects if one.id == effect.id]
-    who = who.with_effects_changed(lambda one: None if any(one is old for old in earlier) else one)
-    if len(who.active_effects) >= MOST_EFFECTS:
-        raise Refused(msg("effects.refused.too_many", name=who.name, limit=MOST_EFFECTS))
-    who = who.with_effect(effect, of_body=of_body)
+    """Puts the actor, or the character `on`, under an effect, and logs it."""
+    who = under(state.me if on is None else state.other(on), effect, of_body=of_body)
     if on is None:
         state.me = who
     else:
@@ -125,7 +128,7 @@ class AddEffect(EffectAction):
     def run(self, state: ActionState[Affected]) -> Result:
         if self.rounds and self.minutes:
             raise InputError(msg("effects.invalid.two_measures")).inside("minutes")
-        id = free_id(slug(self.name), (effect.id for effect in state.me.active_effects))
+        id = free_id(slug(self.name), state.me.effect_ids())
         ends = {"rounds": self.rounds, "minutes": self.minutes, "until": self.until}
         dose = Dose.model_construct().replace(modifiers=self._known_modifiers(state), **ends)
         effect = dose.effect(id, self.name, voluntary=not (state.context.gm or state.context.approved))

@@ -11,7 +11,6 @@ from resleeve.core.model import EMPTY, Count, Foreign, Map, Money, Name, Prose
 from resleeve.core.validation import unknown
 from resleeve.rules.common.character import check_unique
 from resleeve.rules.common.effects import Change, Effect, EffectStatus, changed
-from resleeve.rules.common.effects import with_distinct_ids as distinct_effects
 from resleeve.rules.common.ids import own_id
 from resleeve.rules.eclipse.ego import PHYSICAL, Backup, Ego, Gear, with_distinct_ids
 from resleeve.rules.eclipse.morph import Morph
@@ -105,13 +104,14 @@ class EclipseCharacter(Augmented):
         """The ego's, which are the character's own `effects`, and those of the morph that is worn."""
         return self.effects + (morph.effects if (morph := self.morph) else ())
 
+    def effect_ids(self) -> set[str]:
+        return super().effect_ids() | {effect.id for morph in self.morphs for effect in morph.effects}
+
     def with_effect(self, effect: Effect, *, of_body: bool | None = None) -> Self:
         of_body = not _BODY_FIGURES.isdisjoint(effect.modifiers) if of_body is None else of_body
         if of_body and (morph := self.morph):
             return self.with_morph(morph.replace(effects=(*morph.effects, effect)))
-        # A stored morph may be under an effect with this id.
-        stored = (one for morph in self.morphs for one in morph.effects)
-        return super().with_effect(distinct_effects((effect,), stored)[0])
+        return super().with_effect(effect)
 
     def with_effects_changed(self, change: Change) -> Self:
         me = super().with_effects_changed(change)
@@ -124,8 +124,8 @@ class EclipseCharacter(Augmented):
         yield from (condition.status for condition in self.conditions if condition.duration)
 
     def fits_version_1(self) -> bool:
-        egos = (self.ego, *(backup.ego for backup in self.backups if backup.ego.conditions))
-        parts: tuple[Ego | Morph, ...] = (*egos, *self.morphs)
+        egos = (backup.ego for backup in self.backups if backup.ego.conditions)
+        parts = (self.ego, *egos, *self.morphs, *self.equipment)
         return super().fits_version_1() and all(part.fits_version_1() for part in parts)
 
     def suffers(self, *kinds: Ailment) -> Condition | None:

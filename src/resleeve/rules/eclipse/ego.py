@@ -116,7 +116,7 @@ class Ego(Model):
     conditions: tuple[Condition, ...] = ()
 
     def fits_version_1(self) -> bool:
-        return not any(condition.seconds_gone for condition in self.conditions)
+        return all(condition.fits_version_1() for condition in self.conditions)
 
 
 class Backup(Model):

@@ -69,7 +69,7 @@ class Morph(Named):
         return with_id(data)
 
     def fits_version_1(self) -> bool:
-        return not self.effects and not any(condition.seconds_gone for condition in self.conditions)
+        return not self.effects and all(part.fits_version_1() for part in (*self.conditions, *self.equipment))
 
     @property
     def physical(self) -> bool:

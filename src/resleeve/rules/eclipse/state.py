@@ -73,6 +73,9 @@ class Condition(Model):
     def seconds_left(self) -> int:
         return max(1, self.duration * _SECONDS[self.unit] - self.seconds_gone) if self.duration else 0
 
+    def fits_version_1(self) -> bool:
+        return not self.seconds_gone
+
     def aged(self, seconds: int) -> "Condition":
         units, gone = divmod(self.seconds_gone + seconds, _SECONDS[self.unit])
         units = min(units, self.duration)

@@ -17,7 +17,14 @@ from resleeve.rules.implants.body import Body
 from resleeve.rules.implants.game_interface import Augmented, Implants
 from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnSpell, OwnWeapon
 from resleeve.rules.phasesix.entries import Lineage, Quirk, Template
-from resleeve.rules.phasesix.entries.keys import ATTRIBUTES, EFFECT_KEYS, FIGURES, SKILLS, is_effect_key
+from resleeve.rules.phasesix.entries.keys import (
+    ATTRIBUTES,
+    EFFECT_KEYS,
+    FIGURES,
+    SKILLS,
+    is_effect_key,
+    require_known_keys,
+)
 from resleeve.rules.phasesix.options import PhaseSixOptions
 from resleeve.rules.phasesix.state import LUCK, Fight, Incoming, LastRoll
 
@@ -122,8 +129,7 @@ class PhaseSixCharacter(Augmented):
             if _misspelt(key):
                 raise Invalid(unknown(key, EFFECT_KEYS), "implants", index, "effects", key)
         for index, effect in enumerate(self.effects):
-            if foreign := next((key for key in effect.modifiers if not is_effect_key(key)), None):
-                raise Invalid(unknown(foreign, EFFECT_KEYS), "effects", index, "modifiers", foreign)
+            require_known_keys(effect.modifiers, "effects", index, "modifiers")
         if self.dying > DEAD_AT:
             raise Invalid(msg("input.at_most", limit=DEAD_AT), "dying")
         return self
@@ -133,6 +139,9 @@ class PhaseSixCharacter(Augmented):
 
     def with_body(self, body: Body) -> Self:
         return self.replace(implants=body.implants, pending_failures=body.pending_failures)
+
+    def fits_version_1(self) -> bool:
+        return super().fits_version_1() and all(one.fits_version_1() for one in (*self.items, *self.spells))
 
     def with_effects_changed(self, change: Change) -> Self:
         """Concentration ends with the effect that needs it."""

@@ -11,6 +11,7 @@ from resleeve.rules.implants.implant import Implant
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.dice_pool import Check
+from resleeve.rules.phasesix.durations import ROUND_SECONDS
 from resleeve.rules.phasesix.entries.keys import EFFECT_KEYS, is_effect_key, key_label
 from resleeve.rules.phasesix.inventory import PhaseSixInventory
 from resleeve.rules.phasesix.options import PhaseSixOptions
@@ -27,7 +28,7 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
     character = PhaseSixCharacter
     options = PhaseSixOptions
     purse = "money"
-    round_seconds = 5  # a ruling: the rulebook gives no length
+    round_seconds = ROUND_SECONDS
     inventory = PhaseSixInventory()
 
     def sheet(self, character: PhaseSixCharacter) -> PhaseSixSheet:

@@ -14,6 +14,7 @@ from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY
 from resleeve.dice.throws import CUT
 from resleeve.games.eclipse.advice import sanity
+from resleeve.rules.common.effects import Effect
 from resleeve.rules.eclipse.actions.mind import Fright, Shake
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.sanity import PROPER_THERAPIST, Mind, checks_fright
@@ -79,10 +80,15 @@ def forecast(
     ends: dict[sanity.SanityStats, Distribution] = {}
     stats_of = cache(sanity.stats_of)
     for (base, mind), chance in evaluator.states.chances("base", "mind").items():
-        found = ends.setdefault(stats_of(base), {})
+        found = ends.setdefault(stats_of(base.with_effects_changed(_if_lasting)), {})
         found[mind.derangement] = found.get(mind.derangement, 0.0) + chance
     alone, treated = (recovery_days(ends, level) for level in (None, therapist))
     return SanityForecast(character.name, nerve.will, replace(odds, steps=steps), therapist, alone, treated)
+
+
+def _if_lasting(effect: Effect) -> Effect | None:
+    """The days of recovery leave out an effect that ends by itself."""
+    return effect if effect.until == "lifted" and not effect.timed else None
 
 
 def recovery_days(ends: Mapping[sanity.SanityStats, Distribution], therapist: int | None) -> Distribution:

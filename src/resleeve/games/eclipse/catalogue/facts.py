@@ -7,6 +7,7 @@ from typing import Any
 from resleeve.core.messages import Message, msg, verbatim
 from resleeve.formats.effects import effect_label
 from resleeve.library.facts import PARTS_NAMED, figure, parts_of
+from resleeve.rules.eclipse.game import GAME
 from resleeve.rules.gurps.engine.numbers import first_number
 from resleeve.text import number
 
@@ -84,6 +85,8 @@ def _modifier(modifier: Any) -> Iterator[Message]:
 
 
 def _equipment(gear: Any) -> Iterator[Message]:
+    if gear.dose:
+        yield GAME.dose_fact(gear.dose)
     if gear.weight:
         yield msg("library.fact.pounds", amount=gear.weight)
     if gear.tech_level:

@@ -6,6 +6,7 @@ from resleeve.core.messages import msg
 from resleeve.games.eclipse.outline.common_rows import row_note
 from resleeve.outline.giving import give_button, money_buttons
 from resleeve.outline.parts import Section, SheetRow, button
+from resleeve.rules.eclipse.game import GAME
 from resleeve.rules.eclipse.inventory import gear_things
 from resleeve.rules.eclipse.rows import place_label
 from resleeve.rules.eclipse.sheet import EclipseSheet
@@ -45,7 +46,12 @@ def _items(gear: Sequence[Equipment], metric: bool) -> Iterator[SheetRow]:
     giving = {thing.entry.id: [give_button(thing)] for thing in gear_things(gear)}
     for item in walk(gear):
         facts = [place_label(item), weight(total_weight(item), metric)]
+        if item.max_uses:
+            facts.append(msg("implants.fact.charges", left=item.uses, most=item.max_uses))
+        if item.dose:
+            facts.append(GAME.dose_fact(item.dose))
         buttons = [
+            *([button("use_item", item=item.id)] if item.usable else []),
             button("move_gear", item=item.id),
             *giving.get(item.id, ()),
             button("sell_gear", item=item.id),

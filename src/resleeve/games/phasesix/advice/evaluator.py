@@ -14,6 +14,8 @@ from resleeve.advice.odds.state_equivalence import StateEquivalence
 from resleeve.advice.odds.transitions import Move, Transition
 from resleeve.advice.odds_results import Figures
 from resleeve.rules.common.action import Action
+from resleeve.rules.common.edits import Set
+from resleeve.rules.common.timing import LiftEffect
 from resleeve.rules.phasesix.actions.base import Play
 from resleeve.rules.phasesix.actions.resting import Downtime
 from resleeve.rules.phasesix.actions.roll_history import without_last_roll
@@ -48,6 +50,7 @@ class PhaseSixEvaluator(Evaluator[PhaseSixCharacter]):
         equivalence = StateEquivalence(self.script, character.implants)
         check_size(self, character, equivalence)
         self._roll_is_read = _roll_is_read_later(self.script)
+        self._effects_are_read = any(isinstance(action, LiftEffect | Set) for action in self.script)
         self._transition = cache(self._make_transition)
         self.states = StateDistribution({"me": character}, 0, {"me": state_key(equivalence)}, self.budget)
 
@@ -68,12 +71,19 @@ class PhaseSixEvaluator(Evaluator[PhaseSixCharacter]):
         def moves(me: PhaseSixCharacter) -> Iterator[Move]:
             enough = None if keep_roll and not action.keeps_last_roll else action.enough_successes_for(me)
             for path in paths(me, action, self.budget, self.others, enough):
-                after = path.character if keep_roll else without_last_roll(path.character)
+                after = path.character if keep_roll else self._without_unread(path.character)
                 yield Move(
                     (self.intern(after) if action.overwrites else after,), 0, path.chance, path.success
                 )
 
         return Transition(("me",), ("me",), moves, costly=True)
+
+    def _without_unread(self, me: PhaseSixCharacter) -> PhaseSixCharacter:
+        """An effect that changes nothing, as dread's, would only tell equal states apart."""
+        me = without_last_roll(me)
+        if self._effects_are_read or not me.effects:
+            return me
+        return me.with_effects_changed(lambda one: one if one.modifiers or one.concentration else None)
 
 
 def _roll_is_read_later(script: Script) -> list[bool]:

@@ -13,6 +13,7 @@ from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.combat.protection import units
 from resleeve.rules.phasesix.entries import Armour, Item, Lineage, Quirk
 from resleeve.rules.phasesix.entries.keys import key_label
+from resleeve.rules.phasesix.game import GAME
 from resleeve.rules.phasesix.inventory import as_thing
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, label
 
@@ -50,6 +51,8 @@ def _facts(thing: Belonging) -> Iterator[Message]:
             yield msg("phasesix_life.fact.encumbrance", amount=thing.encumbrance)
     elif thing.charges is not None:
         yield msg("implants.fact.charges", left=max(0, thing.charges - thing.used), most=thing.charges)
+    if isinstance(thing, OwnItem) and thing.dose:
+        yield GAME.dose_fact(thing.dose)
     if thing.stowed:
         yield msg("phasesix_life.stowed")
 

@@ -11,6 +11,7 @@ from resleeve.core.validation import unknown
 from resleeve.dice import Sum
 from resleeve.rules.common.action import Result
 from resleeve.rules.common.guards import need
+from resleeve.rules.common.timing import take_time
 from resleeve.rules.common.waiting import Position, Seen, position, without
 from resleeve.rules.eclipse import fright_table, rolls
 from resleeve.rules.eclipse.actions.base import Play, manoeuvre
@@ -29,6 +30,8 @@ from resleeve.rules.gurps.rows import walk
 
 WORST_SELF_CONTROL = 6
 SELF_CONTROL_STEP = 3
+HALF_AN_HOUR = 30
+"""The minutes between the HT rolls of the mortally wounded, and of those in a light coma."""
 
 
 def _roll_amount(state: Play, amount: Amount, what: str) -> int:
@@ -188,10 +191,7 @@ class Recover(MindAction):
         condition = _require_condition(state.me, self.condition)
         if reason := rolls.why_waiting_fails(EclipseSheet(state.me), condition):
             state.forbid(reason)
-        if state.me.fight and condition.duration and condition.kind != "mortally_wounded":
-            raise Refused(
-                msg("eclipse_mind.refused.too_early", condition=condition.label, time=condition.time)
-            )
+        condition = _wait_out(state, condition)
         manoeuvre(state, able=condition.kind == "knocked_down")
         trial = rolls.recovery_roll(EclipseSheet(state.me), condition)
         roll = state.attempt(trial) if trial else None
@@ -200,6 +200,9 @@ class Recover(MindAction):
                 die(state)
             elif roll.critical:
                 replace_condition(state, condition, Condition(kind="unconscious", recovery="ht"))
+            else:
+                still = condition.replace(duration=HALF_AN_HOUR, unit="minutes", elapsed=0)
+                replace_condition(state, condition, still)
         elif roll is None or roll.success:
             _end_with_aftermath(state, condition)
         else:
@@ -207,17 +210,34 @@ class Recover(MindAction):
         return roll.figures() if roll else {}
 
 
+def _wait_out(state: Play, condition: Condition) -> Condition:
+    """Lets the rest of a condition's time pass, where the character may. Returns the condition then."""
+    if not (seconds := condition.seconds_left):
+        return condition
+    too_early = msg("eclipse_mind.refused.too_early", condition=condition.label, time=condition.status.left)
+    if state.me.fight and condition.kind != "mortally_wounded":
+        raise Refused(too_early)
+    if state.me.options.gm_keeps_time:
+        state.forbid(too_early)
+    due = condition.aged(seconds)
+    replace_condition(state, condition, due)
+    if not state.me.fight:
+        take_time(state, seconds)
+    return due
+
+
 def _prolong(state: Play, condition: Condition) -> None:
+    """Where the GM keeps the time, the next roll is one more unit of time away."""
     again = _roll_amount(state, ONE_DIE, "duration") if condition.relapse else 0
-    elapsed = min(limits.FIGURE, condition.elapsed + condition.duration)
-    replace_condition(state, condition, condition.replace(duration=again, elapsed=elapsed))
+    if not again and state.me.options.gm_keeps_time and condition.unit != "seconds":
+        again = HALF_AN_HOUR if condition.kind == "coma" and condition.unit == "minutes" else 1
+    replace_condition(state, condition, condition.replace(duration=again))
 
 
 def _end_with_aftermath(state: Play, condition: Condition) -> None:
     replace_condition(state, condition, None)
     if condition.kind == "catatonic":
-        days = min(limits.FIGURE, condition.elapsed + condition.duration)
-        afflict(state, Condition(kind="dazed", duration=days, unit="days"), mental=True)
+        afflict(state, Condition(kind="dazed", duration=condition.elapsed, unit="days"), mental=True)
     elif condition.kind == "coma" and not condition.relapse:
         afflict(state, Condition(kind="dazed", duration=fright_table.COMA_AFTERMATH_HOURS, unit="hours"))
 

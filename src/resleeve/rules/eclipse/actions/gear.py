@@ -1,4 +1,4 @@
-"""Actions that buy, move and sell gear. It stays with the character unless it is the body's (E6)."""
+"""Actions that buy, move, use and sell gear. It stays with the character unless it is the body's (E6)."""
 
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal
@@ -13,9 +13,11 @@ from resleeve.core.model import Count, Money, Name, Number, Prose, exact
 from resleeve.core.validation import validate
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.ids import slug
+from resleeve.rules.common.timing import start_effect
 from resleeve.rules.eclipse import rows
 from resleeve.rules.eclipse.actions.advancement import BuildAction
-from resleeve.rules.eclipse.actions.base import Play
+from resleeve.rules.eclipse.actions.base import Play, manoeuvre
 from resleeve.rules.eclipse.builtin_catalogue import known_skill
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.gurps.engine.load import total_price
@@ -176,3 +178,35 @@ class MoveGear(BuildAction):
             state.say(msg(code, item=new.label))
         if self.place or self.of_body is None:
             state.say(msg("eclipse_build.event.placed", item=new.label, place=rows.place_label(new)))
+
+
+def _usable_items(me: EclipseCharacter) -> Iterator[Choice]:
+    return (Choice(item.id, item.label) for item in walk(_within_reach(me)) if item.usable)
+
+
+class UseItem(BuildAction):
+    """Take a drug, or spend one of an item's uses. A second dose starts the effect's time anew."""
+
+    do = "use_item"
+    menu = "gear"
+    item: Annotated[Name, Pick(_usable_items)]
+
+    def run(self, state: Play) -> None:
+        item = rows.require(_within_reach(state.me), self.item)
+        if not item.usable:
+            raise Refused(msg("effects.refused.not_usable", item=item.label))
+        if not item.carried:
+            state.forbid(msg("effects.refused.not_carried", item=item.label))
+        state.me.require_shell()
+        manoeuvre(state)
+        _replace(state, item, _after_use(item))
+        state.say(msg("effects.event.used", name=state.me.name, item=item.label))
+        if item.dose:
+            start_effect(state, item.dose.effect_of(item, slug(item.name)), of_body=True)
+
+
+def _after_use(item: Equipment) -> Equipment | None:
+    """An emptied item stays if it is the last. One without uses is gone."""
+    if item.max_uses and (item.uses > 1 or item.quantity < 2):
+        return item.replace(uses=item.uses - 1)
+    return item.replace(quantity=item.quantity - 1, uses=item.max_uses) if item.quantity > 1 else None

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from resleeve.core.hints import Advanced, Hidden
 from resleeve.core.model import Count, Exact, Money, Prose
+from resleeve.rules.common.effects import Dose
 from resleeve.rules.gurps.rows.feature import Feature, Prereq
 from resleeve.rules.gurps.rows.row import Row
 from resleeve.rules.gurps.rows.weapon import Weapon
@@ -47,6 +48,8 @@ class Equipment(Row):
     legality_class: Annotated[Prose, Advanced()] = ""
     uses: Annotated[Count, Hidden()] = 0
     max_uses: Annotated[Count, Advanced()] = 0
+    dose: Annotated[Dose | None, Advanced()] = None
+    """The effect that using it has, as with a drug."""
     modifiers: Annotated[tuple[EquipmentModifier, ...], Hidden()] = ()
     features: Annotated[tuple[Feature, ...], Advanced()] = ()
     prereqs: Annotated[Prereq | None, Hidden()] = None
@@ -56,3 +59,11 @@ class Equipment(Row):
     @property
     def enabled(self) -> bool:
         return self.equipped and self.carried and self.quantity > 0
+
+    @property
+    def usable(self) -> bool:
+        """Whether it is a drug or has uses, and any of it is left."""
+        return self.quantity >= 1 and bool(self.uses if self.max_uses else self.dose)
+
+    def fits_version_1(self) -> bool:
+        return self.dose is None and all(child.fits_version_1() for child in self.children or ())

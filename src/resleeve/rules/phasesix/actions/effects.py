@@ -10,6 +10,8 @@ from resleeve.rules.phasesix.sheet import PhaseSixSheet
 def apply_health(state: Play, after: PhaseSixCharacter, who: str | None = None) -> None:
     """Replaces the actor, or the other character `who`, with `after`, and logs how their health differs."""
     before = state.me if who is None else state.other(who)
+    if before.concentrating and not after.concentrating:
+        after = after.with_effects_changed(lambda effect: None if effect.concentration else effect)
     if who is None:
         state.me = after
     else:

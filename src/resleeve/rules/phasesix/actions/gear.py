@@ -13,7 +13,9 @@ from resleeve.core.model import Count, Money, Name, Number
 from resleeve.core.namesakes import choices_of
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
-from resleeve.rules.common.ids import copy_id
+from resleeve.rules.common.effects import Dose
+from resleeve.rules.common.ids import copy_id, slug
+from resleeve.rules.common.timing import start_effect
 from resleeve.rules.implants.special_rules import Formula, roll_formula
 from resleeve.rules.phasesix import harm
 from resleeve.rules.phasesix.actions.action_costs import spend_across_turns, spend_actions
@@ -23,6 +25,7 @@ from resleeve.rules.phasesix.actions.effects import apply_health
 from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry, require_available, require_entry
 from resleeve.rules.phasesix.belongings import Belonging, OwnArmour, OwnItem, OwnWeapon, copy_of
 from resleeve.rules.phasesix.character import PhaseSixCharacter
+from resleeve.rules.phasesix.durations import potion_duration
 from resleeve.rules.phasesix.entries import Armour, Gear, Item, Weapon, WeaponModification
 from resleeve.rules.phasesix.inventory import PLACES
 
@@ -207,11 +210,21 @@ class UseItem(GearAction):
         spend_actions(state, 1)
         after = item if item.charges is None else item.replace(used=item.used + 1)
         emptied = after.used == after.charges and item.count > 1
-        replace_entry(state, "items", item, _one_fewer(item) if self.used_up or emptied else after)
+        gone = self.used_up or emptied or (item.dose is not None and item.charges is None)
+        replace_entry(state, "items", item, _one_fewer(item) if gone else after)
         healing, faces = roll_formula(self.heals or "0", state.dice, item.label)
         boosts, more = roll_formula(self.boosts or "0", state.dice, item.label)
         state.say(msg("phasesix_life.event.used", entry=item.label), "plain", faces + more)
         apply_health(state, harm.healed(state.me, healing).replace(boosts=state.me.boosts + boosts))
+        if dose := item.dose or _potion(item):
+            start_effect(state, dose.effect_of(item, slug(item.name)))
+
+
+def _potion(item: OwnItem) -> Dose | None:
+    """A potion without a `dose` lasts as long as its text says."""
+    if item.category != "potions_and_poisons":
+        return None
+    return potion_duration(f"{item.rules} {item.description}")
 
 
 class RefillItem(GearAction):

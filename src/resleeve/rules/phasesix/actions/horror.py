@@ -9,6 +9,8 @@ from resleeve.core.model import Count, Name, Whole
 from resleeve.dice import Sum
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.effects import MOST_MINUTES, Dose
+from resleeve.rules.common.timing import under
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling
 from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry, require_entry
@@ -25,6 +27,16 @@ DREAD_TABLE = {
     18: "blindness",
 }
 """Each effect under the highest total of 3d6 that gives it."""
+_DREAD_NAMES = {
+    "nausea": ("nausea", "Übelkeit"),
+    "anxiety": ("anxiety", "Angst"),
+    "shock": ("shock", "Schock"),
+    "panic": ("panic", "Panik"),
+    "confusion": ("confusion", "Verwirrung"),
+    "hallucinations": ("hallucinations", "Halluzinationen"),
+    "blindness": ("blindness", "Blindheit"),
+}
+"""An effect is stored with its name in both languages."""
 
 
 class HorrorAction(PhaseSixAction):
@@ -43,6 +55,9 @@ def _fall_into_dread(state: Play) -> Result:
     name = msg(f"phasesix_beyond.dread.{effect}")
     told = msg("phasesix_beyond.event.dread", name=state.me.name, effect=name, hours=hours)
     state.say(told, "bad", faces + length)
+    english, german = _DREAD_NAMES[effect]
+    dose = Dose(minutes=min(60 * hours, MOST_MINUTES), until="rest")
+    state.me = under(state.me, dose.effect("dread", f"Dread: {english}", {"de": f"Grauen: {german}"}))
     return {"dread": {"effect": effect, "hours": hours}}
 
 

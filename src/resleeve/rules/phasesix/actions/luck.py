@@ -64,6 +64,8 @@ class SettleAgain(PhaseSixAction):
         action, before = _action_of(kept), undone(holder, kept)
         # Whatever needed the GM's approval has had it.
         context = replace(state.context, approved=True)
+        if action.seconds_taken(context) and any(e.timed and e not in holder.effects for e in before.effects):
+            context = replace(context, table_clock=False)  # the table's clock has moved for that rest
         if self.patient is not None:
             state.me = spend(state.me, *self.cost())
             others = dict.fromkeys(action.references(), state.me)

@@ -9,8 +9,10 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name
 from resleeve.rules.common import prices
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.effects import Dose
 from resleeve.rules.common.guards import need
 from resleeve.rules.common.ids import copy_id
+from resleeve.rules.common.timing import start_effect
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.action_costs import spend_across_turns, spend_actions
 from resleeve.rules.phasesix.actions.base import (
@@ -25,6 +27,7 @@ from resleeve.rules.phasesix.actions.base import (
 from resleeve.rules.phasesix.actions.effects import apply_health
 from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry, require_available, require_entry
 from resleeve.rules.phasesix.belongings import OwnSpell, copy_of
+from resleeve.rules.phasesix.durations import spell_duration
 from resleeve.rules.phasesix.entries import Spell, SpellModification
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 
@@ -99,7 +102,7 @@ class ForgetSpell(MagicAction):
         spell = require_entry(state.me.spells, self.spell)
         replace_entry(state, "spells", spell, None)
         if state.me.concentrating == spell.id:
-            state.change(concentrating=None)
+            apply_health(state, state.me.replace(concentrating=None))
         state.say(msg("phasesix_beyond.event.forgotten", spell=spell.label, points=spell.points))
 
 
@@ -111,7 +114,7 @@ class CastSpell(Rolling, MagicAction):
     reaches_others = True
     spell: LearnedSpell
     target: Someone = None
-    """Whom a healing spell heals; by default the caster."""
+    """Whom it heals or puts under its effect; by default the caster."""
     magic_level: Annotated[Count | None, Advanced()] = None
 
     def run(self, state: Play) -> Result:
@@ -133,15 +136,28 @@ class CastSpell(Rolling, MagicAction):
         power = spell.figure("power") + rolled.successes if rolled.success else None
         if power is not None:
             state.say(msg("phasesix_beyond.event.power", spell=spell.label, power=power, level=level), "good")
-            state.change(concentrating=spell.id if spell.concentration else None)
             if spell.heals:
                 patient = state.me if self.target is None else patient
                 amount = spell.heals.amount(power, level)
                 healed = harm.treated(patient, rolled.successes, spell=True, amount=amount)
                 apply_health(state, healed, self.target)
+            self._take_effect(state, spell, power, level)
         if side_effects:
             state.say(msg("phasesix_beyond.event.side_effects"), "bad")
         return {**rolled.figures(), "power": power, "side_effects": side_effects}
+
+    def _take_effect(self, state: Play, spell: OwnSpell, power: int, level: int) -> None:
+        """The caster's sheet shows the time left, and the modifiers go to the target."""
+        dose = spell_duration(spell.duration, power, level, spell.figure("arcana"))
+        if modifiers := spell.modifiers(power):
+            dose = dose or (Dose() if spell.concentration else Dose(rounds=1))
+        if dose:
+            own = {} if self.target else modifiers
+            flags = {"concentration": spell.concentration, "voluntary": True}
+            start_effect(state, dose.effect_of(spell, spell.id, modifiers=own, **flags))
+            if self.target:
+                start_effect(state, dose.effect_of(spell, spell.id, modifiers=modifiers), on=self.target)
+        state.change(concentrating=spell.id if spell.concentration else None)
 
 
 class EndSpell(MagicAction):

@@ -1,10 +1,16 @@
 """The catalogue models of weapons, armour and items."""
 
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from resleeve.core.hints import Advanced
 from resleeve.core.model import EMPTY, Count, Map, Money, Name, Whole
+from resleeve.rules.common.effects import Dose
 from resleeve.rules.implants.implant import Rarity
 from resleeve.rules.implants.special_rules import AttackSkill, Protection
 from resleeve.rules.phasesix.entries.entry import Entry
-from resleeve.rules.phasesix.entries.keys import Effects
+from resleeve.rules.phasesix.entries.keys import Effects, require_known_keys
 
 MODES = ("hand_to_hand", "single_shot", "burst", "throwing")
 WEAPON_FIGURES = (
@@ -70,6 +76,16 @@ class Armour(Gear):
     effects: Effects = EMPTY
 
 
+def _with_known_keys(dose: Dose | None) -> Dose | None:
+    require_known_keys(dose.modifiers if dose else {}, "modifiers")
+    return dose
+
+
 class Item(Gear):
     charges: Count | None = None
     effects: Effects = EMPTY
+    dose: Annotated[Dose | None, Advanced(), AfterValidator(_with_known_keys)] = None
+    """The effect that using it has, as with a drug."""
+
+    def fits_version_1(self) -> bool:
+        return self.dose is None

@@ -113,11 +113,12 @@ def key_label(key: str) -> Message:
     return msg(f"entries.key.{key}") if key in _KNOWN else verbatim(key.removeprefix(OWN_KNOWLEDGE))
 
 
-def _known_keys(effects: Mapping[str, int]) -> Mapping[str, int]:
+def require_known_keys(effects: Mapping[str, int], *path: str | int) -> Mapping[str, int]:
+    """For validators: every key names something that an effect can change."""
     for key in effects:
         if not is_effect_key(key):
-            raise Invalid(unknown(key, EFFECT_KEYS), key)
+            raise Invalid(unknown(key, EFFECT_KEYS), *path, key)
     return effects
 
 
-Effects = Annotated[Map[Name, Whole], AfterValidator(_known_keys)]
+Effects = Annotated[Map[Name, Whole], AfterValidator(require_known_keys)]

@@ -1,7 +1,14 @@
 """The catalogue models of spells and their modifications."""
 
+from typing import Annotated
+
+from pydantic import Field
+
+from resleeve.core.hints import Advanced
 from resleeve.core.model import EMPTY, Count, Map, Model, Name, Prose, Whole
+from resleeve.rules.common.effects import MOST_MODIFIERS
 from resleeve.rules.phasesix.entries.entry import Entry
+from resleeve.rules.phasesix.entries.keys import Effects
 
 
 class Healing(Model):
@@ -37,6 +44,16 @@ class Spell(Entry):
     attribute: Name | None = None
     """Rolled together with Spell Casting, where the spell names one."""
     heals: Healing | None = None
+    effects: Annotated[Effects, Field(max_length=MOST_MODIFIERS // 2), Advanced()] = EMPTY
+    """What it adds to its target's figures for its `duration`."""
+    effects_per_power: Annotated[Effects, Field(max_length=MOST_MODIFIERS // 2), Advanced()] = EMPTY
+
+    def modifiers(self, power: int) -> dict[str, int]:
+        keys = dict.fromkeys((*self.effects, *self.effects_per_power))
+        return {key: self.effects.get(key, 0) + power * self.effects_per_power.get(key, 0) for key in keys}
+
+    def fits_version_1(self) -> bool:
+        return not (self.effects or self.effects_per_power)
 
 
 class SpellModification(Entry):

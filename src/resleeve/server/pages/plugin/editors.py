@@ -35,8 +35,8 @@ class Editor:
 
     def suggestions(self) -> dict[str, Sequence[Choice]]:
         """For the text fields and the keys of maps, by the field's name."""
-        figures = self.effect_choices()
-        return {"effects": figures, "bonuses": figures, "category": word_choices(self.categories)}
+        maps = ("effects", "effects_per_power", "bonuses", "modifiers")
+        return {**dict.fromkeys(maps, self.effect_choices()), "category": word_choices(self.categories)}
 
     def controls(self) -> list[c.Control]:
         asked = self._generated(skip=("id",))
