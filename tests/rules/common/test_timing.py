@@ -160,6 +160,4 @@ def test_time_passes_alike_in_one_step_or_in_many(ruleset, minutes, spans):
     me = play(someone(ruleset, **(dazed if ruleset == "eclipse" else {})), stim(ruleset, minutes=minutes))
     steps = [{"do": "pass_time", "seconds": seconds} for seconds in spans]
     assert (after := play(me, *steps)) == play(me, {"do": "pass_time", "seconds": sum(spans)})
-    assert set(listed(after, "seconds")) == (
-        {60 * minutes - sum(spans)} if 60 * minutes > sum(spans) else set()
-    )
+    assert set(listed(after, "seconds")) == {max(0, 60 * minutes - sum(spans))} - {0}

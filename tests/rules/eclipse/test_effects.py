@@ -88,7 +88,7 @@ def test_an_item_with_uses_goes_on_to_the_next_and_the_last_stays_empty():
 def test_a_condition_ends_by_the_clock():
     table = suffering({"kind": "dazed", "duration": 2, "unit": "hours"})
     table("relax", minutes=50)
-    assert (left(table), version_for(table.me)) == ({"Dazed": "1 hour, 10 minutes"}, 2)
+    assert (left(table), version_for(table.me)) == ({"Shaken (−2 to rolls)": "1 hour, 10 minutes"}, 2)
     table("relax", minutes=70)
     assert (table["conditions"], version_for(table.me)) == ([], 1)
 
