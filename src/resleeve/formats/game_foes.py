@@ -34,7 +34,7 @@ class GameFoes:
         """The foe in a pasted stat block. Raises `InputError`."""
         raise InputError(msg("foes.no_stat_blocks"))
 
-    def understood(self, foe: Any) -> Sequence[Understood]:
+    def understood(self, foe: Any, language: str) -> Sequence[Understood]:
         """All of the figures of a foe that was read, so that the GM can check them."""
         return ()
 

@@ -27,6 +27,8 @@ class FoeAttack(Named):
     """By default that of its skill."""
     damage: Text = ""
     """Such as `2d+1(2) pi` or `sw+1 cut`. An attack without any does what its rules say."""
+    follow_up: Text = ""
+    """More damage, such as `1d tox`, if the first gets through the DR."""
     skill: Name | None = None
     """By default it is guessed from the name."""
     parry: Level | None = None

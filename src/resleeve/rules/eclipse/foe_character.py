@@ -118,14 +118,13 @@ def _speed_skills_and_dr(foe: Foe, arms: Arms, sheet: EclipseSheet) -> Iterator[
 def _dodge_and_attacks(foe: Foe, arms: Arms, sheet: EclipseSheet) -> Iterator[Data]:
     if foe.dodge is not None:
         yield _bonus("dodge", foe.dodge, sheet.dodge)
-    for attack in sheet.attacks.values():
-        level = arms.attacks[attack.owner.title, attack.usage].level
-        if level is not None and attack.level:
-            yield _weapon_bonus("skill_bonus", attack, level - attack.level.total)
+    for attack, own in zip(sheet.attacks.values(), arms.attacks, strict=True):
+        if own.level is not None and attack.level:
+            yield _weapon_bonus("skill_bonus", attack, own.level - attack.level.total)
 
 
 def _parries_and_blocks(foe: Foe, arms: Arms, sheet: EclipseSheet) -> Iterator[Data]:
-    pairs = [(one, arms.attacks[one.owner.title, one.usage]) for one in sheet.attacks.values()]
+    pairs = list(zip(sheet.attacks.values(), arms.attacks, strict=True))
     armed = any(attack.parry and is_printed(own) for attack, own in pairs)
     for attack, own in pairs:
         if attack.block and foe.block:

@@ -9,9 +9,12 @@ from resleeve.rules.gurps.rows.default import split_name
 
 _UNARMED = ("Brawling", "Karate", "Boxing")
 _INNATE = ("Innate Attack",)
+_SHOOTING = ("Beam Weapons", "Guns", "Crossbow", "Bow", "Sling", "Thrown Weapon")
 _SKILLS_BY_WORD = {
     "punch(?:es)?|(?:fist|bite|kick|claw|talon|horn|fang|tentacle|stinger)s?": _UNARMED,
+    "elbow|knee|butt": _UNARMED,
     "shield": ("Shield",),
+    "bayonet": ("Spear", "Knife"),
     "laser|blaster|beam|plasma|stunner|electrolaser": ("Beam Weapons", "Guns", "Gunner"),
     r"pistol|revolver|rifle|carbine|smg|\w*gun|musket|launcher|cannon|\w*\d ?mm": ("Guns", "Gunner"),
     "crossbow": ("Crossbow",),
@@ -24,7 +27,7 @@ _SKILLS_BY_WORD = {
     "rapier|saber|sabre|smallsword": ("Rapier", "Saber", "Smallsword"),
     r"\w*sword|club|cudgel": ("Broadsword", "Shortsword", "Two-Handed Sword", "Axe/Mace"),
     r"\w*axe|mace|\w*hammer|hatchet|maul|pick": ("Axe/Mace", "Two-Handed Axe/Mace"),
-    "spear|bayonet|pike|trident": ("Spear",),
+    "spear|pike|trident": ("Spear",),
     r"\w*staff": ("Staff",),
     "halberd|glaive|polearm": ("Polearm",),
     "flail|morningstar": ("Flail",),
@@ -32,7 +35,7 @@ _SKILLS_BY_WORD = {
     "weapon": ("Broadsword", "Shortsword", "Axe/Mace"),
 }
 _NEVER_PARRY = re.compile(r"\b(?:bite|kick|fangs?|slam|sting|stinger|tail|breath|shield)\b", re.IGNORECASE)
-_TABLE_FIGURES = ("reach", "ranged", "accuracy", "range", "rate_of_fire", "shots", "bulk", "recoil")
+_TABLE_FIGURES = ("reach", "accuracy", "range", "rate_of_fire", "shots", "bulk", "recoil")
 _LEAST_IQ_TO_BOX = 6
 _PUNCH = FoeAttack.model_construct(
     name="Punch", translations={"de": {"name": "Faustschlag"}}, damage="thr-1 cr", reach="C"
@@ -46,25 +49,32 @@ _SHIELD = FoeAttack.model_construct(
 
 
 class Arms(NamedTuple):
-    """The data of the rows, and the attack that each weapon stands for, by its row's name and its usage."""
+    """The data of the rows, and the attack that each of their weapons stands for, in the same order."""
 
     natural: list[dict[str, Any]]
     carried: list[dict[str, Any]]
-    attacks: dict[tuple[str, str], FoeAttack]
+    attacks: list[FoeAttack]
 
 
 def _is_ranged(attack: FoeAttack) -> bool:
-    return attack.ranged or bool(attack.range)
+    shoots = (_by_name(attack) or [""])[0] in _SHOOTING and not attack.reach
+    return attack.ranged or bool(attack.range) or shoots
+
+
+def _by_name(attack: FoeAttack) -> Sequence[str]:
+    for words, skills in _SKILLS_BY_WORD.items():
+        if re.search(rf"\b(?:{words})\b", attack.name, re.IGNORECASE):
+            return skills
+    return ()
 
 
 def _likely_skills(attack: FoeAttack, foe: Foe) -> Sequence[str]:
     """The skills with which the attack may be made, the likeliest first."""
     if attack.skill:
         return (split_name(attack.skill)[0],)
-    for words, skills in _SKILLS_BY_WORD.items():
-        if re.search(rf"\b(?:{words})\b", attack.name, re.IGNORECASE):
-            thrown = _is_ranged(attack) and skills[0] in ("Knife", "Spear", "Axe/Mace")
-            return ("Thrown Weapon",) if thrown else skills
+    if skills := _by_name(attack):
+        thrown = _is_ranged(attack) and skills[0] in ("Knife", "Spear", "Axe/Mace")
+        return ("Thrown Weapon",) if thrown else skills
     names = [split_name(skill.name)[0] for skill in foe.skills]
     if named := [name for name in names if name.casefold() == attack.name.casefold()]:
         return named
@@ -117,7 +127,8 @@ def _weapon(attack: FoeAttack, foe: Foe, likely: Sequence[str]) -> dict[str, Any
     else:
         defaults += ({"name": name, "modifier": kick} for name in likely)
     figures = attack.model_dump(include=set(_TABLE_FIGURES), exclude_defaults=True)
-    return {**figures, "damage": attack.damage or "spec.", "notes": attack.rules, "defaults": defaults}
+    damage = f"{attack.damage} + follow-up {attack.follow_up}" if attack.follow_up else attack.damage
+    return {**figures, "ranged": _is_ranged(attack), "damage": damage or "spec.", "defaults": defaults}
 
 
 def arms_of(foe: Foe) -> Arms:
@@ -126,19 +137,22 @@ def arms_of(foe: Foe) -> Arms:
     ways: dict[str, list[FoeAttack]] = {}
     for attack in attacks:
         ways.setdefault(attack.name.casefold(), []).append(attack)
-    arms = Arms([], [], {})
-    for first, *others in ways.values():
+    arms = Arms([], [], [])
+    for first, *others in sorted(ways.values(), key=lambda group: not _is_natural(group[0], foe)):
         weapons = []
         for attack, usage in zip((first, *others), _usages([first, *others]), strict=True):
             likely = _likely_skills(attack, foe)
             blocks = likely[0] == "Shield" and not _is_ranged(attack)
             defences = {"parry": "0" if attack in parrying else "", "block": "0" if blocks else ""}
             weapons.append({**_weapon(attack, foe, likely), "usage": usage, **defences})
-            arms.attacks[first.name, usage] = attack
+            arms.attacks.append(attack)
         row = {**first.model_dump(include={"name", "rules", "translations"}), "weapons": weapons}
-        own = _likely_skills(first, foe)[0] in (*_UNARMED, *_INNATE)
-        (arms.natural if own else arms.carried).append(row)
+        (arms.natural if _is_natural(first, foe) else arms.carried).append(row)
     return arms
+
+
+def _is_natural(attack: FoeAttack, foe: Foe) -> bool:
+    return _likely_skills(attack, foe)[0] in (*_UNARMED, *_INNATE)
 
 
 def _usages(ways: Sequence[FoeAttack]) -> list[str]:

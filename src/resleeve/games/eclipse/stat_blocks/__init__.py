@@ -1,0 +1,1 @@
+"""Reads a GURPS stat block, as pasted from a book, a PDF or a wiki."""
