@@ -1,0 +1,1 @@
+"""The dialogs that add foes, and that prepare encounters."""
