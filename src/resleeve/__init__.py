@@ -18,6 +18,7 @@ from resleeve.core.errors import InputError, Refused, ResleeveError
 if _TYPE_CHECKING:
     from resleeve.api.advice import find_morphs, forecast, odds, plan
     from resleeve.api.character import Character, Step, load, new
+    from resleeve.api.foes import foes
     from resleeve.api.stats import Stats
     from resleeve.api.table import Encounter, Table
     from resleeve.games.eclipse.stats import EclipseStats
@@ -36,6 +37,7 @@ __all__ = [
     "Step",
     "Table",
     "find_morphs",
+    "foes",
     "forecast",
     "load",
     "new",
@@ -46,6 +48,7 @@ _MODULES = (
     "api.stats",
     "api.table",
     "api.character",
+    "api.foes",
     "api.advice",
     "games.eclipse.stats",
     "games.phasesix.stats",

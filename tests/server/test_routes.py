@@ -62,13 +62,15 @@ def make_world(owner, browser, client):
         ok(owner.api("PUT", f"{url}/notes", {"text": "campaign-notes"}))
         ok(owner.api("PUT", f"/characters/{own}/notes", {"text": "character-notes"}))
         ok(owner.api("POST", f"{url}/homebrew", {"implants": [{"name": "Doomsday Gland"}]}, shared=False))
+        ambush = {"name": "Doomsday", "foes": [{"foe": {"name": "Moriarty"}}]}
+        ok(owner.api("POST", f"{url}/encounters", ambush))
         ok(owner.act(own, "roll_dice", query={"secret": True}, expression="7d13"))
         ok(people["player"].act(own, "describe", name="Ada L."))
         access = people["player"].access
         values = {"seq": owner.log(id)[0]["seq"], "ruleset": ruleset, "region": "torso", "form": "yaml"}
         values |= dict.fromkeys(("member", "member_id"), access.member_id)
         values |= dict.fromkeys(("pass", "token_id"), access.token_id)
-        values |= {"kind": "implants", "entry": "doomsday-gland", "campaign_id": id}
+        values |= {"kind": "implants", "entry": "doomsday-gland", "encounter": "doomsday", "campaign_id": id}
         return SimpleNamespace(id=id, people=people, own=own, npcs=(hidden, shown), values=values)
 
     return make
@@ -225,6 +227,13 @@ LOWEST_ROLE = {
     "POST /campaigns/{id}/encounter/attack": ("gm", "attack"),
     "POST /campaigns/{id}/encounter/settle": ("player", None),
     "POST /campaigns/{id}/encounter/leave": ("player", "leaving"),
+    "POST /campaigns/{id}/foes": ("gm", {"foe": "alley-bruiser"}),
+    "POST /campaigns/{id}/foes/read": ("gm", {"text": "ST 9; DX 9; IQ 9; HT 9"}),
+    "GET /campaigns/{id}/encounters": ("gm", None),
+    "POST /campaigns/{id}/encounters": ("gm", {"name": "Ambush"}),
+    "DELETE /campaigns/{id}/encounters/{encounter}": ("gm", None),
+    "POST /campaigns/{id}/encounters/{encounter}/start": ("gm", None),
+    "POST /characters/{id}/duplicate": ("gm", {}),
     "GET /characters/{id}": ("spectator", None),
     "PATCH /characters/{id}": ("gm", {"npc": True}),
     "DELETE /characters/{id}": ("player", None),
@@ -263,9 +272,11 @@ def in_a_fight(world):
 @pytest.mark.parametrize("name", [f"{route.method} {route.path}" for route in ROUTES])
 def test_each_api_route_opens_from_exactly_one_role_upwards(make_world, name):
     (method, path), (lowest, body) = name.split(), LOWEST_ROLE[name]
-    world = make_world("eclipse" if path.endswith(("/forecast", "/morphs")) else "phasesix")
+    world = make_world("eclipse" if path.endswith(("/forecast", "/morphs", "/foes/read")) else "phasesix")
     if name == "GET /characters/{id}/portrait":
         ok(world.people["gm"].put(f"/api/v1/characters/{world.own}/portrait", content=picture()))
+    if path.endswith("/duplicate"):
+        world.own = world.npcs[1]
     if path.endswith("{seq}/reveal"):
         world.values["seq"] -= 1  # the secret roll
     if "{handout}" in path:

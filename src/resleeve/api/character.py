@@ -20,7 +20,7 @@ from resleeve.formats.characters import from_document, to_document
 from resleeve.formats.files import locked
 from resleeve.formats.reports import sheet_report
 from resleeve.library.actions import action_from
-from resleeve.library.new_characters import new_character
+from resleeve.library.new_characters import new_characters
 from resleeve.rules import fights
 from resleeve.rules.batch import TableBatch
 from resleeve.rules.common.action import Action
@@ -279,9 +279,10 @@ def load(path: str | PathLike[str], *, seed: int | None = None, language: str = 
 
 
 def new(start: str, name: str | None = None, *, seed: int | None = None, language: str = "en") -> Character:
-    """A blank character of the ruleset `start`, or a copy of the ready character with that id.
+    """A blank character of the ruleset `start`, a copy of the ready character with that id, or that foe.
 
     >>> new("eclipse", "Kestrel").sheet["attributes"]["iq"]
     10
     """
-    return Character(to_document(new_character(start, name)), seed=seed, language=language)
+    [made] = new_characters(start, name, language=language)
+    return Character(to_document(made), seed=seed, language=language)

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from resleeve.core import limits
-from resleeve.core.model import AS_WRITTEN
+from resleeve.core.model import AS_WRITTEN, Model
+from resleeve.core.validation import validate
 from resleeve.formats.game_foes import game_foes
 from resleeve.rules.common.character import Character
 
@@ -17,6 +18,15 @@ MOST_COPIES = 50
 Copies = Annotated[int, Field(ge=1, le=MOST_COPIES), AS_WRITTEN]
 _NUMBERED = re.compile(r"(.*\S) ([0-9]{1,6})")
 _LONGEST_STEM = limits.NAME - 8
+
+
+class _Counted(Model):
+    count: Copies
+
+
+def checked_count(count: object) -> int:
+    """A number of copies. Raises `InputError`."""
+    return validate(_Counted, {"count": count}).count
 
 
 def stem_of(name: str) -> str:
@@ -51,6 +61,12 @@ def copy_names(stem: str, count: int, taken: Iterable[str] = ()) -> list[str]:
         return [stem]
     first = max(numbers, default=0) + 1
     return [f"{_shortened(stem)} {number}" for number in range(first, first + count)]
+
+
+def renamed(foe: Any, name: str) -> Any:
+    """The foe under another name, in every language."""
+    texts = {code: {k: v for k, v in one.items() if k != "name"} for code, one in foe.translations.items()}
+    return foe.replace(name=name, translations={code: one for code, one in texts.items() if one})
 
 
 def foe_characters(

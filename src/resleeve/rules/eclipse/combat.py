@@ -21,6 +21,8 @@ Manoeuvre = Literal["attack", "all_out_determined", "all_out_strong", "move_and_
 Defence = Literal["dodge", "parry", "block"]
 
 WILD_SWING_CAP = 9
+FOLLOW_UP = " + follow-up "
+"""In a weapon's type of damage, this comes before more damage that the GM applies."""
 _RETREATING_STYLES = ("Boxing", "Judo", "Karate")
 _CHECK_TRAITS = {
     "death": (("Hard to Kill", 1),),

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from resleeve.rules.eclipse.combat import FOLLOW_UP
 from resleeve.rules.eclipse.foe import Foe, FoeAttack, FoeSkill
 from resleeve.rules.gurps.rows.default import split_name
 
 _UNARMED = ("Brawling", "Karate", "Boxing")
 _INNATE = ("Innate Attack",)
-_SHOOTING = ("Beam Weapons", "Guns", "Crossbow", "Bow", "Sling", "Thrown Weapon")
+_SHOOTING = ("Beam Weapons", "Guns", "Crossbow", "Bow", "Sling", "Thrown Weapon", *_INNATE)
 _SKILLS_BY_WORD = {
     "punch(?:es)?|(?:fist|bite|kick|claw|talon|horn|fang|tentacle|stinger)s?": _UNARMED,
     "elbow|knee|butt": _UNARMED,
@@ -17,6 +18,7 @@ _SKILLS_BY_WORD = {
     "bayonet": ("Spear", "Knife"),
     "laser|blaster|beam|plasma|stunner|electrolaser": ("Beam Weapons", "Guns", "Gunner"),
     r"pistol|revolver|rifle|carbine|smg|\w*gun|musket|launcher|cannon|\w*\d ?mm": ("Guns", "Gunner"),
+    "breath|spit|(?:fire|lightning) ?bolt": _INNATE,
     "crossbow": ("Crossbow",),
     r"\w*bow": ("Bow",),
     "sling": ("Sling",),
@@ -34,7 +36,7 @@ _SKILLS_BY_WORD = {
     "whip": ("Whip",),
     "weapon": ("Broadsword", "Shortsword", "Axe/Mace"),
 }
-_NEVER_PARRY = re.compile(r"\b(?:bite|kick|fangs?|slam|sting|stinger|tail|breath|shield)\b", re.IGNORECASE)
+_NEVER_PARRY = re.compile(r"\b(?:bite|kick|fangs?|slam|sting|stinger|tail|shield)\b", re.IGNORECASE)
 _TABLE_FIGURES = ("reach", "accuracy", "range", "rate_of_fire", "shots", "bulk", "recoil")
 _LEAST_IQ_TO_BOX = 6
 _PUNCH = FoeAttack.model_construct(
@@ -127,7 +129,7 @@ def _weapon(attack: FoeAttack, foe: Foe, likely: Sequence[str]) -> dict[str, Any
     else:
         defaults += ({"name": name, "modifier": kick} for name in likely)
     figures = attack.model_dump(include=set(_TABLE_FIGURES), exclude_defaults=True)
-    damage = f"{attack.damage} + follow-up {attack.follow_up}" if attack.follow_up else attack.damage
+    damage = attack.damage + FOLLOW_UP + attack.follow_up if attack.follow_up else attack.damage
     return {**figures, "ranged": _is_ranged(attack), "damage": damage or "spec.", "defaults": defaults}
 
 

@@ -48,6 +48,7 @@ for tag in (
     "characters",
     "clock",
     "encounters",
+    "foes",
     "handouts",
     "hauls",
     "people",

@@ -104,5 +104,6 @@ urlpatterns = [
     path("characters/<character_id>", sheet.page),
     path("characters/<character_id>/", include(_CHARACTER)),
     path("", include("resleeve.server.pages.advice.urls")),
+    path("", include("resleeve.server.pages.foes.urls")),
     *(path("", include(part.urls)) for part in all_page_parts() if part.urls),
 ]

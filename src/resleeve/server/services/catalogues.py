@@ -12,6 +12,7 @@ from resleeve.core.model import Named
 from resleeve.formats.catalogue import KINDS_OF, Catalogue
 from resleeve.formats.files import write_atomically
 from resleeve.library.catalogue_set import CatalogueSet
+from resleeve.library.foes import FOES
 from resleeve.library.index import Found, Library
 from resleeve.library.installed import Installed, check_name
 from resleeve.server.config import config
@@ -24,8 +25,6 @@ from resleeve.server.store.transactions import is_sqlite
 from resleeve.text import say
 
 HOMEBREW = "homebrew"
-FOES = "foes"
-"""The kind of entry that only GMs see."""
 _MOST_NAMESAKES = 50
 _KEYS = {True: "table", False: "gm"}
 

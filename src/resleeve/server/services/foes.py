@@ -1,4 +1,4 @@
-"""Adds foes to a campaign, as NPCs with names of their own: from the catalogue, a stat block or another NPC."""
+"""Adds foes to a campaign as NPCs: from the catalogue, a stat block or another NPC."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from resleeve.core.model import Model, Name, Prose
 from resleeve.core.validation import validate
 from resleeve.formats.catalogue import KINDS_OF, entry_model
 from resleeve.formats.game_foes import game_foes
-from resleeve.library.foes import FOES, Copies, copy_names, number_in, stem_of
+from resleeve.library.foes import FOES, Copies, copy_names, number_in, renamed, stem_of
 from resleeve.rules.common.character import Character
 from resleeve.rules.common.events import Event
 from resleeve.server import limits
@@ -70,11 +70,6 @@ def entry_of(access: CampaignAccess, wanted: Wanted) -> Any:
     except InputError as error:
         raise error.inside("foe" if wanted.text is None else "text") from None
     return renamed(foe, wanted.name) if wanted.name else foe
-
-
-def renamed(foe: Any, name: str) -> Any:
-    texts = {code: {k: v for k, v in one.items() if k != "name"} for code, one in foe.translations.items()}
-    return foe.replace(name=name, translations={code: one for code, one in texts.items() if one})
 
 
 def group_of(access: CampaignAccess, wanted: Wanted, language: str) -> Group:

@@ -1,4 +1,4 @@
-"""Encounters that a GM has prepared for later. Each holds copies of its foes, so it outlasts their catalogue."""
+"""Encounters that a GM has prepared. Each holds copies of its foes, so it outlasts their catalogue."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple

@@ -86,7 +86,7 @@ def test_a_character_file_is_taken_or_its_fault_is_named(table, content, status,
 def test_two_of_one_foe_are_told_apart_and_hidden_from_players(table):
     for _ in range(2):
         assert table.gm.post(f"/campaigns/{table.id}/new/foe?foe=alley-bruiser").status_code == 200
-    assert "Alley Bruiser-2" in table.gm.get(f"/campaigns/{table.id}").text
+    assert "Alley Bruiser 2" in table.gm.get(f"/campaigns/{table.id}").text
     assert "Alley Bruiser" not in table.player.get(f"/campaigns/{table.id}").text
 
 

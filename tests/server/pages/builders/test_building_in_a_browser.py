@@ -190,7 +190,8 @@ def test_a_victorian_from_official_templates_buys_implants_fights_is_healed_and_
     gm.press("A foe from the catalogue")
     gm.dialog.locator("[name=q]").fill("Wolf")
     expect(gm.dialog.locator("#foes b").first).to_have_text("Wolf")
-    gm.press("Wolf")
+    gm.dialog.locator("[name=foe]").first.check()
+    gm.submit()
     wolf = gm.page.get_by_role("link", name="Wolf").first.get_attribute("href").split("/")[-1]
     ok(server.owner.api("PATCH", f"/characters/{wolf}", {"hidden": False}))
 

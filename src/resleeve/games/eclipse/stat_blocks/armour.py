@@ -20,7 +20,9 @@ _ELSEWHERE = re.compile(r"\b(?:elsewhere|other(?:s|wise)?|rest)\b", re.IGNORECAS
 
 
 def _places(text: str) -> list[str]:
-    found = (places for words, places in _PLACES.items() if re.search(rf"\b(?:{words})\b", text, re.IGNORECASE))
+    found = (
+        places for words, places in _PLACES.items() if re.search(rf"\b(?:{words})\b", text, re.IGNORECASE)
+    )
     return [place for places in found for place in places]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from resleeve.games.eclipse.stat_blocks.cleaning import one_line
@@ -27,7 +28,7 @@ _DICE = (
 )
 _DIVISOR = r"\s?\((\d{1,3}(?:\.\d{1,2})?|\.\d|∞|inf\.?)\)"
 _DAMAGE = re.compile(
-    rf"(?<![\w/+-])(?P<dice>{_DICE})(?:{_DIVISOR})?(?:\s?\[[^]]{{1,20}}\])?\s?(?:points?\s(?:of\s)?)?"
+    rf"(?<![\w+-])(?<!\d/)(?P<dice>{_DICE})(?:{_DIVISOR})?(?:\s?\[[^]]{{1,20}}\])?\s?(?:points?\s(?:of\s)?)?"
     rf"(?:(?P<type>{_TYPE})(?P<others>(?:(?:\sor\s|/){_TYPE})*)(?:\sdamage)?(?:{_DIVISOR})?)?",
     re.IGNORECASE,
 )
@@ -66,7 +67,9 @@ _NO_LIMIT = "100"
 def types_in(text: str) -> list[str]:
     """The types of damage that a text names, as the tables abbreviate them."""
     words = re.findall(rf"\b{_TYPE}", text, re.IGNORECASE)
-    return [next(type for type, one in _TYPES.items() if re.fullmatch(one, word, re.IGNORECASE)) for word in words]
+    return [
+        next(type for type, one in _TYPES.items() if re.fullmatch(one, word, re.IGNORECASE)) for word in words
+    ]
 
 
 def _written(damage: re.Match[str]) -> Iterator[str]:
@@ -85,7 +88,9 @@ def _ways(text: str) -> list[re.Match[str]]:
     for damage in _DAMAGE.finditer(text):
         if ways and _NO_OTHER_WAY.search(text[ways[-1].end() : damage.start()]):
             break
-        if damage["type"] or (not ways and text[: damage.start()].lower().strip(" :") in ("", "damage", "dmg")):
+        if damage["type"] or (
+            not ways and text[: damage.start()].lower().strip(" :") in ("", "damage", "dmg")
+        ):
             ways.append(damage)
     return ways
 
@@ -93,7 +98,9 @@ def _ways(text: str) -> list[re.Match[str]]:
 def _follow_up(text: str, ways: list[re.Match[str]]) -> str:
     """The damage that is called a follow-up, before or after its dice."""
     after = text[ways[-1].end() :] if ways else ""
-    if (said := _FOLLOW_UP.search(after)) and (typed := [one for one in _DAMAGE.finditer(after) if one["type"]]):
+    if (said := _FOLLOW_UP.search(after)) and (
+        typed := [one for one in _DAMAGE.finditer(after) if one["type"]]
+    ):
         return next(_written(min(typed, key=lambda one: abs(one.start() - said.start()))))
     return ""
 
@@ -113,8 +120,11 @@ def read_attack(head: re.Match[str], text: str) -> list[dict[str, Any]]:
         figures["ranged"] = True
     ways = _ways(rest)
     levels = head.groupdict()
-    attack = {"name": one_line(head["name"]).strip(" ,-"), "level": levels.get("level") or levels.get("dashed")}
-    beside = "".join(rest[a.end() : b.start()] for a, b in zip(ways, ways[1:], strict=False))
+    attack = {
+        "name": one_line(head["name"]).strip(" ,-"),
+        "level": levels.get("level") or levels.get("dashed"),
+    }
+    beside = "".join(rest[a.end() : b.start()] for a, b in pairwise(ways))
     beside = rest[: ways[0].start()] + beside + rest[ways[-1].end() :] if ways else rest
     if re.search(r"[^\W_]", re.sub(r"(?i)\b(?:or|damage|dmg)\b", "", beside)) or not ways:
         attack["rules"] = text

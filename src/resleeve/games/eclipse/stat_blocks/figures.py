@@ -29,10 +29,10 @@ _LABELS = {
     "size": r"SM|Size(?:\sModifier)?",
     "other": r"(?:Striking|Lifting|Arm)\sST|BL|Basic\sLift|Damage|Dmg|PD|DB|Weight|TL",
 }
-_LABEL = "|".join(_LABELS.values())
+LABEL = "|".join(_LABELS.values())
 _NUMBER = r"[+-]?\d{1,3}(?:,\d{3})+(?!\d)|[+-]?\d{1,9}(?:\.\d{1,3}|,(?:00|[27]?50?)(?![\d,]))?"
 FIGURE = re.compile(
-    rf"\b(?P<label>(?:{_LABEL})(?: ?/ ?(?:{_LABEL}))?)(?![a-z])\.?\s?[:=]?\s?"
+    rf"\b(?P<label>(?:{LABEL})(?: ?/ ?(?:{LABEL}))?)(?![a-z])\.?\s?[:=]?\s?"
     rf"(?P<value>(?:{_NUMBER})(?: ?/ ?\d{{1,9}}){{0,3}}|N/?A\b|None\b|No\b|-(?![^\s;,.]))"
     r"(?-i:[UF]\b)?\*?(?:\s?\[[+-]?\d{1,5}\]\*?)?(?P<remark>\s?\([^()]{0,200}\))?",
     re.IGNORECASE,
@@ -44,7 +44,9 @@ _MOST_WORDS_BESIDE = 3
 def _keys(figure: re.Match[str]) -> list[str]:
     """Two for a label such as `Parry/Block`."""
     labels = [label.strip() for label in figure["label"].split("/")]
-    return [key for one in labels for key, label in _LABELS.items() if re.fullmatch(label, one, re.IGNORECASE)]
+    return [
+        key for one in labels for key, label in _LABELS.items() if re.fullmatch(label, one, re.IGNORECASE)
+    ]
 
 
 def attributes_in(text: str) -> list[tuple[str, int]]:

@@ -76,7 +76,9 @@ def read_traits(text: str) -> tuple[list[Data], list[str]]:
     pieces, prose = _up_to_the_full_stop(text.strip())
     signs = {sign for _, sign in pieces}
     separator = next((sign for sign in ";,\n" if sign in signs), ".")
-    items = "".join(piece + ("\0" if sign in (separator, ".") else sign) for piece, sign in pieces).split("\0")
+    items = "".join(piece + ("\0" if sign in (separator, ".") else sign) for piece, sign in pieces).split(
+        "\0"
+    )
     names = [re.sub(r"^and ", "", one_line(_COST.sub("", item))) for item in items]
     names = [name for name in names if name.casefold() not in ("", "none", "-")]
     traits = [_trait(name) for name in names if len(name) <= limits.NAME]

@@ -76,7 +76,9 @@ class _Block:
         for line in text.splitlines():
             if stats.is_figures(line):
                 self.notes += stats.read_figures(line, self.figures)
-            elif line := re.sub(r"(?i)\b(?:Basic |Primary )?(?:Attributes|Stats)\W*\d*\W*$", "", line).strip():
+            elif line := re.sub(
+                r"(?i)\b(?:Basic |Primary )?(?:Attributes|Stats)\W*\d*\W*$", "", line
+            ).strip():
                 lines.append(line)
         for index in dict.fromkeys((0, 1, len(lines) - 1) if lines else ()):
             if name := _name_in(*lines[index : index + 2]):
@@ -103,7 +105,9 @@ class _Block:
         """The figures that some blocks give only as traits."""
         traits, found = self.rows["traits"], dict[str, Any]()
         for trait in traits:
-            if "level" in trait and re.fullmatch(r"(?i)(DR|Damage Resistance)( DR)?( \(.*\))?", trait["name"]):
+            if "level" in trait and re.fullmatch(
+                r"(?i)(DR|Damage Resistance)( DR)?( \(.*\))?", trait["name"]
+            ):
                 found.setdefault("dr", trait["level"])
         if any(trait["name"].casefold() == "machine" for trait in traits):
             found |= {"kind": "synthmorph", "fp": None}

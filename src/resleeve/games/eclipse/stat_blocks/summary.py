@@ -40,7 +40,9 @@ def summary(foe: Foe, character: EclipseCharacter) -> Iterator[Understood]:
 
 
 def _attack(attack: Attack) -> Message:
-    told = msg("eclipse_foes.attack_at", name=attack.owner.label, level=attack.level, damage=attack.damage_text)
+    told = msg(
+        "eclipse_foes.attack_at", name=attack.owner.label, level=attack.level, damage=attack.damage_text
+    )
     if not attack.weapon.is_ranged:
         more = [msg("eclipse_outline.reach", reach=attack.reach)] if attack.reach else []
     else:

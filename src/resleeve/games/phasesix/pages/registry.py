@@ -14,8 +14,6 @@ _KINDS = ("lineages", "templates", "weapons", "armour", "items", "spells", "quir
 
 
 class PhaseSixPages(GamePages):
-    urls = "resleeve.games.phasesix.pages.foes"
-    templates = "resleeve.games.phasesix.pages"
     demo_options = MappingProxyType({"epoch": "victorian", "magic": True})
     main_options = (*GamePages.main_options, "magic", "horror")
     builder = PhaseSixBuilder

@@ -60,7 +60,10 @@ class MakeAttack(FightAction):
         if (blow := self._blow(state, attack, roll, hit_location(state, self.location))) is None:
             state.say(msg("eclipse_fight.event.special", effect=attack.damage_text))
             return {**roll.figures(), "hits": 1}
-        return {**roll.figures(), "hits": blow.hits, "location": blow.location, **self._land(state, blow)}
+        landed = self._land(state, blow)
+        if follow_up := attack.damage_type.partition(combat.FOLLOW_UP)[2]:
+            state.say(msg("eclipse_foes.follow_up", damage=follow_up))
+        return {**roll.figures(), "hits": blow.hits, "location": blow.location, **landed}
 
     def _require_possible(self, state: Play, sheet: EclipseSheet, attack: Attack) -> None:
         is_ranged, kind = attack.weapon.is_ranged, combat.damage_type(attack)

@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from resleeve.core.messages import msg
 from resleeve.formats.catalogue import build_entry, kind_label
 from resleeve.library.exporting import FORMATS
+from resleeve.library.foes import FOES
 from resleeve.server.errors import not_found
 from resleeve.server.pages.catalogue.listing import CatalogueItem, asked_kind, base_url
 from resleeve.server.pages.form_dialog import form_dialog
@@ -62,7 +63,7 @@ def edit(request: PageRequest, campaign_id: str) -> HttpResponse:
     own = homebrew.get(access, kind, id) if id and "copy" not in query else None
     start = own.entry if own else available.get(kind, id) if id else None
     # The log would tell the players of a foe that is not secret.
-    secret = own.secret if own else kind == catalogues.FOES
+    secret = own.secret if own else kind == FOES
     old = {key: value for key, value in start.to_data().items() if key != "id"} if start else {}
     german = old.get("translations", {}).get("de", {})
 

@@ -1,18 +1,16 @@
 """The dialogs that add foes: from the catalogue, from a stat block, or as copies of an NPC."""
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.http import HttpResponse
 
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message, msg
-from resleeve.core.model import Model
 from resleeve.core.validation import validate
 from resleeve.formats.catalogue import KINDS_OF
 from resleeve.formats.game_foes import game_foes
 from resleeve.library.facts import facts
-from resleeve.library.foes import FOES, Copies
+from resleeve.library.foes import FOES, checked_count
 from resleeve.rules.common.ids import slug
 from resleeve.server.errors import status_of
 from resleeve.server.pages.catalogue.listing import search, source_badge
@@ -23,20 +21,15 @@ from resleeve.server.services.access import CampaignAccess, Sight, require_gm
 from resleeve.server.services.foes import Wanted
 from resleeve.server.services.homebrew import HomebrewEntry
 from resleeve.server.services.journal import writing
-from resleeve.server.services.records import Record
 from resleeve.server.services.saved_encounters import SavedEncounter
 from resleeve.server.services.table_states import state_of
 
 LISTED = 60
 
 
-class _Number(Model):
-    count: Copies
-
-
 def _count(request: PageRequest) -> int:
     """A typed number goes before the one that is ticked."""
-    return validate(_Number, {"count": request.text("more").strip() or request.text("count") or 1}).count
+    return checked_count(request.text("more").strip() or request.text("count") or 1)
 
 
 def _wanted(request: PageRequest, *, hidden: bool = False) -> Wanted:
@@ -44,7 +37,9 @@ def _wanted(request: PageRequest, *, hidden: bool = False) -> Wanted:
     if not request.text(source).strip():
         raise InputError(msg("foes.paste_one" if source == "text" else "foes.pick_one"))
     data = {source: request.text(source), "name": request.text("name").strip() or None}
-    return validate(Wanted, {**data, "count": _count(request), "hidden": hidden or bool(request.text("hidden"))})
+    return validate(
+        Wanted, {**data, "count": _count(request), "hidden": hidden or bool(request.text("hidden"))}
+    )
 
 
 def _submit_label(request: PageRequest, access: CampaignAccess) -> Message:
@@ -66,7 +61,11 @@ def _understood(request: PageRequest, access: CampaignAccess) -> dict[str, Any]:
         return nothing
     try:
         foe = foes.entry_of(access, validate(Wanted, {"text": request.text("text")}))
-        return {**nothing, "foe": foe, "lines": game_foes(access.campaign.ruleset).understood(foe, request.language)}
+        return {
+            **nothing,
+            "foe": foe,
+            "lines": game_foes(access.campaign.ruleset).understood(foe, request.language),
+        }
     except InputError as error:
         return {**nothing, "unread": reason(error)}
 
@@ -101,7 +100,10 @@ def picker(
 @view("GET", "POST")
 def add(request: PageRequest, campaign_id: str) -> HttpResponse:
     """With `fight` they join or start the fight, and with `encounter` they go into that saved one."""
-    access, fight = new_characters.creator(request.visitor, campaign_id, npc=True), bool(request.text("fight"))
+    access, fight = (
+        new_characters.creator(request.visitor, campaign_id, npc=True),
+        bool(request.text("fight")),
+    )
     saved = saved_encounters.get(access, request.text("encounter")) if request.text("encounter") else None
     if not request.posted:
         return picker(request, access, saved)

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 
 from resleeve.core.errors import InputError, Refused
-from resleeve.core.messages import Message, msg
+from resleeve.core.messages import Message
 from resleeve.core.validation import validate
 from resleeve.server.errors import status_of
 from resleeve.server.pages.foes import adding

@@ -17,14 +17,18 @@ def reason(error: InputError | Refused) -> Message:
     """Without the names of the API's fields, which these forms do not show."""
     if isinstance(error, Refused):
         return error.message
-    causes = [one.describe() if one.path[:1] == ("text",) and one.path[1:] else one.cause for one in error.problems]
+    causes = [
+        one.describe() if one.path[:1] == ("text",) and one.path[1:] else one.cause for one in error.problems
+    ]
     if error.problems[0].path[-1:] in (("count",), ("name",)):
         label = msg(f"foes.field.{error.problems[0].path[-1]}")
         return msg("input.at", places=[label], cause=causes[0])
     return msg("input.problems", problems=causes)
 
 
-def done(request: PageRequest, access: CampaignAccess, made: Sequence[Record], *, fight: bool) -> HttpResponse:
+def done(
+    request: PageRequest, access: CampaignAccess, made: Sequence[Record], *, fight: bool
+) -> HttpResponse:
     """Closes the dialog, or leads to the fight that the foes have joined."""
     screen = f"/campaigns/{access.campaign.id}/fight"
     if fight and request.sending_page != screen:
