@@ -1,6 +1,7 @@
 """The API against its own description: whatever is sent, the reply is one that it describes."""
 
 import json
+import re
 from urllib.parse import quote
 
 import pytest
@@ -102,9 +103,10 @@ def test_any_request_to_a_route(gm, api, route):
     def send(data):
         values = {"id": table.ada if route.path.startswith("/characters") else table.id, "member": member}
         values |= {"seq": data.draw(st.integers(0, 9) | st.integers(0)), "pass": table.other.link["id"]}
+        values["number"] = values["seq"]
         values |= {
             name: quote(data.draw(st.sampled_from(["implants", "a\0", "<b>"])))
-            for name in ("kind", "entry", "request_id")
+            for name in sorted(set(re.findall(r"{(\w+)}", route.path)) - values.keys())
         }
         query = data.draw(st.fixed_dictionaries({}, optional=queries))
         text = "&".join(

@@ -42,7 +42,7 @@ ONCE_ALLOWED = [
     (DYING, {"do": "downtime", "days": 2}),
     (DYING, {"do": "set_condition", "condition": "dying", "level": 0}),
     (DYING, {"do": "check", "attribute": "strength"}),
-    (ADA | {"dying": 6}, {"do": "start_fight"}),
+    (DYING, {"do": "start_fight"}),
     (
         ADA | {"unconscious": 1, "implants": [{"name": "Lamp", "activation": "active"}]},
         {"do": "activate", "implant": "lamp"},
@@ -56,6 +56,7 @@ ALWAYS_REFUSED = [
     (ADA | {"fight": {}}, {"do": "rest"}),
     (DYING | {"fight": {}}, {"do": "attack"}),
     (ADA | {"dying": 6}, {"do": "check", "attribute": "strength"}),
+    (ADA | {"dying": 6}, {"do": "start_fight"}),
 ]
 STILL_POSSIBLE = [
     (OUT, {"do": "rest"}),

@@ -14,6 +14,7 @@ from tests.server.stored.history import contents
 from tests.server.stored.make import HERE, todays_folder
 
 FOLDERS = sorted(path.parent for path in HERE.glob("*/expected.json"))
+IN_A_FIGHT = HERE / "version1-in-a-fight"
 
 
 def test_todays_formats_have_their_folder():
@@ -67,6 +68,34 @@ def test_stored_exports_import(folder, owner, client):
     for export in folder.glob("*.resleeve"):
         ok(owner.post("/api/v1/imports", content=export.read_bytes()))
     check(folder, owner, client)
+
+
+def check_the_fights(owner):
+    """In both games Bob has attacked Ada in his turn of the second round, and Cleo is next."""
+    campaigns = ok(owner.api("GET", "/campaigns"))["campaigns"]
+    assert len(campaigns) == 2
+    for url in (f"/campaigns/{campaign['id']}/encounter" for campaign in campaigns):
+        fight = ok(owner.api("GET", url))
+        assert [one["name"] for one in fight["order"]] == ["Ada", "Bob", "Cleo"]
+        ada, bob, cleo = (one["id"] for one in fight["order"])
+        assert (fight["current"], fight["next"]) == (bob, cleo)
+        ok(owner.act(ada, "waive_attack"))
+        for sender, expected in ((bob, (cleo, fight["round"])), (cleo, (ada, fight["round"] + 1))):
+            after = ok(owner.api("POST", f"{url}/next", {"from": sender, "round": fight["round"]}))
+            assert (after["current"], after["round"]) == expected
+
+
+def test_a_database_of_version_1_opens_with_its_fights(start_server, tmp_path):
+    (tmp_path / "data").mkdir()
+    database = gzip.decompress((IN_A_FIGHT / "database.sqlite3.gz").read_bytes())
+    (tmp_path / "data" / "resleeve.sqlite3").write_bytes(database)
+    check_the_fights(start_server().owner)
+
+
+def test_exports_of_version_1_import_with_their_fights(owner):
+    for export in IN_A_FIGHT.glob("*.resleeve"):
+        ok(owner.post("/api/v1/imports", content=export.read_bytes()))
+    check_the_fights(owner)
 
 
 def test_damage_within_a_characters_backups_is_noticed(tmp_path):
