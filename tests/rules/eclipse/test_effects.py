@@ -5,6 +5,7 @@ import pytest
 from resleeve.core.errors import Refused
 from resleeve.formats.characters import version_for
 from resleeve.library.starter import starter_entries
+from resleeve.outline import outline
 from tests.rules.eclipse.table import CASE, SPLICER, Table
 
 DRUGS = [entry for entry in starter_entries("equipment").of("equipment") if entry.dose]
@@ -13,6 +14,11 @@ KEPT = {"gm_keeps_time": True}
 
 def left(table):
     return {effect["name"]: effect["left"] for effect in table["effects"]}
+
+
+def offers(table):
+    [row] = outline(table.me).pending
+    return row.urgency, [one.action["do"] for one in row.buttons]
 
 
 def suffering(condition, **fields):
@@ -99,7 +105,9 @@ def test_a_condition_with_a_recovery_roll_comes_up_for_it():
     )
     with pytest.raises(Refused, match="3 minutes still to go"):
         table("recover", 10, condition="unconscious", gm=False)
+    assert offers(table) == ("lasting", ["end_condition"])
     table("pass_time", minutes=3)
+    assert offers(table) == ("now", ["recover", "end_condition"])
     assert "the recovery roll is due" in str(table.outcome.events[-1])
     table("recover", 11, condition="unconscious", gm=False)
     assert left(table) == {"Unconscious": "1 minute"}

@@ -144,7 +144,7 @@ def test_a_short_effect_helps_only_the_first_day_of_downtime():
 
 @pytest.mark.parametrize("clock_moved", [True, False])
 def test_luck_on_a_rest_lets_no_more_or_less_time_pass(clock_moved):
-    effects = [{"name": "Curse", "minutes": 600}, {"name": "Tonic", "until": "rest"}]
+    effects = [{"name": "Curse", "minutes": 600}, {"name": "Tonic", "minutes": 5, "until": "rest"}]
     me = Seat(wounds=2, figures={"bonus_dice": 1}, effects=effects).me
     for action, table_clock in (
         ({"do": "rest", "dice": [1, 1, 1]}, not clock_moved),

@@ -77,6 +77,10 @@ def end_effects(state: ActionState[F], which: Callable[[Effect], object]) -> Non
     _change_effects(state, lambda effect: None if which(effect) else effect)
 
 
+def end_with_rest(state: ActionState[F]) -> None:
+    end_effects(state, lambda effect: effect.until != "lifted")
+
+
 def pass_time(state: ActionState[F], seconds: int) -> None:
     """Ages all that is timed on the character."""
     game = _game(state)
@@ -93,9 +97,11 @@ def pass_round(state: ActionState[F]) -> None:
 
 
 def take_time(state: ActionState[F], seconds: int) -> None:
-    """Lets the time of the character's own action pass, unless the table's clock keeps the time."""
+    """Lets the time of the character's own action pass. At a table with a clock it uses up only rounds."""
     if not state.context.table_clock:
         pass_time(state, seconds)
+    elif rounds := seconds // _game(state).round_seconds:
+        _change_effects(state, lambda effect: effect.aged(0, rounds))
 
 
 class EffectAction(Action[Affected]):

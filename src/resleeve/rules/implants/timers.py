@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from resleeve.core.messages import msg
 from resleeve.rules.common.action import ActionState
-from resleeve.rules.common.timing import end_effects
+from resleeve.rules.common.timing import end_effects, end_with_rest
 from resleeve.rules.implants.game_interface import A
 from resleeve.rules.implants.implant import Implant
 
@@ -53,7 +53,7 @@ def after_fight(state: ActionState[A]) -> None:
 
 def after_rest(state: ActionState[A]) -> None:
     """As `after_fight`, and also restores the uses and charges that a rest brings back."""
-    end_effects(state, lambda effect: effect.until != "lifted")
+    end_with_rest(state)
 
     def rest(implant: Implant) -> Implant:
         implant = _expired(implant, "fight", "rest")

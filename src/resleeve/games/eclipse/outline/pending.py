@@ -50,12 +50,19 @@ def rows(sheet: EclipseSheet) -> Iterator[SheetRow]:
     if shell and (owed := shell.owed_points):
         buttons = [button("take_disadvantage", holder="morph")]
         yield SheetRow(msg("eclipse_outline.body_owes", points=owed), buttons=buttons, urgency="later")
-    for condition in me.conditions:
-        lasting = rolls.why_waiting_fails(sheet, condition)
-        buttons = [] if lasting else [recover_button(sheet, condition)]
-        buttons.append(button("end_condition", condition=condition.key))
-        time = condition.time if condition.duration else ""
-        yield SheetRow(lasting or condition.label, time, buttons=buttons, tone="bad", urgency="lasting")
+    yield from (_condition(sheet, condition) for condition in me.conditions)
+
+
+def _condition(sheet: EclipseSheet, condition: Condition) -> SheetRow:
+    """Outside a fight, one whose time is up asks for its recovery roll."""
+    me, lasting = sheet.character, rolls.why_waiting_fails(sheet, condition)
+    waits = lasting or (condition.duration and me.options.gm_keeps_time)
+    buttons = [] if waits else [recover_button(sheet, condition)]
+    buttons.append(button("end_condition", condition=condition.key))
+    if condition.recovery and not (condition.duration or lasting or me.fight):
+        return SheetRow(condition.label, buttons=buttons, tone="bad")
+    time = condition.status.left if condition.duration else ""
+    return SheetRow(lasting or condition.label, time, buttons=buttons, tone="bad", urgency="lasting")
 
 
 def recover_button(sheet: EclipseSheet, condition: Condition) -> ActionButton:

@@ -11,7 +11,7 @@ from resleeve.core.model import AS_WRITTEN
 from resleeve.rules.common.action import Context, Result
 from resleeve.rules.common.durations import DAY, HOUR, until_morning
 from resleeve.rules.common.participants import Helper, person
-from resleeve.rules.common.timing import end_effects, take_time
+from resleeve.rules.common.timing import end_with_rest, take_time
 from resleeve.rules.eclipse import rolls, sanity
 from resleeve.rules.eclipse.actions.base import Play
 from resleeve.rules.eclipse.actions.care import doctor
@@ -67,7 +67,7 @@ def _wear_off(state: Play, seconds: int) -> None:
 
 def _sleep(state: Play, seconds: int) -> None:
     _wear_off(state, seconds)
-    end_effects(state, lambda effect: effect.until != "lifted")
+    end_with_rest(state)
     take_time(state, seconds)
 
 

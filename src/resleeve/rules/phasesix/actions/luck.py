@@ -64,8 +64,8 @@ class SettleAgain(PhaseSixAction):
         action, before = _action_of(kept), undone(holder, kept)
         # Whatever needed the GM's approval has had it.
         context = replace(state.context, approved=True)
-        if action.seconds_taken(context) and any(e.timed and e not in holder.effects for e in before.effects):
-            context = replace(context, table_clock=False)  # the table's clock has moved for that rest
+        if action.seconds_taken(context) and _minutes_passed(before, holder):
+            context = replace(context, table_clock=False)
         if self.patient is not None:
             state.me = spend(state.me, *self.cost())
             others = dict.fromkeys(action.references(), state.me)
@@ -110,6 +110,12 @@ class SettleAgain(PhaseSixAction):
             raise Refused(msg("phasesix.refused.no_roll"))
         throws[index] = self.change(state, throws[index], checks[index])
         return throws
+
+
+def _minutes_passed(before: PhaseSixCharacter, after: PhaseSixCharacter) -> bool:
+    """Whether effects have lost minutes, as they do in a rest for which the table's clock moves."""
+    by_the_clock = (one for one in before.effects if one.seconds_left and one.until == "lifted")
+    return any(one not in after.effects for one in by_the_clock)
 
 
 def _own_target(me: PhaseSixCharacter) -> str | None:

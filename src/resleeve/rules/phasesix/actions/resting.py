@@ -12,7 +12,7 @@ from resleeve.rules.common.action import Context, Result
 from resleeve.rules.common.durations import DAY, HOUR, until_morning
 from resleeve.rules.common.events import Event
 from resleeve.rules.common.participants import Helper, person
-from resleeve.rules.common.timing import end_effects, take_time
+from resleeve.rules.common.timing import end_with_rest, take_time
 from resleeve.rules.implants import timers
 from resleeve.rules.implants.power import heal_at_rest, recover_implants, settled_body
 from resleeve.rules.phasesix import checks, harm
@@ -168,7 +168,7 @@ class Downtime(PhaseSixAction):
         state.say(msg("phasesix.event.downtime", name=state.me.name, days=self.days))
         self._treat(state)
         _sleep(state)
-        end_effects(state, lambda effect: effect.until != "lifted")
+        end_with_rest(state)
         take_time(state, DAY)
 
     def _further_day(self, state: Play) -> None:
