@@ -12,13 +12,13 @@ from resleeve.core.errors import InputError, Refused
 from resleeve.core.hints import Choice
 from resleeve.core.messages import msg, verbatim
 from resleeve.server.errors import not_found, status_of
-from resleeve.server.pages import log
 from resleeve.server.pages.actions.action_form import ActionForm
 from resleeve.server.pages.actions.preview import preview
+from resleeve.server.pages.actions.results import in_tray
 from resleeve.server.pages.form_dialog import form_dialog
 from resleeve.server.pages.forms import Form, FormContext, controls_for
 from resleeve.server.pages.forms.controls import Checkbox, Checkboxes
-from resleeve.server.pages.page_request import PageRequest, view, with_status
+from resleeve.server.pages.page_request import REFETCH, PageRequest, view, with_status
 from resleeve.server.services import actors, characters, roll_requests
 from resleeve.server.services.access import CampaignAccess
 from resleeve.server.services.records import Record
@@ -101,7 +101,7 @@ def _answer(
         return request.close_dialog(
             toast=msg("roll_requests.rolled_in_secret" if secret else "page.already_done")
         )
-    return request.close_dialog(toast=log.toast(played.entry))
+    return in_tray(request, access, played, REFETCH)
 
 
 @view("POST")

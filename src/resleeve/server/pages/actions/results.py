@@ -18,9 +18,9 @@ from resleeve.server.services.play import Played
 from resleeve.server.services.records import Entry
 
 
-def in_tray(request: PageRequest, access: CampaignAccess, played: Played) -> HttpResponse:
-    """After one tap: the outcome beside the page, where nobody has to dismiss it."""
-    changes = _changes(request, access, played)
+def in_tray(request: PageRequest, access: CampaignAccess, played: Played, *more: str) -> HttpResponse:
+    """After one tap: the outcome beside the page, where nobody has to dismiss it. `more` are other changes."""
+    changes = (*_changes(request, access, played), *more)
     if _is_quiet(played):
         return request.close_dialog(*changes, toast=log.toast(played.entry, repeated=played.replayed))
     return request.close_dialog(

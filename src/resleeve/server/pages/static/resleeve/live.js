@@ -105,6 +105,8 @@ const live = (() => {
   }
 
   function applyLive(fragment, seq = Infinity) {
+    // Odds that are shown apart from their character are not sent along with a change of it.
+    if (fragment.querySelector("[data-region]") && document.querySelector("[data-foreign-odds]")) catchUp(seq);
     for (const part of [...fragment.children]) {
       if ("from" in part.dataset && applyDelta(part)) continue;
       if ("entry" in part.dataset) addToLog(part);
