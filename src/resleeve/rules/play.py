@@ -11,6 +11,7 @@ from resleeve.core.validation import unknown, validate
 from resleeve.dice import Dice, Given, Rolled
 from resleeve.rules.common.action import Action, ActionState, Context, Outcome
 from resleeve.rules.common.character import Character
+from resleeve.rules.common.durations import duration
 from resleeve.rules.common.guards import require_possible_now
 from resleeve.rules.games import RULESETS, game, tag
 
@@ -51,7 +52,7 @@ def run_action(
     with reusing():
         require_possible_now(state, action)
         if action.restful and character.options.gm_keeps_time:
-            state.ask_gm(msg("clock.gm_keeps_time"))
+            state.ask_gm(msg("clock.gm_keeps_time", time=duration(action.seconds_taken(state.context))))
         result = rules.perform(state, action)
     if given:
         given.finish()

@@ -69,8 +69,8 @@ def age_onlookers(batch: Batch, seconds: int) -> None:
 def set_start(batch: Batch, start: datetime) -> None:
     """The time that has passed stays the same, so nobody ages."""
     if start != batch.state.clock.start:
-        _set(batch, clock := batch.state.clock.replace(start=start))
-        batch.note(STARTS, msg("clock.event.started", start=Clock(start=start).label, now=clock.label))
+        _set(batch, batch.state.clock.replace(start=start))
+        batch.note(STARTS, msg("clock.event.started", start=Clock(start=start).label))
 
 
 def _set(batch: Batch, clock: Clock) -> None:

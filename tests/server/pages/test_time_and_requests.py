@@ -68,7 +68,7 @@ def test_own_dice_current_odds_a_secret_and_rolling_for_the_absent(t):
     t.mira.press("Roll", row(t.mira))
     expect(t.mira.page.locator(".toast")).to_contain_text("Only the GM sees")
     expect(row(t.tom)).to_have_count(1)
-    t.gm.press("Roll for the rest")
+    t.gm.press("Roll the remaining")
     expect(row(t.tom)).to_have_count(0)
     expect(t.gm.section("asking")).to_contain_text("2 of 2 answered")
     expect(t.mira.page.locator(".die")).to_have_count(3)

@@ -37,7 +37,7 @@ def ask(request: PageRequest, campaign_id: str) -> HttpResponse:
     controls = [
         Checkboxes(name="characters", label=msg("table.for_whom"), choices=everyone, required=True),
         *(control for control in action_form.controls if control.name in asked_with),
-        Checkbox(name="secret", label=msg("roll_requests.secret")),
+        Checkbox(name="secret", label=msg("roll_requests.secret"), help=msg("roll_requests.secret_help")),
     ]
     dialog = partial(request.fragment, "actions/ask_form.html", action_form=action_form)
     if not request.posted:

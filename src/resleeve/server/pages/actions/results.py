@@ -19,7 +19,7 @@ from resleeve.server.services.records import Entry
 
 
 def in_tray(request: PageRequest, access: CampaignAccess, played: Played, *more: str) -> HttpResponse:
-    """After one tap: the outcome beside the page, where nobody has to dismiss it. `more` are other changes."""
+    """After one tap: the outcome beside the page, where nobody has to dismiss it. `more` is sent along."""
     changes = (*_changes(request, access, played), *more)
     if _is_quiet(played):
         return request.close_dialog(*changes, toast=log.toast(played.entry, repeated=played.replayed))
