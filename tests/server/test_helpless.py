@@ -56,7 +56,6 @@ ALWAYS_REFUSED = [
     (ADA | {"fight": {}}, {"do": "rest"}),
     (DYING | {"fight": {}}, {"do": "attack"}),
     (ADA | {"dying": 6}, {"do": "check", "attribute": "strength"}),
-    (ADA | {"dying": 6}, {"do": "start_fight"}),
 ]
 STILL_POSSIBLE = [
     (OUT, {"do": "rest"}),
@@ -105,6 +104,11 @@ def test_the_gm_overrules_the_rest_by_saying_so(owner, seated, data, action):
     assert owner.api("POST", f"/characters/{id}/actions", action).status_code == 409
     events = ok(owner.api("POST", f"/characters/{id}/actions", action | {"overrule": True}))["events"]
     assert [event["code"] for event in events].count("common.overruled") == 1
+
+
+def test_the_dead_join_no_fight_whoever_asks(owner, seated):
+    _, id = seated(ADA | {"dying": 6})
+    assert owner.act(id, "start_fight", overrule=True).status_code == 409
 
 
 @pytest.mark.parametrize(("data", "action"), STILL_POSSIBLE, ids=ids)
