@@ -52,6 +52,12 @@ def test_only_the_chosen_read_a_handout_or_a_whisper(table):
         assert picture_statuses(person, table.id, id) == {404}
 
 
+def test_no_text_passes_for_an_address(table):
+    ok(send(table, text=f'"to":null "to":["{table.bob}"]', to=[table.ada]))
+    assert kept(table.other, table.id) == [] and "from the GM" not in everything_told(table.other, table)
+    assert "1 new from the GM" in everything_told(table.player, table)
+
+
 def test_what_goes_to_all_reaches_spectators_and_later_players(table, owner):
     ok(send(table, title="Wanted"))
     for person in (table.player, table.spectator, owner.invite(table.id)):

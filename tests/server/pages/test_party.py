@@ -48,7 +48,7 @@ def test_a_player_gives_money_and_part_of_a_stack(scene):
     mira, tom = scene.mira, scene.tom
     mira.press("Give to someone", gear(mira))
     assert mira.dialog.locator("[name=item], [name=quantity]").count() == 0
-    mira.submit(to=scene.bob, money="12,50")
+    mira.submit(money="12,50")
     expect(gear(tom)).to_contain_text("112.50")
     gear(mira).locator("li", has_text="Rope").locator("[data-open*='/row?']").click()
     expect(mira.dialog).to_be_visible()

@@ -6,11 +6,13 @@ journal that only their player reads, and undoing it takes the handout back.
 
 import json
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from pydantic import AwareDatetime, Field
 
@@ -75,28 +77,51 @@ def _rows(campaign_id: str, *kinds: str) -> QuerySet[DocumentRow]:
     return DocumentRow.objects.filter(campaign_id=campaign_id, kind__in=kinds)
 
 
-def _readable(
-    access: CampaignAccess, rows: QuerySet[DocumentRow], characters: Sequence[CharacterSummary] | None = None
+def _addressed(access: CampaignAccess, party: Sequence[CharacterSummary]) -> QuerySet[DocumentRow]:
+    """The rows that the asker may read, newest first. The database finds them without any being parsed."""
+    rows = _rows(access.campaign.id, HANDOUT).order_by("-revision")
+    if access.gm:
+        return rows
+    own = (Q(content__regex=rf'"to":\[[^]]*"{one.id}"') for one in party if owns(access, one))
+    return rows.filter(reduce(or_, own, Q(content__contains='"to":null')))
+
+
+def _read(
+    access: CampaignAccess, party: Sequence[CharacterSummary], rows: Iterable[DocumentRow]
 ) -> list[Handout]:
-    stored = [(row, validate(_Stored, json.loads(row.content))) for row in rows.order_by("-revision")]
-    if characters is None:
-        characters = cards(access) if stored else ()
-    own = {one.id: one for one in characters if access.gm or owns(access, one)}
+    own = {one.id: one for one in party if access.gm or owns(access, one)}
     found = []
-    for row, content in stored:
+    for row in rows:
+        content = validate(_Stored, json.loads(row.content))
         to = None if content.to is None else tuple(own[id] for id in content.to if id in own)
         if access.gm or to != ():
             found.append(Handout(row.key, row.revision, content.replace(to=None), to))
     return found
 
 
-def every(access: CampaignAccess, characters: Sequence[CharacterSummary] | None = None) -> list[Handout]:
-    """Those that the asker may read, newest first. A caller that has the party at hand can pass it."""
-    return _readable(access, _rows(access.campaign.id, HANDOUT), characters)
+def every(access: CampaignAccess) -> list[Handout]:
+    """Those that the asker may read, newest first."""
+    return _read(access, party := cards(access), _addressed(access, party))
+
+
+class Inbox(NamedTuple):
+    kept: int = 0
+    unread: int = 0
+    newest: Handout | None = None
+    """If it is unread."""
+
+
+def inbox(access: CampaignAccess, party: Sequence[CharacterSummary], read: int) -> Inbox:
+    """`read` is the `seq` of the newest one that the asker has seen."""
+    rows = _addressed(access, party)
+    seqs = list(rows.values_list("revision", flat=True))
+    unread = sum(seq > read for seq in seqs)
+    return Inbox(len(seqs), unread, *_read(access, party, rows[:1] if unread else ()))
 
 
 def get(access: CampaignAccess, id: str) -> Handout:
-    if not (found := _readable(access, _rows(access.campaign.id, HANDOUT).filter(key=checked_id(id)))):
+    rows = _rows(access.campaign.id, HANDOUT).filter(key=checked_id(id))
+    if not (found := _read(access, cards(access), rows)):
         raise not_found()
     return found[0]
 

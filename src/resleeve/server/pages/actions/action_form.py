@@ -45,6 +45,8 @@ class ActionForm:
     """The person wants to describe a catalogue entry themselves."""
     aim: Mapping[str, str] = EMPTY
     """The `target` and the `weapon` that the page has in mind, should the action be an attack."""
+    actor: str = ""
+    """The id of `character`, who comes last among those whom the action can reach."""
 
     @staticmethod
     def of(request: PageRequest, access: CampaignAccess, character: Character | None) -> "ActionForm":
@@ -153,7 +155,9 @@ class ActionForm:
     def others(self) -> Sequence[Choice]:
         if not any(hint(info, Other) for info in self.kind.model_fields.values()):
             return ()
-        return [Choice(one.id, verbatim(one.label)) for one in actors.targets(self.access, self.kind)]
+        targets = actors.targets(self.access, self.kind)
+        targets.sort(key=lambda one: self.kind.reaches_others and one.id == self.actor)
+        return [Choice(one.id, verbatim(one.label)) for one in targets]
 
     @cached_property
     def controls(self) -> list[Control]:

@@ -28,7 +28,7 @@ from resleeve.server.services.records import Record
 
 def _action_form(request: PageRequest, character_id: str) -> tuple[ActionForm, Record]:
     access, record = actors.controlled(request.visitor, character_id)
-    action_form = ActionForm.of(request, access, record.character)
+    action_form = replace(ActionForm.of(request, access, record.character), actor=record.id)
     actors.require_allowed(access, action_form.kind)
     return action_form, record
 

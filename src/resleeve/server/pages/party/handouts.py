@@ -1,7 +1,5 @@
 """The dialogs in which the GM sends handouts and whispers, and everyone reads theirs."""
 
-from collections.abc import Sequence
-
 from django.http import HttpResponse
 
 from resleeve.core.errors import InputError, Refused
@@ -25,12 +23,9 @@ def _cookie(access: CampaignAccess) -> str:
     return f"read_{access.campaign.id}"
 
 
-def unread(
-    request: PageRequest, access: CampaignAccess, listed: Sequence[handouts.Handout]
-) -> list[handouts.Handout]:
+def last_read(request: PageRequest, access: CampaignAccess) -> int:
     read = request.http.COOKIES.get(_cookie(access), "")
-    seq = int(read) if read.isascii() and read.isdigit() and len(read) < 18 else 0
-    return [] if access.gm else [one for one in listed if one.seq > seq]
+    return int(read) if read.isascii() and read.isdigit() and len(read) < 18 else 0
 
 
 @view("GET")
@@ -38,7 +33,8 @@ def listing(request: PageRequest, campaign_id: str) -> HttpResponse:
     """A dialog, or a page of its own for a browser that opens the address."""
     access = request.access(campaign_id)
     listed = handouts.every(access)
-    values = {"handouts": listed, "new": unread(request, access, listed)}
+    read = last_read(request, access)
+    values = {"handouts": listed, "new": [one for one in listed if one.seq > read and not access.gm]}
     if "HX-Request" in request.http.headers:
         response = request.fragment("party/handouts_dialog.html", REFETCH, access=access, **values)
     else:

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from resleeve.rules.common.giving import Loot
 from resleeve.rules.hauls import OPEN_LOOT
 from resleeve.server.pages.page_request import REFETCH, PageRequest
-from resleeve.server.pages.party.handouts import unread
+from resleeve.server.pages.party.handouts import last_read
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.services import handouts
 from resleeve.server.services.access import CampaignAccess
@@ -19,11 +19,10 @@ _MACROS = "party/macros.html"
 
 def party_region(request: PageRequest, access: CampaignAccess, party: Sequence[CharacterSummary]) -> Markup:
     """For a player or a spectator. It is empty until there is something to read or to take."""
-    listed = [] if access.gm else handouts.every(access, party)
-    new = unread(request, access, listed)
+    inbox = handouts.Inbox() if access.gm else handouts.inbox(access, party, last_read(request, access))
     lootable = access.campaign.state.open_to_loot if access.role == "player" else ()
     opened = [one for one in party if one.id in lootable]
-    return render_macro(_MACROS, "region", request.language, access.campaign, listed, new, opened)
+    return render_macro(_MACROS, "region", request.language, access.campaign, inbox, opened)
 
 
 def update(change: CampaignUpdate, access: CampaignAccess, language: str) -> list[Markup]:
