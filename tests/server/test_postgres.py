@@ -179,3 +179,11 @@ def test_a_database_of_version_1_is_upgraded_and_its_characters_are_kept(postgre
     with psycopg.connect(url) as new:
         assert dict(new.execute("SELECT id, document FROM character_before_version_2")) == documents
         assert new.execute("SELECT count(*) FROM character_backups").fetchone()[0]
+
+
+def test_a_whisper_through_one_is_read_through_the_other_by_the_chosen_alone(pair):
+    table = seat_a_table(pair[0].owner)
+    path = f"/campaigns/{table.id}/handouts"
+    ok(table.gm.api("POST", path, {"text": "Psst", "to": [table.ada]}))
+    readers = (pair[1].client(one.token) for one in (table.player, table.other, table.spectator))
+    assert [len(ok(one.api("GET", path))["handouts"]) for one in readers] == [1, 0, 0]

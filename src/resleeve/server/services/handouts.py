@@ -8,11 +8,9 @@ import json
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import or_
 from typing import Annotated, Any, Literal, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import AwareDatetime, Field
 
@@ -82,8 +80,8 @@ def _addressed(access: CampaignAccess, party: Sequence[CharacterSummary]) -> Que
     rows = _rows(access.campaign.id, HANDOUT).order_by("-revision")
     if access.gm:
         return rows
-    own = (Q(content__regex=rf'"to":\[[^]]*"{one.id}"') for one in party if owns(access, one))
-    return rows.filter(reduce(or_, own, Q(content__contains='"to":null')))
+    own = "|".join(one.id for one in party if owns(access, one))
+    return rows.filter(content__regex=rf'"to":(null|\[[^]]*"({own})")')
 
 
 def _read(
