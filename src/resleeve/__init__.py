@@ -16,7 +16,7 @@ from resleeve.core import release as _release
 from resleeve.core.errors import InputError, Refused, ResleeveError
 
 if _TYPE_CHECKING:
-    from resleeve.api.advice import find_morphs, forecast, odds, plan
+    from resleeve.api.advice import find_morphs, forecast, forecast_fight, odds, plan
     from resleeve.api.character import Character, Step, load, new
     from resleeve.api.foes import foes
     from resleeve.api.stats import Stats
@@ -39,6 +39,7 @@ __all__ = [
     "find_morphs",
     "foes",
     "forecast",
+    "forecast_fight",
     "load",
     "new",
     "odds",

@@ -18,7 +18,17 @@ def test_the_public_surface():
 
     classes = ["Character", "EclipseStats", "Encounter", "InputError", "PhaseSixStats", "Refused"]
     classes += ["ResleeveError", "Stats", "Step", "Table"]
-    assert resleeve.__all__ == [*classes, "find_morphs", "foes", "forecast", "load", "new", "odds", "plan"]
+    assert resleeve.__all__ == [
+        *classes,
+        "find_morphs",
+        "foes",
+        "forecast",
+        "forecast_fight",
+        "load",
+        "new",
+        "odds",
+        "plan",
+    ]
     assert all(hasattr(resleeve, name) for name in resleeve.__all__)
     members = {name: member for name, member in vars(resleeve.Character).items() if not name.startswith("_")}
     assert {name: parameters(member) if callable(member) else None for name, member in members.items()} == {
@@ -41,6 +51,7 @@ def test_the_public_surface():
         "delay": "self after",
         "leave_fight": "self who",
         "end_fight": "self",
+        "forecast": "self fights seed",
         "act": "self who do arguments",
         "undo": "self",
         "copy": "self",

@@ -226,6 +226,7 @@ LOWEST_ROLE = {
     "POST /campaigns/{id}/encounter/delay": ("player", "turn"),
     "POST /campaigns/{id}/encounter/attack": ("gm", "attack"),
     "POST /campaigns/{id}/encounter/settle": ("player", None),
+    "POST /campaigns/{id}/encounter/forecast": ("gm", "forecast"),
     "POST /campaigns/{id}/encounter/leave": ("player", "leaving"),
     "POST /campaigns/{id}/foes": ("gm", {"foe": "alley-bruiser"}),
     "POST /campaigns/{id}/foes/read": ("gm", {"text": "ST 9; DX 9; IQ 9; HT 9"}),
@@ -264,6 +265,7 @@ def in_a_fight(world):
     return {
         "joining": {"characters": [world.npcs[0]]},
         "turn": turn,
+        "forecast": {"party": [world.own], "foes": [world.npcs[0]], "fights": 1},
         "attack": {**turn, "targets": {world.own: world.npcs[1]}},
         "leaving": {"character": world.own},
     }
@@ -272,7 +274,7 @@ def in_a_fight(world):
 @pytest.mark.parametrize("name", [f"{route.method} {route.path}" for route in ROUTES])
 def test_each_api_route_opens_from_exactly_one_role_upwards(make_world, name):
     (method, path), (lowest, body) = name.split(), LOWEST_ROLE[name]
-    world = make_world("eclipse" if path.endswith(("/forecast", "/morphs", "/foes/read")) else "phasesix")
+    world = make_world("eclipse" if path.endswith(("}/forecast", "/morphs", "/foes/read")) else "phasesix")
     if name == "GET /characters/{id}/portrait":
         ok(world.people["gm"].put(f"/api/v1/characters/{world.own}/portrait", content=picture()))
     if path.endswith("/duplicate"):

@@ -12,6 +12,7 @@ from resleeve.advice import margins
 from resleeve.advice.distribution_summary import Summary
 from resleeve.advice.margins import Estimate
 from resleeve.advice.trial_fight import MOST_ROUNDS, QUIET_ROUNDS, Ending, Sides, TrialFight
+from resleeve.core import limits
 from resleeve.core.errors import Refused
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import AS_WRITTEN, EMPTY, Count, Map, Model
@@ -23,6 +24,7 @@ FIGHTS = 400
 MOST_FIGHTS = 10_000
 CHANCES = ("party_wins", "anyone_down", "anyone_dead", "stalemate")
 AMOUNTS = ("rounds", "injury")
+_Amount = Annotated[int, Field(ge=0, le=limits.AMOUNT)]
 _SAMPLE_SECONDS = 2
 """After this long, the time that all fights will take is known well enough to refuse them."""
 
@@ -42,8 +44,8 @@ class Tally(Model):
     anyone_down: Count = 0
     anyone_dead: Count = 0
     stalemate: Count = 0
-    rounds: Map[int, Count] = EMPTY
-    injury: Map[int, Count] = EMPTY
+    rounds: Map[_Amount, Count] = EMPTY
+    injury: Map[_Amount, Count] = EMPTY
 
     def plus(self, ending: Ending) -> "Tally":
         return self.replace(
@@ -55,6 +57,12 @@ class Tally(Model):
             rounds=_counted(self.rounds, ending.rounds),
             injury=_counted(self.injury, ending.injury),
         )
+
+    @property
+    def adds_up(self) -> bool:
+        """Whether fights could have had these results."""
+        counted = all(sum(getattr(self, name).values()) == self.fights for name in AMOUNTS)
+        return counted and all(getattr(self, name) <= self.fights for name in CHANCES)
 
     def chance(self, name: str) -> Estimate:
         """One of `CHANCES`."""

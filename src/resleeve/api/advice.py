@@ -53,6 +53,32 @@ def forecast(character: Character, script: Script, *, therapist: int = DEFAULT_T
     )
 
 
+def forecast_fight(
+    party: Iterable[Character], foes: Iterable[Character], *, fights: int = 400, seed: int = 0
+) -> dict[str, Any]:
+    """How a fight goes for the party, from playing it many times. A foe who is listed twice fights twice.
+
+    >>> ada = Character({"ruleset": "phasesix", "name": "Ada", "skills": {"hand_to_hand_combat": 6}})
+    >>> rat = Character({"ruleset": "phasesix", "name": "Rat", "figures": {"max_health": 1}})
+    >>> forecast_fight([ada], [rat] * 2, fights=20)["party_wins"]
+    1.0
+    """
+    from resleeve.advice import fight_forecast
+    from resleeve.advice.trial_fight import MOST_COMBATANTS, Sides
+
+    sample = validate(fight_forecast.Sample, {"fights": fights, "seed": seed})
+    sides = []
+    for field, side in (("party", party), ("foes", foes)):
+        listed = list(islice(side, MOST_COMBATANTS + 1)) if isinstance(side, Iterable) else [side]
+        if not all(isinstance(one, Character) for one in listed):
+            raise InputError(msg("cli.not_a_character")).inside(field)
+        sides.append(listed)
+    if both := next((foe for foe in sides[1] if any(foe is one for one in sides[0])), None):
+        raise InputError(msg("fight_forecast.refused.both_sides", name=both.name))
+    party_states, foe_states = ([one._state for one in side] for side in sides)
+    return fight_forecast.forecast(Sides.of(party_states, foe_states), sample).report()
+
+
 def plan(
     character: Character,
     maximize: Mapping[str, float] | str,

@@ -227,6 +227,16 @@ class Table:
         ids = {"among": [*map(self._id, among)], "bodies": [*map(self._id, bodies)]}
         self._run(lambda batch: hauls.split(batch, validate(hauls.Haul, {**ids, "money": money})))
 
+    def forecast(self, *, fights: int = 400, seed: int = 0) -> dict[str, Any]:
+        """`forecast_fight` for the table's foes against its other members. In a fight, for those in it."""
+        from resleeve.api.advice import forecast_fight
+
+        members = self.encounter.order or tuple(self)
+        party, foes = (
+            [one for one in members if (one._seat in self._party.foes) == foe] for foe in (False, True)
+        )
+        return forecast_fight(party, foes, fights=fights, seed=seed)
+
     def undo(self) -> None:
         """Takes back the last action of any member, or the last command.
 

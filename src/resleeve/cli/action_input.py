@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from resleeve.library.catalogue_set import CatalogueSet
 
 
-def catalogue_set_with(catalogues: tuple[Path, ...]) -> "CatalogueSet":
+def catalogue_set_with(catalogues: tuple[Path, ...], ruleset: str | None = None) -> "CatalogueSet":
     """The starter data, the installed libraries, and these files as homebrew."""
     from resleeve.library.catalogue_set import CatalogueSet
     from resleeve.library.reading import read_path
 
-    return CatalogueSet(*(read_path(path).catalogue for path in catalogues))
+    return CatalogueSet(*(read_path(path).catalogue for path in catalogues), ruleset=ruleset)
 
 
 def read_script(path: Path) -> documents.Document:

@@ -11,7 +11,7 @@ from types import ModuleType
 
 GROUPS = {
     "Characters": ("new", "sheet", "act", "play", "actions", "table"),
-    "Advice": ("odds", "forecast", "plan", "morphs"),
+    "Advice": ("odds", "forecast", "forecast-fight", "plan", "morphs"),
     "Files and catalogues": ("library", "import", "convert", "export", "schema"),
     "The table": ("serve", "campaign", "backup", "restore"),
 }
@@ -19,4 +19,4 @@ COMMANDS = {name: group for group, names in GROUPS.items() for name in names}
 
 
 def module_of(name: str) -> ModuleType:
-    return import_module(f"{__name__}.{name}{'_' if iskeyword(name) else ''}")
+    return import_module(f"{__name__}.{name.replace('-', '_')}{'_' if iskeyword(name) else ''}")

@@ -18,7 +18,7 @@ class Tactics(Generic[C]):
         return True
 
     def without_reserves(self, me: C) -> C:
-        """The character without what these tactics never spend, so that the rules keep no record for it."""
+        """The character without what these tactics never use, which makes them quicker to play."""
         return me
 
     def injury_since(self, earlier: C, me: C) -> int:

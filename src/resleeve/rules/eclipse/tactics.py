@@ -39,6 +39,9 @@ class EclipseTactics(Tactics[EclipseCharacter]):
     def can_fight(self, me: EclipseCharacter) -> bool:
         return me.shell is not None and me.life == "alive"
 
+    def without_reserves(self, me: EclipseCharacter) -> EclipseCharacter:
+        return me.replace(backups=())
+
     def injury_since(self, earlier: EclipseCharacter, me: EclipseCharacter) -> int:
         shell = earlier.require_shell()
         return max(0, me.owned(shell.id).injury - shell.injury)

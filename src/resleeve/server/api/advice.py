@@ -7,16 +7,19 @@ from ninja import Body
 from pydantic import Field, PlainValidator
 from typing_extensions import TypedDict
 
+from resleeve.advice.fight_forecast import Sample
 from resleeve.advice.game_advice import DEFAULT_THERAPIST, morph_search_models
 from resleeve.advice.loadout.plan_request import Wish
+from resleeve.advice.trial_fight import MOST_COMBATANTS
 from resleeve.core import limits
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import Message
-from resleeve.core.model import Count, Foreign, Map, Model
-from resleeve.server.api.parameters import Json, Params, SheetArg
+from resleeve.core.model import Count, Foreign, Map, Model, Name
+from resleeve.server.api.parameters import CampaignAsGM, Json, Params, SheetArg
 from resleeve.server.api.routing import Routes
-from resleeve.server.services import advice
+from resleeve.server.services import advice, fight_forecasts
 from resleeve.server.services.access import CampaignAccess
+from resleeve.server.services.fight_forecasts import CatalogueFoes
 from resleeve.server.web.requests import language_of
 from resleeve.text import plain
 
@@ -67,6 +70,24 @@ class Morphs(TypedDict):
     too_dear: int
 
 
+class FightForecast(TypedDict):
+    fights: int
+    party_wins: float
+    anyone_down: float
+    anyone_dead: float
+    stalemate: float
+    rounds: dict[str, float]
+    injury: dict[str, float]
+    margins: dict[str, float | None]
+    intervals: dict[str, list[float] | None]
+
+
+class Fight(Sample):
+    party: tuple[Name, ...] = Field(max_length=MOST_COMBATANTS, description="Characters' ids.")
+    foes: tuple[Name, ...] = Field((), max_length=MOST_COMBATANTS, description="Characters' ids.")
+    catalogue_foes: tuple[CatalogueFoes, ...] = Field((), max_length=MOST_COMBATANTS)
+
+
 class Script(Model):
     script: tuple[Map[str, Foreign], ...] = Field(max_length=limits.SCRIPT_STEPS, description="Without dice.")
 
@@ -98,6 +119,14 @@ def get_forecast(request: HttpRequest, target: SheetArg, body: Json[Adventure]) 
     if isinstance(answer, Message):
         raise Refused(answer)
     return cast(Forecast, plain(answer.report(), language_of(request)))
+
+
+@router.post("/campaigns/{id}/encounter/forecast")
+def forecast_fight(request: HttpRequest, access: CampaignAsGM, body: Json[Fight]) -> FightForecast:
+    """How a fight goes for the party, from playing it many times. Margins are at 95 % confidence. For GMs."""
+    found = fight_forecasts.matchup(access, body.party, body.foes, body.catalogue_foes)
+    sample = Sample(fights=body.fights, seed=body.seed)
+    return cast(FightForecast, fight_forecasts.forecast(found, sample).report())
 
 
 @router.post("/characters/{id}/plan")

@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from resleeve.server.pages.advice import planner, views
+from resleeve.server.pages.advice import fight_forecast, planner, views
 
 _CHARACTER = [
     path("answer", planner.answer),
@@ -14,6 +14,8 @@ _CHARACTER = [
 
 urlpatterns = [
     path("campaigns/<campaign_id>/advice", views.overview),
+    path("campaigns/<campaign_id>/forecast", fight_forecast.page),
+    path("campaigns/<campaign_id>/forecast/answer", fight_forecast.answer),
     path("characters/<character_id>/advice", planner.page),
     path("characters/<character_id>/advice/", include(_CHARACTER)),
 ]
