@@ -123,10 +123,12 @@ def forecast(
 
 def continued(tally: Tally, sides: Sides, sample: Sample, seconds: float) -> Tally:
     """Plays on for about this long. The result is the same however the fights are cut up."""
-    end = time.monotonic() + seconds
+    end = inf
     with reusing():
         while tally.fights < sample.fights:
             tally = _with_next_fight(tally, sides, sample)
+            # In a new process the first fight also loads the rules, so it is not timed.
+            end = min(end, time.monotonic() + seconds)
             if time.monotonic() >= end:
                 break
     return tally

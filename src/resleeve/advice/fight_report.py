@@ -10,7 +10,7 @@ from resleeve.core.messages import Message, msg
 
 class Line(NamedTuple):
     name: str
-    figure: Message
+    figure: Message | float
     spread: Message
     share: float | None = None
     """If the figure is a chance."""
@@ -34,9 +34,8 @@ def lines(tally: Tally, before: Tally | None = None) -> Iterator[Line]:
             yield _compared(line, chance.less(before.chance(name)), "points", 100, 0) if before else line
     for name in AMOUNTS:
         summary, mean, earlier = tally.summary(name), tally.mean(name), before and before.mean(name)
-        figure = msg(
-            "fight_forecast.mean", mean=round(summary.mean, 1), margin=mean and round(mean.margin, 1)
-        )
+        about = round(summary.mean, 1)
+        figure = msg("fight_forecast.mean", mean=about, margin=round(mean.margin, 1)) if mean else about
         line = Line(name, figure, msg("fight_forecast.usually", low=summary.low, high=summary.high))
         yield _compared(line, mean.less(earlier), "amount", 1, 1) if mean and earlier else line
 
