@@ -30,7 +30,7 @@ def test_a_forecast_is_repeatable_equals_pythons_and_stores_nothing(owner, rules
     assert low < found["party_wins"] < high and found["margins"]["anyone_dead"] > 0
     party, foes = ([resleeve.Character(owner.document(one))] for one in (hero, foe))
     assert found == resleeve.forecast_fight(party, foes, fights=40, seed=3)
-    crowd = ok(ask(owner, id, party=[hero], catalogue_foes=[{"foe": listed, "count": 8}], fights=10))
+    crowd = ok(ask(owner, id, party=[hero], more_foes=[{"foe": listed, "count": 8}], fights=10))
     assert crowd["party_wins"] < 0.3
     assert stored() == before
 
@@ -43,12 +43,13 @@ def test_refusals_name_their_cause(table, owner):
         ({"foes": [table.ada]}, 422, "Ada cannot be on both sides"),
         ({"foes": ["nobody"]}, 404, "nobody"),
         ({"foes": [elsewhere]}, 404, elsewhere),
+        ({"encounter": "ambush"}, 404, ""),
         ({"fights": 0}, 422, "fights"),
         ({"fights": 10_001}, 422, "at most 10,000"),
         ({"seed": "x"}, 422, "seed"),
         ({"foes": [str(n) for n in range(40)]}, 422, "at most 40"),
-        ({"catalogue_foes": [{"foe": "alley-bruiser", "count": 39}]}, 422, "at most 40"),
-        ({"catalogue_foes": [{"foe": "dock-tough"}]}, 422, "dock-tough"),
+        ({"more_foes": [{"foe": "alley-bruiser", "count": 39}]}, 422, "at most 40"),
+        ({"more_foes": [{"foe": "dock-tough"}]}, 422, "dock-tough"),
     ]:
         reply = ask(table.gm, table.id, **{"party": [table.ada], "foes": [table.bob], **body})
         assert reply.status_code == status and cause in reply.text, (body, reply.text)

@@ -17,9 +17,9 @@ from resleeve.core.messages import Message
 from resleeve.core.model import Count, Foreign, Map, Model, Name
 from resleeve.server.api.parameters import CampaignAsGM, Json, Params, SheetArg
 from resleeve.server.api.routing import Routes
-from resleeve.server.services import advice, fight_forecasts
+from resleeve.server.services import advice, fight_forecasts, saved_encounters
 from resleeve.server.services.access import CampaignAccess
-from resleeve.server.services.fight_forecasts import CatalogueFoes
+from resleeve.server.services.foes import Wanted
 from resleeve.server.web.requests import language_of
 from resleeve.text import plain
 
@@ -85,7 +85,8 @@ class FightForecast(TypedDict):
 class Fight(Sample):
     party: tuple[Name, ...] = Field(max_length=MOST_COMBATANTS, description="Characters' ids.")
     foes: tuple[Name, ...] = Field((), max_length=MOST_COMBATANTS, description="Characters' ids.")
-    catalogue_foes: tuple[CatalogueFoes, ...] = Field((), max_length=MOST_COMBATANTS)
+    more_foes: tuple[Wanted, ...] = Field((), max_length=MOST_COMBATANTS, description="Not in the campaign.")
+    encounter: Name | None = Field(None, description="The id of a saved encounter, whose foes join in.")
 
 
 class Script(Model):
@@ -124,7 +125,8 @@ def get_forecast(request: HttpRequest, target: SheetArg, body: Json[Adventure]) 
 @router.post("/campaigns/{id}/encounter/forecast")
 def forecast_fight(request: HttpRequest, access: CampaignAsGM, body: Json[Fight]) -> FightForecast:
     """How a fight goes for the party, from playing it many times. Margins are at 95 % confidence. For GMs."""
-    found = fight_forecasts.matchup(access, body.party, body.foes, body.catalogue_foes)
+    saved = saved_encounters.get(access, body.encounter).plan.foes if body.encounter else ()
+    found = fight_forecasts.matchup(access, body.party, body.foes, (*body.more_foes, *saved))
     sample = Sample(fights=body.fights, seed=body.seed)
     return cast(FightForecast, fight_forecasts.forecast(found, sample).report())
 

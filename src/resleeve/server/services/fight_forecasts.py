@@ -8,24 +8,15 @@ from resleeve.advice.fight_forecast import Sample, Tally
 from resleeve.advice.trial_fight import Sides, require_room
 from resleeve.core.errors import InputError
 from resleeve.core.messages import msg
-from resleeve.core.model import Model, Name
-from resleeve.library.foes import FOES, Copies, foe_characters
-from resleeve.rules.common.character import Character
 from resleeve.server import workers
 from resleeve.server.errors import NotFound
 from resleeve.server.services import characters
 from resleeve.server.services.access import CampaignAccess, require_gm
-from resleeve.server.services.catalogues import catalogue_set
+from resleeve.server.services.foes import Wanted, group_of
 from resleeve.server.services.records import Record
 
 SECONDS = 300
 """For a whole forecast at once."""
-
-
-class CatalogueFoes(Model):
-    foe: Name
-    """Its id or name."""
-    count: Copies = 1
 
 
 class Matchup(NamedTuple):
@@ -38,10 +29,10 @@ def matchup(
     access: CampaignAccess,
     party: Sequence[str],
     foes: Sequence[str],
-    copies: Sequence[CatalogueFoes] = (),
+    copies: Sequence[Wanted] = (),
     language: str = "en",
 ) -> Matchup:
-    """The characters with these ids, and copies of catalogue foes. An id that is repeated counts once."""
+    """The characters with these ids, and foes that are not stored. An id that is repeated counts once."""
     require_gm(access)
     party, foes = list(dict.fromkeys(party)), list(dict.fromkeys(foes))
     require_room(len(party) + len(foes) + sum(one.count for one in copies))
@@ -50,7 +41,7 @@ def matchup(
         raise InputError(msg("fight_forecast.refused.both_sides", name=records[both].label))
     against = [records[id].character for id in foes]
     for one in copies:
-        against += _copies(access, one, [foe.name for foe in against], language)
+        against += [group_of(access, one, language).character] * one.count
     sides = Sides.of([records[id].character for id in party], against)
     return Matchup(sides, tuple(record.revision for record in records.values()))
 
@@ -62,15 +53,6 @@ def _record(access: CampaignAccess, id: str) -> Record:
         raise NotFound(msg("common.no_such_character", name=id)) from None
 
 
-def _copies(
-    access: CampaignAccess, wanted: CatalogueFoes, taken: list[str], language: str
-) -> list[Character]:
-    foe = catalogue_set(access).get(FOES, wanted.foe)
-    made = foe_characters(access.campaign.ruleset, foe, wanted.count, taken=taken, language=language)
-    first = characters.fitted(access.campaign, made[0])
-    return [first.replace(name=one.name) for one in made]
-
-
 def forecast(found: Matchup, sample: Sample) -> Tally:
     return workers.run(fight_forecast.forecast, found.sides, sample, seconds=SECONDS, seconds_allowed=SECONDS)
 
@@ -78,3 +60,8 @@ def forecast(found: Matchup, sample: Sample) -> Tally:
 def continued(found: Matchup, sample: Sample, tally: Tally, seconds: float) -> Tally:
     """Plays on for about this long, for a page that shows the figures as they firm up."""
     return workers.run(fight_forecast.continued, tally, found.sides, sample, seconds)
+
+
+def warm_up(access: CampaignAccess) -> None:
+    """Starts a worker while the GM is still choosing, since that takes longer than the first fights."""
+    workers.run(fight_forecast.tactic, access.campaign.ruleset)

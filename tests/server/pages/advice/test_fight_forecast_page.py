@@ -27,7 +27,7 @@ def test_the_page_starts_with_the_running_fight_and_ends_at_the_apis_figures(tab
     reply, form = finished(gm, url, {"party": table.ada, "foes": foe, "fights": "100"})
     asked = {"party": [table.ada], "foes": [foe], "fights": 100}
     found = ok(table.gm.api("POST", f"/campaigns/{table.id}/encounter/forecast", asked))
-    assert json.loads(form["run"])["tally"]["party_wins"] / 100 == found["party_wins"]
+    assert json.loads(form["run"][0])["tally"]["party_wins"] / 100 == found["party_wins"]
     assert "From 100 fights" in reply.text and "run before" not in reply.text
     ok(table.gm.act(table.ada, "change_health", wounds=9))
     assert "run before" in finished(gm, url, form)[0].text
@@ -54,6 +54,19 @@ def test_odd_input_is_answered_in_words(table, changes, status, told):
     assert reply.status == status and told in reply.text
 
 
+def test_a_saved_encounter_brings_its_foes_whose_counts_can_change(table):
+    plan = {"name": "Ambush", "foes": [{"foe": "alley-bruiser", "name": "Thug", "count": 2}]}
+    saved = ok(table.gm.api("POST", f"/campaigns/{table.id}/encounters", plan))["id"]
+    gm, url = Visitor(table.gm), f"/campaigns/{table.id}/forecast"
+    form = fields(gm.open(f"{url}?encounter={saved}").select_one("#fight-forecast")) | {"fights": "3"}
+    reply, form = finished(gm, url, form)
+    assert "Ada, Bob against 2 × Thug" in reply.text
+    asked = {"party": [table.ada, table.bob], "encounter": saved, "fights": 3}
+    found = ok(table.gm.api("POST", f"/campaigns/{table.id}/encounter/forecast", asked))
+    assert f"whole party {round(found['injury']['mean'], 1):g} ±" in reply.text
+    assert "the run before: 2 × Thug" in finished(gm, url, form | {"count": "1"})[0].text
+
+
 def test_only_the_gm_is_offered_it(table):
     url = f"/campaigns/{table.id}"
     for person, allowed in ((table.gm, True), (table.player, False)):
@@ -63,11 +76,15 @@ def test_only_the_gm_is_offered_it(table):
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "make", "foe"), [("eclipse", gunner, "Dock Tough"), ("phasesix", sniper, "Alley Bruiser")]
+    ("ruleset", "make", "strong", "foe"),
+    [
+        ("eclipse", gunner, {}, "Dock Tough"),
+        ("phasesix", sniper, {"skills": {"shooting": 9}, "figures": {}}, "Alley Bruiser"),
+    ],
 )
-def test_one_more_foe_shows_the_difference_and_survives_a_reload(server, gm, ruleset, make, foe):
+def test_one_more_foe_shows_the_difference_and_survives_a_reload(server, gm, ruleset, make, strong, foe):
     id = server.owner.campaign(ruleset)
-    server.owner.character(id, make("Hero").to_data())
+    server.owner.character(id, make("Hero", **strong).to_data())
     page, answer = gm.open(f"/campaigns/{id}/forecast?fights=100").page, gm.page.locator("#answer")
     expect(answer).to_contain_text("Pick who fights")
     page.locator("#add").select_option(label=foe)

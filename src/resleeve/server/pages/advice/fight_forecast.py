@@ -5,25 +5,23 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
-from urllib.parse import urlencode
 
 from django.http import HttpResponse
 from pydantic import ValidationError
 
 from resleeve.advice import fight_report
-from resleeve.advice.fight_forecast import FIGHTS, Sample, Tally, tactic
-from resleeve.advice.trial_fight import MOST_COMBATANTS
+from resleeve.advice.fight_forecast import Sample, Tally, tactic
 from resleeve.core.errors import InputError, Refused
 from resleeve.core.model import Model, Prose
 from resleeve.core.validation import validate
-from resleeve.library.foes import FOES, stem_of
+from resleeve.library.foes import stem_of
 from resleeve.rules.common.character import Character
+from resleeve.rules.common.waiting import checksum
 from resleeve.server.errors import Busy, NotFound, status_of
+from resleeve.server.pages.advice.fight_form import Picked
 from resleeve.server.pages.page_request import PageRequest, view, with_status
 from resleeve.server.services import characters, encounters, fight_forecasts
 from resleeve.server.services.access import CampaignAccess, require_gm
-from resleeve.server.services.catalogues import catalogue_set
-from resleeve.server.services.fight_forecasts import CatalogueFoes
 
 _FIRST_SECONDS, _LATER_SECONDS = 0.3, 1.0
 _WORTH_COMPARING = 30
@@ -40,74 +38,43 @@ class Run(Model):
     tally: Tally
 
 
-class Picked:
-    """What the form or the address asks for."""
-
-    def __init__(self, request: PageRequest) -> None:
-        data = request.http.POST if request.posted else request.http.GET
-        self.party, self.foes = data.getlist("party"), data.getlist("foes")
-        self.counts = dict(zip(data.getlist("foe")[:MOST_COMBATANTS], data.getlist("count"), strict=False))
-        """By a catalogue foe's id, as typed."""
-        self.fights = data.get("fights") or str(FIGHTS)
-        if added := data.get("add"):
-            self.counts.setdefault(added, "1")
-
-    @property
-    def wanted(self) -> dict[str, str]:
-        return {foe: count for foe, count in self.counts.items() if count.strip() not in ("", "0")}
-
-    @property
-    def query(self) -> str:
-        rows = {"foe": list(self.wanted), "count": list(self.wanted.values())}
-        return urlencode({"party": self.party, "foes": self.foes, **rows, "fights": self.fights}, doseq=True)
-
-
 def _gm(request: PageRequest, campaign_id: str) -> CampaignAccess:
     require_gm(access := request.access(campaign_id))
     return access
 
 
-def _form(request: PageRequest, access: CampaignAccess, picked: Picked) -> dict[str, Any]:
-    found = catalogue_set(access).search(
-        access.campaign.ruleset, kind=FOES, limit=None, language=request.language
-    )
-    return {"picked": picked, "catalogue": {one.id: one.label for one in found}, "most": MOST_COMBATANTS}
-
-
 @view("GET")
 def page(request: PageRequest, campaign_id: str) -> HttpResponse:
     """It starts with the fight that is running, or else with the whole party."""
-    access, picked = _gm(request, campaign_id), Picked(request)
-    cards = characters.cards(access)
+    access = _gm(request, campaign_id)
+    picked, cards = Picked(request, access), characters.cards(access)
     fighting = [place.character for place in encounters.view(access).order]
     if not picked.party:
         picked.party = [one.id for one in fighting if not one.npc] or [one.id for one in cards if not one.npc]
     if not (picked.foes or picked.counts):
         picked.foes = [one.id for one in fighting if one.npc]
-    values = _form(request, access, picked)
-    return request.page(
-        "advice/fight.html", access, cards=cards, tactic=tactic(access.campaign.ruleset), **values
-    )
+    told = tactic(access.campaign.ruleset)
+    return request.page("advice/fight.html", access, cards=cards, picked=picked, tactic=told)
 
 
 @view("POST")
 def answer(request: PageRequest, campaign_id: str) -> HttpResponse:
     """Plays more fights, or starts anew if anything has changed."""
-    access, picked = _gm(request, campaign_id), Picked(request)
-    run, before = _carried(request, "run"), _carried(request, "before")
-    form = _form(request, access, picked) if request.text("add") else {}
-    values: dict[str, Any] = {"reason": None, "lines": (), "fights": 0, **form}
+    access = _gm(request, campaign_id)
+    picked, run, before = Picked(request, access), _carried(request, "run"), _carried(request, "before")
+    values: dict[str, Any] = {"reason": None, "fights": 0, "added": bool(request.text("add"))}
     status = 200
     try:
-        if picked.party and (picked.foes or picked.wanted):
+        if picked.complete:
             sample = validate(Sample, {"fights": picked.fights})
             run, before = _played_on(request, access, picked, sample, run, before)
-            lines = list(fight_report.lines(run.tally, before.tally if before else None))
+            lines = fight_report.lines(run.tally, before.tally if before else None)
             values |= {"lines": lines, "fights": sample.fights}
+        else:
+            fight_forecasts.warm_up(access)
     except (InputError, Refused, Busy, NotFound) as error:
         values["reason"], status = error.message, status_of(error)
-    response = request.fragment("advice/fight_answer.html", run=run, before=before, **values)
-    response["HX-Replace-Url"] = f"/campaigns/{access.campaign.id}/forecast?{picked.query}"
+    response = request.fragment("advice/fight_answer.html", picked=picked, run=run, before=before, **values)
     return with_status(response, status)
 
 
@@ -119,9 +86,9 @@ def _played_on(
     run: Run | None,
     before: Run | None,
 ) -> tuple[Run, Run | None]:
-    copies = [validate(CatalogueFoes, {"foe": foe, "count": count}) for foe, count in picked.wanted.items()]
+    copies = picked.copies()
     found = fight_forecasts.matchup(access, picked.party, picked.foes, copies, request.language)
-    key = zlib.crc32(json.dumps([picked.party, picked.foes, picked.wanted, found.revisions]).encode())
+    key = zlib.crc32(json.dumps([picked.party, picked.foes, found.revisions, checksum(*copies)]).encode())
     if run is None or run.key != key or run.tally.fights > sample.fights:
         if run and run.key != key and run.tally.fights >= min(_WORTH_COMPARING, sample.fights):
             before = run
