@@ -119,6 +119,7 @@ def test_a_player_adds_what_ends_and_lifts_what_is_their_own(ruleset):
     for lasting in (stim(ruleset), stim(ruleset, minutes=50_000)):
         with pytest.raises(NeedsApproval):
             play(me, lasting, gm=False)
+        assert "more than 30 days" in say(game(ruleset).irregularities(play(me, lasting)))
     with pytest.raises(NeedsApproval):
         play(play(me, stim(ruleset, minutes=5)), {"do": "lift_effect", "effect": "stim"}, gm=False)
     with pytest.raises(NeedsGM):

@@ -30,6 +30,10 @@ def test_an_effect_shows_its_time_left_and_ends(server, device, base, figure):
     expect(phone.page.locator("[data-effects]")).to_contain_text("Stim · 30 minutes")
     phone.press("End", phone.row("effects", "<b>Tea</b>"))
     expect(effects).not_to_contain_text("Tea")
+    ok(owner.act(character, "add_effect", name="Curse", minutes=30))
+    phone.press("End", phone.row("effects", "Curse"))
+    expect(phone.dialog).to_contain_text("needs the GM's approval")
+    phone.close()
     ok(owner.api("POST", f"/campaigns/{id}/clock", {"minutes": 30}))
     expect(effects).not_to_contain_text("Stim")
     assert owner.sheet(character)["effects"] == []

@@ -19,6 +19,7 @@ MOST_EFFECTS = 100
 MOST_MODIFIERS = 50
 MOST_MINUTES = 10**8
 MOST_SECONDS = MOST_MINUTES * MINUTE
+_LONGEST_UNASKED = 30 * DAY
 
 Modifiers = Annotated[Map[Name, Whole], Field(max_length=MOST_MODIFIERS)]
 Rounds = Annotated[int, Field(ge=1, le=limits.FIGURE), AS_WRITTEN]
@@ -78,6 +79,12 @@ class Effect(Dose, Named):
     @property
     def timed(self) -> bool:
         return bool(self.rounds or self.minutes or self.seconds)
+
+    @property
+    def needs_gm(self) -> bool:
+        """Whether it changes figures for longer than a player may decide alone."""
+        long = self.seconds_left > _LONGEST_UNASKED or not self.timed
+        return bool(self.modifiers) and self.until == "lifted" and long
 
     def lasting(self, seconds: int) -> Self:
         minutes, seconds = divmod(min(seconds, MOST_SECONDS), MINUTE)

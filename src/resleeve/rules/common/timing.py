@@ -14,7 +14,7 @@ from resleeve.core.plugins import plugins
 from resleeve.core.validation import unknown
 from resleeve.rules.common.action import EVERYTHING, NOTHING, Action, ActionState, Result
 from resleeve.rules.common.character import free_id
-from resleeve.rules.common.durations import DAY, MINUTE, duration
+from resleeve.rules.common.durations import MINUTE, duration
 from resleeve.rules.common.effects import (
     MOST_EFFECTS,
     MOST_MINUTES,
@@ -34,8 +34,6 @@ from resleeve.rules.common.game import Game
 from resleeve.rules.common.ids import slug
 
 F = TypeVar("F", bound=Affected)
-LONGEST_UNASKED = 30 * DAY
-"""A player's own effect that changes figures for longer waits for the GM."""
 
 
 def _game(state: ActionState[F]) -> Game[F]:
@@ -138,8 +136,7 @@ class AddEffect(EffectAction):
         ends = {"rounds": self.rounds, "minutes": self.minutes, "until": self.until}
         dose = Dose.model_construct().replace(modifiers=self._known_modifiers(state), **ends)
         effect = dose.effect(id, self.name, voluntary=not (state.context.gm or state.context.approved))
-        endless = self.until == "lifted" and not effect.timed
-        if effect.modifiers and (endless or effect.seconds_left > LONGEST_UNASKED):
+        if effect.needs_gm:
             state.ask_gm(msg("effects.asks.lasting", effect=effect.label))
         start_effect(state, effect, of_body=self.of_body)
         return {"id": id}

@@ -168,7 +168,7 @@ class Eclipse(ImplantGame[EclipseCharacter]):
         unpaid = [one for one in character.morphs if one.price is None and not one.paid_points]
         worths = zip(unpaid, map(morph_points, unpaid), strict=True)
         free = [msg("prices.free_morph", name=one.label, points=worth) for one, worth in worths if worth > 0]
-        return [*free, *objections(character.ego.traits)]
+        return [*free, *objections(character.ego.traits), *super().irregularities(character)]
 
     def without_secrets(self, character: EclipseCharacter) -> EclipseCharacter:
         return secrets.without_secrets(character)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from pydantic import Field
 
 from resleeve.core import limits
+from resleeve.core.messages import Message, msg
 from resleeve.rules.common.effects import Affected, EffectStatus
 from resleeve.rules.common.game import Game
 from resleeve.rules.implants.body import Body
@@ -48,6 +49,11 @@ A = TypeVar("A", bound=Augmented)
 
 class ImplantGame(Game[A]):
     """The parts of the implant rules that differ from game to game."""
+
+    def irregularities(self, character: A) -> list[Message]:
+        return [
+            msg("effects.asks.lasting", effect=one.label) for one in character.active_effects if one.needs_gm
+        ]
 
     def has_timers(self, character: A) -> bool:
         timed = any(effect.timed for effect in character.active_effects)
