@@ -32,8 +32,9 @@ def test_an_effect_shows_its_time_left_and_ends(server, device, base, figure):
     expect(effects).not_to_contain_text("Tea")
     ok(owner.act(character, "add_effect", name="Curse", minutes=30))
     phone.press("End", phone.row("effects", "Curse"))
-    expect(phone.dialog).to_contain_text("needs the GM's approval")
-    phone.close()
+    expect(phone.page.get_by_role("status").filter(has_text="GM").first).to_be_visible()
+    assert len(ok(owner.api("GET", f"/campaigns/{id}/requests"))["requests"]) == 1
+    expect(effects).to_contain_text("Curse")
     ok(owner.api("POST", f"/campaigns/{id}/clock", {"minutes": 30}))
     expect(effects).not_to_contain_text("Stim")
     assert owner.sheet(character)["effects"] == []
