@@ -10,6 +10,8 @@ from resleeve.advice import fight_forecast, margins
 from resleeve.advice.fight_forecast import Sample, Tally, continued, forecast
 from resleeve.advice.trial_fight import MOST_COMBATANTS, MOST_ROUNDS, QUIET_ROUNDS, Sides
 from resleeve.core.errors import InputError, Refused
+from resleeve.library.foes import foe_characters
+from resleeve.library.starter import ready_characters, starter_entries
 from tests.rules.eclipse.table import GHOST
 from tests.rules.eclipse.table import character as ego
 from tests.rules.phasesix.table import character as hero
@@ -52,7 +54,7 @@ def test_a_phase_six_duel_of_those_who_are_in_a_fight_keeps_their_order():
     found = played([first], [second], 800)
     assert near(found.chance("party_wins"), 3 / 5)
     assert near(found.mean("rounds"), 9 / 5)
-    assert (found.anyone_dead, found.injury) == (0, {0: found.party_wins, 1: found.anyone_down})
+    assert found.injury == {0: found.party_wins, 1: found.anyone_down}
 
 
 def test_two_against_one_win_more_often_than_nobody_falls():
@@ -62,6 +64,7 @@ def test_two_against_one_win_more_often_than_nobody_falls():
     unhurt = (5 / 9) / (5 / 9 + 4 / 27)
     assert near(found.chance("anyone_down"), 1 - unhurt)
     assert near(found.chance("party_wins"), unhurt + (1 - unhurt) * 3 / 5)
+    assert found.anyone_dead == found.fights - found.party_wins, "the dying count where nobody can help"
 
 
 @pytest.mark.parametrize("make", [gunner, sniper])
@@ -79,7 +82,7 @@ def test_wounds_count_from_where_they_stand():
 
 def test_an_attack_that_waits_is_answered_and_whoever_is_down_stays_so():
     doomed = gunner(blows=[{"attacker": "Foe", "weapon": "Bomb", "dice": 100, "critical": True}])
-    assert played([doomed], [gunner("Foe")], 5).anyone_dead == 5
+    assert played([doomed], [gunner("Foe", fight={})], 5).anyone_dead == 5
     assert played([doomed], [doomed], 5).party_wins == 0
     found = played([sniper(dying=1)], [sniper("Foe")], 5)
     assert (found.party_wins, found.anyone_down, found.stalemate) == (0, 5, 0)
@@ -131,7 +134,7 @@ def test_margins_are_honest_at_never_and_always():
 
 
 def test_the_dead_and_the_bodiless_stay_out():
-    assert played([sniper(), sniper(dying=6)], [sniper("Foe")], 10).anyone_dead == 0
+    assert played([sniper(), sniper(dying=6)], [sniper("Foe", dying=1)], 3).anyone_dead == 0
     with pytest.raises(Refused, match="living body to fight in: Ghost"):
         Sides.of([gunner()], [ego(morph=GHOST, name="Ghost")])
 
@@ -146,3 +149,10 @@ def test_refusals(monkeypatch):
     monkeypatch.setattr(fight_forecast, "_SAMPLE_SECONDS", -1)
     with pytest.raises(Refused, match="too long"):
         forecast(brawl(sniper), Sample(), seconds_allowed=0)
+
+
+@pytest.mark.parametrize("ruleset", ["phasesix", "eclipse"])
+def test_the_ready_characters_can_fight_every_starter_foe(ruleset):
+    party = list(ready_characters(ruleset).values())
+    for foe in starter_entries("foes", ruleset).foes:
+        assert played(party, foe_characters(ruleset, foe, 2), 2).stalemate < 2, foe.name

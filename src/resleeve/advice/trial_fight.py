@@ -60,6 +60,7 @@ class Ending(NamedTuple):
     stalemate: bool
     down: bool
     dead: bool
+    """One of them has died, or is dying with nobody left to help."""
     rounds: int
     injury: int
 
@@ -71,7 +72,8 @@ class TrialFight:
         self._random = Random(f"{seed}/{number}")
         self._party = {f"party {n}": one for n, one in enumerate(sides.party)}
         self._foes = {f"foe {n}": one for n, one in enumerate(sides.foes)}
-        self._tactics = game(sides.party[0].ruleset).tactics
+        self._rules = game(sides.party[0].ruleset)
+        self._tactics = self._rules.tactics
         self._everyone = self._party | self._foes
         seated = {id: self._everyone[id] for id in self._shuffled()}
         state = TableState().replace(encounter=Encounter.of(seated))
@@ -92,8 +94,8 @@ class TrialFight:
         batch, rounds, injury, last_hurt = self._batch, 1, 0, 0
         for id in batch.ids():
             self._answer(id)
-        if any(not game(one.ruleset).is_dead(one) for one in batch.table.characters.values()):
-            fights.start(batch, batch.ids())
+        if living := [id for id in batch.ids() if not self._rules.is_dead(batch.character(id))]:
+            fights.start(batch, living)
         while self._goes_on():
             encounter = fights.require_encounter(batch)
             if encounter.round > rounds:
@@ -107,11 +109,13 @@ class TrialFight:
             if self._goes_on():
                 fights.next_turn(batch)
         party, foes = self._standing()
+        members = [batch.character(id) for id in self._party]
+        abandoned = not party and any(map(self._rules.is_dying, members))
         return Ending(
             won=bool(party and not foes),
             stalemate=bool(party and foes),
             down=not self._fallen.isdisjoint(self._party),
-            dead=any(game(one.ruleset).is_dead(one) for one in map(batch.character, self._party)),
+            dead=abandoned or any(map(self._rules.is_dead, members)),
             rounds=rounds,
             injury=self._injury(list(self._party)),
         )

@@ -1,6 +1,6 @@
 """Runs any Phase Six action: records its dice for later luck, and checks that the result can be stored."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from resleeve.core.errors import InputError, Refused
@@ -50,6 +50,11 @@ def _require_storable(before: PhaseSixCharacter, after: PhaseSixCharacter) -> No
         raise Refused(msg("phasesix.refused.out_of_bounds", cause=error.message)) from None
 
 
+@cache
+def _blank() -> PhaseSixCharacter:
+    return read_fields({})
+
+
 @lru_cache(maxsize=1024)
 def _check_small(field: str, value: object) -> None:
-    read_fields(data_of(read_fields({}).replace(**{field: value}), {field}))
+    read_fields(data_of(_blank().replace(**{field: value}), {field}))
