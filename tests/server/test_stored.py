@@ -70,9 +70,8 @@ def test_stored_exports_import(folder, owner, client):
     check(folder, owner, client)
 
 
-def check_the_fights(owner):
+def check_the_fights(owner, campaigns):
     """In both games Bob has attacked Ada in his turn of the second round, and Cleo is next."""
-    campaigns = ok(owner.api("GET", "/campaigns"))["campaigns"]
     assert len(campaigns) == 2
     for url in (f"/campaigns/{campaign['id']}/encounter" for campaign in campaigns):
         fight = ok(owner.api("GET", url))
@@ -89,13 +88,13 @@ def test_a_database_of_version_1_opens_with_its_fights(start_server, tmp_path):
     (tmp_path / "data").mkdir()
     database = gzip.decompress((IN_A_FIGHT / "database.sqlite3.gz").read_bytes())
     (tmp_path / "data" / "resleeve.sqlite3").write_bytes(database)
-    check_the_fights(start_server().owner)
+    owner = start_server().owner
+    check_the_fights(owner, ok(owner.api("GET", "/campaigns"))["campaigns"])
 
 
 def test_exports_of_version_1_import_with_their_fights(owner):
-    for export in IN_A_FIGHT.glob("*.resleeve"):
-        ok(owner.post("/api/v1/imports", content=export.read_bytes()))
-    check_the_fights(owner)
+    exports = IN_A_FIGHT.glob("*.resleeve")
+    check_the_fights(owner, [ok(owner.post("/api/v1/imports", content=one.read_bytes())) for one in exports])
 
 
 def test_damage_within_a_characters_backups_is_noticed(tmp_path):
