@@ -4,9 +4,12 @@ from contextlib import suppress
 
 from django.http import HttpResponse
 
-from resleeve.rules.fights import TurnIsOver
+from resleeve.core import limits
+from resleeve.rules.fights import Order, TurnIsOver
 from resleeve.server.pages.page_request import PageRequest, view
-from resleeve.server.services import encounters
+from resleeve.server.services import characters, encounters
+
+_TARGET = "target-"
 
 
 def _seen_turn(request: PageRequest) -> tuple[str | None, int]:
@@ -39,4 +42,48 @@ def leave(request: PageRequest, campaign_id: str) -> HttpResponse:
 @view("POST")
 def settle(request: PageRequest, campaign_id: str) -> HttpResponse:
     encounters.settle(request.access(campaign_id), key=request.key)
+    return request.close_dialog()
+
+
+@view("POST")
+def attack(request: PageRequest, campaign_id: str) -> HttpResponse:
+    """The foes whose turn it is attack, each the one that `target-ID` names."""
+    weapon = request.text("weapon") or None
+    orders = {
+        name.removeprefix(_TARGET): Order(target, weapon)
+        for name in request.http.GET
+        if name.startswith(_TARGET) and (target := request.text(name))
+    }
+    with suppress(TurnIsOver):
+        encounters.act_together(request.access(campaign_id), *_seen_turn(request), orders, key=request.key)
+    return request.close_dialog()
+
+
+@view("POST")
+def answer(request: PageRequest, campaign_id: str) -> HttpResponse:
+    """Plays the best answers to what waits on the foes, or on the others."""
+    access, foes = request.access(campaign_id), bool(request.text("foes"))
+    side = [place.id for place in encounters.view(access).order if place.character.npc == foes]
+    encounters.answer(access, side, key=request.key)
+    return request.close_dialog()
+
+
+@view("POST")
+def reveal(request: PageRequest, campaign_id: str) -> HttpResponse:
+    """Shows the players several characters."""
+    access = request.access(campaign_id)
+    for id in request.http.GET.getlist("character")[: limits.COMBATANTS]:
+        characters.reveal(access, id)
+    return request.close_dialog()
+
+
+@view("POST")
+def automatic(request: PageRequest, campaign_id: str) -> HttpResponse:
+    encounters.set_automatic(request.access(campaign_id), bool(request.text("on")), key=request.key)
+    return request.close_dialog()
+
+
+@view("POST")
+def end(request: PageRequest, campaign_id: str) -> HttpResponse:
+    encounters.end(request.access(campaign_id), key=request.key)
     return request.close_dialog()

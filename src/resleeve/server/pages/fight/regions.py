@@ -1,0 +1,87 @@
+"""The live regions of a fight. A change sends only the combatants that it touched."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from markupsafe import Markup
+
+from resleeve.server.pages import log
+from resleeve.server.pages.fight.turn import turn_of
+from resleeve.server.pages.sheet.layout import layout_of
+from resleeve.server.pages.templating import render_macro
+from resleeve.server.pages.viewer import Viewer
+from resleeve.server.services import characters, encounters, undo
+from resleeve.server.services.access import CampaignAccess, as_seen, may_notice
+from resleeve.server.services.encounters import EncounterView, Place
+from resleeve.server.services.log import latest_entries
+from resleeve.server.services.records import Entry, Record
+from resleeve.server.services.updates import CampaignUpdate
+
+_SEARCHED = 40
+"""How many entries are looked through for the last results."""
+_RESULTS = 12
+
+
+class FightRegions:
+    """For a GM those of the fight screen, and for anyone else those of the shared view."""
+
+    def __init__(self, access: CampaignAccess, language: str, fight: EncounterView) -> None:
+        self.access, self.language, self.fight = access, language, fight
+
+    def _render(self, macro: str, *arguments: Any) -> Markup:
+        template = "fight/macros.html" if self.access.gm else "fight/shared_macros.html"
+        return render_macro(template, macro, self.language, self.access.campaign, self.fight, *arguments)
+
+    def bar(self) -> Markup:
+        return self._render("bar", undo.last_step(self.access)) if self.access.gm else self._render("bar")
+
+    def combatant(self, place: Place, record: Record) -> Markup:
+        viewer = Viewer.of(self.access, record)
+        return self._render("combatant", place, viewer, layout_of(record) if viewer.sees_summary else None)
+
+    def waiting(self, record: Record) -> Markup:
+        return self._render("waiting", record, Viewer.of(self.access, record), layout_of(record))
+
+    def turn(self, records: Mapping[str, Record]) -> Markup:
+        viewer = self.fight.current and Viewer.of(self.access, self.fight.current.character)
+        return self._render("turn", turn_of(self.fight, records), viewer)
+
+    def results(self) -> Markup:
+        entries = latest_entries(self.access, kinds=("action", "roll"), limit=_SEARCHED)
+        return Markup().join(self.entries(entry for entry in entries if not entry.undone)[:_RESULTS])
+
+    def entries(self, entries: Iterable[Entry]) -> list[Markup]:
+        return [log.entry_html(one, self.access, self.language) for one in entries if self._is_result(one)]
+
+    def _is_result(self, entry: Entry) -> bool:
+        """The order itself shows that someone has joined, or that a turn has begun."""
+        action = self.access.campaign.game.actions.get(entry.do)
+        role = action and action.turn_order
+        plain = role == "join" or (role == "turn" and len(entry.events) < 2)
+        return entry.kind in ("action", "roll") and not plain
+
+
+def fight_update(change: CampaignUpdate, access: CampaignAccess, language: str) -> Iterator[Markup]:
+    """A page whose order differs from the one that the bar names fetches itself again."""
+    noticed = any(may_notice(access, entry, change.records) for entry in change.entries)
+    if not (noticed or change.rewritten):
+        return
+    regions = FightRegions(access, language, fight := encounters.view(access))
+    touched = [place for place in fight.order if place.id in change.records]
+    if noticed:
+        yield regions.bar()
+    for place in touched:
+        record = as_seen(access, change.records[place.id])
+        if noticed or Viewer.of(access, record).sees_summary:
+            yield regions.combatant(place, record)
+        if access.gm:
+            yield regions.waiting(record)
+    acting = [place.id for place in fight.together]
+    if access.gm and (change.changes_table or change.rewritten.intersection(acting)):
+        yield regions.turn({id: change.records.get(id) or characters.load(access, id) for id in acting})
+    yield from regions.entries((*change.undone_for(access), *change.entries_for(access)))
+
+
+def summary_region(access: CampaignAccess, language: str) -> Markup:
+    """A line for the table's page, which leads to the fight."""
+    return render_macro("fight/shared_macros.html", "summary", language, access, encounters.view(access))
