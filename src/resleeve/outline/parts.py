@@ -103,8 +103,6 @@ class Outline(NamedTuple):
     pending: Sequence[SheetRow]
     """Choices that wait for a person, each with the buttons that settle it."""
     sections: Sequence[Section]
-    initiative: tuple[float, ...] | None = None
-    """In a fight, the character's place in the turn order: the highest goes first."""
     usual: Sequence[SheetRow] = ()
     """The few rolls that the character makes most. Only advancement changes which, and their order."""
     switches: Sequence[SheetRow] = ()

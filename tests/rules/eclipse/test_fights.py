@@ -2,6 +2,7 @@ import pytest
 
 from resleeve.core.errors import Refused
 from resleeve.outline import outline
+from resleeve.rules.games import game
 from tests.rules.eclipse.table import CASE, SPLICER, Table, character
 
 RIFLE = {
@@ -38,8 +39,7 @@ def due(table):
 
 
 def test_turns_go_by_basic_speed_and_then_dx():
-    assert outline(character({"per": 13}, {"dx": 11}, fight={})).initiative == (6.5, 11)
-    assert outline(character()).initiative is None
+    assert game("eclipse").initiative(character({"per": 13}, {"dx": 11}, fight={})) == (6.5, 11)
 
 
 def test_a_switch_takes_the_turn_in_a_fight_only():

@@ -41,14 +41,15 @@ def test_undo_counts_once(server, gm, ada, reloading):
     expect(top).to_contain_text("9/10")
 
 
-def test_their_turn_counts_once(server, gm, ada):
+def test_next_turn_counts_once(server, gm, ada):
     ok(server.owner.act(ada, "start_fight"))
-    gm.open(f"/campaigns/{gm.campaign}")
-    lose_one_reply(gm, "**/do?*")
-    gm.press("Their turn")
-    expect(gm.page.locator(".order .now")).to_be_visible()
-    gm.page.get_by_role("button", name="Their turn").press("Enter")
-    expect(gm.page.locator("body")).to_contain_text("already gone through")
+    gm.open(f"/campaigns/{gm.campaign}/fight")
+    lose_one_reply(gm, "**/fight/next?*")
+    gm.press("Next turn")
+    expect(gm.page.locator(".fighter[aria-current=step]")).to_be_visible()
+    expect(gm.page.locator("#toasts")).to_contain_text("No answer")
+    with gm.page.expect_response("**/fight/next?*"):
+        gm.page.get_by_role("button", name="Next turn").press("Enter")
     assert server.owner.document(ada)["fight"]["round"] == 1
 
 

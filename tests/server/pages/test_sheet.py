@@ -102,20 +102,20 @@ def test_the_gm_is_led_through_the_turn_order(table):
     ok(table.gm.act(table.ada, "start_fight", dice=[5, 1]))
     ok(table.gm.act(table.bob, "start_fight", dice=[2, 1]))
     for due in (table.ada, table.bob, table.ada):
-        page = table.gm.get(f"/campaigns/{table.id}").text
-        [url] = re.findall(r'class="button slim main" data-post="([^"]+)"', page)
-        assert due in url
+        page = table.gm.get(f"/campaigns/{table.id}/fight").text
+        [url] = re.findall(r'data-post="([^"]+/fight/next[^"]+)"', page)
         table.gm.post(html.unescape(url)).raise_for_status()
+        assert f'data-acting="{due}"' in table.gm.get(f"/campaigns/{table.id}/fight").text
 
 
 def test_a_latecomer_does_not_reset_the_turn_order_but_a_new_fight_does(table):
     def acting():
-        return re.findall(r'class="now".*?\d\. (\w+)', table.gm.get(f"/campaigns/{table.id}").text)
+        return re.findall(r'data-acting="([^"]+)"', table.gm.get(f"/campaigns/{table.id}/fight").text)
 
     ok(table.gm.act(table.ada, "start_fight"))
     ok(table.gm.act(table.ada, "next_turn"))
     ok(table.gm.act(table.bob, "start_fight"))
-    assert acting() == ["Ada"]
+    assert acting() == [table.ada]
     for do in ("end_fight", "start_fight"):
         for character in (table.ada, table.bob):
             ok(table.gm.act(character, do))

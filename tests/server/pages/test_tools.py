@@ -13,14 +13,12 @@ MENUS = {
         "change_health take_hits set_condition",
         "rest end_day downtime",
         "give_money give_points give_destiny_dice",
-        "start_fight end_fight",
     ],
     "eclipse": [
         "fright roll",
         "shake change_health take_damage",
         "relax rest end_day downtime",
         "give_money give_points give_morph",
-        "start_fight end_fight",
     ],
 }
 

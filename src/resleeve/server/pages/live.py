@@ -6,30 +6,39 @@ from markupsafe import Markup
 
 from resleeve.server.pages import log
 from resleeve.server.pages.clock import clock_region
+from resleeve.server.pages.fight.regions import screen_update, summary_region
 from resleeve.server.pages.page_request import REFETCH
 from resleeve.server.pages.party import region as party
-from resleeve.server.pages.sheet.fight import fight_update
+from resleeve.server.pages.sheet.fight import fight_after, fight_update
 from resleeve.server.pages.sheet.regions import sheet_update
 from resleeve.server.pages.table.views import party_card
 from resleeve.server.pages.viewer import Viewer
-from resleeve.server.services.access import CampaignAccess, as_seen, may_notice
+from resleeve.server.services.access import CampaignAccess, as_seen, may_notice, onlooker
 from resleeve.server.services.records import Entry
 from resleeve.server.services.revealing import REVELATIONS
 from resleeve.server.services.updates import CampaignUpdate
 
 
 def render(change: CampaignUpdate, access: CampaignAccess, view: str, language: str) -> str:
-    """A view is `sheet.ID`, `table`, `character.ID` or `campaign`. The last two only refetch themselves."""
+    """A view is `sheet.ID`, `table`, `fight`, `shared`, `character.ID` or `campaign`.
+
+    The last two only refetch themselves.
+    """
     page, _, character_id = view.partition(".")
+    if page == "shared" or (page == "fight" and not access.gm):
+        access = onlooker(access)
     noticed = (e for e in change.entries if e.do in REVELATIONS or may_notice(access, e, change.records))
     parts: list[Markup] = party.update(change, access, language)
     deleted = character_id in change.records and change.records[character_id].deleted
     asked = page not in ("character", "campaign") and _changes_roll_requests(change, access)
     if asked or any(deleted or _needs_refetch(entry, access, page, character_id) for entry in noticed):
         parts.append(REFETCH)
+    elif page in ("fight", "shared"):
+        parts += screen_update(change, access, language)
     else:
         if page == "table" and change.changes_table:
             parts.append(clock_region(replace(access, campaign=change.campaign), language))
+            parts.append(summary_region(access, fight_after(change, access), language))
         for id in change.rewritten if page == "table" else change.rewritten & {character_id}:
             record = as_seen(access, change.records[id])
             viewer = Viewer.of(access, record)
@@ -61,7 +70,7 @@ def _needs_refetch(entry: Entry, access: CampaignAccess, page: str, character_id
     if entry.do in REVELATIONS:
         return True
     if entry.kind in ("campaign", "member"):
-        return page in ("table", "campaign") or entry.do == "change"
+        return page in ("table", "fight", "campaign") or entry.do == "change"
     replaced = entry.do == "replace"
     if character_id:
         return (entry.kind == "character" or replaced) and any(one.id == character_id for one in entry.cast)
@@ -69,5 +78,5 @@ def _needs_refetch(entry: Entry, access: CampaignAccess, page: str, character_id
         return True
     # An action that overwrites may rename a character, whose name is all over the table's page.
     action = access.campaign.game.actions.get(entry.do)
-    rearranges = action is not None and bool(action.turn_order or action.overwrites)
-    return page == "table" and (rearranges or replaced or len(entry.cast) > 1)
+    renames = action is not None and action.overwrites
+    return page == "table" and (renames or replaced or len(entry.cast) > 1)

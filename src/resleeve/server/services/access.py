@@ -137,6 +137,11 @@ class ViewerPermissions:
         return kind is not None and self.controls and (self.gm or not kind.gm_only)
 
 
+def onlooker(access: CampaignAccess) -> CampaignAccess:
+    """The access of a spectator who is nobody in particular: what everyone at the table may see."""
+    return CampaignAccess(access.campaign, Member("", "", "spectator"), access.token_id)
+
+
 def confined(access: CampaignAccess) -> bool:
     """Whether their log leaves out other people's characters."""
     return not access.gm and access.campaign.openness == "nothing"

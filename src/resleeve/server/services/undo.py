@@ -14,6 +14,7 @@ from resleeve.server.services.access import (
     CampaignAccess,
     as_seen,
     may_undo,
+    require_gm,
     require_player,
     sight,
     view_of,
@@ -60,6 +61,15 @@ def undo_entry(
             return earlier[0]
         entry = (_undo_step if whole_batch else _undo)(journal, entry_row(access, seq), scoped)
         return view_of(access, entry) or replace(entry, events=())
+
+
+def last_step(access: CampaignAccess) -> int | None:
+    """The number of the newest entry that a GM can undo."""
+    require_gm(access)
+    standing = entries_of(access.campaign.id).filter(kind__in=UNDOABLE, undone=False)
+    return (
+        standing.filter(seq__lte=access.campaign.seq).order_by("-seq").values_list("seq", flat=True).first()
+    )
 
 
 def _undo_step(journal: Journal, row: EntryRow, key: str | None) -> Entry:

@@ -137,7 +137,9 @@ def test_the_gm_rolls_what_waits_for_either_side(owner):
         gm.submit(gm.press(weapon), target=target, dice="2 2 3")
 
     def waiting():
-        return {one["id"].removeprefix("waiting-") for one in gm.open(scene.url).select(".waits:has(.pending)")}
+        return {
+            one["id"].removeprefix("waiting-") for one in gm.open(scene.url).select(".waits:has(.pending)")
+        }
 
     assert waiting() == {hero, foe}
     press(gm, "Roll for the foes")
@@ -190,7 +192,11 @@ def test_the_shared_view_is_a_spectators_whoever_opens_it(owner, ruleset, openne
     scene.kill(scene.foes[1])
 
     pages = [screen(scene, who, "/shared").page for who in (owner, scene.players[hero])]
-    assert pages[0].main == pages[1].main == screen(scene, owner.invite(scene.id, "spectator"), "/shared").page.main
+    assert (
+        pages[0].main
+        == pages[1].main
+        == screen(scene, owner.invite(scene.id, "spectator"), "/shared").page.main
+    )
     page = pages[0]
     assert [word for word in ("Moriarty", lurker, "Doomsday", "7d13", "data-post") if word in str(page)] == []
     assert words(page.h1) == "Nobody you know is acting"
@@ -213,7 +219,7 @@ def test_the_shared_views_stream_holds_no_secret(live_scene):
         ok(gm.act(scene.foes[0], "add_effect", name="Doomsday", rounds=3))
         ok(gm.act(scene.party[0], "roll_dice", query={"secret": True}, expression="7d13"))
         scene.hurt(scene.foes[0])
-        ok(gm.api("POST", f"{scene.table}/rolls", {"expression": "9d11"}))
+        ok(gm.act(scene.party[0], "roll_dice", expression="9d11"))
         for stream in (shared, players):
             sent = ""
             while "9d11" not in sent:
@@ -228,5 +234,9 @@ def test_an_update_has_only_the_combatants_that_changed(live_scene):
     with scene.gm.events(scene.id, path=f"{scene.table}/live?view=fight") as events:
         scene.hurt(foe := scene.foes[2])
         sent = soup(next(events).data)
-    assert [one["id"] for one in sent.select("[data-region]")] == ["fight-bar", f"fighter-{foe}", f"waiting-{foe}"]
+    assert [one["id"] for one in sent.select("[data-region]")] == [
+        "fight-bar",
+        f"fighter-{foe}",
+        f"waiting-{foe}",
+    ]
     assert not sent.select("[data-refetch]")

@@ -6,7 +6,7 @@ from resleeve.games.eclipse.outline.common_rows import figure_rows
 from resleeve.outline.implants import implant_switches
 from resleeve.outline.parts import Outline, SheetRow
 from resleeve.rules.eclipse.character import EclipseCharacter
-from resleeve.rules.eclipse.sheet import EclipseSheet, total
+from resleeve.rules.eclipse.sheet import EclipseSheet
 
 
 def outline(sheet: EclipseSheet) -> Outline:
@@ -14,15 +14,12 @@ def outline(sheet: EclipseSheet) -> Outline:
     sections = [*ego.sections(sheet), *morph.sections(sheet), *fight.sections(sheet), *gear.sections(sheet)]
     if character.life != "alive":
         sections = [pending.posthumous(section) for section in sections]
-    order = (float(sheet.mental("basic_speed").total), float(total(sheet.attribute("dx")) or 0))
-    initiative = order if character.fight else None
     return Outline(
         sheet,
         _subtitle(character),
         _vitals(sheet),
         [*pending.rows(sheet)],
         sections,
-        initiative,
         usual=play.usual_rolls(sheet, sections),
         switches=implant_switches(sections),
         fight=play.fight_options(sheet, sections),

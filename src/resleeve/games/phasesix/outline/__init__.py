@@ -43,16 +43,12 @@ def outline(sheet: PhaseSixSheet) -> Outline:
         *gear_and_story.gear_sections(sheet),
         *gear_and_story.story_sections(sheet),
     ]
-    initiative = None
-    if character.fight:
-        initiative = (character.fight.initiative, sheet["quickness"], sheet["deftness"])
     return Outline(
         sheet,
         _subtitle(character),
         abilities.vitals(sheet),
         pending,
         sections,
-        initiative,
         usual=play.usual_rolls(sheet, sections),
         switches=implant_switches(sections),
         fight=play.fight_options(sheet, sections),

@@ -52,7 +52,6 @@ class StartFight(FightAction):
     do = "start_fight"
     turn_order = "join"
     needs = (need(lambda me: not me.fight, msg("eclipse_fight.refused.in_fight")),)
-    for_party = True
 
     def run(self, state: Play) -> None:
         state.change(fight=Fight(turn=0))
@@ -90,7 +89,7 @@ class EndFight(FightAction):
     do = "end_fight"
     turn_order = "leave"
     deliberate = False
-    for_party = posthumous = True
+    posthumous = True
 
     def run(self, state: Play) -> None:
         require_able_to_leave(state)

@@ -53,7 +53,7 @@ class StartFight(FightAction):
     do = "start_fight"
     turn_order = "join"
     needs = (need(lambda me: not me.fight, msg("phasesix_fight.refused.fighting")),)
-    for_party = rolls = True
+    rolls = True
     initiative: Annotated[Count | None, Hidden()] = None
     """For the GM: the initiative of a like foe, in place of a roll."""
 
@@ -105,7 +105,6 @@ class EndFight(FightAction):
     turn_order = "leave"
     needs = (_require_fight,)
     deliberate = False
-    for_party = True
 
     def run(self, state: Play) -> None:
         require_able_to_leave(state)

@@ -14,7 +14,6 @@ from resleeve.server.pages.actions.preview import preview
 from resleeve.server.pages.forms import Form
 from resleeve.server.pages.forms.controls import Checkbox, Checkboxes, Control, DiceInput
 from resleeve.server.pages.page_request import REFETCH, PageRequest, view, with_status
-from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.services import actors, play
 from resleeve.server.services.records import Record
 
@@ -34,15 +33,6 @@ def _controls(action_form: ActionForm, party: list[Record]) -> list[Control]:
     ]
 
 
-def _preselected(action_form: ActionForm, party: list[Record]) -> list[str]:
-    """To start a fight all who are not hidden, to end it all who are in it, else the players' characters."""
-    if action_form.kind.turn_order == "join":
-        return [record.id for record in party if not record.hidden]
-    if action_form.kind.turn_order == "leave":
-        return [record.id for record in party if layout_of(record).initiative is not None]
-    return [record.id for record in party if not record.npc]
-
-
 @view("GET", "POST")
 def act(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = request.access(campaign_id)
@@ -53,10 +43,8 @@ def act(request: PageRequest, campaign_id: str) -> HttpResponse:
     controls = _controls(action_form, party)
     dialog = partial(request.fragment, "actions/bulk_form.html", action_form=action_form)
     if not request.posted:
-        form = Form.showing(
-            controls, {**action_form.given, _WHO: _preselected(action_form, party)}, request.language
-        )
-        return dialog(form=form)
+        players = [record.id for record in party if not record.npc]
+        return dialog(form=Form.showing(controls, {**action_form.given, _WHO: players}, request.language))
     form = Form.received(controls, request.http.POST, request.language)
     previewing = bool(request.text("preview"))
     try:

@@ -7,10 +7,11 @@ from markupsafe import Markup
 
 from resleeve.server.pages import log
 from resleeve.server.pages.fight.turn import turn_of
+from resleeve.server.pages.sheet.fight import fight_after, is_result
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.pages.viewer import Viewer
-from resleeve.server.services import characters, encounters, undo
+from resleeve.server.services import characters, undo
 from resleeve.server.services.access import CampaignAccess, as_seen, may_notice
 from resleeve.server.services.encounters import EncounterView, Place
 from resleeve.server.services.log import latest_entries
@@ -47,26 +48,20 @@ class FightRegions:
         return self._render("turn", turn_of(self.fight, records), viewer)
 
     def results(self) -> Markup:
-        entries = latest_entries(self.access, kinds=("action", "roll"), limit=_SEARCHED)
+        entries = latest_entries(self.access, kinds=["action"], limit=_SEARCHED)
         return Markup().join(self.entries(entry for entry in entries if not entry.undone)[:_RESULTS])
 
     def entries(self, entries: Iterable[Entry]) -> list[Markup]:
-        return [log.entry_html(one, self.access, self.language) for one in entries if self._is_result(one)]
-
-    def _is_result(self, entry: Entry) -> bool:
-        """The order itself shows that someone has joined, or that a turn has begun."""
-        action = self.access.campaign.game.actions.get(entry.do)
-        role = action and action.turn_order
-        plain = role == "join" or (role == "turn" and len(entry.events) < 2)
-        return entry.kind in ("action", "roll") and not plain
+        results = (entry for entry in entries if is_result(self.access, entry))
+        return [log.entry_html(entry, self.access, self.language) for entry in results]
 
 
-def fight_update(change: CampaignUpdate, access: CampaignAccess, language: str) -> Iterator[Markup]:
+def screen_update(change: CampaignUpdate, access: CampaignAccess, language: str) -> Iterator[Markup]:
     """A page whose order differs from the one that the bar names fetches itself again."""
     noticed = any(may_notice(access, entry, change.records) for entry in change.entries)
     if not (noticed or change.rewritten):
         return
-    regions = FightRegions(access, language, fight := encounters.view(access))
+    regions = FightRegions(access, language, fight := fight_after(change, access))
     touched = [place for place in fight.order if place.id in change.records]
     if noticed:
         yield regions.bar()
@@ -82,6 +77,6 @@ def fight_update(change: CampaignUpdate, access: CampaignAccess, language: str) 
     yield from regions.entries((*change.undone_for(access), *change.entries_for(access)))
 
 
-def summary_region(access: CampaignAccess, language: str) -> Markup:
+def summary_region(access: CampaignAccess, fight: EncounterView, language: str) -> Markup:
     """A line for the table's page, which leads to the fight."""
-    return render_macro("fight/shared_macros.html", "summary", language, access, encounters.view(access))
+    return render_macro("fight/shared_macros.html", "summary", language, access, fight)

@@ -47,8 +47,8 @@ def turn_of(fight: EncounterView, records: Mapping[str, Record]) -> Turn | None:
 
 
 def suggested_targets(fight: EncounterView) -> dict[str, str]:
-    """For each who acts now: their last target while that stands, else the opponent with the fewest attackers."""
-    standing = [place for place in fight.order if not place.down]
+    """For each who acts now: their last target while that stands, else the least beset opponent in view."""
+    standing = [place for place in fight.order if not (place.down or place.character.hidden)]
     last = {place.id: place.combatant and place.combatant.target for place in fight.together}
     kept = {id: target for id, target in last.items() if target and any(one.id == target for one in standing)}
     attackers, targets = Counter(kept.values()), {}

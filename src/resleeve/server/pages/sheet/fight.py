@@ -11,6 +11,7 @@ from resleeve.server.services.access import CampaignAccess, controls, may_notice
 from resleeve.server.services.encounters import EncounterView
 from resleeve.server.services.log import latest_entries
 from resleeve.server.services.records import Entry
+from resleeve.server.services.table_states import state_of
 from resleeve.server.services.updates import CampaignUpdate
 
 RESULTS = 3
@@ -24,7 +25,7 @@ _MACROS = "sheet/fight.html"
 def fight_regions(access: CampaignAccess, character_id: str, language: str) -> dict[str, Markup]:
     view, seq = encounters.view(access), access.campaign.seq
     newest = latest_entries(access, kinds=["action"], limit=_SEARCHED) if view.round else ()
-    results = [one for one in takewhile(lambda entry: entry.do != _START, newest) if _is_result(access, one)]
+    results = [one for one in takewhile(lambda entry: entry.do != _START, newest) if is_result(access, one)]
     return {
         "turn": _turn(access, view, character_id, language, seq),
         "results": _results([entry for entry in results if not entry.undone][:RESULTS], language, seq),
@@ -39,13 +40,17 @@ def fight_update(
     if any(
         _moves_the_fight(change, one) and may_notice(access, one, change.records) for one in change.entries
     ):
-        view = encounters.view_of_state(access, state, change.characters if state.encounter else ())
-        yield _turn(access, view, character_id, language, change.seq)
+        yield _turn(access, fight_after(change, access), character_id, language, change.seq)
     for entry in entries if state.encounter else ():
         if entry.do == _START:
             yield _results([], language, change.seq)
-        elif _is_result(access, entry):
+        elif is_result(access, entry):
             yield render_macro(_MACROS, "result", language, entry)
+
+
+def fight_after(change: CampaignUpdate, access: CampaignAccess) -> EncounterView:
+    state = state_of(change.campaign)
+    return encounters.view_of_state(access, state, change.characters if state.encounter else ())
 
 
 def _moves_the_fight(change: CampaignUpdate, entry: Entry) -> bool:
@@ -56,7 +61,7 @@ def _moves_the_fight(change: CampaignUpdate, entry: Entry) -> bool:
     return entry.kind == "character" or entry.do == "replace" or bool(action and action.overwrites)
 
 
-def _is_result(access: CampaignAccess, entry: Entry) -> bool:
+def is_result(access: CampaignAccess, entry: Entry) -> bool:
     """Whether something went well or badly for someone. Initiative is no result."""
     action = access.campaign.game.actions.get(entry.do)
     played = entry.kind == "action" and action is not None and action.turn_order != "join"

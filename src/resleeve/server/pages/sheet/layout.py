@@ -53,7 +53,6 @@ class Layout:
     pending: Sequence[SheetRow] = ()
     sections: Sequence[Section] = ()
     drawings: Mapping[str, Drawing] = EMPTY
-    initiative: tuple[float, ...] | None = None
     over_budget: Number = 0
     usual: Sequence[SheetRow] = ()
     switches: Sequence[SheetRow] = ()
@@ -131,7 +130,6 @@ def _laid_out(record: Record) -> Layout:
         outline.pending,
         outline.sections,
         drawings,
-        outline.initiative,
         over,
         usual=outline.usual,
         switches=outline.switches,

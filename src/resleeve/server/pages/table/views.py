@@ -1,4 +1,4 @@
-"""A campaign's main page: the party, the turn order, the GM's tools and notes, and free rolls."""
+"""A campaign's main page: the party, the GM's tools and notes, and free rolls."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from resleeve.rules.common.edits import RollDice
 from resleeve.server.pages import log, roll_requests
 from resleeve.server.pages.approvals import requests_region
 from resleeve.server.pages.clock import clock_region
+from resleeve.server.pages.fight.regions import summary_region
 from resleeve.server.pages.form_dialog import form_dialog
 from resleeve.server.pages.forms import FormContext, controls_for
 from resleeve.server.pages.forms.controls import Checkbox, TextArea
@@ -19,10 +20,10 @@ from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.table.tools import tools
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.pages.viewer import Viewer
-from resleeve.server.services import actors, characters, documents, play, revealing
-from resleeve.server.services.access import CampaignAccess, owns
-from resleeve.server.services.log import latest_entries
+from resleeve.server.services import actors, characters, documents, encounters, play, revealing
+from resleeve.server.services.access import owns
 from resleeve.server.services.records import Record
+from resleeve.server.services.table_states import state_of
 from resleeve.text import action_title
 
 
@@ -32,39 +33,12 @@ def party_card(record: Record, viewer: Viewer, language: str, seq: int) -> Marku
     return render_macro("table/macros.html", "card", language, viewer, record, layout, seq)
 
 
-def _turn_order(party: list[Record]) -> list[Record]:
-    places = {record.id: place for record in party if (place := layout_of(record).initiative) is not None}
-    return sorted(
-        (record for record in party if record.id in places), key=lambda r: places[r.id], reverse=True
-    )
-
-
-def _turn_action(access: CampaignAccess, role: str) -> str:
-    """The name of the game's action with this role in the turn order, if it has one."""
-    return next((do for do, kind in access.campaign.game.actions.items() if kind.turn_order == role), "")
-
-
-def _whose_turn(access: CampaignAccess, order: list[Record]) -> str:
-    """The id of the last character in this fight whose turn was started, as far as the reader can tell."""
-    join, turn = _turn_action(access, "join"), _turn_action(access, "turn")
-    if not (order and join and turn):
-        return ""
-    fighting = {record.id for record in order}
-    turns = latest_entries(access, do=turn, kinds=["action"], limit=10)
-    last = next((one for one in turns if not one.undone and one.cast[0].id in fighting), None)
-    if last is None:
-        return ""
-    # Others may have joined since. Only this character's own start tells that the turn was in another fight.
-    starts = latest_entries(access, character=last.cast[0].id, do=join, kinds=["action"], limit=10)
-    return "" if any(start.seq > last.seq and not start.undone for start in starts) else last.cast[0].id
-
-
 @view("GET")
 def page(request: PageRequest, campaign_id: str) -> HttpResponse:
     access = request.access(campaign_id)
     party = sorted(characters.party(access), key=lambda record: not owns(access, record))
     cards = {r.id: party_card(r, Viewer.of(access, r), request.language, access.campaign.seq) for r in party}
-    order = _turn_order(party)
+    fight = encounters.view_of_state(access, state_of(access.campaign), party)
     return request.page(
         "table/page.html",
         access,
@@ -77,9 +51,7 @@ def page(request: PageRequest, campaign_id: str) -> HttpResponse:
         asking=roll_requests.asking_region(access, party, request.language),
         handed=party_region(request, access, party),
         has_own=any(owns(access, record) for record in party),
-        order=order,
-        acting=_whose_turn(access, order),
-        next_turn=_turn_action(access, "turn"),
+        fight=summary_region(access, fight, request.language),
         tools=tools(access.campaign, party) if access.gm and party else {},
         notes=documents.notes(access)[0] if access.gm else "",
         deleted=characters.cards(access, deleted=True),

@@ -32,7 +32,7 @@ const live = (() => {
     }
   }
 
-  const focusables = (region) => [...region.querySelectorAll("a, button, summary, [tabindex]")];
+  const focusables = (region) => [...region.querySelectorAll("a, button, input, select, summary, [tabindex]")];
 
   // Only the children that differ are swapped, which spares a phone from laying out the rest again.
   function swapChildren(old, fresh) {
@@ -56,7 +56,7 @@ const live = (() => {
     swapChildren(old, fresh);
     if (old.querySelector("[hx-get], [hx-post]")) htmx.process(old);
     if (place < 0 || document.activeElement === active) return;
-    const same = focusables(old).find((other) => other.outerHTML === active.outerHTML);
+    const same = focusables(old).find((other) => (active.id ? other.id === active.id : other.outerHTML === active.outerHTML));
     (same ?? focusables(old)[place])?.focus({ preventScroll: true });
   }
 
