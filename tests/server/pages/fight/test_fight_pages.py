@@ -38,6 +38,10 @@ def targets(visitor):
     return [one["value"] for one in visitor.page.select("#fight-turn option[selected]")]
 
 
+def secrets_in(text, lurker):
+    return [word for word in ("Moriarty", lurker, "Doomsday", "7d13", "data-post") if word in text]
+
+
 def test_a_fight_starts_with_those_who_are_ticked_and_takes_latecomers(scene):
     lurker, corpse = scene.lurker(), scene.foes.pop()
     scene.kill(corpse)
@@ -137,9 +141,8 @@ def test_the_gm_rolls_what_waits_for_either_side(owner):
         gm.submit(gm.press(weapon), target=target, dice="2 2 3")
 
     def waiting():
-        return {
-            one["id"].removeprefix("waiting-") for one in gm.open(scene.url).select(".waits:has(.pending)")
-        }
+        listed = gm.open(scene.url).select(".waits:has(.pending)")
+        return {one["id"].removeprefix("waiting-") for one in listed}
 
     assert waiting() == {hero, foe}
     press(gm, "Roll for the foes")
@@ -191,14 +194,10 @@ def test_the_shared_view_is_a_spectators_whoever_opens_it(owner, ruleset, openne
     ok(owner.act(hero, "roll_dice", query={"secret": True}, expression="7d13"))
     scene.kill(scene.foes[1])
 
-    pages = [screen(scene, who, "/shared").page for who in (owner, scene.players[hero])]
-    assert (
-        pages[0].main
-        == pages[1].main
-        == screen(scene, owner.invite(scene.id, "spectator"), "/shared").page.main
-    )
-    page = pages[0]
-    assert [word for word in ("Moriarty", lurker, "Doomsday", "7d13", "data-post") if word in str(page)] == []
+    readers = (owner, scene.players[hero], owner.invite(scene.id, "spectator"))
+    page, *others = (screen(scene, who, "/shared").page for who in readers)
+    assert [other.main for other in others] == [page.main] * 2
+    assert secrets_in(str(page), lurker) == []
     assert words(page.h1) == "Nobody you know is acting"
     assert "dead" in words(page.select_one(f"#fighter-{scene.foes[1]}"))
     with_health = {one["data-fighter"] for one in page.select("[data-fighter]:has(.health)")}
@@ -225,7 +224,7 @@ def test_the_shared_views_stream_holds_no_secret(live_scene):
             while "9d11" not in sent:
                 sent += next(stream).data
             assert "Nobody you know" in sent or "???" in sent
-            assert [one for one in ("Moriarty", lurker, "Doomsday", "7d13", "data-post") if one in sent] == []
+            assert secrets_in(sent, lurker) == []
             assert not soup(sent).select(".foe .health")
 
 
@@ -234,9 +233,6 @@ def test_an_update_has_only_the_combatants_that_changed(live_scene):
     with scene.gm.events(scene.id, path=f"{scene.table}/live?view=fight") as events:
         scene.hurt(foe := scene.foes[2])
         sent = soup(next(events).data)
-    assert [one["id"] for one in sent.select("[data-region]")] == [
-        "fight-bar",
-        f"fighter-{foe}",
-        f"waiting-{foe}",
-    ]
+    regions = [one["id"] for one in sent.select("[data-region]")]
+    assert regions == ["fight-bar", f"fighter-{foe}", f"waiting-{foe}"]
     assert not sent.select("[data-refetch]")

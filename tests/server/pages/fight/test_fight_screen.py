@@ -106,7 +106,7 @@ def test_the_keys(gm, scene):
     gm.open(scene.start().go_to(scene.foes[0]).url)
     before = scene.turn()
     gm.page.locator("#fight-turn select").first.focus()
-    stroke(gm, "n")
+    stroke(gm, "u")
     gm.page.locator("main").focus()
     stroke(gm, "Control+n")
     stroke(gm, "ArrowDown")
@@ -139,7 +139,7 @@ def test_the_shared_view_and_the_tables_page_follow_the_fight(gm, device, server
     expect(acting(shared)).to_have_count(0)
     for hidden in (False, True):
         ok(scene.gm.api("PATCH", f"/characters/{lurker}", {"hidden": hidden}))
-        expect(shared.page.locator("main", has_text="Moriarty")).to_have_count(not hidden)
+        expect(shared.page.locator("main", has_text="Moriarty")).to_have_count(0 if hidden else 1)
     ok(scene.gm.api("DELETE", f"{scene.table}/encounter"))
     expect(shared.page.locator("[data-fighter]")).to_have_count(0)
     expect(gm.page.locator("#fight-summary")).to_be_hidden()

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 
 from resleeve.core import limits
 from resleeve.rules.fights import Order, TurnIsOver
+from resleeve.server.pages.actions.results import step_in_tray
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import characters, encounters
 
@@ -41,8 +42,7 @@ def leave(request: PageRequest, campaign_id: str) -> HttpResponse:
 
 @view("POST")
 def settle(request: PageRequest, campaign_id: str) -> HttpResponse:
-    encounters.settle(request.access(campaign_id), key=request.key)
-    return request.close_dialog()
+    return step_in_tray(request, encounters.settle(request.access(campaign_id), key=request.key).entries)
 
 
 @view("POST")

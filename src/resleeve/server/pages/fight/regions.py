@@ -12,7 +12,7 @@ from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services import characters, undo
-from resleeve.server.services.access import CampaignAccess, as_seen, may_notice
+from resleeve.server.services.access import CampaignAccess, as_seen, controls, may_notice
 from resleeve.server.services.encounters import EncounterView, Place
 from resleeve.server.services.log import latest_entries
 from resleeve.server.services.records import Entry, Record
@@ -79,4 +79,5 @@ def screen_update(change: CampaignUpdate, access: CampaignAccess, language: str)
 
 def summary_region(access: CampaignAccess, fight: EncounterView, language: str) -> Markup:
     """A line for the table's page, which leads to the fight."""
-    return render_macro("fight/shared_macros.html", "summary", language, access, fight)
+    own = [place.id for place in fight.order if not access.gm and controls(access, place.character)]
+    return render_macro("fight/shared_macros.html", "summary", language, access, fight, own)
