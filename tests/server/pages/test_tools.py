@@ -11,13 +11,13 @@ MENUS = {
     "phasesix": [
         "check group_check",
         "change_health take_hits set_condition",
-        "rest end_day downtime",
+        "rest end_day downtime add_effect",
         "give_money give_points give_destiny_dice",
     ],
     "eclipse": [
         "fright roll",
         "shake change_health take_damage",
-        "relax rest end_day downtime",
+        "relax rest end_day downtime add_effect",
         "give_money give_points give_morph",
     ],
 }
@@ -27,7 +27,8 @@ def menus(owner, ruleset, **options):
     campaign = owner.campaign(ruleset, options=options)
     owner.character(campaign, {"ruleset": ruleset, "name": "Ada"})
     page = Visitor(owner).open(f"/campaigns/{campaign}")
-    return [" ".join(map(action_of, buttons(menu))) for menu in page.select(".tools .cluster")]
+    listed = page.select(".tools .cluster:has([data-open*='?a='])")
+    return [" ".join(map(action_of, buttons(menu))) for menu in listed]
 
 
 def action_of(button):

@@ -46,6 +46,10 @@ class Game(FightRules[C]):
 
         return Tactics()
 
+    @property
+    def has_fights(self) -> bool:
+        return bool(self._turn_actions)
+
     def turn_action(self, role: str, **arguments: Any) -> "Action[Any]":
         """The action that declares this `turn_order`. Raises `Refused` in a game without fights."""
         if role not in self._turn_actions:

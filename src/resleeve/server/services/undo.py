@@ -67,9 +67,8 @@ def last_step(access: CampaignAccess) -> int | None:
     """The number of the newest entry that a GM can undo."""
     require_gm(access)
     standing = entries_of(access.campaign.id).filter(kind__in=UNDOABLE, undone=False)
-    return (
-        standing.filter(seq__lte=access.campaign.seq).order_by("-seq").values_list("seq", flat=True).first()
-    )
+    newest = standing.filter(seq__lte=access.campaign.seq).order_by("-seq")
+    return newest.values_list("seq", flat=True).first()
 
 
 def _undo_step(journal: Journal, row: EntryRow, key: str | None) -> Entry:
