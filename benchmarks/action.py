@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from benchmarks.common import Measurement, compared, costs_in_turn
-from benchmarks.evening import next_action, seat_tables, send
+from benchmarks.tables import next_action, seat_tables, send
 from tests.server.running import Server
 
 RELEASE, REPEAT = "ae7f1e5", 200

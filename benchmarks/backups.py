@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import Measurement, compared, costs_in_turn
-from benchmarks.evening import HARM_AND_CURE, PAYMENT, ROLLS, send
+from benchmarks.tables import HARM_AND_CURE, PAYMENT, ROLLS, send
 from tests.formats.egos import described_ego
 from tests.server.running import Server, ok
 

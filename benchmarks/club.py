@@ -3,11 +3,13 @@
 import asyncio
 import statistics
 from collections.abc import AsyncIterator, Iterator
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import Measurement, cpu_seconds, percentile, processes_of
-from benchmarks.evening import Evening, Result, Table, seat_tables
+from benchmarks.evening import Evening, Result
+from benchmarks.tables import Table, seat_tables, start_fight
 from tests.server.running import Server
 
 TABLES, EVERY_SECONDS, WITHIN_MS = 200, 5, 100
@@ -17,15 +19,17 @@ STEPS = (10, 15, 20, 25, 30, 40, 60, 80, 110, 150, 200, 270, 360)
 
 
 def run() -> Iterator[Measurement]:
-    yield from measure("SQLite")
+    yield from measure("SQLite", fights=True)
 
 
-def measure(name: str, *options: str) -> Iterator[Measurement]:
-    """On a server that is started with these options."""
+def measure(name: str, *options: str, fights: bool = False) -> Iterator[Measurement]:
+    """On a server that is started with these options. With `fights`, then also with a fight at each table."""
     with TemporaryDirectory() as scratch, Server(Path(scratch, "data"), *options) as server:
         tables = seat_tables(server.owner, TABLES)
-        for pages in (False, True):
-            label = f"{name}, {'pages' if pages else 'API'}"
+        for fighting, pages in product((False, True) if fights else (False,), (False, True)):
+            for table in tables if fighting else ():
+                start_fight(server.owner, table)
+            label = f"{name}, {'pages' if pages else 'API'}{', in fights' if fighting else ''}"
             yield from asyncio.run(_collect(_club(label, server, tables, pages)))
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import Measurement, percentile
-from benchmarks.evening import Evening, Result, Table, seat_tables
+from benchmarks.evening import Evening, Result
+from benchmarks.tables import Table, seat_tables
 from resleeve.core.limits import FIGURE
 from resleeve.rules.eclipse.ego import MOST_ROWS
 from tests.formats.egos import described_ego

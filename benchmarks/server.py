@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import psycopg
 
 from benchmarks.common import Measurement
-from benchmarks.evening import seat_tables
+from benchmarks.tables import seat_tables
 from tests.server.postgres import Postgres, programs
 from tests.server.running import Server, ok
 
