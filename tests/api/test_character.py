@@ -47,6 +47,7 @@ def test_the_public_surface():
         "add": "self characters foes",
         "start_fight": "self who automatic",
         "next_turn": "self",
+        "split": "self among money bodies",
         "attack": "self targets",
         "delay": "self after",
         "leave_fight": "self who",
