@@ -50,3 +50,13 @@ def test_updating_replaces_by_id_in_place():
 def test_a_wrong_document(data, said):
     with pytest.raises(InputError, match=said):
         Catalogue.from_data(data)
+
+
+def test_each_game_s_foes_keep_their_own_model_and_only_the_new_ones_need_version_2():
+    both = Catalogue.from_data({"foes": [{"name": "Wolf", "health": 4}, {"name": "Drone", "dr": 4}]})
+    assert Catalogue.from_data(both.to_data()) == both
+    found = [both.for_game(ruleset) for ruleset in ("phasesix", "eclipse")]
+    assert [([foe.name for foe in one.foes], one.to_data()["version"]) for one in found] == [
+        (["Wolf"], 1),
+        (["Drone"], 2),
+    ]

@@ -223,7 +223,9 @@ def test_a_block_without_a_name_gets_one():
 def test_the_summary_tells_printed_figures_from_assumed_ones():
     lines = {say(label): say(parts) for label, parts in FOES.understood(FOES.read(HEAD + "Dodge 7."), "en")}
     assert lines["Figures"] == "ST 10, DX 10, IQ 10, HT 10, Dodge 7"
-    assert lines["Not printed, so assumed"].startswith("HP 10, Will 10, Per 10, FP 10, Basic Speed 5, Move 5")
+    assert lines["Not printed, so assumed"].startswith(
+        "HP 10, Will 10, Per 10, Cha 10, FP 10, Basic Speed 5, Move 5"
+    )
 
 
 @pytest.mark.parametrize(
@@ -233,6 +235,7 @@ def test_the_summary_tells_printed_figures_from_assumed_ones():
         ("Two eggs, 1 st 12 of flour.", "no stat block"),
         ("The guard has ST 12 and DX 11.", "no stat block"),
         ("Skills: Brawling-13.", "no stat block"),
+        (HEAD + "DR " + "1" * 5000, "dr: must be at most"),
         (HEAD + "HP 999999", "hp: must be at most"),
         (HEAD + "Bite (12): 1d cut.\n" * 65, "attacks"),
         (HEAD + "x" * limits.STAT_BLOCK, "20,000"),

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import resleeve
+from resleeve.cli import main
 from resleeve.core.validation import validate
 from resleeve.formats.characters import from_document, to_document
 from resleeve.library.foes import foe_characters
@@ -77,6 +78,18 @@ def test_a_figure_that_is_left_out_follows_standard_gurps():
     [rat] = resleeve.foes(text="ST 4; DX 13; IQ 3; HT 10. Traits: Combat Reflexes.")
     assert (rat.sheet["basic_speed"], rat.sheet["move"], rat.sheet["dodge"]) == (5.75, 5, 9)
     assert [rat.sheet["attributes"][key] for key in ("hp", "will", "per", "fp")] == [4, 3, 3, 10]
+
+
+def test_a_beast_without_a_printed_attack_bites():
+    [dog] = resleeve.foes(text="ST 9; DX 11; IQ 4; HT 12. Traits: Sharp Teeth. Skills: Brawling-13.")
+    bite = dog.act("attack", weapon="bite", dice=[3, 3, 3, 6]).result
+    assert (bite["target"], bite["damage"]) == (13, [3])
+
+
+def test_a_foe_can_be_exported(fence, tmp_path):
+    fence.save(tmp_path / "fence.yaml")
+    assert main(["export", str(tmp_path / "fence.yaml"), "--to", "gcs", "-o", str(tmp_path / "a.gcs")]) == 0
+    assert "Pit Lore" in (tmp_path / "a.gcs").read_text(encoding="utf-8")
 
 
 def test_only_carried_weapons_are_gear_and_a_looter_gets_no_printed_level():

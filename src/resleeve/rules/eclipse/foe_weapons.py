@@ -45,6 +45,13 @@ _PUNCH = FoeAttack.model_construct(
 _KICK = FoeAttack.model_construct(
     name="Kick", translations={"de": {"name": "Tritt"}}, damage="thr cr", reach="C,1"
 )
+_BITES = {
+    teeth: FoeAttack.model_construct(
+        name="Bite", translations={"de": {"name": "Biss"}}, damage=f"thr-1 {type}", reach="C"
+    )
+    for teeth, type in {"fangs": "imp", "sharp teeth": "cut", "animal": "cr", "quadruped": "cr"}.items()
+}
+"""By a word in the traits of a beast whose block prints no attack."""
 _SHIELD = FoeAttack.model_construct(
     name="Shield", translations={"de": {"name": "Schild"}}, damage="thr cr", reach="1"
 )
@@ -97,19 +104,23 @@ def _skill_for(attack: FoeAttack, foe: Foe, likely: Sequence[str]) -> FoeSkill |
 
 
 def _with_the_usual(foe: Foe) -> Iterator[FoeAttack]:
-    """Its attacks, with the punch and the kick that a block takes for granted, and a shield for its Block."""
+    """Its attacks, with the unarmed ones that a block takes for granted, and a shield for its Block."""
     yield from foe.attacks
     skills = [_likely_skills(attack, foe)[0] for attack in foe.attacks]
     if foe.block and "Shield" not in skills:
         yield _SHIELD
-    if not foe.attacks or (foe.iq >= _LEAST_IQ_TO_BOX and not set(skills) & set(_UNARMED)):
+    traits = " ".join(trait.name for trait in foe.traits).casefold()
+    bites = [bite for word, bite in _BITES.items() if word in traits]
+    if bites and not foe.attacks and foe.iq < _LEAST_IQ_TO_BOX:
+        yield bites[0]
+    elif not foe.attacks or (foe.iq >= _LEAST_IQ_TO_BOX and not set(skills) & set(_UNARMED)):
         yield from (_PUNCH, _KICK)
     elif isinstance(foe.parry, int) and all(map(_is_ranged, foe.attacks)):
         yield _PUNCH
 
 
 def is_printed(attack: FoeAttack) -> bool:
-    return not any(attack is usual for usual in (_PUNCH, _KICK, _SHIELD))
+    return not any(attack is usual for usual in (_PUNCH, _KICK, _SHIELD, *_BITES.values()))
 
 
 def _parrying(foe: Foe, attacks: Sequence[FoeAttack]) -> list[FoeAttack]:

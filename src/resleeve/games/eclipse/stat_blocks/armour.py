@@ -38,7 +38,7 @@ def read_dr(text: str) -> dict[str, Any]:
     {'dr': 2, 'dr_at': {'skull': 4}, 'dr_against': {'cr': 5}}
     """
     first, *others = _PART.split(re.split(r"\. (?=[A-Z])", re.sub(r",(?=\d{3})|\[[^]]*\]", "", text))[0])
-    dr, *split = map(int, re.findall(r"\d+", re.split(r"[^\d/ +-]", first)[0]))
+    dr, *split = map(int, re.findall(r"\d{1,9}", re.split(r"[^\d/ +-]", first)[0]))
     at: dict[str, int] = {}
     against: dict[str, int] = {}
     if len(split) == 1 and split[0] < dr:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from resleeve.games.eclipse.stat_blocks.cleaning import one_line
+from resleeve.rules.eclipse.foe import MOST_ATTACKS
 
 _TYPES = {
     "pi++": r"huge\spiercing|(?:piercing|pi)\+\+",
@@ -85,7 +86,7 @@ def _written(damage: re.Match[str]) -> Iterator[str]:
 def _ways(text: str) -> list[re.Match[str]]:
     """The damages between which the attacker chooses."""
     ways: list[re.Match[str]] = []
-    for damage in _DAMAGE.finditer(text):
+    for damage in islice(_DAMAGE.finditer(text), MOST_ATTACKS):
         if ways and _NO_OTHER_WAY.search(text[ways[-1].end() : damage.start()]):
             break
         if damage["type"] or (

@@ -62,7 +62,7 @@ def read_skills(text: str) -> tuple[list[Data], list[str]]:
             name = re.sub(r"(?<=\w)\(", " (", _TECH_LEVEL.sub("", found["name"]))
             attribute = (found["attribute"] or ("dx" if _NIMBLE.search(name) else "iq")).lower()
             skills.append({"name": name, "level": found["level"], "attribute": attribute})
-        elif sign not in ";.":
+        elif sign not in ";." and len(item) <= limits.NAME:
             item += sign + " "
             continue
         if item and (not found or found["remark"]):

@@ -8,11 +8,12 @@ from resleeve.rules.eclipse import combat
 from resleeve.rules.eclipse.attributes import attribute_label
 from resleeve.rules.eclipse.character import EclipseCharacter
 from resleeve.rules.eclipse.foe import Foe, FoeTrait
+from resleeve.rules.eclipse.foe_weapons import arms_of, is_printed
 from resleeve.rules.eclipse.sheet import EclipseSheet
 from resleeve.rules.gurps.engine import Attack
 from resleeve.rules.gurps.play.wounds import location_label
 
-_FIGURES = ("st", "dx", "iq", "ht", "hp", "will", "per", "fp", "basic_speed", "move", "dodge", "dr")
+_FIGURES = ("st", "dx", "iq", "ht", "hp", "will", "per", "cha", "fp", "basic_speed", "move", "dodge", "dr")
 _DEFENCES: tuple[combat.Defence, ...] = ("parry", "block")
 
 
@@ -28,13 +29,14 @@ def summary(foe: Foe, character: EclipseCharacter) -> Iterator[Understood]:
     printed = [figures.pop(key) for key in totals if key in foe.model_fields_set]
     armour = [_figure(location_label(place), dr) for place, dr in foe.dr_at.items()]
     armour += [_figure(msg(f"gurps_play.choice.{type}"), dr) for type, dr in foe.dr_against.items()]
+    attacks = list(zip(sheet.attacks.values(), arms_of(foe).attacks, strict=True))
     lines: dict[str, list[Message]] = {
         "figures": printed + [_figure(msg("eclipse_foes.size"), foe.size)] * bool(foe.size),
-        "assumed": list(figures.values()),
         "other_dr": armour,
-        "attacks": [_attack(attack) for attack in sheet.attacks.values()],
+        "attacks": [_attack(attack) for attack, own in attacks if is_printed(own)],
         "traits": [_trait(trait) for trait in foe.traits],
         "skills": [skill.label for skill in foe.skills],
+        "assumed": [*figures.values(), *(_attack(attack) for attack, own in attacks if not is_printed(own))],
     }
     yield from (Understood(msg(f"eclipse_foes.read.{key}"), parts) for key, parts in lines.items() if parts)
 
