@@ -8,6 +8,7 @@ import pytest
 from tests.server.running import ADA, KESTREL, ok
 
 FOES = {"phasesix": ("alley-bruiser", "Alley Bruiser"), "eclipse": ("dock-tough", "Dock Tough")}
+HARM = {"phasesix": "wounds", "eclipse": "injury"}
 GHOUL = (
     "Ghoul\nST 12; DX 11; IQ 8; HT 12.\nBasic Speed 5.50; Move 5; Dodge 8; DR 2.\nKnife (12): 1d-1 impaling."
 )
@@ -77,6 +78,11 @@ def test_undo_on_one_of_them_takes_all_back(scene):
     assert scene.names() == []
 
 
+def test_a_party_member_who_is_down_does_not_keep_the_fight_from_starting(scene):
+    ok(scene.gm.act(scene.hero, "change_health", **{HARM[scene.ruleset]: 999}))
+    assert ok(scene.add(fight=True))["ids"][0] in scene.order()
+
+
 def test_latecomers_join_without_those_who_stayed_out(scene):
     first = ok(scene.add(fight=True))["ids"]
     scene.gm.character(scene.id, scene.gm.document(scene.hero) | {"fight": None}, name="Late")
@@ -128,7 +134,7 @@ def test_a_foe_is_named_in_the_gm_s_language(eclipse):
 
 def test_a_duplicate_is_unhurt_and_out_of_the_fight(scene):
     [id] = ok(scene.add(fight=True))["ids"]
-    harm = "wounds" if scene.ruleset == "phasesix" else "injury"
+    harm = HARM[scene.ruleset]
     fresh = scene.gm.sheet(id)[harm]
     ok(scene.gm.act(id, "change_health", **{harm: 999}))
     made = ok(scene.gm.api("POST", f"/characters/{id}/duplicate", {"count": 2}))

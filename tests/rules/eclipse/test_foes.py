@@ -131,7 +131,10 @@ def test_each_starter_foe_has_its_figures_and_fights(foe):
         )
     table = resleeve.Table(resleeve.new("juno"), seed=1)
     table.add(*attackers, foes=True)
-    assert len(table.start_fight().order) == 3
+    turn = table.start_fight()
+    while turn.current.name == "Juno Tarrasch":
+        turn = table.next_turn()
+    assert any(attack.name in line for line in table.attack("Juno Tarrasch").log for attack in foe.attacks)
 
 
 LEVEL = st.integers(1, 30)

@@ -98,7 +98,7 @@ def test_foes_sent_twice_go_into_an_encounter_once_and_a_count_of_0_takes_them_o
     picker = gm.submit(gm.send("GET", f"{eclipse.url}/encounters"), name="Ü/1")
     saved = gm.send(*gm.submit(picker, foe=eclipse.foe).request)
     assert saved.text.count(eclipse.name) == 1
-    assert "No foes yet" in gm.submit(saved, **{"count-0": "0"}).text
+    assert "No foes yet" in gm.submit(saved, add="", **{"count-0": "0"}).text
     assert "Ü/1" not in gm.press(button(saved.html, "Delete")).text
 
 

@@ -77,8 +77,9 @@ def save(
     content = {"version": VERSION, "name": plan.name, "foes": _copied(access, plan.foes)}
     with writing(access):
         if id is None:
-            ids = {one.plan.name: one.id for one in every(access)}
-            id = ids.get(plan.name) or free_id(slug(plan.name), {one.id for one in every(access)})
+            names = {one.id: one.plan.name for one in every(access)}
+            new = free_id(slug(plan.name.encode("ascii", "ignore").decode()), names.keys())
+            id = next((old for old, name in names.items() if name == plan.name), new)
         told = msg("foes.encounter_saved", name=plan.name)
         return _read(documents.put(access, KIND, id, content, base_revision=base_revision, told=told))
 
