@@ -204,6 +204,12 @@ def test_a_foe_answers_by_itself_and_players_learn_the_outcome_without_its_figur
         assert not any("77" in text for text in texts(reader.log(fight.id)))
 
 
+def test_players_see_a_foe_die_and_nothing_of_its_stack(fight):
+    fight.start()
+    fight.kill(fight.ghouls[0])
+    assert texts(fight.player.log(fight.id, do="change_health")) == ["Ghoul 1 is injured.", "Ghoul 1 dies."]
+
+
 def test_what_the_gm_edits_on_a_foe_or_does_in_secret_stays_secret_in_a_fight(fight):
     fight.start()
     before = fight.player.log(fight.id)

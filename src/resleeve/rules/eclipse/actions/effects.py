@@ -110,9 +110,10 @@ def injure(state: Play, amount: int, *why: Message, sheet: EclipseSheet | None =
         if shock:
             state.say(msg("eclipse_fight.event.shock", penalty=-shock), "bad")
     before, after = (min(CERTAIN_DEATH, wounds.multiples_below_zero(n, hp)) for n in (shell.injury, injury))
-    for _ in range(after - before):
+    certain = after == CERTAIN_DEATH
+    for _ in range(min(1, after - before) if certain else after - before):
         queue_check(state, Check(kind="death"))
-    if injury >= hp:
+    if injury >= hp and not certain:
         queue_check(state, Check(kind="consciousness"))
 
 
@@ -162,6 +163,7 @@ def die(state: Play, *, stack_lost: bool = False) -> None:
     """The morph dies, and the ego waits to be recovered or restored (E7)."""
     if morph := state.me.morph:
         state.me = state.me.with_morph(morph.replace(dead=True, checks=(), conditions=(), effects=()))
-        state.say(msg("eclipse_sleeves.event.died", morph=morph.label), "bad")
+        outwardly = msg("eclipse_fight.event.dies", name=state.me.name)
+        state.say(msg("eclipse_sleeves.event.died", morph=morph.label), "bad", outwardly=outwardly)
     state.change(life="stack_lost" if stack_lost else "in_stack", sleeved=None, fight=None, blows=())
-    state.say(state.me.fate, "bad")
+    state.say(state.me.fate, "bad", outwardly=INVISIBLE)
