@@ -79,7 +79,7 @@ def implant_switches(sections: Sequence[Section]) -> list[SheetRow]:
         SheetRow(row.label, roll=one, tone="good" if one.action["do"] == "deactivate" else "plain")
         for row in rows_of(sections, "implants")
         for one in row.buttons
-        if one.at_once
+        if one.action["do"] in ("activate", "deactivate", "use_implant")
     ]
 
 
@@ -113,7 +113,7 @@ def _buttons(
         elif implant.running and implant.usable and implant.charges != 0:
             yield one_tap("use_implant", implant=implant.id)
     if implant.charges != implant.max_charges:
-        yield button("recharge", implant=implant.id)
+        yield one_tap("recharge", implant=implant.id)
     if not body.pending_failures:
         yield button("sell_implant" if character.creating else "remove", implant=implant.id)
 

@@ -37,7 +37,7 @@ def play_phase_six(phone):
     expect(phone.section("spares")).to_contain_text("Courage Drip")
     do(phone, "Install", surgeon="", **{"surgeon:figure": 2}, dice="1 8")
     expect(phone.section("implants")).to_contain_text("Courage Drip")
-    do(phone, "Switch on", phone.row("implants", "Piston Fist"), dice="1 6 1")
+    do(phone, "Options: Switch on", phone.row("implants", "Piston Fist"), dice="1 6 1")
     do(phone, "Pick what fails", implants=["Piston Fist", "Courage Drip"])
     expect(phone.row("implants", "Piston Fist")).to_contain_text("failed")
     phone.tab("play")
@@ -56,9 +56,9 @@ def play_eclipse(phone):
     do(phone, "Resleeve", phone.row("morphs", "Townsfolk"))
     expect(phone.page.locator(".duo .morph")).to_contain_text("Townsfolk")
     do(phone, "The morph dies", stack_lost=True)
-    do(phone, "Restore", phone.page.locator(".waiting"), morph="stillwater")
+    do(phone, "Restore", phone.page.locator("[data-queue]"), morph="stillwater")
     expect(phone.page.locator(".duo .morph")).to_contain_text("Stillwater")
-    expect(phone.page.locator(".waiting")).to_be_hidden()
+    expect(phone.page.locator("[data-queue]")).to_be_hidden()
 
 
 def test_both_demos_are_played_and_survive_a_restart(device, start_server, monkeypatch):

@@ -184,8 +184,6 @@ class Action(Model, Generic[C]):
     """Lower numbers come first in that menu. Equal ones keep the order of their definitions."""
     rare: ClassVar[bool] = False
     """It is seldom used, so a row of the sheet shows its button only in the row's dialog."""
-    immediate: ClassVar[bool] = False
-    """It is harmless and has nothing to ask or roll, so its button needs no dialog."""
     for_party: ClassVar[bool] = False
     """The GM's screen offers it for several characters at once."""
     asked_with: ClassVar[tuple[str, ...]] = ()

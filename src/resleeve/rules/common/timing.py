@@ -158,7 +158,6 @@ class LiftEffect(EffectAction):
 
     do = "lift_effect"
     reads = EVERYTHING - {"backups", "owed_points", "last_roll"}
-    immediate = True
     effect: Annotated[Name, Pick(lambda me: choices_of(me.active_effects))]
     """Its id or its name."""
 

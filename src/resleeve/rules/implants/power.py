@@ -179,7 +179,7 @@ class Deactivate(ImplantAction):
     """Switch an active implant off."""
 
     do = "deactivate"
-    immediate = odds_step = True
+    odds_step = True
     implant: Annotated[Name, installed(lambda implant: implant.activation == "active" and implant.running)]
 
     def run(self, state: ActionState[Augmented]) -> None:
@@ -217,7 +217,7 @@ class Recharge(ImplantAction):
     """Refill an implant's charges."""
 
     do = "recharge"
-    immediate = odds_step = True
+    odds_step = True
     implant: Annotated[Name, installed(lambda implant: implant.charges is not None)]
 
     def run(self, state: ActionState[Augmented]) -> None:

@@ -39,10 +39,6 @@ class Viewer(ViewerPermissions):
     def title(self, button: ActionButton) -> Message:
         return button.label or action_title(self._kind(button))
 
-    def acts_at_once(self, button: ActionButton) -> bool:
-        """Whether the button needs no dialog."""
-        return button.at_once or (self._kind(button).immediate and len(button.action) > 1)
-
     def has_options(self, button: ActionButton) -> bool:
         """Whether its form would ask for anything, such as one's own dice."""
         return not _asked_for(self._kind(button)) <= button.action.keys()

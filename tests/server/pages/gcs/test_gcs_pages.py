@@ -66,10 +66,7 @@ def test_from_an_uploaded_sheet_to_a_fight_in_a_transhuman_space_body(server, gm
 
     thug = server.owner.character(campaign, KESTREL, name="Thug")
     phone.tab("fight")
-    phone.press("Start a fight")
-    if phone.dialog.locator("button[type=submit]").count():
-        phone.submit()
-    phone.close()
+    ok(server.owner.api("POST", f"/campaigns/{campaign}/encounter", {"characters": [sora]}))
     phone.row("weapons", "Kick").get_by_role("button").first.click()
     phone.submit(target=thug, dice="2 2 2")
     expect(phone.log).to_contain_text("Thug")

@@ -17,7 +17,7 @@ from resleeve.outline.parts import (
 from resleeve.rules.phasesix import checks
 from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
 from resleeve.rules.phasesix.combat import protection
-from resleeve.rules.phasesix.combat.armaments import AMMUNITION, Armament, armaments, has_pair
+from resleeve.rules.phasesix.combat.armaments import Armament, armaments, has_pair
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, basis
 from resleeve.rules.phasesix.state import Fight
 
@@ -76,7 +76,7 @@ def _attacks(sheet: PhaseSixSheet, arms: Armament, row: SheetRow) -> Iterator[Sh
     left = arms.weapon.ammunition if arms.weapon else None
     note = msg("phasesix_fight.part.ammunition", left=left, most=arms.keyword("capacity"))
     for one in (row.roll, *row.buttons):
-        if one.action["do"] == "attack" and (left is None or left or one.action["mode"] not in AMMUNITION):
+        if one.action["do"] == "attack" and (left is None or left >= arms.rounds_for(one.action["mode"])):
             label = msg("phasesix_fight.offer.variant", weapon=row.label, variant=one.label)
             yield SheetRow(label if one.label else row.label, note=None if left is None else note, roll=one)
 

@@ -16,7 +16,6 @@ from resleeve.rules.phasesix.actions.fight import FightAction
 from resleeve.rules.phasesix.actions.inventory import one_of, replace_entry, require_entry
 from resleeve.rules.phasesix.actions.rolling import Using
 from resleeve.rules.phasesix.combat.armaments import (
-    AMMUNITION,
     SKILL_OF_MODE,
     UNARMED,
     Aiming,
@@ -121,10 +120,8 @@ class Attack(Rolling, FightAction):
 
     def _use_up(self, state: Play, arms: Armament, mode: Mode) -> None:
         """Spends the ammunition, the implant's use and the actions."""
-        weapon, rounds = arms.weapon, AMMUNITION.get(mode, 0)
+        weapon, rounds = arms.weapon, arms.rounds_for(mode)
         if weapon and rounds and weapon.ammunition is not None:
-            # A double-barrelled gun fires a burst of two.
-            rounds = min(rounds, max(1, weapon.figure("capacity")))
             if (left := weapon.ammunition) < rounds:
                 raise Refused(msg("phasesix_fight.refused.ammunition", weapon=arms.label, left=left))
             replace_entry(state, "weapons", weapon, weapon.replace(fired=weapon.fired + rounds))

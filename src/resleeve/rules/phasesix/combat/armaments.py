@@ -48,6 +48,10 @@ class Armament:
         """Whether the attacker rolls. Some implants hit automatically, or make the victim resist."""
         return self.figures.hits is None and self.figures.resisted_at is None
 
+    def rounds_for(self, mode: Mode) -> int:
+        """The ammunition that one attack takes. A double-barrelled gun fires a burst of two."""
+        return min(AMMUNITION.get(mode, 0), max(1, self.keyword("capacity")))
+
     def keyword(self, key: str) -> int:
         return self.weapon.figure(key) if self.weapon else 0
 

@@ -1,4 +1,4 @@
-// What play needs on any page: the queue of waiting things, the result's tray, the search, and the last aim.
+// What play needs on any page: the queue of waiting things, the result's tray, the search, the last aim.
 "use strict";
 (() => {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -48,7 +48,16 @@
     for (const one of attacks) one.classList.toggle("main", one === last);
   }
 
+  // A player is led to a fight as it starts, unless they are in the middle of a form.
+  let led = Boolean(document.querySelector("[data-lead]"));
+  function lead() {
+    const link = document.querySelector("[data-lead]");
+    if (link && !led && !document.querySelector("dialog[open] form")) location.assign(link.href);
+    led = Boolean(link);
+  }
+
   function arrange() {
+    lead();
     all("[data-queue]").forEach(arrangeQueue);
     all(".fight[data-character]").forEach(showAim);
   }
