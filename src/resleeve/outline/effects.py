@@ -19,7 +19,10 @@ def _rows(character: Affected) -> Iterator[SheetRow]:
         facts = list(game(character.ruleset).modifier_facts(status.modifiers))
         note = msg("common.list", items=facts) if facts else None
         yield SheetRow(
-            status.label, status.left, note=note, buttons=[ActionButton(status.lift, msg("effects.lift"), at_once=True)]
+            status.label,
+            status.left,
+            note=note,
+            buttons=[ActionButton(status.lift, msg("effects.lift"), at_once=True)],
         )
 
 

@@ -196,12 +196,9 @@ def test_a_victorian_from_official_templates_buys_implants_fights_is_healed_and_
     ok(server.owner.api("PATCH", f"/characters/{wolf}", {"hidden": False}))
 
     phone.open(f"/characters/{build.id}#fight")
-    phone.press("Start a fight")
-    phone.submit(dice="4 3 2 1")
-    phone.close()
-    phone.press("Start the turn")
-    phone.submit()
-    phone.close()
+    ok(server.owner.act(build.id, "start_fight", dice=[4, 3, 2, 1]))
+    ok(server.owner.act(build.id, "next_turn"))
+    expect(phone.page.locator("#turn")).to_contain_text("Your turn")
     phone.press("Switch on", phone.row("attacks", "Cyber Claw"))
     phone.submit()
     phone.close()
@@ -212,18 +209,15 @@ def test_a_victorian_from_official_templates_buys_implants_fights_is_healed_and_
 
     gm.open(f"/characters/{wolf}#fight")
     gm.press("Take it")
-    gm.submit()
-    gm.close()
+    expect(gm.page.locator("[data-queue]")).to_be_hidden()
     assert server.owner.sheet(wolf)["wounds"] == 3
     gm.press("Bite", gm.section("attacks"))
     gm.submit(target=build.id, dice="5 5 5 5 1 1 1")
     phone.press("Take it")
-    phone.submit()
-    phone.close()
+    expect(phone.page.locator("[data-queue]")).to_be_hidden()
     assert server.owner.sheet(build.id)["wounds"] == 4
-    phone.press("End the fight")
-    phone.submit()
-    phone.close()
+    phone.press("Flee")
+    expect(phone.page.locator(".fight")).to_be_hidden()
 
     # Strain 6 raises the doctor's minimum roll from 5 to 8, so of these dice only two count.
     phone.tab("play")
