@@ -114,9 +114,7 @@ def test_the_search_finds_rolls_and_actions_which_are_grouped(seat, ruleset):
     phone = seat()
     dialog = phone.device.dialog
     phone.device.press("Find a roll or an action")
-    expect(dialog.locator("[data-group]:visible", has_text="Healing")).to_contain_text(
-        re.compile("first aid", re.I)
-    )
+    expect(dialog.locator("[data-group]:visible", has_text="Rest and time")).to_contain_text("Downtime")
     expect(dialog).not_to_contain_text(re.compile("Start a fight|End the fight|Next turn|Start the turn"))
     phone.page.keyboard.type("xyzzy")
     expect(dialog.locator("[data-nothing]")).to_be_visible()
