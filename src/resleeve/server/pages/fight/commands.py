@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from django.http import HttpResponse
 
-from resleeve.core import limits
 from resleeve.rules.fights import Order, TurnIsOver
 from resleeve.server.pages.actions.results import step_in_tray
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import characters, encounters
+from resleeve.server.services.access import require_gm
 
 _TARGET = "target-"
 
@@ -70,10 +70,11 @@ def answer(request: PageRequest, campaign_id: str) -> HttpResponse:
 
 @view("POST")
 def reveal(request: PageRequest, campaign_id: str) -> HttpResponse:
-    """Shows the players several characters."""
-    access = request.access(campaign_id)
-    for id in request.http.GET.getlist("character")[: limits.COMBATANTS]:
-        characters.reveal(access, id)
+    """Shows the players several combatants."""
+    require_gm(access := request.access(campaign_id))
+    for place in encounters.view(access).order:
+        if place.id in request.http.GET.getlist("character"):
+            characters.reveal(access, place.id)
     return request.close_dialog()
 
 
