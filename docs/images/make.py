@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from resleeve.formats.characters import to_document
 from resleeve.library.starter import ready_characters
 from tests.server.pages.devices import LAPTOP, PHONE, Device, launch
+from tests.server.pages.fight.scene import Scene
 from tests.server.running import Server, ok
 
 FOLDER = Path(__file__).parent
@@ -31,9 +32,9 @@ def party(owner, ruleset, name, **options):
     return campaign, {key: owner.character(campaign, to_document(one)) for key, one in ready.items()}
 
 
-def main(server, chromium):
+def sheets(server, chromium):
     owner = server.owner
-    gaslight, brass = party(owner, "phasesix", "Gaslight and Brass", epoch="victorian")
+    _, brass = party(owner, "phasesix", "Gaslight and Brass", epoch="victorian")
     _, egos = party(owner, "eclipse", "Cold Storage")
     ok(owner.act(egos["imre"], "shake", stress=4, derangement=2))
 
@@ -53,11 +54,18 @@ def main(server, chromium):
         row.paste(phone, (index * (PHONE["width"] + GAP), 0))
     save(row, "phones.png")
 
-    ok(owner.act(brass["adelaide"], "check", attribute="strength", dice=[5]))
-    ok(owner.act(brass["barnaby"], "change_health", wounds=3))
-    ok(owner.act(brass["barnaby"], "activate", implant="piston-fist", dice=[4, 1, 6]))
-    laptop = Device(chromium, server.url, LAPTOP).open(server.link)
-    save(shot(laptop.open(f"/campaigns/{gaslight}")), "table.png")
+
+def fight(server, chromium):
+    scene = Scene(server.owner, "eclipse", "Cold Storage")
+    imre, juno = scene.party
+    scene.foes += [*scene.add_foes("patent-hound"), *scene.add_foes("hull-sniper", hidden=True)]
+    scene.start().go_to(scene.foes[0]).hurt(scene.foes[1], 5)
+    scene.hurt(juno, 2)
+    ok(scene.gm.act(imre, "add_effect", name="Dazzled", rounds=5))
+    laptop = Device(chromium, server.url, LAPTOP).open(server.link).open(scene.url)
+    laptop.press("All 4 attack")
+    scene.go_to(scene.foes[0])
+    save(shot(laptop.open(scene.url)), "fight.png")
 
 
 if __name__ == "__main__":
@@ -66,4 +74,6 @@ if __name__ == "__main__":
         Server(Path(data, "data")) as server,
         sync_playwright() as run,
     ):
-        main(server, launch(run))
+        chromium = launch(run)
+        fight(server, chromium)
+        sheets(server, chromium)

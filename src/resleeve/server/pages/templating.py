@@ -21,7 +21,7 @@ from resleeve.server.web import assets
 from resleeve.text import number, percent, say, sort_key
 
 _WORDED = (Message, Value, Fraction)
-_USED_IN_PLAY = ("base.html", "macros/", "sheet/", "table/", "actions/")
+_USED_IN_PLAY = ("base.html", "macros/", "sheet/", "table/", "actions/", "fight/")
 
 
 def asset(name: str) -> str:
