@@ -169,6 +169,15 @@ def test_a_repeated_key_asks_once_and_open_requests_are_limited(owner):
     t.ask(FRIGHT)
 
 
+def test_someone_who_cannot_roll_keeps_no_request_open(owner):
+    t = seat(owner)
+    t.gm.override(t.theirs, "per", 1)
+    for _ in range(limits.ROLL_REQUESTS + 1):
+        ok(t.answer(t.player, t.ask({"do": "roll", "attribute": "per"})))
+    assert len(t.answers()) < limits.ROLL_REQUESTS
+    assert t.answers()[-1][1]["refused"]
+
+
 def test_a_request_survives_export_and_import(owner):
     t = seat(owner)
     ok(t.answer(t.player, t.ask(FRIGHT)))

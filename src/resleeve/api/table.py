@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import date, datetime
 from typing import Any
 
 from resleeve.api.character import Character, Step, dice_from
@@ -10,7 +11,7 @@ from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.core.validation import validate
 from resleeve.formats.characters import from_document
-from resleeve.rules import fights, hauls
+from resleeve.rules import fights, time_passing, hauls
 from resleeve.rules.batch import TableBatch
 from resleeve.rules.games import game
 from resleeve.text import say
@@ -143,6 +144,38 @@ class Table:
     def minutes(self) -> int:
         """The time that has passed on the table's clock."""
         return self._party.state.clock.minutes
+
+    @property
+    def now(self) -> datetime | None:
+        """The date and time on the table's clock, once it has a start."""
+        text = self._party.state.clock.date
+        return None if text is None else datetime.fromisoformat(text)
+
+    def pass_time(self, minutes: int, *, overrule: bool | None = None) -> tuple[str, ...]:
+        """Moves the clock, and ages every member's effects. Returns what happened, in words.
+
+        Args:
+            minutes: How much time passes. Nobody rests by it.
+            overrule: With false it is refused in a fight.
+
+        >>> table = Table(Character({"ruleset": "eclipse", "name": "Kestrel"}))
+        >>> _ = table.act("Kestrel", "add_effect", name="Haze", minutes=30)
+        >>> table.pass_time(45)[-1]
+        'Kestrel: Haze ends.'
+        >>> table.minutes
+        45
+        """
+        passing = validate(time_passing.Passing, {"minutes": minutes, "overrule": overrule})
+        return self._run(lambda batch: time_passing.pass_time(batch, passing)).log
+
+    def set_start(self, start: date | str) -> None:
+        """Picks the date on which the campaign began. Backups carry the clock's date.
+
+        Args:
+            start: A date, a `datetime`, or either as ISO text. A date alone means 8:00.
+        """
+        moment = validate(time_passing.Start, {"start": start}).start
+        self._run(lambda batch: time_passing.set_start(batch, moment))
 
     def _encounter(self, log: tuple[str, ...] = ()) -> Encounter:
         if (fight := self._party.state.encounter) is None:

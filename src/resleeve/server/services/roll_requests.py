@@ -165,9 +165,6 @@ class _Requests:
     def answered(self, one: Stored, character_id: str) -> bool:
         return one.answers.get(character_id) in self._rows
 
-    def is_open(self, one: Stored) -> bool:
-        return self.stands(one) and not all(self.answered(one, id) for id in one.characters)
-
     def standing(self, id: int) -> Stored:
         for one in self.stored:
             if one.seq == id and self.stands(one):
@@ -286,11 +283,16 @@ def _one_who_can(access: CampaignAccess, records: Sequence[Record], action: Acti
     )
 
 
+def _awaited(access: CampaignAccess) -> set[int]:
+    """The requests that someone has yet to answer, and can."""
+    return {one.id for one in listed(access, characters.party(access)) if one.awaited}
+
+
 def _make_room(journal: Journal) -> None:
     """Forgets the older requests that are over. Their answers stay in the log."""
-    requests = _Requests(journal.campaign)
-    over = [str(one.seq) for one in requests.stored if not requests.is_open(one)]
-    if len(requests.stored) - len(over) >= limits.ROLL_REQUESTS:
+    awaited = _awaited(journal.access)
+    over = [str(one.seq) for one in _Requests(journal.campaign).stored if one.seq not in awaited]
+    if len(awaited) >= limits.ROLL_REQUESTS:
         raise Refused(msg("roll_requests.too_many", limit=limits.ROLL_REQUESTS))
     require_room(DocumentRow.objects.filter(campaign_id=journal.campaign.id).count(), limits.DOCUMENTS)
     journal.defer(_rows(journal.campaign).filter(key__in=over[:-_KEPT_WHEN_OVER]).delete)
@@ -356,7 +358,8 @@ def close(access: CampaignAccess, id: int) -> None:
     with writing(access) as journal:
         requests = _Requests(journal.campaign)
         for request in (one for one in requests.stored if one.seq == id and requests.stands(one)):
-            secret = requests.entry(id).secret or not requests.is_open(request)
-            told = msg("roll_requests.withdrawn" if requests.is_open(request) else "roll_requests.closed")
+            awaited = id in _awaited(journal.access)
+            secret = requests.entry(id).secret or not awaited
+            told = msg("roll_requests.withdrawn" if awaited else "roll_requests.closed")
             entry = journal.add("action", KIND, [told], secret=secret, request=id)
             _save(journal, request.replace(closed=entry.seq))
