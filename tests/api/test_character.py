@@ -43,7 +43,9 @@ def test_the_public_surface():
     assert parameters(resleeve.Character) == "data seed language"
     members = {name: member for name, member in vars(resleeve.Table).items() if not name.startswith("_")}
     assert {name: parameters(member) if callable(member) else None for name, member in members.items()} == {
-        **dict.fromkeys(["encounter", "minutes"]),
+        **dict.fromkeys(["encounter", "minutes", "now"]),
+        "pass_time": "self minutes overrule",
+        "set_start": "self start",
         "add": "self characters foes",
         "start_fight": "self who automatic",
         "next_turn": "self",

@@ -96,7 +96,7 @@ def test_an_evening_of_phase_six(gm, gather):
     expect(vital(tom, "Health")).to_contain_text("10/10")
     expect(mira.row("implants", "Charcoal Liver")).to_contain_text("running")
     for_all(gm, "End the day")
-    expect(tom.log.locator("li").first).to_contain_text("day")
+    expect(tom.log.locator("li").first).to_contain_text("It is now Day 2")
     for phone in (mira, tom):
         assert "Perception" not in phone.log.text_content()
         assert "butler" not in phone.open(gm.page.url).page.content()
