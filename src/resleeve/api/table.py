@@ -11,7 +11,7 @@ from resleeve.core.errors import InputError, Refused
 from resleeve.core.messages import msg
 from resleeve.core.validation import validate
 from resleeve.formats.characters import from_document
-from resleeve.rules import fights, time_passing, hauls
+from resleeve.rules import fights, hauls, time_passing
 from resleeve.rules.batch import TableBatch
 from resleeve.rules.games import game
 from resleeve.text import say
