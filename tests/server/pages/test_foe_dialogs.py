@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.server.test_foes import FOES, GHOUL, seated
 
-COUNT_TAPS = """addEventListener("pointerdown", () => (sessionStorage.taps = Number(sessionStorage.taps ?? 0) + 1), true)"""
+COUNT_TAPS = "addEventListener('pointerdown', () => (sessionStorage.taps = +(sessionStorage.taps ?? 0) + 1))"
 
 
 @pytest.fixture
