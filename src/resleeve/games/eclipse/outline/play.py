@@ -67,8 +67,6 @@ def fight_options(sheet: EclipseSheet, sections: Sequence[Section]) -> FightOpti
 
 
 def _status(fight: Fight) -> Iterator[Message]:
-    if fight.busy:
-        yield msg("eclipse_outline.spent")
     if fight.shock:
         yield msg("eclipse_outline.shock", penalty=-fight.shock)
     if fight.aimed:
