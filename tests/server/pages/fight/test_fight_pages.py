@@ -208,7 +208,7 @@ def test_the_shared_view_is_a_spectators_whoever_opens_it(owner, ruleset, openne
 def test_the_shared_views_stream_holds_no_secret(live_scene):
     scene = live_scene
     lurker, gm = scene.lurker(), scene.gm
-    scene.start(*scene.party, *scene.foes, lurker)
+    scene.start(*scene.party, *scene.foes, lurker).go_to(scene.party[0])
     path = f"{scene.table}/live?view="
     with (
         gm.events(scene.id, path=f"{path}shared") as shared,
@@ -223,7 +223,7 @@ def test_the_shared_views_stream_holds_no_secret(live_scene):
             sent = ""
             while "9d11" not in sent:
                 sent += next(stream).data
-            assert "Nobody you know" in sent or "???" in sent
+            assert "Nobody you know" in sent
             assert secrets_in(sent, lurker) == []
             assert not soup(sent).select(".foe .health")
 
