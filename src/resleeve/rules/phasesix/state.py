@@ -14,6 +14,8 @@ from resleeve.rules.implants.special_rules import Condition
 Luck = Literal["bonus_dice", "destiny_dice", "rerolls"]
 LUCK: tuple[Luck, ...] = ("bonus_dice", "destiny_dice", "rerolls")
 MOST_THROWS = 64
+STANCE_COSTS = {"hunkered": (1, 1), "shield_block": (2, 0), "two_weapons": (0, 0), "supported": (1, 0)}
+"""The actions that it takes to enter each, and to leave it."""
 Intent = Literal["wound", "knock_out", "disarm", "finish"]
 StoredFaces = Annotated[tuple[Annotated[Count, Field(ge=1)], ...], Field(max_length=limits.POOL)]
 

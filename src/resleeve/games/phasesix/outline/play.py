@@ -19,7 +19,7 @@ from resleeve.rules.phasesix.character import CONDITIONS, PhaseSixCharacter
 from resleeve.rules.phasesix.combat import protection
 from resleeve.rules.phasesix.combat.armaments import Armament, armaments, has_pair
 from resleeve.rules.phasesix.sheet import PhaseSixSheet, basis
-from resleeve.rules.phasesix.state import Fight
+from resleeve.rules.phasesix.state import STANCE_COSTS, Fight
 
 
 def _trained(me: PhaseSixCharacter, key: str) -> int:
@@ -112,7 +112,9 @@ def _on_turn(
         "two_weapons": has_pair(me),
         "supported": any(weapon.skill == "shooting" for weapon in me.weapons),
     }
-    yield from (stance_button(key, key in held) for key in possible if possible[key] or key in held)
+    for stance, costs in STANCE_COSTS.items():
+        if (possible[stance] or stance in held) and costs[stance in held] <= sheet.actions_left:
+            yield stance_button(stance, stance in held)
     yield button("spend_action")
 
 

@@ -23,11 +23,9 @@ from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.combat.armaments import has_pair
 from resleeve.rules.phasesix.combat.protection import comes_back_each_round, shield_cover
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
-from resleeve.rules.phasesix.state import Fight
+from resleeve.rules.phasesix.state import STANCE_COSTS, Fight
 
 Actions = Annotated[Count, Field(ge=1)]
-_STANCE_COSTS = {"hunkered": (1, 1), "shield_block": (2, 0), "two_weapons": (0, 0), "supported": (1, 0)}
-"""The actions that it takes to enter each, and to leave it."""
 
 
 class FightAction(PhaseSixAction):
@@ -187,7 +185,7 @@ class Stance(FightAction):
             raise Refused(msg("phasesix_fight.refused.no_shield"))
         if not self.leave and self.stance == "two_weapons" and not has_pair(me):
             raise Refused(msg("phasesix_fight.refused.no_pair"))
-        spend_actions(state, _STANCE_COSTS[self.stance][self.leave])
+        spend_actions(state, STANCE_COSTS[self.stance][self.leave])
         if self.stance == "hunkered":
             state.change(hunkered=not self.leave)
         else:
