@@ -83,14 +83,15 @@ def test_the_phone_follows_the_turn_and_offers_attacks_only_on_its_own(scene, se
     phone, lurker = seat(), scene.lurker()
     expect(phone.fight).to_be_hidden()
     scene.start(*scene.party, *scene.foes[:2], lurker)
-    known = [id for id in scene.order() if id != lurker]
-    for _ in range(len(known) + 2):
+    order = scene.order()
+    for _ in range(len(order) + 1):
         turn = scene.turn()
         expect(phone.turn).to_contain_text(f"Round {turn['round']}")
-        if (current := turn["from"]) == lurker:
+        place = order.index(current := turn["from"]) + 1
+        following = next(id for id in (*order[place:], *order) if id != lurker)
+        if current == lurker:
             expect(phone.turn).to_contain_text("nobody you know")
         else:
-            following = known[(known.index(current) + 1) % len(known)]
             expect(phone.turn.locator("h2")).to_have_text(
                 "Your turn" if current == phone.id else f"{scene.name(current)}'s turn"
             )
@@ -105,6 +106,8 @@ def test_the_phone_follows_the_turn_and_offers_attacks_only_on_its_own(scene, se
             assert scene.turn() != turn
         else:
             expect(phone.fight.get_by_role("button", name=re.compile("%|Aim|End turn|Flee"))).to_have_count(0)
+            if following == phone.id:
+                phone.page.evaluate("scrollTo(0, 1500)")
             scene.next()
     ok(scene.gm.api("DELETE", f"{scene.table}/encounter"))
     expect(phone.fight).to_be_hidden()

@@ -56,8 +56,17 @@
     led = Boolean(link);
   }
 
+  // One's own turn comes into view as it begins.
+  let acting = Boolean(document.querySelector(".acting"));
+  function showTurn() {
+    const head = document.querySelector(".acting .turn-head");
+    if (head && !acting && head.getBoundingClientRect().top < 0) scrollTo({ top: 0 });
+    acting = Boolean(head);
+  }
+
   function arrange() {
     lead();
+    showTurn();
     all("[data-queue]").forEach(arrangeQueue);
     all(".fight[data-character]").forEach(showAim);
   }
