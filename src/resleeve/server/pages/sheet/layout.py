@@ -138,6 +138,11 @@ def _laid_out(record: Record) -> Layout:
     )
 
 
+def _offers(fight: FightOptions | None) -> object:
+    """What a sheet shows of them."""
+    return fight and (fight.status, fight.attacks, fight.on_turn, fight.any_time)
+
+
 def _delta(before: Layout, after: Layout) -> LayoutDelta:
     old, new = (
         {section.key: (section, layout.drawings.get(section.key)) for section in layout.sections}
@@ -151,6 +156,6 @@ def _delta(before: Layout, after: Layout) -> LayoutDelta:
         regions.append("waiting")
     if (before.usual, before.switches, before.effects) != (after.usual, after.switches, after.effects):
         regions.append("usual")
-    if before.fight != after.fight:
+    if _offers(before.fight) != _offers(after.fight):
         regions.append("options")
     return LayoutDelta(before.state, frozenset(regions), keys)
