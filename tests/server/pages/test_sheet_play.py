@@ -148,6 +148,13 @@ def test_what_waits_is_one_queue(server, seat, ruleset):
     expect(shown).to_contain_text("Cid")
 
 
+def test_a_card_on_the_table_has_the_same_queue(seat, ruleset):
+    phone = seat(**BLOWS[ruleset])
+    phone.device.follow("The Table")
+    expect(shown := phone.page.locator(".card .pending:visible")).to_have_count(1)
+    assert shown.locator("p").first.bounding_box()["y"] < shown.locator("button").first.bounding_box()["y"]
+
+
 @pytest.mark.parametrize("ruleset", ["eclipse"])
 def test_a_condition_is_no_alarm_and_a_debt_does_not_hide_an_attack(server, seat):
     phone = seat(
