@@ -177,6 +177,21 @@ def test_saving_replaces_by_name_and_takes_its_own_reply_back(scene):
     assert ok(scene.gm.api("DELETE", f"{scene.url}/encounters/{first['id']}")) == {"encounters": [other]}
 
 
+def test_saving_changing_and_deleting_an_encounter_are_undone_newest_first(eclipse):
+    def listed():
+        return ok(eclipse.gm.api("GET", f"{eclipse.url}/encounters"))["encounters"]
+
+    first = ok(save(eclipse))
+    saved_at = eclipse.gm.log(eclipse.id)[0]["seq"]
+    changed = ok(save(eclipse, foes=first["foes"][1:]))
+    ok(eclipse.gm.api("DELETE", f"{eclipse.url}/encounters/{first['id']}"))
+    assert eclipse.gm.api("POST", f"{eclipse.url}/log/{saved_at}/undo").status_code == 409
+    for expected in ([changed["foes"]], [first["foes"]], []):
+        eclipse.undo()
+        assert [one["foes"] for one in listed()] == expected
+    assert "Ambush" not in json.dumps(eclipse.player.log(eclipse.id))
+
+
 def test_an_encounter_that_cannot_be_played_is_refused(scene):
     assert "foes[0].foe" in save(scene, foes=[{"foe": "Nobody"}]).text
     assert save(scene, foes=[{"foe": scene.foe, "count": 50}] * 9).status_code == 422

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from resleeve.core.errors import InputError
+from resleeve.core.errors import InputError, Refused
 from resleeve.core.limits import FILE_BYTES
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Model, Name, Prose
@@ -18,11 +18,13 @@ from resleeve.server import limits
 from resleeve.server.errors import Conflict, not_found, require_room
 from resleeve.server.services.access import CampaignAccess, require_gm
 from resleeve.server.services.authentication import checked_id
-from resleeve.server.services.journal import writing
-from resleeve.server.store.models import CharacterRow, DocumentRow
-from resleeve.server.store.serialization import as_text
+from resleeve.server.services.journal import Journal, writing
+from resleeve.server.store.models import CharacterRow, DocumentRow, EntryRow
+from resleeve.server.store.serialization import as_text, unpack
 
 NOTES = "notes"
+CHANGE = "change_document"
+"""What the log calls a change that can be undone."""
 
 
 class Address(Model):
@@ -74,6 +76,7 @@ def put(
     shared: bool = False,
     base_revision: int | None = None,
     told: Message | None = None,
+    undoable: bool = False,
 ) -> Document:
     """Only a GM writes. `told` is the line for the log, which only those see who may read the document."""
     require_gm(access)
@@ -87,27 +90,51 @@ def put(
             return Document.of(row)
         if base_revision not in (None, row.revision if row else 0):
             raise Conflict(msg("server.conflict_document"))
+        before = row.content if row else None
         if row is None:
             require_room(DocumentRow.objects.filter(campaign_id=access.campaign.id).count(), limits.DOCUMENTS)
             row = DocumentRow(**place)
         told = told or msg("journal.document_saved", key=address.key)
-        entry = journal.add("document", address.kind, [told], secret=not shared)
-        row.content, row.shared, row.revision = text, shared, entry.seq
+        row.content, row.shared = text, shared
+        row.revision = _log(journal, row, told, (before, text) if undoable else None)
         journal.begin()
         row.save()
         return Document.of(row)
 
 
-def remove(access: CampaignAccess, kind: str, key: str) -> None:
+def remove(access: CampaignAccess, kind: str, key: str, *, undoable: bool = False) -> None:
     require_gm(access)
     with writing(access) as journal:
         if not (row := _rows(access, kind, key).first()):
             raise not_found()
         journal.begin()
         row.delete()
-        journal.add(
-            "document", row.kind, [msg("journal.document_removed", key=row.key)], secret=not row.shared
-        )
+        told = msg("journal.document_removed", key=row.key)
+        _log(journal, row, told, (row.content, None) if undoable else None)
+
+
+def _log(
+    journal: Journal, row: DocumentRow, told: Message, change: tuple[str | None, str | None] | None
+) -> int:
+    """Returns the entry's number. With `change`, the content before and after, the entry can be undone."""
+    if change is None:
+        return journal.add("document", row.kind, [told], secret=not row.shared).seq
+    action = {"kind": row.kind, "key": row.key, "shared": row.shared, "change": change}
+    return journal.add("action", CHANGE, [told], secret=not row.shared, action=action).seq
+
+
+def take_back(journal: Journal, entry: EntryRow) -> None:
+    """For undo: gives a document the content that it had before this entry."""
+    action = unpack(entry.action or b"")
+    before, after = action["change"]
+    place = {"campaign_id": journal.campaign.id, "kind": action["kind"], "key": action["key"]}
+    rows = DocumentRow.objects.filter(**place)
+    if rows.values_list("content", flat=True).first() != after:
+        raise Refused(msg("encounter.refused.undo_later_first"))
+    journal.defer(rows.delete)
+    if before is not None:
+        columns = {"shared": action["shared"], "revision": journal.seq + 1, "content": before}
+        journal.defer(DocumentRow.objects.create, **place, **columns)
 
 
 def notes(access: CampaignAccess, character_id: str | None = None) -> tuple[str, int]:

@@ -81,7 +81,9 @@ def save(
             new = free_id(slug(plan.name.encode("ascii", "ignore").decode()), names.keys())
             id = next((old for old, name in names.items() if name == plan.name), new)
         told = msg("foes.encounter_saved", name=plan.name)
-        return _read(documents.put(access, KIND, id, content, base_revision=base_revision, told=told))
+        return _read(
+            documents.put(access, KIND, id, content, base_revision=base_revision, told=told, undoable=True)
+        )
 
 
 def named(access: CampaignAccess, name: str) -> SavedEncounter:
@@ -101,7 +103,7 @@ def extend(access: CampaignAccess, id: str, wanted: Wanted, base_revision: int |
 
 
 def remove(access: CampaignAccess, id: str) -> None:
-    documents.remove(access, KIND, id)
+    documents.remove(access, KIND, id, undoable=True)
 
 
 def start(access: CampaignAccess, id: str, *, language: str, key: str | None = None) -> list[Record]:

@@ -8,7 +8,7 @@ from resleeve.core.errors import NeedsGM, Refused
 from resleeve.core.messages import msg
 from resleeve.formats.table_states import read_change
 from resleeve.rules.common.events import Event
-from resleeve.server.services import handouts, revealing
+from resleeve.server.services import documents, handouts, revealing
 from resleeve.server.services.access import (
     UNDOABLE,
     CampaignAccess,
@@ -106,6 +106,8 @@ def _undo(journal: Journal, row: EntryRow, key: str | None) -> Entry:
     journal.defer(EntryRow.objects.filter(pk=row.pk).update, undone=True)
     if revelation := entry.do in revealing.REVELATIONS:
         revealing.take_back(journal, row)
+    if entry.do == documents.CHANGE:
+        documents.take_back(journal, row)
     if entry.do == handouts.HANDOUT:
         handouts.take_back(journal, row)
     return journal.add(
