@@ -30,7 +30,8 @@ def seated(gm, ruleset):
         return [one["id"] for one in ok(reader.api("GET", f"{url}/encounter"))["order"]]
 
     def undo():
-        ok(gm.api("POST", f"{url}/log/{gm.log(id)[0]['seq']}/undo"))
+        last = next(entry for entry in gm.log(id) if entry["may_undo"])
+        ok(gm.api("POST", f"{url}/log/{last['seq']}/undo"))
 
     foe, name = FOES[ruleset]
     return SimpleNamespace(**locals())
