@@ -1,7 +1,6 @@
 """Forecasts a fight by playing it many times."""
 
 import time
-from collections import Counter
 from collections.abc import Mapping
 from math import inf
 from typing import Annotated, Any
@@ -90,7 +89,7 @@ class Tally(Model):
 
 
 def _counted(counts: Mapping[int, int], value: int) -> dict[int, int]:
-    return dict(sorted((Counter(counts) + Counter([value])).items()))
+    return dict(sorted({**counts, value: counts.get(value, 0) + 1}.items()))
 
 
 def tactic(ruleset: str) -> list[Message]:

@@ -43,7 +43,7 @@ def require_possible_now(state: ActionState[C], action: Action[C]) -> None:
     if action.option and not action.exists(me.options):
         raise Refused(action.option[1])
     # A button that names a waiting thing by its content is told that this one has been settled.
-    for require in action.needs if getattr(action, "seen", None) is None else ():
+    for require in action.needs if vars(action).get("seen") is None else ():
         require(me)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self
 
+from resleeve.core.lazy import cached_property
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import Number
 from resleeve.core.values import Value
@@ -148,7 +149,7 @@ class CheckResult(Verdict):
     faces: Faces
     destiny: Faces = ()
 
-    @property
+    @cached_property
     def successes(self) -> int:
         return successes_of(self.faces, self.destiny, self.check.minimum)
 

@@ -104,7 +104,8 @@ def undone(character: PhaseSixCharacter, kept: LastRoll) -> PhaseSixCharacter:
 def luck_left(roller: PhaseSixCharacter, action: Action[Any] | None = None) -> dict[Luck, int]:
     """The bonus dice, destiny dice and rerolls that the roller has after paying for `action`."""
     sheet = PhaseSixSheet(roller)
-    left = {key: sheet.left(key) - getattr(action, key, 0) for key in LUCK}
+    paid = vars(action) if action else {}
+    left = {key: sheet.left(key) - paid.get(key, 0) for key in LUCK}
     return {key: min(count, limits.FIGURE) for key, count in left.items() if count > 0}
 
 
