@@ -11,6 +11,7 @@ from resleeve.formats.characters import to_document
 from resleeve.library.starter import ready_characters
 from tests.server.pages.devices import LAPTOP, PHONE, Device, launch
 from tests.server.pages.fight.scene import Scene
+from tests.server.pages.phone import Phone
 from tests.server.running import Server, ok
 
 FOLDER = Path(__file__).parent
@@ -35,20 +36,25 @@ def party(owner, ruleset, name, **options):
 def sheets(server, chromium):
     owner = server.owner
     _, brass = party(owner, "phasesix", "Gaslight and Brass", epoch="victorian")
-    _, egos = party(owner, "eclipse", "Cold Storage")
-    ok(owner.act(egos["imre"], "shake", stress=4, derangement=2))
-
     light = Device(chromium, server.url).open(server.link).open(f"/characters/{brass['barnaby']}")
+    light.press("Mechanics")
+    light.page.locator(".tray").wait_for()
+    phones = [shot(light)]
+    light.page.reload()
     light.tab("body")
     light.section("strain").evaluate("section => scrollBy(0, section.getBoundingClientRect().top - 12)")
-    phones = [shot(light)]
-    light.press("Switch on", light.row("implants", "Piston Fist"))
     phones.append(shot(light))
-    dark = Device(chromium, server.url, color_scheme="dark").open(server.link)
-    phones.append(shot(dark.open(f"/characters/{egos['imre']}")))
-    dark.press("Fright Check", dark.section("sanity"))
-    dark.submit(dice="5 4 4 3 2 2")
-    phones.append(shot(dark))
+
+    scene = Scene(owner, "eclipse", "Cold Storage")
+    juno, foe = scene.party[1], scene.foes[0]
+    scene.start(*scene.party, *scene.foes[:2]).go_to(juno)
+    dark = Phone(Device(chromium, server.url, color_scheme="dark"), owner, scene.id, juno)
+    phones.append(shot(dark.device))
+    ok(owner.act(juno, "attack", weapon="Dockside Pistol", target=scene.foes[1], dice=[3, 4, 2]))
+    scene.go_to(foe)
+    ok(owner.act(foe, "attack", weapon="punch", target=juno, dice=[2, 3, 3]))
+    dark.reload()
+    phones.append(shot(dark.device))
     row = Image.new("RGB", (len(phones) * (PHONE["width"] + GAP) - GAP, PHONE["height"]), "white")
     for index, phone in enumerate(phones):
         row.paste(phone, (index * (PHONE["width"] + GAP), 0))

@@ -107,3 +107,12 @@ def test_the_gauge_follows_an_implant_that_changes_no_figure():
     record = record.revised(failed)
     assert 'class="reach"' in page["body"]
     assert 'class="reach"' not in updated(page, record)["body"]
+
+
+def test_money_for_the_dead_brings_back_no_button():
+    record = record_of(
+        run_action(READY["juno"].replace(creating=False), build_action("eclipse", {"do": "die"})).character
+    )
+    page = whole(record)
+    record = record.revised(record.character.replace(credits=7))
+    assert updated(page, record) == whole(replace(record, id=new_id()))

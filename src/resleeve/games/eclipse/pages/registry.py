@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from resleeve.core.messages import Message, msg
 from resleeve.core.model import EMPTY
-from resleeve.games.eclipse.outline import gear, play
+from resleeve.games.eclipse.outline import gear, pending, play
 from resleeve.games.eclipse.pages import editors as forms
 from resleeve.games.eclipse.pages import previews
 from resleeve.games.eclipse.pages.builder import EclipseBuilder
@@ -37,7 +37,8 @@ class EclipsePages(GamePages):
     incidental_fields = ("credits",)
 
     def incidental_sections(self, sheet: EclipseSheet) -> Mapping[str, Section]:
-        return {"money": gear.money(sheet)}
+        money = gear.money(sheet)
+        return {"money": money if sheet.character.life == "alive" else pending.posthumous(money)}
 
     def tab_title(self, tab: Tab) -> Message:
         return msg("sheet.tab." + {"play": "ego", "body": "morph"}.get(tab, tab))

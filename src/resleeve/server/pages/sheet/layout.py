@@ -138,6 +138,11 @@ def _laid_out(record: Record) -> Layout:
     )
 
 
+def _usual(layout: Layout) -> object:
+    """All that the region of the usual rolls depends on."""
+    return layout.usual, layout.switches, layout.effects, layout.fight is None
+
+
 def _offers(fight: FightOptions | None) -> object:
     """What a sheet shows of them."""
     return fight and (fight.status, fight.attacks, fight.on_turn, fight.any_time)
@@ -154,7 +159,7 @@ def _delta(before: Layout, after: Layout) -> LayoutDelta:
         regions.append("top")
     if before.pending != after.pending:
         regions.append("waiting")
-    if (before.usual, before.switches, before.effects) != (after.usual, after.switches, after.effects):
+    if _usual(before) != _usual(after):
         regions.append("usual")
     if _offers(before.fight) != _offers(after.fight):
         regions.append("options")
