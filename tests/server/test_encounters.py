@@ -248,7 +248,8 @@ def test_like_foes_of_phase_six_share_one_initiative(table):
     assert "Rat 1,Rat 2,Rat 3" in ",".join(one["name"] for one in order)
 
 
-def test_a_foe_waits_while_the_attacker_can_spend_luck(table):
+@pytest.mark.parametrize("ending_the_turn", [False, True])
+def test_a_foe_waits_while_the_attacker_can_spend_luck(table, ending_the_turn):
     foe = table.gm.character(table.id, ADA, npc=True, name="Rat")
     ok(table.gm.api("PATCH", f"/characters/{foe}", {"hidden": False}))
     ok(table.gm.act(table.ada, "set", path="figures", value={"bonus_dice": 2}))
@@ -257,7 +258,12 @@ def test_a_foe_waits_while_the_attacker_can_spend_luck(table):
     ok(table.player.act(table.ada, "attack", target=foe, dice=[5]))
     ok(table.player.act(table.ada, "add_dice", dice=[5]))
     assert table.gm.document(foe)["attacks"][0]["hits"] == 2
-    ok(table.player.api("POST", f"/campaigns/{table.id}/encounter/settle"))
+    assert "Let it stand" in table.player.get(f"/characters/{table.ada}").text
+    if ending_the_turn:
+        ok(table.player.api("POST", f"/campaigns/{table.id}/encounter/next", {"from": table.ada, "round": 1}))
+    else:
+        ok(table.player.act(table.ada, "let_stand"))
+    assert "last_roll" not in table.gm.document(table.ada)
     assert "attacks" not in table.gm.document(foe)
 
 

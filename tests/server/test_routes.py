@@ -225,7 +225,6 @@ LOWEST_ROLE = {
     "POST /campaigns/{id}/encounter/next": ("player", "turn"),
     "POST /campaigns/{id}/encounter/delay": ("player", "turn"),
     "POST /campaigns/{id}/encounter/attack": ("gm", "attack"),
-    "POST /campaigns/{id}/encounter/settle": ("player", None),
     "POST /campaigns/{id}/encounter/forecast": ("gm", "forecast"),
     "POST /campaigns/{id}/encounter/leave": ("player", "leaving"),
     "POST /campaigns/{id}/foes": ("gm", {"foe": "alley-bruiser"}),
@@ -293,8 +292,8 @@ def test_each_api_route_opens_from_exactly_one_role_upwards(make_world, name):
     if "roll-requests/" in path:
         asked = ok(world.people["gm"].api("POST", f"/campaigns/{world.id}/roll-requests", ASKED))
         world.values["number"], body = asked["id"], {"character": world.own}
-    if isinstance(body, str) or path.endswith("/settle"):
-        body = in_a_fight(world).get(body)
+    if isinstance(body, str):
+        body = in_a_fight(world)[body]
     url = address(PREFIX + path.replace("/characters/{id}", "/characters/<id>"), world, world.own)
     sent = {"content": body(world)} if callable(body) else {"json": body}
     before = state(world)

@@ -86,7 +86,7 @@ def _join(batch: Batch, id: str) -> None:
 def next_turn(batch: Batch) -> None:
     """Ends the current turn and begins the next."""
     _change(batch, require_encounter(batch).replace(managed=True))
-    settle(batch)
+    _end_turn(batch)
     _advance(batch)
 
 
@@ -97,9 +97,9 @@ def delay(batch: Batch, after: str | None = None) -> None:
     if encounter.current is None or not later or after not in (None, *later):
         raise Refused(msg("encounter.refused.nobody_later"))
     id = encounter.current
-    _change(batch, encounter.with_delay(id, after or later[0]).replace(managed=True))
+    _end_turn(batch)
+    _change(batch, require_encounter(batch).with_delay(id, after or later[0]).replace(managed=True))
     batch.note("delay_turn", msg("encounter.event.delays", name=batch.character(id).name), about=id)
-    settle(batch)
     _advance(batch)
 
 
@@ -179,11 +179,11 @@ def set_automatic(batch: Batch, automatic: bool) -> None:
 def follow_up(batch: Batch, *played: Changes) -> None:
     """What the table does after actions: foes answer them, and the turn of someone who has left passes on.
 
-    A foe does not answer an attack on which its attacker can still spend luck, until `settle`.
+    A foe does not answer an attack on which its attacker can still spend luck.
     """
     for changes in played:
         age_onlookers(batch, changes.seconds)
-        patient = _rules(batch, changes.actor).may_change_attack(batch.character(changes.actor))
+        patient = _rules(batch, changes.actor).letting_stand(batch.character(changes.actor))
         settle(batch, [changes.actor] if patient else [changes.actor, *changes.changed])
     encounter = batch.state.encounter
     if encounter and encounter.managed and encounter.current is None:
@@ -208,6 +208,15 @@ def answer(batch: Batch, id: str) -> None:
             if (action := tactics.answer(batch.character(id))) is None:
                 return
             batch.play(id, action)
+
+
+def _end_turn(batch: Batch) -> None:
+    """No luck is spent on the turn's attacks any more, so foes answer them."""
+    if (id := require_encounter(batch).current) and (
+        action := _rules(batch, id).letting_stand(batch.character(id))
+    ):
+        batch.play(id, action)
+    settle(batch)
 
 
 def _advance(batch: Batch) -> None:

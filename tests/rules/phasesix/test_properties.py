@@ -178,6 +178,7 @@ def test_every_action_is_offered_somewhere():
     busy = {
         "fight": {"round": 1},
         "attacks": [{"hits": 1}],
+        "last_roll": {"throws": [{"what": "attack"}], "target": "Bob", "target_checksum": 1},
         "weapons": [{**GUN, "fired": 1, "modifications": [ENTRIES["weapon_modifications"]]}],
         "items": [{**ENTRIES["items"], "used": 1}],
         "spells": [ENTRIES["spells"]],

@@ -24,9 +24,5 @@ class FightRules(CharacterRules[C]):
         """Whether the rules still roll for this helpless character in each of their turns."""
         return False
 
-    def may_change_attack(self, character: C) -> bool:
-        """Whether they can still spend luck on their last attack, as long as its target does not answer."""
-        return False
-
     def why_unable_to_flee(self, character: C) -> Message | None:
         return self.helplessness(character)

@@ -64,6 +64,10 @@ class Game(FightRules[C]):
         """The action with which the table brings someone into a fight, beside a like foe if any."""
         return self.turn_action("join")
 
+    def letting_stand(self, character: C) -> "Action[Any] | None":
+        """While they can still spend luck on what they did to someone: the action that gives that up."""
+        return None
+
     def leaving(self) -> "Action[Any]":
         """The action with which the table takes someone out of a fight, whatever still waits on them."""
         return self.turn_action("leave", overrule=True)

@@ -105,8 +105,11 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
     def rolls_while_down(self, character: PhaseSixCharacter) -> bool:
         return any(getattr(character, condition) for condition in checks.SAVES)
 
-    def may_change_attack(self, character: PhaseSixCharacter) -> bool:
-        return character.last_roll is not None and character.last_roll.target_checksum is not None
+    def letting_stand(self, character: PhaseSixCharacter) -> "Action[Any] | None":
+        kept = character.last_roll
+        if kept is None or kept.roller or kept.target_checksum is None:
+            return None
+        return self.actions["let_stand"].model_construct()
 
     def why_unable_to_flee(self, character: PhaseSixCharacter) -> Message | None:
         waiting = msg("phasesix.refused.answer_first") if character.attacks else None

@@ -122,12 +122,6 @@ def attack_together(
     return _data(encounters.act_together(access, body.current, body.round, orders, key=key).view)
 
 
-@router.post("/campaigns/{id}/encounter/settle")
-def settle_attacks(request: HttpRequest, access: CampaignArg, key: Key) -> EncounterData:
-    """Have the foes answer attacks on which luck could still be spent. For GMs, and players in the fight."""
-    return _data(encounters.settle(access, key=key).view)
-
-
 @router.post("/campaigns/{id}/encounter/leave")
 def leave_encounter(
     request: HttpRequest, access: CampaignArg, body: Json[Leaving], key: Key

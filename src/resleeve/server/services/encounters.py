@@ -211,19 +211,6 @@ def act_together(
     return _run(access, "act together", key, command)
 
 
-def settle(access: CampaignAccess, *, key: str | None = None) -> Step:
-    """Lets an attack stand without spending luck on it, so that the foe answers."""
-    require_player(access)
-
-    def command(batch: JournalBatch) -> None:
-        fighting = fights.require_encounter(batch)
-        if not any(one.id in fighting and controls(access, one) for one in cards(access)):
-            raise NeedsGM(msg("common.needs_gm"))
-        fights.settle(batch)
-
-    return _run(access, "settle", key, command)
-
-
 def answer(access: CampaignAccess, ids: Sequence[str], *, key: str | None = None) -> Step:
     """Plays the best answers to all that waits on these characters."""
     require_gm(access)

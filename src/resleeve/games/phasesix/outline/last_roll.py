@@ -9,6 +9,7 @@ from resleeve.rules.common.events import Tone
 from resleeve.rules.common.waiting import checksum
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.dice_pool import chance_of, purpose_label, successes_in
+from resleeve.rules.phasesix.game import GAME
 from resleeve.rules.phasesix.state import LastRoll
 
 _EXACT_UP_TO = 40
@@ -58,4 +59,5 @@ def section(me: PhaseSixCharacter) -> Section | None:
         return None
     minimums = enumerate(thrown.minimum for thrown in kept.throws)
     rows = [_check_row(kept, index, minimum) for index, minimum in minimums if minimum is not None]
-    return Section("last_roll", msg("phasesix.section.last_roll"), "play", numbered(rows))
+    buttons = [one_tap("let_stand")] if me.fight and GAME.letting_stand(me) else []
+    return Section("last_roll", msg("phasesix.section.last_roll"), "play", numbered(rows), buttons)

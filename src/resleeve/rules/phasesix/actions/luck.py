@@ -14,6 +14,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import Count, Name
 from resleeve.dice import Pool
 from resleeve.rules.common.action import Action, Result
+from resleeve.rules.common.guards import need
 from resleeve.rules.common.waiting import Seen, checksum
 from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, spend
 from resleeve.rules.phasesix.actions.roll_history import run_recorded, undone
@@ -201,3 +202,24 @@ class GiveDestinyDice(PhaseSixAction):
     def run(self, state: Play) -> None:
         state.change(awarded_destiny_dice=state.me.awarded_destiny_dice + self.count)
         state.say(msg("phasesix.event.destiny_awarded", name=state.me.name, count=self.count), "good")
+
+
+class LetStand(PhaseSixAction):
+    """Spend no more luck on the last roll, so that a foe can answer it."""
+
+    do = "let_stand"
+    menu = "rolls"
+    needs = (need(_own_target, msg("phasesix.refused.no_roll")),)
+    reaches_others = True
+    deliberate = False
+    target: Annotated[Name | None, Other(), Hidden()] = None
+
+    def completed(self, me: PhaseSixCharacter) -> Self:
+        return self if self.target else self.replace(target=_own_target(me))
+
+    def run(self, state: Play) -> None:
+        """Like any other action, it drops the actor's last roll."""
+        target = state.other(self.target) if self.target else None
+        if self.target and target and (kept := target.last_roll) and not kept.action:
+            state.others[self.target] = target.replace(last_roll=None)
+        state.say(msg("phasesix.event.stands", name=state.me.name))

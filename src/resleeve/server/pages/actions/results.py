@@ -1,6 +1,5 @@
 """The reply to an action that was played: a toast, the tray at the foot of the page, or a dialog."""
 
-from collections.abc import Sequence
 
 from django.http import HttpResponse
 
@@ -11,11 +10,10 @@ from resleeve.server.pages.page_request import REFETCH, PageRequest
 from resleeve.server.pages.plugin.game_pages import game_pages
 from resleeve.server.pages.sheet.layout import Layout, layout_of
 from resleeve.server.pages.sheet.regions import sheet_update
-from resleeve.server.pages.templating import render
+from resleeve.server.pages.templating import action_url, render
 from resleeve.server.pages.viewer import Viewer
 from resleeve.server.services.access import CampaignAccess, may_undo
 from resleeve.server.services.play import Played
-from resleeve.server.services.records import Entry
 
 
 def in_tray(request: PageRequest, access: CampaignAccess, played: Played, *more: str) -> HttpResponse:
@@ -26,13 +24,6 @@ def in_tray(request: PageRequest, access: CampaignAccess, played: Played, *more:
     return request.close_dialog(
         *changes, render("actions/tray.html", request.language, **_shown(access, played))
     )
-
-
-def step_in_tray(request: PageRequest, entries: Sequence[Entry]) -> HttpResponse:
-    """What the table did at a tap, such as a foe's answer."""
-    nothing = dict.fromkeys(("events", "undo", "replayed", "settle", "luck"), ())
-    tray = render("actions/tray.html", request.language, followed=entries, **nothing)
-    return request.close_dialog(*[tray] * bool(entries))
 
 
 def in_dialog(
@@ -72,16 +63,17 @@ def _shown(access: CampaignAccess, played: Played) -> dict[str, object]:
         "replayed": played.replayed,
         "followed": played.followed,
         "luck": _luck(access, played),
-        "settle": f"/campaigns/{access.campaign.id}/fight/settle" if _foe_waits(access, played) else "",
+        "settle": _letting_stand(access, played),
         "undo": f"/campaigns/{access.campaign.id}/undo/{entry.seq}" if may_undo(access, entry) else "",
     }
 
 
-def _foe_waits(access: CampaignAccess, played: Played) -> bool:
-    """Whether a foe holds its answer back until the attacker has spent luck, or does not want to."""
+def _letting_stand(access: CampaignAccess, played: Played) -> str:
+    """If a foe holds its answer back while the attacker can spend luck: the address that gives that up."""
     state, at_a_foe = access.campaign.state, any(one.npc for one in played.entry.cast[1:])
     automatic = at_a_foe and state.automatic and state.encounter is not None and state.encounter.managed
-    return automatic and access.campaign.game.may_change_attack(played.record.character)
+    action = access.campaign.game.letting_stand(played.record.character) if automatic else None
+    return action_url(played.record.id, action.to_data()) if action else ""
 
 
 def _luck(access: CampaignAccess, played: Played) -> list[SheetRow]:

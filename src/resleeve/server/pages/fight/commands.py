@@ -5,7 +5,6 @@ from contextlib import suppress
 from django.http import HttpResponse
 
 from resleeve.rules.fights import Order, TurnIsOver
-from resleeve.server.pages.actions.results import step_in_tray
 from resleeve.server.pages.page_request import PageRequest, view
 from resleeve.server.services import characters, encounters
 from resleeve.server.services.access import require_gm
@@ -38,11 +37,6 @@ def delay(request: PageRequest, campaign_id: str) -> HttpResponse:
 def leave(request: PageRequest, campaign_id: str) -> HttpResponse:
     encounters.leave(request.access(campaign_id), request.text("character"), key=request.key)
     return request.close_dialog()
-
-
-@view("POST")
-def settle(request: PageRequest, campaign_id: str) -> HttpResponse:
-    return step_in_tray(request, encounters.settle(request.access(campaign_id), key=request.key).entries)
 
 
 @view("POST")

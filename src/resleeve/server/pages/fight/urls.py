@@ -12,7 +12,6 @@ urlpatterns = [
     path("fight/next", commands.next_turn),
     path("fight/delay", commands.delay),
     path("fight/leave", commands.leave),
-    path("fight/settle", commands.settle),
     path("fight/attack", commands.attack),
     path("fight/answer", commands.answer),
     path("fight/reveal", commands.reveal),
