@@ -14,6 +14,8 @@ from resleeve.rules.games import RULESETS
 from tests.server.running import Client, ok
 
 PLAYERS = FOES = 4
+MOST_HITS = 2
+"""How often one of these foes can attack in its turn."""
 ROLLS = {
     "phasesix": ({"do": "check", "attribute": "endurance"}, {"do": "check", "attribute": "perception"}),
     "eclipse": ({"do": "roll", "attribute": "per"}, {"do": "roll", "skill": "Stealth"}),
@@ -111,14 +113,15 @@ def fight_requests(table: Table, *, pages: bool) -> Iterator[Request]:
     foes = [id for id in table.order if id not in players]
     taking = {
         "do": "defend",
-        **({"defence": "dodge"} if table.ruleset == "eclipse" else {"reaction": "none"}),
+        **({"defence": "none"} if table.ruleset == "eclipse" else {"reaction": "none"}),
     }
     for round in count(1):
         for place, id in enumerate(table.order):
             turn = {"from": id, "round": round}
             if device := players.get(id):
                 attack = {"do": "attack", "weapon": BARE_HANDS[table.ruleset], "target": foes[place % FOES]}
-                yield Request(device, *action_request(id, taking, pages=pages), optional=True)
+                for _ in range(MOST_HITS):
+                    yield Request(device, *action_request(id, taking, pages=pages), optional=True)
                 yield Request(device, *action_request(id, attack, pages=pages))
                 yield Request(device, *_command(table, "next", turn, {}, pages=pages))
             elif id == foes[0]:

@@ -5,6 +5,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from resleeve import Character, Refused, Table
+from resleeve.outline import outline
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -41,6 +42,18 @@ def test_shock_counts_on_the_next_turn_whatever_the_victim_did_in_their_last(las
     assert (table.next_turn().current, dx_target(ada)) == (ada, 11)
     table.next_turn()
     assert (table.next_turn().current, dx_target(ada)) == (ada, 14)
+
+
+def test_the_outline_shows_the_coming_shock_and_offers_no_attack_before_a_due_roll():
+    ada = gurps("Ada", 14)
+    for do in ("start_fight", "aim"):
+        ada.act(do)
+    ada.act("change_health", injury=10)
+    assert "Shock −4" in map(str, outline(ada._state).fight.status)
+    ada.act("next_turn")
+    assert not outline(ada._state).fight.attacks
+    ada.act("health_check", dice=[1, 2, 3])
+    assert outline(ada._state).fight.attacks
 
 
 def test_shock_that_a_manoeuvre_has_suffered_does_not_count_again():

@@ -181,10 +181,28 @@ def test_whoever_leaves_in_their_turn_passes_it_on(fight):
 def test_a_delayed_turn_goes_on_later_and_does_not_begin_twice(fight):
     fight.start()
     delayed = ok(fight.send("POST", "/delay", {**fight.turn(), "after": fight.ghouls[0]}, fight.player))
-    assert ids(delayed) == [fight.bob, fight.ghouls[0], fight.ada, fight.ghouls[1]]
+    assert ids(delayed) == [fight.bob, *fight.ghouls, fight.ada]
     assert [delayed["current"], *fight.next(3)] == ids(delayed)
     assert len(fight.gm.log(fight.id, character=fight.ada, do="next_turn")) == 1
     assert fight.send("POST", "/delay", fight.turn()).status_code == 409
+
+
+def test_like_foes_wait_together(fight):
+    slow = fight.foe("Snail", 5)
+    fight.start(*fight.ghouls, slow)
+    delayed = ok(fight.send("POST", "/delay", fight.turn()))
+    assert [delayed["current"], *fight.next(2)] == ids(delayed) == [slow, *fight.ghouls]
+    assert [len(fight.gm.log(fight.id, character=id, do="next_turn")) for id in fight.ghouls] == [1, 1]
+
+
+def test_the_turn_after_the_foes_begins_once_its_character_has_defended(fight):
+    fight.start()
+    fight.next(2)
+    ok(fight.gm.act(fight.ada, "set", path="blows", value=[{"attacker": "Ghoul 1", "weapon": "Claw"}] * 2))
+    assert ok(fight.send("POST", "/attack", {**fight.turn(), "targets": {}}))["current"] == fight.ghouls[1]
+    for expected in ({"from": fight.ghouls[1], "round": 1}, {"from": fight.ada, "round": 2}):
+        ok(fight.player.act(fight.ada, "defend"))
+        assert fight.turn() == expected
 
 
 @pytest.mark.parametrize("openness", ["sheet", "nothing"])
@@ -232,11 +250,40 @@ def test_foes_wait_for_the_gm_when_that_is_switched_off_or_in_a_released_fight(f
 def test_like_foes_act_together_each_against_its_own_target(fight):
     fight.start()
     fight.next(2)
-    targets = dict(zip(fight.ghouls, (fight.ada, fight.bob), strict=True))
+    targets = dict(zip(fight.ghouls, (fight.ghouls[1], fight.bob), strict=True))
     after = ok(fight.send("POST", "/attack", {**fight.turn(), "targets": targets}))
     assert (after["current"], after["round"]) == (fight.ada, 2)
     attacks = fight.player.log(fight.id, do="attack")
     assert {one["characters"][0]["id"]: one["characters"][1]["id"] for one in attacks} == targets
+
+
+def test_the_gm_rolls_the_likeliest_defence_for_a_player_who_cannot_flee_from_it(fight):
+    fight.start()
+    ok(fight.gm.act(fight.bob, "set", path="blows", value=[{"attacker": "Ghoul 1", "weapon": "Claw"}]))
+    assert fight.send("POST", "/leave", {"character": fight.bob}, fight.other).status_code == 409
+    fight.gm.post(f"/campaigns/{fight.id}/fight/answer").raise_for_status()
+    assert fight.gm.document(fight.bob)["fight"]["retreated"]
+
+
+def test_players_see_whom_a_foe_missed_and_nothing_of_its_follow_up(fight):
+    block = "Viper\nST 9; DX 12; IQ 3; HT 10.\nBite (14): 1d impaling + follow-up 7d toxic."
+    vipers = ok(fight.gm.api("POST", f"/campaigns/{fight.id}/foes", {"text": block, "count": 2}))["ids"]
+    for viper, face in zip(vipers, (3, 6), strict=True):
+        ok(fight.gm.act(viper, "attack", weapon="bite", target=fight.ada, dice=[face] * 3))
+    assert "7d" in " ".join(texts(fight.gm.log(fight.id, do="attack")))
+    told = texts(fight.player.log(fight.id, do="attack"))
+    assert "7d" not in " ".join(told)
+    assert told[-1] == "The attack misses Ada."
+
+
+def test_a_fight_of_phase_six_ends_without_a_warning_while_an_attack_waits(table):
+    url = f"/campaigns/{table.id}/encounter"
+    ok(table.gm.api("POST", url, {"characters": [table.ada, table.bob]}))
+    ok(table.gm.act(table.ada, "set", path="attacks", value=[{"hits": 1}]))
+    assert table.player.api("POST", f"{url}/leave", {"character": table.ada}).status_code == 409
+    assert ok(table.gm.api("DELETE", url)) == NO_FIGHT
+    assert table.gm.document(table.ada)["attacks"]
+    assert not any("overrules" in text for text in texts(table.player.log(table.id)))
 
 
 def test_like_foes_of_phase_six_share_one_initiative(table):
@@ -268,7 +315,7 @@ def test_a_foe_waits_while_the_attacker_can_spend_luck(table, ending_the_turn):
 
 
 def test_every_step_of_a_fight_is_undone_as_a_whole(fight):
-    targets = dict.fromkeys(fight.ghouls, fight.ada)
+    targets = dict.fromkeys(fight.ghouls, fight.bob)
     steps = [
         fight.start,
         lambda: fight.punch(fight.ghouls[0]),

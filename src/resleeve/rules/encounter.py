@@ -1,6 +1,6 @@
 """An encounter: a round, an order of combatants, and whose turn it is (C1)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
@@ -49,6 +49,8 @@ class Encounter(Model):
     """Who asked for the current turn: a `Context.asker`."""
     delayed: tuple[str, ...] = ()
     """Those who have put off the rest of their turn."""
+    finished: bool = False
+    """The current turn is played out, and passes on once the next in the order has answered all attacks."""
     managed: bool = False
     """The table passes the turn on. Otherwise each turn waits for a character's own action to begin it."""
 
@@ -100,7 +102,7 @@ class Encounter(Model):
     def with_turn_of(self, id: str, asker: str) -> "Encounter":
         begun = self.begun if id in self.begun else (*self.begun, id)
         delayed = tuple(one for one in self.delayed if one != id)
-        return self.replace(current=id, begun=begun, begun_by=asker, delayed=delayed)
+        return self.replace(current=id, begun=begun, begun_by=asker, delayed=delayed, finished=False)
 
     def joined_by(self, newcomer: Combatant) -> "Encounter":
         """The newcomer goes behind all whose initiative is as high."""
@@ -113,11 +115,13 @@ class Encounter(Model):
             order=tuple(one.replace(**changes) if one.id == id else one for one in self.order)
         )
 
-    def with_delay(self, id: str, after: str) -> "Encounter":
-        """`id` takes the place behind `after`, for good, and has the rest of their turn there."""
-        rest = [one for one in self.order if one.id != id]
-        rest.insert(rest.index(self[after]) + 1, self[id].replace(initiative=self[after].initiative))
-        return self.replace(order=tuple(rest), current=None, delayed=(*self.delayed, id))
+    def with_delay(self, ids: Sequence[str], after: str) -> "Encounter":
+        """These take the places behind `after`, for good. A turn that has begun goes on there."""
+        rest = [one for one in self.order if one.id not in ids]
+        place = rest.index(self[after]) + 1
+        rest[place:place] = (self[id].replace(initiative=self[after].initiative) for id in ids)
+        delayed = (*self.delayed, *(id for id in ids if id in self.begun and id not in self.delayed))
+        return self.replace(order=tuple(rest), current=None, delayed=delayed)
 
     def without(self, id: str) -> "Encounter | None":
         """There is none once only the dead are left."""

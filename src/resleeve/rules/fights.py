@@ -91,15 +91,20 @@ def next_turn(batch: Batch) -> None:
 
 
 def delay(batch: Batch, after: str | None = None) -> None:
-    """Whoever's turn it is waits until `after` has acted, by default the next in the order."""
-    encounter = require_encounter(batch)
-    later = [one.id for one in encounter.still_to_act() if one.takes_turns]
-    if encounter.current is None or not later or after not in (None, *later):
+    """Whoever's turn it is waits until `after` has acted, by default the next in the order.
+
+    Like foes are not parted: they wait together, and are waited for together.
+    """
+    waiting = acting_together(batch)
+    later = [one.id for one in require_encounter(batch).still_to_act() if one.takes_turns]
+    later = [id for id in later if id not in waiting]
+    if not (waiting and later) or after not in (None, *later):
         raise Refused(msg("encounter.refused.nobody_later"))
-    id = encounter.current
+    awaited = _alike(batch, later[later.index(after) if after else 0 :])
     _end_turn(batch)
-    _change(batch, require_encounter(batch).with_delay(id, after or later[0]).replace(managed=True))
-    batch.note("delay_turn", msg("encounter.event.delays", name=batch.character(id).name), about=id)
+    _change(batch, require_encounter(batch).with_delay(waiting, awaited[-1]).replace(managed=True))
+    told = msg("encounter.event.delays", name=batch.character(waiting[0]).name)
+    batch.note("delay_turn", told, about=waiting[0])
     _advance(batch)
 
 
@@ -127,13 +132,21 @@ def acting_together(batch: Batch) -> list[str]:
     encounter = require_encounter(batch)
     if encounter.current is None:
         return []
-    kind = _kind(batch, encounter.current)
-    later = (one.id for one in encounter.still_to_act() if one.takes_turns)
-    return [encounter.current, *takewhile(lambda id: _kind(batch, id) == kind, later)]
+    return _alike(
+        batch, [encounter.current, *(one.id for one in encounter.still_to_act() if one.takes_turns)]
+    )
+
+
+def _alike(batch: Batch, ids: Sequence[str]) -> list[str]:
+    """The first, and those of the same kind who follow directly."""
+    return list(takewhile(lambda id: _kind(batch, id) == _kind(batch, ids[0]), ids))
 
 
 def act_together(batch: Batch, orders: Mapping[str, Order]) -> None:
-    """Plays out the turns of those `acting_together`, each with own dice. Without an order one waits."""
+    """Plays out the turns of those `acting_together`, each with own dice. Without an order one waits.
+
+    The turn after theirs begins once its character has answered all attacks, with what is left of their last.
+    """
     group = acting_together(batch)
     if stray := orders.keys() - set(group):
         raise Refused(msg("encounter.refused.not_their_turn", name=batch.character(min(stray)).name))
@@ -141,7 +154,16 @@ def act_together(batch: Batch, orders: Mapping[str, Order]) -> None:
         if require_encounter(batch).current == id:
             if id in orders:
                 attack(batch, id, orders[id])
-            next_turn(batch)
+            if id == group[-1] and _next_is_under_attack(batch) and not require_encounter(batch).finished:
+                _change(batch, require_encounter(batch).replace(finished=True, managed=True))
+                batch.note("finish_turn", msg("encounter.event.awaits_answer"))
+            else:
+                next_turn(batch)
+
+
+def _next_is_under_attack(batch: Batch) -> bool:
+    upcoming = next(require_encounter(batch).upcoming(), None)
+    return upcoming is not None and _rules(batch, upcoming.id).is_under_attack(batch.character(upcoming.id))
 
 
 def attack_in_order(batch: Batch, targets: Sequence[str]) -> None:
@@ -177,7 +199,7 @@ def set_automatic(batch: Batch, automatic: bool) -> None:
 
 
 def follow_up(batch: Batch, *played: Changes) -> None:
-    """What the table does after actions: foes answer them, and the turn of someone who has left passes on.
+    """What the table does after actions: foes answer them, and a turn that is over passes on.
 
     A foe does not answer an attack on which its attacker can still spend luck.
     """
@@ -188,6 +210,8 @@ def follow_up(batch: Batch, *played: Changes) -> None:
     encounter = batch.state.encounter
     if encounter and encounter.managed and encounter.current is None:
         _advance(batch)
+    elif encounter and encounter.finished and not _next_is_under_attack(batch):
+        next_turn(batch)
 
 
 def settle(batch: Batch, ids: Iterable[str] | None = None) -> None:
@@ -200,12 +224,12 @@ def settle(batch: Batch, ids: Iterable[str] | None = None) -> None:
             answer(batch, id)
 
 
-def answer(batch: Batch, id: str) -> None:
+def answer(batch: Batch, id: str, *, giving_ground: bool = False) -> None:
     """Plays the best answer to all that waits on a character. What the rules refuse stays for a person."""
     tactics = _rules(batch, id).tactics
     with suppress(Refused):
         for _ in range(_MOST_ACTIONS):
-            if (action := tactics.answer(batch.character(id))) is None:
+            if (action := tactics.answer(batch.character(id), giving_ground=giving_ground)) is None:
                 return
             batch.play(id, action)
 

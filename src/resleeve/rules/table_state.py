@@ -10,7 +10,7 @@ from resleeve.rules.common.character import Character
 from resleeve.rules.encounter import Encounter, following
 from resleeve.rules.games import game
 
-_TURN = ("round", "current", "begun", "begun_by", "delayed")
+_TURN = ("round", "current", "begun", "begun_by", "delayed", "finished")
 
 
 class TableState(Model):

@@ -21,12 +21,12 @@ def turn(answer):
 
 
 def test_a_fight_goes_on_from_command_to_command(fight):
-    assert turn(fight(f"{START} --json")) == (1, "kestrel.yaml")
+    assert turn(fight(f"{START} --json --seed 1")) == (1, "kestrel.yaml")
     hit = fight("table act kestrel attack weapon=punch target=g1 dice=1,1,1")
     assert "Kestrel lands 1 hit" in hit.out
     assert fight("sheet foes/g1.yaml --json").json["injury"] > 0
     assert turn(fight("table next --json")) == (1, "foes/g1.yaml")
-    assert turn(fight("table attack Kestrel --json")) == (2, "kestrel.yaml")
+    assert turn(fight("table attack g2 g1 --json")) == (2, "kestrel.yaml")
     assert turn(fight("table delay g2 --json")) == (2, "foes/g1.yaml")
     assert turn(fight("table leave g1 --json")) == (2, "foes/g2.yaml")
     assert "Runde 2" in fight("table show --language de").out

@@ -4,10 +4,13 @@ import pytest
 
 from resleeve.core.validation import validate
 from resleeve.dice import Pool
+from resleeve.outline import outline
+from resleeve.rules.phasesix.combat import defending
 from resleeve.rules.phasesix.combat.hits import CoverRoll, CriticalPool, grade
 from resleeve.rules.phasesix.entries import Foe
 from resleeve.rules.phasesix.foes import foe_character
-from tests.rules.phasesix.table import Seat
+from resleeve.rules.phasesix.sheet import PhaseSixSheet
+from tests.rules.phasesix.table import Seat, character
 
 SWORD = {"name": "Sword", "damage": 2}
 GUN = {"name": "Gun", "skill": "shooting", "modes": ["burst", "single_shot"], "range": 10, "capacity": 5}
@@ -268,3 +271,16 @@ def test_the_outcomes_of_a_strike_and_of_cover_are_exact():
     assert critical == pytest.approx(Pool(3, 11).chance)
     cover = CoverRoll(3, 5)
     assert sum(cover.stopped(faces) * chance for faces, chance in cover.outcomes()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("hits", "criticals"), [(1, 0), (3, 0), (0, 1), (2, 2), (9, 0)])
+def test_the_chance_of_a_parry_is_that_of_stopping_every_hit(hits, criticals):
+    waiting = {"hits": hits, "criticals": [0] * criticals, "melee": True}
+    me = character(weapons=[SWORD], attacks=[waiting])
+    check, attack = defending.parry(PhaseSixSheet(me), defending.best_parry(me)), me.attacks[0]
+    stopped = 0
+    for faces, chance in check.throws()[0].outcomes():
+        graded = grade([face for face in faces if face >= check.minimum], check.critical)
+        stopped += chance * (not defending.parried(attack, *graded).total)
+    shown = {one.action.get("reaction"): one.chance for one in outline(me).pending[0].buttons}
+    assert shown["parry"] == pytest.approx(stopped, abs=1e-6)

@@ -108,6 +108,7 @@ def offers_of(me):
     rows = [*laid_out.vitals, *laid_out.pending, *(row for part in laid_out.sections for row in part.rows)]
     offers = [offer for holder in (*rows, *laid_out.sections) for offer in holder.buttons]
     offers += [row.roll for row in rows if row.roll]
+    offers += [*laid_out.fight.on_turn, *laid_out.fight.any_time] if laid_out.fight else []
     say([[row.label, row.value, row.note] for row in rows] + [part.title for part in laid_out.sections], "de")
     say([offer.label for offer in offers], "de")
     assert all(not row.key or row.key in laid_out.sheet.values for row in rows)
@@ -194,7 +195,8 @@ def test_every_action_is_offered_somewhere():
     }
     states = [{"wounds": 1}, {"creating": True, "pending_failures": 1}, busy]
     offered = {offer.action["do"] for state in states for offer in offers_of(character(**everything | state))}
-    assert offered == GAME.actions.keys()
+    by_the_table = {do for do, kind in GAME.actions.items() if kind.turn_order}
+    assert offered | by_the_table == GAME.actions.keys()
 
 
 def test_every_action_field_and_choice_has_a_label():

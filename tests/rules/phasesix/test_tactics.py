@@ -3,9 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resleeve.core.errors import Refused
+from resleeve.core.validation import validate
 from resleeve.dice import Rolled
 from resleeve.rules.common.action import Context
 from resleeve.rules.games import game
+from resleeve.rules.phasesix.entries import Foe
+from resleeve.rules.phasesix.foes import foe_character
 from resleeve.rules.play import build_action
 from resleeve.rules.table import Table
 from tests.rules.phasesix.table import character
@@ -104,3 +107,9 @@ def test_no_pick_is_refused_and_every_turn_ends(first, second, seed):
                 break
             table = table.apply(*pick, dice, player).table
         assert pick is None
+
+
+def test_a_foe_keeps_to_its_printed_attack_where_bare_hands_would_pierce():
+    foe = validate(Foe, {"name": "Zombie", "strength": 4, "attacks": [{"name": "Bite", "dice": 5}]})
+    me = foe_character(foe).replace(fight=fighter().fight)
+    assert TACTICS.attack(me, "foe", character(name="Foe", figures={"protection": 4})).weapon == "bite"

@@ -1,6 +1,6 @@
 """What an encounter asks a game about a combatant. The defaults suit a game without fights."""
 
-from resleeve.core.messages import Message
+from resleeve.core.messages import Message, msg
 from resleeve.rules.common.character import C
 from resleeve.rules.common.character_rules import CharacterRules
 
@@ -24,5 +24,10 @@ class FightRules(CharacterRules[C]):
         """Whether the rules still roll for this helpless character in each of their turns."""
         return False
 
+    def is_under_attack(self, character: C) -> bool:
+        """Whether an attack waits for their answer."""
+        return False
+
     def why_unable_to_flee(self, character: C) -> Message | None:
-        return self.helplessness(character)
+        waiting = msg("encounter.refused.under_attack") if self.is_under_attack(character) else None
+        return self.helplessness(character) or waiting

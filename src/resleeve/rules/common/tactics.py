@@ -25,8 +25,11 @@ class Tactics(Generic[C]):
         """The wounds or the injury that the body in which they were `earlier` has taken since."""
         return 0
 
-    def answer(self, me: C) -> Action[Any] | None:
-        """The best action for the first thing that waits on the character, such as an attack."""
+    def answer(self, me: C, *, giving_ground: bool = False) -> Action[Any] | None:
+        """The best action for the first thing that waits on the character, such as an attack.
+
+        Only with `giving_ground` may that be a retreat, which moves them.
+        """
         return None
 
     def attack(self, me: C, reference: str, target: C, weapon: str | None = None) -> Action[Any] | None:

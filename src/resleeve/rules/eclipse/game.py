@@ -152,6 +152,9 @@ class Eclipse(ImplantGame[EclipseCharacter]):
         due = character.shell.checks if character.shell else ()
         return bool(due) or any(one.recovery and one.unit == "seconds" for one in character.conditions)
 
+    def is_under_attack(self, character: EclipseCharacter) -> bool:
+        return bool(character.blows)
+
     def between_lives(self, character: EclipseCharacter) -> Message | None:
         return None if character.life == "alive" else character.fate
 

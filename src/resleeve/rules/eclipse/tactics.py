@@ -1,7 +1,9 @@
 """Eclipse Phase tactics: plain attacks on the torso from close by, and the likeliest defence."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from itertools import product
 from typing import Any, get_args
 
 from resleeve.core import limits
@@ -46,12 +48,12 @@ class EclipseTactics(Tactics[EclipseCharacter]):
         shell = earlier.require_shell()
         return max(0, me.owned(shell.id).injury - shell.injury)
 
-    def answer(self, me: EclipseCharacter) -> Action[Any] | None:
+    def answer(self, me: EclipseCharacter, *, giving_ground: bool = False) -> Action[Any] | None:
         shell = me.shell
         if shell is None or not self.can_fight(me):
             return None
         if me.blows:
-            return _best_defence(me, me.blows[0])
+            return _best_defence(me, me.blows[0], giving_ground)
         if shell.checks:
             return HealthCheck()
         return pick_failures(me.body()) if shell.pending_failures else None
@@ -72,16 +74,18 @@ class EclipseTactics(Tactics[EclipseCharacter]):
         return max(options, key=lambda option: option[0])[1] if options else None
 
 
-def _best_defence(me: EclipseCharacter, blow: Blow) -> Defend:
-    levels: dict[combat.Defence, int] = {}
+def _best_defence(me: EclipseCharacter, blow: Blow, giving_ground: bool) -> Defend:
+    levels: dict[tuple[combat.Defence, bool], int] = {}
     if not blow.critical:
         sheet = EclipseSheet(me)
-        for defence in ("dodge",) if blow.ranged else get_args(combat.Defence):
-            try:
-                levels[defence] = int(combat.defence_roll(sheet, defence).target)
-            except Refused:
-                continue
-    return Defend(defence=max(levels, key=levels.__getitem__) if levels else "none")
+        defences: tuple[combat.Defence, ...] = ("dodge",) if blow.ranged else get_args(combat.Defence)
+        for defence, retreat in product(defences, {False, giving_ground and not blow.ranged}):
+            with suppress(Refused):
+                levels[defence, retreat] = int(combat.defence_roll(sheet, defence, retreat=retreat).target)
+    if not levels:
+        return Defend(defence="none")
+    defence, retreat = max(levels, key=levels.__getitem__)
+    return Defend(defence=defence, retreat=retreat)
 
 
 def _can_recover(me: EclipseCharacter, condition: Condition) -> bool:

@@ -111,9 +111,8 @@ class PhaseSix(ImplantGame[PhaseSixCharacter]):
             return None
         return self.actions["let_stand"].model_construct()
 
-    def why_unable_to_flee(self, character: PhaseSixCharacter) -> Message | None:
-        waiting = msg("phasesix.refused.answer_first") if character.attacks else None
-        return self.helplessness(character) or waiting
+    def is_under_attack(self, character: PhaseSixCharacter) -> bool:
+        return bool(character.attacks)
 
     def is_dying(self, character: PhaseSixCharacter) -> bool:
         return character.dying > 0 and not character.dead

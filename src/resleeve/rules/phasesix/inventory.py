@@ -18,7 +18,7 @@ def as_thing(gear: Belonging) -> Thing:
     return Thing(PLACES[type(gear)], gear, gear.count if isinstance(gear, OwnItem) else 1)
 
 
-def _is_natural(gear: object) -> bool:
+def is_natural(gear: object) -> bool:
     """A foe's own attack: a weapon that is always ready, and has no price, weight or catalogue entry."""
     return isinstance(gear, OwnWeapon) and not (gear.preparation or gear.price or gear.weight or gear.source)
 
@@ -42,7 +42,7 @@ class PhaseSixInventory(SpareInventory[PhaseSixCharacter]):
         yield from super().things(owner)
 
     def loot(self, owner: PhaseSixCharacter, *, fallen: bool) -> Iterator[Thing]:
-        return (thing for thing in super().loot(owner, fallen=fallen) if not _is_natural(thing.entry))
+        return (thing for thing in super().loot(owner, fallen=fallen) if not is_natural(thing.entry))
 
     def removed(self, owner: PhaseSixCharacter, thing: Thing, quantity: Number) -> PhaseSixCharacter:
         if thing.place == SPARES:

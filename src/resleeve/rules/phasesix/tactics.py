@@ -20,6 +20,7 @@ from resleeve.rules.phasesix.character import MOST_ENTRIES, PhaseSixCharacter
 from resleeve.rules.phasesix.combat import defending, protection
 from resleeve.rules.phasesix.combat.armaments import (
     AMMUNITION,
+    UNARMED,
     Aiming,
     Armament,
     Mode,
@@ -27,6 +28,7 @@ from resleeve.rules.phasesix.combat.armaments import (
     attack_check,
     piercing_of,
 )
+from resleeve.rules.phasesix.inventory import is_natural
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 from resleeve.rules.phasesix.state import LUCK, Incoming
 
@@ -56,7 +58,7 @@ class PhaseSixTactics(Tactics[PhaseSixCharacter]):
     def injury_since(self, earlier: PhaseSixCharacter, me: PhaseSixCharacter) -> int:
         return max(0, me.wounds - me.boosts - (earlier.wounds - earlier.boosts))
 
-    def answer(self, me: PhaseSixCharacter) -> Action[Any] | None:
+    def answer(self, me: PhaseSixCharacter, *, giving_ground: bool = False) -> Action[Any] | None:
         if me.attacks:
             stopped = dict(_reactions(PhaseSixSheet(me), me.attacks[0]))
             return Defend(reaction=max(stopped, key=stopped.__getitem__))
@@ -72,6 +74,8 @@ class PhaseSixTactics(Tactics[PhaseSixCharacter]):
         if weapon is None:
             # An attack that takes no action would never end the turn.
             weapons = [arms for arms in armaments(me) if arms.figures.actions]
+            if any(is_natural(arms.weapon) for arms in weapons):  # a foe keeps to its printed attacks
+                weapons = [arms for arms in weapons if arms.id != UNARMED]
         else:
             weapons = [require_entry(armaments(me), weapon)]
         units = sum(stock.left for stock in protection.pool(PhaseSixSheet(target)))

@@ -49,6 +49,8 @@ class EncounterView:
     later: tuple[Place, ...] = ()
     """Those whose turn is still to come in this round."""
     automatic: bool = True
+    finished: bool = False
+    """The current turn has been played out, and waits for the next in the order to answer an attack."""
 
     def __contains__(self, id: object) -> bool:
         return any(place.id == id for place in self.order)
@@ -63,6 +65,11 @@ class EncounterView:
             lambda one: one.character.npc and fights.kind_of(one.character.name) == kind, self.later
         )
         return [self.current, *alike]
+
+    @property
+    def after_them(self) -> Sequence[Place]:
+        """Those for whom the ones acting `together` could wait."""
+        return self.later[max(0, len(self.together) - 1) :]
 
 
 class Step(NamedTuple):
@@ -101,6 +108,7 @@ def view_of_state(
             places[one.id] for one in encounter.still_to_act() if one.takes_turns and one.id in places
         ),
         automatic=state.automatic,
+        finished=encounter.finished and encounter.current in places,
     )
 
 
@@ -170,7 +178,7 @@ def delay(
 
     def command(batch: JournalBatch) -> None:
         _require_in_charge_of(batch, id, round)
-        later = [place.id for place in view_of_state(access, batch.state, cards(access)).later]
+        later = [place.id for place in view_of_state(access, batch.state, cards(access)).after_them]
         if not later or after not in (None, *later):
             raise Refused(msg("encounter.refused.nobody_later"))
         fights.delay(batch, after or later[0])
@@ -212,12 +220,13 @@ def act_together(
 
 
 def answer(access: CampaignAccess, ids: Sequence[str], *, key: str | None = None) -> Step:
-    """Plays the best answers to all that waits on these characters."""
+    """Plays the likeliest answers to all that waits on these characters."""
     require_gm(access)
 
     def command(batch: JournalBatch) -> None:
         for id in dict.fromkeys(ids):
-            fights.answer(batch, controlled(batch.journal, id).id)
+            fights.answer(batch, controlled(batch.journal, id).id, giving_ground=True)
+        fights.follow_up(batch)
 
     return _run(access, "answer", key, command)
 

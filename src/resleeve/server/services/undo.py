@@ -64,11 +64,14 @@ def undo_entry(
 
 
 def last_step(access: CampaignAccess) -> int | None:
-    """The number of the newest entry that a GM can undo."""
+    """The number of the first entry of the newest step that a GM can undo."""
     require_gm(access)
     standing = entries_of(access.campaign.id).filter(kind__in=UNDOABLE, undone=False)
     newest = standing.filter(seq__lte=access.campaign.seq).order_by("-seq")
-    return newest.values_list("seq", flat=True).first()
+    seq, batch = newest.values_list("seq", "batch").first() or (None, None)
+    if batch is None:
+        return seq
+    return newest.filter(seq__gte=batch, batch=batch).values_list("seq", flat=True).last()
 
 
 def _undo_step(journal: Journal, row: EntryRow, key: str | None) -> Entry:

@@ -101,6 +101,7 @@ def test_like_foes_spread_over_the_party_and_keep_their_targets(scene):
     orders = {f"target-{foe}": scene.party[1] for foe in scene.foes[:3]}
     scene.gm.post(f"{scene.url}/attack", params=scene.turn() | orders).raise_for_status()
     assert scene.attacks() == {(foe, scene.party[1]) for foe in scene.foes[:3]}
+    scene.gm.post(f"{scene.url}/answer").raise_for_status()
     assert scene.read()["current"] in scene.party
 
     gm = screen(scene.go_to(scene.foes[0]))

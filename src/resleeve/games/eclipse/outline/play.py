@@ -51,7 +51,7 @@ def fight_options(sheet: EclipseSheet, sections: Sequence[Section]) -> FightOpti
     me, hp = sheet.character, sheet.pools.get("hp")
     if me.fight is None:
         return None
-    free = not me.fight.busy and me.life == "alive"
+    free = not (me.fight.busy or (me.shell and me.shell.checks)) and me.life == "alive"
     able = free and me.shell is not None and not me.suffers(*HELPLESS, *REELING)
     weapons = rows_of(sections, "weapons")
     return FightOptions(
@@ -67,8 +67,9 @@ def fight_options(sheet: EclipseSheet, sections: Sequence[Section]) -> FightOpti
 
 
 def _status(fight: Fight) -> Iterator[Message]:
-    if fight.shock:
-        yield msg("eclipse_outline.shock", penalty=-fight.shock)
+    """The shock is the one that the next manoeuvre will suffer."""
+    if shock := fight.next_shock if fight.busy else fight.shock:
+        yield msg("eclipse_outline.shock", penalty=-shock)
     if fight.aimed:
         yield msg("eclipse_outline.aimed", time=msg("eclipse.time.seconds", count=fight.aimed))
     if fight.stance == "all_out_attack":

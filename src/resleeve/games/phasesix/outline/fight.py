@@ -30,7 +30,7 @@ def _reactions(sheet: PhaseSixSheet, attack: Incoming) -> Iterator[tuple[str, fl
     if attack.melee:
         yield "dodge", defending.dodge(sheet, attack).chance
         if arms := defending.best_parry(me):
-            yield "parry", defending.parry(sheet, arms).chance
+            yield "parry", defending.parry_chance(defending.parry(sheet, arms), attack)
     if protection.shield_cover(me):
         yield "shield", None
 

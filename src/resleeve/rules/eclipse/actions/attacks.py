@@ -11,6 +11,7 @@ from resleeve.core.messages import msg
 from resleeve.core.model import AS_WRITTEN, Money, Name, Whole
 from resleeve.core.validation import validate
 from resleeve.rules.common.action import Result
+from resleeve.rules.common.events import INVISIBLE
 from resleeve.rules.common.guards import need
 from resleeve.rules.common.waiting import Position, Seen
 from resleeve.rules.eclipse import combat
@@ -56,13 +57,16 @@ class MakeAttack(FightAction):
             state.change(fired={**state.me.fired, attack.owner.id: fired})
             state.say(msg("eclipse_fight.event.shots_left", left=left - self.shots))
         if not roll.success:
+            if self.target is not None:
+                missed = msg("eclipse_fight.event.misses", name=state.other(self.target).name)
+                state.say(missed, about=None)
             return {**roll.figures(), "hits": 0}
         if (blow := self._blow(state, attack, roll, hit_location(state, self.location))) is None:
             state.say(msg("eclipse_fight.event.special", effect=attack.damage_text))
             return {**roll.figures(), "hits": 1}
         landed = self._land(state, blow)
         if follow_up := attack.damage_type.partition(combat.FOLLOW_UP)[2]:
-            state.say(msg("eclipse_foes.follow_up", damage=follow_up))
+            state.say(msg("eclipse_foes.follow_up", damage=follow_up), outwardly=INVISIBLE)
         return {**roll.figures(), "hits": blow.hits, "location": blow.location, **landed}
 
     def _require_possible(self, state: Play, sheet: EclipseSheet, attack: Attack) -> None:

@@ -106,7 +106,7 @@ class EndFight(FightAction):
 
     def run(self, state: Play) -> None:
         require_able_to_leave(state)
-        if state.me.attacks:
+        if state.me.attacks and not self.overrule:
             state.forbid(msg("phasesix.refused.answer_first"), strictly=True)
         state.change(fight=None, hunkered=False)
         state.say(msg("phasesix_fight.event.ended", name=state.me.name))

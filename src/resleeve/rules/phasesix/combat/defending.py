@@ -1,8 +1,10 @@
 """The checks with which a target defends, and what they do to the hits."""
 
 from dataclasses import replace
+from math import comb
 
 from resleeve.core.messages import msg
+from resleeve.dice.throws import reach
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.combat.armaments import UNARMED, Aiming, Armament, armaments, attack_check
@@ -11,6 +13,8 @@ from resleeve.rules.phasesix.combat.protection import wounds_from
 from resleeve.rules.phasesix.dice_pool import Check
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
 from resleeve.rules.phasesix.state import Incoming
+
+_MOST_DICE = 60
 
 
 def dodge(sheet: PhaseSixSheet, attack: Incoming) -> Check:
@@ -27,6 +31,23 @@ def best_parry(me: PhaseSixCharacter) -> Armament | None:
 
 def parry(sheet: PhaseSixSheet, arms: Armament) -> AttackCheck:
     return attack_check(sheet, arms, "hand_to_hand", Aiming(), "parry")
+
+
+def parry_chance(check: AttackCheck, attack: Incoming) -> float | None:
+    """The chance that the parry removes every hit, critical ones too. A huge pool has none worked out."""
+    if check.pool > _MOST_DICE:
+        return None
+    hit = reach(check.minimum)
+    critical = reach(max(check.minimum, check.critical)) / hit if check.critical and hit else 0.0
+    return sum(
+        _exactly(successes, check.pool, hit) * _exactly(criticals, successes, critical)
+        for successes in range(attack.total, check.pool + 1)
+        for criticals in range(len(attack.criticals), successes + 1)
+    )
+
+
+def _exactly(count: int, dice: int, chance: float) -> float:
+    return comb(dice, count) * chance**count * (1 - chance) ** (dice - count)
 
 
 def parried(attack: Incoming, normal: int, critical: tuple[int, ...]) -> Incoming:

@@ -1,6 +1,5 @@
 """The reply to an action that was played: a toast, the tray at the foot of the page, or a dialog."""
 
-
 from django.http import HttpResponse
 
 from resleeve.core.messages import Message

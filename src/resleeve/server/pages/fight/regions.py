@@ -44,8 +44,8 @@ class FightRegions:
         return self._render("waiting", record, Viewer.of(self.access, record), layout_of(record))
 
     def turn(self, records: Mapping[str, Record]) -> Markup:
-        viewer = self.fight.current and Viewer.of(self.access, self.fight.current.character)
-        return self._render("turn", turn_of(self.fight, records), viewer)
+        viewers = {place.id: Viewer.of(self.access, place.character) for place in self.fight.together}
+        return self._render("turn", turn_of(self.fight, records), viewers)
 
     def results(self) -> Markup:
         entries = latest_entries(self.access, kinds=["action"], limit=_SEARCHED)

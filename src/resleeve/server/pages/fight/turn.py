@@ -11,7 +11,7 @@ from resleeve.server.services.records import Record
 
 
 class Actor(NamedTuple):
-    """One of those whose turn it is."""
+    """One of those whose turn it is, and who are not down."""
 
     record: Record
     options: FightOptions
@@ -40,19 +40,20 @@ def turn_of(fight: EncounterView, records: Mapping[str, Record]) -> Turn | None:
         Actor(records[id], layout_of(records[id]).fight or FightOptions(), target)
         for id, target in suggested_targets(fight).items()
     ]
-    weapons = _common_weapons(actors)
+    weapons = _common_weapons(actors) if actors else {}
     last = current.combatant and current.combatant.weapon
     others = [place for place in living if place not in opponents]
     return Turn(actors, list(weapons.values()), last if last and last in weapons else "", opponents, others)
 
 
 def suggested_targets(fight: EncounterView) -> dict[str, str]:
-    """For each who acts now: their last target while that stands, else the least beset opponent in view."""
+    """For each who can act: their last target while that stands, else the least beset opponent in view."""
     standing = [place for place in fight.order if not (place.down or place.character.hidden)]
-    last = {place.id: place.combatant and place.combatant.target for place in fight.together}
+    able = [place for place in fight.together if not place.down]
+    last = {place.id: place.combatant and place.combatant.target for place in able}
     kept = {id: target for id, target in last.items() if target and any(one.id == target for one in standing)}
     attackers, targets = Counter(kept.values()), {}
-    for place in fight.together:
+    for place in able:
         if not (target := kept.get(place.id)):
             opponents = (one.id for one in standing if one.character.npc != place.character.npc)
             target = min(opponents, key=attackers.__getitem__, default="")
@@ -62,7 +63,12 @@ def suggested_targets(fight: EncounterView) -> dict[str, str]:
 
 
 def _common_weapons(actors: Sequence[Actor]) -> dict[str, SheetRow]:
+    """Each has a chance only if that is the same for all."""
     first, *rest = (
         {row.roll.action["weapon"]: row for row in actor.options.weapons if row.roll} for actor in actors
     )
-    return {key: row for key, row in first.items() if all(key in other for other in rest)}
+    common = {key: row for key, row in first.items() if all(key in other for other in rest)}
+    for key, row in common.items():
+        if row.roll and any(other[key].roll != row.roll for other in rest):
+            common[key] = row._replace(roll=row.roll._replace(chance=None))
+    return common
