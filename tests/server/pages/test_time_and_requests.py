@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+from tests.server.pages.test_lost_replies import lose_one_reply
 from tests.server.running import ADA, KESTREL, ok
 
 FRIGHTS = {"eclipse": "Fright Check", "phasesix": "Stress test"}
@@ -101,3 +102,18 @@ def test_the_gm_keeps_the_time_in_a_campaign_made_on_the_pages(gm, server):
     gm.page.wait_for_url("**/campaigns/*")
     id = gm.page.url.rpartition("/")[2]
     assert ok(server.owner.api("GET", f"/campaigns/{id}"))["options"]["gm_keeps_time"] is True
+
+
+@pytest.mark.parametrize("retry", ["Send again", "Roll"])
+def test_trying_a_lost_answer_again_does_not_answer_the_next_request(t, retry):
+    action = {"do": "roll", "attribute": "per"} if t.ruleset == "eclipse" else {"do": "stress_test"}
+    for secret in False, True:
+        ok(t.owner.api("POST", f"{t.url}/roll-requests", {"action": action, "secret": secret}))
+    expect(row(t.mira)).to_have_count(2)
+    lose_one_reply(t.mira, "**/answer/*")
+    t.mira.press("Roll", row(t.mira))
+    expect(row(t.mira)).to_have_count(1)
+    again = t.mira.page.locator("#toasts, [data-roll-request]").get_by_role("button", name=retry)
+    again.press("Enter")
+    expect(t.mira.page.locator("#toasts")).not_to_contain_text("No answer")
+    assert [one["do"] for one in t.owner.log(t.id)].count(action["do"]) == 1

@@ -68,7 +68,7 @@ def _changes_roll_requests(change: CampaignUpdate, access: CampaignAccess) -> bo
 
 def _needs_refetch(entry: Entry, access: CampaignAccess, page: str, character_id: str) -> bool:
     """Whether more has changed than the figures of characters that the page already shows."""
-    if entry.do in REVELATIONS:
+    if entry.do in (*REVELATIONS, "hide"):
         return True
     if entry.kind in ("campaign", "member"):
         return page in ("table", "fight", "campaign") or entry.do == "change"

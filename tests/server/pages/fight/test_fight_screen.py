@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.server.pages.devices import LAPTOP, PHONE
 from tests.server.pages.fight.scene import FOES, Scene
 from tests.server.pages.test_german_layout import FAULTS
+from tests.server.pages.test_lost_replies import lose_one_reply
 from tests.server.running import ok
 
 TABLET = {"width": 820, "height": 1180}
@@ -161,3 +162,26 @@ def test_eight_combatants_fit_a_laptop_and_smaller_screens_hold_together(device,
             if screen == LAPTOP:
                 expect(gm.page.locator("[data-fighter]").last).to_be_in_viewport(ratio=1)
                 expect(gm.page.locator("[data-fighter]").first).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("retry", ["Send again", "the key"])
+def test_trying_a_lost_attack_again_does_not_play_the_next_foes_turn(gm, live_scene, retry):
+    scene, lone = live_scene, live_scene.add_foes(FOES[live_scene.ruleset], name="Boss")[0]
+    scene.start(scene.party[0], lone, *scene.foes[:2])
+    while (order := scene.order()).index(scene.party[0]) < 3:
+        scene.go_to(scene.party[0])
+        ok(scene.gm.api("POST", f"{scene.table}/encounter/delay", scene.turn()))
+    scene.go_to(order[0])
+    gm.open(scene.url)
+    lose_one_reply(gm, "**/fight/attack?*")
+    stroke(gm, "a")
+    expect_turn(gm, order[1 if order[0] == lone else 2])
+    expect(gm.page.locator("#toasts")).to_contain_text("No answer")
+    turn = scene.turn()
+    if retry == "the key":
+        stroke(gm, "a")
+    else:
+        gm.press(retry)
+    expect(gm.page.locator("#toasts")).to_contain_text("counts once")
+    expect(gm.page.locator("#toasts button")).to_have_count(0)
+    assert scene.turn() == turn

@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.rules.phasesix.test_beyond import MEND, SCHOOL
+from tests.server.pages.fight.scene import Scene
 from tests.server.pages.phone import Phone
 from tests.server.pages.test_german_layout import FAULTS
 from tests.server.pages.test_lost_replies import lose_one_reply
@@ -195,3 +197,32 @@ def test_a_fight_leads_a_player_from_the_table_to_their_sheet_once(scene, seat):
     scene.go_to(scene.order()[-1]).next()
     expect(phone.page.locator("#fight-summary")).to_contain_text("Round 2")
     assert phone.page.url.endswith(scene.table)
+
+
+@pytest.mark.parametrize("on_an_ally", [False, True])
+def test_a_spell_leaves_the_target_as_it_was(server, device, on_an_ally):
+    scene = Scene(server.owner, "phasesix", options={"magic": True})
+    mage = scene.gm.character(scene.id, templates=[SCHOOL], spells=[MEND], overrides={"actions": 3})
+    phone, foe = Phone(device(), scene.gm, scene.id, mage), scene.name(scene.foes[1])
+    ok(scene.gm.api("PATCH", f"{scene.table}/encounter", {"automatic": False}))
+    scene.start(mage, *scene.party, *scene.foes)
+    until_turn_of(scene, phone)
+    phone.device.press(foe, phone.fight)
+    phone.fight.locator("[data-attacks] [data-post]").first.click()
+    expect(phone.tray).to_be_visible()
+    phone.device.press("Mend", phone.fight)
+    phone.device.submit(target=scene.party[0] if on_an_ally else "")
+    phone.reload()
+    expect(phone.fight.locator("[aria-pressed=true]")).to_have_text(foe)
+
+
+def test_hiding_a_foe_takes_it_off_the_phone_at_once(scene, seat):
+    phone, foe = seat(), scene.lurker()
+    ok(scene.gm.api("PATCH", f"/characters/{foe}", {"hidden": False}))
+    scene.start(*scene.party, foe)
+    strike(scene, foe, scene.party[0])
+    attack = max(one["seq"] for one in scene.gm.log(scene.id) if one["do"] == "attack")
+    told = phone.page.locator(f"[data-result='{attack}'], #entry-{attack}")
+    expect(told).to_have_count(2)
+    ok(scene.gm.api("PATCH", f"/characters/{foe}", {"hidden": True}))
+    expect(told).to_have_count(0)

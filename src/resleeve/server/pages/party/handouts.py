@@ -64,7 +64,8 @@ def send(request: PageRequest, campaign_id: str) -> HttpResponse:
     whisper = bool(request.text("whisper"))
     controls = _controls(access, whisper=whisper)
     if not request.posted:
-        form = Form.showing(controls, {"to": [request.text("to")]}, request.language)
+        to = request.text("to") or ("" if whisper else _EVERYONE)
+        form = Form.showing(controls, {"to": [to]}, request.language)
         return request.fragment("party/send.html", form=form, whisper=whisper)
     form, upload = Form.received(controls, request.http.POST, request.language), None
     try:

@@ -9,17 +9,25 @@ const remember = (name, value) => (document.cookie = `${name}=${value}; path=/; 
 let lastTap = null;
 let opener = null;
 
+// What an address does, whichever turn or numbered request it is for.
+function commandOf(address) {
+  const url = new URL(address, location);
+  return `${url.pathname.replace(/\/\d+(?=\/|$)/g, "/")} ${url.searchParams.get("a")}`;
+}
+
 // The key of each press that has had no answer, by its address. The button may be drawn anew or the page reloaded
 // meanwhile, and pressing again still repeats the first request. Once anything else is answered, the person has moved on.
 const unanswered = {
   LASTS: 5 * 60_000,
-  // The row of the first press may have gone, and the next row's button of the same name be in its place.
+  // The first press may have counted, so that the next row's or the next turn's button has taken over.
   pressFor(button, url) {
     const all = JSON.parse(sessionStorage.unanswered ?? "[]").filter((press) => Date.now() - press.at < this.LASTS);
     const box = button.getBoundingClientRect();
     const label = button.getAttribute("aria-label") ?? button.textContent;
-    const inPlace = ({ x, y, ...press }) => press.lost && press.label === label && box.left < x && x < box.right && box.top < y && y < box.bottom;
-    const earlier = all.find((press) => press.url === url) ?? all.find(inPlace);
+    const inPlace = ({ x, y, ...press }) => press.label === label && box.left < x && x < box.right && box.top < y && y < box.bottom;
+    const offered = [...document.querySelectorAll("[data-post]")].map((one) => one.dataset.post);
+    const succeeds = (press) => commandOf(press.url) === commandOf(url) && !offered.includes(press.url);
+    const earlier = all.find((press) => press.url === url) ?? all.find((press) => press.lost && (inPlace(press) || succeeds(press)));
     const press = earlier ?? { url, label, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
     Object.assign(press, { at: Date.now(), x: box.x + box.width / 2, y: box.y + box.height / 2 });
     sessionStorage.unanswered = JSON.stringify([...all.filter((other) => other !== press), press]);
@@ -31,6 +39,23 @@ const unanswered = {
   },
   forget: () => sessionStorage.removeItem("unanswered"),
 };
+
+async function send({ url, key, lost }) {
+  await htmx.ajax("POST", url, { target: content, source: content, values: { key } }).catch(() => {});
+  const told = dialog.open || document.querySelector(".toast, .tray");
+  if (lost && !told && !sessionStorage.unanswered) toast(document.body.dataset.arrived);
+}
+
+// A press that had no answer can be sent again from its notice, whatever the page shows by then.
+function tellUnanswered({ elt, verb, path, parameters }, text = document.body.dataset.unsent) {
+  if (elt !== content || verb !== "post") return toast(text);
+  const buttons = document.getElementById("retry").content.cloneNode(true);
+  const [again, giveUp] = buttons.children;
+  const press = { url: path, key: parameters.key, lost: true };
+  again.addEventListener("click", () => send(press));
+  giveUp.addEventListener("click", () => (unanswered.forget(), giveUp.parentElement.remove()));
+  toast(text, buttons, unanswered.LASTS);
+}
 
 function showTab(name) {
   const tabs = [...document.querySelectorAll("[data-tab]")];
@@ -56,8 +81,7 @@ const presses = {
   },
   post(button, url) {
     if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
-    const press = unanswered.pressFor(button, url);
-    htmx.ajax("POST", press.url, { target: content, source: content, values: { key: press.key } }).catch(() => {});
+    send(unanswered.pressFor(button, url));
   },
   close: () => dialog.close(),
   tab(button, name) {
@@ -125,6 +149,12 @@ dialog.addEventListener("close", () => {
   }
 });
 
+// A list of recipients means everyone, or only those who are ticked.
+dialog.addEventListener("input", ({ target }) => {
+  const boxes = target.checked && target.form ? [...target.form.elements].filter(({ name }) => name === target.name) : [];
+  for (const box of boxes) if (box !== target && [box.value, target.value].includes("everyone")) box.checked = false;
+}, true);
+
 // Whoever typed in their last roll finds the box for dice unfolded next time.
 dialog.addEventListener("submit", (event) => {
   const box = event.target.elements.dice;
@@ -134,7 +164,7 @@ dialog.addEventListener("submit", (event) => {
 document.addEventListener("htmx:configRequest", (event) => (event.detail.headers["X-CSRFToken"] = cookie("csrftoken")));
 for (const failure of ["htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(failure, (event) => {
-    if (event.target.id !== "log-filters") toast(document.body.dataset.unsent);
+    if (event.target.id !== "log-filters") tellUnanswered(event.detail.requestConfig);
     unanswered.lose();
     catchUp();
   });
@@ -152,7 +182,9 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   if (xhr.status >= 400 && !xhr.getResponseHeader("X-Form")) {
     event.detail.shouldSwap = false;
     const page = new DOMParser().parseFromString(xhr.responseText, "text/html");
-    toast(page.querySelector("[data-error]")?.textContent ?? document.body.dataset.unsent);
+    const text = page.querySelector("[data-error]")?.textContent ?? document.body.dataset.unsent;
+    if (xhr.status >= 500) tellUnanswered(event.detail.requestConfig, text);
+    else toast(text);
   }
 });
 document.addEventListener("htmx:afterSwap", (event) => {

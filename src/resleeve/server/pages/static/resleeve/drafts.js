@@ -1,4 +1,5 @@
 // Text that was typed into a dialog and not sent is kept, through Escape, a reload or a lost connection.
+// A chosen file is kept until the page is left.
 "use strict";
 
 (() => {
@@ -11,10 +12,17 @@
   const slot = (form) => `draft ${form.getAttribute("hx-post")}`;
   const fieldsOf = (form) => [...form.elements].filter((field) => field.name && field.type !== "file");
   const isTicked = (field) => ["checkbox", "radio"].includes(field.type);
+  const fileInput = (form) => form.querySelector("input[type=file]");
+  const files = new Map();
   let open = null;
+
+  function restoreFile(form) {
+    if (fileInput(form) && files.has(slot(form))) fileInput(form).files = files.get(slot(form));
+  }
 
   // The key and the revision are kept too: sending a draft again counts once, and overwrites nobody unseen.
   function keep(form) {
+    if (fileInput(form)) files.set(slot(form), fileInput(form).files);
     const typed = [...form.querySelectorAll(TEXT)].some((box) => box.value !== box.defaultValue);
     if (!typed && !form.dataset.refused) return sessionStorage.removeItem(slot(form));
     const fields = fieldsOf(form).map((field) => [field.name, field.value, field.checked]);
@@ -23,7 +31,8 @@
 
   function restore(form) {
     const fields = JSON.parse(sessionStorage.getItem(slot(form)) ?? "null");
-    if (!fields) return;
+    if (!fields) return files.delete(slot(form));
+    restoreFile(form);
     for (const field of fieldsOf(form)) {
       const index = fields.findIndex(([name, value]) => name === field.name && (!isTicked(field) || value === field.value));
       if (index < 0) continue;
@@ -50,6 +59,7 @@
     open = content.querySelector(":scope > form[hx-post]");
     if (!open) return;
     if (detail.requestConfig.verb === "get") return restore(open);
+    if (detail.xhr.status >= 400) restoreFile(open);
     // A form that comes back with an error holds the typed text as its defaults.
     if (!sessionStorage.getItem(slot(open))) return;
     open.dataset.refused = "yes";

@@ -12,14 +12,16 @@ const live = (() => {
   // The page has missed something that the stream will not send again.
   let behind = false;
 
-  function toast(text) {
+  // One with buttons stays when another comes that has none.
+  function toast(text, buttons = "", lasts = 3500 + 40 * text.length) {
     const note = Object.assign(document.createElement("p"), { className: "toast", textContent: text });
+    note.append(buttons);
     const dialog = document.querySelector("dialog[open]");
     // An open dialog covers the page, so the note goes inside it.
     const toasts = document.getElementById("toasts");
     (dialog ?? document.body).append(toasts);
-    toasts.replaceChildren(note);
-    setTimeout(() => note.remove(), 3500 + 40 * text.length);
+    toasts.replaceChildren(note, ...(buttons ? [] : toasts.querySelectorAll(".toast:has(button)")));
+    setTimeout(() => note.remove(), lasts);
   }
 
   function localTimes() {

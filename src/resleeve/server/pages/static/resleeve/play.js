@@ -100,10 +100,12 @@
     const url = parsed(detail.path);
     const id = url.pathname.match(/^\/characters\/([^/]+)\/do$/)?.[1];
     if (!id) return;
-    const given = (name) => detail.formData.get(name) ?? actionIn(url)[name] ?? url.searchParams.get(name);
+    const argument = (name) => detail.formData.get(name) ?? actionIn(url)[name];
+    const given = (name) => argument(name) ?? url.searchParams.get(name);
     if (detail.verb === "get") {
       for (const name of ["target", "weapon"]) if (given(name) === null && aims.of(id)[name]) detail.formData.set(name, aims.of(id)[name]);
-    } else if (given("weapon") && given("target") !== null) {
+    } else if (argument("weapon") && given("target")) {
+      // Any form's address has the last weapon, but only an attack takes one.
       aims.keep(id, { target: given("target"), weapon: given("weapon") });
     }
   });
