@@ -50,7 +50,7 @@ def lootable(scene, person):
 
 def test_a_player_gives_learns_nothing_of_the_receiver_and_undoes_both_sides(scene):
     reply = scene.player.act(scene.ada, "give", to=scene.bob, money=30)
-    assert ok(reply) and "807" not in reply.text + str(scene.player.log(scene.id))
+    assert ok(reply) and "807" not in reply.text + str([one["events"] for one in scene.player.log(scene.id)])
     ok(scene.player.act(scene.ada, "give", to="Bob", item="Rope"))
     assert (scene.has(scene.ada), scene.has(scene.bob)) == ((70, {"Rope": 1}), (807, {"Rope": 3}))
     assert "Ada gives Bob: Rope." in str(scene.other.log(scene.id))

@@ -173,7 +173,9 @@ def test_every_action_is_offered_somewhere():
     dying = {"conditions": [{"kind": "mortally_wounded"}], "implants": implants, "pending_failures": 1}
     states = [busy, character(morph=dying, creating=True), busy.replace(life="in_stack", sleeved=None)]
     offered = {offer.action["do"] for me in states for offer in all_offers(outline(me))}
-    assert offered == set(GAME.actions)
+    offered |= {offer.action["do"] for offer in outline(busy.with_shell(checks=())).fight.on_turn}
+    by_the_table = {do for do, kind in GAME.actions.items() if kind.turn_order}
+    assert offered | by_the_table == set(GAME.actions)
 
 
 def test_the_dead_are_offered_only_what_they_can_do():

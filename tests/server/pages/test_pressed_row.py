@@ -119,7 +119,8 @@ def test_namesakes_are_told_apart_in_cards_forms_attacks_and_the_log(table):
     player.open(f"/characters/{table.ada}")
     assert "Ghoul (2)" in words(player.waiting()[0])
     dialog = player.send("GET", f'{player.path}/do?a={{"do":"attack"}}')
-    assert [words(one) for one in dialog.html.select("[name=target] option")][-2:] == ["Ghoul", "Ghoul (2)"]
+    offered = [words(one) for one in dialog.html.select("[name=target] option")]
+    assert [name for name in offered if name.startswith("Ghoul")] == ["Ghoul", "Ghoul (2)"]
     card = ok(table.gm.api("GET", f"/characters/{hidden}"))
     assert (card["name"], card["label"], table.gm.sheet(ghouls[1])["name"]) == ("Ghoul", "Ghoul (3)", "Ghoul")
 

@@ -38,7 +38,11 @@ class Scene:
         return self.add_foes(FOES[self.ruleset], hidden=True, name="Moriarty")[0]
 
     def start(self, *ids):
-        ok(self.gm.api("POST", f"{self.table}/encounter", {"characters": ids or [*self.players, *self.foes]}))
+        """In Phase Six the players go first, in the order given."""
+        ids = ids or [*self.players, *self.foes]
+        for place, id in enumerate(ids if self.ruleset == "phasesix" and not self.read()["round"] else ()):
+            ok(self.gm.act(id, "start_fight", initiative=100 - place if id in self.players else 1))
+        ok(self.gm.api("POST", f"{self.table}/encounter", {"characters": ids}))
         return self
 
     def read(self):
