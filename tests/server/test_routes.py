@@ -5,6 +5,7 @@ import re
 from base64 import b64encode
 from collections import Counter
 from io import BytesIO
+from itertools import product
 from types import SimpleNamespace
 
 import pytest
@@ -139,6 +140,28 @@ def test_no_route_tells_a_secret_or_changes_what_is_not_the_askers(make_world, r
         assert response.status_code >= 400 or not (shut_out or character == world.npcs[0]), where
         opened += response.status_code == 200
     assert opened > (2 if outsider else 10)
+
+
+@pytest.mark.parametrize("ruleset", ["phasesix", "eclipse"])
+def test_no_route_tells_of_a_hidden_combatant_or_of_a_foes_health(make_world, ruleset):
+    world = make_world(ruleset)
+    gm, (hidden, shown), url = world.people["gm"], world.npcs, f"/campaigns/{world.id}/encounter"
+    for id in (world.own, shown):
+        gm.override(id, "hp" if ruleset == "eclipse" else "max_health", 73519 if id == shown else 900)
+    ok(gm.act(hidden, "add_effect", name="Doomsday", rounds=1))
+    fight = ok(gm.api("POST", url, {"characters": [world.own, hidden, shown]}))
+    while fight["round"] < 3 or fight["current"] != hidden:
+        target = shown if fight["current"] == world.own else world.own
+        turn = {"from": fight["current"], "round": fight["round"]}
+        fight = ok(gm.api("POST", f"{url}/attack", turn | {"targets": {fight["current"]: target}}))
+    ok(gm.act(shown, "change_health", **{"injury" if ruleset == "eclipse" else "wounds": 1}))
+    told = ""
+    for role, (route, method, character) in product(("player", "spectator"), requests_to_try(world)):
+        if method == "GET":
+            path = address(route, world, character)
+            told += visit(world.people[role], method, path, world).text.replace(path, "")
+    assert "Lestrade" in told
+    assert not re.findall("|".join([*SECRETS, hidden, r"(?<![\d.])73[,.]?5\d\d(?!\d)"]), told)
 
 
 @pytest.mark.parametrize("ruleset", ["phasesix", "eclipse"])

@@ -1,5 +1,6 @@
 """A campaign with some of everything that the server stores, and a way to compare two copies of it."""
 
+from base64 import b64encode
 from io import BytesIO
 
 from PIL import Image
@@ -7,6 +8,8 @@ from PIL import Image
 from resleeve.formats.characters import to_document
 from resleeve.library.starter import ready_characters
 from tests.server.running import KESTREL, ok, seat_a_table
+
+TABLE = ("encounter", "clock", "encounters", "handouts", "roll-requests")
 
 
 def play_an_evening(owner):
@@ -42,6 +45,27 @@ def play_an_eclipse_evening(owner):
     return campaign
 
 
+def play_a_scene(owner):
+    """It stops in a fight, with a clock, an effect, a request, a handout and a saved encounter."""
+    campaign = owner.campaign("eclipse", "Ambush at the Docks")
+    url, hero = f"/campaigns/{campaign}", owner.character(campaign, KESTREL)
+    Image.new("RGB", (8, 8), "navy").save(picture := BytesIO(), "PNG")
+    ok(owner.api("PATCH", f"{url}/clock", {"start": "2142-03-01T22:30"}))
+    ok(owner.act(hero, "add_effect", name="Wired", modifiers={"dx": 1}, minutes=90))
+    foes = [{"foe": "dock-tough", "count": 2}, {"foe": "hull-sniper", "hidden": True}]
+    for path, body in (
+        ("clock", {"minutes": 30}),
+        ("handouts", {"title": "Map", "to": [hero], "picture": b64encode(picture.getvalue()).decode()}),
+        ("roll-requests", {"action": {"do": "fright", "modifier": -2}}),
+        ("encounters", {"name": "ambush", "foes": foes}),
+        ("encounters/ambush/start", None),
+    ):
+        ok(owner.api("POST", f"{url}/{path}", body))
+    first = ok(owner.api("GET", f"{url}/encounter"))["current"]
+    ok(owner.api("POST", f"{url}/encounter/next", {"from": first, "round": 1}))
+    return campaign
+
+
 def contents(gm, campaign):
     """All that a GM can read of it, but for the entries that moving it adds."""
 
@@ -53,6 +77,7 @@ def contents(gm, campaign):
     return {
         "campaign": {key: read(url)[key] for key in ("name", "ruleset", "options", "openness")},
         "lists": [read(f"{url}/{name}") for name in ("members", "invites", "devices", "notes", "homebrew")],
+        "table": {name: read(f"{url}/{name}") for name in TABLE},
         "secret homebrew": read(f"{url}/homebrew", shared=False),
         "deleted": read(f"{url}/characters", deleted=True),
         "characters": [

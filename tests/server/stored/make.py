@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.server.running import Server, run_command
-from tests.server.stored.history import contents, play_an_eclipse_evening, play_an_evening
+from tests.server.stored.history import contents, play_a_scene, play_an_eclipse_evening, play_an_evening
 
 HERE = Path(__file__).parent
 
@@ -34,6 +34,7 @@ def main():
             sys.exit(f"{folder} exists already")
         table = play_an_evening(server.owner)
         campaigns = {"phasesix": table.id, "eclipse": play_an_eclipse_evening(server.owner)}
+        campaigns["scene"] = play_a_scene(server.owner)
         run_command("backup", Path(scratch, "copy"), "--data", server.data).check_returncode()
         folder.mkdir()
         (folder / "database.sqlite3.gz").write_bytes(gzip.compress(Path(scratch, "copy").read_bytes()))
