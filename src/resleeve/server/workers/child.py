@@ -1,6 +1,5 @@
 """The code that runs inside a worker process."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -27,8 +26,6 @@ def initialize(progress_pipe: Connection | None) -> None:
         os.environ.pop(secret, None)
     # Each thread of a numeric library would count against the memory limit.
     os.environ.update(OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="2")
-    # The rules make many short-lived objects, and hardly any cycles.
-    gc.set_threshold(20_000)
     # Pebble's own handler could not run while a compiled library is busy.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform != "win32":
