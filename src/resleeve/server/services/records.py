@@ -142,14 +142,22 @@ class Record(CharacterSummary):
         """Equal for records with equal characters and options."""
         return digest("".join((*self.stored, self.stored_options)))[:16]
 
-    @cached_property
+    @property
     def without_secrets(self) -> "Record":
-        """As anyone but a GM gets it. A character without a field `secret` need not be parsed for this."""
+        """As anyone but a GM gets it."""
+        return self._redacted or self
+
+    @cached_property
+    def _redacted(self) -> "Record | None":
+        """Never the record itself, which would then outlive its request until a garbage collection.
+
+        A character without a field `secret` need not be parsed for this.
+        """
         if not any('secret"' in text for text in self.stored):
-            return self
+            return None
         redacted = games.game(self.character.ruleset).without_secrets(self.character)
         if redacted is self.character:
-            return self
+            return None
         return replace(self, stored=serialized(redacted, self.character, self.stored.backups), redacted=True)
 
     def revised(self, character: Character) -> "Record":
