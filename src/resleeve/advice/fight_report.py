@@ -36,7 +36,10 @@ def lines(tally: Tally, before: Tally | None = None) -> Iterator[Line]:
         summary, mean, earlier = tally.summary(name), tally.mean(name), before and before.mean(name)
         about = round(summary.mean, 1)
         figure = msg("fight_forecast.mean", mean=about, margin=round(mean.margin, 1)) if mean else about
-        line = Line(name, figure, msg("fight_forecast.usually", low=summary.low, high=summary.high))
+        usual = msg("fight_forecast.usually", low=summary.low, high=summary.high)
+        if summary.low == summary.high:
+            usual = msg("fight_forecast.usually_just", amount=summary.low)
+        line = Line(name, figure, usual)
         yield _compared(line, mean.less(earlier), "amount", 1, 1) if mean and earlier else line
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from pydantic.fields import FieldInfo
 
@@ -39,6 +39,8 @@ class Other:
 
     helps: bool = False
     """That character does the work, as a surgeon does, and so must be able to act."""
+    who: Literal["anyone", "another", "fallen", "patient"] = "anyone"
+    """Whom a form offers. A `patient` is anyone, but first an ally who is down, also during a fight."""
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ def _spellings(label: Message) -> list[tuple[str, str]]:
     return [(language, label.values.get(language) or label.values["text"]) for language in LANGUAGES]
 
 
-def numbered(rows: Iterable[T]) -> list[T]:
-    """Named tuples with a `label`, where each that repeats an earlier label has a number behind it."""
+def numbered(rows: Iterable[T], code: str = "common.namesake") -> list[T]:
+    """Named tuples with a `label`, where each that repeats an earlier label gets a number, worded by `code`."""
     seen: dict[tuple[str, str], int] = {}
     found = []
     for row in rows:
@@ -26,7 +26,7 @@ def numbered(rows: Iterable[T]) -> list[T]:
             seen[spelling] = seen.get(spelling, 0) + 1
             number = max(number, seen[spelling])
         if number > 1:
-            row = row._replace(label=msg("common.namesake", name=row.label, number=number))
+            row = row._replace(label=msg(code, name=row.label, number=number))
         found.append(row)
     return found
 

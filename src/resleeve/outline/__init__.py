@@ -20,4 +20,4 @@ def outline_of(character: Character, its_sheet: Sheet) -> Outline:
     if isinstance(character, Affected):
         laid_out = laid_out._replace(effects=effect_rows(character))
         sections.append(effects_section(character, laid_out.effects))
-    return laid_out._replace(pending=numbered(laid_out.pending), sections=sections)
+    return laid_out._replace(pending=numbered(laid_out.pending, "common.once_more"), sections=sections)

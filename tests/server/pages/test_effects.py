@@ -9,7 +9,7 @@ from tests.server.running import ADA, KESTREL, ok
 @pytest.mark.parametrize(
     ("base", "figure"), [(ADA, "Strength"), (KESTREL, "ST")], ids=["phasesix", "eclipse"]
 )
-def test_an_effect_shows_its_time_left_and_ends(server, device, base, figure):
+def test_an_effect_shows_its_time_left_and_ends(server, gm, device, base, figure):
     owner = server.owner
     id = owner.campaign(base["ruleset"])
     phone, character = device().join(owner.invite(id).link["url"], "Mira"), owner.character(id, base)
@@ -28,6 +28,8 @@ def test_an_effect_shows_its_time_left_and_ends(server, device, base, figure):
     expect(phone.row("effects", "Stim")).to_contain_text(f"{figure} +2")
     ok(owner.api("POST", f"/campaigns/{id}/clock", {"minutes": 60}))
     expect(phone.page.locator("[data-effects]")).to_contain_text("Stim · 30 minutes")
+    expect(gm.open(f"/campaigns/{id}").page.locator(".party")).to_contain_text("Stim · 30 minutes")
+    expect(gm.page.locator(".tools h3:has(+ * [data-open*=add_effect])")).to_have_text("Time and effects")
     phone.press("End", phone.row("effects", "<b>Tea</b>"))
     expect(effects).not_to_contain_text("Tea")
     ok(owner.act(character, "add_effect", name="Curse", minutes=30))

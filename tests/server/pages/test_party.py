@@ -48,7 +48,9 @@ def test_a_player_gives_money_and_part_of_a_stack(scene):
     mira, tom = scene.mira, scene.tom
     mira.press("Give to someone", gear(mira))
     assert mira.dialog.locator("[name=item], [name=quantity]").count() == 0
+    expect(mira.dialog.locator("[name=to] option")).to_have_text(["Bob", "Ghoul"])
     mira.submit(money="12,50")
+    expect(tom.page.locator("#toasts")).to_contain_text("Ada gives Bob")
     expect(gear(tom)).to_contain_text("112.50")
     gear(mira).locator("li", has_text="Rope").locator("[data-open*='/row?']").click()
     expect(mira.dialog).to_be_visible()
@@ -73,6 +75,7 @@ def test_the_gm_hands_loot_out_in_one_dialog_and_splits_the_money(scene, gm):
     expect(gear(scene.mira)).not_to_contain_text("Ring")
     gm.press("Split money")
     gm.submit(money=10)
+    expect(scene.tom.page.locator("#toasts")).to_contain_text("110")
     expect(scene.mira.section("money")).to_contain_text("111")
     expect(scene.tom.section("money")).to_contain_text("110")
     gm.press("Undo", gm.log)
@@ -130,3 +133,28 @@ def test_a_handout_arrives_live_is_kept_and_can_be_taken_back(scene, gm):
     gm.press("Take back", gm.dialog.locator("article", has_text="For Ada"))
     expect(mira.page.locator("#handed")).to_have_text("Handouts and whispers (1)")
     expect(mira.log).not_to_contain_text("The map")
+
+
+@pytest.mark.parametrize(("answer", "told"), [("Allow", "The GM allows it"), ("Decline", "The GM declines")])
+def test_a_player_asks_to_loot_one_of_the_fallen_and_is_told_the_answer(scene, gm, answer, told):
+    mira = scene.mira
+    mira.press("Loot", gear(mira))
+    expect(mira.dialog.locator("[name=body] option")).to_have_text(["Ghoul"])
+    mira.submit()
+    gm.press(answer)
+    expect(mira.page.locator("#toasts")).to_contain_text(told)
+    expect(scene.tom.log).to_contain_text(told)
+    assert scene.tom.page.locator("#toasts").inner_text() == ""
+
+
+def test_a_dead_player_keeps_their_things_unless_the_gm_hands_them_out(server, scene, gm):
+    eclipse = server.owner.document(scene.bob)["ruleset"] == "eclipse"
+    ok(
+        server.owner.act(scene.bob, "die")
+        if eclipse
+        else server.owner.act(scene.bob, "set", path="dying", value=6)
+    )
+    gm.press("Loot the fallen")
+    expect(gm.dialog.locator("legend")).to_have_text(["Ghoul", "Bob"])
+    gm.submit(rest=scene.ada)
+    assert server.owner.document(scene.ada)["credits" if eclipse else "money"] == 111

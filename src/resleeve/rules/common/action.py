@@ -246,6 +246,12 @@ class Action(Model, Generic[C]):
     def exists(cls, options: Options) -> bool:
         return cls.option is None or bool(getattr(options, cls.option[0]))
 
+    @classmethod
+    def field_for(cls, who: str) -> str | None:
+        """The name of the field that refers to such a character. See `Other.who`."""
+        marks = ((name, hint(info, Other)) for name, info in cls.model_fields.items())
+        return next((name for name, mark in marks if mark and mark.who == who), None)
+
     def is_deliberate(self, me: C) -> bool:
         return self.deliberate and not self.gm_only
 

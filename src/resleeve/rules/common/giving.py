@@ -104,7 +104,7 @@ class Give(_Handover):
     do = "give"
     rare = True
     item: Annotated[Name | None, Pick(_things)] = None
-    to: Annotated[Name, Other()]
+    to: Annotated[Name, Other(who="another")]
     quantity: Quantity = 1
 
     @model_validator(mode="after")
@@ -134,7 +134,7 @@ class Loot(_Handover):
     do = "loot"
     money: Annotated[Money | None, Hidden()] = None
     item: Annotated[Name | None, Hidden()] = None
-    body: Annotated[Name, Other()]
+    body: Annotated[Name, Other(who="fallen")]
     quantity: Annotated[Quantity | None, Hidden()] = None
     """By default the whole stack."""
     to: Annotated[Name | None, Other(), Hidden()] = None

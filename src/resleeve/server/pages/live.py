@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from resleeve.server.pages import log
+from resleeve.server.pages import log, notices
 from resleeve.server.pages.clock import clock_region
 from resleeve.server.pages.fight.regions import screen_update, summary_region
 from resleeve.server.pages.page_request import REFETCH
@@ -49,8 +49,12 @@ def render(change: CampaignUpdate, access: CampaignAccess, view: str, language: 
                 parts.append(
                     sheet_update(record, viewer, language, change.seq) if page == "sheet" else REFETCH
                 )
+    new = change.entries_for(access)
+    if page in ("sheet", "table", "fight"):
+        parts += notices.outdated(change, access, new, character_id)
     if page in ("sheet", "table"):
-        entries = (*change.undone_for(access), *change.entries_for(access))
+        entries = (*change.undone_for(access), *new)
+        parts += notices.news(change, access, new, language)
         parts += [log.entry_html(entry, access, language) for entry in entries]
         if page == "sheet":
             parts += fight_update(change, access, entries, character_id, language)

@@ -1,5 +1,6 @@
 """The shared log: its entries, filters and undo."""
 
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -26,6 +27,8 @@ def entry_html(entry: Entry, access: CampaignAccess, language: str) -> Markup:
     if entry.silent:
         return Markup()
     permitted = may_undo(access, entry), may_reveal(access, entry)
+    if not access.gm and entry.cast and entry.cast[0].npc:  # What goes well for a foe is no good news.
+        entry = replace(entry, events=tuple(replace(event, tone="plain") for event in entry.events))
     return render_macro("macros/log.html", "entry", language, entry, access.campaign.id, *permitted)
 
 

@@ -15,6 +15,7 @@ from resleeve.server.services.access import (
 )
 from resleeve.server.services.authentication import campaign_access
 from resleeve.server.services.records import CharacterSummary, Record
+from resleeve.server.services.table_states import state_of
 
 
 def controlled(visitor: Visitor, character_id: str) -> tuple[CampaignAccess, Record]:
@@ -44,7 +45,20 @@ def require_allowed(access: CampaignAccess, kind: type[Action[Any]]) -> None:
 def targets(access: CampaignAccess, kind: type[Action[Any]]) -> list[CharacterSummary]:
     """The characters whom such an action may name."""
     needed = Sight.NAME if kind.reaches_others else Sight.SUMMARY
-    return [one for one in characters.cards(access) if sight(access, one) >= needed]
+    if not kind.field_for("fallen"):
+        return [one for one in characters.cards(access) if sight(access, one) >= needed]
+    game, known = access.campaign.game, sorted(characters.party(access), key=lambda one: not one.npc)
+    return [one for one in known if game.is_fallen(one.character) or game.loot(one.character)[1]]
+
+
+def patient(access: CampaignAccess, helper_id: str) -> str | None:
+    """Someone on the helper's side whom the asker knows to be down, but not dead."""
+    game, party, fight = access.campaign.game, characters.party(access), state_of(access.campaign).encounter
+    side = any(one.npc for one in party if one.id == helper_id)
+    known = (one for one in party if sight(access, one) >= Sight.SUMMARY or (fight and one.id in fight))
+    allies = (one for one in known if one.npc == side and one.id != helper_id)
+    down = (one for one in allies if game.helplessness(one.character) and not game.is_dead(one.character))
+    return next((one.id for one in down), None)
 
 
 def helpers(access: CampaignAccess) -> list[Record]:

@@ -35,10 +35,10 @@ class Body(NamedTuple):
 
 
 def bodies(access: CampaignAccess) -> list[Body]:
-    """For a GM all of them, and for anyone else those that the GM has opened."""
+    """For a GM all of them, and for anyone else those that the GM has opened. The party's come last."""
     opened, game = access.campaign.state.open_to_loot, access.campaign.game
     known = characters.party(access) if access.gm or opened else ()
-    shown = (one for one in known if access.gm or one.id in opened)
+    shown = sorted((one for one in known if access.gm or one.id in opened), key=lambda one: not one.npc)
     found = (Body(one, *game.loot(one.character), one.id in opened) for one in shown)
     return [body for body in found if body.money or body.things]
 

@@ -185,3 +185,19 @@ def test_trying_a_lost_attack_again_does_not_play_the_next_foes_turn(gm, live_sc
     expect(gm.page.locator("#toasts")).to_contain_text("counts once")
     expect(gm.page.locator("#toasts button")).to_have_count(0)
     assert scene.turn() == turn
+
+
+@pytest.mark.parametrize("key", ["d", "h"])
+def test_a_key_a_number_and_enter_hurt_the_combatant(gm, live_scene, key):
+    scene = live_scene.start().go_to(live_scene.foes[0])
+    health = gm.open(scene.url).page.locator(f"#fighter-{scene.foes[0]} .health b")
+    before = health.inner_text()
+    stroke(gm, key)
+    expect(gm.dialog.locator("input:focus")).to_be_visible()
+    gm.page.keyboard.type("30\n")
+    expect(health.filter(has_text=before)).to_have_count(0)
+
+
+def test_two_like_foes_both_attack(gm, scene):
+    scene.start(*scene.party, *scene.foes[:2]).go_to(scene.foes[0])
+    expect(gm.open(scene.url).page.locator("[data-orders]")).to_have_text("Both attack")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.rules.phasesix.test_beyond import MEND, SCHOOL
-from tests.server.pages.fight.scene import Scene
+from tests.server.pages.fight.scene import FOES, Scene
 from tests.server.pages.phone import Phone
 from tests.server.pages.test_german_layout import FAULTS
 from tests.server.pages.test_lost_replies import lose_one_reply
@@ -226,3 +226,66 @@ def test_hiding_a_foe_takes_it_off_the_phone_at_once(scene, seat):
     expect(told).to_have_count(2)
     ok(scene.gm.api("PATCH", f"/characters/{foe}", {"hidden": True}))
     expect(told).to_have_count(0)
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "de-DE"])
+def test_the_fight_fits_and_a_result_neither_covers_the_attacks_nor_lingers(server, device, ruleset, locale):
+    scene = Scene(server.owner, ruleset, options={"horror": True} if ruleset == "phasesix" else {})
+    phone = Phone(device(locale=locale), scene.gm, scene.id, scene.party[0])
+    if ruleset == "phasesix":
+        scene.gm.override(phone.id, "actions", 3)
+    scene.start(*scene.party, *scene.foes, *scene.add_foes(FOES[ruleset], 3, name="Wolf"))
+    until_turn_of(scene, phone)
+    assert phone.fight.bounding_box()["y"] < 844 / 5
+    phone.page.screenshot(path=f"/tmp/phone_{ruleset}{locale}0.png")
+    attacks = phone.fight.locator("[data-attacks]")
+    phone.tap(attacks.locator("[data-post]").first)
+    expect(phone.tray).to_be_visible()
+    phone.page.screenshot(path=f"/tmp/phone_{ruleset}{locale}1.png")
+    if ruleset == "phasesix":
+        box = attacks.bounding_box()
+        assert 0 < box["y"] < box["y"] + box["height"] < phone.tray.bounding_box()["y"]
+    assert phone.page.evaluate(FAULTS) == []
+    scene.hurt(scene.party[1])
+    expect(phone.device.log.locator(".entry").first).to_contain_text(scene.name(scene.party[1]))
+    expect(phone.tray).to_be_visible()
+    scene.hurt(phone.id)
+    expect(phone.tray).to_be_hidden()
+
+
+def test_first_aid_is_offered_for_a_dying_ally(server, gm, device):
+    scene = Scene(server.owner, "phasesix")
+    phone, ally = Phone(device(), scene.gm, scene.id, scene.party[1]), scene.party[0]
+    scene.start()
+    until_turn_of(scene, phone)
+    gm.open(scene.url)
+    expect(phone.fight).not_to_contain_text("First aid")
+    for id in ally, scene.foes[0]:
+        ok(scene.gm.act(id, "set_condition", condition="dying", level=1))
+    for box in phone.fight, gm.page.locator("#fight-turn"):
+        expect(box.get_by_role("button", name="First aid")).to_have_text([f"First aid: {scene.name(ally)}"])
+    phone.device.press("Find a roll")
+    phone.device.dialog.locator("[data-open*=first_aid]:not([data-open*=skill])").first.click()
+    expect(phone.device.dialog.locator("[name=patient]")).to_have_value(ally)
+    phone.device.close()
+    phone.device.press("First aid", phone.fight)
+    expect(phone.device.dialog.locator("h2")).to_have_text(scene.name(ally))
+    phone.page.screenshot(path="/tmp/phone_aid.png")
+    phone.device.submit()
+    treated = next(one for one in scene.gm.log(scene.id) if one["do"] == "first_aid")
+    assert [one["id"] for one in treated["characters"]] == [phone.id, ally]
+
+
+def test_a_foes_hit_is_not_green_and_fleeing_is_a_result_but_the_end_is_none(scene, seat, gm):
+    phone, foe = seat(), scene.foes[0]
+    scene.start()
+    gm.open(scene.url)
+    strike(scene, foe, phone.id)
+    attack = max(one["seq"] for one in scene.gm.log(scene.id) if one["do"] == "attack")
+    expect(phone.page.locator(f"#entry-{attack}")).to_be_attached()
+    expect(phone.page.locator(f"#entry-{attack} .good")).to_have_count(0)
+    ok(scene.gm.api("POST", f"{scene.table}/encounter/leave", {"character": scene.foes[1]}))
+    for results in phone.results, gm.log:
+        expect(results).to_contain_text(f"over for {scene.name(scene.foes[1])}")
+    ok(scene.gm.api("DELETE", f"{scene.table}/encounter"))
+    assert gm.open(scene.url).log.inner_text().count("over for") == 1

@@ -1,6 +1,6 @@
 """Actions that apply a result of the Fright Check table, and that recover from conditions."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from resleeve.core import limits
 from resleeve.core.errors import Refused
@@ -25,7 +25,7 @@ from resleeve.rules.eclipse.fright_table import MENTAL, ONE_DIE, Amount, Effect
 from resleeve.rules.eclipse.points import ego_points
 from resleeve.rules.eclipse.rows import appended, replaced, with_self_control
 from resleeve.rules.eclipse.sheet import EclipseSheet
-from resleeve.rules.eclipse.state import Condition
+from resleeve.rules.eclipse.state import Ailment, Condition
 from resleeve.rules.gurps.rows import walk
 
 WORST_SELF_CONTROL = 6
@@ -172,6 +172,8 @@ def _require_condition(me: EclipseCharacter, key: str) -> Condition:
         if condition.key == key:
             return condition
     cause = unknown(key, (condition.key for condition in me.conditions))
+    if kind := next((one for one in get_args(Ailment) if key.startswith(one)), None):
+        cause = msg("eclipse_mind.not_any_more", name=me.name, condition=Condition(kind=kind).label)
     raise Refused(msg("eclipse_mind.refused.no_condition", cause=cause))
 
 

@@ -2,14 +2,14 @@
 
 from typing import Annotated, Literal
 
-from resleeve.core.hints import Advanced
+from resleeve.core.hints import Advanced, Other
 from resleeve.core.messages import msg
-from resleeve.core.model import Count, Whole, half
+from resleeve.core.model import Count, Name, Whole, half
 from resleeve.rules.common.action import NOTHING, Result
 from resleeve.rules.common.participants import Practitioner, person
 from resleeve.rules.phasesix import checks, harm
 from resleeve.rules.phasesix.actions.action_costs import spend_actions
-from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling, Someone, require_alive
+from resleeve.rules.phasesix.actions.base import PhaseSixAction, Play, Rolling, require_alive
 from resleeve.rules.phasesix.actions.effects import apply_health
 from resleeve.rules.phasesix.character import PhaseSixCharacter
 from resleeve.rules.phasesix.sheet import PhaseSixSheet
@@ -54,7 +54,7 @@ class FirstAid(Rolling):
     do = "first_aid"
     menu = "care"
     reaches_others = True
-    patient: Someone = None
+    patient: Annotated[Name | None, Other(who="patient")] = None
 
     def run(self, state: Play) -> Result:
         spend_actions(state, 1)

@@ -161,8 +161,8 @@ class AddDice(SettleAgain):
         kind, purpose = label(self.cost()[0]), purpose_label(thrown.what)
         if (count := len(thrown.faces) + len(thrown.destiny) + self.count) > limits.POOL:
             raise Refused(msg("dice.pool_too_large", count=count, limit=limits.POOL))
-        name = state.me.name
-        state.say(msg("phasesix.event.dice_added", name=name, count=self.count, kind=kind, label=purpose))
+        name, dice = state.me.name, msg(f"phasesix.added.{self.cost()[0]}", count=self.count)
+        state.say(msg("phasesix.event.dice_added", name=name, count=self.count, kind=dice, label=purpose))
         if self.destiny:
             added = state.throw(destiny_pool(self.count, minimum), kind)
             return thrown.replace(destiny=thrown.destiny + added)

@@ -99,6 +99,8 @@ class ActionForm:
     def suggested(self) -> dict[str, Any]:
         lists = (one for one in self.controls if self._is_attack and one.name in self.aim)
         aim = {one.name: self.aim[one.name] for one in lists if self.aim[one.name] in dict(one.choices)}
+        if (field := self.kind.field_for("patient")) and (down := actors.patient(self.access, self.actor)):
+            aim[field] = down
         return {**(self.kind.current(self.character) if self.character else {}), **aim, **self.given}
 
     def _from_catalogue(self) -> Iterator[tuple[str, str]]:
@@ -137,7 +139,8 @@ class ActionForm:
         """The settled arguments, by their names."""
         if self.entry:
             return [self.entry.label]
-        labels = []
+        patient = self.given.get(self.kind.field_for("patient") or "")
+        labels = [one.label for one in self.others() if one.value == patient] if patient else []
         for name, value in self.settled.items():
             if (
                 isinstance(value, str)
@@ -149,13 +152,18 @@ class ActionForm:
                 pick = hint(info, Pick) if self.character else None
                 choices = dict(numbered(pick.choices(self.character))) if pick else {}
                 word = choice_label(self.kind, name, value)
-                labels.append(choices.get(value) or (word if known(word.code) else verbatim(value)))
+                if value in choices or known(word.code):
+                    labels.append(choices.get(value, word))
+                elif not pick or pick.free:  # Otherwise it is the id of something that has gone.
+                    labels.append(verbatim(value))
         return labels
 
     def others(self) -> Sequence[Choice]:
         if not any(hint(info, Other) for info in self.kind.model_fields.values()):
             return ()
         targets = actors.targets(self.access, self.kind)
+        if self.kind.field_for("another"):
+            targets = [one for one in targets if one.id != self.actor]
         targets.sort(key=lambda one: self.kind.reaches_others and one.id == self.actor)
         return [Choice(one.id, verbatim(one.label)) for one in targets]
 

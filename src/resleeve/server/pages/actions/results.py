@@ -33,6 +33,7 @@ def in_dialog(
     pending = layout_of(played.record).pending if entry.cast[0].changed or shown["luck"] else ()
     if _is_quiet(played) and len(pending) <= len(before.pending):
         return request.close_dialog(*changes, toast=log.toast(entry, repeated=played.replayed))
+    shown["events"] = [one for one in entry.events if all(row.label != one.message for row in pending)]
     return request.fragment("actions/result.html", *changes, title=title, pending=pending, **shown)
 
 
@@ -58,6 +59,7 @@ def _shown(access: CampaignAccess, played: Played) -> dict[str, object]:
     return {
         "record": played.record,
         "viewer": Viewer.of(access, played.record),
+        "entry": entry,
         "events": entry.events,
         "replayed": played.replayed,
         "followed": played.followed,

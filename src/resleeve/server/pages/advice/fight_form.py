@@ -10,10 +10,10 @@ from resleeve.core.messages import Message
 from resleeve.core.validation import validate
 from resleeve.formats.catalogue import KINDS_OF
 from resleeve.library.foes import FOES
+from resleeve.server.pages.catalogue.listing import search
 from resleeve.server.pages.page_request import PageRequest
 from resleeve.server.services import foes, saved_encounters
 from resleeve.server.services.access import CampaignAccess
-from resleeve.server.services.catalogues import catalogue_set
 from resleeve.server.services.foes import Wanted
 
 _SAVED = "saved/"
@@ -25,7 +25,7 @@ class Picked:
 
     def __init__(self, request: PageRequest, access: CampaignAccess) -> None:
         data = request.http.POST if request.posted else request.http.GET
-        self._access, self._language = access, request.language
+        self._request, self._access = request, access
         self.party, self.foes = data.getlist("party"), data.getlist("foes")
         self.counts = dict(zip(data.getlist("foe")[: self.most], data.getlist("count"), strict=False))
         """As typed, by the reference to a foe of the catalogue or of a saved encounter."""
@@ -40,11 +40,9 @@ class Picked:
 
     @cached_property
     def catalogue(self) -> Mapping[str, Message]:
-        ruleset = self._access.campaign.ruleset
-        if FOES not in KINDS_OF[ruleset]:
+        if FOES not in KINDS_OF[self._access.campaign.ruleset]:
             return {}
-        found = catalogue_set(self._access).search(ruleset, kind=FOES, limit=None, language=self._language)
-        return {one.id: one.label for one in found}
+        return {one.id: one.label for one in search(self._request, self._access, FOES, None)}
 
     @cached_property
     def saved(self) -> Mapping[str, saved_encounters.Plan]:

@@ -37,7 +37,7 @@ def source_badge(found: Found) -> Message | None:
 
 
 def search(
-    request: PageRequest, access: CampaignAccess, kind: str | Sequence[str], limit: int, **filters: Any
+    request: PageRequest, access: CampaignAccess, kind: str | Sequence[str], limit: int | None, **filters: Any
 ) -> Sequence[Found]:
     """The matches for the request's `q` that suit the campaign's options, unless it asks for `everything`."""
     options = None if request.text("everything") else access.campaign.options

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from resleeve.server.pages import log
 from resleeve.server.pages.fight.turn import turn_of
-from resleeve.server.pages.sheet.fight import fight_after, is_result
+from resleeve.server.pages.sheet.fight import aid, fight_after, results_among
 from resleeve.server.pages.sheet.layout import layout_of
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.pages.viewer import Viewer
@@ -45,14 +45,14 @@ class FightRegions:
 
     def turn(self, records: Mapping[str, Record]) -> Markup:
         viewers = {place.id: Viewer.of(self.access, place.character) for place in self.fight.together}
-        return self._render("turn", turn_of(self.fight, records), viewers)
+        return self._render("turn", turn_of(self.fight, records), viewers, aid(self.access, self.fight))
 
     def results(self) -> Markup:
         entries = latest_entries(self.access, kinds=["action"], limit=_SEARCHED)
         return Markup().join(self.entries(entry for entry in entries if not entry.undone)[:_RESULTS])
 
     def entries(self, entries: Iterable[Entry]) -> list[Markup]:
-        results = (entry for entry in entries if is_result(self.access, entry))
+        results = results_among(self.access, list(entries))
         return [log.entry_html(entry, self.access, self.language) for entry in results]
 
 

@@ -31,7 +31,7 @@ def update(change: CampaignUpdate, access: CampaignAccess, language: str) -> lis
         return []
     mine = list(filter(_concerns_region, change.entries_for(access)))
     news = [one for one in mine if one.do == handouts.HANDOUT and not access.gm][-1:]
-    toasts = [render_macro(_MACROS, "toast", language, one.events[0].message) for one in news]
+    toasts = [render_macro("macros/live.html", "toast", language, one.events[0].message) for one in news]
     return [REFETCH, *toasts] if mine else []
 
 

@@ -1,10 +1,12 @@
 """The live regions of a sheet that follow the encounter: the turn with its targets, and the last results."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from markupsafe import Markup
 
+from resleeve.core.messages import msg
+from resleeve.outline.parts import ActionButton
 from resleeve.server.pages.templating import render_macro
 from resleeve.server.services import encounters
 from resleeve.server.services.access import CampaignAccess, controls, may_notice
@@ -13,19 +15,20 @@ from resleeve.server.services.log import latest_entries
 from resleeve.server.services.records import Entry
 from resleeve.server.services.table_states import state_of
 from resleeve.server.services.updates import CampaignUpdate
+from resleeve.text import action_title
 
 RESULTS = 3
 """How many of the last results are in view."""
 _SEARCHED = 20
 """Among how many of the newest entries a page that loads looks for them."""
-_START = "start_encounter"
+_START, _END = "start_encounter", "end_encounter"
 _MACROS = "sheet/fight.html"
 
 
 def fight_regions(access: CampaignAccess, character_id: str, language: str) -> dict[str, Markup]:
     view, seq = encounters.view(access), access.campaign.seq
     newest = latest_entries(access, kinds=["action"], limit=_SEARCHED) if view.round else ()
-    results = [one for one in takewhile(lambda entry: entry.do != _START, newest) if is_result(access, one)]
+    results = results_among(access, list(takewhile(lambda entry: entry.do != _START, newest)))
     return {
         "turn": _turn(access, view, character_id, language, seq),
         "results": _results([entry for entry in results if not entry.undone][:RESULTS], language, seq),
@@ -33,7 +36,7 @@ def fight_regions(access: CampaignAccess, character_id: str, language: str) -> d
 
 
 def fight_update(
-    change: CampaignUpdate, access: CampaignAccess, entries: Iterable[Entry], character_id: str, language: str
+    change: CampaignUpdate, access: CampaignAccess, entries: Sequence[Entry], character_id: str, language: str
 ) -> Iterator[Markup]:
     """`entries` are those of the change that the reader may read, with any that it has taken back."""
     state = change.campaign.state
@@ -44,7 +47,7 @@ def fight_update(
     for entry in entries if state.encounter else ():
         if entry.do == _START:
             yield _results([], language, change.seq)
-        elif is_result(access, entry):
+        elif _is_result(access, entry):
             yield render_macro(_MACROS, "result", language, entry)
 
 
@@ -61,11 +64,33 @@ def _moves_the_fight(change: CampaignUpdate, entry: Entry) -> bool:
     return entry.kind == "character" or entry.do == "replace" or bool(action and action.overwrites)
 
 
-def is_result(access: CampaignAccess, entry: Entry) -> bool:
-    """Whether something went well or badly for someone. Initiative is no result."""
+def results_among(access: CampaignAccess, entries: Sequence[Entry]) -> list[Entry]:
+    """Everyone's leaving at the end of a fight is no result."""
+    ends = {entry.batch for entry in entries if entry.do == _END}
+    return [one for one in entries if _is_result(access, one, fleeing=one.batch not in ends)]
+
+
+def _is_result(access: CampaignAccess, entry: Entry, *, fleeing: bool = True) -> bool:
+    """Whether something went well or badly for someone, or they fled. Initiative is no result."""
     action = access.campaign.game.actions.get(entry.do)
-    played = entry.kind == "action" and action is not None and action.turn_order != "join"
-    return played and any(event.tone != "plain" or event.faces for event in entry.events)
+    if entry.kind != "action" or action is None or action.turn_order == "join":
+        return False
+    fled = fleeing and action.turn_order == "leave"
+    return fled or any(event.tone != "plain" or event.faces for event in entry.events)
+
+
+def aid(access: CampaignAccess, view: EncounterView) -> list[ActionButton]:
+    """What whoever's turn it is can do for each on their side who is down."""
+    side = view.current and view.current.character.npc
+    down = [one.character for one in view.order if one.down and one.status != "dead"]
+    return [
+        ActionButton(
+            {"do": kind.do, field: one.id}, msg("sheet.turn.aid", action=action_title(kind), name=one.label)
+        )
+        for one in down
+        for kind in access.campaign.game.actions.values()
+        if one.npc == side and (field := kind.field_for("patient"))
+    ]
 
 
 def _results(entries: list[Entry], language: str, seq: int) -> Markup:
@@ -78,4 +103,5 @@ def _turn(access: CampaignAccess, view: EncounterView, character_id: str, langua
     standing = [one.character for one in view.order if acting and one is not acting and not one.down]
     foes = [one for one in standing if acting and one.npc != acting.character.npc]
     allies = [one for one in standing if one not in foes]
-    return render_macro(_MACROS, "turn", language, access, view, character_id, acting, foes, allies, seq)
+    offers = foes, allies, aid(access, view) if acting else ()
+    return render_macro(_MACROS, "turn", language, access, view, character_id, acting, *offers, seq)

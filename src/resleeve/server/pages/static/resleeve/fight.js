@@ -78,6 +78,14 @@
     const button = all(`[aria-keyshortcuts=${event.key.toUpperCase()}]`).find(mine);
     if (button) event.preventDefault();
     button?.click();
+    if (button?.dataset.open) document.addEventListener("htmx:afterSettle", focusField, { once: true });
+  }
+
+  // Whoever opens a dialog with a key goes on typing.
+  function focusField() {
+    const field = all("dialog[open] :is([type=text], [type=search])").find((one) => one.offsetParent && !one.closest("details:not([open])"));
+    field?.focus();
+    field?.select();
   }
 
   const watch = (element, update) => (update(), new MutationObserver(update).observe(element, { childList: true, attributes: true }));

@@ -81,6 +81,12 @@ const live = (() => {
     list.replaceChildren(...newest.slice(0, list.dataset.most));
   }
 
+  // The tray goes once a later step has changed somebody whom it is about.
+  function dropResult({ outdates, seq }) {
+    const tray = document.querySelector(`.tray[data-about~="${outdates}"]`);
+    if (tray && Number(tray.dataset.seq) < Number(seq)) document.getElementById("result").replaceChildren();
+  }
+
   function replaceLog(fresh) {
     const log = document.getElementById("log");
     log.replaceChildren(...fresh.children);
@@ -113,6 +119,7 @@ const live = (() => {
       if ("from" in part.dataset && applyDelta(part)) continue;
       if ("entry" in part.dataset) addToLog(part);
       else if ("result" in part.dataset) addResult(part);
+      else if ("outdates" in part.dataset) dropResult(part.dataset);
       else if ("toast" in part.dataset) toast(part.textContent);
       else if ("refetch" in part.dataset) catchUp(seq);
       else if (document.getElementById(part.id)) replace(document.getElementById(part.id), part);

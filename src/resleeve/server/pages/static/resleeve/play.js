@@ -64,11 +64,22 @@
     acting = Boolean(head);
   }
 
+  // A new result must not lie on the attacks.
+  let shown = null;
+  function clearOfAttacks() {
+    const attacks = document.querySelector(".fight:has(.acting) [data-attacks]")?.getBoundingClientRect();
+    const result = tray.firstElementChild;
+    const covered = attacks && result && result !== shown && attacks.bottom + 6 - result.getBoundingClientRect().top;
+    if (covered > 0 && attacks.top < innerHeight) scrollBy({ top: covered });
+    shown = result;
+  }
+
   function arrange() {
     lead();
     showTurn();
     all("[data-queue]").forEach(arrangeQueue);
     all(".fight[data-character]").forEach(showAim);
+    clearOfAttacks();
   }
 
   const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ß", "ss");
