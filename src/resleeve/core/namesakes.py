@@ -17,7 +17,7 @@ def _spellings(label: Message) -> list[tuple[str, str]]:
 
 
 def numbered(rows: Iterable[T], code: str = "common.namesake") -> list[T]:
-    """Named tuples with a `label`, where each that repeats an earlier label gets a number, worded by `code`."""
+    """Named tuples with a `label`, where each that repeats an earlier one is numbered as `code` says."""
     seen: dict[tuple[str, str], int] = {}
     found = []
     for row in rows:

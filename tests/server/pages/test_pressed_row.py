@@ -55,7 +55,7 @@ def test_one_tap_answers_its_own_row_once(owner, sheet, base, key, attacks):
 
 def test_two_people_who_answer_one_of_two_equal_attacks_answer_one(owner, sheet):
     gm = sheet(KESTREL, blows=[BLOWS[0]] * 2)
-    assert words(gm.waiting()[0].b) != words(gm.waiting()[1].b)
+    assert words(gm.waiting()[1].b) == f"No. 2: {words(gm.waiting()[0].b)}"
     dialogs = [gm.form_of(button(gm.waiting()[0], "Take")) for _ in "ab"]
     assert [gm.submit(dialog).status for dialog in dialogs] == [200, 409]
 
@@ -167,3 +167,17 @@ def test_only_forms_that_can_roll_ask_for_dice(sheet, do, asks):
     assert ("dice" in fields(gm.send("GET", f'{gm.path}/do?a={{"do":"{do}"}}').form)) == asks
     together = gm.send("GET", f'/campaigns/{gm.campaign}/together?a={{"do":"{do}"}}')
     assert (gm.id in fields(together.form)) == asks
+
+
+def test_a_condition_that_has_ended_meanwhile_is_named_in_words(owner, sheet):
+    gm = sheet(KESTREL, morphs=[{**MORPH, "conditions": [{"kind": "knocked_down", "recovery": "ht"}]}])
+    recover = button(gm.waiting()[0], "Recover")
+    ok(owner.act(gm.id, "end_condition", condition="knocked_down"))
+    told = gm.form_of(recover).text
+    assert "does not apply to Kestrel now" in told and "knocked_down" not in told
+
+
+def test_the_dialog_after_a_death_tells_of_the_stack_once(sheet):
+    gm = sheet(KESTREL)
+    died = gm.submit(gm.send("GET", f'/characters/{gm.id}/do?a={{"do":"die"}}'))
+    assert died.text.count("waits in the dead morph's stack") == 1

@@ -91,6 +91,7 @@ def test_the_gm_moves_the_clock_and_grants_a_rest_once(t):
         ask = f'/characters/{t.ids[name]}/do?a={{"do":"end_day"}}'
         phone.page.evaluate("url => htmx.ajax('POST', url, {target: '#dialog-body'})", ask)
         expect(phone.page.locator("[data-request]")).to_contain_text("Waiting for the GM")
+        expect(phone.log).to_contain_text("Asks the GM: Time to rest")
     t.gm.press("Allow for all 2")
     expect(clock).to_contain_text("Sunday, Sep 2, 1888, 8:00")
     expect(t.mira.page.locator("[data-request]")).to_have_count(0)

@@ -237,11 +237,9 @@ def test_the_fight_fits_and_a_result_neither_covers_the_attacks_nor_lingers(serv
     scene.start(*scene.party, *scene.foes, *scene.add_foes(FOES[ruleset], 3, name="Wolf"))
     until_turn_of(scene, phone)
     assert phone.fight.bounding_box()["y"] < 844 / 5
-    phone.page.screenshot(path=f"/tmp/phone_{ruleset}{locale}0.png")
     attacks = phone.fight.locator("[data-attacks]")
     phone.tap(attacks.locator("[data-post]").first)
     expect(phone.tray).to_be_visible()
-    phone.page.screenshot(path=f"/tmp/phone_{ruleset}{locale}1.png")
     if ruleset == "phasesix":
         box = attacks.bounding_box()
         assert 0 < box["y"] < box["y"] + box["height"] < phone.tray.bounding_box()["y"]
@@ -259,18 +257,20 @@ def test_first_aid_is_offered_for_a_dying_ally(server, gm, device):
     scene.start()
     until_turn_of(scene, phone)
     gm.open(scene.url)
-    expect(phone.fight).not_to_contain_text("First aid")
+    expect(phone.fight).not_to_contain_text("first aid")
     for id in ally, scene.foes[0]:
         ok(scene.gm.act(id, "set_condition", condition="dying", level=1))
     for box in phone.fight, gm.page.locator("#fight-turn"):
-        expect(box.get_by_role("button", name="First aid")).to_have_text([f"First aid: {scene.name(ally)}"])
+        expect(box.get_by_role("button", name="First aid")).to_have_text(
+            [f"Give first aid: {scene.name(ally)}"]
+        )
     phone.device.press("Find a roll")
-    phone.device.dialog.locator("[data-open*=first_aid]:not([data-open*=skill])").first.click()
+    phone.device.dialog.get_by_role("searchbox").fill("first aid")
+    phone.device.press("Give first aid")
     expect(phone.device.dialog.locator("[name=patient]")).to_have_value(ally)
     phone.device.close()
-    phone.device.press("First aid", phone.fight)
+    phone.device.press("Give first aid", phone.fight)
     expect(phone.device.dialog.locator("h2")).to_have_text(scene.name(ally))
-    phone.page.screenshot(path="/tmp/phone_aid.png")
     phone.device.submit()
     treated = next(one for one in scene.gm.log(scene.id) if one["do"] == "first_aid")
     assert [one["id"] for one in treated["characters"]] == [phone.id, ally]

@@ -48,7 +48,7 @@ def fight_options(sheet: PhaseSixSheet, sections: Sequence[Section]) -> FightOpt
         conditions=[checks.condition_level(key, level) for key in CONDITIONS if (level := getattr(me, key))],
         weapons=[row for row in rows_of(sections, "attacks") if row.roll],
         defences=[row for row in rows_of(sections, "fight") if row.roll],
-        harm=[button("take_hits"), button("change_health")],
+        harm=[button("take_hits", hits=1), button("change_health")],
     )
     if sheet.helpless:
         return options

@@ -78,12 +78,14 @@
     const button = all(`[aria-keyshortcuts=${event.key.toUpperCase()}]`).find(mine);
     if (button) event.preventDefault();
     button?.click();
-    if (button?.dataset.open) document.addEventListener("htmx:afterSettle", focusField, { once: true });
+    if (button?.dataset.open) document.addEventListener("htmx:afterSettle", () => focusField(button), { once: true });
   }
 
-  // Whoever opens a dialog with a key goes on typing.
-  function focusField() {
-    const field = all("dialog[open] :is([type=text], [type=search])").find((one) => one.offsetParent && !one.closest("details:not([open])"));
+  // Whoever opens a dialog with a key goes on typing: over the number that the button suggests, or in the first field.
+  function focusField(button) {
+    const suggested = JSON.parse(new URL(button.dataset.open, location).searchParams.get("a") ?? "{}");
+    const fields = all("dialog[open] :is([type=text], [type=search])").filter((one) => !one.closest("details:not([open])"));
+    const field = fields.find(({ name }) => name in suggested) ?? fields.find((one) => one.offsetParent);
     field?.focus();
     field?.select();
   }

@@ -64,14 +64,17 @@
     acting = Boolean(head);
   }
 
-  // A new result must not lie on the attacks.
+  // A new result keeps to the room beneath the attacks. If that is too little, the page makes way.
+  const LEAST_ROOM = 200;
   let shown = null;
   function clearOfAttacks() {
-    const attacks = document.querySelector(".fight:has(.acting) [data-attacks]")?.getBoundingClientRect();
     const result = tray.firstElementChild;
-    const covered = attacks && result && result !== shown && attacks.bottom + 6 - result.getBoundingClientRect().top;
-    if (covered > 0 && attacks.top < innerHeight) scrollBy({ top: covered });
+    const attacks = result && result !== shown && document.querySelector(".fight:has(.acting) [data-attacks]");
     shown = result;
+    if (!attacks?.offsetParent) return;
+    const covered = () => attacks.getBoundingClientRect().bottom + 6 - result.getBoundingClientRect().top;
+    if (covered() > 0) result.style.maxHeight = `${Math.max(LEAST_ROOM, result.offsetHeight - covered())}px`;
+    if (covered() > 0) scrollBy({ top: covered() });
   }
 
   function arrange() {
