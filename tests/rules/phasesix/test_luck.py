@@ -19,6 +19,7 @@ def test_bonus_dice_are_added_one_after_another_until_a_rest():
     ada = Seat(figures=LUCKY)
     ada.do("check", 1, attribute="logic")
     assert not ada.do("add_dice", 2)["success"]
+    assert ada.log[0].startswith("Ada adds 1 bonus die to the roll")
     result = ada.do("add_dice", 5)
     assert (result["faces"], result["success"], ada.sheet["bonus_dice"]) == ([1, 2, 5], True, 0)
     assert ada.refuses("add_dice", 5) == "not_enough"
