@@ -180,4 +180,5 @@ def test_a_condition_that_has_ended_meanwhile_is_named_in_words(owner, sheet):
 def test_the_dialog_after_a_death_tells_of_the_stack_once(sheet):
     gm = sheet(KESTREL)
     died = gm.submit(gm.send("GET", f'/characters/{gm.id}/do?a={{"do":"die"}}'))
-    assert died.text.count("waits in the dead morph's stack") == 1
+    died.html.select_one("template[data-live]").decompose()
+    assert words(died.html).count("waits in the dead morph's stack") == 1
