@@ -68,6 +68,18 @@ def test_a_saved_encounter_brings_its_foes_whose_counts_can_change(table):
     assert "the run before: 2 × Thug" in finished(gm, url, form | {"count": "1"})[0].text
 
 
+def test_it_offers_the_foes_that_suit_the_campaign(owner):
+    id = owner.campaign("phasesix", options={"epoch": "victorian"})
+    offered = words(Visitor(owner).open(f"/campaigns/{id}/forecast").select_one("#add"))
+    assert "Alley Bruiser" in offered and "Hull Crawler" not in offered
+
+
+def test_an_amount_that_never_varies_is_not_given_as_a_range(table):
+    form = {"party": table.ada, "foe": "alley-bruiser", "count": "1", "fights": "1"}
+    told = finished(Visitor(table.gm), f"/campaigns/{table.id}/forecast", form)[0].text
+    assert re.search(r"usually \d", told) and not re.search(r"usually \d+ to", told)
+
+
 def test_only_the_gm_is_offered_it(table):
     url = f"/campaigns/{table.id}"
     for person, allowed in ((table.gm, True), (table.player, False)):
@@ -101,15 +113,3 @@ def test_one_more_foe_shows_the_difference_and_survives_a_reload(server, gm, rul
     page.reload()
     expect(answer).to_contain_text("From 100 fights")
     expect(wins.locator("b")).to_have_text(figure)
-
-
-def test_it_offers_the_foes_that_suit_the_campaign(owner):
-    id = owner.campaign("phasesix", options={"epoch": "victorian"})
-    offered = words(Visitor(owner).open(f"/campaigns/{id}/forecast").select_one("#add"))
-    assert "Alley Bruiser" in offered and "Hull Crawler" not in offered
-
-
-def test_an_amount_that_never_varies_is_not_given_as_a_range(table):
-    form = {"party": table.ada, "foe": "alley-bruiser", "count": "1", "fights": "1"}
-    told = finished(Visitor(table.gm), f"/campaigns/{table.id}/forecast", form)[0].text
-    assert re.search(r"usually \d", told) and not re.search(r"usually \d+ to", told)
