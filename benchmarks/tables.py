@@ -27,6 +27,7 @@ HARM_AND_CURE = {
 }
 FOE = {"phasesix": "alley-bruiser", "eclipse": "dock-tough"}
 HEALTH = {"phasesix": "max_health", "eclipse": "hp"}
+WAITING = {"phasesix": "attacks", "eclipse": "blows"}
 BARE_HANDS = {"phasesix": "unarmed", "eclipse": "punch"}
 
 
@@ -86,7 +87,8 @@ def start_fight(owner: Client, table: Table) -> None:
     players = [one.character for one in table.devices[1:]]
     ids = table.order or players + ok(owner.api("POST", f"{url}/foes", foes))["ids"]
     health = {"do": "override", "key": HEALTH[table.ruleset], "value": 5000}
-    ok(owner.api("POST", f"{url}/actions", {"characters": ids, "action": health}))
+    for action in (health, {"do": "set", "path": WAITING[table.ruleset], "value": []}):
+        ok(owner.api("POST", f"{url}/actions", {"characters": ids, "action": action}))
     table.order = [
         one["id"] for one in ok(owner.api("POST", f"{url}/encounter", {"characters": ids}))["order"]
     ]
