@@ -84,7 +84,7 @@ def start_encounter(
     request: HttpRequest, access: CampaignAsGM, body: Json[Joining], key: Key
 ) -> EncounterData:
     """Start a fight and begin its first turn, or add latecomers. The dead stay out. For GMs."""
-    return _data(encounters.start(access, body.characters, automatic=body.automatic, key=key).view)
+    return _data(encounters.start(access, body.characters, automatic=body.automatic, key=key))
 
 
 @router.patch("/campaigns/{id}/encounter")
@@ -92,25 +92,25 @@ def change_encounter(
     request: HttpRequest, access: CampaignAsGM, body: Json[Automation], key: Key
 ) -> EncounterData:
     """Let foes roll by themselves, or not, in this fight and later ones. For GMs."""
-    return _data(encounters.set_automatic(access, body.automatic, key=key).view)
+    return _data(encounters.set_automatic(access, body.automatic, key=key))
 
 
 @router.delete("/campaigns/{id}/encounter")
 def end_encounter(request: HttpRequest, access: CampaignAsGM, key: Key) -> EncounterData:
     """End the fight for everyone. For GMs."""
-    return _data(encounters.end(access, key=key).view)
+    return _data(encounters.end(access, key=key))
 
 
 @router.post("/campaigns/{id}/encounter/next")
 def next_turn(request: HttpRequest, access: CampaignArg, body: Json[SeenTurn], key: Key) -> EncounterData:
     """End a turn and begin the next. It is refused if that turn is over. For GMs, and that turn's player."""
-    return _data(encounters.next_turn(access, body.current, body.round, key=key).view)
+    return _data(encounters.next_turn(access, body.current, body.round, key=key))
 
 
 @router.post("/campaigns/{id}/encounter/delay")
 def delay_turn(request: HttpRequest, access: CampaignArg, body: Json[Delaying], key: Key) -> EncounterData:
     """Put a turn off until a later combatant has acted. For GMs, and that turn's player."""
-    return _data(encounters.delay(access, body.current, body.round, body.after, key=key).view)
+    return _data(encounters.delay(access, body.current, body.round, body.after, key=key))
 
 
 @router.post("/campaigns/{id}/encounter/attack")
@@ -119,7 +119,7 @@ def attack_together(
 ) -> EncounterData:
     """Play out a turn, and those of the like foes who come straight after, against these targets. For GMs."""
     orders = {id: Order(target, body.weapon) for id, target in body.targets.items()}
-    return _data(encounters.act_together(access, body.current, body.round, orders, key=key).view)
+    return _data(encounters.act_together(access, body.current, body.round, orders, key=key))
 
 
 @router.post("/campaigns/{id}/encounter/leave")
@@ -127,4 +127,4 @@ def leave_encounter(
     request: HttpRequest, access: CampaignArg, body: Json[Leaving], key: Key
 ) -> EncounterData:
     """Take one character out of the fight. For GMs, and that character's player."""
-    return _data(encounters.leave(access, body.character, key=key).view)
+    return _data(encounters.leave(access, body.character, key=key))

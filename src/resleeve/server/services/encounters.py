@@ -15,7 +15,7 @@ from resleeve.server.services import batches
 from resleeve.server.services.access import CampaignAccess, controls, require_gm, require_player, sight
 from resleeve.server.services.batches import JournalBatch
 from resleeve.server.services.characters import cards, controlled
-from resleeve.server.services.records import CharacterSummary, Entry
+from resleeve.server.services.records import CharacterSummary
 from resleeve.server.services.table_states import state_of
 
 
@@ -72,14 +72,6 @@ class EncounterView:
         return self.later[max(0, len(self.together) - 1) :]
 
 
-class Step(NamedTuple):
-    """The outcome of a command."""
-
-    view: EncounterView
-    entries: tuple[Entry, ...]
-    """What the asker may read of it. A repeated key has none."""
-
-
 def view(access: CampaignAccess) -> EncounterView:
     """As it was when `access.campaign` was read. Without a fight this makes no query."""
     state = state_of(access.campaign)
@@ -114,7 +106,7 @@ def view_of_state(
 
 def _run(
     access: CampaignAccess, subject: str, key: str | None, command: Callable[[JournalBatch], None]
-) -> Step:
+) -> EncounterView:
     def announced(batch: JournalBatch) -> None:
         before = batch.state.encounter
         command(batch)
@@ -122,7 +114,7 @@ def _run(
 
     batch = batches.run(access, subject, announced, key=key)
     known = cards(access) if batch.state.encounter else []
-    return Step(view_of_state(access, batch.state, known), batch.readable())
+    return view_of_state(access, batch.state, known)
 
 
 def _announce_unknown_turn(batch: JournalBatch, before: Encounter | None) -> None:
@@ -144,7 +136,7 @@ def _require_in_charge_of(batch: JournalBatch, id: str | None, round: int) -> No
 
 def start(
     access: CampaignAccess, ids: Sequence[str], *, automatic: bool | None = None, key: str | None = None
-) -> Step:
+) -> EncounterView:
     """Starts the fight, or adds latecomers. Within another `writing` block, use `start_in`."""
     require_gm(access)
 
@@ -161,7 +153,7 @@ def start_in(batch: JournalBatch, ids: Sequence[str]) -> None:
     fights.start(batch, [controlled(batch.journal, id).id for id in ids])
 
 
-def next_turn(access: CampaignAccess, id: str | None, round: int, *, key: str | None = None) -> Step:
+def next_turn(access: CampaignAccess, id: str | None, round: int, *, key: str | None = None) -> EncounterView:
     """Ends the turn that `id` has in this round. Raises `fights.TurnIsOver`."""
 
     def command(batch: JournalBatch) -> None:
@@ -173,7 +165,7 @@ def next_turn(access: CampaignAccess, id: str | None, round: int, *, key: str | 
 
 def delay(
     access: CampaignAccess, id: str | None, round: int, after: str | None = None, *, key: str | None = None
-) -> Step:
+) -> EncounterView:
     """Puts off the turn that `id` has in this round, by default until the next known combatant has acted."""
 
     def command(batch: JournalBatch) -> None:
@@ -186,7 +178,7 @@ def delay(
     return _run(access, "delay turn", key, command)
 
 
-def leave(access: CampaignAccess, id: str, *, key: str | None = None) -> Step:
+def leave(access: CampaignAccess, id: str, *, key: str | None = None) -> EncounterView:
     """The GM takes anyone out of the fight. A player's character flees, if able to."""
 
     def command(batch: JournalBatch) -> None:
@@ -198,7 +190,7 @@ def leave(access: CampaignAccess, id: str, *, key: str | None = None) -> Step:
     return _run(access, f"leave {id}", key, command)
 
 
-def end(access: CampaignAccess, *, key: str | None = None) -> Step:
+def end(access: CampaignAccess, *, key: str | None = None) -> EncounterView:
     """Ends the fight, if there is one."""
     require_gm(access)
     return _run(access, "end encounter", key, fights.end)
@@ -206,7 +198,7 @@ def end(access: CampaignAccess, *, key: str | None = None) -> Step:
 
 def act_together(
     access: CampaignAccess, id: str | None, round: int, orders: Mapping[str, Order], *, key: str | None = None
-) -> Step:
+) -> EncounterView:
     """Plays the turn of `id` in this round, and those of the like foes after it, and begins the next."""
     require_gm(access)
 
@@ -219,7 +211,7 @@ def act_together(
     return _run(access, "act together", key, command)
 
 
-def answer(access: CampaignAccess, ids: Sequence[str], *, key: str | None = None) -> Step:
+def answer(access: CampaignAccess, ids: Sequence[str], *, key: str | None = None) -> EncounterView:
     """Plays the likeliest answers to all that waits on these characters."""
     require_gm(access)
 
@@ -231,6 +223,6 @@ def answer(access: CampaignAccess, ids: Sequence[str], *, key: str | None = None
     return _run(access, "answer", key, command)
 
 
-def set_automatic(access: CampaignAccess, automatic: bool, *, key: str | None = None) -> Step:
+def set_automatic(access: CampaignAccess, automatic: bool, *, key: str | None = None) -> EncounterView:
     require_gm(access)
     return _run(access, "automatic foes", key, lambda batch: fights.set_automatic(batch, automatic))
